@@ -1,0 +1,48 @@
+import { createHash } from 'node:crypto';
+import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { findChromium, findOnPath, python, pythonEnvironment, root, run } from './tools.js';
+
+/**
+ * Does `work` unless `folder` was last made from the same inputs.
+ * @param {string} doing
+ * @param {string} folder
+ * @param {string[]} inputs
+ * @param {() => void} work
+ */
+function refresh(doing, folder, inputs, work) {
+  const stamp = join(folder, '.made-from');
+  const hash = createHash('sha256');
+  for (const input of inputs) hash.update(input).update(readFileSync(join(root, input)));
+  const digest = hash.digest('hex');
+  if (existsSync(stamp) && readFileSync(stamp, 'utf8') === digest) return;
+  console.error(`${doing}…`);
+  work();
+  writeFileSync(stamp, digest);
+}
+
+export function prepareProduct() {
+  refresh('Installing packages', join(root, 'node_modules'), ['package-lock.json'], () =>
+    run('npm', 'ci', '--include=dev', '--no-audit', '--no-fund'),
+  );
+  const sources = readdirSync(join(root, 'src'), { recursive: true, encoding: 'utf8' })
+    .map((path) => join('src', path))
+    .filter((path) => !path.endsWith('.test.ts') && statSync(join(root, path)).isFile());
+  const inputs = [...sources.sort(), 'package-lock.json', 'vite.page.ts', 'vite.server.ts'];
+  refresh('Building', join(root, 'dist'), inputs, () => run('npm', 'run', '--silent', 'build'));
+}
+
+export async function prepareTests() {
+  refresh('Setting up Python for the tests', pythonEnvironment, ['test/requirements.txt'], () => {
+    run(findOnPath('python3', 'python') ?? 'python3', '-m', 'venv', pythonEnvironment);
+    run(python, '-m', 'pip', 'install', '--quiet', '--disable-pip-version-check', '-r', 'test/requirements.txt');
+  });
+  if (await findChromium()) return;
+  console.error('Installing Chromium…');
+  if (process.getuid?.() === 0 && findOnPath('apt-get')) {
+    run('apt-get', 'update', '-qq');
+    run('apt-get', 'install', '-qq', '--yes', 'chromium');
+  } else {
+    run('npx', 'playwright-core', 'install', 'chromium');
+  }
+}

@@ -1,0 +1,58 @@
+import type { CellType } from '../notebook/cell.ts';
+import type { RunPlan } from '../running/types.ts';
+
+/** One change to a cell, as a card, a banner or a step shows it. */
+export interface ShownChange {
+  readonly kind: 'add' | 'edit' | 'delete' | 'move' | 'fold' | 'unfold';
+  readonly cellId: string;
+  readonly cellType: CellType;
+  readonly name: string;
+  /** The source before and after; empty where the cell doesn't exist. */
+  readonly before: string;
+  readonly after: string;
+  /** For an add or a move: the existing cell that it goes under (null for the top), and that in words. */
+  readonly place?: { readonly after: string | null; readonly text: string };
+}
+
+export type Subject =
+  | {
+      readonly kind: 'cells';
+      readonly notebookPath: string;
+      readonly changes: readonly ShownChange[];
+      /** The changes are already in the notebook, and only the run waits. */
+      readonly applied: boolean;
+      readonly plan: RunPlan | null;
+    }
+  | { readonly kind: 'kernel'; readonly notebookPath: string; readonly action: 'interrupt' | 'restart' }
+  | { readonly kind: 'create'; readonly path: string }
+  /** `before` is null for a new file. */
+  | { readonly kind: 'file'; readonly path: string; readonly before: string | null; readonly after: string }
+  | { readonly kind: 'command'; readonly command: string; readonly description?: string }
+  | { readonly kind: 'web'; readonly url: string }
+  | { readonly kind: 'read'; readonly path: string }
+  /** A tool of the agent's own that fits no other kind. */
+  | { readonly kind: 'other'; readonly title: string; readonly detail: string }
+  | { readonly kind: 'plan'; readonly markdown: string };
+
+/** A waiting request, as the person sees it. */
+export interface Card {
+  readonly id: string;
+  /** Goes up when what it shows changes. A yes to an older version is refused. */
+  readonly version: number;
+  readonly sessionId: string;
+  readonly agentName: string;
+  /** Such as "Edit fit and run it?". */
+  readonly question: string;
+  /** The orange button, such as "Edit and run". */
+  readonly acceptLabel: string;
+  /** What "Always this session" would cover, as a sentence; null where it isn't offered. */
+  readonly always: { readonly covers: string; readonly inFolder: boolean } | null;
+  readonly subject: Subject;
+}
+
+export type Answer =
+  /** `rememberCostly` extends the yes to later runs in which the card's costly cells must run first. */
+  | { readonly kind: 'allow'; readonly scope: 'once' | 'session' | 'folder'; readonly rememberCostly?: boolean }
+  /** On a plan card, this is Keep planning. */
+  | { readonly kind: 'deny'; readonly reason: string | null }
+  | { readonly kind: 'start'; readonly mode: 'ask' | 'auto' };

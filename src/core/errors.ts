@@ -1,0 +1,43 @@
+import type { JsonObject } from './json.ts';
+
+export type ErrorCode =
+  | 'NO_ACTIVE_NOTEBOOK'
+  | 'NOTEBOOK_NOT_FOUND'
+  | 'INVALID_NOTEBOOK'
+  | 'CELL_NOT_FOUND'
+  | 'STALE_CELL'
+  | 'PROPOSAL_ALREADY_PENDING'
+  | 'CELL_ACCESS_DENIED'
+  | 'NOTEBOOK_ACCESS_DENIED'
+  | 'PLAN_MODE'
+  | 'INVALID_PATH'
+  | 'PATH_EXISTS'
+  | 'INVALID_CELL_TYPE'
+  | 'INVALID_ARGUMENT'
+  | 'KERNEL_UNAVAILABLE'
+  | 'ABORTED'
+  | 'INTERNAL_ERROR';
+
+/** A failure that was foreseen. Its message is one sentence, fit for a person or an agent to read. */
+export class SaysoError extends Error {
+  readonly code: ErrorCode;
+  readonly details: JsonObject;
+
+  constructor(code: ErrorCode, message: string, details: JsonObject = {}) {
+    super(message);
+    this.code = code;
+    this.details = details;
+  }
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+export function asSaysoError(error: unknown): SaysoError {
+  return error instanceof SaysoError ? error : new SaysoError('INTERNAL_ERROR', messageOf(error));
+}
+
+export function cellNotFound(cellId: string): SaysoError {
+  return new SaysoError('CELL_NOT_FOUND', `The notebook has no cell with the id ${cellId}.`, { cellId });
+}

@@ -1,0 +1,64 @@
+import type { JsonObject } from './json.ts';
+import type { MimeBundle, Output } from './notebook/output.ts';
+import type { Listenable } from './signal.ts';
+
+export interface KernelChoice {
+  readonly id: string;
+  /** For the header, such as "Python 3.12 (.venv)". */
+  readonly label: string;
+  /** Lower case, such as "python". */
+  readonly language: string;
+  readonly origin: 'environment' | 'kernelspec' | 'server' | 'embedded';
+  /** Where it lives: a path or an address. */
+  readonly detail: string;
+}
+
+export interface KernelInfo extends KernelChoice {
+  readonly status: 'off' | 'starting' | 'idle' | 'busy' | 'dead';
+  /** Why it died or can't start, or that it stands in for a kernel that isn't here. */
+  readonly note?: string;
+}
+
+export type ExecutionEvent =
+  | { readonly type: 'count'; readonly executionCount: number }
+  | { readonly type: 'output'; readonly output: Output; readonly displayId?: string }
+  | { readonly type: 'update'; readonly displayId: string; readonly data: MimeBundle; readonly metadata: JsonObject }
+  | { readonly type: 'clear'; readonly wait: boolean }
+  | { readonly type: 'input'; readonly prompt: string; readonly password: boolean; reply(text: string): void };
+
+export type ExecutionResult =
+  | { readonly status: 'ok' }
+  | { readonly status: 'error'; readonly ename: string; readonly evalue: string; readonly traceback: readonly string[] }
+  /** The kernel died, or was restarted, before the code ended. */
+  | { readonly status: 'aborted'; readonly reason: string };
+
+export interface Completions {
+  readonly from: number;
+  readonly to: number;
+  readonly matches: readonly { readonly text: string; readonly type?: string }[];
+}
+
+/**
+ * A notebook's kernel. The object outlives the process behind it. A call that needs the process starts it, and
+ * throws KERNEL_UNAVAILABLE if it can't. Positions in code count UTF-16 units, as JavaScript does.
+ */
+export interface Kernel {
+  readonly info: KernelInfo;
+  readonly infoChanged: Listenable<void>;
+  /** The process ended or was replaced, so all that it held is gone. */
+  readonly cleared: Listenable<void>;
+  start(): Promise<void>;
+  /** Events can follow the result, for as long as a thread that the code started goes on printing. */
+  execute(code: string, onEvent: (event: ExecutionEvent) => void): Promise<ExecutionResult>;
+  /**
+   * Python only. Evaluates an expression whose value is a `str`, in the user's namespace, and leaves no history,
+   * count or output. Calls of this and `execute` reach the kernel in order, so they can be sent without waiting.
+   */
+  evaluate(expression: string): Promise<string>;
+  complete(code: string, cursor: number): Promise<Completions>;
+  /** Help on the name at the cursor, as text that may hold ANSI colours. */
+  inspect(code: string, cursor: number): Promise<string | null>;
+  interrupt(): Promise<void>;
+  restart(): Promise<void>;
+  shutdown(): Promise<void>;
+}

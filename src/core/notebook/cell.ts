@@ -1,0 +1,71 @@
+import { isJsonObject, type JsonObject } from '../json.ts';
+import { newId } from '../text.ts';
+import type { Output } from './output.ts';
+
+export const CELL_TYPES = ['code', 'markdown', 'raw'] as const;
+export type CellType = (typeof CELL_TYPES)[number];
+
+/** Immutable: a field that is the same object as before has not changed. */
+export interface Cell {
+  readonly id: string;
+  readonly type: CellType;
+  readonly source: string;
+  readonly metadata: JsonObject;
+  readonly attachments?: JsonObject;
+  readonly outputs: readonly Output[];
+  readonly executionCount: number | null;
+}
+
+export interface Notebook {
+  readonly cells: readonly Cell[];
+  readonly metadata: JsonObject;
+}
+
+export function newCell(type: CellType, source: string, id: string = newId()): Cell {
+  return { id, type, source, metadata: {}, outputs: [], executionCount: null };
+}
+
+export function readSetting(metadata: JsonObject, group: string, key: string): unknown {
+  const settings = metadata[group];
+  return isJsonObject(settings) ? settings[key] : undefined;
+}
+
+/** Sets `metadata[group][key]`. `undefined` removes it, and the group too once that is empty. */
+export function withSetting(
+  metadata: JsonObject,
+  group: string,
+  key: string,
+  value: string | boolean | undefined,
+): JsonObject {
+  const before = metadata[group];
+  const settings = { ...(isJsonObject(before) ? before : {}), [key]: value };
+  if (value === undefined) delete settings[key];
+  const changed = { ...metadata, [group]: settings };
+  if (Object.keys(settings).length === 0) delete changed[group];
+  return changed;
+}
+
+export function isFolded(cell: Cell): boolean {
+  return readSetting(cell.metadata, 'jupyter', 'source_hidden') === true;
+}
+
+export function withFolded(metadata: JsonObject, folded: boolean): JsonObject {
+  return withSetting(metadata, 'jupyter', 'source_hidden', folded || undefined);
+}
+
+export function runsOnlyByHand(cell: Cell): boolean {
+  return readSetting(cell.metadata, 'sayso', 'run_only_by_hand') === true;
+}
+
+export function withRunOnlyByHand(metadata: JsonObject, byHand: boolean): JsonObject {
+  return withSetting(metadata, 'sayso', 'run_only_by_hand', byHand || undefined);
+}
+
+/** False where the person chose to have dependents marked stale instead. */
+export function rerunsDependents(notebookMetadata: JsonObject): boolean {
+  return readSetting(notebookMetadata, 'sayso', 'rerun_dependents') !== false;
+}
+
+export function withRerunDependents(notebookMetadata: JsonObject, rerun: boolean): JsonObject {
+  return withSetting(notebookMetadata, 'sayso', 'rerun_dependents', rerun ? undefined : false);
+}

@@ -1,0 +1,130 @@
+import type { Operation } from '../notebook/operations.ts';
+import type { Output } from '../notebook/output.ts';
+import type { Listenable } from '../signal.ts';
+
+export type CellState = 'fresh' | 'unrun' | 'edited' | 'stale' | 'queued' | 'running' | 'error' | 'blocked';
+
+/** Why a cell does not run by implication. */
+export type Hold = 'person-edit' | 'agent-code' | 'costly' | 'by-hand';
+
+export interface CellStatus {
+  readonly state: CellState;
+  /** For `stale`, the cell that caused it; for `blocked`, the cell that failed. `cellId` is absent once it is deleted. */
+  readonly cause?: { readonly cellId?: string; readonly name: string };
+  /** Why a stale cell was left, where a hold is the reason. */
+  readonly hold?: Hold;
+  /** Its source is an agent's, and no one has allowed it to run. */
+  readonly agentCode?: boolean;
+  /** What only a restart can undo, as a sentence. */
+  readonly needsRestart?: string;
+  /** While it runs, in epoch milliseconds. */
+  readonly startedAt?: number;
+  readonly lastMs?: number;
+  /** It waits on `input()`. */
+  readonly input?: { readonly prompt: string; readonly password: boolean };
+}
+
+export interface RunIntent {
+  readonly cellIds: readonly string[];
+  /** Cells that an agent deletes or has just deleted: those that used them run again. */
+  readonly deletedIds?: readonly string[];
+  /** Plain Jupyter: nothing runs first or after. */
+  readonly only?: boolean;
+  readonly stopOnError?: boolean;
+}
+
+export interface PlannedCell {
+  readonly cellId: string;
+  readonly name: string;
+  readonly role: 'first' | 'named' | 'after';
+  readonly source: string;
+  readonly lastMs?: number;
+  /** Hints from the syntax, each able to follow "appears to", such as "write files". */
+  readonly effects: readonly string[];
+  /** Why it needs a yes of its own. A named cell has only `agent-code` here. */
+  readonly needs: readonly Exclude<Hold, 'person-edit'>[];
+  /** With `agent-code`: the source that the agent replaced. */
+  readonly replaced?: string;
+}
+
+export interface RunPlan {
+  /** In the order of running. */
+  readonly cells: readonly PlannedCell[];
+  /** Dependents that a hold leaves stale. */
+  readonly left: readonly { readonly cellId: string; readonly name: string; readonly hold: Hold }[];
+}
+
+/** What a yes covers. The runner runs nothing else. */
+export interface Permit {
+  /** The session that asked, or null for the person. */
+  readonly sessionId: string | null;
+  /** By cell id, the source that may run. A cell that has another by its turn doesn't run. */
+  readonly sources: ReadonlyMap<string, string>;
+  /** Asked about a cell outside `sources` that turns out to be affected and has no hold. */
+  alsoRuns(cellId: string): boolean;
+}
+
+export interface RanCell {
+  readonly cellId: string;
+  readonly status: 'ok' | 'error' | 'aborted';
+  readonly executionCount: number | null;
+  readonly outputs: readonly Output[];
+}
+
+export interface Run {
+  readonly sessionId: string | null;
+  readonly status: 'running' | 'ok' | 'error' | 'aborted';
+  /** Why it was aborted. */
+  readonly reason?: string;
+  /** The cells that have run so far, in order. */
+  readonly ran: readonly RanCell[];
+  /** Resolves when `status` is final. It rejects only with KERNEL_UNAVAILABLE. */
+  readonly done: Promise<void>;
+  /** Drops its queued cells, and interrupts the kernel if it is running one of them. */
+  cancel(): Promise<void>;
+}
+
+export interface CellLink {
+  readonly cellId: string;
+  readonly name: string;
+  /** The names that pass between the two cells. */
+  readonly via: readonly string[];
+}
+
+export interface CellLinks {
+  readonly dependsOn: readonly CellLink[];
+  readonly dependents: readonly CellLink[];
+}
+
+export interface Variable {
+  readonly name: string;
+  readonly type: string;
+  readonly shape?: readonly number[];
+  readonly length?: number;
+  readonly columns?: readonly { readonly name: string; readonly dtype: string }[];
+  readonly dtype?: string;
+  /** The cells that defined or changed it. */
+  readonly cellIds: readonly string[];
+}
+
+/** Plans and runs one notebook's cells, writes their outputs to the document, and knows their states. */
+export interface Runner {
+  /** The ids of the cells whose status changed. */
+  readonly statusChanged: Listenable<readonly string[]>;
+  /** The run in progress, then those that wait. */
+  readonly runs: readonly Run[];
+  /** A markdown or raw cell is always `fresh`. */
+  status(cellId: string): CellStatus;
+  /** What it defines, else its leading comment or heading, else its position, as in "cell 4". */
+  name(cellId: string, pending?: readonly Operation[]): string;
+  links(cellId: string): CellLinks;
+  /** Needs no kernel and changes nothing. `pending` operations count as applied. */
+  plan(intent: RunIntent, pending?: readonly Operation[]): RunPlan;
+  start(intent: RunIntent, permit: Permit): Run;
+  answerInput(text: string): void;
+  variables(names?: readonly string[]): Promise<readonly Variable[]>;
+  /** Both of these also end every run. */
+  interrupt(): Promise<void>;
+  restart(): Promise<void>;
+  dispose(): void;
+}

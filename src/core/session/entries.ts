@@ -1,0 +1,64 @@
+import type { Subject } from '../approval/card.ts';
+
+export type StepAnswer =
+  | { readonly kind: 'allowed'; readonly scope: 'once' | 'session' | 'folder' }
+  /** No card was needed, because of this standing rule. */
+  | { readonly kind: 'rule'; readonly rule: string }
+  | { readonly kind: 'denied'; readonly reason: string | null; readonly by: 'person' | 'sayso' }
+  | { readonly kind: 'withdrawn' };
+
+/** One tool call. */
+export interface Step {
+  readonly kind: 'step';
+  readonly id: string;
+  /** One line, such as "Edit fit and run it". */
+  readonly title: string;
+  readonly status: 'working' | 'waiting' | 'done' | 'failed';
+  readonly answer?: StepAnswer;
+  readonly subject?: Subject;
+  /** What came of it, or why it failed, cut to a few KiB. */
+  readonly output?: string;
+}
+
+export interface ChangedCell {
+  readonly notebookPath: string;
+  readonly cellId: string;
+  readonly name: string;
+  readonly change: 'added' | 'edited' | 'deleted' | 'moved' | 'folded';
+  readonly before: string;
+  readonly after: string;
+}
+
+/** The changed-cells card of one turn. */
+export interface TurnChanges {
+  readonly kind: 'changes';
+  readonly id: string;
+  readonly cells: readonly ChangedCell[];
+  /** `waits`: a later turn changed the same cells, and has to be restored first. */
+  readonly status: 'ready' | 'waits' | 'restored';
+  /** Why the last try at Restore changed nothing. It names the cell. */
+  readonly conflict?: string;
+}
+
+/** What the person pointed at when they wrote a message. */
+export interface Mention {
+  readonly notebookPath: string;
+  readonly cellId: string;
+  readonly name: string;
+  readonly selectedText?: string;
+}
+
+/** An item of a session's history. */
+export type Entry =
+  | { readonly kind: 'person'; readonly id: string; readonly text: string; readonly mention?: Mention }
+  /** Markdown. A link to `cell:ID` leads to that cell. */
+  | { readonly kind: 'agent'; readonly id: string; readonly text: string }
+  | {
+      readonly kind: 'notice';
+      readonly id: string;
+      readonly tone: 'info' | 'error';
+      readonly text: string;
+      readonly action?: 'retry' | 'settings';
+    }
+  | Step
+  | TurnChanges;

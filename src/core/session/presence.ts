@@ -1,0 +1,29 @@
+import type { Listenable } from '../signal.ts';
+
+export interface Position {
+  /** Both count from 0. */
+  readonly line: number;
+  readonly column: number;
+}
+
+export interface Focus {
+  readonly cellId: string;
+  readonly cursor?: Position;
+  readonly selection?: { readonly start: Position; readonly end: Position };
+  readonly selectedText?: string;
+}
+
+/** The person's pages, as far as the gate needs to know them. */
+export interface Presence {
+  /** A page is open, or is expected back in a moment. */
+  readonly hasPage: boolean;
+  /** The notebook in front, in the page that the person used last. */
+  readonly frontPath: string | null;
+  readonly lastViewClosed: Listenable<string>;
+  readonly lastPageClosed: Listenable<void>;
+  focusIn(path: string): Focus | null;
+  /** Gives the notebook a view if it has none; with `activate`, also brings it to the front. */
+  show(path: string, options: { readonly activate: boolean; readonly focus?: Focus }): void;
+  /** Resolves once the keystrokes that the pages have had so far are in the document. */
+  collectTyping(path: string): Promise<void>;
+}

@@ -1,0 +1,32 @@
+import type { Mode, NotebookNeed } from '../approval/modes.ts';
+
+/** What only a chat has. */
+export interface ChatDetails {
+  readonly agentId: string;
+  readonly model: string | null;
+  readonly models: readonly { readonly id: string; readonly name: string }[];
+  /** Messages that wait for the turn to end. */
+  readonly queued: readonly { readonly id: string; readonly text: string }[];
+  /** Says so where Sayso can't hold this agent's own tools. */
+  readonly caveat?: string;
+}
+
+export interface SessionSummary {
+  readonly id: string;
+  readonly agentName: string;
+  readonly title: string;
+  /** Null for an outside agent. */
+  readonly chat: ChatDetails | null;
+  readonly mode: Mode;
+  /** What "Always this session" has granted on top of the mode. */
+  readonly grants: readonly NotebookNeed[];
+  readonly notebookPath: string | null;
+  readonly activity: 'idle' | 'working' | 'waiting';
+  readonly unread: boolean;
+  readonly closed: boolean;
+  readonly updatedAt: number;
+  /** Cards answered since none was left. With 1, and two still to come, the front card says "2 of 3". */
+  readonly answered: number;
+  /** Questions that the agent has announced and not yet asked. They follow the waiting cards after "Then:". */
+  readonly upcoming: readonly string[];
+}

@@ -1,0 +1,25 @@
+import { sha256 } from '@noble/hashes/sha2.js';
+import { bytesToHex } from '@noble/hashes/utils.js';
+
+const encoder = new TextEncoder();
+
+export function byteLength(text: string): number {
+  return encoder.encode(text).length;
+}
+
+/** The longest start of `text` that fits in `limit` bytes of UTF-8, in whole characters. */
+export function cutToBytes(text: string, limit: number): string {
+  return text.slice(0, encoder.encodeInto(text, new Uint8Array(limit)).read);
+}
+
+export function hashSource(source: string): string {
+  return bytesToHex(sha256(encoder.encode(source))).slice(0, 16);
+}
+
+export function newId(): string {
+  return crypto.randomUUID().replaceAll('-', '').slice(0, 12);
+}
+
+export function counted(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? '' : 's'}`;
+}

@@ -1,0 +1,51 @@
+import type { Kernel } from './kernel.ts';
+import type { NotebookDocument } from './notebook/document.ts';
+import type { Consent } from './running/consent.ts';
+import type { Runner } from './running/types.ts';
+import type { Listenable } from './signal.ts';
+
+export interface OpenNotebook {
+  /** Relative to the folder, with `/`. One file has one path, however it was spelled. */
+  readonly path: string;
+  readonly document: NotebookDocument;
+  readonly kernel: Kernel;
+  readonly runner: Runner;
+  readonly consent: Consent;
+  readonly dirty: boolean;
+  /** Resolves once the bytes are on disk. */
+  save(): Promise<void>;
+}
+
+export interface WorkspaceEntry {
+  readonly path: string;
+  readonly name: string;
+  readonly type: 'notebook' | 'file' | 'directory';
+  readonly size: number;
+  readonly modified: string;
+}
+
+export interface Listing {
+  readonly entries: readonly WorkspaceEntry[];
+  readonly truncated: boolean;
+}
+
+export interface ListOptions {
+  readonly recursive: boolean;
+  readonly limit: number;
+  /** Leaves out the notebooks that are hidden from agents. */
+  readonly forAgent: boolean;
+}
+
+/** The folder that Sayso serves. A path that leads out of it, also through a link, gets INVALID_PATH. */
+export interface Workspace {
+  readonly name: string;
+  readonly opened: Listenable<OpenNotebook>;
+  /** The notebook at `path` was renamed or moved (to `to`, where that is known) or deleted, in Sayso or on disk. */
+  readonly removed: Listenable<{ readonly path: string; readonly to?: string }>;
+  /** Gives the same object for as long as the notebook stays at its path. */
+  open(path: string): Promise<OpenNotebook>;
+  list(directory: string, options: ListOptions): Promise<Listing>;
+  /** Throws where `create` would, and changes nothing. Returns the path that the notebook would have. */
+  checkNew(path: string, kernelName?: string): Promise<string>;
+  create(path: string, kernelName?: string): Promise<OpenNotebook>;
+}

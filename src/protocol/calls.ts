@@ -1,0 +1,155 @@
+import { z } from 'zod';
+import { MODES } from '../core/approval/modes.ts';
+import type { Completions, KernelChoice } from '../core/kernel.ts';
+import { CELL_TYPES } from '../core/notebook/cell.ts';
+import type { CellLinks } from '../core/running/types.ts';
+import type { Entry } from '../core/session/entries.ts';
+import type { Listing } from '../core/workspace.ts';
+import { personChange, type RunPrompt } from './notebook.ts';
+import { settings } from './settings.ts';
+
+const path = z.string();
+const cellId = z.string();
+const sessionId = z.string();
+const mode = z.enum(MODES);
+const position = z.object({ line: z.int(), column: z.int() });
+const atCursor = z.object({ path, code: z.string(), cursor: z.int() });
+const message = z.object({
+  text: z.string().min(1),
+  mention: z.object({ notebookPath: path, cellId, selectedText: z.string().optional() }).optional(),
+});
+
+export const OUTSIDE_AGENTS = ['claude-code', 'codex', 'gemini', 'cursor', 'vscode', 'opencode'] as const;
+export type OutsideAgent = (typeof OUTSIDE_AGENTS)[number];
+
+/** All that a page can ask of the server. The server starts on one page's calls in the order that they were sent. */
+export const callParams = {
+  /** The notebooks that have a tab in this page. */
+  'page.views': z.object({ paths: z.array(path), front: path.nullable() }),
+  'page.focus': z.object({
+    path,
+    focus: z
+      .object({
+        cellId,
+        cursor: position.optional(),
+        selection: z.object({ start: position, end: position }).optional(),
+        selectedText: z.string().optional(),
+      })
+      .nullable(),
+  }),
+  /** Answers a `collect-typing` event, once all typing has been sent. */
+  'page.typingSent': z.object({ round: z.int() }),
+
+  'files.list': z.object({ directory: path }),
+  /** Every notebook in the folder, newest first. */
+  'files.notebooks': z.object({}),
+  /** With no name, it is the first free "Untitled". */
+  'files.create': z.object({ directory: path, name: z.string().optional() }),
+  'files.rename': z.object({ path, to: path }),
+  'files.delete': z.object({ path }),
+
+  /** Patches follow, starting with a whole one, until `notebook.unwatch`. Returns the notebook's one true path. */
+  'notebook.watch': z.object({ path }),
+  'notebook.unwatch': z.object({ path }),
+  /**
+   * `base` is the source that the typing started from. Where the server has another, the typed text still takes the
+   * cell, and a text from another tab or from disk is kept in a new cell below. A deleted cell comes back.
+   */
+  'notebook.type': z.object({ path, cellId, type: z.enum(CELL_TYPES), source: z.string(), base: z.string() }),
+  /** All or nothing, and one step of undo. */
+  'notebook.change': z.object({ path, changes: z.array(personChange) }),
+  /** Undoes or redoes this page's last `notebook.change`, and returns the cell to select. */
+  'notebook.undo': z.object({ path, redo: z.boolean() }),
+  'notebook.save': z.object({ path }),
+  'notebook.links': z.object({ path, cellId }),
+  /** Returns at once: with null if the run has started. */
+  'notebook.run': z.object({
+    path,
+    cells: z.union([z.array(cellId), z.literal('all'), z.literal('stale')]),
+    only: z.boolean().optional(),
+    confirm: z.string().optional(),
+    rememberCostly: z.boolean().optional(),
+  }),
+
+  'kernel.action': z.object({ path, action: z.enum(['interrupt', 'restart', 'shutdown']) }),
+  'kernel.choices': z.object({ path }),
+  'kernel.use': z.object({ path, kernelId: z.string() }),
+  'kernel.input': z.object({ path, text: z.string() }),
+  'kernel.complete': atCursor,
+  'kernel.inspect': atCursor,
+
+  /** Returns false where the card has changed or is gone, and the answer was not taken. */
+  'card.answer': z.object({
+    cardId: z.string(),
+    version: z.int(),
+    answer: z.discriminatedUnion('kind', [
+      z.object({
+        kind: z.literal('allow'),
+        scope: z.enum(['once', 'session', 'folder']),
+        rememberCostly: z.boolean().optional(),
+      }),
+      z.object({ kind: z.literal('deny'), reason: z.string().nullable() }),
+      z.object({ kind: z.literal('start'), mode: z.enum(['ask', 'auto']) }),
+    ]),
+  }),
+
+  'session.entries': z.object({ sessionId }),
+  'session.setMode': z.object({ sessionId, mode }),
+  'session.rename': z.object({ sessionId, title: z.string().min(1) }),
+  'session.markRead': z.object({ sessionId }),
+  'session.close': z.object({ sessionId }),
+  'session.reopen': z.object({ sessionId }),
+  'session.delete': z.object({ sessionId }),
+  /** The outcome shows on the entry. */
+  'session.restore': z.object({ sessionId, entryId: z.string() }),
+
+  'chat.start': z.object({
+    agentId: z.string(),
+    model: z.string().nullable(),
+    notebookPath: path.nullable(),
+    mode,
+    message,
+  }),
+  /** Queues the message while a turn is going. */
+  'chat.send': z.object({ sessionId, message }),
+  'chat.unqueue': z.object({ sessionId, messageId: z.string() }),
+  'chat.stop': z.object({ sessionId }),
+  'chat.retry': z.object({ sessionId }),
+  'chat.setModel': z.object({ sessionId, model: z.string() }),
+
+  'settings.update': settings.partial(),
+  'settings.setApiKey': z.object({ key: z.string().nullable() }),
+  'rules.list': z.object({}),
+  'rules.remove': z.object({ ruleId: z.string() }),
+  /** What `sayso connect` prints, with a new token. */
+  'agents.connect': z.object({ agent: z.enum(OUTSIDE_AGENTS) }),
+};
+
+interface Results {
+  'files.list': Listing;
+  'files.notebooks': Listing;
+  'files.create': { readonly path: string };
+  'files.rename': { readonly path: string };
+  'notebook.watch': { readonly path: string };
+  'notebook.undo': { readonly cellId: string | null };
+  'notebook.links': CellLinks;
+  'notebook.run': RunPrompt | null;
+  'kernel.choices': readonly KernelChoice[];
+  'kernel.complete': Completions;
+  'kernel.inspect': string | null;
+  'card.answer': boolean;
+  'session.entries': readonly Entry[];
+  'chat.start': { readonly sessionId: string };
+  'rules.list': readonly { readonly id: string; readonly text: string }[];
+  'agents.connect': { readonly where: string; readonly config: string };
+}
+
+export type Method = keyof typeof callParams;
+export type Params<M extends Method> = z.infer<(typeof callParams)[M]>;
+// biome-ignore lint/suspicious/noConfusingVoidType: a handler with nothing to return is a void function
+export type Result<M extends Method> = M extends keyof Results ? Results[M] : void;
+
+/** The server's side of some of the calls. */
+export type Handlers<Methods extends Method> = {
+  [M in Methods]: (params: Params<M>) => Result<M> | Promise<Result<M>>;
+};

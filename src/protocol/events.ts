@@ -1,0 +1,50 @@
+import type { Card } from '../core/approval/card.ts';
+import type { ErrorCode } from '../core/errors.ts';
+import type { Entry } from '../core/session/entries.ts';
+import type { Focus } from '../core/session/presence.ts';
+import type { SessionSummary } from '../core/session/summary.ts';
+import type { Method } from './calls.ts';
+import type { NotebookPatch } from './notebook.ts';
+import type { SettingsView } from './settings.ts';
+
+/** All that the server tells a page unasked. */
+export interface Events {
+  /** First on every connection. `sessions`, `cards` and `settings` follow at once. */
+  welcome: {
+    readonly folder: { readonly name: string; readonly root: string };
+    readonly version: string;
+    /** Put before a path in the folder, it gives the address of that image. */
+    readonly filesUrl: string;
+  };
+  /** Every session, the latest first. */
+  sessions: readonly SessionSummary[];
+  /** Every waiting card, the oldest first. */
+  cards: readonly Card[];
+  /** Each replaces the entry with its id, or goes at the end. */
+  entries: { readonly sessionId: string; readonly entries: readonly Entry[] };
+  settings: SettingsView;
+  notebook: NotebookPatch;
+  /** Renamed or moved, if there is a `to`; else deleted. */
+  'notebook-removed': { readonly path: string; readonly to?: string };
+  /** Open a tab for the notebook, if there is none. */
+  show: { readonly path: string; readonly activate: boolean; readonly focus?: Focus };
+  'collect-typing': { readonly round: number };
+  /** Something that the person should know, such as that two texts of a cell were both kept. */
+  toast: { readonly text: string };
+}
+
+export type SendEvent = <T extends keyof Events>(type: T, data: Events[T]) => void;
+
+export type ServerMessage =
+  | { readonly event: keyof Events; readonly data: unknown }
+  | { readonly id: number; readonly result?: unknown; readonly error?: { code: ErrorCode; message: string } };
+
+export type PageMessage =
+  /** First on every connection. `pageId` stays the same over reloads. */
+  | { readonly credential: string; readonly pageId: string }
+  /** The page is being closed or reloaded, as against losing its connection. */
+  | { readonly leaving: true }
+  | { readonly id: number; readonly method: Method; readonly params: unknown };
+
+/** Closes a socket whose credential is not known. */
+export const CLOSE_UNAUTHORIZED = 4401;

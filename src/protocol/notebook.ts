@@ -1,0 +1,87 @@
+import { z } from 'zod';
+import type { Json } from '../core/json.ts';
+import type { KernelInfo } from '../core/kernel.ts';
+import type { Access } from '../core/notebook/access.ts';
+import { CELL_TYPES, type CellType } from '../core/notebook/cell.ts';
+import type { Output } from '../core/notebook/output.ts';
+import type { CellStatus, PlannedCell } from '../core/running/types.ts';
+
+/** A small value travels inline. An image or a large value is fetched from `url`, when it comes into view. */
+export type MimeValue = { readonly value: Json } | { readonly url: string; readonly bytes: number };
+export type BundleView = Readonly<Record<string, MimeValue>>;
+
+/** Of a long stream only the end travels: `earlier` says how many characters are left out, and where all of it is. */
+export type OutputView = Output<BundleView> & { readonly earlier?: { readonly length: number; readonly url: string } };
+
+export interface CellView {
+  readonly id: string;
+  readonly type: CellType;
+  readonly source: string;
+  readonly folded: boolean;
+  readonly outputFolded: boolean;
+  readonly byHand: boolean;
+  readonly access: Access;
+  /** By the name that follows `attachment:`, an address. */
+  readonly attachments?: Readonly<Record<string, string>>;
+}
+
+export interface ResultView {
+  readonly executionCount: number | null;
+  /** The list replaces the page's own from this index on. */
+  readonly from: number;
+  readonly outputs: readonly OutputView[];
+}
+
+export interface NotebookInfo {
+  readonly kernel: KernelInfo;
+  readonly dirty: boolean;
+  /** Why it can't be saved, or why the file on disk can't be read just now. */
+  readonly problem: string | null;
+  readonly rerunDependents: boolean;
+}
+
+/** What changed since the last patch. A `whole` one has everything, and replaces what the page had. */
+export interface NotebookPatch {
+  readonly path: string;
+  readonly whole?: boolean;
+  readonly info?: NotebookInfo;
+  readonly order?: readonly string[];
+  readonly cells?: readonly CellView[];
+  readonly results?: Readonly<Record<string, ResultView>>;
+  readonly statuses?: Readonly<Record<string, CellStatus>>;
+}
+
+const cellId = z.string();
+const after = z.string().nullable();
+const type = z.enum(CELL_TYPES);
+
+export const personChange = z.discriminatedUnion('kind', [
+  /** The page makes up `cellId`. `copyOf` takes outputs, metadata and attachments from a cell, also a deleted one. */
+  z.object({
+    kind: z.literal('insert'),
+    cellId: z.string().regex(/^[\w-]{1,64}$/),
+    after,
+    type,
+    source: z.string(),
+    copyOf: z.object({ path: z.string(), cellId }).optional(),
+  }),
+  z.object({ kind: z.literal('delete'), cellId }),
+  z.object({ kind: z.literal('move'), cellId, after }),
+  /** For a split or a merge. Typing goes through `notebook.type`. */
+  z.object({ kind: z.literal('source'), cellId, source: z.string(), base: z.string() }),
+  z.object({ kind: z.literal('type'), cellId, type }),
+  z.object({ kind: z.literal('fold'), cellId, part: z.enum(['source', 'output']), folded: z.boolean() }),
+  z.object({ kind: z.literal('by-hand'), cellId, byHand: z.boolean() }),
+  z.object({ kind: z.literal('clear-output'), cellId }),
+  z.object({ kind: z.literal('rerun-dependents'), rerun: z.boolean() }),
+]);
+export type PersonChange = z.infer<typeof personChange>;
+
+/** Why the person's run has not started. Send it again with `confirm: token` to go ahead. */
+export interface RunPrompt {
+  readonly token: string;
+  /** Cells in the run that a card waits on. Going ahead answers the cards that ask to run them with yes. */
+  readonly waiting: readonly { readonly cellId: string; readonly name: string; readonly agentName: string }[];
+  /** Cells that need a yes of their own; `needs` says why. */
+  readonly held: readonly PlannedCell[];
+}

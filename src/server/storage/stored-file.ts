@@ -1,0 +1,48 @@
+import { mkdirSync, readFileSync } from 'node:fs';
+import { dirname } from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
+import { z } from 'zod';
+import { messageOf } from '../../core/errors.ts';
+
+export interface StoredFormat<T> {
+  readonly version: number;
+  readonly schema: z.ZodType<T>;
+  /** What a missing file stands for. */
+  readonly empty: T;
+}
+
+/** A small JSON file in Sayso's own folder: versioned, written whole or not at all, and for its owner's eyes only. */
+export class StoredFile<T extends object> {
+  readonly #path: string;
+  readonly #format: StoredFormat<T>;
+
+  constructor(path: string, format: StoredFormat<T>) {
+    this.#path = path;
+    this.#format = format;
+  }
+
+  /** Reads the disk each time, because several Sayso processes can share the file. */
+  read(): T {
+    const { version, schema, empty } = this.#format;
+    try {
+      const stored = JSON.parse(readFileSync(this.#path, 'utf8'));
+      if (stored.version !== version)
+        throw new Error(`it has format ${stored.version}, and this Sayso reads ${version}`);
+      return schema.parse(stored);
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code === 'ENOENT') return empty;
+      const cause = error instanceof z.ZodError ? z.prettifyError(error).replaceAll('\n', ' ') : messageOf(error);
+      throw new Error(`Can't read ${this.#path}: ${cause}`);
+    }
+  }
+
+  write(value: T): void {
+    mkdirSync(dirname(this.#path), { recursive: true, mode: 0o700 });
+    const text = JSON.stringify({ version: this.#format.version, ...value }, null, 2);
+    writeFileAtomic.sync(this.#path, text, { mode: 0o600, fsync: false });
+  }
+
+  update(change: (value: T) => T): void {
+    this.write(change(this.read()));
+  }
+}

@@ -1,0 +1,42 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { join } from 'node:path';
+import { createInterface } from 'node:readline';
+import { onTestFinished } from 'vitest';
+import { python, root } from '../../scripts/tools.js';
+import { tempFolder } from './folder.ts';
+
+export const PYTHON = python;
+export const SAYSO = join(root, 'dist/server/sayso.js');
+
+/** An environment built from nothing, so that no setting or key of the machine reaches a test. */
+export function cleanEnvironment(home, extra = {}) {
+  return { PATH: process.env.PATH, HOME: home, SAYSO_HOME: join(home, 'sayso'), ...extra };
+}
+
+/**
+ * Starts the built Sayso on `files`, or again on an earlier `folder` and `home`, and stops it when the test ends.
+ * `open` is the notebook to name on the command line.
+ */
+export async function startSayso({ files = {}, folder = tempFolder(files), home = tempFolder(), ...options } = {}) {
+  const { open = '.', kernel = PYTHON, port = 0, args = [], env } = options;
+  const flags = ['--json', '--no-open', '--port', String(port), ...(kernel ? ['--python', kernel] : []), ...args];
+  const child = spawn(process.execPath, [SAYSO, open, ...flags], { cwd: folder, env: cleanEnvironment(home, env) });
+  const exited = once(child, 'exit');
+  const stop = async (signal = 'SIGTERM') => {
+    child.kill(signal);
+    await exited;
+  };
+  onTestFinished(() => stop());
+
+  let log = '';
+  child.stderr.on('data', (chunk) => {
+    log += chunk;
+  });
+  const [line] = await Promise.race([
+    once(createInterface(child.stdout), 'line'),
+    exited.then(() => Promise.reject(new Error(`Sayso did not start: ${log}`))),
+  ]);
+  const { url, mcp, agentToken } = JSON.parse(line);
+  return { url, mcp, agentToken, port: Number(new URL(url).port), folder, home, stop, log: () => log };
+}

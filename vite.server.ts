@@ -1,0 +1,20 @@
+import { defineConfig } from 'vite';
+import manifest from './package.json' with { type: 'json' };
+
+export default defineConfig({
+  logLevel: 'warn',
+  // One bundle starts faster than hundreds of files. `dependencies` holds what can't be bundled.
+  ssr: { noExternal: true, external: Object.keys(manifest.dependencies) },
+  build: {
+    ssr: true,
+    target: 'node20',
+    outDir: 'dist/server',
+    emptyOutDir: true,
+    rolldownOptions: {
+      input: {
+        sayso: 'src/cli/main.ts',
+      },
+      output: { chunkFileNames: '[name]-[hash].js' },
+    },
+  },
+});
