@@ -1,0 +1,3 @@
+export function NotebookColumn() {
+  return <section className="notebook-column" aria-label="Notebook" />;
+}
