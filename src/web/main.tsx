@@ -1,6 +1,6 @@
 import '@fontsource-variable/inter';
 import '@fontsource-variable/jetbrains-mono';
-import '../ui/tokens.css';
+import '../ui/base.css';
 import { connect } from './connection.ts';
 
 void connect();

@@ -1,0 +1,146 @@
+// biome-ignore-all lint/a11y/useSemanticElements: a fieldset is for the fields of a form
+import { ChevronDown, Maximize2, Minimize2 } from 'lucide-react';
+import { type ReactNode, type RefObject, useLayoutEffect, useRef, useState } from 'react';
+import { Visible } from '../code/index.ts';
+import { Button, IconButton, Menu, MenuItem, Tooltip } from '../controls/index.ts';
+import { Consequences } from './Consequences.tsx';
+import { AnswerButton, ReasonField } from './controls.tsx';
+import { isDeliberate } from './keys.ts';
+import { acceptance, allowance, type CardProps, denial } from './props.ts';
+import { SubjectView } from './SubjectView.tsx';
+
+interface ApprovalCardProps extends CardProps {
+  /** How many cards of this round have had their answer. */
+  readonly answered: number;
+  /** The questions that follow this one. */
+  readonly next: readonly string[];
+  /** Leads to where the request applies. */
+  readonly place?: ReactNode;
+}
+
+export function ApprovalCard({ answered, next, place, ...props }: ApprovalCardProps): ReactNode {
+  const { card, draft, onAnswer } = props;
+  const { subject } = card;
+  const total = answered + 1 + next.length;
+  const [enlarged, setEnlarged] = useState(false);
+  const [scroller, overflows] = useOverflow();
+  return (
+    <div
+      role="group"
+      aria-label="Approval request"
+      className="card"
+      data-enlarged={enlarged}
+      onKeyDown={({ key, nativeEvent }) => {
+        // A menu or a tooltip that closes has used the key already.
+        if (key === 'Escape' && isDeliberate(nativeEvent) && !nativeEvent.defaultPrevented) onAnswer(denial(draft));
+      }}
+    >
+      <div className="card-head">
+        <h2 className="card-question">
+          <Visible text={card.question} />
+        </h2>
+        {place}
+        {total > 1 && <span className="card-count">{`${answered + 1} of ${total}`}</span>}
+        {(overflows || enlarged) && (
+          <IconButton
+            small
+            icon={enlarged ? Minimize2 : Maximize2}
+            label={enlarged ? 'Make smaller' : 'Make larger'}
+            onClick={() => setEnlarged(!enlarged)}
+          />
+        )}
+      </div>
+      <div className="card-subject" ref={scroller} tabIndex={overflows ? 0 : undefined}>
+        <div>
+          <SubjectView subject={subject} />
+        </div>
+      </div>
+      {subject.kind === 'cells' && subject.applied && subject.changes.length > 0 && (
+        <p className="card-note">The change is made, and stays if you deny. Only the run waits.</p>
+      )}
+      <Consequences {...props} />
+      <ReasonField {...props} />
+      <div className="card-answers">
+        {subject.kind === 'plan' ? <PlanAnswers {...props} /> : <Answers {...props} />}
+      </div>
+      {next.length > 0 && (
+        <p className="card-next">
+          Then: <Visible text={next.join(' · ')} />
+        </p>
+      )}
+    </div>
+  );
+}
+
+function Answers({ card, draft, ready, onAnswer }: CardProps): ReactNode {
+  return (
+    <>
+      <AnswerButton keys="Escape" disabled={!ready} onAnswer={() => onAnswer(denial(draft))}>
+        Deny
+      </AnswerButton>
+      {card.always && (
+        <span className="card-always">
+          <Tooltip text={<Visible text={card.always.covers} />} keys="Mod-Enter">
+            <AnswerButton disabled={!ready} onAnswer={() => onAnswer(allowance(draft, 'session'))}>
+              Always this session
+            </AnswerButton>
+          </Tooltip>
+          {card.always.inFolder && (
+            <Menu
+              align="end"
+              trigger={
+                <Button icon={ChevronDown} className="button-icon" aria-label="More ways to allow" disabled={!ready} />
+              }
+            >
+              <MenuItem disabled={!ready} onSelect={() => onAnswer(allowance(draft, 'folder'))}>
+                In this folder
+              </MenuItem>
+            </Menu>
+          )}
+        </span>
+      )}
+      <AnswerButton variant="accent" keys="Enter" disabled={!ready} onAnswer={() => onAnswer(acceptance(card, draft))}>
+        {card.acceptLabel}
+      </AnswerButton>
+    </>
+  );
+}
+
+function PlanAnswers({ card, draft, ready, onAnswer }: CardProps): ReactNode {
+  return (
+    <>
+      <AnswerButton keys="Escape" disabled={!ready} onAnswer={() => onAnswer(denial(draft))}>
+        Keep planning
+      </AnswerButton>
+      <Tooltip text="Changes and runs happen without asking.">
+        <AnswerButton disabled={!ready} onAnswer={() => onAnswer({ kind: 'start', mode: 'auto' })}>
+          Start in Auto
+        </AnswerButton>
+      </Tooltip>
+      <Tooltip text="Starts in Ask to run: changes happen at once, and runs ask first.">
+        <AnswerButton
+          variant="accent"
+          keys="Enter"
+          disabled={!ready}
+          onAnswer={() => onAnswer(acceptance(card, draft))}
+        >
+          Start
+        </AnswerButton>
+      </Tooltip>
+    </>
+  );
+}
+
+/** Whether the element's one child is taller than it is. */
+function useOverflow(): [RefObject<HTMLDivElement | null>, boolean] {
+  const ref = useRef<HTMLDivElement>(null);
+  const [overflows, setOverflows] = useState(false);
+  useLayoutEffect(() => {
+    const element = ref.current;
+    if (!element) return;
+    const observer = new ResizeObserver(() => setOverflows(element.scrollHeight > element.clientHeight + 1));
+    for (const observed of [element, ...element.children]) observer.observe(observed);
+    return () => observer.disconnect();
+  }, []);
+  return [ref, overflows];
+}

@@ -1,0 +1,78 @@
+import { ChevronRight, Info } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import type { RunPlan } from '../../core/running/types.ts';
+import { Visible } from '../code/index.ts';
+import { formatDuration } from '../duration.ts';
+import type { CardProps } from './props.ts';
+import { describeConsequences, describeHints, WHY_LEFT } from './wording.ts';
+
+type ShowCell = Pick<CardProps, 'onShowCell'>;
+
+/** What else a yes would do: the grey line, and hints about the code that would run. */
+export function Consequences({ card, draft, onDraft, onShowCell }: CardProps): ReactNode {
+  const [open, setOpen] = useState(false);
+  if (card.subject.kind !== 'cells' || !card.subject.plan) return null;
+  const { plan, changes } = card.subject;
+  const line = describeConsequences(plan, changes);
+  const costly = plan.cells.filter((cell) => cell.needs.includes('costly'));
+  return (
+    <div className="consequences">
+      {line && (
+        <button type="button" className="consequences-line" aria-expanded={open} onClick={() => setOpen(!open)}>
+          <ChevronRight className="chevron" />
+          {line}
+        </button>
+      )}
+      {open && <OtherCells plan={plan} onShowCell={onShowCell} />}
+      {plan.cells.filter(describeHints).map((cell) => (
+        <p key={cell.cellId} className="consequences-hint">
+          <Info />
+          <span>
+            <CellLink cell={cell} onShowCell={onShowCell} /> {describeHints(cell)}.
+          </span>
+        </p>
+      ))}
+      {costly.length > 0 && (
+        <label className="consequences-hint">
+          <input
+            type="checkbox"
+            checked={draft.rememberCostly}
+            onChange={(event) => onDraft({ ...draft, rememberCostly: event.target.checked })}
+          />
+          <span>
+            Let <Visible text={costly.map((cell) => cell.name).join(', ')} /> run first from now on
+          </span>
+        </label>
+      )}
+    </div>
+  );
+}
+
+function OtherCells({ plan, onShowCell }: ShowCell & { readonly plan: RunPlan }): ReactNode {
+  const others = plan.cells.filter((cell) => cell.role !== 'named');
+  return (
+    <ul className="consequences-cells">
+      {others.map((cell) => (
+        <li key={cell.cellId}>
+          <CellLink cell={cell} onShowCell={onShowCell} />
+          <span>{cell.role === 'first' ? 'runs first' : 're-runs after'}</span>
+          <span>{cell.lastMs === undefined ? '' : `last took ${formatDuration(cell.lastMs)}`}</span>
+        </li>
+      ))}
+      {plan.left.map((cell) => (
+        <li key={cell.cellId}>
+          <CellLink cell={cell} onShowCell={onShowCell} />
+          <span>left stale: {WHY_LEFT[cell.hold]}</span>
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+function CellLink({ cell, onShowCell }: ShowCell & { readonly cell: { cellId: string; name: string } }): ReactNode {
+  return (
+    <button type="button" className="link cell-name" onClick={() => onShowCell(cell.cellId)}>
+      <Visible text={cell.name} />
+    </button>
+  );
+}

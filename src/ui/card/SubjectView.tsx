@@ -1,0 +1,122 @@
+import type { ReactNode } from 'react';
+import type { ShownChange, Subject } from '../../core/approval/card.ts';
+import type { PlannedCell } from '../../core/running/types.ts';
+import { counted } from '../../core/text.ts';
+import { Code, Diff, Visible } from '../code/index.ts';
+import { spellInvisible } from '../code/invisible.ts';
+import { Markdown } from '../markdown/index.ts';
+import { describeChange } from './wording.ts';
+
+type Cells = Extract<Subject, { kind: 'cells' }>;
+
+const KERNEL_ACTIONS = {
+  restart: 'Every variable is lost, and whatever is running stops. The cells and their outputs stay.',
+  interrupt: 'The cell that is running stops, and the cells queued after it don’t run.',
+};
+
+/** The code or the change that a request is about, in full. */
+export function SubjectView({ subject }: { readonly subject: Subject }): ReactNode {
+  switch (subject.kind) {
+    case 'cells':
+      return <CellsView subject={subject} />;
+    case 'kernel':
+      return <p className="subject-text">{KERNEL_ACTIONS[subject.action]}</p>;
+    case 'create':
+      return <Literal title="New notebook" source={subject.path} />;
+    case 'file':
+      return (
+        <Excerpt title={subject.path} note={subject.before === null ? 'new file' : undefined}>
+          <Diff before={subject.before ?? ''} after={subject.after} language={subject.path.split('.').at(-1)} />
+        </Excerpt>
+      );
+    case 'command':
+      return <Literal title={subject.description ?? 'Command'} source={subject.command} language="shell" />;
+    case 'web':
+      return <Literal title="Web page" source={subject.url} />;
+    case 'read':
+      return <Literal title="File" source={subject.path} />;
+    case 'other':
+      return <Literal title={subject.title} source={subject.detail} />;
+    case 'plan':
+      return (
+        <div className="subject-plan">
+          <Markdown source={spellInvisible(subject.markdown)} byAgent />
+        </div>
+      );
+  }
+}
+
+function CellsView({ subject: { changes, plan } }: { readonly subject: Cells }): ReactNode {
+  const changed = new Set(changes.map((change) => change.cellId));
+  const running = new Set(plan?.cells.map((cell) => cell.cellId));
+  const unchanged = plan?.cells.filter((cell) => !changed.has(cell.cellId)) ?? [];
+  return (
+    <>
+      {changes.map((change) => (
+        <ChangeView key={`${change.kind}${change.cellId}`} change={change} runs={running.has(change.cellId)} />
+      ))}
+      {unchanged
+        .filter((cell) => cell.role === 'named' || cell.needs.length > 0)
+        .map((cell) => (
+          <PlannedCellView key={cell.cellId} cell={cell} />
+        ))}
+    </>
+  );
+}
+
+/** No line of a cell that `runs` is folded away. */
+export function ChangeView({ change, runs }: { readonly change: ShownChange; readonly runs: boolean }): ReactNode {
+  const { kind, before, after, cellType } = change;
+  const language = { code: 'python', markdown: 'markdown', raw: undefined }[cellType];
+  return (
+    <Excerpt title={describeChange(change)} note={lengthOf(kind === 'delete' ? before : after)}>
+      {before === after ? (
+        <Code source={after} language={language} />
+      ) : (
+        <Diff before={before} after={after} language={language} whole={runs} />
+      )}
+    </Excerpt>
+  );
+}
+
+export function PlannedCellView({ cell }: { readonly cell: PlannedCell }): ReactNode {
+  const { name, role, source, replaced, needs } = cell;
+  const title = { first: `First run ${name}`, named: `Run ${name}`, after: `Then run ${name}` }[role];
+  return (
+    <Excerpt title={title} note={needs.includes('agent-code') ? 'an agent’s code, not yet allowed' : lengthOf(source)}>
+      {replaced ? (
+        <Diff before={replaced} after={source} language="python" whole />
+      ) : (
+        <Code source={source} language="python" />
+      )}
+    </Excerpt>
+  );
+}
+
+/** Said only of code that may go on below the fold. */
+function lengthOf(source: string): string | undefined {
+  const lines = source.split('\n').length;
+  return lines > 8 ? counted(lines, 'line') : undefined;
+}
+
+function Literal({ title, ...code }: { title: string; source: string; language?: string }): ReactNode {
+  return (
+    <Excerpt title={title} note={lengthOf(code.source)}>
+      <Code {...code} />
+    </Excerpt>
+  );
+}
+
+export function Excerpt({ title, note, children }: { title: string; note?: string; children: ReactNode }): ReactNode {
+  return (
+    <div className="excerpt">
+      <div className="excerpt-title">
+        <span>
+          <Visible text={title} />
+        </span>
+        {note && <span className="excerpt-note">{note}</span>}
+      </div>
+      {children}
+    </div>
+  );
+}

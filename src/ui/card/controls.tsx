@@ -1,0 +1,39 @@
+import type { ComponentProps, ReactNode } from 'react';
+import { Button } from '../controls/index.ts';
+import { noteClickedAnswer } from './guard.ts';
+import { isDeliberate } from './keys.ts';
+import { type CardProps, denial } from './props.ts';
+
+/** Takes neither the second half of a double click nor a held key. */
+export function AnswerButton({ onAnswer, ...rest }: ComponentProps<typeof Button> & { onAnswer(): void }): ReactNode {
+  return (
+    <Button
+      {...rest}
+      onKeyDown={(event) => {
+        if (event.repeat && event.key === 'Enter') event.preventDefault();
+      }}
+      onClick={({ detail: clicks }) => {
+        if (clicks === 2) return;
+        if (clicks > 0) noteClickedAnswer();
+        onAnswer();
+      }}
+    />
+  );
+}
+
+/** Return in it denies, with the reason. It never says yes. */
+export function ReasonField({ card, draft, onDraft, onAnswer }: CardProps): ReactNode {
+  return (
+    <input
+      className="field card-reason"
+      aria-label="Reason"
+      placeholder={card.subject.kind === 'plan' ? 'What should change? (optional)' : 'Reason, if you deny (optional)'}
+      autoComplete="off"
+      value={draft.reason}
+      onChange={(event) => onDraft({ ...draft, reason: event.target.value })}
+      onKeyDown={({ key, nativeEvent }) => {
+        if (key === 'Enter' && isDeliberate(nativeEvent) && draft.reason.trim()) onAnswer(denial(draft));
+      }}
+    />
+  );
+}

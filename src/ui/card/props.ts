@@ -1,0 +1,33 @@
+import type { Answer, Card } from '../../core/approval/card.ts';
+
+/** What the person has filled in on a card, and not yet sent. */
+export interface Draft {
+  readonly reason: string;
+  readonly rememberCostly: boolean;
+}
+
+export const EMPTY_DRAFT: Draft = { reason: '', rememberCostly: false };
+
+/** What the card and the banner both take. */
+export interface CardProps {
+  readonly card: Card;
+  readonly draft: Draft;
+  /** False while no answer can be given. */
+  readonly ready: boolean;
+  onDraft(draft: Draft): void;
+  onAnswer(answer: Answer): void;
+  onShowCell(cellId: string): void;
+}
+
+export function denial({ reason }: Draft): Answer {
+  return { kind: 'deny', reason: reason.trim() || null };
+}
+
+export function allowance({ rememberCostly }: Draft, scope: 'once' | 'session' | 'folder'): Answer {
+  return { kind: 'allow', scope, ...(rememberCostly && { rememberCostly }) };
+}
+
+/** What the orange button says. */
+export function acceptance(card: Card, draft: Draft): Answer {
+  return card.subject.kind === 'plan' ? { kind: 'start', mode: 'ask' } : allowance(draft, 'once');
+}

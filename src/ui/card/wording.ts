@@ -1,0 +1,47 @@
+import type { ShownChange } from '../../core/approval/card.ts';
+import type { Hold, PlannedCell, RunPlan } from '../../core/running/types.ts';
+import { counted } from '../../core/text.ts';
+import { formatDuration } from '../duration.ts';
+
+const list = new Intl.ListFormat('en-GB');
+
+const VERBS = { add: 'Add', edit: 'Edit', delete: 'Delete', move: 'Move', fold: 'Fold', unfold: 'Unfold' };
+
+export const WHY_LEFT: Record<Hold, string> = {
+  'person-edit': 'has your unrun edit',
+  'agent-code': 'has code that no one allowed',
+  costly: 'appears costly',
+  'by-hand': 'runs only by hand',
+};
+
+export function describeChange({ kind, name, place }: ShownChange): string {
+  return [VERBS[kind], name, place?.text].filter(Boolean).join(' ');
+}
+
+/** The grey line. Empty where nothing else happens. */
+export function describeConsequences(plan: RunPlan, changes: readonly ShownChange[]): string {
+  const count = (role: PlannedCell['role']): number => plan.cells.filter((cell) => cell.role === role).length;
+  const [first, after, left] = [count('first'), count('after'), plan.left.length];
+  const several = (count('named') || changes.length) > 1;
+  return [
+    first > 0 && `First runs ${counted(first, 'cell')} that ${several ? 'they need' : 'it needs'}.`,
+    after > 0 &&
+      `Also re-runs ${counted(after, 'cell')} that ${after === 1 ? 'depends' : 'depend'} on ${several ? 'them' : 'it'}.`,
+    left > 0 && `Leaves ${counted(left, 'cell')} stale.`,
+  ]
+    .filter(Boolean)
+    .join(' ');
+}
+
+/** Past this, a last duration is worth a hint of its own. */
+const SLOW_MS = 30_000;
+
+/** What to know about a cell before it runs, to follow its name. Empty for most cells. */
+export function describeHints({ effects, needs, lastMs = 0 }: PlannedCell): string {
+  const hints = [
+    effects.length > 0 && `appears to ${list.format(effects)}`,
+    lastMs > SLOW_MS && `took ${formatDuration(lastMs)} last time`,
+    needs.includes('by-hand') && 'is marked to run only by hand',
+  ].filter((hint) => hint !== false);
+  return hints.join(', and ');
+}

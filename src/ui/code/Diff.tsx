@@ -1,0 +1,50 @@
+import { UnfoldVertical } from 'lucide-react';
+import { memo, type ReactNode, useState } from 'react';
+import { counted } from '../../core/text.ts';
+import { Spans } from './Code.tsx';
+import { diffRows, foldContext, type Row, type Stretch } from './diff-rows.ts';
+
+interface DiffProps {
+  readonly before: string;
+  readonly after: string;
+  readonly language?: string;
+  /** Folds no context, as for code that is about to run. */
+  readonly whole?: boolean;
+}
+
+const TAGS = { same: 'span', removed: 'del', added: 'ins' } as const;
+
+const keyOf = (row: Row | undefined): string => `${row?.kind}${row?.number}`;
+
+export const Diff = memo(function Diff({ before, after, language, whole }: DiffProps): ReactNode {
+  const rows = diffRows(before, after, language);
+  const stretches = whole ? [{ folded: false, rows }] : foldContext(rows);
+  return (
+    <pre className="code diff">
+      {stretches.map((stretch) => (
+        <Rows key={keyOf(stretch.rows[0])} {...stretch} />
+      ))}
+    </pre>
+  );
+});
+
+function Rows({ folded, rows }: Stretch): ReactNode {
+  const [opened, setOpened] = useState(false);
+  if (folded && !opened) {
+    return (
+      <button type="button" className="diff-fold" onClick={() => setOpened(true)}>
+        <UnfoldVertical />
+        Show {counted(rows.length, 'unchanged line')}
+      </button>
+    );
+  }
+  return rows.map((row) => {
+    const Tag = TAGS[row.kind];
+    return (
+      <Tag key={keyOf(row)} className="code-line" data-number={row.number}>
+        <Spans spans={row.spans} />
+        {'\n'}
+      </Tag>
+    );
+  });
+}

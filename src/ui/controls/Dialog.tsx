@@ -1,0 +1,51 @@
+import { X } from 'lucide-react';
+import { Dialog as Radix } from 'radix-ui';
+import { type ReactNode, useState } from 'react';
+import { Button } from './Button.tsx';
+
+interface DialogProps {
+  readonly title: ReactNode;
+  readonly description?: ReactNode;
+  /** The buttons at the foot. One with `autoFocus` gets the keyboard. */
+  readonly actions?: ReactNode;
+  readonly wide?: boolean;
+  /** Only the children show, as in the command palette. */
+  readonly bare?: boolean;
+  onClose(): void;
+  readonly children?: ReactNode;
+}
+
+/** Open for as long as it is rendered. */
+export function Dialog({ title, description, actions, wide, bare, onClose, children }: DialogProps): ReactNode {
+  const [opener] = useState(document.activeElement);
+  const handFocusBack = (): void => {
+    if (document.activeElement === document.body && opener instanceof HTMLElement) opener.focus();
+  };
+  return (
+    <Radix.Root open onOpenChange={onClose}>
+      <Radix.Portal>
+        <Radix.Overlay className="dialog-overlay" />
+        <Radix.Content
+          className="dialog"
+          data-wide={wide}
+          onCloseAutoFocus={handFocusBack}
+          {...(!description && { 'aria-describedby': undefined })}
+        >
+          <Radix.Title className={bare ? 'visually-hidden' : 'dialog-title'}>{title}</Radix.Title>
+          {description && <Radix.Description className="dialog-description">{description}</Radix.Description>}
+          {bare ? children : children && <div className="dialog-body">{children}</div>}
+          {actions && <div className="dialog-actions">{actions}</div>}
+          {!actions && !bare && (
+            <Button
+              variant="quiet"
+              icon={X}
+              aria-label="Close"
+              className="button-icon dialog-close"
+              onClick={onClose}
+            />
+          )}
+        </Radix.Content>
+      </Radix.Portal>
+    </Radix.Root>
+  );
+}

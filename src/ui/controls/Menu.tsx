@@ -1,0 +1,108 @@
+import { Check, type LucideIcon } from 'lucide-react';
+import { DropdownMenu as Radix } from 'radix-ui';
+import type { ReactElement, ReactNode } from 'react';
+import { Kbd } from './Kbd.tsx';
+
+interface MenuProps extends Pick<Radix.DropdownMenuContentProps, 'align' | 'side' | 'onCloseAutoFocus'> {
+  /** A Button or an IconButton. */
+  readonly trigger: ReactElement;
+  readonly open?: boolean;
+  onOpenChange?(open: boolean): void;
+  readonly children: ReactNode;
+}
+
+export function Menu({ trigger, open, onOpenChange, align = 'start', ...content }: MenuProps): ReactNode {
+  return (
+    <Radix.Root open={open} onOpenChange={onOpenChange} modal={false}>
+      <Radix.Trigger asChild>{trigger}</Radix.Trigger>
+      <Radix.Portal>
+        <Radix.Content className="menu" align={align} sideOffset={4} collisionPadding={8} loop {...content} />
+      </Radix.Portal>
+    </Radix.Root>
+  );
+}
+
+interface LineProps {
+  readonly description?: ReactNode;
+  readonly keys?: string;
+  readonly children: ReactNode;
+}
+
+function Line({ description, keys, children }: LineProps): ReactNode {
+  return (
+    <>
+      <span className="menu-text">
+        <span>{children}</span> {description && <span className="menu-description">{description}</span>}
+      </span>
+      {keys && <Kbd keys={keys} decorative />}
+    </>
+  );
+}
+
+function Tick(): ReactNode {
+  return (
+    <span className="menu-tick">
+      <Radix.ItemIndicator asChild>
+        <Check />
+      </Radix.ItemIndicator>
+    </span>
+  );
+}
+
+interface MenuItemProps extends LineProps {
+  readonly icon?: LucideIcon;
+  readonly danger?: boolean;
+  readonly disabled?: boolean;
+  onSelect(): void;
+}
+
+export function MenuItem({ icon: Icon, danger, disabled, onSelect, ...line }: MenuItemProps): ReactNode {
+  return (
+    <Radix.Item className="menu-item" data-danger={danger} disabled={disabled} onSelect={() => onSelect()}>
+      {Icon && <Icon />}
+      <Line {...line} />
+    </Radix.Item>
+  );
+}
+
+interface MenuCheckProps extends LineProps {
+  readonly checked: boolean;
+  onChange(checked: boolean): void;
+}
+
+export function MenuCheck({ checked, onChange, ...line }: MenuCheckProps): ReactNode {
+  return (
+    <Radix.CheckboxItem className="menu-item" checked={checked} onCheckedChange={onChange}>
+      <Tick />
+      <Line {...line} />
+    </Radix.CheckboxItem>
+  );
+}
+
+interface MenuChoicesProps<Id> {
+  readonly value: Id | null;
+  readonly choices: readonly { readonly id: Id; readonly name: string; readonly description?: string }[];
+  /** Also called for the choice that is current. */
+  onPick(id: Id): void;
+}
+
+export function MenuChoices<Id extends string>({ value, choices, onPick }: MenuChoicesProps<Id>): ReactNode {
+  return (
+    <Radix.RadioGroup value={value ?? undefined}>
+      {choices.map(({ id, name, description }) => (
+        <Radix.RadioItem key={id} className="menu-item" value={id} onSelect={() => onPick(id)}>
+          <Tick />
+          <Line description={description}>{name}</Line>
+        </Radix.RadioItem>
+      ))}
+    </Radix.RadioGroup>
+  );
+}
+
+export function MenuLabel({ children }: { readonly children: ReactNode }): ReactNode {
+  return <Radix.Label className="menu-label">{children}</Radix.Label>;
+}
+
+export function MenuSeparator(): ReactNode {
+  return <Radix.Separator className="menu-separator" />;
+}

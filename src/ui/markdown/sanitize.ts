@@ -1,0 +1,55 @@
+import DOMPurify from 'dompurify';
+
+/** Gives the address of an image that content names by a path or as `attachment:name`. Nothing means don't load it. */
+export type ResolveImage = (source: string) => string | null | undefined;
+
+const RULES = {
+  // Keeps a leading <style>, which the parser would otherwise move to the head.
+  FORCE_BODY: true,
+  ADD_TAGS: ['use'],
+  // What could pass for one of Sayso's own controls, to the eye or to a screen reader, or rise above the page.
+  FORBID_TAGS: ['form', 'button', 'select', 'textarea', 'fieldset', 'optgroup', 'dialog', 'map', 'area', 'feimage'],
+  FORBID_ATTR: ['role', 'tabindex', 'popover', 'popovertarget', 'srcset', 'poster', 'background', 'download'],
+  ALLOW_ARIA_ATTR: false,
+  ALLOW_DATA_ATTR: false,
+  ALLOWED_URI_REGEXP: /^(?:(?:https?|mailto|cell|attachment):|[^a-z]|[a-z+.-]+(?:[^a-z+.:-]|$))/i,
+} satisfies Parameters<typeof DOMPurify.sanitize>[1];
+
+const REMOTE = /^(?:https?:|[/\\]{2})/i;
+
+/** The result belongs to an inert document, and has loaded nothing. Addresses in CSS are left to the page's policy. */
+export function sanitize(html: string, resolveImage?: ResolveImage): DocumentFragment {
+  const content = DOMPurify.sanitize(html, { ...RULES, RETURN_DOM_FRAGMENT: true }) ?? new DocumentFragment();
+  // Tick boxes stay: xarray and scikit-learn fold their sections with them.
+  for (const input of content.querySelectorAll('input:not([type=checkbox], [type=radio])')) input.remove();
+  for (const group of content.querySelectorAll('details, address, hgroup')) group.removeAttribute('title');
+  for (const element of content.querySelectorAll(':not(a)[*|href]')) keepIfLocal(element);
+  for (const element of content.querySelectorAll('[src]')) resolveSource(element, resolveImage);
+  for (const link of content.querySelectorAll('a')) {
+    link.setAttribute('target', '_blank');
+    link.setAttribute('rel', 'noopener noreferrer');
+    link.setAttribute('title', link.getAttribute('href') ?? '');
+  }
+  return content;
+}
+
+function keepIfLocal(element: Element): void {
+  const addresses = [element.getAttribute('href'), element.getAttribute('xlink:href')];
+  if (addresses.some((address) => address !== null && !/^(?:#|data:image\/)/.test(address))) element.remove();
+}
+
+function resolveSource(element: Element, resolveImage?: ResolveImage): void {
+  const source = element.getAttribute('src') ?? '';
+  if (source.startsWith('data:')) return;
+  const remote = REMOTE.test(source);
+  const address = remote ? null : resolveImage?.(source);
+  if (address) {
+    element.setAttribute('src', address);
+    return;
+  }
+  const standIn = element.ownerDocument.createElement(remote && !element.closest('a') ? 'a' : 'span');
+  standIn.className = 'unloaded';
+  standIn.textContent = element.getAttribute('alt') || source;
+  if (standIn.localName === 'a') standIn.setAttribute('href', source);
+  (element.closest('video, audio') ?? element).replaceWith(standIn);
+}

@@ -1,0 +1,16 @@
+import { messageOf } from '../core/errors.ts';
+import type { Method, Params } from '../protocol/calls.ts';
+import { toast } from './bridge.ts';
+import { call } from './connection.ts';
+
+/** For a call whose result isn't needed. A failure becomes a toast, and gives false. */
+export function attempt<M extends Method>(method: M, params: Params<M>): Promise<boolean> {
+  return call(method, params).then(
+    () => true,
+    (error) => report(error) ?? false,
+  );
+}
+
+export function report(error: unknown): undefined {
+  toast.emit(messageOf(error));
+}
