@@ -1,0 +1,48 @@
+// Discovery makes many small look-ups on local paths, where blocking calls are the quicker ones.
+
+import { accessSync, constants, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { basename, delimiter, dirname, isAbsolute, join, relative, sep } from 'node:path';
+
+export const windows = process.platform === 'win32';
+
+function attempt<T>(look: () => T, otherwise: T): T {
+  try {
+    return look();
+  } catch {
+    return otherwise;
+  }
+}
+
+export const namesIn = (folder: string): string[] => attempt(() => readdirSync(folder).sort(), []);
+export const realPath = (path: string): string => attempt(() => realpathSync(path), path);
+/** Empty for all but a regular file: reading a pipe or a device may never end. */
+export const textOf = (path: string): string =>
+  attempt(() => (statSync(path).isFile() ? readFileSync(path, 'utf8') : ''), '');
+
+export function isProgram(path: string): boolean {
+  return attempt(() => {
+    accessSync(path, constants.X_OK);
+    return statSync(path).isFile();
+  }, false);
+}
+
+export function contains(folder: string, path: string): boolean {
+  const steps = relative(folder, path);
+  return steps.split(sep)[0] !== '..' && !isAbsolute(steps);
+}
+
+/** By its name, by the real place of its folder, or by what it links to. */
+export function livesIn(root: string, path: string): boolean {
+  const places = [path, join(realPath(dirname(path)), basename(path)), realPath(path)];
+  return places.some((place) => contains(root, place) || contains(realPath(root), place));
+}
+
+/** Relative entries of PATH are left out: they would point into the served folder. */
+export function findOnPath(command: string): string[] {
+  const endings = windows ? ['.exe', ''] : [''];
+  return (process.env.PATH ?? '')
+    .split(delimiter)
+    .filter(isAbsolute)
+    .flatMap((folder) => endings.map((ending) => join(folder, command + ending)))
+    .filter(isProgram);
+}

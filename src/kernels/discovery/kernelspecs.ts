@@ -1,0 +1,51 @@
+import { homedir } from 'node:os';
+import { delimiter, isAbsolute, join } from 'node:path';
+import { z } from 'zod';
+import { namesIn, textOf, windows } from './files.ts';
+
+const kernelJson = z.object({
+  argv: z.array(z.string()).min(1),
+  display_name: z.string().optional(),
+  language: z.string().default(''),
+  interrupt_mode: z.enum(['signal', 'message']).catch('signal'),
+  env: z.record(z.string(), z.coerce.string()).catch({}),
+});
+
+export interface Kernelspec extends z.infer<typeof kernelJson> {
+  readonly name: string;
+  readonly folder: string;
+}
+
+function userDataFolder(): string {
+  const { JUPYTER_DATA_DIR, APPDATA, XDG_DATA_HOME } = process.env;
+  if (JUPYTER_DATA_DIR) return JUPYTER_DATA_DIR;
+  if (windows) return join(APPDATA || homedir(), 'jupyter');
+  if (process.platform === 'darwin') return join(homedir(), 'Library/Jupyter');
+  return join(XDG_DATA_HOME || join(homedir(), '.local/share'), 'jupyter');
+}
+
+/** Jupyter's data folders, in its order. `prefixes` are the Python installations to look in. */
+function dataFolders(prefixes: readonly string[]): string[] {
+  const system = windows
+    ? [join(process.env.PROGRAMDATA ?? '', 'jupyter')]
+    : ['/usr/local/share/jupyter', '/usr/share/jupyter'];
+  const installed = prefixes.map((prefix) => join(prefix, 'share/jupyter'));
+  return [...(process.env.JUPYTER_PATH ?? '').split(delimiter), userDataFolder(), ...installed, ...system];
+}
+
+function readKernelspec(folder: string, name: string): Kernelspec[] {
+  try {
+    return [{ ...kernelJson.parse(JSON.parse(textOf(join(folder, 'kernel.json')))), name, folder }];
+  } catch {
+    // Jupyter too passes over a folder with no readable kernel.json.
+    return [];
+  }
+}
+
+/** Several may have one name. The first is the one that Jupyter would take. */
+export function findKernelspecs(prefixes: readonly string[]): Kernelspec[] {
+  return dataFolders(prefixes)
+    .filter(isAbsolute)
+    .map((folder) => join(folder, 'kernels'))
+    .flatMap((kernels) => namesIn(kernels).flatMap((name) => readKernelspec(join(kernels, name), name.toLowerCase())));
+}

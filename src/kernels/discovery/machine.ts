@@ -1,0 +1,74 @@
+import { existsSync } from 'node:fs';
+import { basename, resolve } from 'node:path';
+import { SaysoError } from '../../core/errors.ts';
+import type { Candidate, KernelSource } from '../candidate.ts';
+import { prefixOf } from '../local/environment.ts';
+import { kernelspecCandidate, pythonCandidate } from './candidates.ts';
+import { findOnPath, isProgram, livesIn } from './files.ts';
+import { findKernelspecs } from './kernelspecs.ts';
+import {
+  isEnvironment,
+  managedPythons,
+  nearPythons,
+  type Python,
+  pathPythons,
+  probePython,
+  pythonIn,
+  readPython,
+} from './pythons.ts';
+
+/** How long the answers of the Pythons on PATH are trusted. After it, a newly installed ipykernel is seen. */
+const PROBES_KEPT_MS = 10_000;
+
+/** The Python that the person named: a program, an environment's folder or a command. */
+async function namedPython(root: string, name: string): Promise<Python> {
+  const refuse = (problem: string) => new SaysoError('KERNEL_UNAVAILABLE', problem);
+  const given = resolve(name);
+  const onPath = name === basename(name) ? findOnPath(name)[0] : undefined;
+  const path = onPath ?? (isProgram(given) ? given : pythonIn(given));
+  if (!path) throw refuse(existsSync(given) ? `${name} is not a Python.` : `There is no Python at ${name}.`);
+
+  const read = readPython(path);
+  const inEnvironment = isEnvironment(prefixOf(path));
+  if (read.hasIpykernel && inEnvironment) return read;
+  // A program in the served folder first runs when a cell does. Until then its files have to speak for it.
+  const python = livesIn(root, path) ? { ...read, hasIpykernel: !inEnvironment } : await probePython(path);
+  if (!python) throw refuse(`${name} did not run as Python 3.`);
+  if (python.hasIpykernel) return { ...python, path: /shims/.test(path) ? python.path : path };
+  throw refuse(
+    `${name} has no ipykernel. Install it with "${path} -m pip install ipykernel", or use --python embedded.`,
+  );
+}
+
+function firstOfEach<T>(items: readonly T[], keyOf: (item: T) => string): T[] {
+  const keys = items.map(keyOf);
+  return items.filter((item, index) => keys.indexOf(keyOf(item)) === index);
+}
+
+/** The kernels of this machine. `python` is the one that the person named for Python notebooks. */
+export async function openMachine(root: string, python?: string): Promise<KernelSource> {
+  const named = python === undefined ? undefined : pythonCandidate(root, await namedPython(root, python));
+  let probes: { readonly at: number; readonly pythons: Promise<Python[]> } | undefined;
+
+  const toCandidates = (pythons: readonly Python[]): Candidate[] =>
+    firstOfEach(pythons, ({ path, version }) => `${prefixOf(path)} ${version}`)
+      .filter(({ hasIpykernel }) => hasIpykernel)
+      .map((each) => pythonCandidate(root, each));
+
+  return {
+    preferredPython: async (directory) => named ?? toCandidates(nearPythons(root, directory))[0],
+    async list(directory) {
+      if (!probes || Date.now() - probes.at > PROBES_KEPT_MS) probes = { at: Date.now(), pythons: pathPythons(root) };
+      const near = nearPythons(root, directory);
+      const usual = [...near, ...(await probes.pythons)];
+      const specs = findKernelspecs(usual.map(({ path }) => prefixOf(path)));
+      const all = [
+        ...(named ? [named] : []),
+        ...toCandidates(usual),
+        ...specs.flatMap((spec) => kernelspecCandidate(root, spec, usual)),
+        ...toCandidates(managedPythons()),
+      ];
+      return firstOfEach(all, ({ choice }) => choice.id);
+    },
+  };
+}

@@ -1,0 +1,103 @@
+import { createHmac, randomBytes, timingSafeEqual } from 'node:crypto';
+import { once } from 'node:events';
+import { type AddressInfo, createServer } from 'node:net';
+import { join } from 'node:path';
+import { type Channel, type Message, SESSION } from '../protocol/message.ts';
+
+const PORT_NAMES = ['shell_port', 'control_port', 'stdin_port', 'iopub_port', 'hb_port'] as const;
+const DELIMITER = Buffer.from('<IDS|MSG>');
+/** A socket's path may be 103 bytes long on macOS. */
+const LONGEST_IPC_PATH = 100;
+
+/** What a kernel's connection file holds. */
+export type ConnectionInfo = Record<(typeof PORT_NAMES)[number], number> & {
+  readonly transport: 'ipc' | 'tcp';
+  readonly ip: string;
+  readonly key: string;
+  readonly signature_scheme: 'hmac-sha256';
+};
+
+export interface Sockets {
+  send(message: Message): void;
+  close(): void;
+}
+
+async function freePorts(): Promise<number[]> {
+  const servers = PORT_NAMES.map(() => createServer().listen(0, '127.0.0.1'));
+  await Promise.all(servers.map((server) => once(server, 'listening')));
+  const ports = servers.map((server) => (server.address() as AddressInfo).port);
+  await Promise.all(servers.map((server) => once(server.close(), 'close')));
+  return ports;
+}
+
+/** Sockets in the private `folder` are faster than ports, and no other user can listen to them. */
+export async function newConnectionInfo(folder: string, kernelHasIpc: boolean): Promise<ConnectionInfo> {
+  const path = join(folder, 'k');
+  const ipc = kernelHasIpc && process.platform !== 'win32' && Buffer.byteLength(path) <= LONGEST_IPC_PATH;
+  const ports = ipc ? [1, 2, 3, 4, 5] : await freePorts();
+  return {
+    ...Object.fromEntries(PORT_NAMES.map((name, index) => [name, ports[index]])),
+    transport: ipc ? 'ipc' : 'tcp',
+    ip: ipc ? path : '127.0.0.1',
+    key: randomBytes(32).toString('hex'),
+    signature_scheme: 'hmac-sha256',
+  } as ConnectionInfo;
+}
+
+function sign(key: string, parts: readonly Buffer[]): Buffer {
+  const hmac = createHmac('sha256', key);
+  for (const part of parts) hmac.update(part);
+  return Buffer.from(hmac.digest('hex'));
+}
+
+export function toFrames(key: string, { header, parent_header, metadata, content }: Message): Buffer[] {
+  const parts = [header, parent_header, metadata, content].map((part) => Buffer.from(JSON.stringify(part)));
+  return [DELIMITER, sign(key, parts), ...parts];
+}
+
+/** Gives nothing for frames that are not a message signed with `key`. */
+export function fromFrames(key: string, channel: Channel, frames: readonly Buffer[]): Message | undefined {
+  const start = frames.findIndex((frame) => frame.equals(DELIMITER));
+  const [signature, ...parts] = frames.slice(start + 1, start + 6);
+  const expected = sign(key, parts);
+  if (signature?.length !== expected.length || !timingSafeEqual(signature, expected)) return undefined;
+  try {
+    const [header, parent, metadata, content] = parts.map((part) => JSON.parse(part.toString()) ?? {});
+    return { channel, header, parent_header: parent, metadata, content };
+  } catch {
+    return undefined;
+  }
+}
+
+export async function openSockets(info: ConnectionInfo, received: (message: Message) => void): Promise<Sockets> {
+  const { Dealer, Subscriber } = await import('zeromq');
+  // With no limit on its queues, ZeroMQ drops nothing in a flood. It sets TCP_NODELAY by itself.
+  const options = { linger: 0, reconnectInterval: 5, receiveHighWaterMark: 0 };
+  // The kernel finds the stdin socket by the identity of the shell socket.
+  const dealer = () => new Dealer({ ...options, sendHighWaterMark: 0, routingId: SESSION });
+  const sockets = { shell: dealer(), control: dealer(), stdin: dealer(), iopub: new Subscriber(options) };
+  sockets.iopub.subscribe();
+
+  const listen = async (channel: Channel) => {
+    const port = info[`${channel}_port`];
+    sockets[channel].connect(info.transport === 'ipc' ? `ipc://${info.ip}-${port}` : `tcp://${info.ip}:${port}`);
+    for await (const frames of sockets[channel]) {
+      const message = fromFrames(info.key, channel, frames);
+      if (message) received(message);
+    }
+  };
+  for (const channel of ['iopub', 'stdin', 'control', 'shell'] as const) void listen(channel);
+
+  // A socket takes one send at a time. A send fails only once the socket is closed.
+  let sending = Promise.resolve();
+  return {
+    send(message) {
+      if (message.channel === 'iopub') return;
+      const socket = sockets[message.channel];
+      sending = sending.then(() => socket.send(toFrames(info.key, message))).catch(() => {});
+    },
+    close() {
+      for (const socket of Object.values(sockets)) if (!socket.closed) socket.close();
+    },
+  };
+}

@@ -1,0 +1,170 @@
+import { messageOf, SaysoError } from '../core/errors.ts';
+import type { JsonObject } from '../core/json.ts';
+import type { Completions, ExecutionEvent, ExecutionResult, Kernel, KernelChoice, KernelInfo } from '../core/kernel.ts';
+import { Signal } from '../core/signal.ts';
+import type { Candidate } from './candidate.ts';
+import type { Pick } from './pick.ts';
+import { KernelClient } from './protocol/client.ts';
+
+export interface NotebookKernel extends Kernel {
+  choices(): Promise<KernelChoice[]>;
+  /** Switches to a choice. Gives the notebook's new `kernelspec` metadata, if the choice is a kernelspec. */
+  use(id: string): Promise<JsonObject | null>;
+  /** Starts ahead of the first run, unless that could run something that the served folder holds. */
+  warm(): void;
+}
+
+interface Process {
+  readonly client: KernelClient;
+  readonly ready: Promise<KernelClient>;
+  started: boolean;
+  runs: number;
+}
+
+export interface KernelHost {
+  readonly directory: string;
+  list(): Promise<Candidate[]>;
+  /** The kernels that have a process, so that all can be ended. */
+  readonly live: Set<Kernel>;
+}
+
+/** Holds a notebook's choice of kernel, and one process of it after another. */
+export class ManagedKernel implements NotebookKernel {
+  readonly infoChanged = new Signal();
+  readonly cleared = new Signal();
+  readonly #host: KernelHost;
+  #pick: Pick;
+  #process: Process | undefined;
+  #closing: Promise<unknown> = Promise.resolve();
+  #failure: string | undefined;
+
+  constructor(pick: Pick, host: KernelHost) {
+    this.#pick = pick;
+    this.#host = host;
+  }
+
+  get info(): KernelInfo {
+    const note = this.#failure ?? this.#pick.note;
+    return { ...this.#pick.candidate.choice, status: this.#status(), ...(note && { note }) };
+  }
+
+  async start(): Promise<void> {
+    await this.#running().ready;
+  }
+
+  warm(): void {
+    // A failure shows in `info`, and the first run tries again.
+    if (this.#pick.candidate.startsClean) this.start().catch(() => {});
+  }
+
+  // Each call below awaits `ready` exactly once before it sends, which is what keeps them in order.
+
+  async execute(code: string, onEvent: (event: ExecutionEvent) => void): Promise<ExecutionResult> {
+    const process = this.#running();
+    if (process.runs++ === 0) this.infoChanged.emit();
+    try {
+      return await (await process.ready).execute(code, onEvent);
+    } catch (error) {
+      if (error instanceof SaysoError && error.code === 'ABORTED') return { status: 'aborted', reason: error.message };
+      throw error;
+    } finally {
+      if (--process.runs === 0) this.infoChanged.emit();
+    }
+  }
+
+  async evaluate(expression: string): Promise<string> {
+    return (await this.#running().ready).evaluate(expression);
+  }
+
+  async complete(code: string, cursor: number): Promise<Completions> {
+    if (!this.#answersTyping()) return { from: cursor, to: cursor, matches: [] };
+    return (await this.#running().ready).complete(code, cursor);
+  }
+
+  async inspect(code: string, cursor: number): Promise<string | null> {
+    return this.#answersTyping() ? (await this.#running().ready).inspect(code, cursor) : null;
+  }
+
+  async interrupt(): Promise<void> {
+    const client = await this.#process?.ready.catch(() => undefined);
+    await client?.interrupt();
+  }
+
+  async restart(): Promise<void> {
+    this.#stop('The kernel was restarted.');
+    await this.start();
+  }
+
+  async shutdown(): Promise<void> {
+    this.#stop('The kernel was shut down.');
+    await this.#closing;
+  }
+
+  async choices(): Promise<KernelChoice[]> {
+    return (await this.#host.list()).map((candidate) => candidate.choice);
+  }
+
+  async use(id: string): Promise<JsonObject | null> {
+    const candidate = (await this.#host.list()).find(({ choice }) => choice.id === id);
+    if (!candidate) throw new SaysoError('INVALID_ARGUMENT', `There is no kernel ${id} any more.`);
+    const same = id === this.#pick.candidate.choice.id;
+    this.#pick = { candidate };
+    if (same) this.infoChanged.emit();
+    else this.#stop('The notebook was switched to another kernel.');
+    return candidate.kernelspec ?? null;
+  }
+
+  #status(): KernelInfo['status'] {
+    if (!this.#process) return this.#failure ? 'dead' : 'off';
+    if (!this.#process.started) return 'starting';
+    return this.#process.runs > 0 ? 'busy' : 'idle';
+  }
+
+  /** Typing in a cell is no consent to start a program from the folder. */
+  #answersTyping(): boolean {
+    return this.#process !== undefined || this.#pick.candidate.startsClean;
+  }
+
+  #running(): Process {
+    if (this.#process) return this.#process;
+    const client = new KernelClient();
+    const process: Process = { client, ready: this.#open(client), started: false, runs: 0 };
+    this.#process = process;
+    this.#failure = undefined;
+    this.#host.live.add(this);
+    client.died.on((reason) => this.#stop(reason, reason));
+    this.infoChanged.emit();
+    return process;
+  }
+
+  async #open(client: KernelClient): Promise<KernelClient> {
+    let death: string | undefined;
+    client.died.on((reason) => {
+      death = reason;
+    });
+    try {
+      await client.open(this.#pick.candidate.connectIn(this.#host.directory));
+    } catch (error) {
+      const current = this.#process?.client === client;
+      if (current) this.#stop(messageOf(error), messageOf(error));
+      throw new SaysoError(current || death ? 'KERNEL_UNAVAILABLE' : 'ABORTED', messageOf(error));
+    }
+    if (this.#process?.client === client) this.#process.started = true;
+    this.infoChanged.emit();
+    return client;
+  }
+
+  #stop(reason: string, failure?: string): void {
+    const process = this.#process;
+    this.#process = undefined;
+    this.#failure = failure;
+    if (process) {
+      const closing = Promise.allSettled([this.#closing, process.client.close(reason)]).then(() => {
+        if (this.#closing === closing && !this.#process) this.#host.live.delete(this);
+      });
+      this.#closing = closing;
+    }
+    if (process?.started) this.cleared.emit();
+    this.infoChanged.emit();
+  }
+}

@@ -1,0 +1,70 @@
+import { SaysoError } from '../core/errors.ts';
+import type { JsonObject } from '../core/json.ts';
+import type { Candidate, KernelSource } from './candidate.ts';
+import { asObject, asText } from './protocol/content.ts';
+
+export interface Pick {
+  readonly candidate: Candidate;
+  /** Says that the kernel which the notebook names isn't here. */
+  readonly note?: string;
+}
+
+interface Wanted {
+  readonly name: string;
+  readonly label: string;
+  /** Lower case. Empty if the notebook doesn't say. */
+  readonly language: string;
+}
+
+/** Names that mean no more than "some Python". */
+const ANY_PYTHON = /^(python3?)?$/;
+/** For notebooks that give a kernel's name and no language, as Colab's do. */
+const LANGUAGE_IN_NAME = /^(?:i(?=r\d*$))?(r(?=\d*$)|julia|bash|octave|matlab|scala|rust|ruby|java|kotlin|swift|stata)/;
+
+function wantedBy(metadata: JsonObject): Wanted {
+  const kernelspec = asObject(metadata.kernelspec);
+  const name = asText(kernelspec.name).toLowerCase();
+  const stated = asText(kernelspec.language) || asText(asObject(metadata.language_info).name);
+  const language = stated || (LANGUAGE_IN_NAME.exec(name)?.[1] ?? '');
+  return { name, label: asText(kernelspec.display_name) || name || stated, language: normalLanguage(language) };
+}
+
+export function normalLanguage(language: string): string {
+  return language.toLowerCase().replace(/^i?python ?[\d.]*$/, 'python');
+}
+
+/** Stands where a kernel is missing, so that its notebook opens and nothing runs in the wrong language. */
+function missing({ name, label, language }: Wanted): Pick {
+  const note = `The kernel ${label || 'for Python'} isn't installed. Install it, or pick another kernel.`;
+  const candidate: Candidate = {
+    choice: {
+      id: `missing:${name}`,
+      label: label || 'Python',
+      language,
+      origin: 'kernelspec',
+      detail: 'Not installed',
+    },
+    startsClean: false,
+    connectIn: () => () => Promise.reject(new SaysoError('KERNEL_UNAVAILABLE', note)),
+  };
+  return { candidate, note };
+}
+
+/** The folder's or the active environment, else the kernel that the notebook names, else any of its language. */
+export async function pickKernel(source: KernelSource, directory: string, metadata: JsonObject): Promise<Pick> {
+  const wanted = wantedBy(metadata);
+  const isPython = wanted.language === 'python' || (!wanted.language && ANY_PYTHON.test(wanted.name));
+  const preferred = await source.preferredPython(directory);
+  if (preferred && isPython) return { candidate: preferred };
+
+  const candidates = await source.list(directory);
+  const named = candidates.find(({ kernelspec }) => kernelspec?.name.toLowerCase() === wanted.name);
+  const language = wanted.language || named?.choice.language || 'python';
+  if (preferred && language === 'python') return { candidate: preferred };
+  if (named) return { candidate: named };
+
+  const candidate = candidates.find(({ choice }) => choice.language === language);
+  if (!candidate) return missing({ ...wanted, language });
+  if (ANY_PYTHON.test(wanted.name)) return { candidate };
+  return { candidate, note: `The kernel ${wanted.label} isn't installed, so ${candidate.choice.label} stands in.` };
+}

@@ -1,0 +1,90 @@
+// Turns what kernels send into the core's types. Kernels differ in what they leave out, so nothing is assumed.
+
+import { isJsonObject, type Json, type JsonObject } from '../../core/json.ts';
+import type { Completions, ExecutionEvent, ExecutionResult } from '../../core/kernel.ts';
+import type { MimeBundle } from '../../core/notebook/output.ts';
+import type { Message } from './message.ts';
+
+export const asObject = (value: Json | undefined): JsonObject => (isJsonObject(value) ? value : {});
+export const asText = (value: Json | undefined): string => (Array.isArray(value) ? value.join('') : `${value ?? ''}`);
+const asList = (value: Json | undefined): readonly Json[] => (Array.isArray(value) ? value : []);
+const asNumber = (value: Json | undefined): number | null => (typeof value === 'number' ? value : null);
+
+/** nbformat lets only JSON types hold anything but a string. */
+function toBundle(data: Json | undefined): MimeBundle {
+  const conform = (type: string, value: Json | undefined): Json | undefined => {
+    if (/^application\/(.*\+)?json$/.test(type)) return value;
+    return isJsonObject(value) ? JSON.stringify(value) : asText(value);
+  };
+  return Object.fromEntries(Object.entries(asObject(data)).map(([type, value]) => [type, conform(type, value)]));
+}
+
+export function toFailure(content: JsonObject): { ename: string; evalue: string; traceback: string[] } {
+  const traceback = asList(content.traceback).map(asText);
+  return { ename: asText(content.ename), evalue: asText(content.evalue), traceback };
+}
+
+export function toEvent({ header, content }: Message): ExecutionEvent | undefined {
+  const displayId = asText(asObject(content.transient).display_id);
+  const shown = () => ({ data: toBundle(content.data), metadata: asObject(content.metadata) });
+  const id = displayId ? { displayId } : {};
+  const count = asNumber(content.execution_count);
+  switch (header.msg_type) {
+    case 'execute_input':
+      return count === null ? undefined : { type: 'count', executionCount: count };
+    case 'stream':
+      return {
+        type: 'output',
+        output: { output_type: 'stream', name: asText(content.name), text: asText(content.text) },
+      };
+    case 'display_data':
+      return { type: 'output', output: { output_type: 'display_data', ...shown() }, ...id };
+    case 'execute_result':
+      return { type: 'output', output: { output_type: 'execute_result', ...shown(), execution_count: count }, ...id };
+    case 'error':
+      return { type: 'output', output: { output_type: 'error', ...toFailure(content) } };
+    case 'update_display_data':
+      return { type: 'update', displayId, ...shown() };
+    case 'clear_output':
+      return { type: 'clear', wait: content.wait === true };
+    default:
+      return undefined;
+  }
+}
+
+/** Help asked for with `name?` comes in the reply, meant for a pager. */
+export function toPagerEvents(reply: JsonObject): ExecutionEvent[] {
+  return asList(reply.payload)
+    .map(asObject)
+    .filter((payload) => payload.source === 'page')
+    .map(({ data }) => ({
+      type: 'output',
+      output: { output_type: 'display_data', data: toBundle(data), metadata: {} },
+    }));
+}
+
+export function toResult(reply: JsonObject): ExecutionResult {
+  if (reply.status === 'ok') return { status: 'ok' };
+  if (reply.status === 'error') return { status: 'error', ...toFailure(reply) };
+  return { status: 'aborted', reason: 'The kernel dropped the code before it ended.' };
+}
+
+/** The protocol counts code points where JavaScript counts UTF-16 units. */
+export function atCursor(code: string, cursor: number): JsonObject {
+  return { code, cursor_pos: [...code.slice(0, cursor)].length };
+}
+
+export function toCompletions(reply: JsonObject, code: string, cursor: number): Completions {
+  const toUnits = (points: number | null) => (points === null ? cursor : [...code].slice(0, points).join('').length);
+  const described = asList(asObject(reply.metadata)._jupyter_types_experimental).map(asObject);
+  const types = new Map(described.map(({ text, type }) => [text, asText(type)]));
+  const matches = [...new Set(asList(reply.matches).map(asText))].map((text) => {
+    const type = types.get(text);
+    return type && type !== '<unknown>' ? { text, type } : { text };
+  });
+  return { from: toUnits(asNumber(reply.cursor_start)), to: toUnits(asNumber(reply.cursor_end)), matches };
+}
+
+export function toHelp(reply: JsonObject): string | null {
+  return (reply.found === true && asText(asObject(reply.data)['text/plain'])) || null;
+}
