@@ -4,9 +4,10 @@ import { Signal, type Unsubscribe } from '../core/signal.ts';
 import { newId } from '../core/text.ts';
 import type { Method, Params, Result } from '../protocol/calls.ts';
 import { CLOSE_UNAUTHORIZED, type Events, type PageMessage, type ServerMessage } from '../protocol/events.ts';
-import { obtainCredential } from './credential.ts';
+import { obtainCredential, onCredentialChanged } from './credential.ts';
 
 const RETRY_MS = 500;
+const PAGE_KEY = 'sayso.page';
 
 export const useConnection = create<{
   readonly status: 'connecting' | 'open' | 'lost' | 'unauthorized';
@@ -34,24 +35,40 @@ export function call<M extends Method>(method: M, params: Params<M>): Promise<Re
 }
 
 export async function connect(): Promise<void> {
-  const credential = await obtainCredential();
-  if (credential === null) return useConnection.setState({ status: 'unauthorized' });
-  const pageId = sessionStorage.getItem('sayso.page') ?? newId();
-  sessionStorage.setItem('sayso.page', pageId);
-  addEventListener('pagehide', () => send({ leaving: true }));
+  // The id is in storage only between a page and its reload, because a duplicated tab gets a copy of the storage.
+  const pageId = sessionStorage.getItem(PAGE_KEY) ?? newId();
+  sessionStorage.removeItem(PAGE_KEY);
+  addEventListener('pagehide', () => {
+    sessionStorage.setItem(PAGE_KEY, pageId);
+    send({ leaving: true });
+  });
+  // A link pasted into this tab, or opened in another, lets a page in that was turned away.
+  const tryAgain = (): void => {
+    if (useConnection.getState().status === 'unauthorized') void open(pageId);
+  };
+  addEventListener('hashchange', tryAgain);
+  onCredentialChanged(tryAgain);
   onEvent('welcome', (welcome) => useConnection.setState({ welcome }));
-  open({ credential, pageId });
+  await open(pageId);
 }
 
-function open(hello: PageMessage): void {
+async function open(pageId: string): Promise<void> {
+  const retry = (): void => {
+    useConnection.setState({ status: 'lost' });
+    setTimeout(() => open(pageId), RETRY_MS);
+  };
+  useConnection.setState(({ status }) => ({ status: status === 'lost' ? 'lost' : 'connecting' }));
+  const credential = await obtainCredential().catch(retry);
+  if (credential === null) useConnection.setState({ status: 'unauthorized' });
+  if (!credential) return;
   socket = new WebSocket(`ws://${location.host}/socket`);
-  socket.onopen = () => send(hello);
+  socket.onopen = () => send({ credential, pageId });
   socket.onmessage = ({ data }) => receive(JSON.parse(data));
   socket.onclose = ({ code }) => {
-    useConnection.setState({ status: code === CLOSE_UNAUTHORIZED ? 'unauthorized' : 'lost' });
+    if (code === CLOSE_UNAUTHORIZED) useConnection.setState({ status: 'unauthorized' });
+    else retry();
     for (const { reject } of waiting.values()) reject(notConnected());
     waiting.clear();
-    if (code !== CLOSE_UNAUTHORIZED) setTimeout(() => open(hello), RETRY_MS);
   };
 }
 

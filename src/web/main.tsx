@@ -1,6 +1,16 @@
 import '@fontsource-variable/inter';
 import '@fontsource-variable/jetbrains-mono';
 import '../ui/base.css';
+import '../ui/controls/index.ts';
+import { createRoot } from 'react-dom/client';
 import { connect } from './connection.ts';
+import { applyTheme } from './settings/preferences.ts';
+import { App } from './shell/App.tsx';
+import { callForAttention } from './shell/attention.ts';
+import { installCommands } from './shell/commands.ts';
 
+applyTheme();
+installCommands();
+callForAttention();
 void connect();
+createRoot(document.getElementById('root') as HTMLElement).render(<App />);

@@ -1,3 +1,3 @@
-export { useAgentName } from '../sessions/store.ts';
+export { useAgentName } from '../chat/send.ts';
 export { CardBanner } from './CardBanner.tsx';
 export { useCards } from './store.ts';

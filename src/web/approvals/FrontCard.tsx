@@ -1,0 +1,71 @@
+import { Crosshair } from 'lucide-react';
+import { type ReactNode, useLayoutEffect } from 'react';
+import type { Card } from '../../core/approval/card.ts';
+import type { SessionSummary } from '../../core/session/summary.ts';
+import { Signal } from '../../core/signal.ts';
+import { ApprovalCard, answerForKey, useCardGuard } from '../../ui/card/index.ts';
+import { hasMod, IconButton } from '../../ui/controls/index.ts';
+import { returnOnBackground, reveal } from '../bridge.ts';
+import { draftOf, focusMessageBox } from '../chat/drafts.ts';
+import { useCardProps, useCards } from './store.ts';
+
+/** A key was pressed in the empty message box. */
+export const keyInEmptyBox = new Signal<KeyboardEvent>();
+
+/** The session's oldest waiting card, with the others named under it. */
+export function FrontCard({ session }: { readonly session: SessionSummary }): ReactNode {
+  const [card, ...later] = useCards().cards.filter(({ sessionId }) => sessionId === session.id);
+  const next = [...later.map(({ question }) => question), ...session.upcoming];
+  return (
+    <>
+      <p className="visually-hidden" aria-live="polite">
+        {card && `${card.agentName} is waiting for an answer.`}
+      </p>
+      {card && <KeyedCard key={card.id} card={card} answered={session.answered} next={next} />}
+    </>
+  );
+}
+
+function KeyedCard({ card, ...round }: { card: Card; answered: number; next: readonly string[] }): ReactNode {
+  const guard = useCardGuard(card);
+  const props = useCardProps(card, guard.ready);
+
+  // Bound with each render, so that a key answers only the version that is on the screen.
+  useLayoutEffect(() => {
+    const answer = (event: KeyboardEvent): void => {
+      const given = answerForKey(event, card, props.draft, guard);
+      if (given) props.onAnswer(given);
+    };
+    const stops = [
+      keyInEmptyBox.on(answer),
+      returnOnBackground.on((event) => {
+        if (!hasMod(event) && draftOf(card.sessionId).text === '') answer(event);
+      }),
+    ];
+    return () => {
+      for (const stop of stops) stop();
+    };
+  });
+
+  const { subject } = card;
+  const place = subject.kind === 'cells' && (
+    <IconButton
+      small
+      icon={Crosshair}
+      label={`Find it in ${subject.notebookPath}`}
+      onClick={() => reveal.emit({ notebookPath: subject.notebookPath, cardId: card.id })}
+    />
+  );
+  return (
+    <ApprovalCard
+      {...props}
+      {...round}
+      place={place}
+      onAnswer={(answer) => {
+        props.onAnswer(answer);
+        // The card is about to go, and the keyboard would be left nowhere.
+        focusMessageBox.emit();
+      }}
+    />
+  );
+}

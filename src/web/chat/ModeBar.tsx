@@ -1,0 +1,87 @@
+import { ChevronDown, Hand, ListChecks, type LucideIcon, PencilLine, Zap } from 'lucide-react';
+import { type ReactNode, useEffect, useState } from 'react';
+import { MODE_LABELS, MODES, type Mode } from '../../core/approval/modes.ts';
+import type { ChatDetails, SessionSummary } from '../../core/session/summary.ts';
+import { Signal } from '../../core/signal.ts';
+import { Button, Menu, MenuChoices } from '../../ui/controls/index.ts';
+import { attempt } from '../attempt.ts';
+import { describeGrants, pickMode } from '../sessions/modes.ts';
+import { useStartChoices, useStartPicks } from '../start/choices.ts';
+import { focusMessageBox } from './drafts.ts';
+
+export const MODE_CHOICES = MODES.map((id) => ({ id, ...MODE_LABELS[id] }));
+export const MODE_ICONS: Record<Mode, LucideIcon> = { manual: Hand, ask: PencilLine, auto: Zap, plan: ListChecks };
+
+export const openModeMenu = new Signal();
+
+export function ModeBar({ session }: { readonly session: SessionSummary | undefined }): ReactNode {
+  const start = useStartChoices();
+  const { mode, grants } = session ?? start;
+  const [open, setOpen] = useState(false);
+  const [typed, setTyped] = useState(false);
+  useEffect(
+    () =>
+      openModeMenu.on(() => {
+        setOpen(true);
+        setTyped(true);
+      }),
+    [],
+  );
+  const trigger = (
+    <Button small variant="quiet" icon={MODE_ICONS[mode]} className="mode-button">
+      {MODE_LABELS[mode].name}
+      <ChevronDown />
+    </Button>
+  );
+  return (
+    <div className="mode-bar">
+      <Menu
+        trigger={trigger}
+        side="top"
+        open={open}
+        onOpenChange={setOpen}
+        onCloseAutoFocus={(event) => {
+          if (!typed) return;
+          event.preventDefault();
+          setTyped(false);
+          focusMessageBox.emit();
+        }}
+      >
+        <MenuChoices value={mode} choices={MODE_CHOICES} onPick={pickMode} />
+      </Menu>
+      <span className="mode-note truncate" aria-live="polite">
+        {grants.length > 0 ? describeGrants(grants) : MODE_LABELS[mode].description}
+      </span>
+      {session?.chat && (
+        <ModelPicker {...session.chat} onPick={(model) => attempt('chat.setModel', { sessionId: session.id, model })} />
+      )}
+      {!session && start.agent && (
+        <ModelPicker
+          model={start.model}
+          models={start.agent.models}
+          onPick={(model) => useStartPicks.setState({ model })}
+        />
+      )}
+    </div>
+  );
+}
+
+function ModelPicker({
+  model,
+  models,
+  onPick,
+}: Pick<ChatDetails, 'model' | 'models'> & { onPick(id: string): void }): ReactNode {
+  if (models.length === 0) return null;
+  const name = models.find(({ id }) => id === model)?.name ?? model ?? 'Default model';
+  const trigger = (
+    <Button small variant="quiet" className="model-button" aria-label={`Model: ${name}`}>
+      <span className="truncate">{name}</span>
+      <ChevronDown />
+    </Button>
+  );
+  return (
+    <Menu trigger={trigger} side="top" align="end">
+      <MenuChoices value={model} choices={models} onPick={onPick} />
+    </Menu>
+  );
+}

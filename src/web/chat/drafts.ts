@@ -1,0 +1,38 @@
+import { create } from 'zustand';
+import { createJSONStorage, persist } from 'zustand/middleware';
+import type { Mention } from '../../core/session/entries.ts';
+import { Signal } from '../../core/signal.ts';
+
+export interface MessageDraft {
+  readonly text: string;
+  /** A cell that the person pointed the message at. */
+  readonly mention?: Mention;
+}
+
+const EMPTY: MessageDraft = { text: '' };
+const NEW_SESSION = 'new';
+
+/** Unsent messages, by session. They outlast a reload. */
+export const useDrafts = create(
+  persist<Readonly<Record<string, MessageDraft>>>(() => ({}), {
+    name: 'sayso.drafts',
+    version: 1,
+    storage: createJSONStorage(() => sessionStorage),
+  }),
+);
+
+/** With no id, the first message of the session that is about to start. */
+export function draftOf(sessionId: string | undefined, drafts = useDrafts.getState()): MessageDraft {
+  return drafts[sessionId ?? NEW_SESSION] ?? EMPTY;
+}
+
+export function editDraft(sessionId: string | undefined, change: Partial<MessageDraft>): void {
+  useDrafts.setState({ [sessionId ?? NEW_SESSION]: { ...draftOf(sessionId), ...change } });
+}
+
+/** Puts text back in the box, ahead of whatever has been typed since. */
+export function returnToDraft(sessionId: string | undefined, text: string): void {
+  editDraft(sessionId, { text: [text, draftOf(sessionId).text].filter(Boolean).join('\n') });
+}
+
+export const focusMessageBox = new Signal();

@@ -1,0 +1,56 @@
+import type { SessionSummary } from '../../core/session/summary.ts';
+import { Signal } from '../../core/signal.ts';
+import type { Params } from '../../protocol/calls.ts';
+import { report } from '../attempt.ts';
+import { askAgent, useFront } from '../bridge.ts';
+import { call } from '../connection.ts';
+import { frontSession, showSession, useSessions } from '../sessions/store.ts';
+import { startChoices, useStartChoices, useStartPicks } from '../start/choices.ts';
+import { editDraft, focusMessageBox, returnToDraft } from './drafts.ts';
+
+type Message = Params<'chat.send'>['message'];
+
+const isOpenChat = (session: SessionSummary | undefined): session is SessionSummary =>
+  Boolean(session?.chat && !session.closed);
+
+export const messageSent = new Signal();
+
+/** With no session, it starts one. A message that can't be sent goes back to the box. */
+export async function sendMessage(sessionId: string | undefined, message: Message): Promise<void> {
+  messageSent.emit();
+  try {
+    if (sessionId === undefined) await startChat(message);
+    else await call('chat.send', { sessionId, message });
+  } catch (error) {
+    report(error);
+    returnToDraft(sessionId, message.text);
+  }
+}
+
+async function startChat(message: Message): Promise<void> {
+  const { agent, model, mode, needsKey } = startChoices();
+  if (!agent || needsKey) throw new Error('Add an API key first, or choose another agent.');
+  const notebookPath = message.mention?.notebookPath ?? useFront.getState().notebookPath;
+  const { sessionId } = await call('chat.start', { agentId: agent.id, model, notebookPath, mode, message });
+  showSession(sessionId);
+  // A freer mode was for that session alone.
+  useStartPicks.setState({ mode: undefined });
+}
+
+/** The agent that a question about a cell would go to. */
+export function useAgentName(): string {
+  const inFront = useSessions((state) => [frontSession(state)].find(isOpenChat)?.agentName);
+  const { agent } = useStartChoices();
+  return inFront ?? agent?.name ?? 'Claude';
+}
+
+askAgent.on(({ mention, send }) => {
+  const sessionId = [frontSession()].find(isOpenChat)?.id;
+  showSession(sessionId ?? null);
+  if (send) {
+    void sendMessage(sessionId, { text: send, mention });
+  } else {
+    editDraft(sessionId, { mention });
+    focusMessageBox.emit();
+  }
+});

@@ -1,0 +1,93 @@
+// biome-ignore-all lint/a11y/useSemanticElements: a fieldset is for the fields of a form
+import { ChevronRight, Crosshair, Undo2 } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import type { ChangedCell, TurnChanges } from '../../core/session/entries.ts';
+import { counted } from '../../core/text.ts';
+import { Diff, Visible } from '../../ui/code/index.ts';
+import { Button, IconButton, Tooltip } from '../../ui/controls/index.ts';
+import { attempt } from '../attempt.ts';
+import { reveal } from '../bridge.ts';
+import { useOpened } from './opened.ts';
+
+const WHAT_RESTORE_DOES =
+  'Puts these cells back as they were before this turn. Nothing runs, and what they already did stays done.';
+
+export function ChangedCells({ changes, sessionId }: { changes: TurnChanges; sessionId: string }): ReactNode {
+  const { id, cells, status, conflict } = changes;
+  const [restoring, setRestoring] = useState(false);
+  const severalNotebooks = new Set(cells.map((cell) => cell.notebookPath)).size > 1;
+  const restore = async (): Promise<void> => {
+    setRestoring(true);
+    await attempt('session.restore', { sessionId, entryId: id });
+    setRestoring(false);
+  };
+  // A turn whose changes came to nothing.
+  if (cells.length === 0) return null;
+  return (
+    <div className="changed" role="group" aria-label="Changed cells">
+      <div className="changed-head">
+        <h3>Changed {counted(cells.length, 'cell')}</h3>
+        {status === 'restored' ? (
+          <span className="faint">Restored</span>
+        ) : (
+          <Tooltip text={WHAT_RESTORE_DOES}>
+            <Button small icon={Undo2} disabled={status === 'waits' || restoring} onClick={restore}>
+              Restore
+            </Button>
+          </Tooltip>
+        )}
+      </div>
+      <ul>
+        {cells.map((cell) => {
+          const key = [id, cell.notebookPath, cell.cellId, cell.change].join('/');
+          return (
+            <Row key={key} id={key} cell={cell} showNotebook={severalNotebooks} restored={status === 'restored'} />
+          );
+        })}
+      </ul>
+      {status === 'waits' && (
+        <p className="changed-note">A later turn changed the same cells. Restore that one first.</p>
+      )}
+      {status === 'ready' && conflict && (
+        <p className="changed-note changed-conflict" role="alert">
+          <Visible text={conflict} />
+        </p>
+      )}
+    </div>
+  );
+}
+
+interface RowProps {
+  readonly id: string;
+  readonly cell: ChangedCell;
+  readonly showNotebook: boolean;
+  readonly restored: boolean;
+}
+
+function Row({ id, cell, showNotebook, restored }: RowProps): ReactNode {
+  const { notebookPath, cellId, name, change, before, after } = cell;
+  const [open, toggle] = useOpened(id);
+  const exists = change !== (restored ? 'added' : 'deleted');
+  return (
+    <li>
+      <div className="changed-row">
+        <button type="button" className="step-line" aria-expanded={open} onClick={toggle}>
+          <ChevronRight className="chevron" />
+          <span className="truncate">
+            <Visible text={name} />
+          </span>{' '}
+          <span className="step-answer">{showNotebook ? `${change} in ${notebookPath}` : change}</span>
+        </button>
+        {exists && (
+          <IconButton
+            small
+            icon={Crosshair}
+            label="Find it in the notebook"
+            onClick={() => reveal.emit({ notebookPath, cellId })}
+          />
+        )}
+      </div>
+      {open && <Diff before={before} after={after} language="python" />}
+    </li>
+  );
+}

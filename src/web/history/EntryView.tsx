@@ -1,0 +1,69 @@
+import { CircleAlert, Info } from 'lucide-react';
+import { memo, type ReactNode } from 'react';
+import type { Entry } from '../../core/session/entries.ts';
+import { Button } from '../../ui/controls/index.ts';
+import { Markdown } from '../../ui/markdown/index.ts';
+import { attempt } from '../attempt.ts';
+import { reveal, useFront } from '../bridge.ts';
+import { MentionChip } from '../chat/MentionChip.tsx';
+import { frontSession } from '../sessions/store.ts';
+import { openOverlay } from '../shell/overlay.ts';
+import { ChangedCells } from './ChangedCells.tsx';
+import { StepLine } from './StepLine.tsx';
+
+interface EntryProps<Shown = Entry> {
+  readonly entry: Shown;
+  readonly sessionId: string;
+  /** Nothing has happened since this entry. */
+  readonly canRetry: boolean;
+}
+
+export const EntryView = memo(function EntryView({ entry, ...rest }: EntryProps): ReactNode {
+  switch (entry.kind) {
+    case 'person':
+      return (
+        <div className="entry-person">
+          {entry.mention && <MentionChip mention={entry.mention} />}
+          <p>{entry.text}</p>
+        </div>
+      );
+    case 'agent':
+      return (
+        <div className="entry-agent">
+          <Markdown source={entry.text} byAgent onLink={followLink} />
+        </div>
+      );
+    case 'notice':
+      return <Notice entry={entry} {...rest} />;
+    case 'step':
+      return <StepLine step={entry} />;
+    case 'changes':
+      return <ChangedCells changes={entry} sessionId={rest.sessionId} />;
+  }
+});
+
+function followLink(href: string): void {
+  const notebookPath = frontSession()?.notebookPath ?? useFront.getState().notebookPath;
+  if (href.startsWith('cell:') && notebookPath) reveal.emit({ notebookPath, cellId: href.slice('cell:'.length) });
+  else if (href.endsWith('.ipynb')) reveal.emit({ notebookPath: decodeURIComponent(href) });
+}
+
+function Notice({ entry, sessionId, canRetry }: EntryProps<Extract<Entry, { kind: 'notice' }>>): ReactNode {
+  const { tone, text, action } = entry;
+  return (
+    <div className="entry-notice" data-tone={tone}>
+      {tone === 'error' ? <CircleAlert /> : <Info />}
+      <p>{text}</p>
+      {action === 'settings' && (
+        <Button small onClick={() => openOverlay({ kind: 'settings' })}>
+          Settings
+        </Button>
+      )}
+      {action && canRetry && (
+        <Button small onClick={() => attempt('chat.retry', { sessionId })}>
+          Retry
+        </Button>
+      )}
+    </div>
+  );
+}

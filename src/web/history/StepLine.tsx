@@ -1,0 +1,98 @@
+import {
+  BookOpen,
+  ChevronRight,
+  CircleAlert,
+  FilePen,
+  FilePlus,
+  Globe,
+  ListChecks,
+  LoaderCircle,
+  type LucideIcon,
+  PencilLine,
+  Play,
+  RotateCw,
+  SquareTerminal,
+  Wrench,
+} from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { Subject } from '../../core/approval/card.ts';
+import type { Step, StepAnswer } from '../../core/session/entries.ts';
+import { SubjectView } from '../../ui/card/index.ts';
+import { Excerpt } from '../../ui/card/SubjectView.tsx';
+import { Ansi, Visible } from '../../ui/code/index.ts';
+import { useOpened } from './opened.ts';
+
+const ICONS: Record<Subject['kind'], LucideIcon> = {
+  cells: PencilLine,
+  kernel: RotateCw,
+  create: FilePlus,
+  file: FilePen,
+  command: SquareTerminal,
+  web: Globe,
+  read: BookOpen,
+  other: Wrench,
+  plan: ListChecks,
+};
+
+const ALLOWED = { once: 'allowed', session: 'allowed for this session', folder: 'allowed in this folder' };
+
+function iconOf({ status, subject }: Step): LucideIcon {
+  if (status === 'working') return LoaderCircle;
+  if (status === 'failed') return CircleAlert;
+  if (subject?.kind === 'cells' && subject.changes.length === 0) return Play;
+  return subject ? ICONS[subject.kind] : BookOpen;
+}
+
+/** The word on the step's line, and what goes under it. */
+function describeAnswer(answer: StepAnswer): { word: string; detail?: string | null } {
+  switch (answer.kind) {
+    case 'allowed':
+      return { word: ALLOWED[answer.scope] };
+    case 'rule':
+      return { word: 'by a rule', detail: `Rule: ${answer.rule}` };
+    case 'denied':
+      return answer.by === 'person'
+        ? { word: 'denied', detail: answer.reason && `“${answer.reason}”` }
+        : { word: 'denied', detail: `By Sayso: ${answer.reason}` };
+    case 'withdrawn':
+      return { word: 'withdrawn' };
+  }
+}
+
+export function StepLine({ step }: { readonly step: Step }): ReactNode {
+  const { id, title, status, answer, subject, output } = step;
+  const [open, toggle] = useOpened(id);
+  const Icon = iconOf(step);
+  const said = answer && describeAnswer(answer);
+  const opens = Boolean(subject || output);
+  const Line = opens ? 'button' : 'div';
+  return (
+    <div className="step" data-status={status} data-answer={answer?.kind}>
+      <Line className="step-line" {...(opens && { type: 'button', 'aria-expanded': open, onClick: toggle })}>
+        <Icon className={status === 'working' ? 'spin' : undefined} />
+        <span className="step-title truncate">
+          <Visible text={title} />
+        </span>{' '}
+        {opens && <ChevronRight className="chevron" />}
+        <span className="step-answer">
+          {said && <span>{said.word}</span>}
+          {(status === 'waiting' || status === 'failed') && <span className="step-status">{status}</span>}
+        </span>
+      </Line>
+      {said?.detail && <p className="step-note">{said.detail}</p>}
+      {status === 'failed' && output && !open && <p className="step-note truncate">{output.split('\n', 1)[0]}</p>}
+      {open && (
+        <div className="step-detail">
+          {subject && <SubjectView subject={subject} />}
+          {output && (
+            <Excerpt title={status === 'failed' ? 'Error' : 'Result'}>
+              <pre className="code">
+                <Ansi text={output} />
+              </pre>
+            </Excerpt>
+          )}
+        </div>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,30 @@
+import { Archive, ArchiveRestore, Pencil, Trash2 } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { SessionSummary } from '../../core/session/summary.ts';
+import { MenuItem } from '../../ui/controls/index.ts';
+import { attempt } from '../attempt.ts';
+import { openOverlay } from '../shell/overlay.ts';
+
+/** The items of a session's menu, in the list and under its title. */
+export function SessionActions({
+  session: { id: sessionId, closed },
+}: {
+  readonly session: SessionSummary;
+}): ReactNode {
+  return (
+    <>
+      <MenuItem icon={Pencil} onSelect={() => openOverlay({ kind: 'rename', sessionId })}>
+        Rename
+      </MenuItem>
+      <MenuItem
+        icon={closed ? ArchiveRestore : Archive}
+        onSelect={() => attempt(closed ? 'session.reopen' : 'session.close', { sessionId })}
+      >
+        {closed ? 'Reopen' : 'Close'}
+      </MenuItem>
+      <MenuItem icon={Trash2} danger onSelect={() => openOverlay({ kind: 'delete', sessionId })}>
+        Delete
+      </MenuItem>
+    </>
+  );
+}

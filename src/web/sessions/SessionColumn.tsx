@@ -1,0 +1,72 @@
+import './column.css';
+import { TriangleAlert } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { SessionSummary } from '../../core/session/summary.ts';
+import { Visible } from '../../ui/code/index.ts';
+import { Button } from '../../ui/controls/index.ts';
+import { FrontCard } from '../approvals/FrontCard.tsx';
+import { useCards } from '../approvals/store.ts';
+import { attempt } from '../attempt.ts';
+import { MessageBox } from '../chat/MessageBox.tsx';
+import { ModeBar } from '../chat/ModeBar.tsx';
+import { Queued } from '../chat/Queued.tsx';
+import { History } from '../history/History.tsx';
+import { StartScreen } from '../start/StartScreen.tsx';
+import { useMarkRead, useOutsideAgentsComeForward } from './front.ts';
+import { SessionHeader } from './SessionHeader.tsx';
+import { frontSession, showSession, useSessions } from './store.ts';
+
+export function SessionColumn(): ReactNode {
+  const session = useSessions(frontSession);
+  const loaded = useSessions((state) => state.loaded);
+  useOutsideAgentsComeForward();
+  useMarkRead(session);
+  if (!loaded) return <div className="session" />;
+  return (
+    <section className="session" aria-label="Session">
+      <SessionHeader session={session} />
+      {session?.chat?.caveat && (
+        <p className="session-caveat" role="note">
+          <TriangleAlert /> {session.chat.caveat}
+        </p>
+      )}
+      {session ? <History key={session.id} session={session} /> : <StartScreen />}
+      <div className="session-foot">
+        <WaitingElsewhere frontId={session?.id} />
+        {session && <FrontCard session={session} />}
+        {session?.chat && <Queued sessionId={session.id} messages={session.chat.queued} />}
+        {session?.closed ? (
+          <Closed session={session} />
+        ) : (
+          <>
+            <MessageBox session={session} />
+            <ModeBar session={session} />
+          </>
+        )}
+      </div>
+    </section>
+  );
+}
+
+function WaitingElsewhere({ frontId }: { readonly frontId: string | undefined }): ReactNode {
+  const card = useCards(({ cards }) => cards.find(({ sessionId }) => sessionId !== frontId));
+  if (!card) return null;
+  return (
+    <button type="button" className="session-elsewhere" onClick={() => showSession(card.sessionId)}>
+      <span className="dot" />
+      <span className="truncate">
+        <Visible text={card.agentName} /> is waiting in another session
+      </span>
+      <span className="link">Go there</span>
+    </button>
+  );
+}
+
+function Closed({ session }: { readonly session: SessionSummary }): ReactNode {
+  return (
+    <div className="session-closed">
+      This session is closed.
+      <Button onClick={() => attempt('session.reopen', { sessionId: session.id })}>Reopen</Button>
+    </div>
+  );
+}

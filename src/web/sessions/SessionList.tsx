@@ -1,0 +1,129 @@
+import './list.css';
+import {
+  ChevronRight,
+  Ellipsis,
+  Keyboard,
+  LoaderCircle,
+  PanelLeft,
+  Plug,
+  Search,
+  Settings,
+  SquarePen,
+} from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import type { SessionSummary } from '../../core/session/summary.ts';
+import { Visible } from '../../ui/code/index.ts';
+import { Button, IconButton, Menu } from '../../ui/controls/index.ts';
+import { useConnection } from '../connection.ts';
+import icon from '../shell/icon.svg';
+import { closeOverlay, openOverlay } from '../shell/overlay.ts';
+import { toggleSessionList } from '../shell/width.ts';
+import { newSession } from './commands.ts';
+import { SessionActions } from './SessionActions.tsx';
+import { frontSession, showSession, useSessions } from './store.ts';
+
+export function SessionList({ drawer }: { readonly drawer?: boolean }): ReactNode {
+  const folder = useConnection((connection) => connection.welcome?.folder);
+  const { sessions } = useSessions();
+  const front = useSessions(frontSession);
+  const [showClosed, setShowClosed] = useState(false);
+  const closed = sessions.filter((session) => session.closed);
+  const rows = (shown: readonly SessionSummary[]): ReactNode => (
+    <ul>
+      {shown.map((session) => (
+        <Row key={session.id} session={session} inFront={session === front} />
+      ))}
+    </ul>
+  );
+  const start = (): void => {
+    closeOverlay();
+    newSession();
+  };
+  return (
+    <nav className="session-list" aria-label="Sessions" data-drawer={drawer}>
+      <header>
+        <img src={icon} alt="Sayso" width={18} height={18} />
+        <span className="truncate" title={folder?.root}>
+          {folder?.name}
+        </span>
+        {!drawer && <IconButton icon={PanelLeft} label="Hide sessions" onClick={toggleSessionList} />}
+      </header>
+      <button type="button" className="session-list-action" aria-current={!front} onClick={start}>
+        <SquarePen /> New session
+      </button>
+      <button type="button" className="session-list-action" onClick={() => openOverlay({ kind: 'connect' })}>
+        <Plug /> Connect an agent
+      </button>
+      <div className="session-list-rows">
+        {sessions.length > closed.length && <h2 className="session-list-heading">Sessions</h2>}
+        {rows(sessions.filter((session) => !session.closed))}
+        {closed.length > 0 && (
+          <button
+            type="button"
+            className="session-list-heading"
+            aria-expanded={showClosed}
+            onClick={() => setShowClosed(!showClosed)}
+          >
+            Closed ({closed.length}) <ChevronRight className="chevron" />
+          </button>
+        )}
+        {showClosed && rows(closed)}
+      </div>
+      <footer>
+        <Button variant="quiet" icon={Settings} onClick={() => openOverlay({ kind: 'settings' })}>
+          Settings
+        </Button>
+        <IconButton
+          icon={Search}
+          label="Command palette"
+          keys="Mod-K"
+          onClick={() => openOverlay({ kind: 'palette' })}
+        />
+        <IconButton
+          icon={Keyboard}
+          label="Keyboard shortcuts"
+          keys="Mod-/"
+          onClick={() => openOverlay({ kind: 'keys' })}
+        />
+      </footer>
+    </nav>
+  );
+}
+
+function Row({ session, inFront }: { readonly session: SessionSummary; readonly inFront: boolean }): ReactNode {
+  const { id, title, agentName, chat, notebookPath, activity } = session;
+  const who = chat || title !== agentName ? agentName : 'Outside agent';
+  const detail = [who, notebookPath?.split('/').at(-1)].filter(Boolean).join(' · ');
+  const show = (): void => {
+    closeOverlay();
+    showSession(id);
+  };
+  return (
+    <li className="session-row" data-activity={activity} data-unread={session.unread && !inFront}>
+      <button type="button" aria-current={inFront} onClick={show}>
+        <Mark activity={activity} unread={session.unread && !inFront} />
+        <span className="session-row-title truncate">
+          <Visible text={title} />
+        </span>
+        <span className="session-row-detail truncate">
+          <Visible text={detail} />
+        </span>
+      </button>
+      <Menu
+        trigger={<Button small variant="quiet" className="button-icon" icon={Ellipsis} aria-label="Session actions" />}
+      >
+        <SessionActions session={session} />
+      </Menu>
+    </li>
+  );
+}
+
+function Mark({ activity, unread }: Pick<SessionSummary, 'activity' | 'unread'>): ReactNode {
+  const label = { waiting: 'Waiting', working: 'Working', idle: unread ? 'Unread' : undefined }[activity];
+  if (!label) return null;
+  return (
+    <span className="session-mark" role="img" aria-label={label} title={label}>
+      {activity === 'working' ? <LoaderCircle className="spin" /> : <span className="dot" />}
+    </span>
+  );
+}

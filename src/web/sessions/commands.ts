@@ -1,0 +1,54 @@
+import { MODE_LABELS, MODES } from '../../core/approval/modes.ts';
+import type { SessionSummary } from '../../core/session/summary.ts';
+import { attempt } from '../attempt.ts';
+import type { Command } from '../bridge.ts';
+import { focusMessageBox } from '../chat/drafts.ts';
+import { openOverlay } from '../shell/overlay.ts';
+import { pickMode, toggleProposeMode } from './modes.ts';
+import { frontSession, showSession } from './store.ts';
+
+export function newSession(): void {
+  showSession(null);
+  focusMessageBox.emit();
+}
+
+/** A command on the session in front. */
+function onFront(
+  name: string,
+  title: string,
+  run: (sessionId: string) => void,
+  applies: (session: SessionSummary) => boolean = () => true,
+): Omit<Command, 'group'> {
+  const target = (): SessionSummary | undefined => [frontSession()].find((session) => session && applies(session));
+  return {
+    id: `sayso:${name}`,
+    title,
+    isEnabled: () => target() !== undefined,
+    run: () => {
+      const session = target();
+      if (session) run(session.id);
+    },
+  };
+}
+
+const isOpen = (session: SessionSummary): boolean => !session.closed;
+
+export const SESSION_COMMANDS: readonly Command[] = [
+  { id: 'sayso:new-session', title: 'New session', run: newSession },
+  { id: 'sayso:focus-message', title: 'Go to the message box', run: () => focusMessageBox.emit() },
+  onFront('toggle-propose-mode', 'Toggle Propose mode', toggleProposeMode, isOpen),
+  ...MODES.map((mode) => ({
+    id: `sayso:mode-${mode}`,
+    title: `Mode: ${MODE_LABELS[mode].name}`,
+    run: () => void pickMode(mode),
+  })),
+  onFront(
+    'stop',
+    'Stop the agent',
+    (sessionId) => attempt('chat.stop', { sessionId }),
+    ({ chat, activity }) => chat !== null && activity !== 'idle',
+  ),
+  onFront('rename-session', 'Rename session', (sessionId) => openOverlay({ kind: 'rename', sessionId })),
+  onFront('close-session', 'Close session', (sessionId) => attempt('session.close', { sessionId }), isOpen),
+  onFront('delete-session', 'Delete session', (sessionId) => openOverlay({ kind: 'delete', sessionId })),
+].map((command) => ({ ...command, group: 'Session' }));

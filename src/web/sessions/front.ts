@@ -1,0 +1,37 @@
+import { useEffect, useRef } from 'react';
+import type { SessionSummary } from '../../core/session/summary.ts';
+import { useCards } from '../approvals/store.ts';
+import { draftOf } from '../chat/drafts.ts';
+import { call } from '../connection.ts';
+import { frontSession, showSession, useSessions } from './store.ts';
+
+/** An outside agent's session comes to the front with a new card, unless a conversation is there or being begun. */
+export function useOutsideAgentsComeForward(): void {
+  const { cards } = useCards();
+  const { sessions } = useSessions();
+  // Each card gets one chance, so that the person can leave its session while it waits.
+  const considered = useRef(new Set<string>());
+  useEffect(() => {
+    for (const card of cards) {
+      const asking = sessions.find((session) => session.id === card.sessionId);
+      if (!asking || considered.current.has(card.id)) continue;
+      considered.current.add(card.id);
+      const front = frontSession();
+      const vacant = front ? front.closed : draftOf(undefined).text === '';
+      if (vacant && !asking.chat) showSession(asking.id);
+    }
+  }, [cards, sessions]);
+}
+
+export function useMarkRead(session: SessionSummary | undefined): void {
+  useEffect(() => {
+    if (!session?.unread) return;
+    const mark = (): void => {
+      // If this fails the mark stays, and the next summary brings another try.
+      if (!document.hidden) call('session.markRead', { sessionId: session.id }).catch(() => {});
+    };
+    mark();
+    document.addEventListener('visibilitychange', mark);
+    return () => document.removeEventListener('visibilitychange', mark);
+  }, [session]);
+}

@@ -1,0 +1,49 @@
+import type { Mode, NotebookNeed } from '../../core/approval/modes.ts';
+import type { SessionSummary } from '../../core/session/summary.ts';
+import { attempt } from '../attempt.ts';
+import { startChoices, useStartPicks } from '../start/choices.ts';
+import { frontSession } from './store.ts';
+
+const AFTER_SHIFT_TAB: Record<Mode, Mode> = { manual: 'plan', ask: 'auto', auto: 'plan', plan: 'ask' };
+
+const GRANTED: Record<NotebookNeed, string> = {
+  add: 'new cells',
+  edit: 'edits',
+  move: 'moves',
+  fold: 'folds',
+  create: 'new notebooks',
+  delete: 'deletes',
+  run: 'runs',
+};
+
+/** The page shows only the mode that the server has. Quick presses of Shift-Tab count on from this one. */
+let underWay: { readonly sessionId: string; readonly mode: Mode } | undefined;
+
+/** For the session in front, or for the one about to start. */
+export async function pickMode(mode: Mode): Promise<void> {
+  const session = frontSession();
+  if (!session) return useStartPicks.setState({ mode });
+  const request = { sessionId: session.id, mode };
+  underWay = request;
+  await attempt('session.setMode', request);
+  if (underWay === request) underWay = undefined;
+}
+
+export function stepMode(): void {
+  const session = frontSession();
+  const asked = underWay?.sessionId === session?.id ? underWay?.mode : undefined;
+  void pickMode(AFTER_SHIFT_TAB[asked ?? session?.mode ?? startChoices().mode]);
+}
+
+export function editsAskFirst({ mode, grants }: SessionSummary): boolean {
+  return mode === 'manual' && !grants.includes('edit');
+}
+
+export function toggleProposeMode(): void {
+  const session = frontSession();
+  if (session) void pickMode(editsAskFirst(session) ? 'auto' : 'manual');
+}
+
+export function describeGrants(grants: readonly NotebookNeed[]): string {
+  return `${new Intl.ListFormat('en-GB').format(grants.map((need) => GRANTED[need]))} don’t ask`;
+}

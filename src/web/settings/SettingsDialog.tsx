@@ -1,0 +1,107 @@
+import './settings.css';
+import { type ReactNode, useState } from 'react';
+import { MODE_LABELS } from '../../core/approval/modes.ts';
+import type { SettingsView } from '../../protocol/settings.ts';
+import { Button, Dialog } from '../../ui/controls/index.ts';
+import { attempt } from '../attempt.ts';
+import { MODE_CHOICES } from '../chat/ModeBar.tsx';
+import { useConnection } from '../connection.ts';
+import { closeOverlay, openOverlay } from '../shell/overlay.ts';
+import { AcpAgents } from './AcpAgents.tsx';
+import { ApiKeyField } from './ApiKeyField.tsx';
+import { Segments, Setting, Toggle } from './fields.tsx';
+import { THEMES, usePreferences } from './preferences.ts';
+import { useSettings } from './store.ts';
+
+const KEY_SOURCES: Record<SettingsView['apiKey'], string> = {
+  none: 'Claude needs one. It is kept on this computer, in a file that only you can read.',
+  settings: 'A key is saved. It is never shown again; enter another to replace it.',
+  environment: 'Claude uses the key in the environment that Sayso started in. One saved here takes its place.',
+};
+
+export function SettingsDialog(): ReactNode {
+  const settings = useSettings();
+  const { theme } = usePreferences();
+  const version = useConnection((connection) => connection.welcome?.version);
+  if (!settings) return null;
+  const removeKey = <Button onClick={() => attempt('settings.setApiKey', { key: null })}>Remove key</Button>;
+  return (
+    <Dialog title="Settings" wide onClose={closeOverlay}>
+      <h2 className="settings-group">Approvals</h2>
+      <Setting
+        name="New sessions start in"
+        help={MODE_LABELS[settings.mode].description}
+        control={
+          <Segments
+            label="New sessions start in"
+            value={settings.mode}
+            choices={MODE_CHOICES}
+            onPick={(mode) => attempt('settings.update', { mode })}
+          />
+        }
+      />
+      <Toggle
+        name="Run notebook code without asking"
+        help="New sessions in Manual run cells at once. Changes to the notebook still ask."
+        checked={settings.runWithoutAsking}
+        onChange={(runWithoutAsking) => attempt('settings.update', { runWithoutAsking })}
+      />
+      <Setting
+        name="Allowed in this folder"
+        help="Commands, sites and files that no session here has to ask about."
+        control={<Button onClick={() => openOverlay({ kind: 'rules' })}>Show rules</Button>}
+      />
+
+      <h2 className="settings-group">Agents</h2>
+      <Setting
+        name="Anthropic API key"
+        help={KEY_SOURCES[settings.apiKey]}
+        control={settings.apiKey === 'settings' && removeKey}
+      >
+        <ApiKeyField />
+      </Setting>
+      <AcpAgents agents={settings.acpAgents} presets={settings.presets} />
+      <Setting
+        name="Outside agents"
+        help="An agent in your terminal or editor can work here over MCP."
+        control={<Button onClick={() => openOverlay({ kind: 'connect' })}>Connect</Button>}
+      />
+
+      <h2 className="settings-group">This browser</h2>
+      <Setting
+        name="Theme"
+        control={
+          <Segments
+            label="Theme"
+            value={theme}
+            choices={THEMES}
+            onPick={(theme) => usePreferences.setState({ theme })}
+          />
+        }
+      />
+      {'Notification' in window && <Notifications />}
+      <p className="settings-version">Sayso {version}</p>
+    </Dialog>
+  );
+}
+
+function Notifications(): ReactNode {
+  const { notifications } = usePreferences();
+  const [permission, setPermission] = useState(Notification.permission);
+  const change = async (wanted: boolean): Promise<void> => {
+    usePreferences.setState({ notifications: wanted });
+    if (wanted) setPermission(await Notification.requestPermission());
+  };
+  return (
+    <Toggle
+      name="Notifications"
+      help={
+        permission === 'denied'
+          ? 'The browser blocks them. Allow them in its settings for this site.'
+          : 'When a card comes while this page is in the background.'
+      }
+      checked={notifications && permission === 'granted'}
+      onChange={change}
+    />
+  );
+}

@@ -1,0 +1,59 @@
+import { RadioGroup, Switch } from 'radix-ui';
+import type { ReactNode } from 'react';
+
+interface SettingProps {
+  readonly name: string;
+  readonly help?: ReactNode;
+  /** At the right of the name. */
+  readonly control?: ReactNode;
+  /** Under the name. */
+  readonly children?: ReactNode;
+}
+
+export function Setting({ name, help, control, children }: SettingProps): ReactNode {
+  return (
+    <div className="setting">
+      <div className="setting-head">
+        <div>
+          <h3>{name}</h3>
+          {help && <p className="setting-help">{help}</p>}
+        </div>
+        {control}
+      </div>
+      {children}
+    </div>
+  );
+}
+
+interface ToggleProps extends Pick<SettingProps, 'name' | 'help'> {
+  readonly checked: boolean;
+  onChange(checked: boolean): void;
+}
+
+export function Toggle({ name, help, checked, onChange }: ToggleProps): ReactNode {
+  const control = (
+    <Switch.Root className="switch" aria-label={name} checked={checked} onCheckedChange={onChange}>
+      <Switch.Thumb className="switch-thumb" />
+    </Switch.Root>
+  );
+  return <Setting name={name} help={help} control={control} />;
+}
+
+interface SegmentsProps<Id> {
+  readonly label: string;
+  readonly value: Id | null;
+  readonly choices: readonly { readonly id: Id; readonly name: string }[];
+  onPick(id: Id): void;
+}
+
+export function Segments<Id extends string>({ label, value, choices, onPick }: SegmentsProps<Id>): ReactNode {
+  return (
+    <RadioGroup.Root className="segments" aria-label={label} value={value} onValueChange={(id) => onPick(id as Id)}>
+      {choices.map(({ id, name }) => (
+        <RadioGroup.Item key={id} value={id}>
+          {name}
+        </RadioGroup.Item>
+      ))}
+    </RadioGroup.Root>
+  );
+}

@@ -1,0 +1,34 @@
+import { create } from 'zustand';
+import { persist } from 'zustand/middleware';
+
+export const THEMES = [
+  { id: 'system', name: 'System' },
+  { id: 'light', name: 'Light' },
+  { id: 'dark', name: 'Dark' },
+] as const;
+
+interface Preferences {
+  readonly theme: (typeof THEMES)[number]['id'];
+  readonly notifications: boolean;
+  readonly sessionList: boolean;
+}
+
+const STORAGE_KEY = 'sayso.preferences';
+
+/** What belongs to this browser, and not to the server. */
+export const usePreferences = create(
+  persist<Preferences>(() => ({ theme: 'system', notifications: true, sessionList: true }), {
+    name: STORAGE_KEY,
+    version: 1,
+  }),
+);
+
+addEventListener('storage', ({ key }) => {
+  if (key === STORAGE_KEY) void usePreferences.persist.rehydrate();
+});
+
+export function applyTheme(): void {
+  const apply = ({ theme }: Preferences): void => document.documentElement.setAttribute('data-theme', theme);
+  apply(usePreferences.getState());
+  usePreferences.subscribe(apply);
+}

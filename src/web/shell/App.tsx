@@ -1,0 +1,21 @@
+import './shell.css';
+import type { ReactNode } from 'react';
+import { useConnection } from '../connection.ts';
+import { Columns } from './Columns.tsx';
+import { ConnectionLost, NotAuthorised } from './ConnectionScreens.tsx';
+import { Overlays } from './Overlays.tsx';
+import { Toasts } from './Toasts.tsx';
+
+export function App(): ReactNode {
+  const { status, welcome } = useConnection();
+  // Once the page has been in use it stays, so that typing which was never sent can still be copied.
+  if (status === 'unauthorized' && !welcome) return <NotAuthorised />;
+  return (
+    <div className="app">
+      {(status === 'lost' || status === 'unauthorized') && <ConnectionLost refused={status === 'unauthorized'} />}
+      {welcome && <Columns />}
+      <Overlays />
+      <Toasts />
+    </div>
+  );
+}

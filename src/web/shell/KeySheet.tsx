@@ -1,0 +1,40 @@
+import type { ReactNode } from 'react';
+import { Dialog, Kbd } from '../../ui/controls/index.ts';
+import { commands } from '../bridge.ts';
+import { byGroup } from './commands.ts';
+import { closeOverlay } from './overlay.ts';
+
+const CARD = 'A card, from the empty message box';
+const BOX = 'Message box';
+
+const BUILT_IN = [
+  { group: CARD, title: 'Yes, to this request only', keys: 'Enter' },
+  { group: CARD, title: 'Always this session', keys: 'Mod-Enter' },
+  { group: CARD, title: 'Deny', keys: 'Escape' },
+  { group: CARD, title: 'Move up to the card', keys: 'ArrowUp' },
+  { group: BOX, title: 'Send, or queue', keys: 'Enter' },
+  { group: BOX, title: 'New line', keys: 'Shift-Enter' },
+  { group: BOX, title: 'Next mode', keys: 'Shift-Tab' },
+  { group: BOX, title: 'Choose a mode', keys: '/mode' },
+  { group: BOX, title: 'Leave the box', keys: 'Tab' },
+];
+
+export function KeySheet(): ReactNode {
+  const rows = [...BUILT_IN, ...commands.flatMap(({ group, title, keys }) => (keys ? { group, title, keys } : []))];
+  return (
+    <Dialog title="Keyboard shortcuts" wide onClose={closeOverlay}>
+      <div className="key-sheet">
+        {byGroup(rows).map(([group, members]) => (
+          <section key={group}>
+            <h3>{group}</h3>
+            {members.map(({ title, keys }) => (
+              <p key={title}>
+                {title} <Kbd keys={keys} />
+              </p>
+            ))}
+          </section>
+        ))}
+      </div>
+    </Dialog>
+  );
+}

@@ -1,0 +1,54 @@
+import { hasMod } from '../../ui/controls/index.ts';
+import { type Command, commands } from '../bridge.ts';
+import { SESSION_COMMANDS } from '../sessions/commands.ts';
+import { THEMES, usePreferences } from '../settings/preferences.ts';
+import { focusNextColumn } from './Columns.tsx';
+import { closeOverlay, openOverlay, useOverlay } from './overlay.ts';
+import { toggleSessionList } from './width.ts';
+
+function togglePalette(): void {
+  if (useOverlay.getState()?.kind === 'palette') closeOverlay();
+  else openOverlay({ kind: 'palette' });
+}
+
+const showKeys = (): void => openOverlay({ kind: 'keys' });
+
+const PAGE_COMMANDS: readonly Omit<Command, 'group'>[] = [
+  { id: 'sayso:palette', title: 'Command palette', keys: 'Mod-K', isEnabled: () => false, run: togglePalette },
+  { id: 'sayso:keys', title: 'Keyboard shortcuts', keys: 'Mod-/', run: showKeys },
+  { id: 'sayso:next-column', title: 'Go to the next column', keys: 'F6', run: () => focusNextColumn(1) },
+  { id: 'sayso:settings', title: 'Settings', run: () => openOverlay({ kind: 'settings' }) },
+  { id: 'sayso:connect', title: 'Connect an outside agent', run: () => openOverlay({ kind: 'connect' }) },
+  { id: 'sayso:folder-rules', title: 'Allowed in this folder', run: () => openOverlay({ kind: 'rules' }) },
+  { id: 'sayso:toggle-sessions', title: 'Show or hide the list of sessions', run: toggleSessionList },
+  ...THEMES.map(({ id, name }) => ({
+    id: `sayso:theme-${id}`,
+    title: `Theme: ${name}`,
+    run: () => usePreferences.setState({ theme: id }),
+  })),
+];
+
+function actionFor(event: KeyboardEvent): (() => void) | undefined {
+  const key = event.key.toLowerCase();
+  if (key === 'f6') return () => focusNextColumn(event.shiftKey ? -1 : 1);
+  if (!hasMod(event) || event.altKey) return undefined;
+  if (key === (event.shiftKey ? 'p' : 'k')) return togglePalette;
+  return key === '/' ? showKeys : undefined;
+}
+
+export function installCommands(): void {
+  commands.unshift(...SESSION_COMMANDS);
+  commands.push(...PAGE_COMMANDS.map((command) => ({ ...command, group: 'Sayso' })));
+  addEventListener('keydown', (event) => {
+    // An editor has the first say: there, ⌘/ makes a comment.
+    const action = event.defaultPrevented ? undefined : actionFor(event);
+    if (!action) return;
+    event.preventDefault();
+    action();
+  });
+}
+
+export function byGroup<T extends { readonly group: string }>(items: readonly T[]): [string, T[]][] {
+  const groups = new Set(items.map((item) => item.group));
+  return [...groups].map((group) => [group, items.filter((item) => item.group === group)]);
+}
