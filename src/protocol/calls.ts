@@ -132,7 +132,7 @@ interface Results {
   'files.rename': { readonly path: string };
   'notebook.watch': { readonly path: string };
   'notebook.undo': { readonly cellId: string | null };
-  'notebook.links': CellLinks;
+  'notebook.links': CellLinks & { readonly name: string };
   'notebook.run': RunPrompt | null;
   'kernel.choices': readonly KernelChoice[];
   'kernel.complete': Completions;

@@ -1,0 +1,65 @@
+// Where the links and images in a notebook's content lead.
+
+import { useCallback } from 'react';
+import type { CellView } from '../../../protocol/notebook.ts';
+import type { ResolveImage } from '../../../ui/markdown/index.ts';
+import { toast } from '../../bridge.ts';
+import { useConnection } from '../../connection.ts';
+import { cellsInOrder } from '../state/contents.ts';
+import { headingsOf } from '../state/headings.ts';
+import { type Notebook, useNotebook } from '../state/notebook.ts';
+import { selectCell } from '../state/selection.ts';
+import { enterTab } from '../state/tabs.ts';
+
+/** A link may hold a stray `%`. */
+function decoded(text: string): string {
+  try {
+    return decodeURIComponent(text);
+  } catch {
+    return text;
+  }
+}
+
+/** The path in the folder that `href` names from the notebook at `from`, still URL-encoded. */
+function pathInFolder(from: string, href: string): string | undefined {
+  const base = `file:///${from.split('/').map(encodeURIComponent).join('/')}`;
+  const url = URL.parse(href, base);
+  return url?.protocol === 'file:' ? url.pathname.slice(1) : undefined;
+}
+
+export function useImageResolver(attachments?: CellView['attachments']): ResolveImage {
+  const { path } = useNotebook();
+  const filesUrl = useConnection(({ welcome }) => welcome?.filesUrl);
+  return useCallback(
+    (source) => {
+      const name = /^attachment:(.*)/s.exec(source)?.[1];
+      if (name !== undefined) return attachments?.[name] ?? attachments?.[decoded(name)];
+      const file = pathInFolder(path, source);
+      return file && filesUrl + file;
+    },
+    [path, filesUrl, attachments],
+  );
+}
+
+export function goToHeading(notebook: Notebook, cellId: string): void {
+  selectCell(notebook, cellId);
+  notebook.set({ scrollWish: { cellId, to: 'top' } });
+}
+
+export function followLink(notebook: Notebook, href: string): void {
+  const cellId = href.startsWith('#') ? findAnchor(notebook, decoded(href.slice(1))) : /^cell:(.*)/.exec(href)?.[1];
+  const file = href.startsWith('#') ? undefined : pathInFolder(notebook.path, href);
+  if (cellId && notebook.state.order.includes(cellId)) goToHeading(notebook, cellId);
+  else if (file?.endsWith('.ipynb')) enterTab(decoded(file));
+  else
+    toast.emit(file ? `Sayso opens notebooks only, and ${decoded(file)} is not one.` : `The notebook has no ${href}.`);
+}
+
+/** Jupyter and GitHub spell a heading's anchor differently, so only letters and digits count. */
+function findAnchor(notebook: Notebook, anchor: string): string | undefined {
+  const key = (text: string) => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
+  const cells = cellsInOrder(notebook.state);
+  const declares = ({ type, source }: CellView) =>
+    type === 'markdown' && [...source.matchAll(/\b(?:id|name)=["']?([^"'>]+)/g)].some(([, name]) => name === anchor);
+  return headingsOf(cells).find(({ text }) => key(text) === key(anchor))?.cellId ?? cells.find(declares)?.id;
+}

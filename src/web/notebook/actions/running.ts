@@ -1,0 +1,44 @@
+import { attempt, report } from '../../attempt.ts';
+import { call } from '../../connection.ts';
+import { type RunRequest, showDialog } from '../state/dialogs.ts';
+import type { Notebook } from '../state/notebook.ts';
+import { neighbour, selectCell, selectedIds } from '../state/selection.ts';
+import { addCell } from './cells.ts';
+
+/** Starts a run, or asks the person what the server wants to know first. */
+export function run(notebook: Notebook, request: RunRequest): void {
+  call('notebook.run', { path: notebook.path, ...request }).then((prompt) => {
+    if (prompt) showDialog({ kind: 'run', notebook, request, prompt });
+  }, report);
+}
+
+export function runCells(notebook: Notebook, cellIds: readonly string[], only?: boolean): void {
+  const cells = cellIds.filter((id) => notebook.state.cells.get(id)?.type === 'code');
+  if (cells.length > 0) run(notebook, { cells, only });
+}
+
+export function runSelected(notebook: Notebook, then: 'stay' | 'advance' | 'insert', only?: boolean): void {
+  const { active, anchor, order } = notebook.state;
+  const ids = selectedIds(notebook.state);
+  runCells(notebook, ids, only);
+  const next = neighbour(notebook, ids.at(-1), 1);
+  if (then === 'stay') selectCell(notebook, active ?? undefined, anchor ?? undefined);
+  else if (then === 'advance' && next) selectCell(notebook, next);
+  else addCell(notebook, ids.at(-1) ?? order.at(-1) ?? null);
+}
+
+export function runAround(notebook: Notebook, side: 'above' | 'from here'): void {
+  const { order, active } = notebook.state;
+  const index = order.indexOf(active ?? '');
+  runCells(notebook, side === 'above' ? order.slice(0, index) : order.slice(index));
+}
+
+export function actOnKernel(notebook: Notebook, action: 'interrupt' | 'shutdown'): void {
+  void attempt('kernel.action', { path: notebook.path, action });
+}
+
+export function restartKernel(notebook: Notebook, runAll: boolean): void {
+  call('kernel.action', { path: notebook.path, action: 'restart' }).then(() => {
+    if (runAll) run(notebook, { cells: 'all' });
+  }, report);
+}

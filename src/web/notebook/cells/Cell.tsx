@@ -1,0 +1,88 @@
+import { type FocusEvent, type MouseEvent, memo, type ReactNode, useLayoutEffect, useRef, useState } from 'react';
+import type { CellStatus } from '../../../core/running/types.ts';
+import { Outputs } from '../outputs/Outputs.tsx';
+import { useNotebook, useNotebookState } from '../state/notebook.ts';
+import { extendSelection, markActive, selectedIds } from '../state/selection.ts';
+import type { CellMark } from '../waiting/places.ts';
+import { CellToolbar } from './CellToolbar.tsx';
+import { Gutter } from './Gutter.tsx';
+import { Marks, StateNotes } from './Notes.tsx';
+import { Source } from './Source.tsx';
+
+const FRESH: CellStatus = { state: 'fresh' };
+const UNRUN: CellStatus = { state: 'unrun' };
+
+interface CellProps {
+  readonly cellId: string;
+  /** Its place in the notebook, from 1. */
+  readonly number: number;
+  readonly marks: readonly CellMark[] | undefined;
+}
+
+export const Cell = memo(function Cell({ cellId, number, marks }: CellProps): ReactNode {
+  const notebook = useNotebook();
+  // Not the whole cell, so that a keystroke renders nothing.
+  const type = useNotebookState(({ cells }) => cells.get(cellId)?.type);
+  const status = useNotebookState(({ statuses }) => (type === 'code' ? (statuses.get(cellId) ?? UNRUN) : FRESH));
+  const active = useNotebookState((state) => state.active === cellId);
+  const inRange = useNotebookState((state) => state.active !== state.anchor && selectedIds(state).includes(cellId));
+  const wantsFocus = useNotebookState((state) => state.active === cellId && state.focusWish && !state.editing);
+  const [hovered, setHovered] = useState(false);
+  const element = useRef<HTMLElement>(null);
+
+  useLayoutEffect(() => {
+    if (!wantsFocus) return;
+    notebook.set({ focusWish: false });
+    element.current?.focus({ preventScroll: true });
+  }, [notebook, wantsFocus]);
+
+  const select = (event: MouseEvent): void => {
+    if (event.shiftKey && !active) {
+      event.preventDefault();
+      extendSelection(notebook, cellId);
+    } else if (!active && !inRange) markActive(notebook, cellId);
+  };
+  const followFocus = ({ target, currentTarget }: FocusEvent): void => {
+    if (target === currentTarget && active) notebook.set({ editing: false });
+    else if (!active && !inRange && !target.matches('.cm-content')) markActive(notebook, cellId);
+  };
+  const noteSelectedText = ({ target }: MouseEvent): void => {
+    if (!(target as Element).closest('.nb-outputs, .nb-markdown') || (target as Element).closest('button')) return;
+    const selectedText = getSelection()?.toString();
+    notebook.set({ cursor: selectedText ? { selectedText } : null });
+  };
+
+  if (!type) return null;
+  return (
+    <article
+      ref={element}
+      className="nb-cell"
+      aria-label={`Cell ${number}, ${type}${status.state === 'fresh' ? '' : `, ${status.state}`}`}
+      aria-current={active || undefined}
+      tabIndex={active ? 0 : -1}
+      data-cell-id={cellId}
+      data-state={status.state}
+      data-type={type}
+      data-selected={inRange || undefined}
+      data-agent-code={status.agentCode || undefined}
+      data-asked={marks?.some(({ asked }) => asked) || undefined}
+      onPointerDown={select}
+      onMouseDown={(event) =>
+        event.shiftKey && notebook.state.active !== notebook.state.anchor && event.preventDefault()
+      }
+      onMouseUp={noteSelectedText}
+      onFocus={followFocus}
+      onPointerEnter={() => setHovered(true)}
+      onPointerLeave={() => setHovered(false)}
+    >
+      <Gutter cellId={cellId} code={type === 'code'} state={status.state} />
+      <div className="nb-cell-body">
+        <Source cellId={cellId} type={type} status={status} />
+        {marks && <Marks marks={marks} />}
+        <StateNotes cellId={cellId} status={status} />
+        {type === 'code' && <Outputs cellId={cellId} status={status} />}
+      </div>
+      {(active || hovered) && <CellToolbar cellId={cellId} />}
+    </article>
+  );
+});

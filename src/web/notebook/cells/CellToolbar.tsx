@@ -1,0 +1,58 @@
+import { ArrowDown, ArrowUp, Ellipsis, MessageSquare, Trash2 } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { IconButton, MenuSeparator } from '../../../ui/controls/index.ts';
+import { useAgentName } from '../../approvals/index.ts';
+import { CommandButton, CommandCheck, CommandItem, CommandMenu } from '../commands/controls.tsx';
+import { useNotebookState } from '../state/notebook.ts';
+
+/** Its commands act on the selection, which a press anywhere in the cell has moved there. */
+export function CellToolbar({ cellId }: { readonly cellId: string }): ReactNode {
+  const agent = useAgentName();
+  const hasText = useNotebookState(({ active, cursor }) => active === cellId && Boolean(cursor?.selectedText));
+  return (
+    <div className="nb-cell-toolbar" role="toolbar" aria-label="Cell actions">
+      <CommandButton
+        small
+        id="ask"
+        icon={MessageSquare}
+        label={`Ask ${agent} about ${hasText ? 'the selected text' : 'this cell'}`}
+      />
+      <CommandButton small id="move-up" icon={ArrowUp} />
+      <CommandButton small id="move-down" icon={ArrowDown} />
+      <CommandButton small id="delete" icon={Trash2} />
+      <CommandMenu trigger={<IconButton small icon={Ellipsis} label="Cell menu" />}>
+        <CellMenuItems cellId={cellId} />
+      </CommandMenu>
+    </div>
+  );
+}
+
+function CellMenuItems({ cellId }: { readonly cellId: string }): ReactNode {
+  const cell = useNotebookState(({ cells }) => cells.get(cellId));
+  if (!cell) return null;
+  const code = cell.type === 'code';
+  return (
+    <>
+      {code && (
+        <>
+          <CommandItem id="run-only" />
+          <CommandItem id="run-above" />
+          <CommandItem id="run-below" />
+          <CommandCheck id="toggle-by-hand" checked={cell.byHand} />
+          <MenuSeparator />
+        </>
+      )}
+      {(['insert-above', 'insert-below', 'cut', 'copy', 'paste', 'duplicate', 'merge'] as const).map((id) => (
+        <CommandItem key={id} id={id} />
+      ))}
+      <MenuSeparator />
+      {(['code', 'markdown', 'raw'] as const).map(
+        (type) => type !== cell.type && <CommandItem key={type} id={`to-${type}`} />,
+      )}
+      <MenuSeparator />
+      <CommandItem id="fold-source" label={cell.folded ? 'Unfold the source' : 'Fold the source'} />
+      {code && <CommandItem id="fold-output" label={cell.outputFolded ? 'Unfold the output' : 'Fold the output'} />}
+      {code && <CommandItem id="clear-output" />}
+    </>
+  );
+}

@@ -1,0 +1,42 @@
+import { commands } from '../../bridge.ts';
+import { createNotebook } from '../actions/files.ts';
+import { showDialog } from '../state/dialogs.ts';
+import { useTabs } from '../state/tabs.ts';
+import { chordOf } from './keys.ts';
+import { COMMAND_GROUPS, COMMANDS } from './table.ts';
+
+export const OPEN_KEYS = 'Mod-O';
+
+export const showOpenDialog = (): void => showDialog({ kind: 'open' });
+
+/** Puts the notebook's commands in the palette, and takes the keys that work from anywhere in the page. */
+export function registerCommands(): void {
+  const front = () => useTabs.getState().front;
+  commands.push(
+    { id: 'notebook:open', title: 'Open a notebook…', group: 'Notebook', keys: OPEN_KEYS, run: showOpenDialog },
+    { id: 'notebook:new', title: 'New notebook', group: 'Notebook', run: () => createNotebook() },
+  );
+  for (const [group, table] of Object.entries(COMMAND_GROUPS)) {
+    for (const [id, { title, keys, run }] of Object.entries(table)) {
+      const runInFront = (): void => {
+        const notebook = front();
+        if (notebook) run(notebook);
+      };
+      const isEnabled = (): boolean => front()?.state.info != null;
+      commands.push({ id: `notebook:${id}`, title, group, keys: keys?.[0], isEnabled, run: runInFront });
+    }
+  }
+
+  addEventListener('keydown', (event) => {
+    // Autofill sends key events that have no key.
+    if (!event.key || document.querySelector('[role=dialog]')) return;
+    const chord = chordOf(event);
+    const notebook = front();
+    const inColumn = event.target === document.body || (event.target as Element).closest('.nb-column');
+    if (chord === OPEN_KEYS) showOpenDialog();
+    else if (notebook && chord === COMMANDS.save.keys?.[0]) COMMANDS.save.run(notebook);
+    else if (notebook && chord === COMMANDS.find.keys?.[0] && inColumn) COMMANDS.find.run(notebook);
+    else return;
+    event.preventDefault();
+  });
+}

@@ -1,0 +1,134 @@
+// Every command of the notebook, once: for the keys, the menus and the palette.
+
+import { attempt } from '../../attempt.ts';
+import { askAbout } from '../actions/asking.ts';
+import * as cells from '../actions/cells.ts';
+import { actOnKernel, run, runAround, runSelected } from '../actions/running.ts';
+import { openFind } from '../find/store.ts';
+import { showDialog } from '../state/dialogs.ts';
+import type { Notebook } from '../state/notebook.ts';
+import { usePreferences } from '../state/preferences.ts';
+import { editCell, extendSelection, neighbour, selectCell, selectedIds } from '../state/selection.ts';
+import { closeTab, stepTab } from '../state/tabs.ts';
+
+export interface NotebookCommand {
+  readonly title: string;
+  /** The first is the one that menus show. */
+  readonly keys?: readonly string[];
+  /** Its keys work in edit mode too. */
+  readonly whileEditing?: boolean;
+  /** It acts again while its key is held. */
+  readonly repeats?: boolean;
+  run(notebook: Notebook): void;
+}
+
+const command = (title: string, run: NotebookCommand['run'], ...keys: string[]): NotebookCommand => ({
+  title,
+  run,
+  keys,
+});
+const anywhere = (base: NotebookCommand): NotebookCommand => ({ ...base, whileEditing: true });
+const repeating = (base: NotebookCommand): NotebookCommand => ({ ...base, repeats: true });
+const step = (notebook: Notebook, steps: number) => neighbour(notebook, notebook.state.active, steps);
+const heading = (level: number) => command(`Make heading ${level}`, (n) => cells.makeHeading(n, level), `${level}`);
+
+const running = {
+  run: anywhere(command('Run cell', (n) => runSelected(n, 'stay'), 'Mod-Enter', 'Ctrl-Enter')),
+  'run-and-advance': anywhere(command('Run cell and go to the next', (n) => runSelected(n, 'advance'), 'Shift-Enter')),
+  'run-and-insert': anywhere(command('Run cell and add one below', (n) => runSelected(n, 'insert'), 'Alt-Enter')),
+  'run-only': anywhere(command('Run this cell only', (n) => runSelected(n, 'stay', true), 'Mod-Shift-Enter')),
+  'run-above': command('Run all above', (n) => runAround(n, 'above')),
+  'run-below': command('Run this and all below', (n) => runAround(n, 'from here')),
+  'run-all': command('Run all', (n) => run(n, { cells: 'all' })),
+  'run-stale': command('Run all stale cells', (n) => run(n, { cells: 'stale' }), 'Shift-R'),
+  'toggle-by-hand': command('Run only by hand', cells.toggleByHand),
+  'toggle-rerun': command('Re-run dependent cells', (n) =>
+    cells.change(n, [{ kind: 'rerun-dependents', rerun: !n.state.info?.rerunDependents }]),
+  ),
+  links: command('Go to a linked cell…', (notebook) => showDialog({ kind: 'links', notebook }), 'G'),
+  interrupt: command('Interrupt the kernel', (n) => actOnKernel(n, 'interrupt'), 'I I'),
+  restart: command(
+    'Restart the kernel…',
+    (notebook) => showDialog({ kind: 'restart', notebook, runAll: false }),
+    '0 0',
+  ),
+  'restart-and-run': command('Restart and run all…', (notebook) =>
+    showDialog({ kind: 'restart', notebook, runAll: true }),
+  ),
+  shutdown: command('Shut down the kernel', (n) => actOnKernel(n, 'shutdown')),
+  'change-kernel': command('Change kernel…', (notebook) => showDialog({ kind: 'kernel', notebook })),
+};
+
+const editing = {
+  edit: command('Edit cell', (n) => editCell(n, n.state.active), 'Enter'),
+  ask: anywhere(command('Ask about this cell', (n) => n.state.active && askAbout(n, n.state.active), 'Mod-I')),
+  'insert-above': command('Add cell above', (n) => cells.insertCells(n, 'above'), 'A'),
+  'insert-below': command('Add cell below', (n) => cells.insertCells(n, 'below'), 'B'),
+  delete: command('Delete cell', cells.deleteCells, 'D D'),
+  cut: command('Cut cell', cells.cutCells, 'X'),
+  copy: command('Copy cell', cells.copyCells, 'C'),
+  paste: command('Paste cell below', (n) => cells.pasteCells(n, 'below'), 'V'),
+  'paste-above': command('Paste cell above', (n) => cells.pasteCells(n, 'above'), 'Shift-V'),
+  duplicate: command('Duplicate cell', cells.duplicateCells),
+  'move-up': repeating(command('Move cell up', (n) => cells.moveCells(n, 'up'), 'Mod-Shift-ArrowUp')),
+  'move-down': repeating(command('Move cell down', (n) => cells.moveCells(n, 'down'), 'Mod-Shift-ArrowDown')),
+  split: anywhere(command('Split cell at the cursor', cells.splitCell, 'Mod-Shift--', 'Ctrl-Shift--')),
+  merge: command('Merge with the cell below', (n) => cells.mergeCells(n, 'below'), 'Shift-M'),
+  'merge-above': command('Merge with the cell above', (n) => cells.mergeCells(n, 'above'), 'Mod-Backspace'),
+  undo: command('Undo cell change', (n) => cells.undoChange(n, false), 'Z', 'Mod-Z'),
+  redo: command('Redo cell change', (n) => cells.undoChange(n, true), 'Shift-Z', 'Mod-Shift-Z'),
+  'to-code': command('Change to code', (n) => cells.setCellType(n, 'code'), 'Y'),
+  'to-markdown': command('Change to markdown', (n) => cells.setCellType(n, 'markdown'), 'M'),
+  'to-raw': command('Change to raw text', (n) => cells.setCellType(n, 'raw'), 'R'),
+  ...Object.fromEntries([1, 2, 3, 4, 5, 6].map((level) => [`heading-${level}`, heading(level)])),
+  'fold-source': command('Fold or unfold the source', (n) => cells.toggleFold(n, 'source'), 'Shift-O'),
+  'fold-output': command('Fold or unfold the output', (n) => cells.toggleFold(n, 'output'), 'O'),
+  'clear-output': command('Clear output', (n) => cells.clearOutputs(n, selectedIds(n.state))),
+};
+
+const moving = {
+  up: repeating(command('Select the cell above', (n) => selectCell(n, step(n, -1)), 'ArrowUp', 'K')),
+  down: repeating(command('Select the cell below', (n) => selectCell(n, step(n, 1)), 'ArrowDown', 'J')),
+  'extend-up': repeating(
+    command('Extend the selection up', (n) => extendSelection(n, step(n, -1)), 'Shift-ArrowUp', 'Shift-K'),
+  ),
+  'extend-down': repeating(
+    command('Extend the selection down', (n) => extendSelection(n, step(n, 1)), 'Shift-ArrowDown', 'Shift-J'),
+  ),
+  first: command('Select the first cell', (n) => selectCell(n, n.state.order[0]), 'Home'),
+  last: command('Select the last cell', (n) => selectCell(n, n.state.order.at(-1)), 'End'),
+  'select-all': command(
+    'Select all cells',
+    (n) =>
+      n.set({
+        anchor: n.state.order[0] ?? null,
+        active: n.state.order.at(-1) ?? null,
+        editing: false,
+        focusWish: true,
+      }),
+    'Mod-A',
+  ),
+  outline: command('Go to a heading…', (notebook) => showDialog({ kind: 'outline', notebook }), 'T'),
+  find: anywhere(command('Find…', (n) => openFind(n, false), 'Mod-F')),
+  replace: command('Find and replace…', (n) => openFind(n, true), 'F'),
+};
+
+const whole = {
+  save: anywhere(command('Save now', ({ path }) => attempt('notebook.save', { path }), 'Mod-S')),
+  'clear-outputs': command('Clear all outputs', (n) => cells.clearOutputs(n, n.state.order)),
+  'line-numbers': command(
+    'Line numbers',
+    () => usePreferences.setState(({ lineNumbers }) => ({ lineNumbers: !lineNumbers })),
+    'Shift-L',
+    'L',
+  ),
+  rename: command('Rename notebook…', ({ path }) => showDialog({ kind: 'rename', path })),
+  'delete-notebook': command('Delete notebook…', ({ path }) => showDialog({ kind: 'delete', path })),
+  close: command('Close notebook', closeTab),
+  'next-tab': command('Next notebook', () => stepTab(1), ']'),
+  'previous-tab': command('Previous notebook', () => stepTab(-1), '['),
+};
+
+export const COMMAND_GROUPS = { Run: running, Cell: editing, 'Go to': moving, Notebook: whole };
+export const COMMANDS = { ...running, ...editing, ...moving, ...whole };
+export type CommandId = keyof typeof COMMANDS;

@@ -1,0 +1,85 @@
+import type { ReactNode } from 'react';
+import type { CellLink } from '../../../core/running/types.ts';
+import { attempt } from '../../attempt.ts';
+import { createNotebook, describeAge, withExtension } from '../actions/files.ts';
+import { goToHeading } from '../actions/links.ts';
+import { cellsInOrder } from '../state/contents.ts';
+import { headingsOf } from '../state/headings.ts';
+import type { Notebook } from '../state/notebook.ts';
+import { selectCell } from '../state/selection.ts';
+import { enterTab } from '../state/tabs.ts';
+import { type Choice, Picker } from './Picker.tsx';
+import { useCall } from './use-call.ts';
+
+interface About {
+  readonly notebook: Notebook;
+}
+
+export function NotebookPicker(): ReactNode {
+  const choices = useCall('files.notebooks', {})?.entries.map(({ path, modified }) => ({
+    id: path,
+    text: path,
+    aside: describeAge(modified),
+    pick: () => enterTab(path),
+  }));
+  const create = (search: string): Choice | undefined => {
+    const path = withExtension(search);
+    if (!search || choices?.some(({ id }) => id === path)) return undefined;
+    return { id: 'create', text: `Create ${path}`, pick: () => createNotebook(path) };
+  };
+  return (
+    <Picker
+      title="Open or create a notebook"
+      choices={choices}
+      empty="Type a name to create the first notebook."
+      fromSearch={create}
+    />
+  );
+}
+
+export function OutlinePicker({ notebook }: About): ReactNode {
+  const { order } = notebook.state;
+  const headings = headingsOf(cellsInOrder(notebook.state));
+  const top = Math.min(...headings.map(({ level }) => level));
+  const inView = order.indexOf(notebook.place?.row ?? '') + 1;
+  const current = headings.findLastIndex(({ cellId }) => order.indexOf(cellId) <= inView);
+  const choices = headings.map(({ cellId, level, text }, index) => ({
+    id: String(index),
+    text,
+    indent: level - top,
+    pick: () => goToHeading(notebook, cellId),
+  }));
+  return (
+    <Picker
+      title="Go to a heading"
+      choices={choices}
+      initial={String(Math.max(0, current))}
+      empty="This notebook has no headings."
+    />
+  );
+}
+
+export function KernelPicker({ notebook: { path, state } }: About): ReactNode {
+  const current = state.info?.kernel.id;
+  const choices = useCall('kernel.choices', { path })?.map(({ id, label, detail }) => ({
+    id,
+    text: id === current ? `${label} (in use)` : label,
+    aside: detail,
+    pick: () => id !== current && attempt('kernel.use', { path, kernelId: id }),
+  }));
+  return <Picker title="Choose a kernel" choices={choices} initial={current} empty="No kernel was found." />;
+}
+
+export function LinksPicker({ notebook }: About): ReactNode {
+  const links = useCall('notebook.links', { path: notebook.path, cellId: notebook.state.active ?? '' });
+  const choice =
+    (relation: string) =>
+    ({ cellId, name, via }: CellLink): Choice => ({
+      id: relation + cellId,
+      text: `${relation} ${name}`,
+      aside: via.join(', '),
+      pick: () => selectCell(notebook, cellId),
+    });
+  const choices = links && [...links.dependsOn.map(choice('Depends on')), ...links.dependents.map(choice('Used by'))];
+  return <Picker title="Go to a linked cell" choices={choices} empty="No other cell is linked to this one." />;
+}

@@ -1,0 +1,72 @@
+import { isolateHistory } from '@codemirror/commands';
+import { EditorView } from '@codemirror/view';
+import { useLayoutEffect, useMemo, useRef } from 'react';
+import type { CellType } from '../../../core/notebook/cell.ts';
+import { followMatches } from '../find/marks.ts';
+import { editorText } from '../state/contents.ts';
+import { type Notebook, useNotebook, useNotebookState } from '../state/notebook.ts';
+import { usePreferences } from '../state/preferences.ts';
+import { cellSetup, createEditorState, fromStore, setup } from './extensions.ts';
+import './editor.css';
+
+/** A cell's editor. Its state, with the cursor and the undo history, stays with the notebook when it unmounts. */
+export function Editor({ cellId, type }: { cellId: string; type: CellType }) {
+  const notebook = useNotebook();
+  const language = useNotebookState(({ info }) => info?.kernel.language ?? 'python');
+  const numbered = usePreferences(({ lineNumbers }) => lineNumbers);
+  const wanted = useMemo(() => cellSetup(notebook, type, language, numbered), [notebook, type, language, numbered]);
+  const host = useRef<HTMLDivElement>(null);
+
+  useLayoutEffect(() => {
+    const source = notebook.state.cells.get(cellId)?.source ?? '';
+    const kept = notebook.editorStates.get(cellId)?.update({ effects: setup.reconfigure(wanted) }).state;
+    const state = kept ?? createEditorState(notebook, cellId, source, wanted);
+    const view = new EditorView({ state, parent: host.current as HTMLElement });
+    const stops = [followStore(view, notebook, cellId), followMatches(view, cellId)];
+    return () => {
+      if (view.hasFocus && notebook.state.active === cellId) notebook.set({ focusWish: true });
+      for (const stop of stops) stop();
+      view.destroy();
+    };
+  }, [notebook, cellId, wanted]);
+
+  return <div ref={host} className="nb-editor" />;
+}
+
+/** Follows the store at once, not at the next render, so that a keystroke always builds on the latest text. */
+function followStore(view: EditorView, notebook: Notebook, cellId: string): () => void {
+  let shown: string | undefined;
+  const update = (): void => {
+    const { cells, active, editing, focusWish, caretWish } = notebook.state;
+    const source = cells.get(cellId)?.source;
+    if (source !== undefined && source !== shown) {
+      shown = source;
+      showText(view, source);
+    }
+    const takesFocus = focusWish && editing;
+    if (active !== cellId || !(caretWish || takesFocus)) return;
+    notebook.set({ caretWish: null, focusWish: focusWish && !takesFocus });
+    const clamp = (offset: number) => Math.min(offset, view.state.doc.length);
+    const selection = caretWish ? { anchor: clamp(caretWish.anchor), head: clamp(caretWish.head) } : undefined;
+    view.dispatch({ selection, scrollIntoView: true });
+    if (takesFocus) view.focus();
+  };
+  update();
+  return notebook.store.subscribe(update);
+}
+
+/** Replaces only the part that differs, which leaves the cursor where it was. */
+function showText(view: EditorView, source: string): void {
+  const old = view.state.doc.toString();
+  const text = editorText(source);
+  if (old === text) return;
+  const shorter = Math.min(old.length, text.length);
+  let start = 0;
+  while (start < shorter && old[start] === text[start]) start++;
+  let end = 0;
+  while (end < shorter - start && old.at(-1 - end) === text.at(-1 - end)) end++;
+  view.dispatch({
+    changes: { from: start, to: old.length - end, insert: text.slice(start, text.length - end) },
+    annotations: [fromStore.of(true), isolateHistory.of('full')],
+  });
+}

@@ -1,0 +1,145 @@
+import { closeBrackets, closeBracketsKeymap, completionStatus } from '@codemirror/autocomplete';
+import { defaultKeymap, history, historyKeymap, indentWithTab } from '@codemirror/commands';
+import { markdown, markdownLanguage } from '@codemirror/lang-markdown';
+import { bracketMatching, indentOnInput, indentUnit, syntaxHighlighting } from '@codemirror/language';
+import { highlightSelectionMatches, selectNextOccurrence } from '@codemirror/search';
+import { Annotation, Compartment, EditorState, type Extension } from '@codemirror/state';
+import {
+  type Command,
+  drawSelection,
+  EditorView,
+  highlightSpecialChars,
+  keymap,
+  lineNumbers,
+  rectangularSelection,
+  tooltips,
+  type ViewUpdate,
+} from '@codemirror/view';
+import { classHighlighter } from '@lezer/highlight';
+import type { CellType } from '../../../core/notebook/cell.ts';
+import { languageNamed } from '../../../ui/code/index.ts';
+import { matchMarks } from '../find/marks.ts';
+import type { Notebook } from '../state/notebook.ts';
+import { caretAt, editCell, markActive, neighbour, selectCell } from '../state/selection.ts';
+import { noteKeystroke } from '../state/typing.ts';
+import { closeHelp, kernelHelp } from './kernel-help.ts';
+
+const markdownSupport = markdown({ base: markdownLanguage, codeLanguages: (name) => languageNamed(name) ?? null });
+
+/** Marks a change that brings the editor up to date with the store, as against typing. */
+export const fromStore = Annotation.define<boolean>();
+
+/** Holds what `cellSetup` gives, which changes with the cell's type and the notebook's language. */
+export const setup = new Compartment();
+
+export function cellSetup(notebook: Notebook, type: CellType, language: string, numbered: boolean): Extension {
+  const label = { code: 'Code', markdown: 'Markdown', raw: 'Raw text' }[type];
+  return [
+    EditorView.contentAttributes.of({ 'aria-label': label, tabindex: '-1' }),
+    type === 'code' ? [languageNamed(language) ?? [], kernelHelp(notebook), closeBrackets()] : EditorView.lineWrapping,
+    type === 'markdown' ? markdownSupport : [],
+    numbered ? lineNumbers() : [],
+  ];
+}
+
+const shared: Extension = [
+  history(),
+  drawSelection(),
+  rectangularSelection(),
+  highlightSpecialChars(),
+  highlightSelectionMatches({ minSelectionLength: 2 }),
+  bracketMatching(),
+  indentOnInput(),
+  indentUnit.of('    '),
+  syntaxHighlighting(classHighlighter),
+  matchMarks,
+  EditorState.allowMultipleSelections.of(true),
+  EditorView.scrollMargins.of(() => ({ top: 24, bottom: 32 })),
+  keymap.of([
+    ...closeBracketsKeymap,
+    ...defaultKeymap,
+    ...historyKeymap,
+    indentWithTab,
+    { key: 'Mod-d', run: selectNextOccurrence, preventDefault: true },
+  ]),
+];
+
+export function createEditorState(notebook: Notebook, cellId: string, doc: string, initial: Extension): EditorState {
+  const leave: Command = () => {
+    selectCell(notebook, cellId);
+    return true;
+  };
+  const cross =
+    (forward: boolean): Command =>
+    (view) => {
+      const next = neighbour(notebook, cellId, forward ? 1 : -1);
+      if (!next || !atEdge(view, forward) || completionStatus(view.state) === 'active') return false;
+      const { type, folded, source = '' } = notebook.state.cells.get(next) ?? {};
+      if (type === 'markdown' || folded) selectCell(notebook, next);
+      else editCell(notebook, next, caretAt(forward ? 0 : source.length));
+      return true;
+    };
+
+  return EditorState.create({
+    doc,
+    extensions: [
+      setup.of(initial),
+      keymap.of([
+        { key: 'Escape', run: (view) => closeHelp(view) || leave(view) },
+        { key: 'Ctrl-m', run: leave },
+        { key: 'ArrowUp', run: cross(false) },
+        { key: 'ArrowDown', run: cross(true) },
+      ]),
+      shared,
+      EditorView.domEventObservers({
+        focus: (_, view) => {
+          markActive(notebook, cellId, true);
+          notebook.set({ cursor: cursorOf(view.state) });
+        },
+      }),
+      EditorView.updateListener.of((update) => follow(notebook, cellId, update)),
+      // Rows are contained and painted in order, so a tooltip inside one would go under the next.
+      tooltips({ parent: tooltipLayer() }),
+    ],
+  });
+}
+
+function follow(notebook: Notebook, cellId: string, update: ViewUpdate): void {
+  notebook.editorStates.set(cellId, update.state);
+  if (update.transactions.some((each) => each.docChanged && !each.annotation(fromStore))) {
+    noteKeystroke();
+    notebook.replica.type(cellId, update.state.doc.toString());
+  }
+  if ((update.selectionSet || update.docChanged) && notebook.state.active === cellId) {
+    notebook.set({ cursor: cursorOf(update.state) });
+  }
+  if (update.focusChanged && !update.view.hasFocus) closeHelp(update.view);
+}
+
+function cursorOf(state: EditorState): Notebook['state']['cursor'] {
+  const position = (offset: number) => {
+    const line = state.doc.lineAt(offset);
+    return { line: line.number - 1, column: offset - line.from };
+  };
+  const { from, to, head } = state.selection.main;
+  if (from === to) return { cursor: position(head) };
+  const selectedText = state.sliceDoc(from, to);
+  return { cursor: position(head), selection: { start: position(from), end: position(to) }, selectedText };
+}
+
+/** On the first or the last line as the person sees it, which with wrapping is part of a line. */
+function atEdge(view: EditorView, forward: boolean): boolean {
+  const { selection, doc } = view.state;
+  if (!selection.main.empty) return false;
+  return (
+    view.moveToLineBoundary(selection.main, forward).head === (forward ? doc.length : 0) ||
+    (!view.lineWrapping && doc.lineAt(selection.main.head).number === (forward ? doc.lines : 1))
+  );
+}
+
+let layer: HTMLElement | undefined;
+
+function tooltipLayer(): HTMLElement {
+  layer ??= document.body.appendChild(Object.assign(document.createElement('div'), { className: 'nb-tooltips' }));
+  return layer;
+}

@@ -1,0 +1,91 @@
+// Completion and help, both from the notebook's kernel.
+
+import { acceptCompletion, autocompletion, type CompletionSource, startCompletion } from '@codemirror/autocomplete';
+import { indentLess, indentMore } from '@codemirror/commands';
+import { type EditorState, type Extension, StateEffect, StateField } from '@codemirror/state';
+import { type EditorView, keymap, showTooltip, type Tooltip } from '@codemirror/view';
+import { createElement } from 'react';
+import { createRoot } from 'react-dom/client';
+import { Ansi } from '../../../ui/code/index.ts';
+import { report } from '../../attempt.ts';
+import { call } from '../../connection.ts';
+import type { Notebook } from '../state/notebook.ts';
+
+const setHelp = StateEffect.define<Tooltip | null>();
+
+const help = StateField.define<Tooltip | null>({
+  create: () => null,
+  update(shown, transaction) {
+    const effect = transaction.effects.find((each) => each.is(setHelp));
+    if (effect) return effect.value;
+    return transaction.docChanged || transaction.selection ? null : shown;
+  },
+  provide: (field) => showTooltip.from(field),
+});
+
+export function closeHelp(view: EditorView): boolean {
+  if (!view.state.field(help, false)) return false;
+  view.dispatch({ effects: setHelp.of(null) });
+  return true;
+}
+
+/** Tab and Shift-Tab indent where there is nothing before the cursor to ask about. */
+function followsCode({ selection: { main }, doc }: EditorState): boolean {
+  const line = doc.lineAt(main.head);
+  return main.empty && /\S/.test(line.text.slice(0, main.head - line.from));
+}
+
+export function kernelHelp(notebook: Notebook): Extension {
+  const atCursor = (state: EditorState) => ({
+    path: notebook.path,
+    code: state.doc.toString(),
+    cursor: state.selection.main.head,
+  });
+
+  const complete: CompletionSource = async (context) => {
+    // Unasked, only after a dot, and never so that it starts a kernel or waits behind a run.
+    const offered = context.matchBefore(/[\p{L}_)\]]\w*\.\w*/u) && notebook.state.info?.kernel.status === 'idle';
+    if (!context.explicit && !offered) return null;
+    const found = await call('kernel.complete', atCursor(context.state)).catch(() => null);
+    if (!found) return null;
+    const options = found.matches.map(({ text, type }) => ({ label: text, detail: type?.replace(/^<.*>$/, '') }));
+    return { from: found.from, to: found.to, options, validFor: /^\.?\w+$/ };
+  };
+
+  const showHelp = (view: EditorView): boolean => {
+    const { doc, selection } = view.state;
+    call('kernel.inspect', atCursor(view.state)).then((text) => {
+      if (view.state.doc !== doc || !view.hasFocus) return;
+      view.dispatch({
+        effects: setHelp.of(helpTooltip(selection.main.head, text ?? 'The kernel has no help for this.')),
+      });
+    }, report);
+    return true;
+  };
+
+  return [
+    help,
+    autocompletion({ override: [complete], icons: false }),
+    keymap.of([
+      {
+        key: 'Tab',
+        run: (view) => acceptCompletion(view) || (followsCode(view.state) ? startCompletion(view) : indentMore(view)),
+        shift: (view) => (followsCode(view.state) ? showHelp(view) : indentLess(view)),
+      },
+    ]),
+  ];
+}
+
+function helpTooltip(pos: number, text: string): Tooltip {
+  return {
+    pos,
+    create() {
+      const dom = Object.assign(document.createElement('pre'), { className: 'nb-help', role: 'tooltip' });
+      // A click to scroll or select in it must not take the keyboard from the editor.
+      dom.onmousedown = (event) => event.preventDefault();
+      const root = createRoot(dom);
+      root.render(createElement(Ansi, { text }));
+      return { dom, destroy: () => queueMicrotask(() => root.unmount()) };
+    },
+  };
+}

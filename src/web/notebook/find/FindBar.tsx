@@ -1,0 +1,88 @@
+import { CaseSensitive, ChevronDown, ChevronUp, Regex, Replace, WholeWord, X } from 'lucide-react';
+import { type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from 'react';
+import { Button, IconButton } from '../../../ui/controls/index.ts';
+import { MAX_MATCHES } from './matches.ts';
+import { useFind } from './store.ts';
+import { useSearch } from './use-search.ts';
+import './find.css';
+
+const OPTIONS = [
+  ['matchCase', 'Match case', CaseSensitive],
+  ['wholeWord', 'Whole word', WholeWord],
+  ['regex', 'Regular expression', Regex],
+] as const;
+
+/** The browser's own find sees only the cells that are on the page. This one sees them all. */
+export function FindBar(): ReactNode {
+  const { opened, replacing, query } = useFind();
+  const { valid, total, index, current, step, replaceCurrent, replaceAll, close } = useSearch();
+  const [replacement, setReplacement] = useState('');
+  const field = useRef<HTMLInputElement>(null);
+
+  useEffect(() => {
+    if (opened) field.current?.select();
+  }, [opened]);
+
+  const onKeys = (onReturn: (event: KeyboardEvent) => void) => (event: KeyboardEvent) => {
+    if (event.key === 'Enter' && !event.nativeEvent.isComposing) onReturn(event);
+  };
+  let count = total === 0 ? 'No matches' : `${index + 1} of ${total}${total === MAX_MATCHES ? '+' : ''}`;
+  if (!valid) count = query.text && 'Not valid';
+
+  return (
+    <search className="nb-find" aria-label="Find in the notebook" onKeyDown={({ key }) => key === 'Escape' && close()}>
+      <div>
+        <input
+          ref={field}
+          className="field"
+          aria-label="Find"
+          placeholder="Find"
+          spellCheck={false}
+          value={query.text}
+          onChange={({ target }) => useFind.setState({ query: { ...query, text: target.value } })}
+          onKeyDown={onKeys(({ shiftKey }) => step(shiftKey ? -1 : 1))}
+        />
+        <output>{count}</output>
+        {OPTIONS.map(([option, label, icon]) => (
+          <IconButton
+            key={option}
+            small
+            icon={icon}
+            label={label}
+            aria-pressed={query[option]}
+            onClick={() => useFind.setState({ query: { ...query, [option]: !query[option] } })}
+          />
+        ))}
+        <IconButton
+          small
+          icon={Replace}
+          label="Show replace"
+          aria-pressed={replacing}
+          onClick={() => useFind.setState({ replacing: !replacing })}
+        />
+        <IconButton small icon={ChevronUp} label="Previous match" keys="Shift-Enter" onClick={() => step(-1)} />
+        <IconButton small icon={ChevronDown} label="Next match" keys="Enter" onClick={() => step(1)} />
+        <IconButton small icon={X} label="Close find" keys="Escape" onClick={close} />
+      </div>
+      {replacing && (
+        <div>
+          <input
+            className="field"
+            aria-label="Replace with"
+            placeholder="Replace with"
+            spellCheck={false}
+            value={replacement}
+            onChange={({ target }) => setReplacement(target.value)}
+            onKeyDown={onKeys(() => replaceCurrent(replacement))}
+          />
+          <Button small disabled={current?.part !== 'source'} onClick={() => replaceCurrent(replacement)}>
+            Replace
+          </Button>
+          <Button small disabled={total === 0} onClick={() => replaceAll(replacement)}>
+            Replace all
+          </Button>
+        </div>
+      )}
+    </search>
+  );
+}

@@ -1,0 +1,70 @@
+import Anser from 'anser';
+import type { OutputView } from '../../../protocol/notebook.ts';
+import { type Contents, cellsInOrder, editorText } from '../state/contents.ts';
+
+export interface Query {
+  readonly text: string;
+  readonly matchCase: boolean;
+  readonly wholeWord: boolean;
+  readonly regex: boolean;
+}
+
+export interface Match {
+  readonly cellId: string;
+  /** A match in an output can be shown, but not replaced. */
+  readonly part: 'source' | 'output';
+  readonly from: number;
+  readonly to: number;
+}
+
+export const MAX_MATCHES = 10_000;
+
+/** Null for an empty query, or one that is not a valid expression. */
+export function toPattern({ text, matchCase, wholeWord, regex }: Query): RegExp | null {
+  if (text === '') return null;
+  const core = regex ? text : text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
+  const source = wholeWord ? `(?<![\\p{L}\\p{N}_])(?:${core})(?![\\p{L}\\p{N}_])` : core;
+  try {
+    return new RegExp(source, matchCase ? 'gmu' : 'gimu');
+  } catch {
+    return null;
+  }
+}
+
+export function* rangesIn(text: string, pattern: RegExp): Generator<{ from: number; to: number }> {
+  for (const { 0: found, index } of text.matchAll(pattern)) {
+    if (found !== '') yield { from: index, to: index + found.length };
+  }
+}
+
+export function findMatches(contents: Pick<Contents, 'order' | 'cells' | 'results'>, pattern: RegExp): Match[] {
+  const matches: Match[] = [];
+  for (const { id: cellId, source } of cellsInOrder(contents)) {
+    const output = contents.results.get(cellId)?.outputs.map(plainText).join('\n') ?? '';
+    for (const [part, text] of [['source', editorText(source)] as const, ['output', output] as const]) {
+      for (const range of rangesIn(text, pattern)) {
+        if (matches.push({ cellId, part, ...range }) === MAX_MATCHES) return matches;
+      }
+    }
+  }
+  return matches;
+}
+
+/** Replaces the match that starts at `only`, or else every match. `$1` has its meaning only in a regex. */
+export function replaced(source: string, query: Query, replacement: string, only?: number): string {
+  const pattern = toPattern(query);
+  if (!pattern) return source;
+  const text = editorText(source);
+  const template = query.regex ? replacement : replacement.replaceAll('$', '$$$$');
+  const one = Object.assign(new RegExp(pattern, pattern.flags.replace('g', 'y')), { lastIndex: only });
+  const result = text.replace(only === undefined ? pattern : one, template);
+  return result === text ? source : result;
+}
+
+function plainText(output: OutputView): string {
+  if (output.output_type === 'stream') return Anser.ansiToText(output.text);
+  if (output.output_type === 'error') return Anser.ansiToText(output.traceback.join('\n'));
+  if (Object.keys(output.data).some((mime) => mime.startsWith('image/'))) return '';
+  const plain = output.data['text/plain'];
+  return plain && 'value' in plain ? String(plain.value) : '';
+}

@@ -1,0 +1,136 @@
+import { ChevronsRight, Ellipsis, History, ListTree, RotateCcw, Search, Square, TriangleAlert } from 'lucide-react';
+import { type ReactNode, useMemo } from 'react';
+import { Button, IconButton, MenuSeparator, Tooltip } from '../../../ui/controls/index.ts';
+import { CommandButton, CommandCheck, CommandItem, CommandMenu } from '../commands/controls.tsx';
+import { COMMANDS } from '../commands/table.ts';
+import { useNotebook, useNotebookState } from '../state/notebook.ts';
+import { usePreferences } from '../state/preferences.ts';
+import './header.css';
+
+const KERNEL_STATUS = { off: 'Not started', starting: 'Starting', idle: 'Idle', busy: 'Busy', dead: 'Dead' };
+
+export function Header(): ReactNode {
+  const notebook = useNotebook();
+  const working = useNotebookState(({ info }) => info?.kernel.status === 'busy' || info?.kernel.status === 'starting');
+  return (
+    <>
+      <div className="nb-header" role="toolbar" aria-label="Notebook actions">
+        <Button small variant="quiet" icon={ChevronsRight} onClick={() => COMMANDS['run-all'].run(notebook)}>
+          Run all
+        </Button>
+        <CommandButton small id="interrupt" icon={Square} disabled={!working} />
+        <CommandButton small id="restart" icon={RotateCcw} />
+        <RunStale />
+        <SavedState />
+        <KernelButton />
+        <CommandButton small id="find" icon={Search} />
+        <CommandButton small id="outline" icon={ListTree} label="Outline" />
+        <CommandMenu trigger={<IconButton small icon={Ellipsis} label="Notebook menu" />}>
+          <NotebookMenuItems />
+        </CommandMenu>
+      </div>
+      <Notices />
+    </>
+  );
+}
+
+function RunStale(): ReactNode {
+  const notebook = useNotebook();
+  const order = useNotebookState((state) => state.order);
+  const statuses = useNotebookState((state) => state.statuses);
+  const count = useMemo(
+    () => order.filter((id) => ['stale', 'edited'].includes(statuses.get(id)?.state ?? '')).length,
+    [order, statuses],
+  );
+  const { title, keys, run } = COMMANDS['run-stale'];
+  if (count === 0) return null;
+  return (
+    <Tooltip text={title} keys={keys?.[0]}>
+      <Button small variant="quiet" icon={History} onClick={() => run(notebook)}>
+        Run {count} stale
+      </Button>
+    </Tooltip>
+  );
+}
+
+function SavedState(): ReactNode {
+  const text = useNotebookState(({ info, unsent }) => {
+    if (unsent || (info?.problem && info.dirty)) return 'Not saved';
+    return info?.dirty ? 'Saving…' : 'Saved';
+  });
+  return (
+    <span className="nb-saved" data-failing={text === 'Not saved'}>
+      {text}
+    </span>
+  );
+}
+
+function KernelButton(): ReactNode {
+  const notebook = useNotebook();
+  const kernel = useNotebookState(({ info }) => info?.kernel);
+  if (!kernel) return null;
+  const status = KERNEL_STATUS[kernel.status];
+  return (
+    <Tooltip text={`${status}. ${kernel.detail}`}>
+      <Button
+        small
+        variant="quiet"
+        className="nb-kernel"
+        aria-label={`Kernel: ${kernel.label}, ${status}`}
+        onClick={() => COMMANDS['change-kernel'].run(notebook)}
+      >
+        <span className="nb-kernel-light" data-status={kernel.status} />
+        <span className="truncate">{kernel.label}</span>
+      </Button>
+    </Tooltip>
+  );
+}
+
+function NotebookMenuItems(): ReactNode {
+  const rerun = useNotebookState(({ info }) => info?.rerunDependents ?? true);
+  const numbered = usePreferences(({ lineNumbers }) => lineNumbers);
+  return (
+    <>
+      <CommandCheck id="toggle-rerun" checked={rerun} description="When off, they are only marked stale" />
+      <CommandCheck id="line-numbers" checked={numbered} />
+      <MenuSeparator />
+      {(['run-stale', 'restart-and-run', 'change-kernel', 'shutdown'] as const).map((id) => (
+        <CommandItem key={id} id={id} />
+      ))}
+      <MenuSeparator />
+      {(['replace', 'clear-outputs', 'undo', 'redo'] as const).map((id) => (
+        <CommandItem key={id} id={id} />
+      ))}
+      <MenuSeparator />
+      <CommandItem id="rename" />
+      <CommandItem id="delete-notebook" danger />
+    </>
+  );
+}
+
+function Notices(): ReactNode {
+  const notebook = useNotebook();
+  const problem = useNotebookState(({ info, failure }) => failure ?? info?.problem);
+  const kernel = useNotebookState(({ info }) => info?.kernel);
+  return (
+    <>
+      {problem && (
+        <p className="nb-notice" data-tone="error" role="alert">
+          <TriangleAlert />
+          {problem}
+        </p>
+      )}
+      {kernel?.note && (
+        <p className="nb-notice" data-tone={kernel.status === 'dead' ? 'error' : undefined} role="status">
+          <TriangleAlert />
+          <span>
+            {kernel.note}{' '}
+            <button type="button" className="link" onClick={() => COMMANDS['change-kernel'].run(notebook)}>
+              Change kernel
+            </button>
+          </span>
+        </p>
+      )}
+    </>
+  );
+}

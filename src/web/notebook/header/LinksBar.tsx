@@ -1,0 +1,80 @@
+import { type ReactNode, useEffect, useState } from 'react';
+import type { CellLink as Link } from '../../../core/running/types.ts';
+import type { Result } from '../../../protocol/calls.ts';
+import { Visible } from '../../../ui/code/index.ts';
+import { call } from '../../connection.ts';
+import { CellLink } from '../cells/Notes.tsx';
+import { COMMANDS } from '../commands/table.ts';
+import { useNotebook, useNotebookState } from '../state/notebook.ts';
+
+/** Long enough that a held arrow key, or typing, asks the server nothing. */
+const SETTLE_MS = 120;
+const MOST_LINKS = 3;
+
+/** Under the cells: where the selected one is, what it depends on, and what depends on it. */
+export function LinksBar(): ReactNode {
+  const notebook = useNotebook();
+  const place = useNotebookState(
+    ({ order, active }) => active && `Cell ${order.indexOf(active) + 1} of ${order.length}`,
+  );
+  const marksOnly = useNotebookState(({ info }) => info?.rerunDependents === false);
+  const [links, setLinks] = useState<Result<'notebook.links'> | null>(null);
+
+  useEffect(() => {
+    let timer: number | undefined;
+    const load = async (): Promise<void> => {
+      const cell = notebook.activeCell;
+      const found =
+        cell?.type === 'code'
+          ? await call('notebook.links', { path: notebook.path, cellId: cell.id }).catch(() => null)
+          : null;
+      if (notebook.state.active === (cell?.id ?? null)) setLinks(found);
+    };
+    const stop = notebook.store.subscribe((now, before) => {
+      if ((['active', 'order', 'cells', 'statuses'] as const).every((key) => now[key] === before[key])) return;
+      clearTimeout(timer);
+      timer = window.setTimeout(load, SETTLE_MS);
+    });
+    void load();
+    return () => {
+      stop();
+      clearTimeout(timer);
+    };
+  }, [notebook]);
+
+  return (
+    <nav className="nb-links" aria-label="Linked cells">
+      {links && (
+        <>
+          <code className="truncate">
+            <Visible text={links.name} />
+          </code>
+          <Links label="Depends on" links={links.dependsOn} />
+          <Links label="Used by" links={links.dependents} />
+        </>
+      )}
+      <span className="nb-links-place">
+        {marksOnly && 'Re-running is off · '}
+        {place}
+      </span>
+    </nav>
+  );
+}
+
+function Links({ label, links }: { readonly label: string; readonly links: readonly Link[] }): ReactNode {
+  const notebook = useNotebook();
+  if (links.length === 0) return null;
+  return (
+    <span className="nb-links-group truncate">
+      {label}
+      {links.slice(0, MOST_LINKS).map(({ cellId, name, via }) => (
+        <CellLink key={cellId} cellId={cellId} name={name} title={`Through ${via.join(', ')}`} />
+      ))}
+      {links.length > MOST_LINKS && (
+        <button type="button" className="link" onClick={() => COMMANDS.links.run(notebook)}>
+          {links.length - MOST_LINKS} more
+        </button>
+      )}
+    </span>
+  );
+}

@@ -1,0 +1,38 @@
+import { type ReactNode, useState } from 'react';
+import type { JsonObject } from '../../../core/json.ts';
+import { readSetting } from '../../../core/notebook/cell.ts';
+import type { BundleView, MimeValue } from '../../../protocol/notebook.ts';
+import { addressOf, inlineText } from './values.tsx';
+
+/** So that an image which scrolls back into view has its height before it has loaded again. */
+const sizes = new WeakMap<MimeValue, { readonly width: number; readonly height: number }>();
+
+interface ImageOutputProps {
+  readonly data: BundleView;
+  readonly metadata: JsonObject;
+  readonly mime: string;
+}
+
+/** SVG too is shown as an image, where it can run no script and load nothing. */
+export function ImageOutput({ data, metadata, mime }: ImageOutputProps): ReactNode {
+  const value = data[mime] as MimeValue;
+  const [enlarged, setEnlarged] = useState(false);
+  const [broken, setBroken] = useState<MimeValue>();
+  if (broken === value) return <p className="nb-aside">This {mime} output could not be shown.</p>;
+  // A retina figure states half its width in pixels.
+  const [width, height] = ['width', 'height'].map((side) => Number(readSetting(metadata, mime, side)) || undefined);
+  return (
+    <div className="nb-image" data-enlarged={enlarged}>
+      <img
+        src={addressOf(value, mime)}
+        alt={inlineText(data['text/plain'])?.slice(0, 200) ?? 'Image'}
+        {...(width ? { width, height } : sizes.get(value))}
+        onDoubleClick={() => setEnlarged(!enlarged)}
+        onLoad={({ currentTarget: image }) =>
+          sizes.set(value, { width: image.naturalWidth, height: image.naturalHeight })
+        }
+        onError={() => setBroken(value)}
+      />
+    </div>
+  );
+}

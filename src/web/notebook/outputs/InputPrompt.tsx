@@ -1,0 +1,46 @@
+import { type FormEvent, type ReactNode, useEffect, useLayoutEffect, useRef } from 'react';
+import { attempt } from '../../attempt.ts';
+import { useNotebook } from '../state/notebook.ts';
+import { refocus } from '../state/selection.ts';
+import { isTyping } from '../state/typing.ts';
+
+interface InputPromptProps {
+  readonly prompt: string;
+  readonly password: boolean;
+}
+
+/** What the running cell's `input()` waits for. */
+export function InputPrompt({ prompt, password }: InputPromptProps): ReactNode {
+  const notebook = useNotebook();
+  const field = useRef<HTMLInputElement>(null);
+
+  useEffect(() => {
+    // Not from a field elsewhere, or from the middle of a word: what was meant for there would go to the kernel.
+    const list = field.current?.closest('.nb-list');
+    const holder = document.activeElement;
+    const free = holder === document.body || (list?.contains(holder) && !holder?.closest('.nb-banner'));
+    if (free && !isTyping()) field.current?.focus();
+  }, []);
+
+  const submit = (event: FormEvent<HTMLFormElement>): void => {
+    event.preventDefault();
+    void attempt('kernel.input', { path: notebook.path, text: field.current?.value ?? '' });
+    event.currentTarget.reset();
+  };
+  // The field goes once it is answered, and the keyboard must not go with it.
+  useLayoutEffect(() => {
+    const input = field.current;
+    return () => {
+      if (document.activeElement === input) refocus(notebook);
+    };
+  }, [notebook]);
+
+  return (
+    <form className="nb-input" onSubmit={submit}>
+      <label>
+        <span className="nb-text">{prompt || 'Input'}</span>
+        <input ref={field} className="field" type={password ? 'password' : 'text'} autoComplete="off" />
+      </label>
+    </form>
+  );
+}

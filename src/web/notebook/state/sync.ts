@@ -1,0 +1,118 @@
+// Joins the tabs to the server and to the other columns.
+
+import type { Focus, Position } from '../../../core/session/presence.ts';
+import { reveal, useFront } from '../../bridge.ts';
+import { call, onEvent, useConnection } from '../../connection.ts';
+import { editorText } from './contents.ts';
+import type { Notebook } from './notebook.ts';
+import { markActive } from './selection.ts';
+import { loadTabs, storeTabs } from './stored-tabs.ts';
+import { dropTab, findTab, openTab, retargetTab, useTabs, watch } from './tabs.ts';
+import { isTyping } from './typing.ts';
+
+/** These calls only describe the page, and are made again on each connection. */
+const ignore = (): void => {};
+
+let root: string | undefined;
+let stopFollowing = ignore;
+
+export function startSync(): void {
+  onEvent('welcome', ({ folder }) => {
+    if (root !== undefined && root !== folder.root) return location.reload();
+    const watched = useTabs.getState().tabs.filter((notebook) => notebook.watched);
+    if (root === undefined) restoreTabs(folder.root);
+    root = folder.root;
+    for (const notebook of watched) void watch(notebook);
+    publishTabs();
+  });
+  useTabs.subscribe(publishTabs);
+  useConnection.subscribe(({ status }) => {
+    if (status !== 'open') for (const { replica } of useTabs.getState().tabs) replica.disconnect();
+  });
+
+  onEvent('notebook', (patch) => findTab(patch.path)?.replica.receive(patch));
+  onEvent('notebook-removed', ({ path, to }) => {
+    const notebook = findTab(path);
+    if (notebook && to) retargetTab(notebook, to);
+    else if (notebook) dropTab(notebook);
+  });
+  onEvent('show', ({ path, activate, focus }) => {
+    // An agent may point, but not pull the notebook away from under the person's hands.
+    const notebook = openTab(path, activate && !isTyping());
+    if (focus && !isTyping()) pointAt(notebook, focus);
+  });
+  // Typing is never held back, so all of it is ahead of this answer.
+  onEvent('collect-typing', ({ round }) => call('page.typingSent', { round }).catch(ignore));
+
+  reveal.on(({ notebookPath, cellId, cardId }) => {
+    const notebook = openTab(notebookPath);
+    if (cardId) notebook.set({ scrollWish: { cardId, cellId } });
+    else if (cellId) pointAt(notebook, { cellId });
+  });
+  addEventListener('beforeunload', (event) => {
+    if (useTabs.getState().tabs.some(({ state }) => state.unsent)) event.preventDefault();
+  });
+}
+
+function restoreTabs(folderRoot: string): void {
+  const { paths, front } = loadTabs(folderRoot);
+  for (const path of paths) openTab(path, path === front);
+  const address = new URL(location.href);
+  const named = address.searchParams.get('notebook');
+  if (named === null) return;
+  openTab(named);
+  // Or a reload would open it again after its tab was closed.
+  address.searchParams.delete('notebook');
+  history.replaceState(null, '', address);
+}
+
+function publishTabs(): void {
+  if (root === undefined) return;
+  const { tabs, front } = useTabs.getState();
+  const views = { paths: tabs.map(({ path }) => path), front: front?.path ?? null };
+  storeTabs(root, views);
+  call('page.views', views).catch(ignore);
+  if (front && !front.watched) void watch(front);
+
+  stopFollowing();
+  publishFocus(front);
+  if (!front) return;
+  stopFollowing = front.store.subscribe((now, before) => {
+    if (now.active !== before.active || now.cursor !== before.cursor) publishFocus(front);
+  });
+}
+
+function publishFocus(notebook: Notebook | null): void {
+  const { active: cellId = null, cursor = null } = notebook?.state ?? {};
+  const path = notebook?.path ?? null;
+  const selection = path && cellId ? { notebookPath: path, cellId, selectedText: cursor?.selectedText } : null;
+  const shown = useFront.getState();
+  if (shown.notebookPath !== path || JSON.stringify(shown.selection) !== JSON.stringify(selection)) {
+    useFront.setState({ notebookPath: path, selection });
+  }
+  if (path) call('page.focus', { path, focus: cellId ? { cellId, ...cursor } : null }).catch(ignore);
+}
+
+/** Selects and shows a cell, once its notebook has loaded. The keyboard stays where it is. */
+function pointAt(notebook: Notebook, { cellId, cursor, selection }: Focus): void {
+  if (!notebook.state.info) {
+    const stop = notebook.store.subscribe(({ info }) => {
+      if (!info) return;
+      stop();
+      pointAt(notebook, { cellId, cursor, selection });
+    });
+    return;
+  }
+  const cell = notebook.state.cells.get(cellId);
+  if (!cell || !notebook.state.order.includes(cellId)) return;
+  const { start, end } = selection ?? { start: cursor, end: cursor };
+  const caret = start && end && { anchor: offsetOf(cell.source, start), head: offsetOf(cell.source, end) };
+  markActive(notebook, cellId);
+  notebook.set({ scrollWish: { cellId }, caretWish: caret ?? null });
+}
+
+function offsetOf(source: string, { line, column }: Position): number {
+  const lines = editorText(source).split('\n');
+  const start = lines.slice(0, line).reduce((sum, text) => sum + text.length + 1, 0);
+  return start + Math.min(column, lines[line]?.length ?? 0);
+}

@@ -1,0 +1,59 @@
+import { FolderOpen, NotebookText, Plus } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { Button } from '../../../ui/controls/index.ts';
+import { useConnection } from '../../connection.ts';
+import { createNotebook, describeAge } from '../actions/files.ts';
+import { OPEN_KEYS, showOpenDialog } from '../commands/register.ts';
+import { useCall } from '../dialogs/use-call.ts';
+import type { Notebook } from '../state/notebook.ts';
+import { closeTab, enterTab, fileName, watch } from '../state/tabs.ts';
+
+const MOST_RECENT = 8;
+
+/** With no tab open: the folder's latest notebooks. */
+export function EmptyState(): ReactNode {
+  const folder = useConnection(({ welcome }) => welcome?.folder.name);
+  const entries = useCall('files.notebooks', {})?.entries;
+  if (!entries) return null;
+  return (
+    <div className="nb-empty">
+      <h2>{entries.length > 0 ? `Notebooks in ${folder}` : `No notebooks in ${folder} yet`}</h2>
+      <ul>
+        {entries.slice(0, MOST_RECENT).map(({ path, modified }) => (
+          <li key={path}>
+            <button type="button" onClick={() => enterTab(path)}>
+              <NotebookText />
+              <span className="truncate">{path}</span>
+              <span className="faint">{describeAge(modified)}</span>
+            </button>
+          </li>
+        ))}
+      </ul>
+      <div className="nb-empty-actions">
+        <Button icon={Plus} onClick={() => createNotebook()}>
+          Create a notebook
+        </Button>
+        {entries.length > MOST_RECENT && (
+          <Button variant="quiet" icon={FolderOpen} keys={OPEN_KEYS} onClick={showOpenDialog}>
+            Find another
+          </Button>
+        )}
+      </div>
+    </div>
+  );
+}
+
+export function OpenFailure({ notebook, failure }: { notebook: Notebook; failure: string }): ReactNode {
+  return (
+    <div className="nb-empty">
+      <h2>{fileName(notebook.path)} can’t be opened</h2>
+      <p role="alert">{failure}</p>
+      <div className="nb-empty-actions">
+        <Button onClick={() => watch(notebook)}>Try again</Button>
+        <Button variant="quiet" onClick={() => closeTab(notebook)}>
+          Close
+        </Button>
+      </div>
+    </div>
+  );
+}

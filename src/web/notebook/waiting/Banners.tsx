@@ -1,0 +1,95 @@
+import { ArrowDown, ArrowRight, ArrowUp } from 'lucide-react';
+import { type ReactNode, useEffect, useRef } from 'react';
+import { create } from 'zustand';
+import { Visible } from '../../../ui/code/index.ts';
+import { CardBanner, useCards } from '../../approvals/index.ts';
+import { reveal } from '../../bridge.ts';
+import { useNotebook } from '../state/notebook.ts';
+import { fileName, useTabs } from '../state/tabs.ts';
+import { isTyping } from '../state/typing.ts';
+import { type BannerPlace, notebookOf } from './places.ts';
+import './waiting.css';
+
+type Whereabouts = 'above' | 'in view' | 'below';
+
+/** By card id, for the banners of the notebook in front. */
+const useWhereabouts = create<Readonly<Record<string, Whereabouts | undefined>>>(() => ({}));
+
+export function PlacedBanner({ card, change }: BannerPlace): ReactNode {
+  const element = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    const banner = element.current as HTMLElement;
+    const root = banner.closest('.nb-list') as HTMLElement;
+    // A leap can carry a banner from below the view to above it, so the second observer watches all that is above.
+    const observers = ['0px', '100000000px 0px 0px'].map(
+      (rootMargin) => new IntersectionObserver(locate, { root, rootMargin }),
+    );
+    function locate(): void {
+      const [box, view] = [banner.getBoundingClientRect(), root.getBoundingClientRect()];
+      const side = box.bottom < view.top ? 'above' : 'below';
+      useWhereabouts.setState({ [card.id]: box.bottom >= view.top && box.top <= view.bottom ? 'in view' : side });
+    }
+    for (const observer of observers) observer.observe(banner);
+    return () => {
+      for (const observer of observers) observer.disconnect();
+      useWhereabouts.setState({ [card.id]: undefined });
+    };
+  }, [card.id]);
+  return (
+    <div ref={element} className="nb-banner" data-card-id={card.id}>
+      <CardBanner card={card} change={change} />
+    </div>
+  );
+}
+
+/** Brings each banner into view once, unless the person is typing or has another one before their eyes. */
+export function useRevealBanners(banners: readonly BannerPlace[]): void {
+  const notebook = useNotebook();
+  useEffect(() => {
+    const ids = banners.map(({ card }) => card.id);
+    const cardId = ids.find((id) => !notebook.shownCards.has(id));
+    if (!cardId || ids.some((id) => notebook.shownCards.has(id) && useWhereabouts.getState()[id] === 'in view')) return;
+    notebook.shownCards.add(cardId);
+    if (!isTyping()) notebook.set({ scrollWish: { cardId } });
+  }, [notebook, banners]);
+}
+
+/** A card about the kernel has no cell, so its banner stays above them all. */
+export function KernelBanners(): ReactNode {
+  const { path } = useNotebook();
+  const cards = useCards(({ cards }) => cards);
+  return cards
+    .filter((card) => card.subject.kind === 'kernel' && notebookOf(card) === path)
+    .map((card) => (
+      <div key={card.id} className="nb-kernel-banner">
+        <CardBanner card={card} />
+      </div>
+    ));
+}
+
+/** Leads to a banner that is off screen, or in another tab. */
+export function BannerPointer(): ReactNode {
+  const cards = useCards(({ cards }) => cards);
+  const frontPath = useTabs(({ front }) => front?.path);
+  const whereabouts = useWhereabouts();
+  if (Object.values(whereabouts).includes('in view')) return null;
+  const card =
+    cards.find(({ id }) => whereabouts[id]) ?? cards.find((each) => (notebookOf(each) ?? frontPath) !== frontPath);
+  const notebookPath = card && notebookOf(card);
+  if (!card || !notebookPath) return null;
+  const side = whereabouts[card.id];
+  const Arrow = side ? (side === 'above' ? ArrowUp : ArrowDown) : ArrowRight;
+  return (
+    <button
+      type="button"
+      className="nb-pointer"
+      data-side={side}
+      onClick={() => reveal.emit({ notebookPath, cardId: card.id })}
+    >
+      <Arrow />
+      <span className="truncate">
+        <Visible text={`${card.agentName} is waiting ${side ?? `in ${fileName(notebookPath)}`}`} />
+      </span>
+    </button>
+  );
+}

@@ -1,0 +1,100 @@
+import { type ReactNode, useState } from 'react';
+import type { PlannedCell } from '../../../core/running/types.ts';
+import { counted } from '../../../core/text.ts';
+import type { RunPrompt } from '../../../protocol/notebook.ts';
+import { PlannedCellView } from '../../../ui/card/SubjectView.tsx';
+import { describeHints } from '../../../ui/card/wording.ts';
+import { Visible } from '../../../ui/code/index.ts';
+import { Button, Dialog } from '../../../ui/controls/index.ts';
+import { run } from '../actions/running.ts';
+import { closeDialog, type RunRequest } from '../state/dialogs.ts';
+import type { Notebook } from '../state/notebook.ts';
+import { selectCell } from '../state/selection.ts';
+
+const list = new Intl.ListFormat('en-GB');
+
+interface RunPromptProps {
+  readonly notebook: Notebook;
+  readonly request: RunRequest;
+  readonly prompt: RunPrompt;
+}
+
+/** The keyboard starts on Cancel: the Return that asked for the run must not also answer for it. */
+export function RunPromptDialog({ notebook, request, prompt }: RunPromptProps): ReactNode {
+  const { waiting, held, token } = prompt;
+  const [rememberCostly, setRememberCostly] = useState(false);
+  const costly = held.filter(({ needs }) => needs.includes('costly'));
+  const first = waiting[0] ?? held[0];
+  const show = (): void => {
+    closeDialog();
+    selectCell(notebook, first?.cellId);
+  };
+  const goAhead = (): void => {
+    closeDialog();
+    run(notebook, { ...request, confirm: token, rememberCostly });
+  };
+  return (
+    <Dialog
+      title={<Visible text={titleOf(prompt)} />}
+      description={waiting.length > 0 && <Visible text={describeWaiting(prompt)} />}
+      wide={held.length > 0}
+      onClose={closeDialog}
+      actions={
+        <>
+          <Button className="nb-prompt-show" onClick={show}>
+            <Visible text={`Show ${first?.name}`} />
+          </Button>
+          <Button autoFocus onClick={closeDialog}>
+            Cancel
+          </Button>
+          <Button variant="accent" onClick={goAhead}>
+            {waiting.length > 0 ? 'Run anyway' : 'Run'}
+          </Button>
+        </>
+      }
+    >
+      {held.length > 0 && (
+        <div className="nb-held">
+          {held.map((cell) => (
+            <HeldCell key={cell.cellId} cell={cell} />
+          ))}
+          {costly.length > 0 && (
+            <label>
+              <input type="checkbox" onChange={(event) => setRememberCostly(event.target.checked)} />
+              <Visible text={`Let ${list.format(costly.map(({ name }) => name))} run first from now on`} />
+            </label>
+          )}
+        </div>
+      )}
+    </Dialog>
+  );
+}
+
+function titleOf({ waiting, held }: RunPrompt): string {
+  if (waiting.length > 0) return waiting.length === 1 ? `Run ${waiting[0]?.name} too?` : 'Run these cells too?';
+  const names = held.length > 2 ? counted(held.length, 'cell') : list.format(held.map(({ name }) => name));
+  return held.every(({ role }) => role === 'first') ? `Run ${names} first?` : `Run ${names}?`;
+}
+
+function describeWaiting({ waiting }: RunPrompt): string {
+  const agents = [...new Set(waiting.map(({ agentName }) => agentName))];
+  const who = `${list.format(agents)} ${agents.length === 1 ? 'is' : 'are'}`;
+  const names = list.format(waiting.map(({ name }) => name));
+  return `${who} waiting for your answer on ${names}. Running your changes now also runs ${waiting.length === 1 ? 'it' : 'them'}.`;
+}
+
+function HeldCell({ cell }: { readonly cell: PlannedCell }): ReactNode {
+  const hints = describeHints(cell);
+  return (
+    <section>
+      {hints && (
+        <p>
+          <Visible text={`${cell.name} ${hints}.`} />
+        </p>
+      )}
+      <div className="nb-held-code">
+        <PlannedCellView cell={cell} />
+      </div>
+    </section>
+  );
+}

@@ -1,0 +1,59 @@
+// Where in a notebook each waiting card shows.
+
+import type { Card, ShownChange } from '../../../core/approval/card.ts';
+
+export interface BannerPlace {
+  readonly card: Card;
+  readonly change?: ShownChange;
+  /** The cell that it goes under, or null for the top. */
+  readonly under: string | null;
+}
+
+export interface CellMark {
+  readonly cardId: string;
+  /** The card asks about this very cell, as against running it first or after. */
+  readonly asked: boolean;
+  readonly text: string;
+}
+
+export interface Places {
+  readonly banners: readonly BannerPlace[];
+  readonly marks: ReadonlyMap<string, readonly CellMark[]>;
+}
+
+export function notebookOf({ subject }: Card): string | undefined {
+  return 'notebookPath' in subject ? subject.notebookPath : undefined;
+}
+
+export function placeCards(cards: readonly Card[], path: string, order: readonly string[]): Places {
+  const banners: BannerPlace[] = [];
+  const marks = new Map<string, CellMark[]>();
+  for (const card of cards) {
+    const { id: cardId, subject, agentName } = card;
+    if (subject.kind !== 'cells' || subject.notebookPath !== path) continue;
+    const mark = (cellId: string, asked: boolean, text: string): void => {
+      marks.set(cellId, [...(marks.get(cellId) ?? []), { cardId, asked, text }]);
+    };
+    const planned = subject.plan?.cells ?? [];
+    const [change] = subject.changes;
+
+    for (const { cellId, role } of planned) {
+      if (role === 'named') mark(cellId, true, `${agentName} asks to run this.`);
+      else mark(cellId, false, role === 'first' ? 'Runs first if you accept.' : 'Re-runs after if you accept.');
+    }
+    for (const { cellId, kind, place } of subject.applied ? [] : subject.changes) {
+      if (kind === 'add') {
+        if (cellId !== change?.cellId && place?.after)
+          mark(place.after, true, `${agentName} asks to add a cell below.`);
+      } else if (!planned.some((cell) => cell.cellId === cellId && cell.role === 'named')) {
+        mark(cellId, true, `${agentName} asks to ${kind} this.`);
+      }
+    }
+
+    const named = planned.find(({ role }) => role === 'named') ?? planned[0];
+    const wanted = [change?.cellId, change?.place?.after, named?.cellId];
+    const under = wanted.find((id) => id === null || (id !== undefined && order.includes(id)));
+    banners.push({ card, change, under: under ?? null });
+  }
+  return { banners, marks };
+}
