@@ -44,7 +44,9 @@ export async function connect(): Promise<void> {
   });
   // A link pasted into this tab, or opened in another, lets a page in that was turned away.
   const tryAgain = (): void => {
-    if (useConnection.getState().status === 'unauthorized') void open(pageId);
+    if (useConnection.getState().status !== 'unauthorized') return;
+    useConnection.setState({ status: 'connecting' });
+    void open(pageId);
   };
   addEventListener('hashchange', tryAgain);
   onCredentialChanged(tryAgain);
@@ -57,7 +59,6 @@ async function open(pageId: string): Promise<void> {
     useConnection.setState({ status: 'lost' });
     setTimeout(() => open(pageId), RETRY_MS);
   };
-  useConnection.setState(({ status }) => ({ status: status === 'lost' ? 'lost' : 'connecting' }));
   const credential = await obtainCredential().catch(retry);
   if (credential === null) useConnection.setState({ status: 'unauthorized' });
   if (!credential) return;

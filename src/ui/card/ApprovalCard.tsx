@@ -1,6 +1,6 @@
 // biome-ignore-all lint/a11y/useSemanticElements: a fieldset is for the fields of a form
 import { ChevronDown, Maximize2, Minimize2 } from 'lucide-react';
-import { type ReactNode, type RefObject, useLayoutEffect, useRef, useState } from 'react';
+import { type ReactNode, useState } from 'react';
 import { Visible } from '../code/index.ts';
 import { Button, IconButton, Menu, MenuItem, Tooltip } from '../controls/index.ts';
 import { Consequences } from './Consequences.tsx';
@@ -8,6 +8,7 @@ import { AnswerButton, ReasonField } from './controls.tsx';
 import { isDeliberate } from './keys.ts';
 import { acceptance, allowance, type CardProps, denial } from './props.ts';
 import { SubjectView } from './SubjectView.tsx';
+import { useSubjectScroller } from './scroller.ts';
 
 interface ApprovalCardProps extends CardProps {
   /** How many cards of this round have had their answer. */
@@ -23,7 +24,7 @@ export function ApprovalCard({ answered, next, place, ...props }: ApprovalCardPr
   const { subject } = card;
   const total = answered + 1 + next.length;
   const [enlarged, setEnlarged] = useState(false);
-  const [scroller, overflows] = useOverflow();
+  const [scroller, overflows] = useSubjectScroller();
   return (
     <div
       role="group"
@@ -50,7 +51,7 @@ export function ApprovalCard({ answered, next, place, ...props }: ApprovalCardPr
           />
         )}
       </div>
-      <div className="card-subject" ref={scroller} tabIndex={overflows ? 0 : undefined}>
+      <div className="card-subject" ref={scroller} data-overflows={overflows} tabIndex={overflows ? 0 : undefined}>
         <div>
           <SubjectView subject={subject} />
         </div>
@@ -129,18 +130,4 @@ function PlanAnswers({ card, draft, ready, onAnswer }: CardProps): ReactNode {
       </Tooltip>
     </>
   );
-}
-
-/** Whether the element's one child is taller than it is. */
-function useOverflow(): [RefObject<HTMLDivElement | null>, boolean] {
-  const ref = useRef<HTMLDivElement>(null);
-  const [overflows, setOverflows] = useState(false);
-  useLayoutEffect(() => {
-    const element = ref.current;
-    if (!element) return;
-    const observer = new ResizeObserver(() => setOverflows(element.scrollHeight > element.clientHeight + 1));
-    for (const observed of [element, ...element.children]) observer.observe(observed);
-    return () => observer.disconnect();
-  }, []);
-  return [ref, overflows];
 }

@@ -9,12 +9,13 @@ interface CodeProps {
   readonly language?: string;
 }
 
-/** Long lines wrap, so that nothing can hide beyond the right edge. */
+/** Long lines wrap, so that nothing can hide beyond the right edge. Numbers tell a wrap from a new line. */
 export const Code = memo(function Code({ source, language }: CodeProps): ReactNode {
+  const lines = highlightLines(source, language);
   return (
-    <pre className="code">
-      {highlightLines(source, language).map((spans, index) => (
-        <span key={index} className="code-line">
+    <pre className={lines.length > 1 ? 'code numbered' : 'code'}>
+      {lines.map((spans, index) => (
+        <span key={index} className="code-line" data-number={index + 1}>
           <Spans spans={spans} />
           {'\n'}
         </span>

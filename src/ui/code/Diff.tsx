@@ -20,7 +20,7 @@ export const Diff = memo(function Diff({ before, after, language, whole }: DiffP
   const rows = diffRows(before, after, language);
   const stretches = whole ? [{ folded: false, rows }] : foldContext(rows);
   return (
-    <pre className="code diff">
+    <pre className="code numbered diff">
       {stretches.map((stretch) => (
         <Rows key={keyOf(stretch.rows[0])} {...stretch} />
       ))}

@@ -1,0 +1,40 @@
+import { expect, test } from 'vitest';
+import { liftMath } from './math.ts';
+
+const found = (source) => liftMath(source).formulas.map(({ tex, display }) => [tex, display]);
+
+test.each([
+  [
+    'the $n$th of $a_1 * b_2$',
+    [
+      ['n', false],
+      ['a_1 * b_2', false],
+    ],
+  ],
+  ['$ x $', [[' x ', false]]],
+  ['$$\na\n- b\n$$', [['\na\n- b\n', true]]],
+  [
+    String.raw`\\(x\\) and \\[y\\]`,
+    [
+      ['x', false],
+      ['y', true],
+    ],
+  ],
+  [String.raw`\begin{align*}a \\ b\end{align*}`, [[String.raw`\begin{align*}a \\ b\end{align*}`, true]]],
+  ['<center>$x < y$</center>', [['x < y', false]]],
+  ['```\ncode\n```\n$x$', [['x', false]]],
+])('finds the formulas in %j', (source, formulas) => {
+  expect(found(source)).toEqual(formulas);
+});
+
+test.each([
+  'from $5 to $10',
+  String.raw`\$x\$`,
+  '`$HOME` and `$PATH`',
+  '```sh\necho $A $B\n```',
+  '```sh\necho $A $B',
+  '[a](/x?$top=1&$skip=2)',
+  'one $ here\n\nand one $ there',
+])('finds none in %j', (source) => {
+  expect(liftMath(source)).toEqual({ text: source, formulas: [] });
+});
