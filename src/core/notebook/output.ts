@@ -19,3 +19,7 @@ export type Output<Bundle = MimeBundle> =
       readonly evalue: string;
       readonly traceback: readonly string[];
     };
+
+export function isJsonMime(mime: string): boolean {
+  return /^application\/(.*\+)?json$/.test(mime);
+}

@@ -1,0 +1,71 @@
+import { type ParseErrorCode, printParseErrorCode, visit } from 'jsonc-parser';
+import { SaysoError } from '../../errors.ts';
+import type { Json } from '../../json.ts';
+import { endOfString } from './layout.ts';
+
+/** `cause` follows "x.ipynb can't be read:". */
+export function invalidNotebook(cause: string): SaysoError {
+  return new SaysoError('INVALID_NOTEBOOK', cause);
+}
+
+/** Reads what Python's `json` reads, and otherwise says what is wrong. */
+export function parseJson(text: string): Json {
+  const json = text.replace(/^\ufeff/, '');
+  try {
+    return JSON.parse(json);
+  } catch {
+    const finite = withoutNonFinite(json);
+    try {
+      return JSON.parse(finite);
+    } catch {
+      throw invalidNotebook(explain(finite));
+    }
+  }
+}
+
+/** Python writes NaN and Infinity bare. Their stand-ins are as long, so that an error's column stays right. */
+function withoutNonFinite(text: string): string {
+  const token = /"|NaN|Infinity/g;
+  let result = '';
+  let copied = 0;
+  for (let match = token.exec(text); match; match = token.exec(text)) {
+    if (match[0] === '"') token.lastIndex = endOfString(text, match.index);
+    else {
+      result += text.slice(copied, match.index) + (match[0] === 'NaN' ? '0.0' : '1e999999');
+      copied = token.lastIndex;
+    }
+  }
+  return result + text.slice(copied);
+}
+
+function explain(text: string): string {
+  if (text.startsWith('version https://git-lfs'))
+    return 'it is a Git LFS pointer. Run `git lfs pull` to get the notebook.';
+  const conflict = text.search(/^<{7}( |\r?$)/m);
+  if (conflict !== -1) {
+    return `it has merge-conflict markers, from line ${text.slice(0, conflict).split('\n').length}. Resolve the conflict.`;
+  }
+  if (/^\s*<(!doctype|html)/i.test(text)) return 'it is a web page. Download the raw file instead.';
+  if (text.includes('\0')) return 'it is not UTF-8 text.';
+  return firstSyntaxError(text);
+}
+
+function firstSyntaxError(text: string): string {
+  let found = 'it is not valid JSON.';
+  const onError = (code: ParseErrorCode, offset: number, length: number, line: number, column: number): never => {
+    const place = `line ${line + 1}, column ${column + 1}`;
+    const name = printParseErrorCode(code)
+      .replace(/\B[A-Z]/g, ' $&')
+      .toLowerCase();
+    const cutShort =
+      offset + length >= text.trimEnd().length && /^\s*\{/.test(text) && !/\}\s*$/.test(text.slice(offset));
+    found = cutShort ? `it is cut short at ${place}.` : `it is not valid JSON at ${place} (${name}).`;
+    throw new Error(found);
+  };
+  try {
+    visit(text, { onError }, { disallowComments: true });
+  } catch {
+    // Throwing is the only way to stop the parser at the first error.
+  }
+  return found;
+}

@@ -1,0 +1,115 @@
+// From Sayso's cells to nbformat's JSON, built on what the file had, so that unknown fields come along.
+
+import { type Json, type JsonObject, keysOf, listOrEmpty, mapValues, objectOrEmpty, sameJson } from '../../json.ts';
+import type { Cell } from '../cell.ts';
+import { isJsonMime, type MimeBundle, type Output } from '../output.ts';
+
+/** What a file's own cells say about how to write new ones. */
+export interface Habits {
+  readonly hasIds: boolean;
+  /** Text is a list of lines, as against one string. */
+  readonly splitsText: boolean;
+  /** By `cell_type` or `output_type`. */
+  readonly keyOrders: ReadonlyMap<Json | undefined, readonly string[]>;
+}
+
+export interface ReadCell {
+  readonly cell: Cell;
+  readonly stored: JsonObject;
+}
+
+export function habitsOf(cells: readonly JsonObject[], minorVersion: Json | undefined): Habits {
+  const keyOrders = new Map<Json | undefined, string[]>();
+  const note = (kind: Json | undefined, stored: JsonObject): void => {
+    if (!keyOrders.has(kind)) keyOrders.set(kind, Object.keys(stored));
+  };
+  for (const cell of cells) {
+    note(cell.cell_type, cell);
+    for (const output of listOrEmpty(cell.outputs).map(objectOrEmpty)) note(output.output_type, output);
+  }
+  const strings = cells.filter(({ source }) => typeof source === 'string').length;
+  return { hasIds: Number(minorVersion) >= 5, splitsText: strings * 2 <= cells.length, keyOrders };
+}
+
+export function writeCell(cell: Cell, habits: Habits, read?: ReadCell): JsonObject {
+  const stored: Record<string, Json | undefined> = read
+    ? { ...read.stored }
+    : { id: habits.hasIds ? cell.id : undefined };
+  const differs = (field: keyof Cell): boolean => !read || !sameJson(cell[field], read.cell[field]);
+  const retyped = differs('type');
+  const code = cell.type === 'code';
+  if (retyped) stored.cell_type = cell.type;
+  if (differs('source')) stored.source = writeText(cell.source, habits, stored.source);
+  if (differs('metadata')) stored.metadata = cell.metadata;
+  if (retyped || differs('executionCount')) stored.execution_count = code ? cell.executionCount : undefined;
+  if (retyped || differs('outputs')) stored.outputs = code ? writeOutputs(cell.outputs, habits, read) : undefined;
+  if (retyped || differs('attachments')) stored.attachments = code ? undefined : writeAttachments(cell, habits, read);
+  return inOrder(stored, habits.keyOrders.get(cell.type));
+}
+
+function writeAttachments({ attachments }: Cell, habits: Habits, read?: ReadCell): Json | undefined {
+  if (sameJson(attachments, read?.cell.attachments)) return read?.stored.attachments;
+  return attachments && mapValues(attachments, (bundle) => writeBundle(objectOrEmpty(bundle), habits));
+}
+
+function writeOutputs(outputs: readonly Output[], habits: Habits, read?: ReadCell): Json[] {
+  const had = read?.cell.outputs ?? [];
+  const stored = listOrEmpty(read?.stored.outputs);
+  const places = new Map(had.map((output, index) => [output, index]));
+  return outputs.map((output, index) => {
+    const place = places.get(output) ?? (sameJson(output, had[index]) ? index : -1);
+    return place === -1 ? writeOutput(output, habits, objectOrEmpty(stored[index])) : (stored[place] ?? null);
+  });
+}
+
+/** `replaced` is the output that the file had in this place. A re-run often changes only a part of it. */
+function writeOutput(output: Output, habits: Habits, replaced: JsonObject): JsonObject {
+  const stored: Record<string, Json | undefined> = { ...output };
+  if (output.output_type === 'stream') stored.text = writeText(output.text, habits, replaced.text);
+  if ('data' in output) stored.data = writeBundle(output.data, habits, objectOrEmpty(replaced.data));
+  return inOrder(stored, habits.keyOrders.get(output.output_type));
+}
+
+function writeBundle(bundle: MimeBundle, habits: Habits, replaced: JsonObject = {}): JsonObject {
+  const stored = mapValues(bundle, (value, mime) => {
+    if (isJsonMime(mime)) return value;
+    // nbformat allows nothing but text here, and a kernel can send anything.
+    if (typeof value !== 'string') return JSON.stringify(value);
+    const hasLines = /^text\/|^image\/svg\+xml$|^application\/javascript$/.test(mime);
+    return hasLines ? writeText(value, habits, replaced[mime]) : value;
+  });
+  return inOrder(stored);
+}
+
+/** The lines at both ends stay divided as they were in `replaced`. */
+function writeText(text: string, habits: Habits, replaced: Json | undefined): Json {
+  if (typeof replaced === 'string' || !(Array.isArray(replaced) || habits.splitsText)) return text;
+  const old = listOrEmpty(replaced).filter((line) => typeof line === 'string');
+  const head: string[] = [];
+  const tail: string[] = [];
+  let start = 0;
+  let end = text.length;
+  for (const line of old) {
+    if (!line.endsWith('\n') || !text.startsWith(line, start)) break;
+    head.push(line);
+    start += line.length;
+  }
+  for (const line of old.slice(head.length).reverse()) {
+    const at = end - line.length;
+    if (at < start || !text.startsWith(line, at) || (at > start && text[at - 1] !== '\n')) break;
+    tail.push(line);
+    end = at;
+  }
+  return [...head, ...splitLines(text.slice(start, end)), ...tail.reverse()];
+}
+
+export function splitLines(text: string): string[] {
+  return text.match(/[^\r\n]*(?:\r\n?|\n)|[^\r\n]+/g) ?? [];
+}
+
+/** In the order of `usual` if that has every key, and otherwise sorted, as Jupyter writes them. */
+export function inOrder(object: JsonObject, usual: readonly string[] = []): JsonObject {
+  const keys = keysOf(object);
+  const ordered = keys.every((key) => usual.includes(key)) ? usual.filter((key) => keys.includes(key)) : keys.sort();
+  return Object.fromEntries(ordered.map((key) => [key, object[key]]));
+}

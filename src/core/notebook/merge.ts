@@ -1,0 +1,130 @@
+import { diffArrays } from 'diff';
+import { fieldOf, isJsonObject, type JsonObject, keysOf, objectOrEmpty, sameJson } from '../json.ts';
+import { newId } from '../text.ts';
+import type { Cell, Notebook } from './cell.ts';
+import type { Operation } from './operations.ts';
+
+export interface Merge {
+  /** They turn `ours` into the merged notebook. */
+  readonly operations: readonly Operation[];
+  /** How many cells had two new sources. Ours stays in the cell, and theirs goes in a new one below. */
+  readonly keptBoth: number;
+}
+
+export interface Versions {
+  /** What both sides started from. */
+  readonly base: Notebook;
+  readonly ours: Notebook;
+  readonly theirs: Notebook;
+}
+
+/** A three-way merge by cell, in which no one's new text is lost. A busy cell stays, and keeps its outputs. */
+export function mergeNotebooks({ base, ours, theirs }: Versions, isBusy: (cellId: string) => boolean): Merge {
+  const [baseCells, ourCells, theirCells] = [byId(base), byId(ours), byId(theirs)];
+  const inAll = ({ id }: Cell): boolean => baseCells.has(id) && ourCells.has(id) && theirCells.has(id);
+  const theyMoved = !sameJson(idsOf(base.cells.filter(inAll)), idsOf(theirs.cells.filter(inAll)));
+  const order = theyMoved
+    ? weave(idsOf(theirs.cells), idsOf(ours.cells))
+    : weave(idsOf(ours.cells), idsOf(theirs.cells));
+
+  let keptBoth = 0;
+  const cells = order.flatMap((id): Cell[] => {
+    const [was, our, their] = [baseCells.get(id), ourCells.get(id), theirCells.get(id)];
+    if (!our || !their) {
+      const cell = our ?? their;
+      return cell && (cell.source !== was?.source || (our && isBusy(id))) ? [cell] : [];
+    }
+    const merged = mergeCell(was ?? their, our, their, isBusy(id));
+    if (their.source === merged.source || their.source === was?.source) return [merged];
+    keptBoth++;
+    return [merged, { ...their, id: newId(), metadata: withoutId(merged.metadata) }];
+  });
+  const metadata = mergeFields(base.metadata, ours.metadata, theirs.metadata);
+  return { operations: operationsBetween(ours, { cells, metadata }), keptBoth };
+}
+
+/** For a copy of a cell: Colab keeps a cell's id in its metadata. */
+export function withoutId({ id: _id, ...metadata }: JsonObject): JsonObject {
+  return metadata;
+}
+
+/** Takes from `theirs` each field that only they changed. Gives `ours` itself if there is none. */
+export function mergeFields(base: JsonObject, ours: JsonObject, theirs: JsonObject): JsonObject {
+  const entries = [...new Set([...keysOf(ours), ...keysOf(theirs)])].flatMap((key) => {
+    const [was, our, their] = [fieldOf(base, key), fieldOf(ours, key), fieldOf(theirs, key)];
+    const bothChanged = !sameJson(was, our) && !sameJson(was, their);
+    const nested = bothChanged && [our, their].every((side) => side === undefined || isJsonObject(side));
+    const value = nested
+      ? mergeFields(objectOrEmpty(was), objectOrEmpty(our), objectOrEmpty(their))
+      : pick(was, our, their);
+    return value === undefined || (nested && keysOf(objectOrEmpty(value)).length === 0) ? [] : [[key, value]];
+  });
+  const merged = Object.fromEntries(entries);
+  return sameJson(merged, ours) ? ours : merged;
+}
+
+function pick<T>(base: T, ours: T, theirs: T): T {
+  return sameJson(base, ours) && !sameJson(ours, theirs) ? theirs : ours;
+}
+
+function mergeCell(base: Cell, ours: Cell, theirs: Cell, busy: boolean): Cell {
+  const resultOf = ({ outputs, executionCount }: Cell) => ({ outputs, executionCount });
+  const type = pick(base.type, ours.type, theirs.type);
+  const result = busy ? resultOf(ours) : pick(resultOf(base), resultOf(ours), resultOf(theirs));
+  const attachments = pick(base.attachments, ours.attachments, theirs.attachments);
+  return {
+    id: ours.id,
+    type,
+    source: pick(base.source, ours.source, theirs.source),
+    metadata: mergeFields(base.metadata, ours.metadata, theirs.metadata),
+    ...(attachments && { attachments }),
+    ...(type === 'code' ? result : { outputs: [], executionCount: null }),
+  };
+}
+
+/** `main` in its order, with each id that only `other` has placed after the one that it follows there. */
+function weave(main: readonly string[], other: readonly string[]): string[] {
+  const top: string[] = [];
+  const followers = new Map(main.map((id): [string, string[]] => [id, []]));
+  let run = top;
+  for (const id of other) {
+    const next = followers.get(id);
+    if (next) run = next;
+    else run.push(id);
+  }
+  return top.concat(main.flatMap((id) => [id].concat(followers.get(id) ?? [])));
+}
+
+const FIELDS = ['type', 'source', 'metadata', 'attachments', 'outputs', 'executionCount'] as const;
+/** Past this many moves, finding the fewest takes longer than making them all. */
+const MOST_MOVES = 500;
+
+function operationsBetween(from: Notebook, to: Notebook): Operation[] {
+  const [before, after] = [byId(from), byId(to)];
+  const staying = (cells: readonly Cell[]) => idsOf(cells).filter((id) => before.has(id) && after.has(id));
+  const changes = diffArrays(staying(from.cells), staying(to.cells), { maxEditLength: 2 * MOST_MOVES }) ?? [];
+  const inPlace = new Set(changes.flatMap(({ added, removed, value }) => (added || removed ? [] : value)));
+
+  const operations: Operation[] = idsOf(from.cells)
+    .filter((cellId) => !after.has(cellId))
+    .map((cellId) => ({ kind: 'delete', cellId }));
+  for (const [index, cell] of to.cells.entries()) {
+    const old = before.get(cell.id);
+    const above = to.cells[index - 1]?.id ?? null;
+    if (!old) operations.push({ kind: 'insert', cell, after: above });
+    else if (!inPlace.has(cell.id)) operations.push({ kind: 'move', cellId: cell.id, after: above });
+    const changed = FIELDS.filter((field) => old && !sameJson(old[field], cell[field]));
+    const fields = Object.fromEntries(changed.map((field) => [field, cell[field]]));
+    if (changed.length > 0) operations.push({ kind: 'update', cellId: cell.id, fields });
+  }
+  if (to.metadata !== from.metadata) operations.push({ kind: 'metadata', metadata: to.metadata });
+  return operations;
+}
+
+function byId({ cells }: Notebook): Map<string, Cell> {
+  return new Map(cells.map((cell) => [cell.id, cell]));
+}
+
+function idsOf(cells: readonly Cell[]): string[] {
+  return cells.map(({ id }) => id);
+}
