@@ -53,6 +53,16 @@ export function withFolded(metadata: JsonObject, folded: boolean): JsonObject {
   return withSetting(metadata, 'jupyter', 'source_hidden', folded || undefined);
 }
 
+export function isOutputFolded(cell: Cell): boolean {
+  return readSetting(cell.metadata, 'jupyter', 'outputs_hidden') === true;
+}
+
+export function withOutputFolded(metadata: JsonObject, folded: boolean): JsonObject {
+  // Jupyter also reads the older `collapsed`, so where a cell has it the two have to agree.
+  const agreed = metadata.collapsed === undefined ? metadata : { ...metadata, collapsed: folded };
+  return withSetting(agreed, 'jupyter', 'outputs_hidden', folded || undefined);
+}
+
 export function runsOnlyByHand(cell: Cell): boolean {
   return readSetting(cell.metadata, 'sayso', 'run_only_by_hand') === true;
 }

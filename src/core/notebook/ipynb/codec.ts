@@ -13,17 +13,15 @@ import { habitsOf, type ReadCell, writeCell } from './write.ts';
 /** A notebook as it was read, able to write any later state of it with the fewest changed bytes. */
 export interface NotebookFile {
   readonly notebook: Notebook;
-  /** Writing a change turns it into nbformat 4. */
-  readonly oldFormat: boolean;
+  /** Writing a change turns an empty file, or one in an old format, into nbformat 4. */
+  readonly format: 'current' | 'old' | 'empty';
   /** Whether the cell's id can be found in what `encode` writes. */
   holdsId(cellId: string): boolean;
   /** The text in pieces, so that a large file is never copied whole. Only changed cells cost anything. */
   encode(notebook: Notebook): readonly string[];
 }
 
-export function emptyNotebookText(metadata: JsonObject = {}): string {
-  return printNotebook({ cells: [], metadata, nbformat: 4, nbformat_minor: 5 });
-}
+const EMPTY = { cells: [], metadata: {}, nbformat: 4, nbformat_minor: 5 };
 
 export function samePieces(a: readonly string[], b: readonly string[]): boolean {
   return a.length === b.length && sharedEnds(a, b).head === a.length;
@@ -31,7 +29,7 @@ export function samePieces(a: readonly string[], b: readonly string[]): boolean 
 
 /** Cells with no id of their own get the id of the one in `known` that they were, or else a new one. */
 export function decodeNotebook(text: string, known: readonly KnownCell[] = []): NotebookFile {
-  if (text.trim() === '') return standIn(text, decodeNotebook(emptyNotebookText()));
+  if (text.trim() === '') return standIn(text, 'empty', EMPTY, known);
   const root = parseJson(text);
   if (!isJsonObject(root)) throw invalidNotebook('it is JSON, but not a notebook.');
   const version = Number(root.nbformat);
@@ -39,21 +37,18 @@ export function decodeNotebook(text: string, known: readonly KnownCell[] = []): 
   if (Array.isArray(root.cells) && version !== 1) return decodeCurrent(text, root, known);
   if (version !== 2 && version !== 3)
     throw invalidNotebook('it is JSON, but has no list of "cells" in nbformat 2, 3 or 4.');
-  return { ...standIn(text, decodeNotebook(printNotebook(upgradeNotebook(root)), known)), oldFormat: true };
+  return standIn(text, 'old', upgradeNotebook(root), known);
 }
 
-function printNotebook(root: JsonObject): string {
-  return `${printJson(root, JUPYTER_STYLE)}\n`;
-}
-
-/** `file` takes the place of `text` from the first change on. */
-function standIn(text: string, file: NotebookFile): NotebookFile {
+/** `root` takes the place of `text` from the first change on. */
+function standIn(text: string, format: 'old' | 'empty', root: JsonObject, known: readonly KnownCell[]): NotebookFile {
+  const file = decodeNotebook(`${printJson(root, JUPYTER_STYLE)}\n`, known);
   const unchanged = file.encode(file.notebook);
   const encode = (notebook: Notebook): readonly string[] => {
     const pieces = file.encode(notebook);
     return samePieces(pieces, unchanged) ? [text] : pieces;
   };
-  return { ...file, encode };
+  return { ...file, format, encode };
 }
 
 function decodeCurrent(text: string, root: JsonObject, known: readonly KnownCell[]): NotebookFile {
@@ -107,5 +102,5 @@ function decodeCurrent(text: string, root: JsonObject, known: readonly KnownCell
   };
 
   const holdsId = (cellId: string): boolean => (ownIds.has(cellId) ? ownIds.get(cellId) === cellId : habits.hasIds);
-  return { notebook, oldFormat: false, holdsId, encode };
+  return { notebook, format: 'current', holdsId, encode };
 }

@@ -1,0 +1,142 @@
+import { sameJson } from '../../core/json.ts';
+import { type Cell, rerunsDependents } from '../../core/notebook/cell.ts';
+import type { Unsubscribe } from '../../core/signal.ts';
+import type { CellView, NotebookInfo, NotebookPatch, ResultView } from '../../protocol/notebook.ts';
+import type { Page } from '../page.ts';
+import type { FolderNotebook } from '../workspace/folder-notebook.ts';
+import type { Views } from './views.ts';
+
+/** After a burst of patches that go at once, there is one in this time. */
+const PACE_MS = 50;
+const BURST = 8;
+
+/** Keeps one page's copy of one notebook up to date, by comparing the notebook with what the page already has. */
+export class Feed {
+  readonly notebook: FolderNotebook;
+  readonly #page: Page;
+  readonly #views: Views;
+  readonly #subscriptions: readonly Unsubscribe[];
+  readonly #held = new Map<string, Cell>();
+  #order: readonly Cell[] = [];
+  #info: NotebookInfo | undefined;
+  readonly #staleCells = new Set<string>();
+  readonly #staleStatuses = new Set<string>();
+  #cancelFlush: (() => void) | undefined;
+  #freeAt = 0;
+
+  constructor(notebook: FolderNotebook, page: Page, views: Views) {
+    this.notebook = notebook;
+    this.#page = page;
+    this.#views = views;
+    const { document, kernel, runner, file, idleKernel } = notebook;
+    const signals = [document.changed, document.resultChanged, kernel.infoChanged, file.stateChanged];
+    this.#subscriptions = [
+      ...signals.map((signal) => signal.on(() => this.#flushSoon())),
+      runner.statusChanged.on((cellIds) => {
+        for (const cellId of cellIds) this.#staleStatuses.add(cellId);
+        this.#flushSoon();
+      }),
+      idleKernel.watch(),
+    ];
+  }
+
+  sendWhole(): void {
+    this.#held.clear();
+    this.#info = undefined;
+    const order = this.notebook.document.cells.map(({ id }) => id);
+    this.#send({ whole: true, cells: [], results: {}, statuses: {}, ...this.#takeChanges(), order });
+  }
+
+  flush(): void {
+    const changes = this.#takeChanges();
+    if (Object.keys(changes).length > 0) this.#send(changes);
+  }
+
+  /** The page has this source already, since it typed it. */
+  noteTyped(cellId: string, source: string): void {
+    const held = this.#held.get(cellId);
+    if (held) this.#held.set(cellId, { ...held, source });
+  }
+
+  /** For when what the page has is in doubt. */
+  resend(cellId: string): void {
+    this.#staleCells.add(cellId);
+    this.flush();
+  }
+
+  stop(): void {
+    this.#cancelFlush?.();
+    for (const unsubscribe of this.#subscriptions) unsubscribe();
+  }
+
+  #send(changes: Omit<NotebookPatch, 'path'>): void {
+    this.#freeAt = Math.max(this.#freeAt, performance.now() - BURST * PACE_MS) + PACE_MS;
+    this.#page.send('notebook', { path: this.notebook.path, ...changes });
+  }
+
+  #flushSoon(): void {
+    if (this.#cancelFlush) return;
+    const wait = this.#freeAt - performance.now();
+    if (wait > 0) {
+      const timer = setTimeout(() => this.flush(), Math.min(wait, PACE_MS));
+      this.#cancelFlush = () => clearTimeout(timer);
+    } else {
+      const immediate = setImmediate(() => this.flush());
+      this.#cancelFlush = () => clearImmediate(immediate);
+    }
+  }
+
+  #takeChanges(): Omit<NotebookPatch, 'path'> {
+    this.#cancelFlush?.();
+    this.#cancelFlush = undefined;
+    const { document, runner } = this.notebook;
+    const cells: CellView[] = [];
+    const results: [string, ResultView][] = [];
+    for (const cell of document.cells) {
+      const held = this.#held.get(cell.id);
+      const stale = this.#staleCells.delete(cell.id);
+      if (held === cell && !stale) continue;
+      this.#held.set(cell.id, cell);
+      if (held?.type !== cell.type) this.#staleStatuses.add(cell.id);
+      const view = this.#views.cell(cell);
+      if (stale || !held || !sameJson(view, this.#views.cell(held))) cells.push(view);
+      const result = this.#resultSince(held, cell);
+      if (result) results.push([cell.id, result]);
+    }
+    const statuses = [...this.#staleStatuses].filter((id) => document.find(id)).map((id) => [id, runner.status(id)]);
+    this.#staleStatuses.clear();
+    return {
+      ...this.#takeInfo(),
+      ...this.#takeOrder(),
+      ...(cells.length > 0 && { cells }),
+      ...(results.length > 0 && { results: Object.fromEntries(results) }),
+      ...(statuses.length > 0 && { statuses: Object.fromEntries(statuses) }),
+    };
+  }
+
+  #resultSince(held: Cell | undefined, { type, outputs, executionCount }: Cell): ResultView | undefined {
+    if (held ? held.outputs === outputs && held.executionCount === executionCount : type !== 'code') return undefined;
+    let from = 0;
+    while (from < outputs.length && outputs[from] === held?.outputs[from]) from++;
+    return { executionCount, from, outputs: outputs.slice(from).map((output) => this.#views.output(output)) };
+  }
+
+  #takeOrder(): Pick<NotebookPatch, 'order'> {
+    const { document } = this.notebook;
+    const { cells } = document;
+    const before = this.#order;
+    this.#order = cells;
+    if (before.length === cells.length && before.every(({ id }, index) => id === cells[index]?.id)) return {};
+    for (const { id } of before) if (!document.find(id)) this.#held.delete(id);
+    return { order: cells.map(({ id }) => id) };
+  }
+
+  #takeInfo(): Pick<NotebookPatch, 'info'> {
+    const { kernel, file, document } = this.notebook;
+    const rerunDependents = rerunsDependents(document.metadata);
+    const info = { kernel: kernel.info, dirty: file.dirty, problem: file.problem, rerunDependents };
+    if (sameJson(info, this.#info)) return {};
+    this.#info = info;
+    return { info };
+  }
+}

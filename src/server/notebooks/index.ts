@@ -1,0 +1,32 @@
+import type { Hono } from 'hono';
+import type { Handlers } from '../../protocol/calls.ts';
+import type { Page } from '../page.ts';
+import type { FolderWorkspace } from '../workspace/index.ts';
+import { Blobs } from './blobs.ts';
+import { Editors } from './editors.ts';
+import { type FileMethod, fileHandlers } from './file-handlers.ts';
+import { type KernelMethod, kernelHandlers } from './kernel-handlers.ts';
+import { type NotebookMethod, notebookHandlers } from './notebook-handlers.ts';
+import { PageNotebooks } from './page-notebooks.ts';
+import { createRoutes } from './routes.ts';
+import { Views } from './views.ts';
+
+export interface NotebookService {
+  /** Serves outputs and the folder's images. Its addresses can't be guessed, so it needs no credential. */
+  readonly routes: Hono;
+  readonly filesUrl: string;
+  /** Call it once for each connection. */
+  handlersFor(page: Page): Handlers<FileMethod | KernelMethod | NotebookMethod>;
+}
+
+export function createNotebookService(workspace: FolderWorkspace): NotebookService {
+  const blobs = new Blobs();
+  const shared = { workspace, editors: new Editors(workspace), views: new Views(blobs) };
+  return {
+    ...createRoutes(blobs, workspace.folder),
+    handlersFor(page) {
+      const notebooks = new PageNotebooks(page, shared);
+      return { ...fileHandlers(workspace), ...kernelHandlers(notebooks), ...notebookHandlers(notebooks, shared) };
+    },
+  };
+}

@@ -1,0 +1,29 @@
+import { objectOrEmpty, sameJson } from '../../core/json.ts';
+import type { Handlers, Method } from '../../protocol/calls.ts';
+import type { FolderNotebook } from '../workspace/folder-notebook.ts';
+import type { PageNotebooks } from './page-notebooks.ts';
+
+export type KernelMethod = Extract<Method, `kernel.${string}`>;
+
+export function kernelHandlers(notebooks: PageNotebooks): Handlers<KernelMethod> {
+  return {
+    'kernel.action': ({ path, action }) =>
+      notebooks.with(path, ({ kernel, runner }) => (action === 'shutdown' ? kernel.shutdown() : runner[action]())),
+    'kernel.choices': ({ path }) => notebooks.with(path, ({ kernel }) => kernel.choices()),
+    'kernel.use': ({ path, kernelId }) => notebooks.with(path, (notebook) => use(notebook, kernelId, notebooks.pageId)),
+    'kernel.input': ({ path, text }) => notebooks.with(path, ({ runner }) => runner.answerInput(text)),
+    'kernel.complete': ({ path, code, cursor }) => notebooks.with(path, ({ kernel }) => kernel.complete(code, cursor)),
+    'kernel.inspect': ({ path, code, cursor }) => notebooks.with(path, ({ kernel }) => kernel.inspect(code, cursor)),
+  };
+}
+
+async function use({ kernel, document }: FolderNotebook, kernelId: string, pageId: string): Promise<void> {
+  const kernelspec = await kernel.use(kernelId);
+  kernel.warm();
+  if (!kernelspec || sameJson(kernelspec, document.metadata.kernelspec)) return;
+  const { language } = kernel.info;
+  const info = objectOrEmpty(document.metadata.language_info);
+  const language_info = String(info.name).toLowerCase() === language ? info : { name: language };
+  const metadata = { ...document.metadata, kernelspec, language_info };
+  document.apply([{ kind: 'metadata', metadata }], { kind: 'person', pageId });
+}

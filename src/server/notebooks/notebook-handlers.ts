@@ -1,0 +1,58 @@
+import type { Cell } from '../../core/notebook/cell.ts';
+import type { Handlers, Method, Params } from '../../protocol/calls.ts';
+import type { PersonChange } from '../../protocol/notebook.ts';
+import type { FolderNotebook } from '../workspace/folder-notebook.ts';
+import { operationsFor } from './changes.ts';
+import type { PageNotebooks, Shared } from './page-notebooks.ts';
+
+export type NotebookMethod = Exclude<Extract<Method, `notebook.${string}`>, 'notebook.run'>;
+
+export function notebookHandlers(notebooks: PageNotebooks, { workspace, editors }: Shared): Handlers<NotebookMethod> {
+  function type(notebook: FolderNotebook, typed: Params<'notebook.type'>): void {
+    const { typing, feeds } = editors.of(notebook);
+    const outcome = typing.type(typed, notebooks);
+    if (outcome === 'typed') notebooks.feedOf(notebook)?.noteTyped(typed.cellId, typed.source);
+    else for (const feed of feeds) feed.resend(typed.cellId);
+    if (outcome === 'kept-both') {
+      const what = `A cell in ${notebook.path} was edited in two places at once.`;
+      workspace.notices.emit(`${what} Both versions are kept: the earlier one is in a new cell below.`);
+    }
+  }
+
+  function change(notebook: FolderNotebook, changes: readonly PersonChange[]): void {
+    const originalOf = ({ path, cellId }: { path: string; cellId: string }): Cell | undefined => {
+      const from = path === notebook.path ? notebook : workspace.findOpen(path);
+      const cell = from && editors.of(from).findCell(cellId);
+      // An agent's code that no one has allowed stays so in another notebook.
+      if (cell && from !== notebook && from.consent.replacedBy(cell.source) !== undefined) {
+        notebook.consent.noteAgentCode(cell.source, '');
+      }
+      return cell;
+    };
+    editors
+      .of(notebook)
+      .historyOf(notebooks.pageId)
+      .change(operationsFor(changes, notebook.document, originalOf));
+    notebooks.feedOf(notebook)?.flush();
+  }
+
+  function undo(notebook: FolderNotebook, redo: boolean): { cellId: string | null } {
+    const cellId = editors.of(notebook).historyOf(notebooks.pageId).undo(redo);
+    notebooks.feedOf(notebook)?.flush();
+    return { cellId };
+  }
+
+  return {
+    'notebook.watch': ({ path }) => notebooks.watch(path),
+    'notebook.unwatch': ({ path }) => notebooks.unwatch(path),
+    'notebook.type': (typed) => notebooks.with(typed.path, (notebook) => type(notebook, typed)),
+    'notebook.change': ({ path, changes }) => notebooks.with(path, (notebook) => change(notebook, changes)),
+    'notebook.undo': ({ path, redo }) => notebooks.with(path, (notebook) => undo(notebook, redo)),
+    'notebook.save': ({ path }) => notebooks.with(path, (notebook) => notebook.save()),
+    'notebook.links': ({ path, cellId }) =>
+      notebooks.with(path, ({ document, runner }) => {
+        const { id } = document.get(cellId);
+        return { name: runner.name(id), ...runner.links(id) };
+      }),
+  };
+}

@@ -1,0 +1,98 @@
+import type { Page } from '../page.ts';
+import type { FolderNotebook } from '../workspace/folder-notebook.ts';
+import type { FolderWorkspace } from '../workspace/index.ts';
+import type { Editors } from './editors.ts';
+import { Feed } from './feed.ts';
+import type { Typist } from './typing.ts';
+import type { Views } from './views.ts';
+
+export interface Shared {
+  readonly workspace: FolderWorkspace;
+  readonly editors: Editors;
+  readonly views: Views;
+}
+
+/** The notebooks that one connection of a page watches. */
+export class PageNotebooks implements Typist {
+  readonly pageId: string;
+  connected = true;
+  readonly #page: Page;
+  readonly #shared: Shared;
+  readonly #feeds = new Map<string, Feed>();
+  /** By the path as the page spelled it. */
+  readonly #opening = new Map<string, Promise<FolderNotebook>>();
+  /** Typing can be on its way to the old path while a notebook is renamed. */
+  readonly #renamed = new Map<string, FolderNotebook>();
+
+  constructor(page: Page, shared: Shared) {
+    this.pageId = page.id;
+    this.#page = page;
+    this.#shared = shared;
+    const subscriptions = [
+      shared.workspace.notices.on((text) => page.send('toast', { text })),
+      shared.workspace.removed.on((removal) => {
+        const notebook = this.#feeds.get(removal.path)?.notebook;
+        if (notebook && removal.to) this.#renamed.set(removal.path, notebook);
+        this.#stop(removal.path);
+        page.send('notebook-removed', removal);
+      }),
+      shared.workspace.opened.on(({ path }) => this.#renamed.delete(path)),
+    ];
+    page.disconnected.on(() => {
+      this.connected = false;
+      for (const unsubscribe of subscriptions) unsubscribe();
+      for (const path of this.#feeds.keys()) this.#stop(path);
+    });
+  }
+
+  /** Does `work` at once for a notebook that the page watches, and otherwise in the order of the calls. */
+  with<T>(path: string, work: (notebook: FolderNotebook) => T | Promise<T>): T | Promise<T> {
+    const opening = this.#opening.get(path);
+    if (opening) return opening.then(work);
+    const notebook = this.#feeds.get(path)?.notebook ?? this.#renamed.get(path);
+    return notebook ? work(notebook) : this.#open(path).then(work);
+  }
+
+  watch(path: string): { path: string } | Promise<{ path: string }> {
+    this.#renamed.delete(path);
+    return this.with(path, (notebook) => {
+      if (this.connected) (this.#feeds.get(notebook.path) ?? this.#start(notebook)).sendWhole();
+      return { path: notebook.path };
+    });
+  }
+
+  unwatch(path: string): void {
+    const stop = (notebook: FolderNotebook): void => this.#stop(notebook.path);
+    const opening = this.#opening.get(path);
+    // The call that began the opening reports its failure.
+    if (opening) opening.then(stop, () => {});
+    else this.#stop(path);
+  }
+
+  feedOf({ path }: FolderNotebook): Feed | undefined {
+    return this.#feeds.get(path);
+  }
+
+  #open(path: string): Promise<FolderNotebook> {
+    const opening = this.#shared.workspace.open(path);
+    const forget = () => this.#opening.delete(path);
+    this.#opening.set(path, opening);
+    opening.then(forget, forget);
+    return opening;
+  }
+
+  #start(notebook: FolderNotebook): Feed {
+    const feed = new Feed(notebook, this.#page, this.#shared.views);
+    this.#feeds.set(notebook.path, feed);
+    this.#shared.editors.of(notebook).feeds.add(feed);
+    return feed;
+  }
+
+  #stop(path: string): void {
+    const feed = this.#feeds.get(path);
+    if (!feed) return;
+    feed.stop();
+    this.#feeds.delete(path);
+    this.#shared.editors.of(feed.notebook).feeds.delete(feed);
+  }
+}

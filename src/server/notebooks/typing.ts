@@ -1,0 +1,97 @@
+import { type Cell, newCell } from '../../core/notebook/cell.ts';
+import type { DocumentChange, NotebookDocument } from '../../core/notebook/document.ts';
+import { withoutId } from '../../core/notebook/merge.ts';
+import type { Operation } from '../../core/notebook/operations.ts';
+import { sharedEnds } from '../../core/notebook/shared-ends.ts';
+import type { Params } from '../../protocol/calls.ts';
+import type { DeletedCells } from './deleted-cells.ts';
+
+export type Typed = Omit<Params<'notebook.type'>, 'path'>;
+
+/** One connection of a page. A duplicated tab has the same `pageId` as its original. */
+export interface Typist {
+  readonly pageId: string;
+  readonly connected: boolean;
+}
+
+/** Anything but `typed` means that the page had not seen the cell as it was. */
+export type Outcome = 'typed' | 'collided' | 'kept-both';
+
+const MOST_AGENT_EDITS = 20;
+
+/** Puts people's typing into a notebook, and settles it when the cell has changed under them. */
+export class Typing {
+  readonly #document: NotebookDocument;
+  readonly #deleted: DeletedCells;
+  /** By cell, who typed its present source. */
+  readonly #typists = new Map<string, Typist>();
+  /** By cell whose present source is an agent's: what was there before any agent, then each agent's text since. */
+  readonly #agentEdits = new Map<string, readonly string[]>();
+  /** By page and cell, the text that arrived last. */
+  readonly #arrived = new Map<string, string>();
+
+  constructor(document: NotebookDocument, deleted: DeletedCells) {
+    this.#document = document;
+    this.#deleted = deleted;
+    document.changed.on((change) => this.#noteAuthors(change));
+  }
+
+  type(typed: Typed, typist: Typist): Outcome {
+    const { cellId, source, base } = typed;
+    const cell = this.#document.find(cellId);
+    const key = `${typist.pageId} ${cellId}`;
+    const isRetry = this.#arrived.get(key) === source;
+    this.#arrived.set(key, source);
+    if (cell?.source === source) return 'typed';
+    const collided = cell?.source !== base;
+    if (collided && isRetry) return 'collided';
+
+    const rival = cell && collided ? this.#rivalText(cell, typed, typist) : undefined;
+    const operations: Operation[] = [cell ? { kind: 'update', cellId, fields: { source } } : this.#bringBack(typed)];
+    if (cell && rival !== undefined) {
+      // The metadata comes along because it may hide the cell from agents.
+      const copy = { ...newCell(cell.type, rival), metadata: withoutId(cell.metadata), attachments: cell.attachments };
+      operations.push({ kind: 'insert', cell: copy, after: cellId });
+    }
+    this.#document.apply(operations, { kind: 'person', pageId: typist.pageId });
+    this.#typists.set(cellId, typist);
+    return rival !== undefined ? 'kept-both' : collided ? 'collided' : 'typed';
+  }
+
+  #bringBack({ cellId, type, source }: Typed): Operation {
+    const cell = { ...(this.#deleted.find(cellId) ?? newCell(type, source, cellId)), source };
+    return { kind: 'insert', cell, after: this.#deleted.anchor(cellId) };
+  }
+
+  /** The text from another tab or from disk that the typing would wipe out, if there is one. */
+  #rivalText(cell: Cell, { source, base }: Typed, typist: Typist): string | undefined {
+    const last = this.#typists.get(cell.id);
+    if (last === typist || (last?.pageId === typist.pageId && !last.connected)) return undefined;
+    const versions = this.#agentEdits.get(cell.id) ?? [cell.source];
+    const [rival = ''] = versions;
+    // After a restart no one knows who typed the saved text, but typing that goes on from it loses nothing.
+    const goesOn = onlyAdds(rival, source) && !onlyAdds(rival, base);
+    return versions.includes(base) || rival.trim() === '' || goesOn ? undefined : rival;
+  }
+
+  #noteAuthors({ author, operations, before }: DocumentChange): void {
+    for (const operation of operations) {
+      if (operation.kind !== 'insert' && (operation.kind !== 'update' || operation.fields.source === undefined))
+        continue;
+      const cellId = operation.kind === 'insert' ? operation.cell.id : operation.cellId;
+      this.#typists.delete(cellId);
+      if (author.kind === 'agent' || author.kind === 'restore') {
+        const replaced = before.cells.find(({ id }) => id === cellId)?.source ?? '';
+        const [first = replaced, ...since] = this.#agentEdits.get(cellId) ?? [];
+        const now = this.#document.find(cellId)?.source ?? '';
+        this.#agentEdits.set(cellId, [first, ...since.slice(-MOST_AGENT_EDITS), now]);
+      } else this.#agentEdits.delete(cellId);
+    }
+  }
+}
+
+/** Whether `after` is `before` with at most one stretch of text put in. */
+function onlyAdds(before: string, after: string): boolean {
+  const { head, tail } = sharedEnds(before, after);
+  return head + tail === before.length;
+}

@@ -1,0 +1,88 @@
+import { type Json, type JsonObject, keysOf, mapValues, objectOrEmpty } from '../../core/json.ts';
+import { cellAccess } from '../../core/notebook/access.ts';
+import { type Cell, isFolded, isOutputFolded, runsOnlyByHand } from '../../core/notebook/cell.ts';
+import { isJsonMime, type Output } from '../../core/notebook/output.ts';
+import type { CellView, MimeValue, OutputView } from '../../protocol/notebook.ts';
+import type { Blob, Blobs } from './blobs.ts';
+
+/** In characters. */
+const INLINE_LENGTH = 8 * 1024;
+const STREAM_END_LENGTH = 16 * 1024;
+
+const MEDIA = /^(?:(?:image|audio|video)\/[\w.+-]+|application\/pdf)$/;
+const TEXT = 'text/plain; charset=utf-8';
+
+/** Turns cells and outputs into what pages get. The same output always gives the same view, and so the same addresses. */
+export class Views {
+  readonly #blobs: Blobs;
+  readonly #outputs = new WeakMap<Output, OutputView>();
+  readonly #attachments = new WeakMap<JsonObject, Record<string, string>>();
+
+  constructor(blobs: Blobs) {
+    this.#blobs = blobs;
+  }
+
+  cell(cell: Cell): CellView {
+    const { id, type, source, attachments } = cell;
+    return {
+      id,
+      type,
+      source,
+      folded: isFolded(cell),
+      outputFolded: isOutputFolded(cell),
+      byHand: runsOnlyByHand(cell),
+      access: cellAccess(cell),
+      ...(attachments && { attachments: once(this.#attachments, attachments, () => this.#addresses(attachments)) }),
+    };
+  }
+
+  output(output: Output): OutputView {
+    return once(this.#outputs, output, () => {
+      if (output.output_type === 'error') return output;
+      if (output.output_type === 'stream') return this.#stream(output);
+      return { ...output, data: mapValues(output.data, (value, mime) => this.#value(output, mime, value)) };
+    });
+  }
+
+  #stream(output: Output & { output_type: 'stream' }): OutputView {
+    const { text } = output;
+    if (text.length <= STREAM_END_LENGTH) return output;
+    const end = text.slice(-STREAM_END_LENGTH);
+    // Starts at a line where there is one, and never within a character.
+    const shown = end.replace(/^(?:[^\n]*\n(?!$)|[\udc00-\udfff])/, '');
+    const url = this.#blobs.add(output, { contentType: TEXT, read: () => text });
+    return { ...output, text: shown, earlier: { length: text.length - shown.length, url } };
+  }
+
+  #value(owner: Output, mime: string, value: Json): MimeValue {
+    const text = typeof value === 'string' && !isJsonMime(mime) ? value : JSON.stringify(value);
+    if (!MEDIA.test(mime) && text.length <= INLINE_LENGTH) return { value };
+    const bytes = Buffer.byteLength(text, isBase64(mime, text) ? 'base64' : 'utf8');
+    return { url: this.#blobs.add(owner, blobOf(mime, text)), bytes };
+  }
+
+  #addresses(attachments: JsonObject): Record<string, string> {
+    return mapValues(attachments, (value) => {
+      const bundle = objectOrEmpty(value);
+      const mime = keysOf(bundle).find((key) => MEDIA.test(key)) ?? 'text/plain';
+      return this.#blobs.add(attachments, blobOf(mime, String(bundle[mime] ?? '')));
+    });
+  }
+}
+
+function once<K extends object, V>(made: WeakMap<K, V>, key: K, make: () => V): V {
+  const value = made.get(key) ?? make();
+  made.set(key, value);
+  return value;
+}
+
+/** SVG is text in an output, and base64 in most attachments. */
+function isBase64(mime: string, text: string): boolean {
+  return MEDIA.test(mime) && !/^\s*</.test(text);
+}
+
+/** HTML is served as plain text: the page fetches it, and shows it as it shows any other. */
+function blobOf(mime: string, text: string): Blob {
+  const contentType = MEDIA.test(mime) ? mime : isJsonMime(mime) ? 'application/json' : TEXT;
+  return { contentType, read: () => (isBase64(mime, text) ? Buffer.from(text, 'base64') : text) };
+}

@@ -1,0 +1,45 @@
+import type { Runner } from '../../core/running/types.ts';
+import type { Unsubscribe } from '../../core/signal.ts';
+import type { NotebookKernel } from '../../kernels/index.ts';
+
+/** Long enough for a reload. */
+const UNWATCHED_MS = 10_000;
+
+/** Warms a kernel while a page shows its notebook, and ends it afterwards unless it has run something. */
+export class IdleKernel {
+  readonly #kernel: NotebookKernel;
+  readonly #runner: Runner;
+  #watchers = 0;
+  #holdsWork = false;
+  #timer: NodeJS.Timeout | undefined;
+
+  constructor(kernel: NotebookKernel, runner: Runner) {
+    this.#kernel = kernel;
+    this.#runner = runner;
+    kernel.cleared.on(() => {
+      this.#holdsWork = false;
+    });
+    kernel.infoChanged.on(() => {
+      this.#holdsWork ||= kernel.info.status === 'busy';
+      this.#endIfUnwanted();
+    });
+  }
+
+  watch(): Unsubscribe {
+    if (this.#watchers++ === 0) this.#kernel.warm();
+    this.#endIfUnwanted();
+    return () => {
+      this.#watchers--;
+      this.#endIfUnwanted();
+    };
+  }
+
+  #endIfUnwanted(): void {
+    clearTimeout(this.#timer);
+    const { status } = this.#kernel.info;
+    if (this.#watchers > 0 || this.#holdsWork || status === 'off' || status === 'dead') return;
+    this.#timer = setTimeout(() => {
+      if (this.#runner.runs.length === 0) void this.#kernel.shutdown();
+    }, UNWATCHED_MS).unref();
+  }
+}

@@ -1,0 +1,1 @@
+export { FolderWorkspace } from './folder-workspace.ts';

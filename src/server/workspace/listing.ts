@@ -1,0 +1,56 @@
+import type { Dirent } from 'node:fs';
+import { readdir, stat } from 'node:fs/promises';
+import { join, posix } from 'node:path';
+import type { WorkspaceEntry } from '../../core/workspace.ts';
+import { causeOf } from './disk.ts';
+import { type Folder, invalidPath, isNotebookName, type Place } from './paths.ts';
+
+/** They hold thousands of files, and none of the person's own. */
+const PACKAGE_FOLDERS = new Set(['node_modules', '__pycache__', 'site-packages']);
+const ENVIRONMENT_MARKS = new Set(['pyvenv.cfg', 'conda-meta']);
+
+const byName = new Intl.Collator('en', { numeric: true }).compare;
+
+export interface Found {
+  readonly entry: WorkspaceEntry;
+  /** Where it leads, if it is a link. */
+  readonly target: Place;
+}
+
+export interface WalkOptions {
+  readonly recursive: boolean;
+  readonly notebooksOnly?: boolean;
+}
+
+/** Nearest first, and in each directory the directories first. Hidden files and links that lead out are left out. */
+export async function* walk(folder: Folder, start: Place, options: WalkOptions): AsyncGenerator<Found> {
+  const directories = [start];
+  for (const directory of directories) {
+    const children = await readdir(directory.absolute, { withFileTypes: true }).catch((error) => {
+      if (directory === start) throw invalidPath(start.path, `can't be listed: ${causeOf(error).replace(/\.$/, '')}`);
+      return [];
+    });
+    if (directory !== start && children.some(({ name }) => ENVIRONMENT_MARKS.has(name))) continue;
+    const wanted = children
+      .filter(({ name }) => !name.startsWith('.'))
+      .filter((child) => !options.notebooksOnly || child.isDirectory() || isNotebookName(child.name))
+      .sort((a, b) => Number(b.isDirectory()) - Number(a.isDirectory()) || byName(a.name, b.name));
+    for (const child of wanted) {
+      const found = await describe(folder, directory, child).catch(() => undefined);
+      if (!found) continue;
+      // A link to a directory is not followed, so the walk can't go round in circles.
+      if (options.recursive && child.isDirectory() && !PACKAGE_FOLDERS.has(child.name)) directories.push(found.target);
+      if (!options.notebooksOnly || found.entry.type === 'notebook') yield found;
+    }
+  }
+}
+
+async function describe(folder: Folder, directory: Place, child: Dirent): Promise<Found> {
+  const { name } = child;
+  const path = posix.join(directory.path, name);
+  const target = child.isFile() ? { path, absolute: join(directory.absolute, name) } : folder.locate(path);
+  const stats = await stat(target.absolute);
+  const type = stats.isDirectory() ? 'directory' : stats.isFile() && isNotebookName(target.path) ? 'notebook' : 'file';
+  const size = type === 'directory' ? 0 : stats.size;
+  return { entry: { path, name, type, size, modified: stats.mtime.toISOString() }, target };
+}

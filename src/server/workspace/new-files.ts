@@ -1,0 +1,49 @@
+import { lstatSync } from 'node:fs';
+import { mkdir, writeFile } from 'node:fs/promises';
+import { dirname } from 'node:path';
+import { SaysoError } from '../../core/errors.ts';
+import { causeOf, inChunks } from './disk.ts';
+import { errorCode, type Folder, invalidPath, type Place } from './paths.ts';
+
+function pathExists(path: string): SaysoError {
+  return new SaysoError('PATH_EXISTS', `${path} already exists.`, { path });
+}
+
+export function refusal(path: string, action: string, error: unknown): SaysoError {
+  return new SaysoError('INVALID_PATH', `${path} can't be ${action}: ${causeOf(error)}`, { path });
+}
+
+/** The place for something new. A link counts as taken, also a broken one. */
+export function freePlace(folder: Folder, path: string): Place {
+  if (/\p{Cc}/u.test(path)) throw invalidPath(path, 'has a control character');
+  const place = folder.locateEntry(path);
+  try {
+    lstatSync(place.absolute);
+  } catch (error) {
+    if (errorCode(error) === 'ENOENT') return place;
+    throw refusal(place.path, 'made', error);
+  }
+  throw pathExists(place.path);
+}
+
+export async function writeNewFile({ path, absolute }: Place, pieces: readonly string[]): Promise<void> {
+  try {
+    await mkdir(dirname(absolute), { recursive: true });
+    await writeFile(absolute, inChunks(pieces), { flag: 'wx' });
+  } catch (error) {
+    throw errorCode(error) === 'EEXIST' && (error as NodeJS.ErrnoException).syscall === 'open'
+      ? pathExists(path)
+      : refusal(path, 'made', error);
+  }
+}
+
+/** Tries "stem.ipynb", "stem1.ipynb" and so on, until `make` finds one that isn't taken. */
+export async function withFreeName<T>(stem: string, make: (path: string) => Promise<T>): Promise<T> {
+  for (let number = 0; ; number++) {
+    try {
+      return await make(`${stem}${number || ''}.ipynb`);
+    } catch (error) {
+      if (errorCode(error) !== 'PATH_EXISTS') throw error;
+    }
+  }
+}

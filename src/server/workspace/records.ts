@@ -1,0 +1,64 @@
+import { join } from 'node:path';
+import { z } from 'zod';
+import { sameJson } from '../../core/json.ts';
+import type { KnownCell } from '../../core/notebook/ipynb/ids.ts';
+import type { StoredConsent } from '../../core/running/consent.ts';
+import { hashSource } from '../../core/text.ts';
+import { StoredFile, type StoredFormat } from '../storage/stored-file.ts';
+
+const strings = z.record(z.string(), z.string());
+
+const CONSENT: StoredFormat<StoredConsent> = {
+  version: 1,
+  schema: z.object({ unallowed: strings, costly: strings }),
+  empty: { unallowed: {}, costly: {} },
+};
+
+const IDS: StoredFormat<{ cells: readonly KnownCell[] }> = {
+  version: 1,
+  schema: z.object({ cells: z.array(z.object({ id: z.string(), sketch: z.string() })) }),
+  empty: { cells: [] },
+};
+
+/** What Sayso keeps in its own folder about the notebook at one path. */
+export class NotebookRecords {
+  readonly #consent: StoredFile<StoredConsent>;
+  readonly #ids: StoredFile<{ cells: readonly KnownCell[] }>;
+
+  constructor(home: string, path: string) {
+    const name = join(home, 'notebooks', hashSource(path));
+    this.#consent = new StoredFile(`${name}.consent.json`, CONSENT);
+    this.#ids = new StoredFile(`${name}.ids.json`, IDS);
+  }
+
+  readConsent(): StoredConsent {
+    return this.#consent.read();
+  }
+
+  writeConsent(consent: StoredConsent): void {
+    if (!sameJson(consent, this.readConsent())) this.#consent.write(consent);
+  }
+
+  // Without the ids a notebook only gets new ones, which is no reason to keep it from opening or saving.
+
+  readIds(): readonly KnownCell[] {
+    try {
+      return this.#ids.read().cells;
+    } catch {
+      return [];
+    }
+  }
+
+  writeIds(cells: readonly KnownCell[]): void {
+    try {
+      this.#ids.write({ cells });
+    } catch {}
+  }
+
+  /** These stay as well, since `git checkout` can bring the file back to its old path. */
+  copyTo(other: NotebookRecords): void {
+    other.writeConsent(this.readConsent());
+    const ids = this.readIds();
+    if (ids.length > 0) other.writeIds(ids);
+  }
+}

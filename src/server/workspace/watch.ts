@@ -1,0 +1,31 @@
+import { type FSWatcher, watch } from 'node:fs';
+import { basename, dirname } from 'node:path';
+import type { Unsubscribe } from '../../core/signal.ts';
+
+/** Lets a program that writes in several steps finish. */
+const SETTLE_MS = 30;
+const POLL_MS = 1000;
+
+/**
+ * Calls `check` whenever the file may have changed. It watches the directory, since most programs save by replacing
+ * the file, and also polls: a network drive sends no events, and neither does a directory further up that is moved.
+ */
+export function watchFile(absolute: string, check: () => void): Unsubscribe {
+  const poll = setInterval(check, POLL_MS).unref();
+  let settle: NodeJS.Timeout | undefined;
+  let watcher: FSWatcher | undefined;
+  try {
+    watcher = watch(dirname(absolute), { persistent: false }, (_event, name) => {
+      if (name !== basename(absolute)) return;
+      clearTimeout(settle);
+      settle = setTimeout(check, SETTLE_MS).unref();
+    }).on('error', check);
+  } catch {
+    // The system is out of watches, which leaves polling.
+  }
+  return () => {
+    clearInterval(poll);
+    clearTimeout(settle);
+    watcher?.close();
+  };
+}
