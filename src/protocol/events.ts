@@ -1,4 +1,5 @@
 import type { Card } from '../core/approval/card.ts';
+import type { Mode } from '../core/approval/modes.ts';
 import type { ErrorCode } from '../core/errors.ts';
 import type { Entry } from '../core/session/entries.ts';
 import type { Focus } from '../core/session/presence.ts';
@@ -20,9 +21,10 @@ export interface Events {
   sessions: readonly SessionSummary[];
   /** Every waiting card, the oldest first. */
   cards: readonly Card[];
-  /** Each replaces the entry with its id, or goes at the end. */
+  /** Each goes into the history by `putEntry`. */
   entries: { readonly sessionId: string; readonly entries: readonly Entry[] };
-  settings: SettingsView;
+  /** `startMode` is what new sessions start in, once `--mode` and the settings have had their say. */
+  settings: SettingsView & { readonly startMode: Mode };
   notebook: NotebookPatch;
   /** Renamed or moved, if there is a `to`; else deleted. */
   'notebook-removed': { readonly path: string; readonly to?: string };

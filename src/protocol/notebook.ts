@@ -4,7 +4,7 @@ import type { KernelInfo } from '../core/kernel.ts';
 import type { Access } from '../core/notebook/access.ts';
 import { CELL_TYPES, type CellType } from '../core/notebook/cell.ts';
 import type { Output } from '../core/notebook/output.ts';
-import type { CellStatus, PlannedCell } from '../core/running/types.ts';
+import type { CellStatus } from '../core/running/types.ts';
 
 /** A small value travels inline. An image or a large value is fetched from `url`, when it comes into view. */
 export type MimeValue = { readonly value: Json } | { readonly url: string; readonly bytes: number };
@@ -77,11 +77,4 @@ export const personChange = z.discriminatedUnion('kind', [
 ]);
 export type PersonChange = z.infer<typeof personChange>;
 
-/** Why the person's run has not started. Send it again with `confirm: token` to go ahead. */
-export interface RunPrompt {
-  readonly token: string;
-  /** Cells in the run that a card waits on. Going ahead answers the cards that ask to run them with yes. */
-  readonly waiting: readonly { readonly cellId: string; readonly name: string; readonly agentName: string }[];
-  /** Cells that need a yes of their own; `needs` says why. */
-  readonly held: readonly PlannedCell[];
-}
+export type { RunPrompt } from '../core/session/person-run.ts';

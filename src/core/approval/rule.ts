@@ -1,3 +1,5 @@
+import type { Subject } from './card.ts';
+
 /** A standing rule about the machine, for one session or for a folder. */
 export type Rule =
   | { readonly kind: 'command-prefix'; readonly words: readonly string[] }
@@ -21,4 +23,18 @@ export function describeRule(rule: Rule): string {
     case 'read':
       return `reading ${rule.path}`;
   }
+}
+
+/** Something that an agent wants to do with tools of its own, outside the notebook. */
+export interface MachineRequest {
+  readonly subject: Subject;
+  /** What "Always this session" would store. */
+  readonly offer: Rule | null;
+  coveredBy(rules: readonly Rule[]): Rule | undefined;
+}
+
+/** The rules that hold in every session of this folder. */
+export interface FolderRules {
+  list(): readonly Rule[];
+  add(rule: Rule): void;
 }

@@ -36,6 +36,8 @@ export interface TurnChanges {
   readonly cells: readonly ChangedCell[];
   /** `waits`: a later turn changed the same cells, and has to be restored first. */
   readonly status: 'ready' | 'waits' | 'restored';
+  /** The turn is still going. */
+  readonly open?: boolean;
   /** Why the last try at Restore changed nothing. It names the cell. */
   readonly conflict?: string;
 }
@@ -62,3 +64,10 @@ export type Entry =
     }
   | Step
   | TurnChanges;
+
+/** Replaces the entry with the same id where it stands, except that an open turn's card stays last. */
+export function putEntry(entries: Map<string, Entry>, entry: Entry): void {
+  const before = entries.get(entry.id);
+  if (before?.kind === 'changes' && before.open) entries.delete(entry.id);
+  entries.set(entry.id, entry);
+}

@@ -1,0 +1,106 @@
+import { type Decision, decide, isNotebookNeed, type Proposal } from '../approval/decide.ts';
+import type { Settlement } from '../approval/queue.ts';
+import type { FolderRules } from '../approval/rule.ts';
+import { wordSubject } from '../approval/wording.ts';
+import { SaysoError } from '../errors.ts';
+import type { Answered, Cards } from './cards.ts';
+import type { StepAnswer } from './entries.ts';
+import type { Job } from './job.ts';
+import { rememberCostly } from './person-run.ts';
+import type { Presence } from './presence.ts';
+import type { Session } from './session.ts';
+
+export interface Call {
+  readonly session: Session;
+  /** The id of the call's step. */
+  readonly callId: string;
+  readonly signal?: AbortSignal;
+  /** The person has already seen it under "Then:", so a rule made since doesn't answer it. */
+  readonly announced?: boolean;
+}
+
+export type Passage<Done> =
+  /** `card` is null where nothing had to be asked. `done` is absent where the person's own run did the job. */
+  | { readonly passed: true; readonly card: Answered | null; readonly done?: Done }
+  | { readonly passed: false; readonly proposalId: string; readonly reason: string | null };
+
+/** The one path that every request takes: check, decide, wait, check again, apply, record. */
+export class Checkpoint {
+  readonly #cards: Cards;
+  readonly #presence: Presence;
+  readonly #folderRules: FolderRules;
+
+  constructor(cards: Cards, presence: Presence, folderRules: FolderRules) {
+    this.#cards = cards;
+    this.#presence = presence;
+    this.#folderRules = folderRules;
+  }
+
+  decide({ state }: Session, proposal: Proposal): Decision {
+    return decide(proposal, { ...state, folderRules: proposal.machine ? this.#folderRules.list() : [] });
+  }
+
+  /** By the time that this returns its promise, the job has been applied or has its card. */
+  async pass<Done>(call: Call, job: Job<Done>): Promise<Passage<Done>> {
+    const { session, callId, signal } = call;
+    const proposal = job.check();
+    session.updateStep(callId, describe(proposal));
+    const decision = this.#admit(call, proposal);
+    if (job.notebook) this.#presence.show(job.notebook.path, { activate: false });
+
+    if (decision.verdict === 'yes' && !call.announced) {
+      if (decision.rule) session.updateStep(callId, { answer: { kind: 'rule', rule: decision.rule } });
+      return { passed: true, card: null, done: job.apply(proposal, false) };
+    }
+
+    if (session.state.mode === 'ask') job.landEarly?.();
+    session.updateStep(callId, { status: 'waiting' });
+    const card = await this.#cards.ask(session, job, signal, (answered) => this.#record(call, job, answered));
+    const { settlement, proposalId } = card;
+    if (settlement.kind === 'withdrawn') throw cancelled();
+    if (settlement.kind === 'deny') return { passed: false, proposalId, reason: settlement.reason };
+    if (settlement.kind === 'joined') return { passed: true, card };
+
+    if (job.notebook) await this.#presence.collectTyping(job.notebook.path);
+    this.#admit(call, card.proposal);
+    return { passed: true, card, done: job.apply(card.proposal, true) };
+  }
+
+  #admit({ session, signal }: Call, proposal: Proposal): Decision {
+    if (signal?.aborted) throw cancelled();
+    if (session.state.closed) throw new SaysoError('ABORTED', 'The person closed this session.');
+    const decision = this.decide(session, proposal);
+    if (decision.verdict !== 'refused') return decision;
+    const advice = 'Read what you need, then call jupyter_propose_plan.';
+    throw new SaysoError('PLAN_MODE', `This session is in Plan, where nothing changes or runs. ${advice}`);
+  }
+
+  #record({ session, callId }: Call, job: Job<unknown>, { settlement, proposal }: Answered): void {
+    session.updateStep(callId, { ...describe(proposal), status: 'working', answer: stepAnswer(settlement) });
+    if (settlement.kind === 'start') session.setMode(settlement.mode);
+    if (settlement.kind !== 'allow') return;
+
+    const { subject, needs, machine } = proposal;
+    if (settlement.rememberCostly && job.notebook && subject.kind === 'cells')
+      rememberCostly(job.notebook, subject.plan?.cells ?? []);
+    if (settlement.scope === 'once') return;
+    if (machine?.offer && settlement.scope === 'folder') this.#folderRules.add(machine.offer);
+    else if (machine?.offer) session.update({ rules: [...session.state.rules, machine.offer] });
+    else if (session.state.mode === 'ask') session.setMode('auto');
+    else session.grant(needs.filter(isNotebookNeed));
+  }
+}
+
+function describe({ subject }: Proposal): Pick<Proposal, 'subject'> & { title: string } {
+  return { title: wordSubject(subject).title, subject };
+}
+
+function stepAnswer(settlement: Settlement): StepAnswer {
+  if (settlement.kind === 'withdrawn') return settlement;
+  if (settlement.kind === 'deny') return { ...settlement, kind: 'denied' };
+  return { kind: 'allowed', scope: settlement.kind === 'allow' ? settlement.scope : 'once' };
+}
+
+function cancelled(): SaysoError {
+  return new SaysoError('ABORTED', 'The call was cancelled.');
+}

@@ -1,0 +1,143 @@
+import type { Subject } from '../approval/card.ts';
+import type { Proposal } from '../approval/decide.ts';
+import type { FolderRules, MachineRequest } from '../approval/rule.ts';
+import { wordSubject } from '../approval/wording.ts';
+import { asSaysoError } from '../errors.ts';
+import { cutToBytes, newId } from '../text.ts';
+import { findTool } from '../tools/index.ts';
+import type { Reply, ToolResult } from '../tools/tool.ts';
+import type { Workspace } from '../workspace.ts';
+import { Cards } from './cards.ts';
+import { type Call, Checkpoint } from './checkpoint.ts';
+import { keepAgentsInformed } from './notices.ts';
+import type { Presence } from './presence.ts';
+import { readerFor } from './reader.ts';
+import { carryOut, jobFor, type Surroundings } from './requests.ts';
+import type { Session } from './session.ts';
+import type { Sessions } from './sessions.ts';
+
+const STEP_OUTPUT_LIMIT = 4096;
+
+export interface CallOptions {
+  readonly signal?: AbortSignal;
+  /** The agent's own id for the call. It becomes the step's. */
+  readonly callId?: string;
+  /** The caller may give up after this long, so a longer run is reported as still running. */
+  readonly timeoutMs?: number;
+}
+
+export type MachineAnswer = { readonly allowed: true } | { readonly allowed: false; readonly message: string };
+
+/** Every agent's way in. */
+export class Gate {
+  readonly cards: Cards;
+  readonly #surroundings: Surroundings;
+  /** By session, the last call that is still on its way to a card. */
+  readonly #intake = new WeakMap<Session, Promise<unknown>>();
+
+  constructor(workspace: Workspace, presence: Presence, sessions: Sessions, folderRules: FolderRules) {
+    this.cards = new Cards(workspace, presence, sessions);
+    const checkpoint = new Checkpoint(this.cards, presence, folderRules);
+    this.#surroundings = { workspace, presence, cards: this.cards, checkpoint };
+    keepAgentsInformed(workspace, sessions);
+  }
+
+  /** Calls a notebook tool, and records its step. It never throws. */
+  call(session: Session, toolName: string, input: unknown, options: CallOptions = {}): Promise<ToolResult> {
+    const call = startCall(session, options);
+    return session.during(async () => {
+      const { payload, images = [], isError = false } = await this.#answer(call, toolName, input, options.timeoutMs);
+      // A chat agent hears these with the person's next message.
+      const notices = session.state.chat ? [] : session.takeNotices();
+      return { payload: notices.length > 0 ? { ...payload, notices } : payload, images, isError };
+    });
+  }
+
+  /** Decides a request for one of the agent's own tools. The caller finishes the step of one that is allowed. */
+  ask(session: Session, machine: MachineRequest, options: CallOptions = {}): Promise<MachineAnswer> {
+    const call = startCall(session, options);
+    const { subject } = machine;
+    session.record({ kind: 'step', id: call.callId, title: wordSubject(subject).title, status: 'working', subject });
+    return session.during(async () => {
+      try {
+        const job = { check: () => machineProposal(machine), apply: () => null };
+        const passage = await this.#surroundings.checkpoint.pass(call, job);
+        if (passage.passed) return { allowed: true };
+        session.updateStep(call.callId, { status: 'done' });
+        return {
+          allowed: false,
+          message: `This was denied. ${passage.reason ? `The reason: ${passage.reason}` : 'No reason was given.'}`,
+        };
+      } catch (error) {
+        const { code, message } = asSaysoError(error);
+        session.updateStep(call.callId, { status: 'failed', output: message });
+        return { allowed: false, message: `${code}: ${message}` };
+      }
+    });
+  }
+
+  /** The agent will make this call later in its message. If it would ask, the question shows after "Then:". */
+  async announce(session: Session, callId: string, toolName: string, input: unknown): Promise<void> {
+    try {
+      const tool = findTool(toolName);
+      if (tool.readOnly) return;
+      const request = await tool.handle(input, readerFor(session, this.#surroundings));
+      const proposal = (await jobFor(request, session, this.#surroundings))?.check();
+      if (proposal) this.#announce(session, callId, proposal);
+    } catch {
+      // It may be doomed only until the calls before it are made. If not, the call itself will say so.
+    }
+  }
+
+  /** The same, for one of the agent's own tools. */
+  announceMachine(session: Session, callId: string, machine: MachineRequest): void {
+    this.#announce(session, callId, machineProposal(machine));
+  }
+
+  #announce(session: Session, callId: string, proposal: Proposal): void {
+    if (this.#surroundings.checkpoint.decide(session, proposal).verdict !== 'asks') return;
+    session.announce(callId, `${wordSubject(proposal.subject).title}?`);
+  }
+
+  async #answer(call: Call, toolName: string, input: unknown, timeoutMs?: number): Promise<Reply & { isError?: true }> {
+    const { session, callId } = call;
+    const deadline = timeoutMs === undefined ? undefined : Date.now() + timeoutMs;
+    session.record({ kind: 'step', id: callId, title: 'Call a tool that Sayso does not have', status: 'working' });
+    try {
+      const tool = findTool(toolName);
+      session.updateStep(callId, { title: tool.title });
+      const begin = async (): Promise<{ reply: Promise<Reply> }> =>
+        carryOut(await tool.handle(input, readerFor(session, this.#surroundings)), call, deadline, this.#surroundings);
+      const reply = await (await (tool.readOnly ? begin() : this.#inOrder(session, begin))).reply;
+      const { title, failed, summary } = reply;
+      const output = summary ? cutToBytes(summary, STEP_OUTPUT_LIMIT) : undefined;
+      session.updateStep(callId, { status: failed ? 'failed' : 'done', output, ...(title && { title }) });
+      return reply;
+    } catch (error) {
+      const { code, message, details } = asSaysoError(error);
+      const output = cutToBytes(message, STEP_OUTPUT_LIMIT);
+      session.updateStep(callId, { status: 'failed', output });
+      return { payload: { error: code, message: output, ...details }, isError: true };
+    }
+  }
+
+  /** Calls that an agent makes at once take effect, or get their cards, in the order that they came. */
+  #inOrder<T>(session: Session, begin: () => Promise<T>): Promise<T> {
+    const begun = (this.#intake.get(session) ?? Promise.resolve()).then(begin, begin);
+    this.#intake.set(session, begun);
+    return begun;
+  }
+}
+
+function startCall(session: Session, { callId = newId(), signal }: CallOptions): Call {
+  return { session, callId, signal, announced: session.takeAnnounced(callId) };
+}
+
+function machineProposal(machine: MachineRequest): Proposal {
+  return { subject: machine.subject, needs: [machineNeed(machine.subject)], machine };
+}
+
+/** A tool of an unknown kind could do anything, as a command could. */
+function machineNeed({ kind }: Subject): 'file' | 'command' | 'web' | 'read' {
+  return kind === 'file' || kind === 'web' || kind === 'read' ? kind : 'command';
+}

@@ -1,0 +1,107 @@
+import type { PlannedCell, Run, RunIntent } from '../running/types.ts';
+import { hashSource } from '../text.ts';
+import type { OpenNotebook } from '../workspace.ts';
+import type { Cards, WaitingJob } from './cards.ts';
+import { CellsJob } from './cells-job.ts';
+
+/** Why the person's run has not started. Send it again with `confirm: token` to go ahead. */
+export interface RunPrompt {
+  readonly token: string;
+  /** Cells in the run that a card waits to run. Going ahead answers those cards with yes. */
+  readonly waiting: readonly { readonly cellId: string; readonly name: string; readonly agentName: string }[];
+  /** Cells that need a yes of their own; `needs` says why. */
+  readonly held: readonly PlannedCell[];
+}
+
+export interface PersonRun {
+  readonly cells: readonly string[] | 'all' | 'stale';
+  readonly only?: boolean;
+  readonly confirm?: string;
+  readonly rememberCostly?: boolean;
+}
+
+/** Starts the person's run, unless it would reach a cell that they must be asked about first. */
+export function runForPerson(
+  notebook: OpenNotebook,
+  wish: PersonRun,
+  cards: Cards,
+): { prompt: RunPrompt } | { run: Run } {
+  const { runner } = notebook;
+  const intent = { cellIds: namedCells(notebook, wish.cells), only: wish.only };
+  const { cells } = runner.plan(intent);
+  const requests = cards.waitingIn(notebook);
+  const askingToRun = (cellId: string): WaitingJob | undefined =>
+    requests.find(({ job }) => job instanceof CellsJob && job.intent.cellIds.includes(cellId));
+
+  const waiting = cells.flatMap(({ cellId, name }) => {
+    const request = askingToRun(cellId);
+    return request ? [{ cellId, name, agentName: request.card.agentName, request }] : [];
+  });
+  // To pick a cell and run it is to say yes to it. To run them all is not.
+  const picked = typeof wish.cells !== 'string';
+  const held = cells.filter(
+    ({ cellId, role, needs }) => needs.length > 0 && !(picked && role === 'named') && !askingToRun(cellId),
+  );
+
+  if (waiting.length > 0 || held.length > 0) {
+    const shown = [
+      waiting.map(({ request }) => [request.card.id, request.card.version]),
+      held.map(({ source }) => source),
+    ];
+    const token = hashSource(JSON.stringify(shown));
+    if (wish.confirm !== token)
+      return { prompt: { token, held, waiting: waiting.map(({ request, ...cell }) => cell) } };
+    if (wish.rememberCostly) rememberCostly(notebook, held);
+  }
+  return { run: startTogether(notebook, intent, cells, new Set(waiting.map(({ request }) => request)), cards) };
+}
+
+export function rememberCostly({ consent }: OpenNotebook, cells: readonly PlannedCell[]): void {
+  for (const { cellId, source, needs } of cells) if (needs.includes('costly')) consent.allowCostly(cellId, source);
+}
+
+/** One run serves the person and the cards that they have just said yes to, so that no cell runs twice. */
+function startTogether(
+  notebook: OpenNotebook,
+  intent: RunIntent,
+  cells: readonly PlannedCell[],
+  requests: ReadonlySet<WaitingJob>,
+  cards: Cards,
+): Run {
+  const cellIds = new Set(intent.cellIds);
+  const deletedIds: string[] = [];
+  const planned = [...cells];
+  const joined: WaitingJob[] = [];
+  for (const request of requests) {
+    const { job, proposal } = request;
+    if (!(job instanceof CellsJob) || proposal.subject.kind !== 'cells') continue;
+    try {
+      job.land();
+    } catch {
+      // The person has edited its cell. Their text runs, and the yes fails for the agent in the usual way.
+      cards.queue.settle(request, { kind: 'allow', scope: 'once' });
+      continue;
+    }
+    for (const cellId of job.intent.cellIds) cellIds.add(cellId);
+    deletedIds.push(...(job.intent.deletedIds ?? []));
+    planned.push(...(proposal.subject.plan?.cells ?? []));
+    joined.push(request);
+  }
+  const run = notebook.runner.start(
+    { cellIds: [...cellIds].filter((cellId) => notebook.document.find(cellId)), deletedIds, only: intent.only },
+    {
+      sessionId: null,
+      sources: new Map(planned.map(({ cellId, source }) => [cellId, source])),
+      alsoRuns: (cellId) =>
+        !cards.waitingIn(notebook).some(({ job }) => job instanceof CellsJob && job.intent.cellIds.includes(cellId)),
+    },
+  );
+  for (const request of joined) cards.queue.settle(request, { kind: 'joined', run });
+  return run;
+}
+
+function namedCells({ document, runner }: OpenNotebook, cells: PersonRun['cells']): readonly string[] {
+  if (typeof cells !== 'string') return cells;
+  const ids = document.cells.map(({ id }) => id);
+  return cells === 'all' ? ids : ids.filter((id) => ['stale', 'edited'].includes(runner.status(id).state));
+}

@@ -1,0 +1,35 @@
+import { SaysoError } from '../errors.ts';
+import { notebookAccess } from '../notebook/access.ts';
+import { NotebookReader } from '../tools/notebook-reader.ts';
+import type { Reader } from '../tools/tool.ts';
+import type { Workspace } from '../workspace.ts';
+import type { Presence } from './presence.ts';
+import type { Session } from './session.ts';
+
+export function readerFor(
+  session: Session,
+  { workspace, presence }: { workspace: Workspace; presence: Presence },
+): Reader {
+  return {
+    workspaceName: workspace.name,
+    lastRunPath: session.lastRun?.notebookPath,
+    list: (directory, options) => workspace.list(directory, { ...options, forAgent: true }),
+    async notebook(given) {
+      const path = given ?? session.state.notebookPath ?? presence.frontPath;
+      if (path === null) throw noActiveNotebook();
+      const notebook = await workspace.open(path);
+      if (notebookAccess(notebook.document.metadata) === 'none') {
+        throw given === undefined
+          ? noActiveNotebook()
+          : new SaysoError('NOTEBOOK_NOT_FOUND', `There is no notebook at ${path}.`);
+      }
+      const { seenPaths } = session.state;
+      if (!seenPaths.includes(notebook.path)) session.update({ seenPaths: [...seenPaths, notebook.path] });
+      return new NotebookReader(notebook, () => presence.focusIn(notebook.path));
+    },
+  };
+}
+
+function noActiveNotebook(): SaysoError {
+  return new SaysoError('NO_ACTIVE_NOTEBOOK', 'No notebook is open. Give notebookPath, or call jupyter_open_notebook.');
+}

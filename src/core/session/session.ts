@@ -1,0 +1,183 @@
+import type { Mode, NotebookNeed } from '../approval/modes.ts';
+import type { Run } from '../running/types.ts';
+import { Signal } from '../signal.ts';
+import { counted } from '../text.ts';
+import { type Entry, putEntry, type Step } from './entries.ts';
+import type { SessionState } from './state.ts';
+import type { SessionSummary } from './summary.ts';
+import type { Turn } from './turn.ts';
+import { Turns } from './turns.ts';
+
+/** An outside agent's turn ends after this long with no call. */
+const QUIET_MS = 30_000;
+const NOTICE_LIMIT = 20;
+
+export interface History {
+  readonly entries: readonly Entry[];
+  readonly turns: readonly Turn[];
+}
+
+/** One agent's conversation: its permissions, its history and its turns. */
+export class Session {
+  /** The state or the summary changed. */
+  readonly changed = new Signal();
+  readonly recorded = new Signal<Entry>();
+  readonly turnChanged = new Signal<Turn>();
+  /** For `jupyter_wait`. */
+  lastRun: { readonly notebookPath: string; readonly run: Run } | undefined;
+
+  #state: SessionState;
+  readonly #loadHistory: () => History;
+  #history: { entries: Map<string, Entry>; turns: Turns } | undefined;
+  readonly #upcoming = new Map<string, string>();
+  #inTurn = false;
+  #calls = 0;
+  #cards = 0;
+  #answered = 0;
+  #quietTimer: ReturnType<typeof setTimeout> | undefined;
+
+  /** The history is loaded on first use, so that old sessions don't slow the start. */
+  constructor(state: SessionState, loadHistory: () => History = () => ({ entries: [], turns: [] })) {
+    this.#state = state;
+    this.#loadHistory = loadHistory;
+  }
+
+  get id(): string {
+    return this.#state.id;
+  }
+
+  get state(): SessionState {
+    return this.#state;
+  }
+
+  get entries(): readonly Entry[] {
+    return [...this.#loaded().entries.values()];
+  }
+
+  get turns(): Turns {
+    return this.#loaded().turns;
+  }
+
+  get summary(): SessionSummary {
+    const { id, agentName, title, chat, mode, grants, notebookPath, unread, closed, updatedAt } = this.#state;
+    const activity = this.#cards > 0 ? 'waiting' : this.#inTurn || this.#calls > 0 ? 'working' : 'idle';
+    const cards = { answered: this.#answered, upcoming: [...this.#upcoming.values()] };
+    return { id, agentName, title, chat, mode, grants, notebookPath, unread, closed, updatedAt, activity, ...cards };
+  }
+
+  get runsWithoutAsking(): boolean {
+    const { mode, grants, closed } = this.#state;
+    return !closed && (mode === 'auto' || (mode !== 'plan' && grants.includes('run')));
+  }
+
+  update(fields: Partial<Omit<SessionState, 'id'>>): void {
+    this.#state = { ...this.#state, ...fields };
+    this.changed.emit();
+  }
+
+  /** Picking a mode, also the current one, makes runs ask again. */
+  setMode(mode: Mode): void {
+    this.update({ mode, grants: this.#state.grants.filter((need) => need !== 'run') });
+  }
+
+  grant(needs: readonly NotebookNeed[]): void {
+    this.update({ grants: [...new Set([...this.#state.grants, ...needs])] });
+  }
+
+  /** Adds the entry, or replaces the one with its id. */
+  record(entry: Entry): void {
+    const { entries, turns } = this.#loaded();
+    const isNew = !entries.has(entry.id);
+    putEntry(entries, entry);
+    this.recorded.emit(entry);
+    if (!isNew) return;
+    this.update({ updatedAt: Date.now(), unread: entry.kind !== 'person' });
+    if (entry.kind === 'step') turns.showOpenTurn();
+  }
+
+  hasEntry(id: string): boolean {
+    return this.#loaded().entries.has(id);
+  }
+
+  updateStep(id: string, fields: Partial<Omit<Step, 'kind' | 'id'>>): void {
+    const step = this.#loaded().entries.get(id);
+    if (step?.kind === 'step') this.record({ ...step, ...fields });
+  }
+
+  beginTurn(): void {
+    this.#inTurn = true;
+    this.changed.emit();
+  }
+
+  endTurn(): void {
+    clearTimeout(this.#quietTimer);
+    this.#inTurn = false;
+    this.#upcoming.clear();
+    this.#history?.turns.end();
+    this.countCards(0);
+  }
+
+  /** Marks the session as working until the call ends. An outside agent's turn is a burst of these. */
+  async during<T>(call: () => Promise<T>): Promise<T> {
+    clearTimeout(this.#quietTimer);
+    this.#calls++;
+    this.changed.emit();
+    try {
+      return await call();
+    } finally {
+      if (--this.#calls === 0 && !this.#state.chat) this.#quietTimer = setTimeout(() => this.endTurn(), QUIET_MS);
+      this.countCards(0);
+    }
+  }
+
+  /** A call that the agent will make later in this message will ask this. */
+  announce(callId: string, question: string): void {
+    if (this.hasEntry(callId)) return;
+    this.#upcoming.set(callId, question);
+    this.changed.emit();
+  }
+
+  /** Takes the call off the list of upcoming questions, and says whether it was on it. */
+  takeAnnounced(callId: string): boolean {
+    return this.#upcoming.delete(callId);
+  }
+
+  /** Tells the session that a card of its own has come (1) or gone (-1). */
+  countCards(change: 1 | 0 | -1): void {
+    this.#cards += change;
+    if (change < 0) this.#answered++;
+    if (this.#cards === 0 && this.#upcoming.size === 0) this.#answered = 0;
+    this.changed.emit();
+  }
+
+  notify(key: string, notice: string): void {
+    this.update({ notices: { ...this.#state.notices, [key]: notice } });
+  }
+
+  /** What has happened that the agent hasn't heard of. It hears each thing once. */
+  takeNotices(): string[] {
+    const notices = Object.values(this.#state.notices);
+    if (notices.length === 0) return [];
+    this.update({ notices: {} });
+    const older = notices.length - NOTICE_LIMIT;
+    if (older <= 0) return notices;
+    return [
+      `The person made ${counted(older, 'earlier change')} too. Read the notebook again.`,
+      ...notices.slice(older),
+    ];
+  }
+
+  #loaded(): { entries: Map<string, Entry>; turns: Turns } {
+    if (this.#history) return this.#history;
+    const stored = this.#loadHistory();
+    const turns = new Turns(stored.turns, {
+      showsOpenTurn: !this.#state.chat,
+      show: (entry) => this.record(entry),
+      store: (turn) => this.turnChanged.emit(turn),
+    });
+    this.#history = { entries: new Map(stored.entries.map((entry) => [entry.id, entry])), turns };
+    // A turn that was cut short by a kill still gets its card.
+    turns.end();
+    return this.#history;
+  }
+}

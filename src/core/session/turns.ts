@@ -1,0 +1,87 @@
+import { newId } from '../text.ts';
+import type { TurnChanges } from './entries.ts';
+import { type AgentEdit, changedCells, type Turn, withEdit } from './turn.ts';
+
+interface Outlets {
+  /** An outside agent's card shows from the first change; a chat's at the end of the turn. */
+  readonly showsOpenTurn: boolean;
+  show(entry: TurnChanges): void;
+  store(turn: Turn): void;
+}
+
+/** A session's turns that changed cells, and their changed-cells cards. */
+export class Turns {
+  readonly #turns: Map<string, Turn>;
+  readonly #outlets: Outlets;
+  #open: Turn | undefined;
+
+  constructor(stored: readonly Turn[], outlets: Outlets) {
+    this.#turns = new Map(stored.map((turn) => [turn.id, turn]));
+    this.#open = stored.find(({ status }) => status === 'open');
+    this.#outlets = outlets;
+  }
+
+  /** The oldest first. */
+  get all(): readonly Turn[] {
+    return [...this.#turns.values()];
+  }
+
+  note(edit: AgentEdit): void {
+    this.#open = withEdit(this.#open ?? { id: newId(), status: 'open', notebooks: [] }, edit);
+    this.#put(this.#open);
+    this.showOpenTurn();
+  }
+
+  showOpenTurn(): void {
+    if (this.#open && this.#outlets.showsOpenTurn) this.show(this.#open);
+  }
+
+  end(): void {
+    const turn = this.#open;
+    this.#open = undefined;
+    if (turn) this.settle({ ...turn, status: 'ended' });
+  }
+
+  /** Stores the turn, and redraws its card and those of the earlier turns that may wait for it. */
+  settle(turn: Turn): void {
+    this.#put(turn);
+    for (const earlier of this.all) if (earlier !== turn && overlap(earlier, turn)) this.show(earlier);
+    if (this.#outlets.showsOpenTurn || changedCells(turn).length > 0) this.show(turn);
+  }
+
+  show(turn: Turn, conflict?: string): void {
+    const status = turn.status === 'restored' ? 'restored' : this.laterOverlap(turn) ? 'waits' : 'ready';
+    const open = turn.status === 'open';
+    this.#outlets.show({ kind: 'changes', id: turn.id, cells: changedCells(turn), status, open, conflict });
+  }
+
+  /** The name of a cell that a later turn, not yet restored, changed again. */
+  laterOverlap(turn: Turn): string | undefined {
+    const turns = this.all;
+    const later = turns.slice(turns.findIndex(({ id }) => id === turn.id) + 1);
+    return later.flatMap((other) => (other.status === 'restored' ? [] : (overlap(turn, other) ?? [])))[0];
+  }
+
+  followRename(from: string, to: string): void {
+    for (const turn of this.all.filter(({ notebooks }) => notebooks.some(({ path }) => path === from))) {
+      const notebooks = turn.notebooks.map((notebook) =>
+        notebook.path === from ? { ...notebook, path: to } : notebook,
+      );
+      const renamed = { ...turn, notebooks };
+      this.#put(renamed);
+      if (turn === this.#open) this.#open = renamed;
+      else this.show(renamed);
+    }
+    this.showOpenTurn();
+  }
+
+  #put(turn: Turn): void {
+    this.#turns.set(turn.id, turn);
+    this.#outlets.store(turn);
+  }
+}
+
+function overlap(one: Turn, other: Turn): string | undefined {
+  const keys = new Set(changedCells(other).map(({ notebookPath, cellId }) => `${notebookPath}\n${cellId}`));
+  return changedCells(one).find(({ notebookPath, cellId }) => keys.has(`${notebookPath}\n${cellId}`))?.name;
+}

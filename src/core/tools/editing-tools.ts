@@ -1,0 +1,178 @@
+import { z } from 'zod';
+import { SaysoError } from '../errors.ts';
+import type { JsonObject } from '../json.ts';
+import { CELL_TYPES, newCell } from '../notebook/cell.ts';
+import { type Change, targetOfChange } from '../session/changes.ts';
+import { ROW_BUDGET, rowsThatFit } from './budget.ts';
+import { cellRow, type RowOptions } from './cell-rows.ts';
+import type { NotebookReader } from './notebook-reader.ts';
+import { reportRun } from './run-report.ts';
+import { defineTool, notebookPath, type Reader, type Request } from './tool.ts';
+
+const MOST_CHANGES = 200;
+const MAY_ASK = 'It may wait for the person, who can deny it with a reason.';
+
+const cellId = z.string();
+const expectedSourceHash = z.string().describe('The sourceHash from your last read of the cell.');
+const position = z.enum(['above', 'below']).default('below');
+const run = z.boolean().default(false).describe('Also runs it, and the cells that depend on it, under the same yes.');
+
+const insertion = z.object({
+  source: z.string().default(''),
+  cellType: z.enum(CELL_TYPES).default('code'),
+  referenceCellId: cellId.optional().describe('Default: the end of the notebook.'),
+  position,
+});
+const update = z.object({
+  cellId,
+  expectedSourceHash,
+  source: z.string().optional().describe('The whole new source.'),
+  edits: z
+    .array(z.object({ find: z.string().min(1), replace: z.string() }))
+    .min(1)
+    .optional()
+    .describe('Instead of source. Applied in order; each find must match exactly once.'),
+});
+const deletion = z.object({ cellId, expectedSourceHash });
+const move = z.object({ cellId, referenceCellId: cellId, position });
+const batched = z.discriminatedUnion('type', [
+  insertion.extend({ type: z.literal('insert') }),
+  update.extend({ type: z.literal('update') }),
+  deletion.extend({ type: z.literal('delete') }),
+  move.extend({ type: z.literal('move') }),
+]);
+
+export const insertCell = defineTool({
+  name: 'insert_cell',
+  title: 'Add a cell',
+  description: `Adds a cell. ${MAY_ASK}`,
+  input: { notebookPath, ...insertion.shape, run },
+  handle: (input, reader) => changeOne(reader, input, toChange({ ...input, type: 'insert' })),
+});
+
+export const updateCell = defineTool({
+  name: 'update_cell',
+  title: 'Edit a cell',
+  description: `Changes a cell's source. STALE_CELL means that it has changed since you read it: read it again. ${MAY_ASK}`,
+  input: { notebookPath, ...update.shape, run },
+  handle: (input, reader) => changeOne(reader, input, toChange({ ...input, type: 'update' })),
+});
+
+export const deleteCell = defineTool({
+  name: 'delete_cell',
+  title: 'Delete a cell',
+  description: `Deletes a cell. The cells that used it run again. ${MAY_ASK}`,
+  input: { notebookPath, ...deletion.shape },
+  handle: (input, reader) =>
+    change(reader, input, [toChange({ ...input, type: 'delete' })], () => ({ deletedCellId: input.cellId })),
+});
+
+export const moveCell = defineTool({
+  name: 'move_cell',
+  title: 'Move a cell',
+  description: `Moves a cell above or below another. Nothing runs; cells that it affects become stale. ${MAY_ASK}`,
+  input: { notebookPath, ...move.shape },
+  handle: (input, reader) => changeOne(reader, input, toChange({ ...input, type: 'move' })),
+});
+
+export const foldCell = defineTool({
+  name: 'fold_cell',
+  title: 'Fold a cell',
+  description: `Folds a cell's source away, or unfolds it. ${MAY_ASK}`,
+  input: { notebookPath, cellId, folded: z.boolean().default(true) },
+  handle: (input, reader) => changeOne(reader, input, { kind: 'fold', cellId: input.cellId, folded: input.folded }),
+});
+
+export const applyChanges = defineTool({
+  name: 'apply_changes',
+  title: 'Change several cells',
+  description:
+    'Makes several changes as one: all or none, one question to the person, and dependents run once, after the last change. ' +
+    'Use it for a change that spans cells, such as a rename. Inserts at the same place keep their order.',
+  input: {
+    notebookPath,
+    changes: z.array(batched).min(1).max(MOST_CHANGES),
+    run: run.describe('Also runs the added and edited cells, and those that depend on them.'),
+  },
+  handle(input, reader) {
+    const changes = keepInsertOrder(input.changes.map(toChange));
+    const cellIds = [...new Set(changes.map(targetOfChange))];
+    return change(reader, input, changes, (notebook) => ({
+      cells: rowsThatFit(
+        cellIds.filter((id) => notebook.find(id)),
+        (id) => rowOf(notebook, id, { includeSource: false, includeOutputs: false }),
+        ROW_BUDGET / 2,
+      ),
+      deletedCellIds: changes.flatMap((change) => (change.kind === 'delete' ? [change.cellId] : [])),
+    }));
+  },
+});
+
+function toChange(input: z.infer<typeof batched>): Change {
+  switch (input.type) {
+    case 'insert':
+      return { ...input, kind: 'insert', cell: newCell(input.cellType, input.source) };
+    case 'update': {
+      const text = input.source ?? input.edits;
+      if (text === undefined || (input.source !== undefined && input.edits)) {
+        throw new SaysoError('INVALID_ARGUMENT', 'Give either source or edits.');
+      }
+      return { ...input, kind: 'update', text };
+    }
+    case 'delete':
+      return { ...input, kind: 'delete' };
+    case 'move':
+      return { ...input, kind: 'move' };
+  }
+}
+
+/** A second insert below the same cell goes below the first, not between the two. */
+function keepInsertOrder(changes: readonly Change[]): Change[] {
+  const lastBelow = new Map<string, string>();
+  return changes.map((change) => {
+    if (change.kind !== 'insert' || change.position === 'above' || change.referenceCellId === undefined) return change;
+    const referenceCellId = lastBelow.get(change.referenceCellId) ?? change.referenceCellId;
+    lastBelow.set(change.referenceCellId, change.cell.id);
+    return { ...change, referenceCellId };
+  });
+}
+
+interface Target {
+  readonly notebookPath?: string;
+  readonly run?: boolean;
+}
+
+function changeOne(reader: Reader, target: Target, one: Change): Promise<Request> {
+  const options = { budget: ROW_BUDGET / 2 };
+  return change(reader, target, [one], (notebook) => ({ cell: rowOf(notebook, targetOfChange(one), options) }));
+}
+
+async function change(
+  reader: Reader,
+  target: Target,
+  changes: readonly Change[],
+  describe: (notebook: NotebookReader) => JsonObject,
+): Promise<Request> {
+  const notebook = await reader.notebook(target.notebookPath);
+  const written = changes.filter(({ kind }) => kind === 'insert' || kind === 'update').map(targetOfChange);
+  const note = 'The change was made, but the person chose not to run it yet.';
+  return {
+    kind: 'cells',
+    path: notebook.path,
+    changes,
+    runIds: target.run ? [...new Set(written)] : [],
+    denied: (landed) => (landed ? { editApplied: true, note, ...describe(notebook) } : {}),
+    reply({ run }) {
+      const payload = { notebook: notebook.summary, ...describe(notebook) };
+      if (!run) return { payload };
+      const report = reportRun(notebook, run, ROW_BUDGET / 2);
+      return { ...report, payload: { runStatus: report.status, ...payload, ...report.payload } };
+    },
+  };
+}
+
+/** The person may have deleted the cell while it ran. */
+function rowOf(notebook: NotebookReader, cellId: string, options: RowOptions): JsonObject | null {
+  const cell = notebook.find(cellId);
+  return cell ? cellRow(notebook, cell, notebook.cells.indexOf(cell), options) : null;
+}

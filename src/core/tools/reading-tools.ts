@@ -1,0 +1,176 @@
+import { z } from 'zod';
+import type { JsonObject } from '../json.ts';
+import type { Cell } from '../notebook/cell.ts';
+import type { Variable } from '../running/types.ts';
+import { counted } from '../text.ts';
+import { ROW_BUDGET, rowsThatFit, shrinkToFit, slice } from './budget.ts';
+import { cellRow } from './cell-rows.ts';
+import type { NotebookReader } from './notebook-reader.ts';
+import { IMAGE_LIMIT, imagesOf, kindOf } from './outputs.ts';
+import { defineTool, notebookPath, type Reply, type Request } from './tool.ts';
+
+const DEFAULT_CELLS = 20;
+const MOST_CELLS = 100;
+
+const index = z.int().min(0);
+const range = {
+  notebookPath,
+  cellIds: z.array(z.string()).optional().describe('Instead of a range.'),
+  startIndex: index.default(0),
+  endIndex: index.optional().describe(`Exclusive. ${DEFAULT_CELLS} cells by default, ${MOST_CELLS} at most.`),
+};
+
+interface Placed {
+  readonly cell: Cell;
+  readonly index: number;
+}
+
+export const getOutline = defineTool({
+  name: 'get_outline',
+  title: 'Read the outline',
+  description:
+    'One short row for each cell: id, name, state, first line and kinds of output. The cheapest way to learn a notebook.',
+  input: { notebookPath, startIndex: index.default(0) },
+  readOnly: true,
+  async handle({ notebookPath, startIndex }, reader) {
+    const notebook = await reader.notebook(notebookPath);
+    const wanted = placed(notebook).slice(startIndex);
+    const cells = rowsThatFit(wanted, ({ cell, index }) => ({
+      id: cell.id,
+      index,
+      type: cell.type,
+      name: notebook.name(cell.id),
+      ...notebook.state(cell.id),
+      firstLine: slice(/\S.*/.exec(cell.source)?.[0] ?? '', 0, 80),
+      outputs: cell.outputs.length > 0 ? [...new Set(cell.outputs.map(kindOf))] : undefined,
+    }));
+    return read({ payload: page(notebook, cells, wanted), title: `Read the outline of ${notebook.path}` });
+  },
+});
+
+export const getCells = defineTool({
+  name: 'get_cells',
+  title: 'Read cells',
+  description:
+    'Reads cells with their state and sourceHash, which an edit or a delete needs. With includeOutputs, plots come back as images. ' +
+    'A cell is fresh (up to date), unrun, edited, stale, queued, running, error or blocked.',
+  input: {
+    ...range,
+    includeSource: z.boolean().default(true),
+    includeOutputs: z.boolean().default(false),
+    sourceOffset: index.optional().describe('For a source that was cut: the character to go on from.'),
+    outputOffset: index.optional().describe('For an output that was cut: the character to read its text from.'),
+    firstOutput: index.optional().describe("Skips this many of the cell's outputs."),
+  },
+  readOnly: true,
+  async handle(input, reader) {
+    const notebook = await reader.notebook(input.notebookPath);
+    const { wanted, allowed } = select(notebook, input);
+    const options = { ...input, outputCharacters: allowed.length === 1 ? ROW_BUDGET : undefined };
+    const cells = rowsThatFit(allowed, ({ cell, index }) => cellRow(notebook, cell, index, options));
+    const shown = allowed.slice(0, cells.length).map(({ cell }) => cell);
+    const images = input.includeOutputs
+      ? shown.flatMap(({ outputs }) => imagesOf(outputs.slice(input.firstOutput)))
+      : [];
+    const plotsLeftOut =
+      images.length > IMAGE_LIMIT
+        ? `Only the first ${IMAGE_LIMIT} of ${images.length} plots are attached. Ask for one cell, or use firstOutput.`
+        : undefined;
+    const names = shown.map(({ id }) => notebook.name(id));
+    return read({
+      payload: { ...page(notebook, cells, wanted, input.cellIds !== undefined), plotsLeftOut },
+      images: images.slice(0, IMAGE_LIMIT),
+      title: `Read ${names.length === 1 ? names[0] : counted(names.length, 'cell')}`,
+      summary: names.length > 1 ? names.join(', ') : undefined,
+    });
+  },
+});
+
+export const getCellAccess = defineTool({
+  name: 'get_cell_access',
+  title: 'Read access levels',
+  description: 'Says for each cell whether you may change and run it (write), or only read it (read).',
+  input: range,
+  readOnly: true,
+  async handle(input, reader) {
+    const notebook = await reader.notebook(input.notebookPath);
+    const { wanted, allowed } = select(notebook, input);
+    const cells = allowed.map(({ cell, index }) => ({ id: cell.id, index, access: notebook.access(cell) }));
+    return read({ payload: page(notebook, cells, wanted, input.cellIds !== undefined) });
+  },
+});
+
+export const getVariables = defineTool({
+  name: 'get_variables',
+  title: 'Look at variables',
+  description:
+    "The kernel's variables: type, shape or length, and a frame's columns and dtypes. It never asks, and evaluates nothing.",
+  input: {
+    notebookPath,
+    names: z.array(z.string()).max(1000).optional().describe('Plain names, not expressions. Default: all.'),
+  },
+  readOnly: true,
+  async handle({ notebookPath, names }, reader) {
+    const all = await (await reader.notebook(notebookPath)).variables(names);
+    const variables = rowsThatFit(all, (variable) =>
+      shrinkToFit((most) => variableRow(variable, most), all.length === 1 ? 1000 : 60),
+    );
+    const truncated = variables.length < all.length;
+    const missing = names?.filter((name) => !all.some((variable) => variable.name === name)) ?? [];
+    const payload = {
+      variables,
+      truncated,
+      notFound: missing.length > 0 ? rowsThatFit(missing, (name) => slice(name, 0, 100), 2000) : undefined,
+      leftOut: truncated
+        ? `${counted(all.length - variables.length, 'variable')} did not fit. Ask by names.`
+        : undefined,
+    };
+    return read({ payload, summary: all.map(({ name, type }) => `${name}: ${type}`).join('\n') });
+  },
+});
+
+function read(reply: Reply): Request {
+  return { kind: 'read', reply: () => reply };
+}
+
+function placed(notebook: NotebookReader): Placed[] {
+  return notebook.cells.map((cell, index) => ({ cell, index }));
+}
+
+/** The cells that were asked for, and those of them that one call may return. */
+function select(
+  notebook: NotebookReader,
+  { cellIds, startIndex, endIndex }: { cellIds?: string[]; startIndex: number; endIndex?: number },
+): { wanted: Placed[]; allowed: Placed[] } {
+  const { cells } = notebook;
+  const wanted = cellIds
+    ? cellIds.map((id) => notebook.get(id)).map((cell) => ({ cell, index: cells.indexOf(cell) }))
+    : placed(notebook).slice(startIndex, endIndex);
+  return { wanted, allowed: wanted.slice(0, cellIds || endIndex !== undefined ? MOST_CELLS : DEFAULT_CELLS) };
+}
+
+function page(
+  notebook: NotebookReader,
+  cells: readonly JsonObject[],
+  wanted: readonly Placed[],
+  byId = false,
+): JsonObject {
+  const next = wanted[cells.length];
+  const how = byId ? `Ask again for the ids from ${next?.cell.id} on.` : `Go on with startIndex ${next?.index}.`;
+  return {
+    notebook: notebook.summary,
+    cells,
+    truncated: next !== undefined,
+    nextIndex: byId ? undefined : next?.index,
+    leftOut: next && `Left out: ${counted(wanted.length - cells.length, 'more cell')}. ${how}`,
+  };
+}
+
+function variableRow({ columns, ...variable }: Variable, mostColumns: number): JsonObject {
+  const more = (columns?.length ?? 0) - mostColumns;
+  return {
+    ...variable,
+    columns: columns?.slice(0, mostColumns).map((column) => ({ ...column })),
+    leftOut: more > 0 ? `${counted(more, 'more column')}. Ask for this name alone to see up to 1,000.` : undefined,
+  };
+}

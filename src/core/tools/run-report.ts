@@ -1,0 +1,68 @@
+import type { JsonObject } from '../json.ts';
+import type { RanCell, Run } from '../running/types.ts';
+import { counted } from '../text.ts';
+import { elide, ROW_BUDGET, rowsThatFit, shrinkToFit } from './budget.ts';
+import { errorFields } from './cell-rows.ts';
+import type { NotebookReader } from './notebook-reader.ts';
+import { IMAGE_LIMIT, imagesOf, summarize } from './outputs.ts';
+import type { Reply } from './tool.ts';
+
+const OUTPUT_CHARACTERS = 6000;
+const LISTED_CELLS = 30;
+
+/** What a run has done so far: a row for each cell, its plots, and what it leaves out of date. */
+export function reportRun(
+  notebook: NotebookReader,
+  run: Run | null,
+  budget = ROW_BUDGET,
+): Reply & { status: Run['status'] } {
+  const ran = run?.ran.filter(({ cellId }) => notebook.find(cellId)) ?? [];
+  const status = run?.status ?? 'ok';
+  const summaries = ran.map(({ outputs }) => summarize(outputs));
+
+  const row = ({ cellId, status, executionCount, outputs }: RanCell, text: string, characters: number): JsonObject => ({
+    cellId,
+    status,
+    executionCount,
+    outputSummary: characters === 0 ? '' : elide(text, characters),
+    ...errorFields(notebook, outputs, Math.max(characters, 1000)),
+  });
+  const rows = shrinkToFit(
+    (characters) => ran.map((cell, index) => row(cell, summaries[index] ?? '', characters)),
+    OUTPUT_CHARACTERS,
+    budget,
+  );
+  // Where even bare rows don't all fit, the last ones matter most: that is where a run stops.
+  const results = rowsThatFit(rows.toReversed(), (kept) => kept, budget).reverse();
+
+  const images = ran.flatMap(({ outputs }) => imagesOf(outputs));
+  const leftOut = [
+    results.length < rows.length && `the rows of the first ${counted(rows.length - results.length, 'cell')}`,
+    rows.some(({ outputSummary }, index) => outputSummary !== summaries[index]) && 'some output',
+    images.length > IMAGE_LIMIT && counted(images.length - IMAGE_LIMIT, 'plot'),
+  ].filter(Boolean);
+  const outOfDate = notebook.cells
+    .map(({ id }) => ({ cellId: id, ...notebook.state(id) }))
+    .filter(({ state }) => state === 'stale' || state === 'blocked');
+
+  const payload = {
+    results,
+    reason: run?.reason,
+    next: status === 'running' ? 'The run goes on. Call jupyter_wait for its results; do not run it again.' : undefined,
+    outOfDate: outOfDate.length > 0 ? outOfDate.slice(0, LISTED_CELLS) : undefined,
+    outOfDateCount: outOfDate.length > LISTED_CELLS ? outOfDate.length : undefined,
+    leftOut:
+      leftOut.length > 0 ? `Left out: ${leftOut.join(', ')}. Use jupyter_get_cells with includeOutputs.` : undefined,
+  };
+  const summary = [...summaries, run?.reason]
+    .map((text) => elide(text?.trimEnd() ?? '', 1500))
+    .filter(Boolean)
+    .join('\n');
+  return {
+    status,
+    payload,
+    images: images.slice(0, IMAGE_LIMIT),
+    summary,
+    failed: status === 'error' || status === 'aborted',
+  };
+}

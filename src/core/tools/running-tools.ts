@@ -1,0 +1,77 @@
+import { z } from 'zod';
+import type { Run } from '../running/types.ts';
+import type { NotebookReader } from './notebook-reader.ts';
+import { reportRun } from './run-report.ts';
+import { defineTool, notebookPath, type Reply } from './tool.ts';
+
+const waitSeconds = z
+  .number()
+  .min(0)
+  .max(86_400)
+  .optional()
+  .describe('After this long, returns with status "running" while the run goes on.');
+
+export const runCells = defineTool({
+  name: 'run_cells',
+  title: 'Run cells',
+  description:
+    'Runs cells once each, in notebook order. Earlier cells that they need run first, and cells that depend on them run after, ' +
+    'so name only the cells that you care about. Returns a row for each cell that ran, and plots as images. ' +
+    'It may wait for the person, who can deny it with a reason.',
+  input: { notebookPath, cellIds: z.array(z.string()).min(1), stopOnError: z.boolean().default(true), waitSeconds },
+  async handle({ notebookPath, cellIds, stopOnError, waitSeconds }, reader) {
+    const notebook = await reader.notebook(notebookPath);
+    const wish = { changes: [], runIds: cellIds, stopOnError, waitSeconds };
+    return { kind: 'cells', path: notebook.path, ...wish, reply: ({ run }) => report(notebook, run) };
+  },
+});
+
+export const wait = defineTool({
+  name: 'wait',
+  title: 'Wait for the run',
+  description:
+    'Waits for your last run, and returns its results. Use it after status "running", or after a call timed out.',
+  input: { notebookPath, waitSeconds },
+  readOnly: true,
+  async handle({ notebookPath, waitSeconds }, reader) {
+    const notebook = await reader.notebook(reader.lastRunPath ?? notebookPath);
+    return { kind: 'wait', waitSeconds, reply: ({ run }) => report(notebook, run) };
+  },
+});
+
+export const kernelAction = defineTool({
+  name: 'kernel_action',
+  title: 'Interrupt or restart the kernel',
+  description:
+    'Interrupts the kernel, or restarts it, which loses every variable. Unless it stops a run of your own, it may ask the person.',
+  input: { notebookPath, action: z.enum(['interrupt', 'restart']) },
+  async handle({ notebookPath, action }, reader) {
+    const notebook = await reader.notebook(notebookPath);
+    return {
+      kind: 'kernel',
+      path: notebook.path,
+      action,
+      reply: () => ({ payload: { action, kernel: notebook.kernel } }),
+    };
+  },
+});
+
+export const proposePlan = defineTool({
+  name: 'propose_plan',
+  title: 'Propose a plan',
+  description:
+    'Ends your planning: shows the person a plan, and waits. They start it, and you carry it out at once; ' +
+    'or they ask you to keep planning, often with a reason.',
+  input: { plan: z.string().min(1).max(50_000).describe('Markdown: a numbered list of steps.') },
+  handle: ({ plan }) => ({
+    kind: 'plan',
+    markdown: plan,
+    denied: () => ({ answer: 'keep_planning' }),
+    reply: () => ({ payload: { answer: 'start', next: 'The person agreed. Carry out the plan now.' } }),
+  }),
+});
+
+function report(notebook: NotebookReader, run: Run | null): Reply {
+  const reply = reportRun(notebook, run);
+  return { ...reply, payload: { status: reply.status, ...reply.payload } };
+}

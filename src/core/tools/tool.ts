@@ -1,0 +1,103 @@
+import { z } from 'zod';
+import { SaysoError } from '../errors.ts';
+import type { JsonObject } from '../json.ts';
+import type { Run } from '../running/types.ts';
+import type { CellsWish } from '../session/cells-job.ts';
+import type { Focus } from '../session/presence.ts';
+import type { Listing, ListOptions } from '../workspace.ts';
+import type { NotebookReader } from './notebook-reader.ts';
+
+/** All that a tool can reach. None of it changes or runs anything. */
+export interface Reader {
+  readonly workspaceName: string;
+  /** The notebook of the session's last run. */
+  readonly lastRunPath: string | undefined;
+  list(directory: string, options: Omit<ListOptions, 'forAgent'>): Promise<Listing>;
+  /** With no path: the notebook that the session last opened, else the one in front. */
+  notebook(path?: string): Promise<NotebookReader>;
+}
+
+export interface Image {
+  readonly mimeType: string;
+  /** Base64, or the text of an SVG. */
+  readonly data: string;
+}
+
+export interface Reply {
+  readonly payload: JsonObject;
+  readonly images?: readonly Image[];
+  /** For the step: a more exact line than the tool's title, what came of the call, and whether its code failed. */
+  readonly title?: string;
+  readonly summary?: string;
+  readonly failed?: boolean;
+}
+
+export interface ToolResult {
+  readonly payload: JsonObject;
+  readonly images: readonly Image[];
+  readonly isError: boolean;
+}
+
+type Wish =
+  | { readonly kind: 'read' }
+  | {
+      readonly kind: 'show';
+      readonly path: string;
+      readonly activate: boolean;
+      readonly focus?: Focus;
+      readonly opens?: boolean;
+    }
+  | { readonly kind: 'save'; readonly path: string }
+  | { readonly kind: 'wait'; readonly waitSeconds?: number }
+  | ({ readonly kind: 'cells'; readonly path: string; readonly waitSeconds?: number } & CellsWish)
+  | { readonly kind: 'kernel'; readonly path: string; readonly action: 'interrupt' | 'restart' }
+  | { readonly kind: 'create'; readonly path: string; readonly kernelName?: string }
+  | { readonly kind: 'plan'; readonly markdown: string };
+
+/** What a tool wants done, and how to tell the agent afterwards. The tool itself does nothing. */
+export type Request = Wish & {
+  reply(done: { readonly run: Run | null; readonly reader: Reader }): Reply | Promise<Reply>;
+  /** Adds to the usual denial. `landed` says that the changes were made all the same, as Ask to run allows. */
+  denied?(landed: boolean): JsonObject;
+};
+
+export interface Tool {
+  readonly name: string;
+  /** The line of its step. */
+  readonly title: string;
+  readonly description: string;
+  readonly input: z.ZodObject;
+  readonly readOnly: boolean;
+  handle(input: unknown, reader: Reader): Promise<Request>;
+}
+
+export const notebookPath = z
+  .string()
+  .optional()
+  .describe('Relative to the folder. Default: the notebook that you last opened, else the one in front.');
+
+export function defineTool<Shape extends z.ZodRawShape>(definition: {
+  name: string;
+  title: string;
+  description: string;
+  input: Shape;
+  readOnly?: boolean;
+  handle(input: z.infer<z.ZodObject<Shape>>, reader: Reader): Request | Promise<Request>;
+}): Tool {
+  const input = z.object(definition.input);
+  return {
+    ...definition,
+    name: `jupyter_${definition.name}`,
+    input,
+    readOnly: definition.readOnly ?? false,
+    handle: async (given, reader) => definition.handle(parse(input, given ?? {}), reader),
+  };
+}
+
+function parse<T>(schema: z.ZodType<T>, given: unknown): T {
+  const { data, error } = schema.safeParse(given);
+  if (!error) return data;
+  const code = error.issues.every(({ path }) => path.at(-1) === 'cellType') ? 'INVALID_CELL_TYPE' : 'INVALID_ARGUMENT';
+  const causes = error.issues.map(({ path, message }) => `${z.core.toDotPath(path) || 'arguments'}: ${message}`);
+  throw new SaysoError(code, `${causes.join('; ')}.`);
+}

@@ -1,0 +1,136 @@
+import { z } from 'zod';
+import { SaysoError } from '../errors.ts';
+import type { JsonObject } from '../json.ts';
+import { counted } from '../text.ts';
+import { elide, rowsThatFit } from './budget.ts';
+import type { NotebookReader } from './notebook-reader.ts';
+import { defineTool, notebookPath, type Reply } from './tool.ts';
+
+const position = z.object({ line: z.int().min(0), column: z.int().min(0).default(0) }).describe('Both count from 0.');
+
+export const getContext = defineTool({
+  name: 'get_context',
+  title: 'Look at what is open',
+  description:
+    "The folder, the current notebook, its kernel, and the person's active cell, cursor and selected text. Start here.",
+  input: { notebookPath },
+  readOnly: true,
+  async handle(input, reader) {
+    const notebook = await reader.notebook(input.notebookPath).catch((error: unknown) => {
+      if (error instanceof SaysoError && input.notebookPath === undefined) return null;
+      throw error;
+    });
+    const payload = {
+      workspace: { name: reader.workspaceName },
+      notebook: notebook?.summary ?? null,
+      kernel: notebook?.kernel ?? null,
+      focus: notebook && focusOf(notebook),
+    };
+    return { kind: 'read', reply: () => ({ payload }) };
+  },
+});
+
+export const listWorkspace = defineTool({
+  name: 'list_workspace',
+  title: 'List files',
+  description: 'Lists the notebooks, files and directories in the folder.',
+  input: {
+    path: z.string().default('').describe('A directory. Default: the folder itself.'),
+    recursive: z.boolean().default(false),
+    limit: z.int().min(1).default(100),
+  },
+  readOnly: true,
+  async handle({ path, recursive, limit }, reader) {
+    const listing = await reader.list(path, { recursive, limit: Math.min(limit, 1000) });
+    const entries = rowsThatFit(listing.entries, (entry) => ({ ...entry }));
+    const truncated = listing.truncated || entries.length < listing.entries.length;
+    const leftOut = truncated ? 'There are more entries. Raise limit, or list one directory at a time.' : undefined;
+    const summary = entries.map((entry) => entry.path).join('\n');
+    const title = `List ${counted(entries.length, 'file')}${path ? ` in ${path}` : ''}`;
+    return { kind: 'read', reply: () => ({ payload: { entries, truncated, leftOut }, title, summary }) };
+  },
+});
+
+export const openNotebook = defineTool({
+  name: 'open_notebook',
+  title: 'Open a notebook',
+  description: 'Shows a notebook to the person, and makes it the default for your later calls. It runs nothing.',
+  input: {
+    path: z.string(),
+    cellId: z.string().optional().describe('A cell to scroll to.'),
+    activate: z.boolean().default(true).describe('Brings its tab to the front.'),
+  },
+  async handle({ path, cellId, activate }, reader) {
+    const notebook = await reader.notebook(path);
+    const focus = cellId === undefined ? undefined : { cellId: notebook.get(cellId).id };
+    const payload = { notebook: notebook.summary, kernel: notebook.kernel };
+    const reply = (): Reply => ({ payload, title: `Open ${notebook.path}` });
+    return { kind: 'show', path: notebook.path, activate, focus, opens: true, reply };
+  },
+});
+
+export const createNotebook = defineTool({
+  name: 'create_notebook',
+  title: 'Create a notebook',
+  description: 'Creates an empty notebook and opens it. It never overwrites a file.',
+  input: {
+    name: z.string().min(1).describe('".ipynb" is added if it is missing.'),
+    directory: z.string().default(''),
+    kernel: z.string().optional().describe("A kernel's name. Default: the folder's Python."),
+  },
+  handle: ({ name, directory, kernel }) => ({
+    kind: 'create',
+    path: directory === '' ? name : `${directory}/${name}`,
+    kernelName: kernel,
+    async reply({ reader }) {
+      const notebook = await reader.notebook();
+      return { payload: { path: notebook.path, notebook: notebook.summary } };
+    },
+  }),
+});
+
+export const focusCell = defineTool({
+  name: 'focus_cell',
+  title: 'Point at a cell',
+  description: 'Points the person at a cell, or at a place or a range in its source. It changes nothing.',
+  input: {
+    notebookPath,
+    cellId: z.string(),
+    cursor: position.optional(),
+    selection: z.object({ start: position, end: position }).optional(),
+  },
+  readOnly: true,
+  async handle({ notebookPath, ...focus }, reader) {
+    const notebook = await reader.notebook(notebookPath);
+    const { id } = notebook.get(focus.cellId);
+    const reply = (): Reply => ({ payload: { focus }, title: `Point at ${notebook.name(id)}` });
+    return { kind: 'show', path: notebook.path, activate: true, focus, reply };
+  },
+});
+
+export const saveNotebook = defineTool({
+  name: 'save_notebook',
+  title: 'Save the notebook',
+  description: 'Returns once the notebook is on disk. Sayso also saves by itself, so this is rarely needed.',
+  input: { notebookPath },
+  async handle(input, reader) {
+    const notebook = await reader.notebook(input.notebookPath);
+    const { path } = notebook;
+    return {
+      kind: 'save',
+      path,
+      reply: () => ({ payload: { saved: true, path, notebook: notebook.summary }, title: `Save ${path}` }),
+    };
+  },
+});
+
+function focusOf(notebook: NotebookReader): JsonObject | null {
+  if (!notebook.focus) return null;
+  const { cellId, cursor, selection, selectedText } = notebook.focus;
+  return {
+    cellId,
+    cursor: cursor && { ...cursor },
+    selection: selection && { start: { ...selection.start }, end: { ...selection.end } },
+    selectedText: selectedText && elide(selectedText, 4000),
+  };
+}
