@@ -4,7 +4,7 @@ import { describeGrants, isNotebookNeed, type Proposal } from './decide.ts';
 import type { Mode } from './modes.ts';
 import { describeRule } from './rule.ts';
 
-const VERBS: Record<ShownChange['kind'], string> = {
+export const VERBS: Record<ShownChange['kind'], string> = {
   add: 'Add',
   edit: 'Edit',
   delete: 'Delete',

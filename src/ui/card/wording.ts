@@ -1,11 +1,10 @@
 import type { ShownChange } from '../../core/approval/card.ts';
+import { VERBS } from '../../core/approval/wording.ts';
 import type { Hold, PlannedCell, RunPlan } from '../../core/running/types.ts';
 import { counted } from '../../core/text.ts';
 import { formatDuration } from '../duration.ts';
 
 const list = new Intl.ListFormat('en-GB');
-
-const VERBS = { add: 'Add', edit: 'Edit', delete: 'Delete', move: 'Move', fold: 'Fold', unfold: 'Unfold' };
 
 export const WHY_LEFT: Record<Hold, string> = {
   'person-edit': 'has your unrun edit',

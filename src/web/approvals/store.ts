@@ -11,12 +11,7 @@ export const useCards = create<{ readonly cards: readonly Card[] }>(() => ({ car
 /** By card id. A card and its banners share one, and it outlasts them when they scroll out of view. */
 const useDrafts = create<Readonly<Record<string, Draft>>>(() => ({}));
 
-onEvent('cards', (incoming) => {
-  const known = new Map(useCards.getState().cards.map((card) => [card.id, card]));
-  const cards = incoming.map((card) => {
-    const same = known.get(card.id);
-    return same?.version === card.version ? same : card;
-  });
+onEvent('cards', (cards) => {
   useCards.setState({ cards });
   const drafts = Object.entries(useDrafts.getState()).filter(([id]) => cards.some((card) => card.id === id));
   useDrafts.setState(Object.fromEntries(drafts), true);

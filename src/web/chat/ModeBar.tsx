@@ -1,11 +1,12 @@
 import { ChevronDown, Hand, ListChecks, type LucideIcon, PencilLine, Zap } from 'lucide-react';
 import { type ReactNode, useEffect, useState } from 'react';
+import { describeGrants } from '../../core/approval/decide.ts';
 import { MODE_LABELS, MODES, type Mode } from '../../core/approval/modes.ts';
 import type { ChatDetails, SessionSummary } from '../../core/session/summary.ts';
 import { Signal } from '../../core/signal.ts';
 import { Button, Menu, MenuChoices } from '../../ui/controls/index.ts';
 import { attempt } from '../attempt.ts';
-import { describeGrants, pickMode } from '../sessions/modes.ts';
+import { pickMode } from '../sessions/modes.ts';
 import { useStartChoices, useStartPicks } from '../start/choices.ts';
 import { focusMessageBox } from './drafts.ts';
 
@@ -50,7 +51,7 @@ export function ModeBar({ session }: { readonly session: SessionSummary | undefi
         <MenuChoices value={mode} choices={MODE_CHOICES} onPick={pickMode} />
       </Menu>
       <span className="mode-note truncate" aria-live="polite">
-        {grants.length > 0 ? describeGrants(grants) : MODE_LABELS[mode].description}
+        {grants.length > 0 ? `Without asking: ${describeGrants(grants)}` : MODE_LABELS[mode].description}
       </span>
       {session?.chat && (
         <ModelPicker {...session.chat} onPick={(model) => attempt('chat.setModel', { sessionId: session.id, model })} />

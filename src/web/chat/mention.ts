@@ -1,6 +1,7 @@
-import { useState } from 'react';
+import { useEffect, useState } from 'react';
 import type { Mention } from '../../core/session/entries.ts';
 import { useFront } from '../bridge.ts';
+import { call } from '../connection.ts';
 import { draftOf, editDraft, focusMessageBox, useDrafts } from './drafts.ts';
 
 interface Mentioning {
@@ -15,9 +16,8 @@ export function useMention(sessionId: string | undefined): Mentioning {
   const pinned = useDrafts((drafts) => draftOf(sessionId, drafts).mention);
   const selection = useFront((front) => front.selection);
   const [dropped, setDropped] = useState<string>();
-  const selected = selection
-    ? { ...selection, name: selection.selectedText ? 'Selection' : 'Selected cell' }
-    : undefined;
+  const name = useCellName(selection?.notebookPath, selection?.cellId);
+  const selected = selection ? { ...selection, name } : undefined;
   const offered = selected?.selectedText && selected.selectedText !== dropped ? selected : undefined;
   return {
     mention: pinned ?? offered,
@@ -32,4 +32,17 @@ export function useMention(sessionId: string | undefined): Mentioning {
       setDropped(selection?.selectedText);
     },
   };
+}
+
+function useCellName(path: string | undefined, cellId: string | undefined): string {
+  const [known, setKnown] = useState<{ cellId: string; name: string }>();
+  useEffect(() => {
+    if (!path || !cellId) return;
+    // A cell that the server doesn't have yet goes without a name.
+    call('notebook.links', { path, cellId }).then(
+      ({ name }) => setKnown({ cellId, name }),
+      () => {},
+    );
+  }, [path, cellId]);
+  return known && known.cellId === cellId ? known.name : 'Selected cell';
 }

@@ -1,5 +1,5 @@
 import { useEffect, useState } from 'react';
-import type { Entry } from '../../core/session/entries.ts';
+import { type Entry, putEntry } from '../../core/session/entries.ts';
 import { report } from '../attempt.ts';
 import { call, onEvent, useConnection } from '../connection.ts';
 
@@ -10,11 +10,10 @@ export function useEntries(sessionId: string): readonly Entry[] | undefined {
 
   useEffect(() => {
     if (!connected) return;
-    // A Map keeps an entry's place when it is replaced.
     let known = new Map<string, Entry>();
     let state: 'loading' | 'loaded' | 'left' = 'loading';
     const take = (incoming: Iterable<Entry>): void => {
-      for (const entry of incoming) known.set(entry.id, entry);
+      for (const entry of incoming) putEntry(known, entry);
       if (state === 'loaded') setEntries([...known.values()]);
     };
     const stop = onEvent('entries', (update) => update.sessionId === sessionId && take(update.entries));

@@ -1,20 +1,10 @@
-import type { Mode, NotebookNeed } from '../../core/approval/modes.ts';
+import type { Mode } from '../../core/approval/modes.ts';
 import type { SessionSummary } from '../../core/session/summary.ts';
 import { attempt } from '../attempt.ts';
 import { startChoices, useStartPicks } from '../start/choices.ts';
 import { frontSession } from './store.ts';
 
 const AFTER_SHIFT_TAB: Record<Mode, Mode> = { manual: 'plan', ask: 'auto', auto: 'plan', plan: 'ask' };
-
-const GRANTED: Record<NotebookNeed, string> = {
-  add: 'new cells',
-  edit: 'edits',
-  move: 'moves',
-  fold: 'folds',
-  create: 'new notebooks',
-  delete: 'deletes',
-  run: 'runs',
-};
 
 /** The page shows only the mode that the server has. Quick presses of Shift-Tab count on from this one. */
 let underWay: { readonly sessionId: string; readonly mode: Mode } | undefined;
@@ -41,9 +31,5 @@ export function editsAskFirst({ mode, grants }: SessionSummary): boolean {
 
 export function toggleProposeMode(): void {
   const session = frontSession();
-  if (session) void pickMode(editsAskFirst(session) ? 'auto' : 'manual');
-}
-
-export function describeGrants(grants: readonly NotebookNeed[]): string {
-  return `${new Intl.ListFormat('en-GB').format(grants.map((need) => GRANTED[need]))} don’t ask`;
+  if (session) void attempt('session.setProposeMode', { sessionId: session.id, on: !editsAskFirst(session) });
 }

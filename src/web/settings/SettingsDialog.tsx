@@ -30,7 +30,11 @@ export function SettingsDialog(): ReactNode {
       <h2 className="settings-group">Approvals</h2>
       <Setting
         name="New sessions start in"
-        help={MODE_LABELS[settings.mode].description}
+        help={
+          settings.startMode === settings.mode
+            ? MODE_LABELS[settings.mode].description
+            : `Until Sayso restarts, its --mode option starts them in ${MODE_LABELS[settings.startMode].name}.`
+        }
         control={
           <Segments
             label="New sessions start in"

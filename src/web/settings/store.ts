@@ -1,8 +1,8 @@
 import { create } from 'zustand';
-import type { SettingsView } from '../../protocol/settings.ts';
+import type { Events } from '../../protocol/events.ts';
 import { onEvent } from '../connection.ts';
 
 /** Null until the server has sent them. */
-export const useSettings = create<SettingsView | null>(() => null);
+export const useSettings = create<Events['settings'] | null>(() => null);
 
 onEvent('settings', (settings) => useSettings.setState(settings, true));

@@ -27,7 +27,7 @@ export function startChoices(picks = useStartPicks.getState(), settings = useSet
   const lacksKey = ({ id }: { id: string }): boolean =>
     settings?.apiKey === 'none' && !settings.acpAgents.some((acp) => acp.id === id);
   const agent = agents.find(({ id }) => id === picks.agentId) ?? agents.find((one) => !lacksKey(one)) ?? agents[0];
-  const mode = picks.mode ?? settings?.mode ?? 'manual';
+  const mode = picks.mode ?? settings?.startMode ?? 'manual';
   return {
     agent,
     model: agent?.models.find(({ id }) => id === picks.model)?.id ?? null,
