@@ -13,6 +13,9 @@ export default defineConfig({
     rolldownOptions: {
       input: {
         sayso: 'src/cli/main.ts',
+        'embedded-kernel': 'src/kernels/embedded/main-thread.ts',
+        'embedded-python': 'src/kernels/embedded/python-thread.ts',
+        'kernel-reaper': 'src/kernels/remote/reaper.ts',
       },
       output: { chunkFileNames: '[name]-[hash].js' },
     },

@@ -5,6 +5,7 @@ import { type Candidate, DEFAULT_KERNELSPEC, type KernelSource } from './candida
 import { openMachine } from './discovery/machine.ts';
 import { ManagedKernel, type NotebookKernel } from './notebook-kernel.ts';
 import { pickKernel } from './pick.ts';
+import { openServer } from './remote/source.ts';
 
 export type { NotebookKernel };
 
@@ -25,8 +26,10 @@ export interface Kernels {
   shutdown(): Promise<void>;
 }
 
-async function openSource({ root, python }: KernelOptions): Promise<KernelSource> {
-  return openMachine(root, python);
+async function openSource({ root, python, jupyterUrl, jupyterToken }: KernelOptions): Promise<KernelSource> {
+  if (!jupyterUrl) return openMachine(root, python);
+  if (python) throw new SaysoError('INVALID_ARGUMENT', 'Give either --python or --jupyter-url, not both.');
+  return openServer(root, jupyterUrl, jupyterToken);
 }
 
 function findByName(candidates: readonly Candidate[], name: string): Candidate {

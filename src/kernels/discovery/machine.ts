@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import { SaysoError } from '../../core/errors.ts';
 import type { Candidate, KernelSource } from '../candidate.ts';
+import { embeddedCandidate } from '../embedded/transport.ts';
 import { prefixOf } from '../local/environment.ts';
 import { kernelspecCandidate, pythonCandidate } from './candidates.ts';
 import { findOnPath, isProgram, livesIn } from './files.ts';
@@ -47,7 +48,9 @@ function firstOfEach<T>(items: readonly T[], keyOf: (item: T) => string): T[] {
 
 /** The kernels of this machine. `python` is the one that the person named for Python notebooks. */
 export async function openMachine(root: string, python?: string): Promise<KernelSource> {
-  const named = python === undefined ? undefined : pythonCandidate(root, await namedPython(root, python));
+  let named: Candidate | undefined;
+  if (python)
+    named = python === 'embedded' ? embeddedCandidate : pythonCandidate(root, await namedPython(root, python));
   let probes: { readonly at: number; readonly pythons: Promise<Python[]> } | undefined;
 
   const toCandidates = (pythons: readonly Python[]): Candidate[] =>
@@ -67,6 +70,7 @@ export async function openMachine(root: string, python?: string): Promise<Kernel
         ...toCandidates(usual),
         ...specs.flatMap((spec) => kernelspecCandidate(root, spec, usual)),
         ...toCandidates(managedPythons()),
+        embeddedCandidate,
       ];
       return firstOfEach(all, ({ choice }) => choice.id);
     },

@@ -8,7 +8,6 @@ if not getattr(sys.flags, "safe_path", False) and not sys.flags.isolated:
 import signal
 from typing import Any
 
-import zmq
 from ipykernel.kernelapp import IPKernelApp
 
 
@@ -33,7 +32,7 @@ def keep_all_output(app: Any) -> None:
     init_iopub = app.init_iopub
 
     def init_unlimited(context: Any) -> None:
-        context.setsockopt(zmq.SNDHWM, 0)
+        context.sndhwm = 0
         init_iopub(context)
 
     app.init_iopub = init_unlimited

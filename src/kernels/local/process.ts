@@ -23,6 +23,9 @@ export interface KernelProcess {
   stop(graceMs: number): Promise<void>;
 }
 
+/** Time for an idle kernel to flush its files and run its exit handlers. */
+export const SHUTDOWN_GRACE_MS = 3000;
+
 const windows = process.platform === 'win32';
 const KEPT_CHARACTERS = 2000;
 const KEPT_LINES = 12;

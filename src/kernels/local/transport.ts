@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { newMessage } from '../protocol/message.ts';
 import type { Connect } from '../protocol/transport.ts';
 import launcher from './launcher.py?raw';
-import { startProcess } from './process.ts';
+import { SHUTDOWN_GRACE_MS, startProcess } from './process.ts';
 import { newConnectionInfo, openSockets } from './sockets.ts';
 
 export interface Launch {
@@ -13,9 +13,6 @@ export interface Launch {
   readonly env: NodeJS.ProcessEnv;
   readonly interruptMode: 'signal' | 'message';
 }
-
-/** Time for an idle kernel to flush its files and run its exit handlers. */
-const SHUTDOWN_GRACE_MS = 3000;
 
 /** Where `-m ipykernel_launcher` is in a command that runs Python directly, or -1. */
 export function ipykernelAt(argv: readonly string[]): number {

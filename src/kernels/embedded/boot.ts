@@ -1,0 +1,57 @@
+import { createHash } from 'node:crypto';
+import { mkdir, readdir, readFile, rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import { loadPyodide, type PyodideAPI, version } from 'pyodide';
+import writeFileAtomic from 'write-file-atomic';
+import type { EmbeddedSettings } from './bridge.ts';
+import { packageFolder } from './packages.ts';
+
+const sources = import.meta.glob<string>('./sayso_kernel/*.py', { query: '?raw', import: 'default', eager: true });
+
+/** A snapshot holds memory and no files, so this is needed after each load. */
+function installKernel(pyodide: PyodideAPI): void {
+  const site = pyodide.runPython('__import__("site").getsitepackages()[0]');
+  pyodide.FS.mkdirTree(`${site}/sayso_kernel`);
+  for (const [path, source] of Object.entries(sources)) pyodide.FS.writeFile(`${site}/${path}`, source);
+}
+
+/** Names all that a snapshot depends on. Python reads the time zone once, as it starts. */
+function snapshotName(): string {
+  const year = new Date().getFullYear();
+  const zone = [0, 6].map((month) => new Date(year, month).getTimezoneOffset());
+  const hash = createHash('sha256').update(JSON.stringify([version, zone, sources]));
+  return `${hash.digest('hex').slice(0, 16)}.snapshot`;
+}
+
+async function makeSnapshot(): Promise<Uint8Array> {
+  const pyodide = await loadPyodide({ _makeSnapshot: true });
+  installKernel(pyodide);
+  pyodide.runPython('import sayso_kernel.kernel');
+  return pyodide.makeMemorySnapshot();
+}
+
+async function keepSnapshot(folder: string, name: string, snapshot: Uint8Array): Promise<void> {
+  await mkdir(folder, { recursive: true, mode: 0o700 });
+  const outdated = (await readdir(folder)).filter((other) => other.endsWith('.snapshot'));
+  await Promise.all(outdated.map((other) => rm(join(folder, other), { force: true })));
+  await writeFileAtomic(join(folder, name), Buffer.from(snapshot.buffer, snapshot.byteOffset, snapshot.length));
+}
+
+/** Starts Python from a snapshot of its memory, which takes a fraction of the time. The first start makes it. */
+export async function bootPyodide(settings: EmbeddedSettings): Promise<PyodideAPI> {
+  const load = async (snapshot: Uint8Array) => {
+    const packages = { packageCacheDir: packageFolder(settings), packageBaseUrl: settings.mirror };
+    const pyodide = await loadPyodide({ _loadSnapshot: snapshot, ...packages });
+    installKernel(pyodide);
+    return pyodide;
+  };
+  const name = snapshotName();
+  try {
+    return await load(await readFile(join(settings.cacheFolder, name)));
+  } catch {
+    const snapshot = await makeSnapshot();
+    // A cache that can't be written costs only time.
+    await keepSnapshot(settings.cacheFolder, name, snapshot).catch(() => {});
+    return load(snapshot);
+  }
+}

@@ -1,0 +1,1 @@
+"""A Jupyter kernel for Pyodide that needs only the standard library."""
