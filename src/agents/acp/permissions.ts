@@ -1,0 +1,84 @@
+import { statSync } from 'node:fs';
+import { resolve } from 'node:path';
+import type { Diff, ToolCallUpdate } from '@agentclientprotocol/sdk';
+import { SaysoError } from '../../core/errors.ts';
+import { isJsonObject } from '../../core/json.ts';
+import { commandRequest } from '../../core/rules/command.ts';
+import { otherRequest, pageRequest } from '../../core/rules/requests.ts';
+import { askToChange, changedMeanwhile } from '../machine/change-file.ts';
+import { isNotebookName, isWithin, locate, realPathOf } from '../machine/paths.ts';
+import { loadShellParser } from '../machine/shell-parser.ts';
+import { locateToRead, type MachineCall } from '../machine/tool.ts';
+import type { GuardedShell } from './guarded-shell.ts';
+
+/** Puts what an agent wants to do with a tool of its own to the gate. Resolves on a yes, and rejects otherwise. */
+export async function askPermission(tool: ToolCallUpdate, call: MachineCall, shell: GuardedShell): Promise<void> {
+  const diffs = tool.content?.filter((item) => item.type === 'diff') ?? [];
+  const command = textInput(tool, 'command');
+  const url = textInput(tool, 'url');
+  const path = textInput(tool, 'filePath') ?? textInput(tool, 'path') ?? tool.locations?.[0]?.path;
+
+  if (tool.kind === 'execute' && command) return askToRun(command, tool, call, shell);
+  if (tool.kind === 'fetch' && url) return call.ask(pageRequest(url));
+  if (tool.kind === 'read' && path) return askToRead(path, call);
+  if (tool.kind === 'search' && textInput(tool, 'pattern')) return askToSearch(path ?? '.', tool, call);
+
+  const paths = [...diffs, ...(tool.locations ?? [])].map((item) => item.path);
+  const places = new Set(paths.map((path) => locate(call.folders, path).real));
+  const [diff] = diffs;
+  if (tool.kind === 'edit' && diff && diffs.length === 1 && places.size === 1) return askToApply(diff, call);
+  await call.ask(otherRequest(tool.title ?? 'a tool', JSON.stringify(tool.rawInput ?? tool.content ?? {}, null, 2)));
+  for (const path of paths) locate(call.folders, path);
+}
+
+export function textInput({ rawInput }: ToolCallUpdate, name: string): string | undefined {
+  const value = isJsonObject(rawInput) ? rawInput[name] : undefined;
+  return typeof value === 'string' && value ? value : undefined;
+}
+
+async function askToRun(command: string, tool: ToolCallUpdate, call: MachineCall, shell: GuardedShell): Promise<void> {
+  const { root } = call.folders;
+  const directory = realPathOf(resolve(root, textInput(tool, 'workdir') ?? textInput(tool, 'cwd') ?? '.'));
+  // Elsewhere it is another command: the card shows where, and no rule for the folder covers it.
+  const shown = directory === root ? command : `cd '${directory.replaceAll("'", "'\\''")}'\n${command}`;
+  await call.ask(commandRequest(await loadShellParser(), shown, textInput(tool, 'description')));
+  shell.allow(command, directory);
+}
+
+async function askToRead(path: string, call: MachineCall): Promise<void> {
+  const { isInside, real } = await locateToRead(path, call);
+  // The list would name hidden notebooks.
+  if (isInside && isDirectory(real))
+    throw new SaysoError('INVALID_PATH', `${path} is a directory. List it with jupyter_list_workspace.`);
+}
+
+/** Sayso can't narrow an agent's own search, so it allows only one that stays clear of notebooks by itself. */
+async function askToSearch(path: string, tool: ToolCallUpdate, call: MachineCall): Promise<void> {
+  const { real } = await locateToRead(path, call);
+  if (!isDirectory(real)) return;
+  if (isWithin(real, realPathOf(call.folders.home)))
+    throw new SaysoError('INVALID_PATH', `${path} holds Sayso's own folder. Search a smaller directory.`);
+  const endings = textInput(tool, 'include')
+    ?.match(/^(?:\*\*\/)?\*\.(\w+|\{[\w,]+\})$/)?.[1]
+    ?.match(/\w+/g);
+  if (!endings || endings.some((ending) => isNotebookName(`.${ending}`)))
+    throw new SaysoError(
+      'INVALID_ARGUMENT',
+      'This search could reach into notebooks. Set include to other kinds of file, such as *.py or *.{md,csv}.',
+    );
+}
+
+async function askToApply({ path, oldText, newText }: Diff, call: MachineCall): Promise<void> {
+  const apply = (before: string | null): string => {
+    if (!oldText || oldText === before) return newText;
+    // Some agents send only the piece that changes.
+    const pieces = before?.split(oldText);
+    if (pieces?.length !== 2) throw changedMeanwhile(path);
+    return pieces.join(newText);
+  };
+  await askToChange(path, apply, call);
+}
+
+function isDirectory(path: string): boolean {
+  return statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
+}

@@ -1,0 +1,126 @@
+import type { RequestPermissionRequest, RequestPermissionResponse, ToolCallUpdate } from '@agentclientprotocol/sdk';
+import { isJsonObject } from '../../core/json.ts';
+import { TOOL_SERVER } from '../agent.ts';
+import type { MachineCall } from '../machine/tool.ts';
+import type { GuardedShell } from './guarded-shell.ts';
+import { askPermission, textInput } from './permissions.ts';
+
+/** The chat, as the tools of an agent's own see it. */
+export interface OwnToolHost {
+  /** Null on a yes. Otherwise it has finished the step, and gives the reason for the model. */
+  decide(
+    callId: string,
+    title: string,
+    signal: AbortSignal,
+    ask: (call: MachineCall) => Promise<void>,
+  ): Promise<string | null>;
+  finish(callId: string, title: string, result: { readonly text: string; readonly failed: boolean }): void;
+}
+
+interface Tracked {
+  tool: ToolCallUpdate;
+  readonly isNotebookTool: boolean;
+  isRefused: boolean;
+  readonly over: AbortController;
+}
+
+/** How the agents name one of Sayso's tools. */
+const NOTEBOOK_TOOL = new RegExp(
+  `^(?:(?:mcp[._]+)?${TOOL_SERVER}[._/]+jupyter_\\w+|jupyter_\\w+ \\(${TOOL_SERVER} MCP Server\\))$`,
+);
+
+/** Follows an agent's tool calls: answers its permission requests, and turns those of its own tools into steps. */
+export class ToolCalls {
+  readonly #host: OwnToolHost;
+  readonly #shell: GuardedShell;
+  readonly #calls = new Map<string, Tracked>();
+  #refusals: string[] = [];
+
+  constructor(host: OwnToolHost, shell: GuardedShell) {
+    this.#host = host;
+    this.#shell = shell;
+  }
+
+  update(update: ToolCallUpdate): void {
+    const { tool, isNotebookTool, isRefused, over } = this.#track(update);
+    if (over.signal.aborted || (update.status !== 'completed' && update.status !== 'failed')) return;
+    over.abort();
+    if (isNotebookTool || isRefused) return;
+    const texts = tool.content?.flatMap((item) =>
+      item.type === 'content' && item.content.type === 'text' ? item.content.text : [],
+    );
+    this.#host.finish(tool.toolCallId, titleOf(tool), {
+      text: texts?.join('\n') ?? '',
+      failed: update.status === 'failed',
+    });
+  }
+
+  /** Never picks the agent's own "always": every later call has to come here too. */
+  async answer(
+    { toolCall, options }: RequestPermissionRequest,
+    signal: AbortSignal,
+  ): Promise<RequestPermissionResponse> {
+    const tracked = this.#track(toolCall);
+    // A notebook call meets the gate when it arrives.
+    const isAllowed = tracked.isNotebookTool || (await this.#decide(tracked, signal));
+    const option = options.find(({ kind }) => kind === (isAllowed ? 'allow_once' : 'reject_once'));
+    return { outcome: option ? { outcome: 'selected', optionId: option.optionId } : { outcome: 'cancelled' } };
+  }
+
+  /** Why calls were refused since this was last asked. The protocol's "no" can't carry a reason. */
+  takeRefusals(): string[] {
+    const refusals = this.#refusals;
+    this.#refusals = [];
+    return refusals;
+  }
+
+  endTurn(): void {
+    this.#calls.clear();
+    this.#refusals = [];
+  }
+
+  async #decide(tracked: Tracked, signal: AbortSignal): Promise<boolean> {
+    const { tool, over } = tracked;
+    if (over.signal.aborted) return false;
+    const title = titleOf(tool);
+    const waiting = AbortSignal.any([signal, over.signal]);
+    const refusal = await this.#host.decide(tool.toolCallId, title, waiting, (call) =>
+      askPermission(tool, call, this.#shell),
+    );
+    if (refusal === null) return true;
+    tracked.isRefused = true;
+    this.#refusals.push(`${title}: ${refusal}`);
+    return false;
+  }
+
+  /** Each message about a call holds only what is new. */
+  #track(update: ToolCallUpdate): Tracked {
+    const tracked = this.#calls.get(update.toolCallId) ?? {
+      tool: update,
+      // Decided at first sight: later titles hold the model's own words.
+      isNotebookTool: NOTEBOOK_TOOL.test(update.title ?? '') && !textInput(update, 'command'),
+      isRefused: false,
+      over: new AbortController(),
+    };
+    const { tool } = tracked;
+    const news = Object.entries(update).filter(([, value]) => value != null);
+    const rawInput = Object.assign({}, ...[tool.rawInput, update.rawInput].filter(isJsonObject));
+    tracked.tool = { ...tool, ...Object.fromEntries(news), rawInput };
+    this.#calls.set(update.toolCallId, tracked);
+    return tracked;
+  }
+}
+
+const VERBS: Partial<Record<string, string>> = {
+  read: 'Read',
+  edit: 'Edit',
+  search: 'Search for',
+  execute: 'Run',
+  fetch: 'Fetch',
+};
+
+function titleOf(tool: ToolCallUpdate): string {
+  const verb = VERBS[tool.kind ?? 'other'];
+  const object = ['command', 'url', 'pattern', 'filePath'].map((name) => textInput(tool, name)).find(Boolean);
+  return verb && object ? `${verb} ${object}` : (tool.title ?? 'Use a tool');
+}

@@ -1,0 +1,50 @@
+import type { ChatDetails } from '../core/session/summary.ts';
+
+/** One running process of a chat agent, which holds one conversation. */
+export interface Agent {
+  /** False once its process has ended or is of no more use. The next message starts another. */
+  readonly isAlive: boolean;
+  /** Resolves when the turn is over. Rejects with an `AgentFailure` where it was cut short. */
+  prompt(text: string, model: string | null): Promise<void>;
+  /** Asks it to end the turn. */
+  interrupt(): void;
+  /** Ends the process, and with it any turn. */
+  close(): Promise<void>;
+}
+
+/** The chat, as an agent sees it. */
+export interface AgentHost {
+  /** How the notebook works, for the model. */
+  readonly instructions: string;
+  /** A directory in Sayso's own folder that lasts as long as the session. */
+  readonly dataPath: string;
+  /** The conversation to take up again. */
+  readonly resumeId: string | null;
+  setResumeId(id: string): void;
+  /** What has been said so far, for a model that starts without it. */
+  recap(): string;
+  offerModels(models: ChatDetails['models'], current: string | null): void;
+  /** The whole text so far of the reply with this id. */
+  say(replyId: string, text: string): void;
+  /** Trouble that the agent is still trying to get past. */
+  warn(text: string): void;
+}
+
+/** Its message is one or two sentences for the person. */
+export class AgentFailure extends Error {
+  /** What helps: trying again, or a change in Settings. */
+  readonly action: 'retry' | 'settings';
+
+  constructor(message: string, action: 'retry' | 'settings' = 'retry') {
+    super(message);
+    this.action = action;
+  }
+}
+
+/** The name under which agents get Sayso's tools. */
+export const TOOL_SERVER = 'sayso';
+
+/** Marks these lines, in a message to the model, as Sayso's words and not the person's. */
+export function fromSayso(lines: readonly string[]): string {
+  return lines.length > 0 ? `<sayso>\n${lines.join('\n')}\n</sayso>\n` : '';
+}

@@ -1,0 +1,128 @@
+import { readdirSync } from 'node:fs';
+import { PassThrough } from 'node:stream';
+import {
+  type Query,
+  query,
+  type SDKAssistantMessage,
+  type SDKAssistantMessageError,
+  type SDKMessage,
+  type SDKPartialAssistantMessage,
+  type SDKResultMessage,
+  type SDKUserMessage,
+} from '@anthropic-ai/claude-agent-sdk';
+import { messageOf } from '../../core/errors.ts';
+import { newId } from '../../core/text.ts';
+import { type Agent, AgentFailure, type AgentHost } from '../agent.ts';
+import { failureOf } from './failures.ts';
+import { claudeOptions, TOOL_PREFIX } from './options.ts';
+import type { Toolbox } from './tool-server.ts';
+
+/** Claude, through the Claude Agent SDK. */
+export class ClaudeAgent implements Agent {
+  readonly #host: AgentHost;
+  readonly #toolbox: Toolbox;
+  readonly #input = new PassThrough({ objectMode: true });
+  readonly #query: Query;
+  #isAlive = true;
+  /** Goes before the first message. */
+  #preface: string;
+  #model: string | null;
+  /** The reply that is streaming. If its stream is dropped, the next try writes over it. */
+  #reply: { id: string; text: string } | null = null;
+  #error: SDKAssistantMessageError = 'unknown';
+
+  constructor(host: AgentHost, toolbox: Toolbox, { apiKey, model }: { apiKey: string | null; model: string | null }) {
+    this.#host = host;
+    this.#toolbox = toolbox;
+    this.#model = model;
+    const resume = host.resumeId && hasTranscript(host) ? host.resumeId : undefined;
+    this.#preface = resume ? '' : host.recap();
+    const options = { ...claudeOptions(host, toolbox, apiKey), resume, model: model ?? undefined };
+    this.#query = query({ prompt: this.#input, options });
+  }
+
+  get isAlive(): boolean {
+    return this.#isAlive;
+  }
+
+  async prompt(text: string, model: string | null): Promise<void> {
+    this.#reply = null;
+    this.#error = 'unknown';
+    try {
+      if (model !== this.#model) await this.#query.setModel(model ?? undefined);
+      this.#model = model;
+      const message = { role: 'user', content: `${this.#preface}${text}` } as const;
+      this.#input.write({ type: 'user', message, parent_tool_use_id: null } satisfies SDKUserMessage);
+      this.#preface = '';
+      for (;;) {
+        const { done, value } = await this.#query.next();
+        if (done) throw new Error('Its process ended.');
+        if (value.type === 'result') return this.#finish(value);
+        this.#take(value);
+      }
+    } catch (error) {
+      await this.close();
+      throw error instanceof AgentFailure
+        ? error
+        : new AgentFailure(`Claude stopped unexpectedly. ${messageOf(error)}`);
+    }
+  }
+
+  interrupt(): void {
+    this.#query.interrupt().catch(() => this.close());
+  }
+
+  async close(): Promise<void> {
+    this.#isAlive = false;
+    this.#input.end();
+    this.#query.close();
+    // Waits for the process to go.
+    await this.#query.return();
+  }
+
+  #take(message: SDKMessage): void {
+    if (message.type === 'stream_event') this.#takeStreamed(message);
+    if (message.type === 'assistant') this.#takeFinished(message);
+    if (message.type !== 'system') return;
+    if (message.subtype === 'init') this.#host.setResumeId(message.session_id);
+    if (message.subtype === 'api_retry') {
+      const failure = failureOf(message.error, message.error_status);
+      // No second try mends a key.
+      if (failure.action === 'settings') throw failure;
+      this.#host.warn(`${failure.message} Trying again in ${Math.ceil(message.retry_delay_ms / 1000)} s.`);
+    }
+  }
+
+  #takeStreamed({ event }: SDKPartialAssistantMessage): void {
+    if (event.type === 'content_block_start' && event.content_block.type === 'text')
+      this.#reply = { id: this.#reply?.id ?? newId(), text: '' };
+    if (event.type === 'content_block_delta' && event.delta.type === 'text_delta' && this.#reply) {
+      this.#reply.text += event.delta.text;
+      this.#host.say(this.#reply.id, this.#reply.text);
+    }
+  }
+
+  #takeFinished({ message, error }: SDKAssistantMessage): void {
+    this.#error = error ?? 'unknown';
+    if (error) return;
+    for (const block of message.content) {
+      if (block.type === 'tool_use') this.#toolbox.announce(block.id, block.name.replace(TOOL_PREFIX, ''), block.input);
+      if (block.type !== 'text') continue;
+      this.#host.say(this.#reply?.id ?? newId(), block.text);
+      this.#reply = null;
+    }
+  }
+
+  #finish(result: SDKResultMessage): void {
+    if (!result.is_error || result.terminal_reason?.startsWith('aborted')) return;
+    if (result.subtype === 'success') throw failureOf(this.#error, result.api_error_status ?? null, result.result);
+    throw new AgentFailure(`Claude could not answer. ${result.errors.join(' ')}`);
+  }
+}
+
+/** There is none if the process was killed before it wrote its first line. */
+function hasTranscript({ dataPath, resumeId }: AgentHost): boolean {
+  return readdirSync(dataPath, { recursive: true, encoding: 'utf8' }).some((path) =>
+    path.endsWith(`${resumeId}.jsonl`),
+  );
+}

@@ -1,0 +1,68 @@
+import { lstatSync, readlinkSync, realpathSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { SaysoError } from '../../core/errors.ts';
+import type { ResolvedPath } from '../../core/rules/requests.ts';
+
+export interface Folders {
+  /** The real path of the folder that Sayso serves. */
+  readonly root: string;
+  /** Sayso's own folder. */
+  readonly home: string;
+}
+
+export interface Place extends ResolvedPath {
+  readonly isInside: boolean;
+}
+
+/** Also a notebook's backups, checkpoints and half-written saves: they hold its hidden cells too. */
+export const NOTEBOOK_MARK = '.ipynb';
+
+export function isNotebookName(path: string): boolean {
+  return basename(path).toLowerCase().includes(NOTEBOOK_MARK);
+}
+
+export function isWithin(folder: string, path: string): boolean {
+  const way = relative(folder, path);
+  return way.split(sep)[0] !== '..' && !isAbsolute(way);
+}
+
+/** Finds where an agent's path really leads, and refuses the places that no file tool may touch. */
+export function locate({ root, home }: Folders, path: string): Place {
+  const expanded = path.replace(/^~(?=$|\/)/, homedir);
+  const spelled = isAbsolute(expanded) ? expanded : `${root}${sep}${expanded}`;
+  const real = realPathOf(spelled);
+  // Programs disagree on where `link/..` leads.
+  if (real !== realPathOf(resolve(spelled)))
+    throw new SaysoError('INVALID_PATH', `${path} goes into a link and back out of it. Give the path without "..".`);
+  if (isWithin(realPathOf(home), real))
+    throw new SaysoError('INVALID_PATH', `${path} is in Sayso's own folder, which agents can't read or change.`);
+  if (isWithin('/proc', real))
+    throw new SaysoError('INVALID_PATH', `${path} belongs to a running program, and may hold its keys.`);
+  if (isNotebookName(path) || isNotebookName(real))
+    throw new SaysoError(
+      'INVALID_PATH',
+      `${path} is a notebook. Use the notebook tools, such as jupyter_get_cells and jupyter_update_cell.`,
+    );
+  const isInside = isWithin(root, real);
+  return { real, isInside, shown: isInside ? relative(root, real) || '.' : real };
+}
+
+/** Makes sure that no link was put in the way while a card waited. */
+export function checkUnmoved(folders: Folders, path: string, place: Place): void {
+  if (locate(folders, path).real !== place.real)
+    throw new SaysoError('INVALID_PATH', `${path} now leads elsewhere than the person was shown. Nothing was done.`);
+}
+
+/** Follows every link, also where the file at the end doesn't exist yet. */
+export function realPathOf(path: string): string {
+  try {
+    return realpathSync.native(path);
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== 'ENOENT' || dirname(path) === path) throw error;
+  }
+  const parent = realPathOf(dirname(path));
+  const last = join(parent, basename(path));
+  const isLink = lstatSync(last, { throwIfNoEntry: false })?.isSymbolicLink();
+  return isLink ? realPathOf(resolve(parent, readlinkSync(last))) : last;
+}

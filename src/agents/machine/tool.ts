@@ -1,0 +1,51 @@
+import type { z } from 'zod';
+import type { MachineRequest } from '../../core/approval/rule.ts';
+import { readRequest } from '../../core/rules/requests.ts';
+import { checkUnmoved, type Folders, locate, type Place } from './paths.ts';
+
+export interface MachineCall {
+  readonly folders: Folders;
+  readonly signal: AbortSignal;
+  /** Resolves on a yes from the gate. Anything else ends the call. */
+  ask(request: MachineRequest): Promise<void>;
+}
+
+export interface MachineResult {
+  readonly text: string;
+  readonly failed?: boolean;
+  readonly image?: { readonly mimeType: string; readonly data: string };
+}
+
+/**
+ * A tool for files, commands or the web. Sayso does this work itself, in place of the agent's built-in tools, so that
+ * what happens is exactly what the card showed.
+ */
+export interface MachineTool<Input extends z.ZodObject = z.ZodObject> {
+  readonly name: string;
+  /** The built-in tool that it stands in for, and whose inputs it takes. */
+  readonly replaces: string;
+  readonly description: string;
+  readonly input: Input;
+  /** It asks in every mode, unless a rule covers it. */
+  readonly asks: boolean;
+  /** One line for its step. */
+  title(input: z.infer<Input>): string;
+  run(input: z.infer<Input>, call: MachineCall): Promise<MachineResult>;
+}
+
+/** How many characters of a file, a search, a page or a command's output one result holds. */
+export const RESULT_LIMIT = 40_000;
+
+export function defineMachineTool<Input extends z.ZodObject>(tool: MachineTool<Input>): MachineTool {
+  return tool;
+}
+
+/** Asks first for a path outside the folder, before anything is known of what is there. */
+export async function locateToRead(path: string, call: MachineCall): Promise<Place> {
+  const place = locate(call.folders, path);
+  if (!place.isInside) {
+    await call.ask(readRequest(place));
+    checkUnmoved(call.folders, path, place);
+  }
+  return place;
+}
