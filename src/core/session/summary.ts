@@ -1,4 +1,5 @@
 import type { Mode, NotebookNeed } from '../approval/modes.ts';
+import type { Mention } from './entries.ts';
 
 /** What only a chat has. */
 export interface ChatDetails {
@@ -6,7 +7,7 @@ export interface ChatDetails {
   readonly model: string | null;
   readonly models: readonly { readonly id: string; readonly name: string }[];
   /** Messages that wait for the turn to end. */
-  readonly queued: readonly { readonly id: string; readonly text: string }[];
+  readonly queued: readonly { readonly id: string; readonly text: string; readonly mention?: Omit<Mention, 'name'> }[];
   /** Says so where Sayso can't hold this agent's own tools. */
   readonly caveat?: string;
 }

@@ -1,0 +1,70 @@
+import { fromSayso } from '../../agents/agent.ts';
+import { cellAccess, notebookAccess } from '../../core/notebook/access.ts';
+import type { Entry, Mention } from '../../core/session/entries.ts';
+import type { Session } from '../../core/session/session.ts';
+import { cutToBytes, newId } from '../../core/text.ts';
+import type { OpenNotebook } from '../../core/workspace.ts';
+import type { Surroundings } from './surroundings.ts';
+
+const SELECTION_LIMIT = 8192;
+const RECAP_MESSAGES = 20;
+const RECAP_BYTES = 2048;
+
+type Pointer = Omit<Mention, 'name'>;
+
+/** Undefined where the cell has gone. */
+export async function nameMention(pointer: Pointer, { workspace }: Surroundings): Promise<Mention | undefined> {
+  const notebook = await workspace.open(pointer.notebookPath).catch(() => undefined);
+  if (!notebook?.document.find(pointer.cellId)) return undefined;
+  return { ...pointer, name: notebook.runner.name(pointer.cellId) };
+}
+
+/** What goes before the person's message: where they are, and what they have done since the agent last heard. */
+export async function briefingFor(
+  session: Session,
+  mention: Mention | undefined,
+  around: Surroundings,
+): Promise<string[]> {
+  const { presence } = around;
+  const own = await visibleNotebook(session.state.notebookPath, around);
+  const front = await visibleNotebook(mention?.notebookPath ?? presence.frontPath, around);
+  if (front) await presence.collectTyping(front.path);
+  const pointer = mention ?? (front && presence.focusIn(front.path));
+
+  const lines: string[] = [];
+  if (own) lines.push(`Your tools default to the notebook ${own.path}.`);
+  if (front && front !== own) lines.push(`The person is looking at the notebook ${front.path}.`);
+  const cell = pointer && front?.document.find(pointer.cellId);
+  if (front && cell && cellAccess(cell) !== 'none') {
+    const lead = mention ? 'The message is about' : 'The person has selected';
+    lines.push(`${lead} the cell ${front.runner.name(cell.id)} (id ${cell.id}).`);
+    if (pointer.selectedText)
+      lines.push(`The selected text: ${JSON.stringify(cutToBytes(pointer.selectedText, SELECTION_LIMIT))}`);
+  } else if (mention) {
+    const text = `${mention.name} is hidden from agents, so ${session.state.agentName} was not told of it.`;
+    session.record({ kind: 'notice', id: newId(), tone: 'info', text });
+  }
+  if (session.state.mode === 'plan') lines.push('The session is in Plan.');
+  return [...lines, ...session.takeNotices()];
+}
+
+/** What was said before the latest message, for an agent that doesn't have it. */
+export function recapOf(entries: readonly Entry[]): string {
+  const earlier = entries.slice(
+    0,
+    entries.findLastIndex(({ kind }) => kind === 'person'),
+  );
+  const said = earlier.flatMap((entry) =>
+    entry.kind === 'person' || entry.kind === 'agent'
+      ? `${entry.kind === 'person' ? 'Person' : 'You'}: ${entry.text}`
+      : [],
+  );
+  return said.length > 0
+    ? fromSayso(['Earlier in this chat:', ...said.slice(-RECAP_MESSAGES).map((text) => cutToBytes(text, RECAP_BYTES))])
+    : '';
+}
+
+async function visibleNotebook(path: string | null, { workspace }: Surroundings): Promise<OpenNotebook | undefined> {
+  const notebook = path === null ? undefined : await workspace.open(path).catch(() => undefined);
+  return notebook && notebookAccess(notebook.document.metadata) !== 'none' ? notebook : undefined;
+}

@@ -1,0 +1,127 @@
+import { z } from 'zod';
+import type { OwnToolHost } from '../../agents/acp/tool-calls.ts';
+import type { Toolbox } from '../../agents/claude/tool-server.ts';
+import type { MachineCall, MachineResult, MachineTool } from '../../agents/machine/tool.ts';
+import { MACHINE_TOOLS } from '../../agents/machine/tools.ts';
+import { messageOf } from '../../core/errors.ts';
+import type { Session } from '../../core/session/session.ts';
+import { cutToBytes } from '../../core/text.ts';
+import { TOOLS } from '../../core/tools/index.ts';
+import { toMcpResult } from '../mcp/result.ts';
+import { saysoHome } from '../storage/home.ts';
+import type { Surroundings } from './surroundings.ts';
+
+const OUTPUT_LIMIT = 4096;
+const TITLE_LIMIT = 200;
+
+/** The gate said no, and has finished the step. */
+class Refusal extends Error {}
+
+/** Takes a chat agent's tool calls to the gate, and keeps a step for each. */
+export class Steps implements Toolbox, OwnToolHost {
+  readonly tools = [...TOOLS, ...MACHINE_TOOLS];
+  readonly #session: Session;
+  readonly #around: Surroundings;
+  readonly #turnSignal: () => AbortSignal;
+
+  constructor(session: Session, around: Surroundings, turnSignal: () => AbortSignal) {
+    this.#session = session;
+    this.#around = around;
+    this.#turnSignal = turnSignal;
+  }
+
+  announce(callId: string, name: string, input: unknown): void {
+    const { gate } = this.#around;
+    const tool = machineTool(name);
+    if (!tool) return void gate.announce(this.#session, callId, name, input);
+    const parsed = tool.input.safeParse(input);
+    if (!tool.asks || !parsed.success) return;
+    // Such a tool does nothing before it asks, so running it that far finds its question.
+    const ask: MachineCall['ask'] = async (request) => {
+      gate.announceMachine(this.#session, callId, request);
+      throw new Refusal();
+    };
+    tool.run(parsed.data, { ...this.#machineCall(callId, this.#turnSignal()), ask }).catch(() => {});
+  }
+
+  async call(callId: string, name: string, input: unknown, signal: AbortSignal): ReturnType<Toolbox['call']> {
+    const call = this.#machineCall(callId, signal);
+    const tool = machineTool(name);
+    if (!tool) {
+      // Given structured content, Claude would leave the text out.
+      const result = await this.#around.gate.call(this.#session, name, input, { callId, signal: call.signal });
+      const { content, isError } = await toMcpResult(result);
+      return { content, isError };
+    }
+    const { text, image, failed } = await this.#run(callId, tool, input, call);
+    const [, ...images] = (await toMcpResult({ payload: {}, images: image ? [image] : [], isError: false })).content;
+    return { content: [{ type: 'text', text }, ...images], isError: failed };
+  }
+
+  async decide(
+    callId: string,
+    title: string,
+    signal: AbortSignal,
+    ask: (call: MachineCall) => Promise<void>,
+  ): Promise<string | null> {
+    this.#begin(callId, title);
+    const call = this.#machineCall(callId, signal);
+    try {
+      call.signal.throwIfAborted();
+      await ask(call);
+      return null;
+    } catch (error) {
+      return this.#fail(callId, error, call).text;
+    }
+  }
+
+  finish(callId: string, title: string, result: MachineResult): void {
+    this.#begin(callId, title);
+    this.#end(callId, result);
+  }
+
+  async #run(callId: string, tool: MachineTool, input: unknown, call: MachineCall): Promise<MachineResult> {
+    const parsed = tool.input.safeParse(input);
+    this.#begin(callId, parsed.success ? tool.title(parsed.data) : `Use ${tool.name}`);
+    try {
+      if (!parsed.success) throw new Error(z.prettifyError(parsed.error));
+      return this.#end(callId, await tool.run(parsed.data, call));
+    } catch (error) {
+      return this.#fail(callId, error, call);
+    }
+  }
+
+  #machineCall(callId: string, ownSignal: AbortSignal): MachineCall {
+    const { gate, root } = this.#around;
+    const signal = AbortSignal.any([ownSignal, this.#turnSignal()]);
+    return {
+      folders: { root, home: saysoHome() },
+      signal,
+      ask: async (request) => {
+        const answer = await gate.ask(this.#session, request, { callId, signal });
+        if (!answer.allowed) throw new Refusal(answer.message);
+      },
+    };
+  }
+
+  #begin(id: string, title: string): void {
+    if (this.#session.hasEntry(id)) return;
+    this.#session.record({ kind: 'step', id, title: cutToBytes(title, TITLE_LIMIT), status: 'working' });
+  }
+
+  #end(callId: string, result: MachineResult): MachineResult {
+    this.#session.takeAnnounced(callId);
+    const output = cutToBytes(result.text, OUTPUT_LIMIT);
+    this.#session.updateStep(callId, { status: result.failed ? 'failed' : 'done', output });
+    return result;
+  }
+
+  #fail(callId: string, error: unknown, { signal }: MachineCall): MachineResult {
+    if (error instanceof Refusal) return { text: error.message };
+    return this.#end(callId, { text: signal.aborted ? 'Stopped.' : messageOf(error), failed: true });
+  }
+}
+
+function machineTool(name: string): MachineTool | undefined {
+  return MACHINE_TOOLS.find((tool) => tool.name === name || tool.replaces === name);
+}

@@ -1,0 +1,19 @@
+import type { Endpoint } from '../../agents/acp/acp-agent.ts';
+import type { Gate } from '../../core/session/gate.ts';
+import type { Presence } from '../../core/session/presence.ts';
+import type { Session } from '../../core/session/session.ts';
+import type { Sessions } from '../../core/session/sessions.ts';
+import type { Workspace } from '../../core/workspace.ts';
+import type { SettingsStore } from '../settings/settings-store.ts';
+
+/** The parts of the server that chats use. */
+export interface Surroundings {
+  /** The real path of the served folder. */
+  readonly root: string;
+  readonly gate: Gate;
+  readonly sessions: Sessions;
+  readonly settings: SettingsStore;
+  readonly workspace: Workspace;
+  readonly presence: Presence;
+  readonly mcp: { grant(session: Session): Endpoint };
+}
