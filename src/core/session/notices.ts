@@ -9,7 +9,7 @@ const VERBS = { insert: 'added', delete: 'deleted', move: 'moved', update: 'edit
 /** Keeps each agent informed of what the person does to the notebooks that it has seen. */
 export function keepAgentsInformed(workspace: Workspace, sessions: Sessions): void {
   workspace.opened.on((notebook) => {
-    notebook.document.changed.on((change) => {
+    const stop = notebook.document.changed.on((change) => {
       if (change.author.kind !== 'person' && change.author.kind !== 'disk') return;
       if (notebookAccess(notebook.document.metadata) === 'none') return;
       for (const session of sessions.all) {
@@ -19,6 +19,7 @@ export function keepAgentsInformed(workspace: Workspace, sessions: Sessions): vo
         if (news.length > 0) session.update({ notices: { ...notices, ...Object.fromEntries(news) } });
       }
     });
+    workspace.removed.on(({ path }) => path === notebook.path && stop());
   });
 
   workspace.removed.on(({ path, to }) => {

@@ -1,0 +1,63 @@
+import { messageOf } from '../core/errors.ts';
+import type { RunningServer } from '../server/server.ts';
+import { locate, type Options } from './options.ts';
+import { visitRunning } from './running.ts';
+
+const UNUSED_MS = 60_000;
+const CHECK_MS = 5000;
+
+export async function serve(path: string, options: Options): Promise<void> {
+  const { root, notebook } = locate(path);
+  const visit = { notebook, open: options.open ?? true, agentToken: options.json ?? false };
+
+  const running = await visitRunning(root, visit);
+  if (running) {
+    const ignored = [options.port, options.mode, options.python, options.jupyterUrl].some(Boolean);
+    console.log(options.json ? JSON.stringify(running) : `Sayso already serves ${root} at ${running.url}`);
+    if (ignored) console.error('sayso: The Sayso that already serves this folder keeps the options that it started with.');
+    return;
+  }
+
+  const { startServer } = await import('../server/server.ts');
+  const server = await startServer({ ...options, root, jupyterToken: process.env.JUPYTER_TOKEN });
+  const addresses = await server.greet(visit).catch(async (error: unknown) => {
+    await server.close();
+    throw error;
+  });
+  const stop = stopper(server);
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, stop);
+  // A fault in one call must not take the kernels, and all that they hold, with it.
+  process.on('unhandledRejection', (error) => console.error(error));
+  if (options.untilUnused) {
+    stopWhenUnused(server, stop);
+    // An agent's process reads this, so it must not hold the person's link. Soon no one reads at all.
+    for (const stream of [process.stdout, process.stderr]) stream.on('error', () => undefined);
+    console.log('Sayso is ready.');
+  } else if (options.json) {
+    console.log(JSON.stringify(addresses));
+  } else {
+    console.log(`Sayso is serving ${root}\n\n  ${addresses.url}\n\nPress Ctrl-C to stop.`);
+  }
+}
+
+/** Ctrl-C under npm comes twice, so a second signal doesn't cut the saving short. */
+function stopper(server: RunningServer): () => void {
+  let stopping: Promise<never> | undefined;
+  return () => {
+    stopping ??= server.close().then(
+      () => process.exit(0),
+      (error: unknown) => {
+        console.error(`sayso: ${messageOf(error)}`);
+        process.exit(1);
+      },
+    );
+  };
+}
+
+function stopWhenUnused(server: RunningServer, stop: () => void): void {
+  let unusedMs = 0;
+  setInterval(async () => {
+    unusedMs = (await server.isInUse()) ? 0 : unusedMs + CHECK_MS;
+    if (unusedMs >= UNUSED_MS) stop();
+  }, CHECK_MS);
+}

@@ -1,0 +1,43 @@
+import { once } from 'node:events';
+import { createServer, type IncomingMessage, type Server } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import type { Duplex } from 'node:stream';
+import { getRequestListener } from '@hono/node-server';
+import type { Hono } from 'hono';
+
+export const HOST = '127.0.0.1';
+
+export type Upgrade = (request: IncomingMessage, socket: Duplex, head: Buffer) => void;
+
+/** Takes the port, and answers nothing until `route` is called. */
+export async function listen(port: number): Promise<{ server: Server; port: number }> {
+  const server = createServer({ noDelay: true }).listen(port, HOST);
+  await once(server, 'listening');
+  return { server, port: (server.address() as AddressInfo).port };
+}
+
+export function route(server: Server, app: Hono, upgrades: ReadonlyMap<string | undefined, Upgrade>): void {
+  const serve = getRequestListener(app.fetch);
+  server.on('request', (request, response) => {
+    if (isLocal(request)) void serve(request, response);
+    else response.writeHead(403).end('Sayso answers only its own page, and programs on this machine.');
+  });
+  server.on('upgrade', (request, socket, head) => {
+    socket.on('error', () => socket.destroy());
+    const upgrade = upgrades.get(request.url);
+    if (upgrade && isLocal(request)) upgrade(request, socket, head);
+    else refuseUpgrade(socket);
+  });
+}
+
+export function refuseUpgrade(socket: Duplex): void {
+  socket.end('HTTP/1.1 403 Forbidden\r\n\r\n');
+}
+
+/**
+ * A web site can reach loopback under a name of its own, or from its own origin; both are turned away. The port in
+ * the name is free, so that a tunnel may forward another.
+ */
+function isLocal({ headers: { host = '', origin } }: IncomingMessage): boolean {
+  return /^(127\.0\.0\.1|localhost|\[::1\])(:\d+)?$/.test(host) && (origin === undefined || origin === `http://${host}`);
+}

@@ -1,0 +1,25 @@
+import { join } from 'node:path';
+import { z } from 'zod';
+import { hashSource } from '../core/text.ts';
+import { HOST } from './http/listen.ts';
+import { folderHome } from './storage/home.ts';
+import { StoredFile } from './storage/stored-file.ts';
+
+const schema = z.object({
+  /** Kept after the server ends, so that the next one comes back where tabs and agents look for it. */
+  port: z.int(),
+  /** `token` lets a `sayso` command connect an agent or have the browser opened. It can answer no card. */
+  running: z.object({ pid: z.int(), token: z.string() }).nullable(),
+});
+export type Instance = z.infer<typeof schema>;
+
+/** Says where the Sayso that serves this folder is, or was last. */
+export function instanceFile(root: string): StoredFile<Instance> {
+  // A port of the folder's own, below those that systems hand to outgoing connections.
+  const port = 20_000 + (Number.parseInt(hashSource(root).slice(0, 8), 16) % 10_000);
+  return new StoredFile(join(folderHome(root), 'server.json'), { version: 1, schema, empty: { port, running: null } });
+}
+
+export function mcpUrlOn(port: number): string {
+  return `http://${HOST}:${port}/mcp`;
+}

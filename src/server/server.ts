@@ -1,0 +1,95 @@
+import type { Server } from 'node:http';
+import { Hono } from 'hono';
+import open from 'open';
+import { WebSocketServer } from 'ws';
+import type { Mode } from '../core/approval/modes.ts';
+import { type KernelOptions, openKernels } from '../kernels/index.ts';
+import { PageCredentials } from './auth/page-credentials.ts';
+import { newSecret } from './auth/secret.ts';
+import { type Addresses, controlRoutes, holdsToken, type Visit } from './http/control.ts';
+import { HOST, listen, refuseUpgrade, route, type Upgrade } from './http/listen.ts';
+import { pageRoutes } from './http/page-routes.ts';
+import { instanceFile, mcpUrlOn } from './instance.ts';
+import { mcpRoutes } from './mcp/http-endpoint.ts';
+import { servePipe } from './mcp/pipe.ts';
+import { servePage } from './pages/page-socket.ts';
+import { createServices } from './services.ts';
+
+export interface ServerOptions extends KernelOptions {
+  /** With none or 0, the folder's last port if that is free, else any. */
+  readonly port?: number;
+  readonly mode?: Mode;
+}
+
+export interface RunningServer {
+  /** Opens the notebook, and the browser if asked to. The link that it gives holds the person's key. */
+  greet(visit: Visit): Promise<Addresses>;
+  /** A page or a program is connected, or a cell is running. */
+  isInUse(): Promise<boolean>;
+  /** Saves everything, and ends the kernels and the agents. */
+  close(): Promise<void>;
+}
+
+export async function startServer(options: ServerOptions): Promise<RunningServer> {
+  const { root } = options;
+  const instance = instanceFile(root);
+  const kernels = await openKernels(options);
+  const { server, port } = await takePort(options.port, instance.read().port);
+  const mcp = mcpUrlOn(port);
+  const services = createServices(root, kernels, mcp, options.mode);
+  const { workspace, presence, gate, agents, sessions } = services;
+  const credentials = new PageCredentials(root);
+  const controlToken = newSecret();
+
+  const greet = async (visit: Visit, key?: string): Promise<Addresses> => {
+    const path = visit.notebook === null ? null : (await workspace.open(visit.notebook)).path;
+    const page = `http://${HOST}:${port}/${path === null ? '' : `?notebook=${encodeURIComponent(path)}`}`;
+    if (path !== null) presence.show(path, { activate: true });
+    if (visit.open) {
+      presence.expectPage();
+      // Without a browser, the printed link still works.
+      open(`${page}#key=${credentials.oneTimeKey()}`).catch(() => undefined);
+    }
+    return { url: key ? `${page}#key=${key}` : page, mcp, agentToken: visit.agentToken ? agents.admit().token : undefined };
+  };
+
+  const app = new Hono()
+    .route('/', mcpRoutes(gate, agents))
+    .route('/', controlRoutes(controlToken, greet))
+    .route('/', services.notebooks.routes)
+    .route('/', pageRoutes(credentials));
+  const sockets = new WebSocketServer({ noServer: true });
+  const toPage: Upgrade = (request, socket, head) =>
+    sockets.handleUpgrade(request, socket, head, (page) => servePage(page, credentials, services.welcome));
+  const toPipe: Upgrade = (request, socket) => {
+    if (!holdsToken(request.headers.authorization, controlToken)) return refuseUpgrade(socket);
+    socket.write('HTTP/1.1 101 Switching Protocols\r\nConnection: Upgrade\r\nUpgrade: mcp\r\n\r\n');
+    servePipe(socket, gate, agents, sessions);
+  };
+  route(server, app, new Map([['/socket', toPage], ['/control/mcp', toPipe]]));
+  instance.write({ port, running: { pid: process.pid, token: controlToken } });
+
+  const runners = new Set<{ runs: readonly unknown[] }>();
+  workspace.opened.on(({ runner }) => runners.add(runner));
+  return {
+    greet: (visit) => greet(visit, credentials.lastingKey()),
+    isInUse: async () =>
+      [...runners].some(({ runs }) => runs.length > 0) ||
+      (await new Promise<number>((resolve) => server.getConnections((_, count) => resolve(count)))) > 0,
+    async close() {
+      server.close();
+      server.closeAllConnections();
+      for (const socket of sockets.clients) socket.terminate();
+      await services.close();
+      instance.write({ port, running: null });
+    },
+  };
+}
+
+async function takePort(wanted: number | undefined, last: number): Promise<{ server: Server; port: number }> {
+  if (!wanted) return listen(last).catch(() => listen(0));
+  return listen(wanted).catch((error: NodeJS.ErrnoException) => {
+    const cause = error.code === 'EADDRINUSE' ? 'is already in use' : `can't be used (${error.code})`;
+    throw new Error(`Port ${wanted} ${cause}. Choose another with --port, or let Sayso pick one with --port 0.`);
+  });
+}

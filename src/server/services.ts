@@ -1,0 +1,79 @@
+import manifest from '../../package.json' with { type: 'json' };
+import type { Mode } from '../core/approval/modes.ts';
+import { Gate } from '../core/session/gate.ts';
+import { type SessionDefaults, Sessions } from '../core/session/sessions.ts';
+import type { Kernels } from '../kernels/index.ts';
+import { createChatService } from './chat/index.ts';
+import { setUpFor } from './mcp/connect.ts';
+import { OutsideAgents } from './mcp/outside-agents.ts';
+import { createNotebookService } from './notebooks/index.ts';
+import { PagePresence } from './pages/page-presence.ts';
+import type { Welcome } from './pages/page-socket.ts';
+import { sessionCalls } from './sessions/session-calls.ts';
+import { SessionFeed } from './sessions/session-feed.ts';
+import { SessionStore } from './sessions/session-store.ts';
+import { FolderRuleStore } from './settings/folder-rule-store.ts';
+import { SettingsStore } from './settings/settings-store.ts';
+import { FolderWorkspace } from './workspace/index.ts';
+
+export type Services = ReturnType<typeof createServices>;
+
+/** Makes the parts that serve one folder, and joins them. `mode` overrides the settings for new sessions. */
+export function createServices(root: string, kernels: Kernels, mcpUrl: string, mode: Mode | undefined) {
+  const workspace = new FolderWorkspace(root, kernels);
+  const notebooks = createNotebookService(workspace);
+  const settings = new SettingsStore();
+  const folderRules = new FolderRuleStore(root);
+  const presence = new PagePresence();
+
+  const defaults = (): SessionDefaults => {
+    const { runWithoutAsking, mode: preferred } = settings.current;
+    return { mode: mode ?? (runWithoutAsking ? 'manual' : preferred), runWithoutAsking };
+  };
+  // A settings file that can't be read is better met now than at an agent's first call.
+  defaults();
+
+  const sessions = new Sessions(defaults);
+  const gate = new Gate(workspace, presence, sessions, folderRules);
+  const feed = new SessionFeed(sessions, gate.cards);
+  const store = new SessionStore(root, sessions);
+  store.load();
+  const agents = new OutsideAgents(root, sessions);
+  const chat = createChatService({
+    root,
+    gate,
+    sessions,
+    settings,
+    workspace,
+    presence,
+    mcp: { grant: (session) => ({ url: mcpUrl, ...agents.admit(() => session) }) },
+  });
+
+  const welcome: Welcome = (page, wasClosed) => {
+    const sendSettings = (): void => page.send('settings', { ...settings.view(), startMode: defaults().mode });
+    page.send('welcome', { folder: { name: workspace.name, root }, version: manifest.version, filesUrl: notebooks.filesUrl });
+    feed.add(page);
+    sendSettings();
+    page.disconnected.on(settings.changed.on(sendSettings));
+    const presenceCalls = presence.arrive(page, wasClosed);
+    for (const { subject } of gate.cards.all) {
+      if ('notebookPath' in subject) presence.show(subject.notebookPath, { activate: false });
+    }
+    return {
+      ...presenceCalls,
+      ...notebooks.handlersFor(page),
+      ...sessionCalls(page, { sessions, gate, workspace, presence }),
+      ...chat.handlers,
+      ...settings.handlers,
+      ...folderRules.handlers,
+      'agents.connect': ({ agent }) => setUpFor(agent, mcpUrl, agents.stored),
+    };
+  };
+
+  const close = async (): Promise<void> => {
+    await Promise.allSettled([chat.close(), workspace.close()]);
+    store.flush();
+    await kernels.shutdown();
+  };
+  return { workspace, notebooks, presence, sessions, gate, agents, welcome, close };
+}

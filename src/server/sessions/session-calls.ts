@@ -1,0 +1,36 @@
+import { messageOf } from '../../core/errors.ts';
+import type { Gate } from '../../core/session/gate.ts';
+import { runForPerson } from '../../core/session/person-run.ts';
+import type { Presence } from '../../core/session/presence.ts';
+import { restoreTurn } from '../../core/session/restore.ts';
+import type { Sessions } from '../../core/session/sessions.ts';
+import type { Workspace } from '../../core/workspace.ts';
+import type { Handlers, Method } from '../../protocol/calls.ts';
+import type { Page } from '../page.ts';
+
+type SessionCalls = Extract<Method, `session.${string}`> | 'card.answer' | 'notebook.run';
+
+/** What only the person can do to sessions and cards. */
+export function sessionCalls(
+  page: Page,
+  { sessions, gate, workspace, presence }: { sessions: Sessions; gate: Gate; workspace: Workspace; presence: Presence },
+): Handlers<SessionCalls> {
+  return {
+    'card.answer': ({ cardId, version, answer }) => gate.cards.answer(cardId, version, answer),
+    'notebook.run': async (wish) => {
+      const outcome = runForPerson(await workspace.open(wish.path), wish, gate.cards);
+      if ('prompt' in outcome) return outcome.prompt;
+      outcome.run.done.catch((error: unknown) => page.send('toast', { text: messageOf(error) }));
+      return null;
+    },
+    'session.entries': ({ sessionId }) => sessions.get(sessionId).entries,
+    'session.setMode': ({ sessionId, mode }) => sessions.get(sessionId).setMode(mode),
+    'session.setProposeMode': ({ sessionId, on }) => sessions.get(sessionId).update({ mode: on ? 'manual' : 'auto', grants: [] }),
+    'session.rename': ({ sessionId, title }) => sessions.get(sessionId).update({ title }),
+    'session.markRead': ({ sessionId }) => sessions.get(sessionId).update({ unread: false }),
+    'session.close': ({ sessionId }) => sessions.close(sessions.get(sessionId)),
+    'session.reopen': ({ sessionId }) => sessions.get(sessionId).update({ closed: false }),
+    'session.delete': ({ sessionId }) => sessions.delete(sessions.get(sessionId)),
+    'session.restore': ({ sessionId, entryId }) => restoreTurn(sessions.get(sessionId), entryId, workspace, presence),
+  };
+}

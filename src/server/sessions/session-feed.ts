@@ -1,0 +1,55 @@
+import type { Cards } from '../../core/session/cards.ts';
+import { type Entry, putEntry } from '../../core/session/entries.ts';
+import type { Sessions } from '../../core/session/sessions.ts';
+import type { Page } from '../page.ts';
+
+/** Tells every page of sessions, their entries and their cards. All that changes in one tick goes out together. */
+export class SessionFeed {
+  readonly #pages = new Set<Page>();
+  readonly #sessions: Sessions;
+  readonly #cards: Cards;
+  readonly #due = { sessions: false, cards: false, entries: new Map<string, Map<string, Entry>>() };
+  #flush: NodeJS.Immediate | undefined;
+
+  constructor(sessions: Sessions, cards: Cards) {
+    this.#sessions = sessions;
+    this.#cards = cards;
+    sessions.changed.on(() => this.#mark({ sessions: true }));
+    cards.changed.on(() => this.#mark({ cards: true }));
+    sessions.added.on((session) =>
+      session.recorded.on((entry) => {
+        const entries = this.#due.entries.get(session.id) ?? new Map();
+        putEntry(entries, entry);
+        this.#due.entries.set(session.id, entries);
+        this.#mark({});
+      }),
+    );
+  }
+
+  add(page: Page): void {
+    this.#pages.add(page);
+    page.disconnected.on(() => this.#pages.delete(page));
+    this.#sendSessions(page);
+    page.send('cards', this.#cards.all);
+  }
+
+  #mark(due: { sessions?: true; cards?: true }): void {
+    Object.assign(this.#due, due);
+    this.#flush ??= setImmediate(() => this.#send());
+  }
+
+  #send(): void {
+    const { sessions, cards, entries } = this.#due;
+    for (const page of this.#pages) {
+      if (sessions) this.#sendSessions(page);
+      for (const [sessionId, changed] of entries) page.send('entries', { sessionId, entries: [...changed.values()] });
+      if (cards) page.send('cards', this.#cards.all);
+    }
+    Object.assign(this.#due, { sessions: false, cards: false, entries: new Map() });
+    this.#flush = undefined;
+  }
+
+  #sendSessions(page: Page): void {
+    page.send('sessions', this.#sessions.all.map(({ summary }) => summary));
+  }
+}

@@ -1,0 +1,97 @@
+import { mkdirSync, readdirSync, rmSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { z } from 'zod';
+import { messageOf } from '../../core/errors.ts';
+import { type Entry, putEntry } from '../../core/session/entries.ts';
+import { Session } from '../../core/session/session.ts';
+import type { Sessions } from '../../core/session/sessions.ts';
+import { type SessionState, sessionState } from '../../core/session/state.ts';
+import { folderHome } from '../storage/home.ts';
+import { StoredFile } from '../storage/stored-file.ts';
+import { HistoryFile, type HistoryRecord } from './history-file.ts';
+
+/** A reply that streams in is written this often, not at each word. */
+const WRITE_MS = 50;
+
+const FORMAT = { version: 1, schema: z.object({ session: sessionState.nullable() }), empty: { session: null } };
+
+/** Keeps a folder's sessions in Sayso's own folder: for each, a small file of its state and a log of its history. */
+export class SessionStore {
+  readonly #directory: string;
+  readonly #sessions: Sessions;
+  readonly #histories = new Map<string, HistoryFile>();
+  readonly #written = new Map<string, SessionState>();
+  readonly #due = new Map<Session, Map<string, Entry>>();
+  #timer: NodeJS.Timeout | undefined;
+
+  constructor(root: string, sessions: Sessions) {
+    this.#directory = join(folderHome(root), 'sessions');
+    this.#sessions = sessions;
+    mkdirSync(this.#directory, { recursive: true, mode: 0o700 });
+    sessions.changed.on((session) => this.#dueFor(session));
+    sessions.added.on((session) => {
+      session.recorded.on((entry) => putEntry(this.#dueFor(session), entry));
+      // At once: the change that it can undo is on its way to the notebook's file.
+      session.turnChanged.on((turn) => this.#write(session, [{ turn }]));
+    });
+    sessions.deleted.on(({ id }) => {
+      for (const ending of ['json', 'jsonl']) rmSync(join(this.#directory, `${id}.${ending}`), { force: true });
+    });
+  }
+
+  load(): void {
+    for (const name of readdirSync(this.#directory).filter((name) => name.endsWith('.json'))) {
+      const id = basename(name, '.json');
+      const state = tolerating(() => this.#stateFile(id).read().session);
+      if (!state) continue;
+      this.#written.set(id, state);
+      const session = this.#sessions.add(new Session(state, () => this.#history(id).read()));
+      // Its agent's token ended with the last process.
+      if (!state.chat && state.agentKey === null && !state.closed) this.#sessions.close(session);
+    }
+  }
+
+  flush(): void {
+    clearTimeout(this.#timer);
+    this.#timer = undefined;
+    for (const [session, entries] of this.#due) this.#write(session, [...entries.values()].map((entry) => ({ entry })));
+    this.#due.clear();
+  }
+
+  #dueFor(session: Session): Map<string, Entry> {
+    const entries = this.#due.get(session) ?? new Map();
+    this.#due.set(session, entries);
+    this.#timer ??= setTimeout(() => this.flush(), WRITE_MS);
+    return entries;
+  }
+
+  #write(session: Session, records: readonly HistoryRecord[]): void {
+    const { id, state } = session;
+    if (!this.#sessions.has(id)) return;
+    tolerating(() => {
+      if (this.#written.get(id) !== state) this.#stateFile(id).write({ session: state });
+      this.#written.set(id, state);
+      if (records.length > 0) this.#history(id).add(records, () => ({ entries: session.entries, turns: session.turns.all }));
+    });
+  }
+
+  #stateFile(id: string): StoredFile<{ session: SessionState | null }> {
+    return new StoredFile(join(this.#directory, `${id}.json`), FORMAT);
+  }
+
+  #history(id: string): HistoryFile {
+    const history = this.#histories.get(id) ?? new HistoryFile(join(this.#directory, `${id}.jsonl`));
+    this.#histories.set(id, history);
+    return history;
+  }
+}
+
+/** One session that can't be read or written must not stop the work in the others. */
+function tolerating<T>(work: () => T): T | undefined {
+  try {
+    return work();
+  } catch (error) {
+    console.error(messageOf(error));
+    return undefined;
+  }
+}
