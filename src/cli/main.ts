@@ -21,7 +21,9 @@ const program = new Command('sayso')
   .option('--no-open', "don't open the browser")
   .addOption(new Option('--mode <mode>', 'the mode that new sessions start in').choices(MODES))
   .option('--python <path>', 'the Python to run notebooks with, or "embedded"')
-  .addOption(new Option('--jupyter-url <url>', "use this Jupyter Server's kernels (token in JUPYTER_TOKEN)").conflicts('python'))
+  .addOption(
+    new Option('--jupyter-url <url>', "use this Jupyter Server's kernels (token in JUPYTER_TOKEN)").conflicts('python'),
+  )
   .option('--json', "once ready, print one line with the link, the MCP endpoint and an agent's token")
   .addOption(new Option('--until-unused', 'end once nothing has been connected for a minute').hideHelp())
   .configureHelp({ showGlobalOptions: true })

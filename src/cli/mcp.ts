@@ -37,8 +37,19 @@ function dial(root: string): Promise<Socket | null> {
 async function startInBackground(path: string, { port, open, mode, python, jupyterUrl }: Options): Promise<void> {
   const values = Object.entries({ port, mode, python, 'jupyter-url': jupyterUrl });
   const flags = values.flatMap(([name, value]) => (value === undefined ? [] : [`--${name}=${value}`]));
-  const args = [packagePath('dist/server/sayso.js'), ...flags, '--until-unused', ...(open ? [] : ['--no-open']), '--', path];
-  const server = spawn(process.execPath, args, { detached: true, stdio: ['ignore', 'pipe', 'pipe'], windowsHide: true });
+  const args = [
+    packagePath('dist/server/sayso.js'),
+    ...flags,
+    '--until-unused',
+    ...(open ? [] : ['--no-open']),
+    '--',
+    path,
+  ];
+  const server = spawn(process.execPath, args, {
+    detached: true,
+    stdio: ['ignore', 'pipe', 'pipe'],
+    windowsHide: true,
+  });
   const complaint = text(server.stderr).catch(() => '');
   const [outcome] = await Promise.race([once(server.stdout, 'data'), once(server, 'exit')]);
   if (outcome !== 0 && !Buffer.isBuffer(outcome)) throw new Error((await complaint).replace(/^sayso: /, '').trim());

@@ -1,6 +1,5 @@
 import type { Addresses, Visit } from '../server/http/control.ts';
-import { HOST } from '../server/http/listen.ts';
-import { instanceFile } from '../server/instance.ts';
+import { HOST, instanceFile } from '../server/instance.ts';
 
 export interface Control {
   readonly url: string;

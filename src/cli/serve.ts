@@ -14,7 +14,8 @@ export async function serve(path: string, options: Options): Promise<void> {
   if (running) {
     const ignored = [options.port, options.mode, options.python, options.jupyterUrl].some(Boolean);
     console.log(options.json ? JSON.stringify(running) : `Sayso already serves ${root} at ${running.url}`);
-    if (ignored) console.error('sayso: The Sayso that already serves this folder keeps the options that it started with.');
+    if (ignored)
+      console.error('sayso: The Sayso that already serves this folder keeps the options that it started with.');
     return;
   }
 
@@ -42,9 +43,11 @@ export async function serve(path: string, options: Options): Promise<void> {
 
 /** Ctrl-C under npm comes twice, so a second signal doesn't cut the saving short. */
 function stopper(server: RunningServer): () => void {
-  let stopping: Promise<never> | undefined;
+  let stopping = false;
   return () => {
-    stopping ??= server.close().then(
+    if (stopping) return;
+    stopping = true;
+    server.close().then(
       () => process.exit(0),
       (error: unknown) => {
         console.error(`sayso: ${messageOf(error)}`);

@@ -1,9 +1,10 @@
 import { join } from 'node:path';
 import { z } from 'zod';
 import { hashSource } from '../core/text.ts';
-import { HOST } from './http/listen.ts';
 import { folderHome } from './storage/home.ts';
 import { StoredFile } from './storage/stored-file.ts';
+
+export const HOST = '127.0.0.1';
 
 const schema = z.object({
   /** Kept after the server ends, so that the next one comes back where tabs and agents look for it. */

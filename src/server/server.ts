@@ -7,9 +7,9 @@ import { type KernelOptions, openKernels } from '../kernels/index.ts';
 import { PageCredentials } from './auth/page-credentials.ts';
 import { newSecret } from './auth/secret.ts';
 import { type Addresses, controlRoutes, holdsToken, type Visit } from './http/control.ts';
-import { HOST, listen, refuseUpgrade, route, type Upgrade } from './http/listen.ts';
+import { listen, refuseUpgrade, route, type Upgrade } from './http/listen.ts';
 import { pageRoutes } from './http/page-routes.ts';
-import { instanceFile, mcpUrlOn } from './instance.ts';
+import { HOST, instanceFile, mcpUrlOn } from './instance.ts';
 import { mcpRoutes } from './mcp/http-endpoint.ts';
 import { servePipe } from './mcp/pipe.ts';
 import { servePage } from './pages/page-socket.ts';
@@ -50,7 +50,11 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
       // Without a browser, the printed link still works.
       open(`${page}#key=${credentials.oneTimeKey()}`).catch(() => undefined);
     }
-    return { url: key ? `${page}#key=${key}` : page, mcp, agentToken: visit.agentToken ? agents.admit().token : undefined };
+    return {
+      url: key ? `${page}#key=${key}` : page,
+      mcp,
+      agentToken: visit.agentToken ? agents.admit().token : undefined,
+    };
   };
 
   const app = new Hono()
@@ -66,7 +70,14 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
     socket.write('HTTP/1.1 101 Switching Protocols\r\nConnection: Upgrade\r\nUpgrade: mcp\r\n\r\n');
     servePipe(socket, gate, agents, sessions);
   };
-  route(server, app, new Map([['/socket', toPage], ['/control/mcp', toPipe]]));
+  route(
+    server,
+    app,
+    new Map([
+      ['/socket', toPage],
+      ['/control/mcp', toPipe],
+    ]),
+  );
   instance.write({ port, running: { pid: process.pid, token: controlToken } });
 
   const runners = new Set<{ runs: readonly unknown[] }>();

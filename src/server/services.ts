@@ -51,7 +51,11 @@ export function createServices(root: string, kernels: Kernels, mcpUrl: string, m
 
   const welcome: Welcome = (page, wasClosed) => {
     const sendSettings = (): void => page.send('settings', { ...settings.view(), startMode: defaults().mode });
-    page.send('welcome', { folder: { name: workspace.name, root }, version: manifest.version, filesUrl: notebooks.filesUrl });
+    page.send('welcome', {
+      folder: { name: workspace.name, root },
+      version: manifest.version,
+      filesUrl: notebooks.filesUrl,
+    });
     feed.add(page);
     sendSettings();
     page.disconnected.on(settings.changed.on(sendSettings));

@@ -47,11 +47,17 @@ export function mcpRoutes(gate: Gate, agents: OutsideAgents): Hono {
     // Clients from before 2026 get a transport with sessions: without one, their cancellations would go nowhere.
     const id = req.header('mcp-session-id');
     const transport = id === undefined ? await openTransport(gate, sessionOf, legacy) : legacy.get(id);
-    return transport?.handleRequest(req.raw, { parsedBody }) ?? refusal(404, 'This connection has ended. Initialize again.');
+    return (
+      transport?.handleRequest(req.raw, { parsedBody }) ?? refusal(404, 'This connection has ended. Initialize again.')
+    );
   });
 }
 
-async function openTransport(gate: Gate, sessionOf: SessionOf, open: Endpoint['legacy']): Promise<WebStandardStreamableHTTPServerTransport> {
+async function openTransport(
+  gate: Gate,
+  sessionOf: SessionOf,
+  open: Endpoint['legacy'],
+): Promise<WebStandardStreamableHTTPServerTransport> {
   const transport: WebStandardStreamableHTTPServerTransport = new WebStandardStreamableHTTPServerTransport({
     sessionIdGenerator: randomUUID,
     onsessionclosed: (id) => void open.delete(id),

@@ -40,7 +40,10 @@ export class OutsideAgents {
       stored && this.#sessions.all.find(({ state }) => state.agentKey === stored.agentKey && !state.closed);
     return (clientName) => {
       if (!session || session.state.closed) {
-        session = this.#sessions.create({ agentName: stored?.name ?? clientName ?? 'Agent', agentKey: stored?.agentKey });
+        session = this.#sessions.create({
+          agentName: stored?.name ?? clientName ?? 'Agent',
+          agentKey: stored?.agentKey,
+        });
       }
       return session;
     };

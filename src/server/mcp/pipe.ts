@@ -14,7 +14,9 @@ export function servePipe(socket: Duplex, gate: Gate, agents: OutsideAgents, ses
     session = agent(clientName);
     return session;
   };
-  const served = serveStdio(() => createToolServer(gate, sessionOf), { transport: new StdioServerTransport(socket, socket) });
+  const served = serveStdio(() => createToolServer(gate, sessionOf), {
+    transport: new StdioServerTransport(socket, socket),
+  });
   socket.once('end', () => socket.destroy());
   socket.once('close', async () => {
     await served.close();

@@ -1,4 +1,4 @@
-import { CLIENT_INFO_META_KEY, Server, type ServerContext, type Tool as McpTool } from '@modelcontextprotocol/server';
+import { CLIENT_INFO_META_KEY, type Tool as McpTool, Server, type ServerContext } from '@modelcontextprotocol/server';
 import { z } from 'zod';
 import manifest from '../../../package.json' with { type: 'json' };
 import type { Gate } from '../../core/session/gate.ts';
@@ -24,8 +24,12 @@ let listing: McpTool[] | undefined;
 
 /** The tools as an MCP server, for any transport and any revision of the protocol. */
 export function createToolServer(gate: Gate, sessionOf: SessionOf): Server {
-  const server = new Server({ name: 'sayso', version: manifest.version }, { capabilities: { tools: {} }, instructions: INSTRUCTIONS });
-  const session = (context?: ServerContext): Session => sessionOf(clientName(context?.mcpReq.envelope, server.getClientVersion()));
+  const server = new Server(
+    { name: 'sayso', version: manifest.version },
+    { capabilities: { tools: {} }, instructions: INSTRUCTIONS },
+  );
+  const session = (context?: ServerContext): Session =>
+    sessionOf(clientName(context?.mcpReq.envelope, server.getClientVersion()));
 
   // The session is listed from the start, so that the person can pick its mode before its first call.
   server.oninitialized = () => void session();

@@ -45,11 +45,16 @@ export class PagePresence implements Presence {
   /** The browser has just been told to open a page. */
   expectPage(): void {
     this.#expectedUntil = Date.now() + LAUNCH_MS;
-    setTimeout(() => this.#expectedUntil > 0 && this.#pages.size === 0 && this.lastPageClosed.emit(), LAUNCH_MS).unref();
+    setTimeout(
+      () => this.#expectedUntil > 0 && this.#pages.size === 0 && this.lastPageClosed.emit(),
+      LAUNCH_MS,
+    ).unref();
   }
 
   focusIn(path: string): Focus | null {
-    return [...this.#pages].findLast(({ focus, views }) => focus.has(path) && views.includes(path))?.focus.get(path) ?? null;
+    return (
+      [...this.#pages].findLast(({ focus, views }) => focus.has(path) && views.includes(path))?.focus.get(path) ?? null
+    );
   }
 
   show(path: string, { activate, focus }: { activate: boolean; focus?: Focus }): void {
@@ -64,7 +69,9 @@ export class PagePresence implements Presence {
 
   async collectTyping(path: string): Promise<void> {
     const round = this.#round++;
-    const viewers = [...this.#pages].filter(({ connected, asleep, views }) => connected && !asleep && views.includes(path));
+    const viewers = [...this.#pages].filter(
+      ({ connected, asleep, views }) => connected && !asleep && views.includes(path),
+    );
     await Promise.all(
       viewers.map(async (state) => {
         const timer = setTimeout(() => {
@@ -81,7 +88,15 @@ export class PagePresence implements Presence {
 
   /** `wasClosed` says, once the page has gone, whether it left or only lost its connection. */
   arrive(page: Page, wasClosed: () => boolean): Handlers<PresenceCalls> {
-    const state: PageState = { page, connected: true, asleep: false, views: [], front: null, focus: new Map(), collecting: new Map() };
+    const state: PageState = {
+      page,
+      connected: true,
+      asleep: false,
+      views: [],
+      front: [...this.#toShow].at(-1) ?? null,
+      focus: new Map(),
+      collecting: new Map(),
+    };
     this.#pages.add(state);
     this.#expectedUntil = 0;
     for (const path of this.#toShow) page.send('show', { path, activate: false });
@@ -123,6 +138,7 @@ export class PagePresence implements Presence {
   }
 
   #closeViews(paths: readonly string[]): void {
-    for (const path of paths) if (![...this.#pages].some(({ views }) => views.includes(path))) this.lastViewClosed.emit(path);
+    for (const path of paths)
+      if (![...this.#pages].some(({ views }) => views.includes(path))) this.lastViewClosed.emit(path);
   }
 }

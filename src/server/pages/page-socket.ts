@@ -28,7 +28,10 @@ export function servePage(socket: WebSocket, credentials: PageCredentials, welco
   const receive = (message: unknown): void => {
     if (!handlers) {
       const { credential, pageId } = hello.parse(message);
-      if (!credentials.accepts(credential)) return socket.close(CLOSE_UNAUTHORIZED);
+      if (!credentials.accepts(credential)) {
+        socket.close(CLOSE_UNAUTHORIZED);
+        return;
+      }
       clearTimeout(timer);
       handlers = welcome({ id: pageId, send: (event, data) => send({ event, data }), disconnected }, () => closed);
     } else if (leaving.safeParse(message).success) {

@@ -41,7 +41,10 @@ export class HistoryFile {
   add(records: readonly HistoryRecord[], whole: () => History): void {
     const text = records.map(toLine).join('');
     this.#addedBytes += text.length;
-    if (this.#baseBytes > 0 && this.#addedBytes < this.#baseBytes + SLACK_BYTES) return appendFileSync(this.#path, text);
+    if (this.#baseBytes > 0 && this.#addedBytes < this.#baseBytes + SLACK_BYTES) {
+      appendFileSync(this.#path, text);
+      return;
+    }
 
     const { entries, turns } = whole();
     const lines = [...entries.map((entry) => toLine({ entry })), ...turns.map((turn) => toLine({ turn }))];
@@ -61,7 +64,9 @@ function toLine(record: HistoryRecord): string {
 function afterAKill(entry: Entry): Entry {
   if (entry.kind !== 'step') return entry;
   if (entry.status === 'waiting') return { ...entry, status: 'failed', answer: { kind: 'withdrawn' } };
-  return entry.status === 'working' ? { ...entry, status: 'failed', output: 'Sayso stopped before this step ended.' } : entry;
+  return entry.status === 'working'
+    ? { ...entry, status: 'failed', output: 'Sayso stopped before this step ended.' }
+    : entry;
 }
 
 function parseLine(line: string): (HistoryRecord | { version: number })[] {

@@ -50,6 +50,9 @@ export class SessionFeed {
   }
 
   #sendSessions(page: Page): void {
-    page.send('sessions', this.#sessions.all.map(({ summary }) => summary));
+    page.send(
+      'sessions',
+      this.#sessions.all.map(({ summary }) => summary),
+    );
   }
 }

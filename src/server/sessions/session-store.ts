@@ -54,7 +54,11 @@ export class SessionStore {
   flush(): void {
     clearTimeout(this.#timer);
     this.#timer = undefined;
-    for (const [session, entries] of this.#due) this.#write(session, [...entries.values()].map((entry) => ({ entry })));
+    for (const [session, entries] of this.#due)
+      this.#write(
+        session,
+        [...entries.values()].map((entry) => ({ entry })),
+      );
     this.#due.clear();
   }
 
@@ -71,7 +75,8 @@ export class SessionStore {
     tolerating(() => {
       if (this.#written.get(id) !== state) this.#stateFile(id).write({ session: state });
       this.#written.set(id, state);
-      if (records.length > 0) this.#history(id).add(records, () => ({ entries: session.entries, turns: session.turns.all }));
+      if (records.length > 0)
+        this.#history(id).add(records, () => ({ entries: session.entries, turns: session.turns.all }));
     });
   }
 
