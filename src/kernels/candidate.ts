@@ -18,7 +18,9 @@ export interface KernelSource {
   /** All that a notebook in `directory` could use, best first. */
   list(directory: string): Promise<Candidate[]>;
   /** The kernel for Python notebooks that goes before the one that they name. */
-  preferredPython(directory: string): Promise<Candidate | undefined>;
+  preferredPython(directory: string): Candidate | undefined;
+  /** Says so if the environment that the person would expect can't be used. */
+  whyNotEnvironment(directory: string): string | undefined;
 }
 
 export const DEFAULT_KERNELSPEC: JsonObject = { display_name: 'Python 3', language: 'python', name: 'python3' };

@@ -47,7 +47,7 @@ export async function openKernels(options: KernelOptions): Promise<Kernels> {
   return {
     async forNotebook({ directory, metadata }) {
       const pick = await pickKernel(source, directory, metadata);
-      return new ManagedKernel(pick, { directory, live, list: () => source.list(directory) });
+      return new ManagedKernel(pick, directory, { source, live });
     },
     async metadataForNew(directory, kernelName) {
       const anyPython = !kernelName || /^python3?$/i.test(kernelName);

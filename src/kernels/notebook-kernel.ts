@@ -2,7 +2,7 @@ import { messageOf, SaysoError } from '../core/errors.ts';
 import type { JsonObject } from '../core/json.ts';
 import type { Completions, ExecutionEvent, ExecutionResult, Kernel, KernelChoice, KernelInfo } from '../core/kernel.ts';
 import { Signal } from '../core/signal.ts';
-import type { Candidate } from './candidate.ts';
+import type { KernelSource } from './candidate.ts';
 import type { Pick } from './pick.ts';
 import { KernelClient } from './protocol/client.ts';
 
@@ -12,6 +12,8 @@ export interface NotebookKernel extends Kernel {
   use(id: string): Promise<JsonObject | null>;
   /** Starts ahead of the first run, unless that could run something that the served folder holds. */
   warm(): void;
+  /** The notebook has moved. A running process stays where it is, and the next one starts there. */
+  moveTo(directory: string): void;
 }
 
 interface Process {
@@ -22,8 +24,7 @@ interface Process {
 }
 
 export interface KernelHost {
-  readonly directory: string;
-  list(): Promise<Candidate[]>;
+  readonly source: KernelSource;
   /** The kernels that have a process, so that all can be ended. */
   readonly live: Set<Kernel>;
 }
@@ -33,12 +34,14 @@ export class ManagedKernel implements NotebookKernel {
   readonly infoChanged = new Signal();
   readonly cleared = new Signal();
   readonly #host: KernelHost;
+  #directory: string;
   #pick: Pick;
   #process: Process | undefined;
   #closing: Promise<unknown> = Promise.resolve();
   #failure: string | undefined;
 
-  constructor(pick: Pick, host: KernelHost) {
+  constructor(pick: Pick, directory: string, host: KernelHost) {
+    this.#directory = directory;
     this.#pick = pick;
     this.#host = host;
   }
@@ -55,6 +58,10 @@ export class ManagedKernel implements NotebookKernel {
   warm(): void {
     // A failure shows in `info`, and the first run tries again.
     if (this.#pick.candidate.startsClean) this.start().catch(() => {});
+  }
+
+  moveTo(directory: string): void {
+    this.#directory = directory;
   }
 
   // Each call below awaits `ready` exactly once before it sends, which is what keeps them in order.
@@ -101,11 +108,11 @@ export class ManagedKernel implements NotebookKernel {
   }
 
   async choices(): Promise<KernelChoice[]> {
-    return (await this.#host.list()).map((candidate) => candidate.choice);
+    return (await this.#host.source.list(this.#directory)).map((candidate) => candidate.choice);
   }
 
   async use(id: string): Promise<JsonObject | null> {
-    const candidate = (await this.#host.list()).find(({ choice }) => choice.id === id);
+    const candidate = (await this.#host.source.list(this.#directory)).find(({ choice }) => choice.id === id);
     if (!candidate) throw new SaysoError('INVALID_ARGUMENT', `There is no kernel ${id} any more.`);
     const same = id === this.#pick.candidate.choice.id;
     this.#pick = { candidate };
@@ -120,9 +127,9 @@ export class ManagedKernel implements NotebookKernel {
     return this.#process.runs > 0 ? 'busy' : 'idle';
   }
 
-  /** Typing in a cell is no consent to start a program from the folder. */
+  /** A busy kernel would answer too late, and typing is no consent to start a program from the folder. */
   #answersTyping(): boolean {
-    return this.#process !== undefined || this.#pick.candidate.startsClean;
+    return this.#process ? this.#process.runs === 0 : this.#pick.candidate.startsClean && !this.#failure;
   }
 
   #running(): Process {
@@ -143,7 +150,7 @@ export class ManagedKernel implements NotebookKernel {
       death = reason;
     });
     try {
-      await client.open(this.#pick.candidate.connectIn(this.#host.directory));
+      await client.open(this.#pick.candidate.connectIn(this.#directory));
     } catch (error) {
       const current = this.#process?.client === client;
       if (current) this.#stop(messageOf(error), messageOf(error));

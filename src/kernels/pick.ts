@@ -5,7 +5,7 @@ import { asObject, asText } from './protocol/content.ts';
 
 export interface Pick {
   readonly candidate: Candidate;
-  /** Says that the kernel which the notebook names isn't here. */
+  /** Says why this is not the kernel that the person would expect. */
   readonly note?: string;
 }
 
@@ -52,9 +52,14 @@ function missing({ name, label, language }: Wanted): Pick {
 
 /** The folder's or the active environment, else the kernel that the notebook names, else any of its language. */
 export async function pickKernel(source: KernelSource, directory: string, metadata: JsonObject): Promise<Pick> {
-  const wanted = wantedBy(metadata);
+  const { candidate, note } = await pickFor(wantedBy(metadata), source, directory);
+  const passedOver = candidate.choice.language === 'python' ? source.whyNotEnvironment(directory) : undefined;
+  return { candidate, note: passedOver ?? note };
+}
+
+async function pickFor(wanted: Wanted, source: KernelSource, directory: string): Promise<Pick> {
   const isPython = wanted.language === 'python' || (!wanted.language && ANY_PYTHON.test(wanted.name));
-  const preferred = await source.preferredPython(directory);
+  const preferred = source.preferredPython(directory);
   if (preferred && isPython) return { candidate: preferred };
 
   const candidates = await source.list(directory);

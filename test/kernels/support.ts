@@ -4,9 +4,10 @@ import { mkdtempSync, readFileSync, realpathSync, rmSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { createInterface } from 'node:readline';
 import { stripVTControlCharacters } from 'node:util';
 import { afterAll, beforeAll, beforeEach, expect, onTestFinished, vi } from 'vitest';
-import { python, pythonEnvironment } from '../../scripts/tools.js';
+import { root as project, python, pythonEnvironment } from '../../scripts/tools.js';
 import { openKernels } from '../../src/kernels/index.ts';
 import { tempFolder } from '../support/folder.ts';
 
@@ -98,7 +99,11 @@ export function sharedJupyterServer(root, token = 'test-token') {
     server.url = await closedAddress();
     const { port } = new URL(server.url);
     const options = ['--ip=127.0.0.1', `--port=${port}`, '--allow-root', `--IdentityProvider.token=${token}`];
-    const tuning = ['--ZMQChannelsWebsocketConnection.limit_rate=False', '--KernelRestarter.time_to_dead=0.2'];
+    const tuning = [
+      '--KernelManager.shutdown_wait_time=1',
+      '--ZMQChannelsWebsocketConnection.limit_rate=False',
+      '--KernelRestarter.time_to_dead=0.2',
+    ];
     const env = { HOME: root, PATH: join(pythonEnvironment, 'bin') };
     child = spawn(python, ['-m', 'jupyter_server', ...options, ...tuning], { cwd: root, env, stdio: 'ignore' });
     await vi.waitFor(() => fetch(`${server.url}/api`), { timeout: 60_000 });
@@ -108,4 +113,18 @@ export function sharedJupyterServer(root, token = 'test-token') {
     await once(child, 'exit');
   });
   return server;
+}
+
+/** Runs code from another process, and resolves with the first line that it prints. */
+export async function runInOtherSayso(options, code) {
+  const script = "(await import('vite')).runnerImport('./test/kernels/other-sayso.ts')";
+  const child = spawn(process.execPath, ['--input-type=module', '-e', script], {
+    cwd: project,
+    env: { ...process.env, TASK: JSON.stringify({ options: { root: tempFolder(), ...options }, code }) },
+    stdio: ['ignore', 'pipe', 'inherit'],
+  });
+  const kill = () => void child.kill('SIGKILL');
+  onTestFinished(kill);
+  const [printed] = await once(createInterface(child.stdout), 'line');
+  return { printed, kill };
 }

@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
-import { basename, resolve } from 'node:path';
+import { basename, join, resolve } from 'node:path';
 import { SaysoError } from '../../core/errors.ts';
 import type { Candidate, KernelSource } from '../candidate.ts';
 import { embeddedCandidate } from '../embedded/transport.ts';
 import { prefixOf } from '../local/environment.ts';
 import { kernelspecCandidate, pythonCandidate } from './candidates.ts';
-import { findOnPath, isProgram, livesIn } from './files.ts';
+import { findOnPath, isProgram, livesIn, textOf } from './files.ts';
 import { findKernelspecs } from './kernelspecs.ts';
 import {
   isEnvironment,
@@ -21,6 +21,12 @@ import {
 /** How long the answers of the Pythons on PATH are trusted. After it, a newly installed ipykernel is seen. */
 const PROBES_KEPT_MS = 10_000;
 
+/** An environment that uv made has no pip. */
+function howToInstall(python: string): string {
+  const byUv = /^uv\s*=/m.test(textOf(join(prefixOf(python), 'pyvenv.cfg')));
+  return `Install it with "${byUv ? `uv pip install --python ${python}` : `${python} -m pip install`} ipykernel"`;
+}
+
 /** The Python that the person named: a program, an environment's folder or a command. */
 async function namedPython(root: string, name: string): Promise<Python> {
   const refuse = (problem: string) => new SaysoError('KERNEL_UNAVAILABLE', problem);
@@ -33,12 +39,10 @@ async function namedPython(root: string, name: string): Promise<Python> {
   const inEnvironment = isEnvironment(prefixOf(path));
   if (read.hasIpykernel && inEnvironment) return read;
   // A program in the served folder first runs when a cell does. Until then its files have to speak for it.
-  const python = livesIn(root, path) ? { ...read, hasIpykernel: !inEnvironment } : await probePython(path);
+  const python = livesIn(root, path) ? { ...read, hasIpykernel: !inEnvironment } : await probePython(root, path);
   if (!python) throw refuse(`${name} did not run as Python 3.`);
   if (python.hasIpykernel) return { ...python, path: /shims/.test(path) ? python.path : path };
-  throw refuse(
-    `${name} has no ipykernel. Install it with "${path} -m pip install ipykernel", or use --python embedded.`,
-  );
+  throw refuse(`${name} has no ipykernel. ${howToInstall(path)}, or use --python embedded.`);
 }
 
 function firstOfEach<T>(items: readonly T[], keyOf: (item: T) => string): T[] {
@@ -59,7 +63,12 @@ export async function openMachine(root: string, python?: string): Promise<Kernel
       .map((each) => pythonCandidate(root, each));
 
   return {
-    preferredPython: async (directory) => named ?? toCandidates(nearPythons(root, directory))[0],
+    preferredPython: (directory) => named ?? toCandidates(nearPythons(root, directory))[0],
+    whyNotEnvironment(directory) {
+      const [nearest] = named ? [] : nearPythons(root, directory);
+      if (!nearest || nearest.hasIpykernel) return undefined;
+      return `The environment ${basename(prefixOf(nearest.path))} has no ipykernel. ${howToInstall(nearest.path)}, then pick it.`;
+    },
     async list(directory) {
       if (!probes || Date.now() - probes.at > PROBES_KEPT_MS) probes = { at: Date.now(), pythons: pathPythons(root) };
       const near = nearPythons(root, directory);

@@ -23,6 +23,8 @@ print(json.dumps({"path": sys.executable, "version": "%d.%d" % sys.version_info[
 
 const pyenvVersions = () => join(process.env.PYENV_ROOT || join(homedir(), '.pyenv'), 'versions');
 
+const isOutside = (root: string, entry: string) => isAbsolute(entry) && !livesIn(root, entry);
+
 export function pythonIn(prefix: string): string | undefined {
   const places = windows ? ['Scripts/python.exe', 'python.exe'] : ['bin/python', 'bin/python3'];
   return places.map((place) => join(prefix, place)).find(isProgram);
@@ -53,8 +55,19 @@ export function readPython(path: string): Python {
 }
 
 /** Asks the program itself, which sees through shims and unusual layouts. Gives nothing if it is no Python 3. */
-export async function probePython(path: string): Promise<Python | undefined> {
-  const options = { cwd: parse(path).root, env: inheritedEnvironment(), timeout: PROBE_LIMIT_MS, windowsHide: true };
+export async function probePython(root: string, path: string): Promise<Python | undefined> {
+  // A shim finds its shell on PATH, and Python runs `sitecustomize.py` from PYTHONPATH.
+  const outside = (list = '') =>
+    list
+      .split(delimiter)
+      .filter((entry) => isOutside(root, entry))
+      .join(delimiter);
+  const env = {
+    ...inheritedEnvironment(),
+    PATH: outside(process.env.PATH),
+    PYTHONPATH: outside(process.env.PYTHONPATH),
+  };
+  const options = { cwd: parse(path).root, env, timeout: PROBE_LIMIT_MS, windowsHide: true };
   try {
     const { stdout } = await promisify(execFile)(path, ['-c', PROBE], options);
     const python = JSON.parse(stdout.trim().split('\n').at(-1) ?? '');
@@ -68,17 +81,30 @@ function readPrefixes(prefixes: readonly (string | undefined)[]): Python[] {
   return prefixes.flatMap((prefix) => (prefix && pythonIn(prefix)) || []).map(readPython);
 }
 
-/** The environments from `directory` up to `root`, nearest first, and then the active one. */
+function foldersUp(root: string, directory: string): string[] {
+  if (!contains(root, directory)) return [];
+  return [directory, ...(directory === dirname(directory) ? [] : foldersUp(root, dirname(directory)))];
+}
+
+function environmentsIn(folder: string): string[] {
+  const names = new Set([...USUAL_NAMES, ...namesIn(folder).filter((name) => /env|conda|^\.?py/i.test(name))]);
+  // An installation of conda in a home folder is not that folder's environment.
+  const isOwn = (prefix: string) => isEnvironment(prefix) && !existsSync(join(prefix, 'condabin'));
+  return [...names].map((name) => join(folder, name)).filter(isOwn);
+}
+
+function pinnedIn(folder: string): string | undefined {
+  const version = /^\w[\w.-]*$/m.exec(textOf(join(folder, '.python-version')))?.[0];
+  return version && join(pyenvVersions(), version);
+}
+
+/** The environments from `directory` up to `root`, then the active one, then the version that pyenv would take. */
 export function nearPythons(root: string, directory: string): Python[] {
-  const prefixes: string[] = [];
-  for (let folder = directory; contains(root, folder); folder = dirname(folder)) {
-    const names = new Set([...USUAL_NAMES, ...namesIn(folder).filter((name) => /env|conda|^\.?py/i.test(name))]);
-    prefixes.push(...[...names].map((name) => join(folder, name)).filter(isEnvironment));
-    const pinned = /^\w[\w.-]*$/m.exec(textOf(join(folder, '.python-version')))?.[0];
-    if (pinned) prefixes.push(join(pyenvVersions(), pinned));
-    if (folder === dirname(folder)) break;
-  }
-  return readPrefixes([...prefixes, process.env.VIRTUAL_ENV, process.env.CONDA_PREFIX]);
+  const folders = foldersUp(root, directory);
+  const active = [process.env.VIRTUAL_ENV, process.env.CONDA_PREFIX];
+  const activeFirst = (a: string, b: string) => Number(active.includes(b)) - Number(active.includes(a));
+  const own = folders.flatMap((folder) => environmentsIn(folder).sort(activeFirst));
+  return readPrefixes([...own, ...active, ...folders.map(pinnedIn)]);
 }
 
 /** Until Apple's developer tools are installed, this program only opens a dialog that offers them. */
@@ -93,9 +119,7 @@ export async function pathPythons(root: string): Promise<Python[]> {
     (path, index) => programs.findIndex((other) => realPath(dirname(other)) === realPath(dirname(path))) === index,
   );
   const looks = onePerFolder.map((path) =>
-    livesIn(root, path) || isEnvironment(prefixOf(path)) || !importsNothingFrom(root)
-      ? readPython(path)
-      : probePython(path),
+    livesIn(root, path) || isEnvironment(prefixOf(path)) ? readPython(path) : probePython(root, path),
   );
   return (await Promise.all(looks)).filter((python) => python !== undefined);
 }
@@ -107,7 +131,7 @@ export function managedPythons(): Python[] {
 }
 
 /** Python runs `sitecustomize.py` from any folder on PYTHONPATH as it starts. */
-export function importsNothingFrom(root: string, env = process.env): boolean {
+export function importsNothingFrom(root: string, env: NodeJS.ProcessEnv): boolean {
   const entries = env.PYTHONPATH ? env.PYTHONPATH.split(delimiter) : [];
-  return entries.every((entry) => isAbsolute(entry) && !livesIn(root, entry));
+  return entries.every((entry) => isOutside(root, entry));
 }

@@ -1,4 +1,4 @@
-import { readdirSync, realpathSync, statSync } from 'node:fs';
+import { constants, lstatSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { parse } from 'node:path';
 import type { PyodideAPI } from 'pyodide';
@@ -20,6 +20,38 @@ function isFolder(path: string): boolean {
   }
 }
 
+interface FileNode {
+  readonly mode: number;
+  readonly mount: { readonly type: unknown };
+}
+
+/** The part of Emscripten's file system that Pyodide gives no types for. */
+interface NodeCache {
+  lookupNode(parent: FileNode, name: string): FileNode;
+  hashRemoveNode(node: FileNode): void;
+  readonly filesystems: { readonly NODEFS: { realPath(node: FileNode): string } };
+}
+
+/** Emscripten remembers each file that it has seen, so one that another program deleted could not be made again. */
+function followChanges(files: NodeCache): void {
+  const { lookupNode, filesystems } = files;
+  files.lookupNode = (parent, name) => {
+    const node = lookupNode(parent, name);
+    if (node.mount.type !== filesystems.NODEFS) return node;
+    const now = lstatSync(filesystems.NODEFS.realPath(node), { throwIfNoEntry: false });
+    if (now && (now.mode & constants.S_IFMT) === (node.mode & constants.S_IFMT)) return node;
+    files.hashRemoveNode(node);
+    return lookupNode(parent, name);
+  };
+}
+
+/** Emscripten knows no umask, and would let every user write to the files that it makes. */
+function applyUmask(files: PyodideAPI['FS']): void {
+  const { open } = files;
+  const umask = process.umask();
+  files.open = (path, flags, mode = 0o666) => open(path, flags, mode & ~umask);
+}
+
 /** Shows Python the machine's files, as any other kernel sees them. Gives the paths that it starts from. */
 export function mountDisk(pyodide: PyodideAPI): { directory: string; home: string } {
   const directory = process.cwd();
@@ -35,5 +67,7 @@ export function mountDisk(pyodide: PyodideAPI): { directory: string; home: strin
     pyodide.FS.mkdirTree(inside(folder));
     pyodide.FS.mount(pyodide.FS.filesystems.NODEFS, { root: realpathSync(folder) }, inside(folder));
   }
+  followChanges(pyodide.FS as unknown as NodeCache);
+  applyUmask(pyodide.FS);
   return { directory: inside(directory), home: inside(homedir()) };
 }

@@ -39,6 +39,10 @@ async function download(url: URL): Promise<Buffer> {
 export class PackageLoader {
   readonly #pyodide: PyodideAPI;
   readonly #settings: EmbeddedSettings;
+  /** Packages that load together share dependencies, each of which is fetched once. */
+  readonly #fetching = new Map<LockfilePackage, Promise<void>>();
+  /** One at a time: Pyodide mixes up the callbacks of loads that overlap. */
+  #installing: Promise<unknown> = Promise.resolve();
   #hasMirrorIndex = false;
 
   constructor(pyodide: PyodideAPI, settings: EmbeddedSettings) {
@@ -59,8 +63,11 @@ export class PackageLoader {
   async load(name: string): Promise<string | undefined> {
     const problems: string[] = [];
     try {
-      await Promise.all([...this.#needs(name)].map((each) => this.#fetch(each)));
-      await this.#pyodide.loadPackage(name, { messageCallback() {}, errorCallback: (line) => problems.push(line) });
+      await Promise.all([...this.#needs(name)].map((each) => this.#fetchOnce(each)));
+      const callbacks = { messageCallback() {}, errorCallback: (line: string) => problems.push(line) };
+      const install = () => this.#pyodide.loadPackage(name, callbacks);
+      this.#installing = this.#installing.then(install, install);
+      await this.#installing;
     } catch (error) {
       problems.push(messageOf(error));
     }
@@ -73,7 +80,7 @@ export class PackageLoader {
     if (!mirror || this.#hasMirrorIndex) return;
     try {
       const index: Lockfile = JSON.parse((await download(new URL('pyodide-lock.json', mirror))).toString());
-      Object.assign(this.#pyodide.lockfile.packages, index.packages);
+      if (!this.#hasMirrorIndex) Object.assign(this.#pyodide.lockfile.packages, index.packages);
       this.#hasMirrorIndex = true;
     } catch {
       // The download of the package itself says what is wrong.
@@ -86,6 +93,12 @@ export class PackageLoader {
     found.add(entry);
     for (const dependency of entry.depends) this.#needs(dependency, found);
     return found;
+  }
+
+  #fetchOnce(entry: LockfilePackage): Promise<void> {
+    const fetching = this.#fetching.get(entry) ?? this.#fetch(entry).finally(() => this.#fetching.delete(entry));
+    this.#fetching.set(entry, fetching);
+    return fetching;
   }
 
   async #fetch(entry: LockfilePackage): Promise<void> {

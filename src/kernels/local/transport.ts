@@ -51,6 +51,7 @@ export function connectLocal(launch: Launch, directory: string): Connect {
     });
 
     return {
+      evaluates: isIpykernel,
       send: sockets.send,
       async interrupt() {
         if (launch.interruptMode === 'signal' && !windows) kernel.signal('SIGINT');

@@ -3,7 +3,17 @@ import { SaysoError } from '../../core/errors.ts';
 import type { JsonObject } from '../../core/json.ts';
 import type { Completions, ExecutionEvent, ExecutionResult } from '../../core/kernel.ts';
 import { Signal } from '../../core/signal.ts';
-import { asObject, asText, atCursor, toCompletions, toEvent, toHelp, toPagerEvents, toResult } from './content.ts';
+import {
+  asText,
+  atCursor,
+  fromSilentReply,
+  toCompletions,
+  toEvent,
+  toHelp,
+  toPagerEvents,
+  toResult,
+  toSilentRequest,
+} from './content.ts';
 import { type Message, newMessage } from './message.ts';
 import type { Connect, Transport } from './transport.ts';
 
@@ -25,7 +35,6 @@ const BEGIN_LIMIT_MS = 1000;
 /** How many finished runs can still get output from a thread that they started. */
 const REMEMBERED_RUNS = 1000;
 const INTERRUPTED = { status: 'error', ename: 'KeyboardInterrupt', evalue: '', traceback: [] };
-const TEXT_TYPE = 'text/x-sayso';
 
 /** The Jupyter protocol, spoken to one kernel process for as long as it lives. */
 export class KernelClient {
@@ -70,14 +79,10 @@ export class KernelClient {
   }
 
   async evaluate(expression: string): Promise<string> {
-    // A type of our own carries the text as it is, whatever the user has done to the way that strings print.
-    const bundle = `lambda **_: {'text/plain': '', '${TEXT_TYPE}': text}`;
-    const value = `(lambda text: __import__('types').SimpleNamespace(_repr_mimebundle_=${bundle}))((${expression}\n))`;
-    const options = { silent: true, store_history: false, allow_stdin: false, stop_on_error: false };
-    const reply = await this.#ask('execute_request', { code: '', user_expressions: { value }, ...options });
-    const outcome = reply.status === 'ok' ? asObject(asObject(reply.user_expressions).value) : reply;
-    const text = asObject(outcome.data)[TEXT_TYPE];
-    if (typeof text === 'string') return text;
+    const outcome = this.#transport?.evaluates
+      ? await this.#ask('sayso_evaluate_request', { expression })
+      : fromSilentReply(await this.#ask('execute_request', toSilentRequest(expression)));
+    if (typeof outcome.text === 'string') return outcome.text;
     const cause = outcome.ename ? `${outcome.ename}: ${outcome.evalue}` : 'it gave no text';
     throw new SaysoError('INTERNAL_ERROR', `The kernel could not evaluate an expression (${cause}).`);
   }
@@ -92,11 +97,13 @@ export class KernelClient {
 
   async interrupt(): Promise<void> {
     const waiting = [...this.#requests];
-    const run = waiting.find(([, request]) => request.onEvent)?.[1];
+    const [runId = '', run] = waiting.find(([, request]) => request.onEvent) ?? [];
     // A kernel ignores an interrupt between requests, and the cell would then run on.
     const deadline = Date.now() + BEGIN_LIMIT_MS;
     while (run && !run.begun && Date.now() < deadline) await delay(2);
-    if (waiting.length === 0 || run?.reply || this.#endReason !== undefined) return;
+    // The code has ended. Whoever interrupts it now doesn't want to wait for an `idle` that may have been lost.
+    if (run?.reply) return this.#settle(runId, run, run.reply);
+    if (waiting.length === 0 || this.#endReason !== undefined) return;
     await this.#transport?.interrupt();
     // An interrupt that lands in the kernel's own code leaves a request unanswered. A later answer shows which.
     const settleUnanswered = () => {
@@ -145,8 +152,8 @@ export class KernelClient {
   #publish(message: Message, id: string, request: Request | undefined): void {
     this.#subscribed = true;
     if (request?.onEvent) {
-      request.begun = true;
       request.idle ||= message.content.execution_state === 'idle';
+      request.begun ||= message.content.execution_state !== 'busy';
       this.#latestRun = request.onEvent;
     }
     const event = toEvent(message);

@@ -19,7 +19,7 @@ function toBundle(data: Json | undefined): MimeBundle {
   return Object.fromEntries(Object.entries(asObject(data)).map(([type, value]) => [type, conform(type, value)]));
 }
 
-export function toFailure(content: JsonObject): { ename: string; evalue: string; traceback: string[] } {
+function toFailure(content: JsonObject): { ename: string; evalue: string; traceback: string[] } {
   const traceback = asList(content.traceback).map(asText);
   return { ename: asText(content.ename), evalue: asText(content.evalue), traceback };
 }
@@ -67,6 +67,22 @@ export function toResult(reply: JsonObject): ExecutionResult {
   if (reply.status === 'ok') return { status: 'ok' };
   if (reply.status === 'error') return { status: 'error', ...toFailure(reply) };
   return { status: 'aborted', reason: 'The kernel dropped the code before it ended.' };
+}
+
+const TEXT_TYPE = 'text/x-sayso';
+
+/** A type of our own carries the text as it is, whatever the user has done to the way that strings print. */
+export function toSilentRequest(expression: string): JsonObject {
+  const bundle = `lambda **_: {'text/plain': '', '${TEXT_TYPE}': text}`;
+  const value = `(lambda text: __import__('types').SimpleNamespace(_repr_mimebundle_=${bundle}))((${expression}\n))`;
+  const options = { silent: true, store_history: false, allow_stdin: false, stop_on_error: false };
+  return { code: '', user_expressions: { value }, ...options };
+}
+
+/** The expression's `text`, or the `ename` and `evalue` of its error. */
+export function fromSilentReply(reply: JsonObject): JsonObject {
+  const outcome = reply.status === 'ok' ? asObject(asObject(reply.user_expressions).value) : reply;
+  return { ...outcome, text: asObject(outcome.data)[TEXT_TYPE] };
 }
 
 /** The protocol counts code points where JavaScript counts UTF-16 units. */

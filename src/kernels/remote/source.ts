@@ -34,7 +34,8 @@ export async function openServer(root: string, address: string, token?: string):
   const server = describeServer(address, token);
   let known = await listKernelspecs(root, server);
   return {
-    preferredPython: async () => undefined,
+    preferredPython: () => undefined,
+    whyNotEnvironment: () => undefined,
     async list() {
       // A notebook opens even while the server is away. Its first run then says so.
       known = await listKernelspecs(root, server).catch(() => known);

@@ -12,8 +12,11 @@ import type { ReaperTask } from './reaper.ts';
 
 const RECONNECT_LIMIT_MS = 60_000;
 const RECONNECT_PAUSE_MS = 500;
-/** Keeps proxies from closing a quiet line, and shows up one that is dead. */
-const PING_MS = 20_000;
+/** How often to ask after the kernel: a server says nothing when it culls one, or another client ends it. */
+const CHECK_MS = 10_000;
+const GONE = 'The kernel is gone from the Jupyter server.';
+
+const isGone = (error: unknown) => error instanceof SaysoError && error.details.status === 404;
 
 /** A kernel's WebSocket. It comes back after a break, and the server replays what it kept meanwhile. */
 class KernelLine {
@@ -38,9 +41,13 @@ class KernelLine {
     // Only widgets send binary messages. An error is followed by `close`.
     socket.on('message', (data, binary) => binary || this.#receive(JSON.parse(data.toString()))).on('error', () => {});
     await once(socket, 'open');
-    const pinging = setInterval(() => socket.ping(), PING_MS).unref();
+    const checking = setInterval(() => {
+      // A ping keeps proxies from closing a quiet line, and shows up one that is dead.
+      socket.ping();
+      this.#check().catch((error: unknown) => isGone(error) && this.#listener.ended(GONE));
+    }, CHECK_MS).unref();
     socket.on('close', () => {
-      clearInterval(pinging);
+      clearInterval(checking);
       void this.#reconnect();
     });
     for (const message of this.#unsent.splice(0)) this.send(message);
@@ -59,21 +66,24 @@ class KernelLine {
   #receive(message: Message): void {
     const state = message.content.execution_state;
     if (state === 'restarting' || state === 'dead') this.#listener.ended('The kernel died on the Jupyter server.');
+    else if (message.header.msg_type === 'shutdown_reply') this.#listener.ended(GONE);
     else this.#listener.received(message);
+  }
+
+  async #check(): Promise<void> {
+    await callServer(this.#server, 'GET', `${this.#kernelPath}?no_track_activity=1`);
   }
 
   async #reconnect(): Promise<void> {
     const deadline = Date.now() + RECONNECT_LIMIT_MS;
     while (!this.#closed) {
       try {
-        await callServer(this.#server, 'GET', this.#kernelPath);
+        await this.#check();
         if (!this.#closed) await this.open();
         return;
       } catch (error) {
-        const gone = error instanceof SaysoError && error.details.status === 404;
-        if (gone || Date.now() > deadline) {
-          return this.#listener.ended(gone ? 'The kernel is gone from the Jupyter server.' : messageOf(error));
-        }
+        if (isGone(error)) return this.#listener.ended(GONE);
+        if (Date.now() > deadline) return this.#listener.ended(messageOf(error));
       }
       await delay(RECONNECT_PAUSE_MS);
     }
@@ -109,6 +119,7 @@ export function connectRemote(server: JupyterServer, name: string, path: string)
       throw new Error(`The Jupyter server at ${server.url} gave no line to the kernel (${messageOf(error)}).`);
     });
     return {
+      evaluates: false,
       send: (message) => line.send(message),
       interrupt: async () => void (await callServer(server, 'POST', `${kernelPath}/interrupt`)),
       close,

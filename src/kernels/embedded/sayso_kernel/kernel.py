@@ -47,6 +47,8 @@ def start(node: host.Node, settings_json: str) -> None:
     sys.path[:] = [entry for entry in sys.path if entry]
     os.chdir(settings["directory"])
     random.seed()
+    # Packages put their data files under the prefix, and under "/" are the machine's own folders.
+    sys.prefix = sys.base_prefix = "/lib/prefix"
 
     sys.argv = [""]
     sys.modules["__main__"] = runner.main
@@ -75,7 +77,8 @@ async def _serve() -> None:
         try:
             reply = {"status": "ok", **await interrupts.interruptible(_answer(request["type"], request["content"]))}
         except BaseException as error:
-            reply = {"status": "error", **await _report(error, request["content"])}
+            is_cell = request["type"] == "execute_request"
+            reply = {"status": "error", **(await _show_error(error) if is_cell else tracebacks.describe(error))}
         with contextlib.suppress(Exception):
             sys.stdout.flush()
             sys.stderr.flush()
@@ -84,8 +87,9 @@ async def _serve() -> None:
 
 
 async def _answer(kind: str, content: Content) -> Content:
-    if kind == "execute_request" and content["silent"]:
-        return {"user_expressions": {name: _evaluate(code) for name, code in content["user_expressions"].items()}}
+    if kind == "sayso_evaluate_request":
+        value = eval(content["expression"], runner.namespace)
+        return {"text": value if isinstance(value, str) else None}
     if kind == "execute_request":
         await _execute(content["code"])
     elif kind == "complete_request":
@@ -98,21 +102,15 @@ async def _answer(kind: str, content: Content) -> Content:
     return {}
 
 
-async def _report(error: BaseException, request: Content) -> Content:
-    is_cell = request.get("silent") is False
+async def _show_error(error: BaseException) -> Content:
     advice = None
     with contextlib.suppress(BaseException):
-        advice = await interrupts.interruptible(packages.explain(error)) if is_cell else None
+        advice = await interrupts.interruptible(packages.explain(error))
     failure = tracebacks.describe(error, advice)
-    if is_cell:
-        host.publish("error", **failure)
-        with contextlib.suppress(Exception):
-            figures.show_open()
+    host.publish("error", **failure)
+    with contextlib.suppress(Exception):
+        figures.show_open()
     return failure
-
-
-def _evaluate(expression: str) -> Content:
-    return {"status": "ok", "data": eval(expression, runner.namespace)._repr_mimebundle_()}
 
 
 async def _execute(source: str) -> None:

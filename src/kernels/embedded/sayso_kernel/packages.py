@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import asyncio
 import contextlib
 import importlib
 import importlib.util
@@ -67,8 +68,9 @@ async def load_for(source: str) -> None:
     modules = _missing(source, set()) if "import" in source else []
     if ("pandas" in sys.modules or "pandas" in modules) and _PANDAS_PLOT.search(source):
         modules += _missing("import matplotlib", set(modules))
-    for module in modules:
-        await load(module)
+    _failures.clear()
+    if modules:
+        await asyncio.gather(*map(load, modules))
 
 
 async def explain(error: BaseException) -> str | None:
