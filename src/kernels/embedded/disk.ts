@@ -49,7 +49,7 @@ function followChanges(files: NodeCache): void {
 function applyUmask(files: PyodideAPI['FS']): void {
   const { open } = files;
   const umask = process.umask();
-  files.open = (path, flags, mode = 0o666) => open(path, flags, mode & ~umask);
+  files.open = (path: string, flags: number | string, mode = 0o666) => open(path, flags, mode & ~umask);
 }
 
 /** Shows Python the machine's files, as any other kernel sees them. Gives the paths that it starts from. */
