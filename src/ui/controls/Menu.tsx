@@ -1,6 +1,6 @@
 import { Check, type LucideIcon } from 'lucide-react';
 import { DropdownMenu as Radix } from 'radix-ui';
-import type { ReactElement, ReactNode } from 'react';
+import type { KeyboardEvent, ReactElement, ReactNode } from 'react';
 import { Kbd } from './Kbd.tsx';
 
 interface MenuProps extends Pick<Radix.DropdownMenuContentProps, 'align' | 'side' | 'onCloseAutoFocus'> {
@@ -16,10 +16,25 @@ export function Menu({ trigger, open, onOpenChange, align = 'start', ...content 
     <Radix.Root open={open} onOpenChange={onOpenChange} modal={false}>
       <Radix.Trigger asChild>{trigger}</Radix.Trigger>
       <Radix.Portal>
-        <Radix.Content className="menu" align={align} sideOffset={4} collisionPadding={8} loop {...content} />
+        <Radix.Content
+          className="menu"
+          align={align}
+          sideOffset={4}
+          collisionPadding={8}
+          loop
+          onKeyDownCapture={ignoreHeldKey}
+          {...content}
+        />
       </Radix.Portal>
     </Radix.Root>
   );
+}
+
+/** The key that opened a menu must not go on to choose from it. */
+function ignoreHeldKey(event: KeyboardEvent): void {
+  if (!event.repeat || (event.key !== 'Enter' && event.key !== ' ')) return;
+  event.preventDefault();
+  event.stopPropagation();
 }
 
 interface LineProps {

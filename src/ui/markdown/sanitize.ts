@@ -23,6 +23,9 @@ export function sanitize(html: string, resolveImage?: ResolveImage): DocumentFra
   // Tick boxes stay: xarray and scikit-learn fold their sections with them.
   for (const input of content.querySelectorAll('input:not([type=checkbox], [type=radio])')) input.remove();
   for (const group of content.querySelectorAll('details, address, hgroup')) group.removeAttribute('title');
+  // Inside a shadow root, `:root` would match nothing.
+  for (const style of content.querySelectorAll('style'))
+    style.textContent = style.textContent.replaceAll(':root', ':host');
   for (const element of content.querySelectorAll(':not(a)[*|href]')) keepIfLocal(element);
   for (const element of content.querySelectorAll('[src]')) resolveSource(element, resolveImage);
   for (const link of content.querySelectorAll('a')) {

@@ -7,6 +7,7 @@ import { ApprovalCard, answerForKey, useCardGuard } from '../../ui/card/index.ts
 import { hasMod, IconButton } from '../../ui/controls/index.ts';
 import { returnOnBackground, reveal } from '../bridge.ts';
 import { draftOf, focusMessageBox } from '../chat/drafts.ts';
+import { isShown } from '../shell/width.ts';
 import { useCardProps, useCards } from './store.ts';
 
 /** A key was pressed in the empty message box. */
@@ -39,7 +40,7 @@ function KeyedCard({ card, ...round }: { card: Card; answered: number; next: rea
     const stops = [
       keyInEmptyBox.on(answer),
       returnOnBackground.on((event) => {
-        if (!hasMod(event) && draftOf(card.sessionId).text === '') answer(event);
+        if (!hasMod(event) && isShown('session') && draftOf(card.sessionId).text === '') answer(event);
       }),
     ];
     return () => {

@@ -10,10 +10,11 @@ import {
   Settings,
   SquarePen,
 } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import { type MouseEvent, type ReactNode, useState } from 'react';
 import type { SessionSummary } from '../../core/session/summary.ts';
 import { Visible } from '../../ui/code/index.ts';
 import { Button, IconButton, Menu } from '../../ui/controls/index.ts';
+import { focusMessageBox } from '../chat/drafts.ts';
 import { useConnection } from '../connection.ts';
 import icon from '../shell/icon.svg';
 import { closeOverlay, openOverlay } from '../shell/overlay.ts';
@@ -94,9 +95,11 @@ function Row({ session, inFront }: { readonly session: SessionSummary; readonly 
   const { id, title, agentName, chat, notebookPath, activity } = session;
   const who = chat || title !== agentName ? agentName : 'Outside agent';
   const detail = [who, notebookPath?.split('/').at(-1)].filter(Boolean).join(' · ');
-  const show = (): void => {
+  const show = ({ detail: clicks }: MouseEvent): void => {
     closeOverlay();
     showSession(id);
+    // From the keyboard, a second Return would land on a card.
+    if (clicks > 0) focusMessageBox.emit();
   };
   return (
     <li className="session-row" data-activity={activity} data-unread={session.unread && !inFront}>

@@ -1,61 +1,90 @@
+import { MessageSquare, NotebookText } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Group, Panel, Separator, useDefaultLayout } from 'react-resizable-panels';
+import { Button } from '../../ui/controls/index.ts';
+import { useCards } from '../approvals/store.ts';
 import { NotebookColumn } from '../notebook/NotebookColumn.tsx';
 import { SessionColumn } from '../sessions/SessionColumn.tsx';
 import { SessionList } from '../sessions/SessionList.tsx';
 import { Boundary } from './Boundary.tsx';
-import { useColumnCount, useSessionListShown } from './width.ts';
+import { isShown, type Pane, useRoom, useSessionListShown } from './width.ts';
 
 export function Columns(): ReactNode {
   const withList = useSessionListShown();
-  const stacked = useColumnCount() === 1;
+  const single = useRoom(({ columns }) => columns === 1);
   const { defaultLayout, onLayoutChanged } = useDefaultLayout({
-    id: stacked ? 'sayso.rows' : 'sayso.columns',
+    id: 'sayso.columns',
     panelIds: withList ? ['sessions', 'session', 'notebook'] : ['session', 'notebook'],
     onlySaveAfterUserInteractions: true,
   });
   return (
-    <Group
-      className="columns"
-      orientation={stacked ? 'vertical' : 'horizontal'}
-      defaultLayout={defaultLayout}
-      onLayoutChanged={onLayoutChanged}
-    >
-      {withList && (
-        <>
-          <Panel id="sessions" defaultSize={220} minSize={170} maxSize={400} groupResizeBehavior="preserve-pixel-size">
-            <Column>
-              <SessionList />
-            </Column>
-          </Panel>
-          <Separator className="separator" aria-label="Resize the list of sessions" />
-        </>
-      )}
-      <Panel id="session" defaultSize={stacked ? '55%' : withList ? '31%' : '38%'} minSize={stacked ? 200 : 350}>
-        <Column>
-          <SessionColumn />
-        </Column>
-      </Panel>
-      <Separator className="separator" aria-label="Resize the notebook" />
-      <Panel id="notebook" minSize={stacked ? 120 : 360}>
-        <Column>
-          <NotebookColumn />
-        </Column>
-      </Panel>
-    </Group>
+    <>
+      <Group
+        className="columns"
+        data-single={single}
+        disabled={single}
+        defaultLayout={defaultLayout}
+        onLayoutChanged={onLayoutChanged}
+      >
+        {withList && (
+          <>
+            <Panel
+              id="sessions"
+              defaultSize={220}
+              minSize={170}
+              maxSize={400}
+              groupResizeBehavior="preserve-pixel-size"
+            >
+              <Column pane="session">
+                <SessionList />
+              </Column>
+            </Panel>
+            <Separator className="separator" aria-label="Resize the list of sessions" />
+          </>
+        )}
+        <Panel id="session" defaultSize={withList ? '31%' : '38%'} minSize={single ? 0 : 350}>
+          <Column pane="session">
+            <SessionColumn />
+          </Column>
+        </Panel>
+        <Separator className="separator" aria-label="Resize the notebook" />
+        <Panel id="notebook" minSize={single ? 0 : 360}>
+          <Column pane="notebook">
+            <NotebookColumn />
+          </Column>
+        </Panel>
+      </Group>
+      {single && <PaneSwitch />}
+    </>
   );
 }
 
-function Column({ children }: { readonly children: ReactNode }): ReactNode {
+function Column({ pane, children }: { readonly pane: Pane; readonly children: ReactNode }): ReactNode {
   return (
-    <div className="column">
+    <div className="column" inert={!useRoom((room) => isShown(pane, room))}>
       <Boundary>{children}</Boundary>
     </div>
   );
 }
 
+function PaneSwitch(): ReactNode {
+  const { pane } = useRoom();
+  const waiting = useCards(({ cards }) => cards.length > 0);
+  const propsFor = (own: Pane) => ({ 'aria-pressed': pane === own, onClick: () => useRoom.setState({ pane: own }) });
+  return (
+    <div className="pane-switch">
+      <Button variant="quiet" icon={MessageSquare} {...propsFor('session')}>
+        Session {waiting && <span className="dot" />}
+      </Button>
+      <Button variant="quiet" icon={NotebookText} {...propsFor('notebook')}>
+        Notebook
+      </Button>
+    </div>
+  );
+}
+
 export function focusNextColumn(step: 1 | -1): void {
-  const columns = [...document.querySelectorAll('.column')];
+  const columns = [...document.querySelectorAll('.column:not([inert])')];
   const current = columns.findIndex((column) => column.contains(document.activeElement));
   const next = columns.at((current + step) % columns.length);
   (next?.querySelector<HTMLElement>('.message-text') ?? next?.querySelector('button:enabled'))?.focus();
