@@ -41,3 +41,8 @@ export function asSaysoError(error: unknown): SaysoError {
 export function cellNotFound(cellId: string): SaysoError {
   return new SaysoError('CELL_NOT_FOUND', `The notebook has no cell with the id ${cellId}.`, { cellId });
 }
+
+/** `cause` follows "x.ipynb can't be read:". */
+export function invalidNotebook(cause: string): SaysoError {
+  return new SaysoError('INVALID_NOTEBOOK', cause);
+}

@@ -52,7 +52,7 @@ export function withoutId({ id: _id, ...metadata }: JsonObject): JsonObject {
 export function mergeFields(base: JsonObject, ours: JsonObject, theirs: JsonObject): JsonObject {
   const entries = [...new Set([...keysOf(ours), ...keysOf(theirs)])].flatMap((key) => {
     const [was, our, their] = [fieldOf(base, key), fieldOf(ours, key), fieldOf(theirs, key)];
-    const bothChanged = !sameJson(was, our) && !sameJson(was, their);
+    const bothChanged = !sameJson(was, our) && !sameJson(was, their) && !sameJson(our, their);
     const nested = bothChanged && [our, their].every((side) => side === undefined || isJsonObject(side));
     const value = nested
       ? mergeFields(objectOrEmpty(was), objectOrEmpty(our), objectOrEmpty(their))

@@ -3,8 +3,7 @@ import { constants, lstatSync, realpathSync, renameSync, type Stats } from 'node
 import { access, open, readFile, rm, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { getSystemErrorMap } from 'node:util';
-import { messageOf } from '../../core/errors.ts';
-import { invalidNotebook } from '../../core/notebook/ipynb/parse.ts';
+import { invalidNotebook, messageOf } from '../../core/errors.ts';
 import { newId } from '../../core/text.ts';
 import { isMissing } from './paths.ts';
 

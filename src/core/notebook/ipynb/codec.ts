@@ -1,9 +1,10 @@
+import { invalidNotebook } from '../../errors.ts';
 import { isJsonObject, type JsonObject, objectOrEmpty, sameJson } from '../../json.ts';
 import type { Cell, Notebook } from '../cell.ts';
 import { sharedEnds } from '../shared-ends.ts';
 import { assignIds, type KnownCell } from './ids.ts';
 import { type Layout, layoutOf, type Member } from './layout.ts';
-import { invalidNotebook, parseJson } from './parse.ts';
+import { parseJson } from './parse.ts';
 import { JUPYTER_STYLE, printJson, styleOf } from './print.ts';
 import { readCell, readOwnId } from './read.ts';
 import { enclose, innerMargin, spliceFields, spliceJson } from './splice.ts';

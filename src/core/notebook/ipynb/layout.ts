@@ -1,6 +1,8 @@
 // Finds where the members of a JSON object or array are, one level at a time, in text that is known to be valid.
 // A full tokenizer reads every character of every image; this jumps from quote to quote.
 
+import { invalidNotebook } from '../../errors.ts';
+
 export interface Member {
   /** Absent in an array. */
   readonly key?: string;
@@ -16,6 +18,9 @@ export interface Layout {
   /** The white space before the closing bracket. */
   readonly end: string;
 }
+
+/** Comparing and sending values recurses, and must not run out of stack. */
+const MOST_DEPTH = 500;
 
 const GAP = /[\s,]*/y;
 const COLON = /\s*:\s*/y;
@@ -51,6 +56,7 @@ function endOfValue(text: string, start: number): number {
     at = char === '"' ? endOfString(text, at) : at + 1;
     if (char === '[' || char === '{') depth++;
     else if (char === ']' || char === '}') depth--;
+    if (depth > MOST_DEPTH) throw invalidNotebook(`it has values nested more than ${MOST_DEPTH} deep.`);
   } while (depth > 0);
   return at;
 }

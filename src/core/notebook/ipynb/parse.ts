@@ -1,12 +1,7 @@
 import { type ParseErrorCode, printParseErrorCode, visit } from 'jsonc-parser';
-import { SaysoError } from '../../errors.ts';
+import { invalidNotebook } from '../../errors.ts';
 import type { Json } from '../../json.ts';
 import { endOfString } from './layout.ts';
-
-/** `cause` follows "x.ipynb can't be read:". */
-export function invalidNotebook(cause: string): SaysoError {
-  return new SaysoError('INVALID_NOTEBOOK', cause);
-}
 
 /** Reads what Python's `json` reads, and otherwise says what is wrong. */
 export function parseJson(text: string): Json {
@@ -54,12 +49,10 @@ function firstSyntaxError(text: string): string {
   let found = 'it is not valid JSON.';
   const onError = (code: ParseErrorCode, offset: number, length: number, line: number, column: number): never => {
     const place = `line ${line + 1}, column ${column + 1}`;
-    const name = printParseErrorCode(code)
-      .replace(/\B[A-Z]/g, ' $&')
-      .toLowerCase();
-    const cutShort =
-      offset + length >= text.trimEnd().length && /^\s*\{/.test(text) && !/\}\s*$/.test(text.slice(offset));
-    found = cutShort ? `it is cut short at ${place}.` : `it is not valid JSON at ${place} (${name}).`;
+    const words = printParseErrorCode(code).replace(/\B[A-Z]/g, ' $&');
+    const atEnd = offset + length >= text.trimEnd().length && !/^[{}[\]]/.test(text.slice(offset));
+    const cutShort = atEnd && text.trimStart().startsWith('{') && words !== 'End Of File Expected';
+    found = cutShort ? `it is cut short at ${place}.` : `it is not valid JSON at ${place} (${words.toLowerCase()}).`;
     throw new Error(found);
   };
   try {
