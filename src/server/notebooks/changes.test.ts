@@ -1,0 +1,122 @@
+import { expect, test } from 'vitest';
+import { notebookText } from '../../../test/support/folder.ts';
+import { edit, openWorkspace, printed, sourcesOf } from '../../../test/support/workspace.ts';
+
+const N = 'n.ipynb';
+const outputs = [{ output_type: 'stream', name: 'stdout', text: 'out' }];
+const TEXT = notebookText({
+  a: 'one',
+  b: { source: 'two', outputs, execution_count: 1, metadata: { tags: ['t'] } },
+  c: 'three',
+});
+
+async function editing() {
+  const opened = await openWorkspace({ files: { [N]: TEXT, 'other.ipynb': notebookText({}) } });
+  const page = opened.connect('page');
+  await page.watch(N);
+  const undo = async (redo = false, by = page) => (await by.call('notebook.undo', { path: N, redo })).cellId;
+  return { ...opened, page, undo, notebook: await opened.workspace.open(N) };
+}
+
+test("a change's patch comes before its reply, and holds only what changed", async () => {
+  const { page } = await editing();
+  const patchAfter = (change) => {
+    void page.change(N, change);
+    const { path, info, statuses, ...patch } = page.eventsOf('notebook').at(-1);
+    return patch;
+  };
+  expect(patchAfter({ kind: 'move', cellId: 'c', after: null })).toEqual({ order: ['c', 'a', 'b'] });
+  expect(patchAfter({ kind: 'fold', cellId: 'b', part: 'output', folded: true })).toEqual({
+    cells: [expect.objectContaining({ id: 'b', outputFolded: true })],
+  });
+  expect(patchAfter({ kind: 'clear-output', cellId: 'b' })).toEqual({
+    results: { b: { executionCount: null, from: 0, outputs: [] } },
+  });
+});
+
+test('every kind of change can be undone, back to the same bytes, and redone', async () => {
+  const { page, undo, notebook, read } = await editing();
+  const changes = [
+    { kind: 'insert', cellId: 'd', after: 'a', type: 'markdown', source: 'new' },
+    { kind: 'source', cellId: 'a', source: 'o', base: 'one' },
+    { kind: 'fold', cellId: 'b', part: 'source', folded: true },
+    { kind: 'by-hand', cellId: 'b', byHand: true },
+    { kind: 'type', cellId: 'b', type: 'raw' },
+    { kind: 'move', cellId: 'a', after: 'c' },
+    { kind: 'delete', cellId: 'b' },
+    { kind: 'rerun-dependents', rerun: false },
+  ];
+  for (const change of changes) await page.change(N, change);
+  const changed = notebook.document.notebook;
+  expect([page.sources(N), page.copy(N).info.rerunDependents]).toEqual([['new', 'three', 'o'], false]);
+  await notebook.save();
+
+  const selected = [];
+  for (const _change of changes) selected.push(await undo());
+  expect(selected).toEqual([null, 'b', 'a', 'b', 'b', 'b', 'a', 'a']);
+  expect(printed(page.copy(N).outputs.b)).toBe('out');
+  await notebook.save();
+  expect(read(N)).toBe(TEXT);
+  for (const _change of changes) await undo(true);
+  expect(notebook.document.notebook).toEqual(changed);
+});
+
+test('a split of text that has changed since does nothing at all', async () => {
+  const { page, notebook } = await editing();
+  const insert = { kind: 'insert', cellId: 'd', after: 'a', type: 'code', source: 'ld' };
+  const split = page.change(N, insert, { kind: 'source', cellId: 'a', source: 'o', base: 'old' });
+  await expect(split).rejects.toMatchObject({ code: 'STALE_CELL' });
+  expect(sourcesOf(notebook)).toEqual(['one', 'two', 'three']);
+});
+
+test("undo is the page's own, lasts over a reload, and leaves others' changes", async () => {
+  const { page, undo, connect, notebook } = await editing();
+  const other = connect();
+  await page.change(N, { kind: 'fold', cellId: 'c', part: 'source', folded: true });
+  await page.change(N, { kind: 'delete', cellId: 'b' });
+  await other.change(N, { kind: 'delete', cellId: 'a' }, { kind: 'by-hand', cellId: 'c', byHand: true });
+  page.disconnect();
+  const reloaded = connect('page');
+  expect([await undo(false, reloaded), await undo(false, reloaded), await undo(false, reloaded)]).toEqual([
+    'b',
+    'c',
+    null,
+  ]);
+  expect(sourcesOf(notebook)).toEqual(['two', 'three']);
+  expect(notebook.document.get('c').metadata).toEqual({ sayso: { run_only_by_hand: true } });
+});
+
+test('undo never wipes out later typing', async () => {
+  const { page, undo, notebook } = await editing();
+  await page.change(
+    N,
+    { kind: 'source', cellId: 'a', source: 'one\ntwo', base: 'one' },
+    { kind: 'delete', cellId: 'b' },
+  );
+  await page.type(N, 'a', 'typed');
+  await expect(undo()).rejects.toThrow("can't be undone");
+  await page.change(N, { kind: 'insert', cellId: 'd', after: 'c', type: 'code', source: '' });
+  await page.type(N, 'd', 'also typed');
+  await undo();
+  await undo(true);
+  expect(sourcesOf(notebook)).toEqual(['typed', 'three', 'also typed']);
+});
+
+test("a cut cell is pasted with its outputs and metadata, and an agent's code stays unallowed", async () => {
+  const { page, notebook, workspace } = await editing();
+  notebook.consent.noteAgentCode('agent', 'two');
+  edit(notebook, 'b', 'agent');
+  await page.change(N, { kind: 'delete', cellId: 'b' });
+  const paste = (cellId, copyOf) => ({ kind: 'insert', cellId, after: null, type: 'code', source: 'agent', copyOf });
+  await page.change(
+    'other.ipynb',
+    paste('x', { path: N, cellId: 'b' }),
+    paste('y', { path: 'gone.ipynb', cellId: 'b' }),
+  );
+  const { document, consent } = await workspace.open('other.ipynb');
+  expect([document.get('x'), document.get('y')]).toMatchObject([
+    { outputs, metadata: { tags: ['t'] } },
+    { outputs: [] },
+  ]);
+  expect(consent.replacedBy('agent')).toBe('');
+});
