@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import { newCell } from '../../core/notebook/cell.ts';
 import type { Handlers, Method } from '../../protocol/calls.ts';
 import type { FolderWorkspace } from '../workspace/index.ts';
+import { findNotebooks } from '../workspace/listing.ts';
 import { withFreeName } from '../workspace/new-files.ts';
 
 export type FileMethod = Extract<Method, `files.${string}`>;
@@ -16,7 +17,7 @@ export function fileHandlers(workspace: FolderWorkspace): Handlers<FileMethod> {
     'files.list': ({ directory }) =>
       workspace.list(directory, { recursive: false, limit: MOST_ENTRIES, forAgent: false }),
     'files.notebooks': async () => {
-      const entries = (await workspace.findNotebooks()).map(({ entry }) => entry);
+      const entries = (await findNotebooks(workspace.folder)).map(({ entry }) => entry);
       entries.sort((a, b) => b.modified.localeCompare(a.modified));
       return { entries: entries.slice(0, MOST_ENTRIES), truncated: entries.length > MOST_ENTRIES };
     },

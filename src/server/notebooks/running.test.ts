@@ -1,3 +1,5 @@
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { notebookText, savedCells } from '../../../test/support/folder.ts';
 import { openWorkspace, printed, run, WAITING_CELL } from '../../../test/support/workspace.ts';
@@ -43,6 +45,20 @@ test.each([
   await expect
     .poll(() => savedCells(folder, N).map(({ source, text }) => text || source))
     .toEqual(['before\nafter\n', 'from disk']);
+});
+
+test('a run goes on in a copy when its notebook is deleted on disk', async () => {
+  const { workspace, folder, write, notices } = await openWorkspace({
+    files: { [N]: notebookText({ a: WAITING_CELL }) },
+  });
+  vi.spyOn(console, 'error').mockImplementationOnce(() => {});
+  const done = run(await workspace.open(N), 'a');
+  await expect.poll(() => savedCells(folder, N)[0].text).toBe('before\n');
+  rmSync(join(folder, N));
+  await expect.poll(() => notices).toHaveLength(1);
+  write('go', '');
+  await done;
+  await expect.poll(() => savedCells(folder, 'n-unsaved.ipynb')[0].text).toBe('before\nafter\n');
 });
 
 test('a renamed notebook keeps its kernel, and the run in progress is saved under the new name', async () => {

@@ -112,9 +112,9 @@ test('after a restart, an old tab loses and doubles nothing, also in a file with
   await after.watch(N);
   await after.type(N, a, 'one, saved', 'one');
   await after.type(N, b, 'two, saved, and more', 'two');
-  await after.type(N, c, 'typed offline', 'three');
+  await after.type(N, c, 'three, not saved, offline', 'three, not saved');
   await after.type(N, 'never-saved', 'new cell', '');
-  expect(after.sources(N)).toEqual(['one, saved', 'two, saved, and more', 'typed offline', 'new cell']);
+  expect(after.sources(N)).toEqual(['one, saved', 'two, saved, and more', 'three, not saved, offline', 'new cell']);
 });
 
 test('whatever two tabs and an agent do, each tab ends up with what the server has', async () => {

@@ -27,6 +27,8 @@ export class Typing {
   readonly #typists = new Map<string, Typist>();
   /** By cell whose present source is an agent's: what was there before any agent, then each agent's text since. */
   readonly #agentEdits = new Map<string, readonly string[]>();
+  /** The cells whose source has changed since the notebook was opened. */
+  readonly #touched = new Set<string>();
   /** By page and cell, the text that arrived last. */
   readonly #arrived = new Map<string, string>();
 
@@ -69,8 +71,8 @@ export class Typing {
     if (last === typist || (last?.pageId === typist.pageId && !last.connected)) return undefined;
     const versions = this.#agentEdits.get(cell.id) ?? [cell.source];
     const [rival = ''] = versions;
-    // After a restart no one knows who typed the saved text, but typing that goes on from it loses nothing.
-    const goesOn = onlyAdds(rival, source) && !onlyAdds(rival, base);
+    // The text may be this page's own, from before a restart or a lost connection. Typing that only adds to it loses nothing.
+    const goesOn = (last?.pageId === typist.pageId || !this.#touched.has(cell.id)) && onlyAdds(rival, source);
     return versions.includes(base) || rival.trim() === '' || goesOn ? undefined : rival;
   }
 
@@ -80,6 +82,7 @@ export class Typing {
         continue;
       const cellId = operation.kind === 'insert' ? operation.cell.id : operation.cellId;
       this.#typists.delete(cellId);
+      this.#touched.add(cellId);
       if (author.kind === 'agent' || author.kind === 'restore') {
         const replaced = before.cells.find(({ id }) => id === cellId)?.source ?? '';
         const [first = replaced, ...since] = this.#agentEdits.get(cellId) ?? [];

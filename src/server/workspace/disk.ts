@@ -61,6 +61,15 @@ export function* inChunks(pieces: readonly string[]): Generator<string> {
  * longer has the `expected` one. That last look, just before the rename, is what atomic-write libraries lack.
  */
 export async function replaceFile(absolute: string, pieces: readonly string[], expected: Stamp): Promise<Stamp | null> {
+  try {
+    return await writeAndRename(absolute, pieces, expected);
+  } catch (error) {
+    if (stampOf(absolute) !== expected) return null;
+    throw error;
+  }
+}
+
+async function writeAndRename(absolute: string, pieces: readonly string[], expected: Stamp): Promise<Stamp | null> {
   // A rename would replace a read-only file too.
   await access(absolute, constants.W_OK);
   const { mode, uid, gid } = await stat(absolute);

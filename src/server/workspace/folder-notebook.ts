@@ -6,7 +6,10 @@ import type { OpenNotebook } from '../../core/workspace.ts';
 import type { Kernels, NotebookKernel } from '../../kernels/index.ts';
 import { createRunner } from '../runner.ts';
 import { IdleKernel } from './idle-kernel.ts';
-import { type Location, readNotebook, SyncedFile } from './synced-file.ts';
+import type { Folder, Place } from './paths.ts';
+import { readNotebook } from './reading.ts';
+import { NotebookRecords } from './records.ts';
+import { SyncedFile } from './synced-file.ts';
 import type { Trash } from './trash.ts';
 
 /** All of an open notebook that lasts over a rename. */
@@ -21,17 +24,24 @@ export interface NotebookParts {
 
 export type FolderNotebook = OpenNotebook & NotebookParts;
 
-export async function loadNotebook(location: Location, kernels: Kernels, trash: Trash): Promise<NotebookParts> {
-  const reading = await readNotebook(location, location.records.readIds());
-  const consent = new Consent(location.records.readConsent());
+export async function loadNotebook(
+  place: Place,
+  folder: Folder,
+  kernels: Kernels,
+  trash: Trash,
+): Promise<NotebookParts> {
+  const recordsOf = ({ path }: Place) => new NotebookRecords(folder.home, path);
+  const reading = await readNotebook(place, recordsOf(place).readIds());
+  const consent = new Consent(recordsOf(place).readConsent());
   const document = new NotebookDocument(reading.file.notebook);
-  const kernel = await kernels.forNotebook({ directory: dirname(location.absolute), metadata: document.metadata });
+  const kernel = await kernels.forNotebook({ directory: dirname(place.absolute), metadata: document.metadata });
   const runner = await createRunner(document, kernel, consent);
-  const file = new SyncedFile(location, reading, {
+  const file = new SyncedFile(place, reading, {
     document,
     consent,
+    recordsOf,
     isBusy: (cellId) => document.indexOf(cellId) !== -1 && ['queued', 'running'].includes(runner.status(cellId).state),
-    keepOriginal: (place) => trash.keepCopy(place),
+    keepOriginal: (original) => trash.keepCopy(original),
   });
   return { document, kernel, runner, consent, file, idleKernel: new IdleKernel(kernel, runner) };
 }

@@ -55,6 +55,14 @@ test("unsaved typing and the disk's text both survive, on the page and in the fi
   expect(page.eventsOf('toast')).toEqual([{ text: expect.stringContaining('Both versions are kept') }]);
 });
 
+test('opening gives what is on disk at that moment', async () => {
+  const { workspace, folder, write } = await watched();
+  write(N, notebookText({ a: 'just written' }));
+  expect(sourcesOf(await workspace.open(N))).toEqual(['just written']);
+  rmSync(join(folder, N));
+  await expect(workspace.open(N)).rejects.toMatchObject({ code: 'NOTEBOOK_NOT_FOUND' });
+});
+
 test('a save merges a change on disk that no event has told of yet', async () => {
   const { notebook, folder, write } = await watched();
   edit(notebook, 'a', 'typed');

@@ -45,6 +45,14 @@ export async function* walk(folder: Folder, start: Place, options: WalkOptions):
   }
 }
 
+/** Every notebook in `directory`, at any depth. */
+export async function findNotebooks(folder: Folder, directory = ''): Promise<Found[]> {
+  const all: Found[] = [];
+  for await (const found of walk(folder, folder.locate(directory), { recursive: true, notebooksOnly: true }))
+    all.push(found);
+  return all;
+}
+
 async function describe(folder: Folder, directory: Place, child: Dirent): Promise<Found> {
   const { name } = child;
   const path = posix.join(directory.path, name);

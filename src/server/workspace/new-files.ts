@@ -1,5 +1,5 @@
-import { lstatSync } from 'node:fs';
-import { mkdir, writeFile } from 'node:fs/promises';
+import { lstatSync, mkdirSync } from 'node:fs';
+import { writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { SaysoError } from '../../core/errors.ts';
 import { causeOf, inChunks } from './disk.ts';
@@ -26,15 +26,18 @@ export function freePlace(folder: Folder, path: string): Place {
   throw pathExists(place.path);
 }
 
-export async function writeNewFile({ path, absolute }: Place, pieces: readonly string[]): Promise<void> {
+export function makeDirectoryFor({ path, absolute }: Place): void {
   try {
-    await mkdir(dirname(absolute), { recursive: true });
-    await writeFile(absolute, inChunks(pieces), { flag: 'wx' });
+    mkdirSync(dirname(absolute), { recursive: true });
   } catch (error) {
-    throw errorCode(error) === 'EEXIST' && (error as NodeJS.ErrnoException).syscall === 'open'
-      ? pathExists(path)
-      : refusal(path, 'made', error);
+    throw refusal(path, 'made', error);
   }
+}
+
+export async function writeNewFile({ path, absolute }: Place, pieces: readonly string[]): Promise<void> {
+  await writeFile(absolute, inChunks(pieces), { flag: 'wx' }).catch((error) => {
+    throw errorCode(error) === 'EEXIST' ? pathExists(path) : refusal(path, 'made', error);
+  });
 }
 
 /** Tries "stem.ipynb", "stem1.ipynb" and so on, until `make` finds one that isn't taken. */

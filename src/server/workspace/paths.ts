@@ -1,7 +1,7 @@
 import { realpathSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { SaysoError } from '../../core/errors.ts';
-import { saysoHome } from '../storage/home.ts';
+import { folderHome, saysoHome } from '../storage/home.ts';
 
 export interface Place {
   /** Relative to the folder, with `/`. The folder itself is the empty path. */
@@ -49,10 +49,13 @@ function realPath(absolute: string): string {
 /** The served folder. Every path from outside passes through here. */
 export class Folder {
   readonly root: string;
+  /** Where Sayso keeps what belongs to this folder. */
+  readonly home: string;
   readonly saysoHome = realPath(saysoHome());
 
   constructor(root: string) {
     this.root = root;
+    this.home = folderHome(root);
   }
 
   /** Where the path leads, through any links. */

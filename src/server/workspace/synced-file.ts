@@ -1,56 +1,30 @@
-import { setTimeout as sleep } from 'node:timers/promises';
-import { SaysoError } from '../../core/errors.ts';
+import { invalidNotebook, SaysoError } from '../../core/errors.ts';
 import type { Notebook } from '../../core/notebook/cell.ts';
 import type { NotebookDocument } from '../../core/notebook/document.ts';
-import { decodeNotebook, type NotebookFile, samePieces } from '../../core/notebook/ipynb/codec.ts';
-import { type KnownCell, knownCell } from '../../core/notebook/ipynb/ids.ts';
+import { samePieces } from '../../core/notebook/ipynb/codec.ts';
+import { knownCell } from '../../core/notebook/ipynb/ids.ts';
 import { mergeNotebooks } from '../../core/notebook/merge.ts';
 import type { Consent } from '../../core/running/consent.ts';
 import { Signal, type Unsubscribe } from '../../core/signal.ts';
-import { causeOf, readNotebookText, replaceFile, type Stamp, stampOf } from './disk.ts';
-import { isMissing, type Place } from './paths.ts';
+import { causeOf, replaceFile, type Stamp, stampOf } from './disk.ts';
+import { writeNewFile } from './new-files.ts';
+import type { Place } from './paths.ts';
+import { notebookNotFound, type Reading, readNotebook, unreadable } from './reading.ts';
 import type { NotebookRecords } from './records.ts';
-import { watchFile } from './watch.ts';
+import { awaitFile, watchFile } from './watch.ts';
 
 const AUTOSAVE_MS = 500;
 const RETRY_MS = 2000;
-/** Saving takes at most one part in this many of the time, however large the notebook. */
+/** After a save comes a rest this many times as long, so that a huge notebook is not saved without pause. */
 const REST_FACTOR = 5;
-/** `git checkout` and many editors remove a file before they write it. */
-const GRACE_MS = 500;
-const GRACE_STEPS = 10;
-
-export interface Location extends Place {
-  readonly records: NotebookRecords;
-}
-
-export interface Reading {
-  readonly file: NotebookFile;
-  readonly stamp: Stamp;
-}
 
 export interface SyncedParts {
   readonly document: NotebookDocument;
   readonly consent: Consent;
+  recordsOf(place: Place): NotebookRecords;
   isBusy(cellId: string): boolean;
-  /** Called before a file in an old format is first overwritten. */
+  /** Called before a file in an old format is overwritten. */
   keepOriginal(place: Place): Promise<void>;
-}
-
-export function notebookNotFound(path: string): SaysoError {
-  return new SaysoError('NOTEBOOK_NOT_FOUND', `There is no notebook at ${path}.`, { path });
-}
-
-export async function readNotebook({ path, absolute }: Place, known: readonly KnownCell[]): Promise<Reading> {
-  try {
-    // Taken first, so that a write during the read is seen as a further change.
-    const stamp = stampOf(absolute);
-    if (stamp !== null) return { file: decodeNotebook(await readNotebookText(absolute), known), stamp };
-  } catch (error) {
-    if (!isMissing(error))
-      throw new SaysoError('INVALID_NOTEBOOK', `${path} can't be read: ${causeOf(error)}`, { path });
-  }
-  throw notebookNotFound(path);
 }
 
 /** Keeps a document and its file in step: saves the one's changes, and merges in the other's. */
@@ -62,20 +36,20 @@ export class SyncedFile {
   /** The file that had this stamp is no longer at its path. */
   readonly vanished = new Signal<Stamp>();
   readonly #parts: SyncedParts;
-  #location: Location;
+  #place: Place;
   /** `notebook` is what the file holds, and the base of the next merge. */
   #disk: Reading & { readonly notebook: Notebook };
   #clean: Notebook;
-  #unreadable: { readonly stamp: Stamp; readonly error: unknown } | undefined;
+  #unreadable: { readonly stamp: Stamp | null; readonly error: unknown } | undefined;
   #problem: string | null = null;
   #queue: Promise<unknown> = Promise.resolve();
   #timer: NodeJS.Timeout | undefined;
   #restMs = 0;
   #unwatch: Unsubscribe | undefined;
 
-  constructor(location: Location, reading: Reading, parts: SyncedParts) {
+  constructor(place: Place, reading: Reading, parts: SyncedParts) {
     this.#parts = parts;
-    this.#location = location;
+    this.#place = place;
     this.#disk = { ...reading, notebook: reading.file.notebook };
     this.#clean = reading.file.notebook;
     const noteChange = (): void => {
@@ -84,15 +58,8 @@ export class SyncedFile {
     };
     parts.document.changed.on(noteChange);
     parts.document.resultChanged.on(noteChange);
-    parts.consent.changed.on(() => {
-      try {
-        this.#storeConsent();
-      } catch {
-        // A save stores it first, and so reports the failure and tries again.
-        this.#saveIn(0);
-      }
-    });
-    this.moveTo(location);
+    parts.consent.changed.on(() => this.#tryToStoreConsent());
+    this.moveTo(place);
   }
 
   get dirty(): boolean {
@@ -103,24 +70,45 @@ export class SyncedFile {
     return this.#problem;
   }
 
+  /** The file has changed since it was last read or written. */
+  get behind(): boolean {
+    return stampOf(this.#place.absolute) !== (this.#unreadable ?? this.#disk).stamp;
+  }
+
   /** The text that a save would write. */
   encode(): readonly string[] {
     return this.#disk.file.encode(this.#parts.document.notebook);
   }
 
+  /** Merges in what has changed on disk. A failure shows in `problem`. */
+  catchUp(): Promise<void> {
+    return this.#inTurn(() => this.#follow().catch((error) => void this.#report(error, "can't be read")));
+  }
+
   save(): Promise<void> {
     return this.#inTurn(async () => {
-      clearTimeout(this.#timer);
-      this.#timer = undefined;
+      this.#cancelSave();
       try {
         do await this.#follow();
         while (!(await this.#write()));
         this.#setProblem(null);
       } catch (error) {
-        const failure = this.#report(error, "can't be saved");
         this.#saveIn(RETRY_MS);
-        throw failure;
+        throw this.#report(error, "can't be saved");
       }
+    });
+  }
+
+  /** Writes a new file, which is the notebook's own from then on. */
+  saveAs(place: Place): Promise<void> {
+    return this.#inTurn(async () => {
+      const { notebook } = this.#parts.document;
+      this.#storeConsent(place);
+      await writeNewFile(place, this.encode());
+      this.#noteWritten(notebook, stampOf(place.absolute) ?? '');
+      this.#unreadable = undefined;
+      this.moveTo(place);
+      this.#setProblem(null);
     });
   }
 
@@ -129,18 +117,19 @@ export class SyncedFile {
     return new Promise((paused) => void this.#inTurn(() => new Promise<void>(paused)));
   }
 
-  moveTo(location: Location): void {
-    this.#unwatch?.();
-    this.#location = location;
-    this.#unwatch = watchFile(location.absolute, () => this.#check());
+  moveTo(place: Place): void {
+    this.stop();
+    this.#place = place;
+    this.#unwatch = watchFile(place.absolute, () => void this.catchUp());
     this.#storeIds();
+    this.#tryToStoreConsent();
     if (this.dirty) this.#saveIn(0);
   }
 
   stop(): void {
     this.#unwatch?.();
     this.#unwatch = undefined;
-    clearTimeout(this.#timer);
+    this.#cancelSave();
   }
 
   #inTurn(work: () => Promise<void>): Promise<void> {
@@ -150,17 +139,17 @@ export class SyncedFile {
   }
 
   #saveIn(ms: number): void {
-    if (!this.#unwatch) return;
     // A failure shows in `problem`.
-    this.#timer ??= setTimeout(() => this.save().catch(() => {}), Math.max(ms, this.#restMs));
+    if (this.#unwatch) this.#timer ??= setTimeout(() => this.save().catch(() => {}), Math.max(ms, this.#restMs));
   }
 
-  #check(): void {
-    void this.#inTurn(() => this.#follow().catch((error) => void this.#report(error, "can't be read")));
+  #cancelSave(): void {
+    clearTimeout(this.#timer);
+    this.#timer = undefined;
   }
 
   #report(error: unknown, what: string): SaysoError {
-    const { path } = this.#location;
+    const { path } = this.#place;
     const failure =
       error instanceof SaysoError ? error : new SaysoError('INTERNAL_ERROR', `${path} ${what}: ${causeOf(error)}`);
     if (failure.code !== 'NOTEBOOK_NOT_FOUND') this.#setProblem(failure.message);
@@ -174,30 +163,25 @@ export class SyncedFile {
 
   /** Returns only once all that is on disk has been merged. */
   async #follow(): Promise<void> {
-    const stamp = await this.#awaitFile();
+    const stamp = this.#unwatch ? await awaitFile(this.#place.absolute) : null;
+    if (stamp === null) throw this.#vanish();
     if (stamp === this.#unreadable?.stamp) throw this.#unreadable.error;
     if (stamp === this.#disk.stamp && !this.#unreadable) return;
-    try {
-      this.#merge(await this.#readAgain());
-    } catch (error) {
-      this.#unreadable = { stamp, error };
+    const reading = await this.#readAgain().catch((error) => {
+      this.#unreadable = { stamp: error.cause instanceof SaysoError ? stamp : null, error };
       throw error;
-    }
+    });
     this.#unreadable = undefined;
+    this.#merge(reading);
     this.#setProblem(null);
   }
 
-  async #awaitFile(): Promise<Stamp> {
-    for (let step = 0; this.#unwatch; step++) {
-      const stamp = stampOf(this.#location.absolute);
-      if (stamp !== null) return stamp;
-      if (step < GRACE_STEPS) await sleep(GRACE_MS / GRACE_STEPS);
-      else {
-        this.stop();
-        this.vanished.emit(this.#disk.stamp);
-      }
+  #vanish(): SaysoError {
+    if (this.#unwatch) {
+      this.stop();
+      this.vanished.emit(this.#disk.stamp);
     }
-    throw notebookNotFound(this.#location.path);
+    return notebookNotFound(this.#place.path);
   }
 
   async #readAgain(): Promise<Reading> {
@@ -206,10 +190,10 @@ export class SyncedFile {
       const edited = (document.find(cell.id) ?? cell).source !== cell.source;
       return { ...knownCell(cell), pinned: edited || isBusy(cell.id) };
     });
-    const reading = await readNotebook(this.#location, known);
+    const reading = await readNotebook(this.#place, known);
     // Emptying a file is the first step of writing it, and no way to say that every cell is deleted.
-    if (reading.file.format === 'empty' && this.#disk.file.format !== 'empty') {
-      throw new SaysoError('INVALID_NOTEBOOK', `${this.#location.path} can't be read: it is now empty on disk.`);
+    if (reading.file.format === 'empty' && known.length > 0) {
+      throw unreadable(this.#place.path, invalidNotebook('it is now empty on disk.'));
     }
     return reading;
   }
@@ -224,7 +208,8 @@ export class SyncedFile {
     this.#storeIds();
     const saved = samePieces(this.encode(), reading.file.encode(theirs));
     this.#clean = saved ? document.notebook : theirs;
-    if (!saved) this.#saveIn(AUTOSAVE_MS);
+    this.#cancelSave();
+    this.#saveIn(AUTOSAVE_MS);
     if (keptBoth > 0) this.keptBoth.emit(keptBoth);
   }
 
@@ -232,33 +217,42 @@ export class SyncedFile {
   async #write(): Promise<boolean> {
     const started = performance.now();
     const { notebook } = this.#parts.document;
-    const { file, stamp: expected, notebook: onDisk } = this.#disk;
+    const { file, stamp: expected } = this.#disk;
     // An agent's code must never be in the file without the record that no one has allowed it to run.
-    this.#storeConsent();
-    const pieces = file.encode(notebook);
-    let stamp: Stamp | null = expected;
-    if (!samePieces(pieces, file.encode(onDisk))) {
-      if (file.format === 'old' && onDisk === file.notebook) await this.#parts.keepOriginal(this.#location);
-      stamp = await replaceFile(this.#location.absolute, pieces, expected).catch((error) => {
-        if (isMissing(error) && stampOf(this.#location.absolute) !== expected) return null;
-        throw error;
-      });
-      if (stamp === null) return false;
+    this.#storeConsent(this.#place);
+    const [pieces, onDisk] = [file.encode(notebook), file.encode(this.#disk.notebook)];
+    if (file.format === 'old' && !samePieces(pieces, onDisk) && samePieces(onDisk, file.encode(file.notebook))) {
+      await this.#parts.keepOriginal(this.#place);
     }
-    this.#disk = { file, stamp, notebook };
-    this.#clean = notebook;
+    const stamp = samePieces(pieces, onDisk) ? expected : await replaceFile(this.#place.absolute, pieces, expected);
+    if (stamp === null) return false;
+    this.#noteWritten(notebook, stamp);
     this.#storeIds();
     this.#restMs = (performance.now() - started) * REST_FACTOR;
     return true;
   }
 
-  #storeConsent(): void {
-    this.#location.records.writeConsent(this.#parts.consent.toStored());
+  #noteWritten(notebook: Notebook, stamp: Stamp): void {
+    this.#disk = { file: this.#disk.file, stamp, notebook };
+    this.#clean = notebook;
+  }
+
+  #storeConsent(place: Place): void {
+    this.#parts.recordsOf(place).writeConsent(this.#parts.consent.toStored());
+  }
+
+  #tryToStoreConsent(): void {
+    try {
+      this.#storeConsent(this.#place);
+    } catch {
+      // A save stores it first, and so reports the failure and tries again.
+      this.#saveIn(0);
+    }
   }
 
   #storeIds(): void {
     const { file, notebook } = this.#disk;
-    if (!notebook.cells.every(({ id }) => file.holdsId(id)))
-      this.#location.records.writeIds(notebook.cells.map(knownCell));
+    if (notebook.cells.every(({ id }) => file.holdsId(id))) return;
+    this.#parts.recordsOf(this.#place).writeIds(notebook.cells.map(knownCell));
   }
 }

@@ -11,19 +11,19 @@ export class Trash {
   }
 
   /** A free path that ends in the same name. */
-  async pathFor({ absolute }: Place): Promise<string> {
+  async pathFor(path: string): Promise<string> {
     await mkdir(this.#directory, { recursive: true, mode: 0o700 });
     const day = new Date().toISOString().slice(0, 10);
-    return join(await mkdtemp(join(this.#directory, `${day}-`)), basename(absolute));
+    return join(await mkdtemp(join(this.#directory, `${day}-`)), basename(path));
   }
 
   async keepCopy(place: Place): Promise<void> {
-    await copyFile(place.absolute, await this.pathFor(place));
+    await copyFile(place.absolute, await this.pathFor(place.path));
   }
 
   /** Returns where it now is. */
   async take(place: Place): Promise<string> {
-    const target = await this.pathFor(place);
+    const target = await this.pathFor(place.path);
     try {
       await rename(place.absolute, target);
     } catch (error) {

@@ -1,10 +1,22 @@
 import { type FSWatcher, watch } from 'node:fs';
 import { basename, dirname } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Unsubscribe } from '../../core/signal.ts';
+import { type Stamp, stampOf } from './disk.ts';
 
 /** Lets a program that writes in several steps finish. */
 const SETTLE_MS = 30;
 const POLL_MS = 1000;
+const GRACE_MS = 500;
+
+/** Null if the file stays away. `git checkout` and many editors remove a file just before they write it. */
+export async function awaitFile(absolute: string): Promise<Stamp | null> {
+  for (let waited = 0; ; waited += SETTLE_MS) {
+    const stamp = stampOf(absolute);
+    if (stamp !== null || waited >= GRACE_MS) return stamp;
+    await sleep(SETTLE_MS);
+  }
+}
 
 /**
  * Calls `check` whenever the file may have changed. It watches the directory, since most programs save by replacing

@@ -1,0 +1,178 @@
+import { existsSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { messageOf, SaysoError } from '../../core/errors.ts';
+import { Signal } from '../../core/signal.ts';
+import { counted } from '../../core/text.ts';
+import type { Kernels } from '../../kernels/index.ts';
+import { type Stamp, stampOf } from './disk.ts';
+import { type FolderNotebook, loadNotebook, type NotebookParts, notebookAt } from './folder-notebook.ts';
+import { findNotebooks } from './listing.ts';
+import { freePlace, withFreeName, writeNewFile } from './new-files.ts';
+import { type Folder, isNotebookName, type Place } from './paths.ts';
+import { notebookNotFound } from './reading.ts';
+import type { Trash } from './trash.ts';
+
+/** The notebooks that are open, by path, from their loading until their file is gone. */
+export class OpenNotebooks {
+  readonly opened = new Signal<FolderNotebook>();
+  readonly removed = new Signal<{ readonly path: string; readonly to?: string }>();
+  readonly notices = new Signal<string>();
+  readonly #folder: Folder;
+  readonly #kernels: Kernels;
+  readonly #trash: Trash;
+  readonly #open = new Map<string, FolderNotebook>();
+  readonly #loading = new Map<string, Promise<FolderNotebook>>();
+  readonly #tracing = new Set<Promise<void>>();
+
+  constructor(folder: Folder, kernels: Kernels, trash: Trash) {
+    this.#folder = folder;
+    this.#kernels = kernels;
+    this.#trash = trash;
+  }
+
+  find(path: string): FolderNotebook | undefined {
+    return this.#open.get(path);
+  }
+
+  /** Those at this place or, for a directory, anywhere in it. */
+  within({ path }: Place): FolderNotebook[] {
+    return [...this.#open.values()].filter((notebook) => `${notebook.path}/`.startsWith(`${path}/`));
+  }
+
+  /** The notebook as it is now, with any change on disk merged in. */
+  async open(place: Place): Promise<FolderNotebook> {
+    const file = this.#open.get(place.path)?.file;
+    if (file?.behind) {
+      await file.catchUp();
+      await Promise.all(this.#tracing);
+    }
+    return this.#open.get(place.path) ?? this.#loading.get(place.path) ?? this.#load(place);
+  }
+
+  /** For a notebook whose file has been moved to `to`. */
+  move(notebook: FolderNotebook, to: Place): void {
+    this.#open.delete(notebook.path);
+    notebook.file.moveTo(to);
+    notebook.kernel.moveTo(dirname(to.absolute));
+    this.#add(to.path, notebook);
+    this.removed.emit({ path: notebook.path, to: to.path });
+  }
+
+  /** For a notebook that the person has deleted. */
+  async remove(notebook: FolderNotebook): Promise<void> {
+    this.#forget(notebook);
+    await this.#end(notebook);
+  }
+
+  async close(): Promise<void> {
+    await Promise.allSettled(this.#loading.values());
+    for (const { runner } of this.#open.values()) runner.dispose();
+    await Promise.allSettled([...this.#open.values()].map((notebook) => notebook.save()));
+    // A save can find that its file was moved or deleted.
+    await Promise.all(this.#tracing);
+    for (const notebook of this.#open.values()) {
+      if (notebook.dirty) await notebook.save().catch(() => this.#saveCopy(notebook));
+      notebook.file.stop();
+      await this.#keepInTrash(notebook);
+    }
+    this.#open.clear();
+  }
+
+  #load(place: Place): Promise<FolderNotebook> {
+    const { path, absolute } = place;
+    if (!isNotebookName(path)) {
+      if (!existsSync(absolute)) throw notebookNotFound(path);
+      throw new SaysoError('INVALID_NOTEBOOK', `${path || '.'} is not a notebook: its name doesn't end in .ipynb.`);
+    }
+    const loading = loadNotebook(place, this.#folder, this.#kernels, this.#trash)
+      .then((parts) => {
+        this.#follow(parts);
+        return this.#add(path, parts);
+      })
+      .finally(() => this.#loading.delete(path));
+    this.#loading.set(path, loading);
+    return loading;
+  }
+
+  #add(path: string, parts: NotebookParts): FolderNotebook {
+    const notebook = notebookAt(path, parts);
+    this.#open.set(path, notebook);
+    this.opened.emit(notebook);
+    return notebook;
+  }
+
+  #forget({ path, file }: FolderNotebook, to?: string): void {
+    this.#open.delete(path);
+    file.stop();
+    this.removed.emit({ path, ...(to && { to }) });
+  }
+
+  async #end(notebook: FolderNotebook): Promise<void> {
+    notebook.runner.dispose();
+    await Promise.all([this.#keepInTrash(notebook), notebook.kernel.shutdown()]);
+  }
+
+  #follow({ file }: NotebookParts): void {
+    const current = () => [...this.#open.values()].find((notebook) => notebook.file === file);
+    file.keptBoth.on((count) => {
+      const what = `${current()?.path} changed on disk, and ${counted(count, 'cell')} had unsaved text.`;
+      this.notices.emit(`${what} Both versions are kept: the one from disk is in a new cell below.`);
+    });
+    file.vanished.on((stamp) => {
+      const notebook = current();
+      if (!notebook) return;
+      const tracing = this.#trace(notebook, stamp)
+        .catch((error) => this.#tell(messageOf(error)))
+        .finally(() => this.#tracing.delete(tracing));
+      this.#tracing.add(tracing);
+    });
+  }
+
+  /** Finds out whether a file that left its path was moved within the folder, or deleted. */
+  async #trace(notebook: FolderNotebook, stamp: Stamp): Promise<void> {
+    const all = await findNotebooks(this.#folder).catch(() => []);
+    const back = all.find(({ target }) => target.path === notebook.path)?.target;
+    if (back) return notebook.file.moveTo(back);
+    const place = all.find(({ target }) => stampOf(target.absolute) === stamp)?.target;
+    if (place && !this.#open.has(place.path) && !this.#loading.has(place.path)) return this.move(notebook, place);
+
+    this.#forget(notebook, place?.path);
+    // The notebook lives on in the copy, so that a run in progress has somewhere to put its output.
+    const copy = notebook.dirty || notebook.runner.runs.length > 0 ? await this.#saveCopy(notebook) : undefined;
+    if (copy) this.#add(copy.path, notebook);
+    else await this.#end(notebook);
+  }
+
+  /** Makes a new file beside the old one the notebook's own, if the directory is still there and takes it. */
+  async #saveCopy({ path, file }: FolderNotebook): Promise<Place | undefined> {
+    const copy = await withFreeName(path.replace(/\.ipynb$/i, '-unsaved'), async (name) => {
+      const place = freePlace(this.#folder, name);
+      await file.saveAs(place);
+      return place;
+    }).catch(() => undefined);
+    if (copy) this.#tellOfCopy(path, copy.path);
+    return copy;
+  }
+
+  /** The last resort for unsaved work. */
+  async #keepInTrash({ path, dirty, file }: FolderNotebook): Promise<void> {
+    if (!dirty) return;
+    try {
+      const absolute = await this.#trash.pathFor(path);
+      await writeNewFile({ path: absolute, absolute }, file.encode());
+      this.#tellOfCopy(path, absolute);
+    } catch (error) {
+      this.#tell(`The last changes to ${path} are lost. ${messageOf(error)}`);
+    }
+  }
+
+  #tellOfCopy(path: string, copy: string): void {
+    this.#tell(`${path} had changes that could not be saved in it. They are in ${copy}.`);
+  }
+
+  /** Also in the terminal, since there may be no page to tell. */
+  #tell(notice: string): void {
+    console.error(notice);
+    this.notices.emit(notice);
+  }
+}
