@@ -4,7 +4,6 @@ import { spawn } from 'node:child_process';
 import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
-import { diffLines } from 'diff';
 import { messageOf, SaysoError } from '../src/core/errors.ts';
 import { sameJson } from '../src/core/json.ts';
 import { type Cell, newCell, withFolded, withRerunDependents } from '../src/core/notebook/cell.ts';
@@ -12,6 +11,7 @@ import { decodeNotebook, type NotebookFile } from '../src/core/notebook/ipynb/co
 import { knownCell } from '../src/core/notebook/ipynb/ids.ts';
 import { applyOperations, type Operation } from '../src/core/notebook/operations.ts';
 import type { Output } from '../src/core/notebook/output.ts';
+import { sharedEnds } from '../src/core/notebook/shared-ends.ts';
 import { counted } from '../src/core/text.ts';
 import { packagePath } from '../src/package-root.ts';
 import { readNotebookText } from '../src/server/workspace/disk.ts';
@@ -85,20 +85,14 @@ function checkEdits(file: NotebookFile, original: string, faults: string[]): Wri
   });
 }
 
-/** Typing one character must change one line of the file. Returns how many cells it tried. */
+/** Typing one character must add just that to the file. Returns how many cells it tried. */
 function checkTyping(file: NotebookFile, original: string, faults: string[]): number {
   const cells = file.format === 'current' ? file.notebook.cells.filter(({ source }) => /\w/.test(source)) : [];
   for (const { id, source } of cells.slice(0, 200)) {
     const typed: Operation = { kind: 'update', cellId: id, fields: { source: source.replace(/\w/, '$&_') } };
     const text = file.encode(applyOperations(file.notebook, [typed]).notebook).join('');
-    const changed = diffLines(original, text).filter(({ added, removed }) => added || removed);
-    if (
-      text.length !== original.length + 1 ||
-      !sameJson(
-        changed.map(({ count }) => count),
-        [1, 1],
-      )
-    ) {
+    const { head, tail } = sharedEnds(original, text);
+    if (text.length !== original.length + 1 || head + tail !== original.length) {
       faults.push(`one character in cell ${id} changes more than itself`);
     }
   }
