@@ -64,7 +64,7 @@ export const Cell = memo(function Cell({ cellId, number, marks }: CellProps): Re
       data-state={status.state}
       data-type={type}
       data-selected={inRange || undefined}
-      data-agent-code={status.agentCode || undefined}
+      data-by-agent={status.agentCode || undefined}
       data-asked={marks?.some(({ asked }) => asked) || undefined}
       onPointerDown={select}
       onMouseDown={(event) =>

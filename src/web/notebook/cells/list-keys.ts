@@ -15,10 +15,15 @@ export function useListKeys(): HTMLAttributes<HTMLElement> {
     onPointerDown({ target }) {
       background.current = isBackground(target) ? 'pressed' : null;
     },
+    onMouseDown(event) {
+      // Or the browser would put the cursor in the nearest editor.
+      if (isBackground(event.target)) event.preventDefault();
+    },
     onClick({ target, currentTarget }) {
       // A drag that only ends on the background is no click on it.
       if (background.current !== 'pressed' || !isBackground(target)) return;
       currentTarget.focus({ preventScroll: true });
+      getSelection()?.removeAllRanges();
       background.current = 'clicked';
       notebook.set({ editing: false });
     },

@@ -51,7 +51,7 @@ export function CommandMenu({ trigger, children }: { trigger: ReactElement; chil
   };
   return (
     <Menu trigger={trigger} align="end" onCloseAutoFocus={handBack}>
-      {children}
+      <div className="nb-menu">{children}</div>
     </Menu>
   );
 }

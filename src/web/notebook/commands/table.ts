@@ -7,7 +7,7 @@ import { actOnKernel, run, runAround, runSelected } from '../actions/running.ts'
 import { openFind } from '../find/store.ts';
 import { showDialog } from '../state/dialogs.ts';
 import type { Notebook } from '../state/notebook.ts';
-import { usePreferences } from '../state/preferences.ts';
+import { togglePreference } from '../state/preferences.ts';
 import { editCell, extendSelection, neighbour, selectCell, selectedIds } from '../state/selection.ts';
 import { closeTab, stepTab } from '../state/tabs.ts';
 
@@ -116,12 +116,8 @@ const moving = {
 const whole = {
   save: anywhere(command('Save now', ({ path }) => attempt('notebook.save', { path }), 'Mod-S')),
   'clear-outputs': command('Clear all outputs', (n) => cells.clearOutputs(n, n.state.order)),
-  'line-numbers': command(
-    'Line numbers',
-    () => usePreferences.setState(({ lineNumbers }) => ({ lineNumbers: !lineNumbers })),
-    'Shift-L',
-    'L',
-  ),
+  'line-numbers': command('Line numbers', () => togglePreference('lineNumbers'), 'L', 'Shift-L'),
+  'wrap-lines': command('Wrap long lines', () => togglePreference('wrapLines')),
   rename: command('Rename notebook…', ({ path }) => showDialog({ kind: 'rename', path })),
   'delete-notebook': command('Delete notebook…', ({ path }) => showDialog({ kind: 'delete', path })),
   close: command('Close notebook', closeTab),

@@ -13,8 +13,11 @@ import './editor.css';
 export function Editor({ cellId, type }: { cellId: string; type: CellType }) {
   const notebook = useNotebook();
   const language = useNotebookState(({ info }) => info?.kernel.language ?? 'python');
-  const numbered = usePreferences(({ lineNumbers }) => lineNumbers);
-  const wanted = useMemo(() => cellSetup(notebook, type, language, numbered), [notebook, type, language, numbered]);
+  const preferences = usePreferences();
+  const wanted = useMemo(
+    () => cellSetup(notebook, type, language, preferences),
+    [notebook, type, language, preferences],
+  );
   const host = useRef<HTMLDivElement>(null);
 
   useLayoutEffect(() => {

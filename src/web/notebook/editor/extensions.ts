@@ -1,9 +1,9 @@
-import { closeBrackets, closeBracketsKeymap, completionStatus } from '@codemirror/autocomplete';
+import { closeBrackets, closeBracketsKeymap, currentCompletions } from '@codemirror/autocomplete';
 import { defaultKeymap, history, historyKeymap, indentWithTab } from '@codemirror/commands';
 import { markdown, markdownLanguage } from '@codemirror/lang-markdown';
 import { bracketMatching, indentOnInput, indentUnit, syntaxHighlighting } from '@codemirror/language';
 import { highlightSelectionMatches, selectNextOccurrence } from '@codemirror/search';
-import { Annotation, Compartment, EditorState, type Extension } from '@codemirror/state';
+import { Annotation, Compartment, EditorState, type Extension, Prec } from '@codemirror/state';
 import {
   type Command,
   drawSelection,
@@ -20,6 +20,7 @@ import type { CellType } from '../../../core/notebook/cell.ts';
 import { languageNamed } from '../../../ui/code/index.ts';
 import { matchMarks } from '../find/marks.ts';
 import type { Notebook } from '../state/notebook.ts';
+import type { Preferences } from '../state/preferences.ts';
 import { caretAt, editCell, markActive, neighbour, selectCell } from '../state/selection.ts';
 import { noteKeystroke } from '../state/typing.ts';
 import { closeHelp, kernelHelp } from './kernel-help.ts';
@@ -32,13 +33,14 @@ export const fromStore = Annotation.define<boolean>();
 /** Holds what `cellSetup` gives, which changes with the cell's type and the notebook's language. */
 export const setup = new Compartment();
 
-export function cellSetup(notebook: Notebook, type: CellType, language: string, numbered: boolean): Extension {
+export function cellSetup(notebook: Notebook, type: CellType, language: string, preferences: Preferences): Extension {
   const label = { code: 'Code', markdown: 'Markdown', raw: 'Raw text' }[type];
   return [
     EditorView.contentAttributes.of({ 'aria-label': label, tabindex: '-1' }),
-    type === 'code' ? [languageNamed(language) ?? [], kernelHelp(notebook), closeBrackets()] : EditorView.lineWrapping,
+    type === 'code' ? [languageNamed(language) ?? [], kernelHelp(notebook), closeBrackets()] : [],
+    type !== 'code' || preferences.wrapLines ? EditorView.lineWrapping : [],
     type === 'markdown' ? markdownSupport : [],
-    numbered ? lineNumbers() : [],
+    preferences.lineNumbers ? lineNumbers() : [],
   ];
 }
 
@@ -73,7 +75,7 @@ export function createEditorState(notebook: Notebook, cellId: string, doc: strin
     (forward: boolean): Command =>
     (view) => {
       const next = neighbour(notebook, cellId, forward ? 1 : -1);
-      if (!next || !atEdge(view, forward) || completionStatus(view.state) === 'active') return false;
+      if (!next || !atEdge(view, forward) || isCompleting(view)) return false;
       const { type, folded, source = '' } = notebook.state.cells.get(next) ?? {};
       if (type === 'markdown' || folded) selectCell(notebook, next);
       else editCell(notebook, next, caretAt(forward ? 0 : source.length));
@@ -83,9 +85,12 @@ export function createEditorState(notebook: Notebook, cellId: string, doc: strin
   return EditorState.create({
     doc,
     extensions: [
+      // Ahead of completion, which would also swallow an Escape that comes while it has nothing to show.
+      Prec.highest(
+        keymap.of([{ key: 'Escape', run: (view) => !isCompleting(view) && (closeHelp(view) || leave(view)) }]),
+      ),
       setup.of(initial),
       keymap.of([
-        { key: 'Escape', run: (view) => closeHelp(view) || leave(view) },
         { key: 'Ctrl-m', run: leave },
         { key: 'ArrowUp', run: cross(false) },
         { key: 'ArrowDown', run: cross(true) },
@@ -102,6 +107,10 @@ export function createEditorState(notebook: Notebook, cellId: string, doc: strin
       tooltips({ parent: tooltipLayer() }),
     ],
   });
+}
+
+function isCompleting({ state }: EditorView): boolean {
+  return currentCompletions(state).length > 0;
 }
 
 function follow(notebook: Notebook, cellId: string, update: ViewUpdate): void {

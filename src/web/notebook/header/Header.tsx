@@ -88,11 +88,12 @@ function KernelButton(): ReactNode {
 
 function NotebookMenuItems(): ReactNode {
   const rerun = useNotebookState(({ info }) => info?.rerunDependents ?? true);
-  const numbered = usePreferences(({ lineNumbers }) => lineNumbers);
+  const { lineNumbers, wrapLines } = usePreferences();
   return (
     <>
       <CommandCheck id="toggle-rerun" checked={rerun} description="When off, they are only marked stale" />
-      <CommandCheck id="line-numbers" checked={numbered} />
+      <CommandCheck id="line-numbers" checked={lineNumbers} />
+      <CommandCheck id="wrap-lines" checked={wrapLines} />
       <MenuSeparator />
       {(['run-stale', 'restart-and-run', 'change-kernel', 'shutdown'] as const).map((id) => (
         <CommandItem key={id} id={id} />

@@ -44,7 +44,7 @@ export function LinksBar(): ReactNode {
 
   return (
     <nav className="nb-links" aria-label="Linked cells">
-      {links && (
+      {links && links.dependsOn.length + links.dependents.length > 0 && (
         <>
           <code className="truncate">
             <Visible text={links.name} />

@@ -1,4 +1,15 @@
 import { create } from 'zustand';
 import { persist } from 'zustand/middleware';
 
-export const usePreferences = create(persist(() => ({ lineNumbers: false }), { name: 'sayso.editor', version: 1 }));
+export interface Preferences {
+  readonly lineNumbers: boolean;
+  readonly wrapLines: boolean;
+}
+
+export const usePreferences = create<Preferences>()(
+  persist((): Preferences => ({ lineNumbers: false, wrapLines: true }), { name: 'sayso.editor', version: 1 }),
+);
+
+export function togglePreference(name: keyof Preferences): void {
+  usePreferences.setState((preferences) => ({ [name]: !preferences[name] }));
+}

@@ -1,0 +1,103 @@
+import { expect, test } from 'vitest';
+import { connectAgent } from '../support/agent.ts';
+import { startSayso } from '../support/sayso.ts';
+import { inView, manyCells, markdown, openNotebook, scrollTo } from './support.ts';
+
+test('Jupyter’s keys add, move, copy, split, merge and undo, and no keystroke after them is lost', async () => {
+  const { page, press, select, saved, expectSaved, cell } = await openNotebook({ a: 'a', b: 'b' });
+  await select('a');
+  await press('b', 'Enter');
+  await page.keyboard.type('new');
+  await press('Escape', 'Mod+Shift+ArrowDown');
+  await expectSaved(['a', 'b', 'new']);
+
+  await press('Shift+k', 'x', 'Shift+V');
+  await expectSaved(['b', 'new', 'a']);
+  await press('Shift+M');
+  await expectSaved(['b\n\nnew', 'a']);
+  await press('Enter', 'Mod+Home', 'ArrowRight', 'Mod+Shift+Minus');
+  await page.keyboard.type('re');
+  await press('Escape', 'j', 'd', 'd');
+  await expectSaved(['b', 'renew']);
+
+  await press('z');
+  await cell('a').waitFor();
+  await select('a');
+  await press('2');
+  await page.getByRole('heading', { level: 2, name: 'a', exact: true }).waitFor();
+  await press('Shift+Enter');
+  await page.keyboard.type('last');
+  await expectSaved(['b', 'renew', '## a', 'last']);
+  expect(saved().map((each) => each.cell_type)).toEqual(['code', 'code', 'markdown', 'code']);
+
+  await cell('a')
+    .locator('.nb-gutter')
+    .dragTo(page.getByRole('article').first(), { targetPosition: { x: 200, y: 3 } });
+  await press('Shift+O');
+  await expectSaved(['## a', 'b', 'renew', 'last']);
+  await expect.poll(() => saved()[0].metadata).toEqual({ jupyter: { source_hidden: true } });
+});
+
+test('in 1,000 cells, few are on the page, and focus, undo and the view all hold still', async () => {
+  const { sayso, page, cell, press, edit, saved } = await openNotebook(manyCells(1000), { args: ['--mode', 'auto'] });
+  expect(await page.getByRole('article').count()).toBeLessThan(60);
+  await edit('c1');
+  await page.keyboard.type('11');
+  await edit('c2');
+  await scrollTo(page, 30_000);
+  await cell('c1').waitFor({ state: 'detached' });
+  await page.keyboard.type('22');
+  await expect.poll(() => inView(cell('c2'))).toBe(true);
+  await edit('c1');
+  await press('Mod+z');
+  await expect.poll(() => saved().slice(1, 3)).toMatchObject([{ source: 'v1 = 1' }, { source: 'v2 = 222' }]);
+
+  await press('Escape', 'End');
+  await edit('c995');
+  const top = async () => Math.round((await cell('c995').boundingBox()).y);
+  const before = await top();
+  const agent = await connectAgent(sayso);
+  await agent.call('insert_cell', { source: 'x = 1\ny = 2\nz = 3', referenceCellId: 'c3', position: 'above' });
+  await page.getByText('Cell 997 of 1001').waitFor();
+  await expect.poll(top).toBe(before);
+});
+
+test('find reaches cells and outputs that are off the page, and replace all is one step of undo', async () => {
+  const printed = { source: 'pass', outputs: [{ output_type: 'stream', name: 'stdout', text: 'a needle' }] };
+  const cells = { ...manyCells(200), c90: markdown('## The needle'), c150: 'needle = needles', c199: printed };
+  const { page, cell, press, select, button, saved, expectActive } = await openNotebook(cells);
+  await select('c0');
+  await press('f');
+  await page.keyboard.type('needle');
+  await page.getByText('1 of 4', { exact: true }).waitFor();
+  await press('Shift+Enter');
+  await expectActive('c199');
+  await expect.poll(() => inView(cell('c199'))).toBe(true);
+
+  await button('Whole word').click();
+  await page.getByRole('textbox', { name: 'Replace with' }).fill('pin');
+  await button('Replace all').click();
+  const found = () => [saved()[90].source, saved()[150].source];
+  await expect.poll(found).toEqual(['## The pin', 'pin = needles']);
+  await press('Escape', 'z');
+  await expect.poll(found).toEqual(['## The needle', 'needle = needles']);
+
+  await press('Home', 't');
+  await page.getByRole('option', { name: 'The needle' }).click();
+  await expect.poll(() => inView(cell('c90'))).toBe(true);
+});
+
+test('typing survives a killed server, and no cell is lost or doubled', async () => {
+  const { sayso, page, press, edit, expectSaved } = await openNotebook({ a: 'a', b: 'b' });
+  await edit('a');
+  await page.keyboard.type('1');
+  await sayso.stop('SIGKILL');
+  await page.keyboard.type('2');
+  await page.getByText('Not saved').waitFor();
+  await press('Escape', 'b', 'Enter');
+  await page.keyboard.type('offline');
+  await startSayso({ folder: sayso.folder, home: sayso.home, port: sayso.port });
+  await expectSaved(['a12', 'offline', 'b']);
+  await page.keyboard.type('!');
+  await expectSaved(['a12', 'offline!', 'b']);
+});

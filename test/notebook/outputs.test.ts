@@ -1,0 +1,100 @@
+import { expect, test } from 'vitest';
+import { markdown, openNotebook } from './support.ts';
+
+const DOT = 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==';
+const showing = (...bundles) => ({
+  source: 'pass',
+  outputs: bundles.map((data) => ({ output_type: 'display_data', data, metadata: {} })),
+});
+const expectImages = (cell, widths) =>
+  expect.poll(() => cell.locator('img').evaluateAll((all) => all.map((each) => each.naturalWidth))).toEqual(widths);
+
+test('each kind of saved output shows, and one that can’t says so', async () => {
+  const attachments = { 'my dot.png': { 'image/png': DOT } };
+  const { page, cell } = await openNotebook(
+    {
+      notes: markdown('![](attachment:my%20dot.png) ![](<img/a dot.png>) [on](#The-End)', { attachments }),
+      images: showing(
+        { 'image/png': DOT },
+        { 'image/svg+xml': '<svg xmlns="http://www.w3.org/2000/svg" width="7" height="7"/>' },
+      ),
+      rich: showing(
+        { 'text/html': '<table><tr><td>in a table</td></tr></table>', 'text/plain': 'unused' },
+        { 'text/markdown': '**bold**' },
+        { 'text/latex': '$x^2$' },
+        { 'application/json': { outer: { inner: 42 } } },
+        { 'application/pdf': 'JVBERi0=' },
+        { 'application/x-odd': 'odd' },
+      ),
+      end: markdown('# The End'),
+    },
+    { files: { 'img/a dot.png': Buffer.from(DOT, 'base64') } },
+  );
+  await expectImages(cell('notes'), [1, 1]);
+  await expectImages(cell('images'), [1, 7]);
+  const rich = cell('rich');
+  await rich.getByRole('cell', { name: 'in a table' }).waitFor();
+  await rich.locator('strong', { hasText: 'bold' }).waitFor();
+  await rich.locator('.katex').waitFor();
+  await rich.getByText('outer').click();
+  await rich.getByText('42').waitFor();
+  await rich.getByText('Sayso can’t show application/x-odd.').waitFor();
+  const download = page.waitForEvent('download');
+  await rich.getByRole('link', { name: 'Download PDF' }).click();
+  expect(await (await download).failure()).toBeNull();
+  await page.getByRole('link', { name: 'on', exact: true }).click();
+  await expect.poll(() => cell('end').getAttribute('aria-current')).toBe('true');
+});
+
+test('script runs only in a frame that can’t reach the page: at once for a run, after a click for a file', async () => {
+  const html = `<p id="p">still</p><script>
+    try { parent.document.title = 'reached'; p.textContent = 'reached' } catch { p.textContent = 'kept apart' }
+  </script>`;
+  const cover =
+    '<div style="position: fixed; inset: 0; z-index: 9999; background: red" role="group" aria-label="Proposed change">x</div>';
+  const { page, cell, button, select, press } = await openNotebook({
+    saved: showing({ 'text/html': html }, { 'text/html': cover }),
+    live: `from IPython.display import HTML\nHTML(${JSON.stringify(html)})`,
+  });
+  const framed = (id) => cell(id).frameLocator('iframe').getByText('kept apart');
+  await cell('saved').getByText('still').waitFor();
+  expect(await page.getByRole('group', { name: 'Proposed change' }).count()).toBe(0);
+  await select('live');
+  await press('Mod+Enter');
+  await framed('live').waitFor();
+  expect(await cell('saved').locator('iframe').count()).toBe(0);
+  await button('Show interactive output').click();
+  await framed('saved').waitFor();
+  expect(await page.title()).not.toBe('reached');
+});
+
+test('the kernel completes, helps and asks for input, and a flood of lines stays small on the page', async () => {
+  const { page, cell, edit, select, press, button, saved, expectState } = await openNotebook({
+    ask: 'answer_given = input("Name? ")\nprint("Hello", answer_given)',
+    flood: 'for i in range(100_000): print("line", i)',
+    empty: '',
+  });
+  await select('ask');
+  await press('Mod+Enter');
+  await page.getByRole('textbox', { name: 'Name?' }).waitFor();
+  await page.keyboard.type('Ada');
+  await press('Enter');
+  await cell('ask').getByText('Hello Ada').waitFor();
+
+  await edit('empty');
+  await page.keyboard.type('len(answer_g');
+  await press('Tab');
+  await page.getByRole('option', { name: /answer_given/ }).click();
+  await press('Home', 'ArrowRight', 'Shift+Tab');
+  await page.getByRole('tooltip').getByText('Return the number of items').waitFor();
+  await press('Mod+/');
+  await expect.poll(() => saved()[2].source).toBe('# len(answer_given)');
+
+  await select('flood');
+  await press('Mod+Enter');
+  await expectState('flood', 'fresh');
+  await cell('flood').getByText('line 99999').waitFor();
+  await button('Show all').click();
+  await page.getByRole('log', { name: 'Whole output' }).getByText('line 0\nline 1').waitFor();
+  expect((await cell('flood').innerText()).length).toBeLessThan(10_000);
+});
