@@ -8,6 +8,7 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { prepareProduct, prepareTests } from '../scripts/prepare.js';
 import { python, root } from '../scripts/tools.js';
 
@@ -110,6 +111,8 @@ const jupyterOrigin = await new Promise((resolve) => {
     if (origin) resolve(origin);
   });
 });
+// It prints its address before it listens.
+while (!(await fetch(`${jupyterOrigin}/api`).catch(() => false))) await sleep(50);
 
 /** @type {Record<string, Record<string, number>>} */
 const table = {};

@@ -170,6 +170,11 @@ describe('a Colab file', () => {
   });
 });
 
+test('lines that the file divides in its own way stay so', () => {
+  const text = JSON.stringify(root([code(['a\nb\n', 'c', 'd\n', 'e\n', 'f', 'g'])]));
+  expect(update(text, 0, { source: 'a\nb\ncd\nedited\nfg' })).toBe(text.replace('"e\\n"', '"edited\\n"'));
+});
+
 test('a new cell has an id from nbformat 4.5 on, and a string for its source where the others do', () => {
   const written = append(JSON.stringify(root([code('1', { id: 'a' })], 5)), newCell('markdown', 'x\ny', 'b'));
   expect(parse(written).cells[1]).toEqual({ cell_type: 'markdown', id: 'b', metadata: {}, source: 'x\ny' });

@@ -3,6 +3,7 @@
 import { type Json, type JsonObject, keysOf, listOrEmpty, mapValues, objectOrEmpty, sameJson } from '../../json.ts';
 import type { Cell } from '../cell.ts';
 import { isJsonMime, type MimeBundle, type Output } from '../output.ts';
+import { sharedEnds } from '../shared-ends.ts';
 
 /** What a file's own cells say about how to write new ones. */
 export interface Habits {
@@ -39,8 +40,8 @@ export function writeCell(cell: Cell, habits: Habits, read?: ReadCell): JsonObje
   const retyped = differs('type');
   const code = cell.type === 'code';
   if (retyped) stored.cell_type = cell.type;
-  if (differs('source')) stored.source = writeText(cell.source, habits, stored.source);
-  if (differs('metadata')) stored.metadata = cell.metadata;
+  if (differs('source') || (retyped && !stored.source)) stored.source = writeText(cell.source, habits, stored.source);
+  if (retyped || differs('metadata')) stored.metadata = cell.metadata;
   if (retyped || differs('executionCount')) stored.execution_count = code ? cell.executionCount : undefined;
   if (retyped || differs('outputs')) stored.outputs = code ? writeOutputs(cell.outputs, habits, read) : undefined;
   if (retyped || differs('attachments')) stored.attachments = code ? undefined : writeAttachments(cell, habits, read);
@@ -85,20 +86,23 @@ function writeBundle(bundle: MimeBundle, habits: Habits, replaced: JsonObject = 
 function writeText(text: string, habits: Habits, replaced: Json | undefined): Json {
   if (typeof replaced === 'string' || !(Array.isArray(replaced) || habits.splitsText)) return text;
   const old = listOrEmpty(replaced).filter((line) => typeof line === 'string');
+  const same = sharedEnds(old.join(''), text);
+  // Right beside the change, an old division stays only if it is at the end of a line.
+  const divides = (at: number, unchanged: number): boolean =>
+    unchanged > 0 || (unchanged === 0 && text[at - 1] === '\n');
   const head: string[] = [];
   const tail: string[] = [];
   let start = 0;
   let end = text.length;
   for (const line of old) {
-    if (!line.endsWith('\n') || !text.startsWith(line, start)) break;
+    if (!divides(start + line.length, same.head - start - line.length)) break;
     head.push(line);
     start += line.length;
   }
   for (const line of old.slice(head.length).reverse()) {
-    const at = end - line.length;
-    if (at < start || !text.startsWith(line, at) || (at > start && text[at - 1] !== '\n')) break;
+    if (!divides(end - line.length, same.tail - (text.length - end) - line.length)) break;
     tail.push(line);
-    end = at;
+    end -= line.length;
   }
   return [...head, ...splitLines(text.slice(start, end)), ...tail.reverse()];
 }
