@@ -33,8 +33,8 @@ async function openSource({ root, python, jupyterUrl, jupyterToken }: KernelOpti
 }
 
 function findByName(candidates: readonly Candidate[], name: string): Candidate {
-  const namesOf = ({ kernelspec, choice }: Candidate) => [kernelspec?.name, choice.id, choice.label, choice.language];
-  const found = candidates.find((each) => namesOf(each).some((known) => known?.toLowerCase() === name.toLowerCase()));
+  const namesOf = ({ kernelspec }: Candidate) => Object.values(kernelspec ?? {});
+  const found = candidates.find((each) => namesOf(each).some((known) => known.toLowerCase() === name.toLowerCase()));
   if (found) return found;
   const available = [...new Set(['python3', ...candidates.flatMap(({ kernelspec }) => kernelspec?.name ?? [])])];
   const message = `There is no kernel named ${name}. The kernels here are: ${available.join(', ')}.`;

@@ -39,6 +39,7 @@ test.each([
   '"a;"',
   '    indented = 1\n    indented',
   'None',
+  'import sys; print(1, end=""); sys.stdout.writelines(["2", "3"])',
   '20\n21',
   '_ + 1',
   'list(range(40))',

@@ -1,7 +1,7 @@
-// Stands for a Sayso that a test can kill: it runs one cell, and passes on what the cell prints.
+// Stands for a Sayso that a test can kill: it runs cells, and passes on what they print.
 
 import { openKernels } from '../../src/kernels/index.ts';
 
-const { options, code } = JSON.parse(process.env.TASK);
+const { options, cells } = JSON.parse(process.env.TASK);
 const kernel = await (await openKernels(options)).forNotebook({ directory: options.root, metadata: {} });
-await kernel.execute(code, ({ output }) => process.stdout.write(output?.text ?? ''));
+for (const code of cells) await kernel.execute(code, ({ output }) => process.stdout.write(output?.text ?? ''));

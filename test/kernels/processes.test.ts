@@ -2,6 +2,7 @@ import { existsSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } 
 import { dirname, join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
 import { python } from '../../scripts/tools.js';
+import { tempFolder } from '../support/folder.ts';
 import { begin, isAlive, isolateMachine, openKernel, run, runInOtherSayso, textOf } from './support.ts';
 
 isolateMachine();
@@ -27,7 +28,9 @@ describe.each([
   });
 
   test('ends when Sayso is killed, even in code that lets no other thread run', async () => {
-    const sayso = await runInOtherSayso({ python }, `print(${pid}, flush=True)\nsum(range(10**15))`);
+    const root = tempFolder();
+    const sayso = await runInOtherSayso({ python, root }, `print(${pid})`, 'open("busy", "w"); sum(range(10**15))');
+    await expect.poll(() => existsSync(join(root, 'busy'))).toBe(true);
     const id = Number(sayso.printed);
     expect(isAlive(id)).toBe(true);
     sayso.kill();

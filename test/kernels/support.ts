@@ -115,12 +115,12 @@ export function sharedJupyterServer(root, token = 'test-token') {
   return server;
 }
 
-/** Runs code from another process, and resolves with the first line that it prints. */
-export async function runInOtherSayso(options, code) {
+/** Runs cells from another process, and resolves with the first line that they print. */
+export async function runInOtherSayso(options, ...cells) {
   const script = "(await import('vite')).runnerImport('./test/kernels/other-sayso.ts')";
   const child = spawn(process.execPath, ['--input-type=module', '-e', script], {
     cwd: project,
-    env: { ...process.env, TASK: JSON.stringify({ options: { root: tempFolder(), ...options }, code }) },
+    env: { ...process.env, TASK: JSON.stringify({ options: { root: tempFolder(), ...options }, cells }) },
     stdio: ['ignore', 'pipe', 'inherit'],
   });
   const kill = () => void child.kill('SIGKILL');

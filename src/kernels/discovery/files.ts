@@ -2,8 +2,7 @@
 
 import { accessSync, constants, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { basename, delimiter, dirname, isAbsolute, join, relative, sep } from 'node:path';
-
-export const windows = process.platform === 'win32';
+import { windows } from '../local/environment.ts';
 
 function attempt<T>(look: () => T, otherwise: T): T {
   try {

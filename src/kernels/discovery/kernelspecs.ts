@@ -1,7 +1,8 @@
 import { homedir } from 'node:os';
 import { delimiter, isAbsolute, join } from 'node:path';
 import { z } from 'zod';
-import { namesIn, textOf, windows } from './files.ts';
+import { windows } from '../local/environment.ts';
+import { namesIn, textOf } from './files.ts';
 
 const kernelJson = z.object({
   argv: z.array(z.string()).min(1),

@@ -3,8 +3,8 @@ import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, delimiter, dirname, isAbsolute, join, parse } from 'node:path';
 import { promisify } from 'node:util';
-import { inheritedEnvironment, prefixOf } from '../local/environment.ts';
-import { contains, findOnPath, isProgram, livesIn, namesIn, realPath, textOf, windows } from './files.ts';
+import { inheritedEnvironment, prefixOf, windows } from '../local/environment.ts';
+import { contains, findOnPath, isProgram, livesIn, namesIn, realPath, textOf } from './files.ts';
 
 export interface Python {
   readonly path: string;

@@ -2,10 +2,10 @@ import { constants, lstatSync, readdirSync, realpathSync, statSync } from 'node:
 import { homedir } from 'node:os';
 import { parse } from 'node:path';
 import type { PyodideAPI } from 'pyodide';
+import { windows } from '../local/environment.ts';
 
 /** Pyodide has its own of these, and installs packages into some. */
 const RESERVED = ['/dev', '/lib', '/proc', '/usr', '/usr/lib'];
-const windows = process.platform === 'win32';
 
 /** `C:\data` is `/C/data` to Python. Elsewhere a path is the same inside and out. */
 function inside(path: string): string {

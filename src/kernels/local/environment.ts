@@ -1,6 +1,8 @@
 import { existsSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 
+export const windows = process.platform === 'win32';
+
 /** Sayso's own settings, and the keys of the agents that it can talk to. A cell's output can reach a model. */
 const SECRET =
   /^(SAYSO_|ANTHROPIC_|CLAUDE_|OPENCODE_|CODEX_)|^(JUPYTER_TOKEN|JUPYTER_TOKEN_FILE|OPENAI_API_KEY|GEMINI_API_KEY|AWS_BEARER_TOKEN_BEDROCK)$/i;
@@ -19,7 +21,7 @@ export function prefixOf(python: string): string {
 export function activatedEnvironment(python: string): NodeJS.ProcessEnv {
   const { VIRTUAL_ENV: _, ...env } = inheritedEnvironment();
   const prefix = prefixOf(python);
-  const windowsFolders = process.platform === 'win32' ? [join(prefix, 'Library/bin'), join(prefix, 'Scripts')] : [];
+  const windowsFolders = windows ? [join(prefix, 'Library/bin'), join(prefix, 'Scripts')] : [];
   const pathName = Object.keys(env).find((name) => name.toUpperCase() === 'PATH') ?? 'PATH';
   env[pathName] = [dirname(python), ...windowsFolders, env[pathName]].filter(Boolean).join(delimiter);
   if (existsSync(join(prefix, 'pyvenv.cfg'))) env.VIRTUAL_ENV = prefix;

@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { rm } from 'node:fs/promises';
 import { setTimeout as delay } from 'node:timers/promises';
 import { stripVTControlCharacters } from 'node:util';
+import { windows } from './environment.ts';
 
 export interface Command {
   readonly argv: readonly string[];
@@ -26,7 +27,6 @@ export interface KernelProcess {
 /** Time for an idle kernel to flush its files and run its exit handlers. */
 export const SHUTDOWN_GRACE_MS = 3000;
 
-const windows = process.platform === 'win32';
 const KEPT_CHARACTERS = 2000;
 const KEPT_LINES = 12;
 /** Time for the last output of a dead process to arrive. */

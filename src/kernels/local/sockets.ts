@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { type AddressInfo, createServer } from 'node:net';
 import { join } from 'node:path';
 import { type Channel, type Message, SESSION } from '../protocol/message.ts';
+import { windows } from './environment.ts';
 
 const PORT_NAMES = ['shell_port', 'control_port', 'stdin_port', 'iopub_port', 'hb_port'] as const;
 const DELIMITER = Buffer.from('<IDS|MSG>');
@@ -33,7 +34,7 @@ async function freePorts(): Promise<number[]> {
 /** Sockets in the private `folder` are faster than ports, and no other user can listen to them. */
 export async function newConnectionInfo(folder: string, kernelHasIpc: boolean): Promise<ConnectionInfo> {
   const path = join(folder, 'k');
-  const ipc = kernelHasIpc && process.platform !== 'win32' && Buffer.byteLength(path) <= LONGEST_IPC_PATH;
+  const ipc = kernelHasIpc && !windows && Buffer.byteLength(path) <= LONGEST_IPC_PATH;
   const ports = ipc ? [1, 2, 3, 4, 5] : await freePorts();
   return {
     ...Object.fromEntries(PORT_NAMES.map((name, index) => [name, ports[index]])),

@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { newMessage } from '../protocol/message.ts';
 import type { Connect } from '../protocol/transport.ts';
+import { windows } from './environment.ts';
 import launcher from './launcher.py?raw';
 import { SHUTDOWN_GRACE_MS, startProcess } from './process.ts';
 import { newConnectionInfo, openSockets } from './sockets.ts';
@@ -37,7 +38,6 @@ export function connectLocal(launch: Launch, directory: string): Connect {
       await writeFile(script, launcher);
       argv.splice(moduleAt, 2, script);
     }
-    const windows = process.platform === 'win32';
     // The parent's id also stops ipykernel from printing how to connect to it. Windows would want a handle.
     const env = { ...launch.env, JPY_PARENT_PID: windows ? undefined : String(process.pid) };
     const kernel = await startProcess({ argv, cwd: directory, env, scratch });

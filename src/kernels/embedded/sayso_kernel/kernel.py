@@ -79,7 +79,7 @@ async def _serve() -> None:
         except BaseException as error:
             is_cell = request["type"] == "execute_request"
             reply = {"status": "error", **(await _show_error(error) if is_cell else tracebacks.describe(error))}
-        with contextlib.suppress(Exception):
+        with contextlib.suppress(Exception):  # The user may have put other objects there.
             sys.stdout.flush()
             sys.stderr.flush()
         host.send("shell", request["type"].replace("_request", "_reply"), reply)

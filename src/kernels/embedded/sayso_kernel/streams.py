@@ -15,7 +15,7 @@ class OutputStream(io.TextIOBase):
 
     def __init__(self, name: str, original: Any) -> None:
         self.name = name
-        self.buffer = original.buffer
+        self.buffer = getattr(original.buffer, "raw", original.buffer)  # Unbuffered, to keep its place among text.
         self._descriptor: int = original.fileno()
 
     def write(self, text: str) -> int:
@@ -24,9 +24,6 @@ class OutputStream(io.TextIOBase):
         if text:
             host.node.write(self.name, str(text), host.request_id.get())
         return len(text)
-
-    def flush(self) -> None:
-        self.buffer.flush()
 
     def writable(self) -> bool:
         return True
