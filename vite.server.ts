@@ -13,6 +13,7 @@ export default defineConfig({
     rolldownOptions: {
       input: {
         sayso: 'src/cli/main.ts',
+        demo: 'src/cli/demo.ts',
         'embedded-kernel': 'src/kernels/embedded/main-thread.ts',
         'embedded-python': 'src/kernels/embedded/python-thread.ts',
         'kernel-reaper': 'src/kernels/remote/reaper.ts',

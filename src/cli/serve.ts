@@ -6,7 +6,8 @@ import { visitRunning } from './running.ts';
 const UNUSED_MS = 60_000;
 const CHECK_MS = 5000;
 
-export async function serve(path: string, options: Options): Promise<void> {
+/** Null where another Sayso already serves the folder. */
+export async function serve(path: string, options: Options): Promise<RunningServer | null> {
   const { root, notebook } = locate(path);
   const visit = { notebook, open: options.open ?? true, agentToken: options.json ?? false };
 
@@ -16,7 +17,7 @@ export async function serve(path: string, options: Options): Promise<void> {
     console.log(options.json ? JSON.stringify(running) : `Sayso already serves ${root} at ${running.url}`);
     if (ignored)
       console.error('sayso: The Sayso that already serves this folder keeps the options that it started with.');
-    return;
+    return null;
   }
 
   const { startServer } = await import('../server/server.ts');
@@ -39,6 +40,7 @@ export async function serve(path: string, options: Options): Promise<void> {
   } else {
     console.log(`Sayso is serving ${root}\n\n  ${addresses.url}\n\nPress Ctrl-C to stop.`);
   }
+  return server;
 }
 
 /** Ctrl-C under npm comes twice, so a second signal doesn't cut the saving short. */

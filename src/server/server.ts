@@ -24,6 +24,8 @@ export interface ServerOptions extends KernelOptions {
 export interface RunningServer {
   /** Opens the notebook, and the browser if asked to. The link that it gives holds the person's key. */
   greet(visit: Visit): Promise<Addresses>;
+  /** Resolves once the person's first page is there. */
+  readonly firstPage: Promise<void>;
   /** A page or a program is connected, or a cell is running. */
   isInUse(): Promise<boolean>;
   /** Saves everything, and ends the kernels and the agents. */
@@ -84,6 +86,7 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
   workspace.opened.on(({ runner }) => runners.add(runner));
   return {
     greet: (visit) => greet(visit, credentials.lastingKey()),
+    firstPage: new Promise((resolve) => presence.arrived.on(resolve)),
     isInUse: async () =>
       [...runners].some(({ runs }) => runs.length > 0) ||
       (await new Promise<number>((resolve) => server.getConnections((_, count) => resolve(count)))) > 0,

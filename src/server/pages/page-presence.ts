@@ -25,6 +25,7 @@ type PresenceCalls = 'page.views' | 'page.focus' | 'page.typingSent';
 
 /** Which pages are open, and what they show. */
 export class PagePresence implements Presence {
+  readonly arrived = new Signal();
   readonly lastViewClosed = new Signal<string>();
   readonly lastPageClosed = new Signal();
   /** The one that the person used last comes last. A page that has gone stays for a moment, in case it is back. */
@@ -101,6 +102,7 @@ export class PagePresence implements Presence {
     this.#expectedUntil = 0;
     for (const path of this.#toShow) page.send('show', { path, activate: false });
     this.#toShow.clear();
+    this.arrived.emit();
 
     page.disconnected.on(() => {
       state.connected = false;

@@ -1,0 +1,30 @@
+import { copyFileSync, mkdirSync, mkdtempSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { packagePath } from '../package-root.ts';
+import { runCommand, serverCommand } from './command.ts';
+import { runScriptedAgent } from './demo-agent.ts';
+import { serve } from './serve.ts';
+
+const NOTEBOOK = 'pendulum.ipynb';
+
+const program = serverCommand('npm run demo --')
+  .description('Starts Sayso on a copy of an example notebook, with a scripted MCP client in place of an agent.')
+  .action(async () => {
+    const scratch = mkdtempSync(join(tmpdir(), 'sayso-demo-'));
+    const folder = join(scratch, 'demo');
+    mkdirSync(folder);
+    copyFileSync(packagePath(`examples/${NOTEBOOK}`), join(folder, NOTEBOOK));
+    // The demo neither follows the person's settings nor leaves sessions among theirs.
+    process.env.SAYSO_HOME = join(scratch, 'home');
+
+    const server = await serve(join(folder, NOTEBOOK), program.opts());
+    if (!server) return;
+    const { mcp, agentToken = '' } = await server.greet({ notebook: null, open: false, agentToken: true });
+    console.error('\nA scripted MCP client, not a model, starts asking once the page is open.');
+    await server.firstPage;
+    await runScriptedAgent(mcp, agentToken, NOTEBOOK);
+    console.error('The script has ended. The notebook is yours: try Restore, or edit a cell and run it.');
+  });
+
+await runCommand(program);

@@ -1,0 +1,83 @@
+import { appendFileSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { beforeEach, expect, test, vi } from 'vitest';
+import { tempFolder } from '../../../test/support/folder.ts';
+import { Sessions } from '../../core/session/sessions.ts';
+import { folderHome } from '../storage/home.ts';
+import { SessionStore } from './session-store.ts';
+
+const ROOT = '/project';
+const CHAT = { agentId: 'claude', model: null, models: [], queued: [] };
+const fileOf = (session, ending) => join(folderHome(ROOT), 'sessions', `${session.id}.${ending}`);
+
+beforeEach(() => void vi.stubEnv('SAYSO_HOME', tempFolder()));
+
+function start() {
+  const sessions = new Sessions(() => ({ mode: 'manual', runWithoutAsking: false }));
+  const store = new SessionStore(ROOT, sessions);
+  store.load();
+  return { sessions, store };
+}
+
+function chatWith(...entries) {
+  const { sessions, store } = start();
+  const session = sessions.create({ agentName: 'Claude', chat: CHAT });
+  for (const entry of entries) session.record(entry);
+  store.flush();
+  return { sessions, store, session };
+}
+
+test('a session comes back with its mode, its leave to run and its history', () => {
+  const { session, store } = chatWith({ kind: 'person', id: '1', text: 'Hello' });
+  session.setMode('ask');
+  session.grant(['run']);
+  session.record({ kind: 'agent', id: '2', text: 'Hi' });
+  store.flush();
+  const again = start().sessions.get(session.id);
+  expect([again.state, again.entries]).toEqual([session.state, session.entries]);
+});
+
+test('a request that was waiting comes back withdrawn', () => {
+  const { session } = chatWith({ kind: 'step', id: '1', title: 'Run a', status: 'waiting' });
+  expect(start().sessions.get(session.id).entries).toMatchObject([{ status: 'failed', answer: { kind: 'withdrawn' } }]);
+});
+
+test('a line that a kill cut short costs only that line', () => {
+  const { session } = chatWith({ kind: 'person', id: '1', text: 'one' });
+  appendFileSync(fileOf(session, 'jsonl'), '\n{"entry":{"kind":"per');
+  const second = start();
+  second.sessions.get(session.id).record({ kind: 'person', id: '2', text: 'two' });
+  second.store.flush();
+  expect(
+    start()
+      .sessions.get(session.id)
+      .entries.map(({ text }) => text),
+  ).toEqual(['one', 'two']);
+});
+
+test('a reply that streams in does not swell the log', () => {
+  const { session, store } = chatWith();
+  for (let length = 1000; length <= 200_000; length += 1000) {
+    session.record({ kind: 'agent', id: '1', text: 'x'.repeat(length) });
+    store.flush();
+  }
+  expect(statSync(fileOf(session, 'jsonl')).size).toBeLessThan(1_500_000);
+  expect(start().sessions.get(session.id).entries).toEqual(session.entries);
+});
+
+test("a newer Sayso's session is left as it is, and the others still open", () => {
+  const [newer, other] = [chatWith().session, chatWith().session];
+  writeFileSync(fileOf(newer, 'json'), '{"version": 2}');
+  const complaint = vi.spyOn(console, 'error').mockImplementation(() => undefined);
+  expect(start().sessions.all.map(({ id }) => id)).toEqual([other.id]);
+  expect(complaint).toHaveBeenCalledWith(expect.stringContaining('it has format 2'));
+  expect(readFileSync(fileOf(newer, 'json'), 'utf8')).toBe('{"version": 2}');
+});
+
+test('a deleted session leaves no file', () => {
+  const { sessions, store, session } = chatWith({ kind: 'person', id: '1', text: 'private' });
+  sessions.delete(session);
+  store.flush();
+  for (const ending of ['json', 'jsonl'])
+    expect(statSync(fileOf(session, ending), { throwIfNoEntry: false })).toBeUndefined();
+});

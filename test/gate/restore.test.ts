@@ -1,0 +1,145 @@
+import { afterEach, expect, test, vi } from 'vitest';
+import { connectAgent } from '../support/agent.ts';
+import { openPage } from '../support/browser.ts';
+import { notebookText, savedCells } from '../support/folder.ts';
+import { openGate } from '../support/gate.ts';
+import { startSayso } from '../support/sayso.ts';
+
+const OUTPUTS = [{ output_type: 'stream', name: 'stdout', text: '2\n' }];
+const CELLS = {
+  a: 'a = 1',
+  b: { source: 'print(2)', metadata: { tags: ['keep'] }, outputs: OUTPUTS, execution_count: 4 },
+  c: 'c = 3',
+  d: 'd = 4',
+};
+
+afterEach(() => vi.useRealTimers());
+
+async function inAuto(cells = CELLS, options = {}) {
+  const world = await openGate(cells, options);
+  const agent = world.agent('auto');
+  return { ...world, ...agent, restoreTurn: (index) => world.restore(agent.session, agent.turns().at(index)) };
+}
+
+test('Restore undoes edits, adds, deletes, moves and folds, and runs nothing', async () => {
+  const world = await inAuto();
+  const before = world.notebook.document.cells;
+  await world.edit('a', 'a = 5');
+  await world.edit('a', 'a = 6');
+  await world.call('insert_cell', { source: 'e = 5', referenceCellId: 'a' });
+  await world.call('move_cell', { cellId: 'd', referenceCellId: 'a', position: 'above' });
+  await world.call('delete_cell', world.guard('b'));
+  await world.call('fold_cell', { cellId: 'c' });
+  expect(world.turns()).toHaveLength(1);
+  expect(world.turns()[0].cells.map(({ change }) => change)).toEqual(['edited', 'added', 'moved', 'deleted', 'folded']);
+  expect(world.session.entries.at(-1).kind).toBe('changes');
+
+  await world.restoreTurn(0);
+  expect(world.notebook.document.cells).toEqual(before);
+  expect([world.turns()[0].status, world.notebook.kernel.info.status]).toEqual(['restored', 'off']);
+  expect((await world.call('get_context')).notices).toEqual([expect.stringContaining('restored')]);
+  expect((await world.call('get_context')).notices).toBeUndefined();
+});
+
+test('only net changes are listed', async () => {
+  const world = await inAuto();
+  await world.edit('a', 'a = 5');
+  await world.edit('a', 'a = 1');
+  const { cell } = await world.call('insert_cell', { source: 'scratch = 1' });
+  await world.call('delete_cell', world.guard(cell.id));
+  await world.call('move_cell', { cellId: 'a', referenceCellId: 'c' });
+  await world.call('move_cell', { cellId: 'a', referenceCellId: 'b', position: 'above' });
+  expect(world.turns()[0].cells).toEqual([]);
+});
+
+test('a cell that has changed since stops it all, and is named', async () => {
+  const world = await inAuto();
+  await world.edit('a', 'a = 5');
+  await world.edit('c', 'c = 6');
+  world.page.unsent.push(() => world.type('c', 'c = 7'));
+  await world.restoreTurn(0);
+  expect([world.source('a'), world.source('c')]).toEqual(['a = 5', 'c = 7']);
+  expect(world.turns()[0]).toMatchObject({ status: 'ready', conflict: expect.stringMatching(/^c has changed/) });
+});
+
+test('what the person typed in the middle of a turn comes back', async () => {
+  const world = await inAuto();
+  await world.edit('a', 'a = 5');
+  world.type('a', 'a = "mine"');
+  await world.edit('a', 'a = 6');
+  await world.restoreTurn(0);
+  expect(world.source('a')).toBe('a = "mine"');
+});
+
+test('an added cell goes, though the person moved it, and no other cell changes', async () => {
+  const world = await inAuto();
+  const before = world.notebook.document.cells;
+  const { cell } = await world.call('insert_cell', { source: 'e = 5' });
+  world.change({ kind: 'move', cellId: cell.id, after: 'a' });
+  await world.edit(cell.id, 'e = 6');
+  await world.restoreTurn(0);
+  expect(world.notebook.document.cells).toEqual(before);
+});
+
+test("an outside agent's turn ends after 30 quiet seconds, and an older turn waits for a newer one", async () => {
+  const world = await inAuto();
+  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
+  for (const [source, quietMs] of [
+    ['a = 5', 29_000],
+    ['a = 6', 30_000],
+    ['a = 7', 30_000],
+  ]) {
+    await world.edit('a', source);
+    vi.advanceTimersByTime(quietMs);
+  }
+  vi.useRealTimers();
+  expect(world.turns().map(({ status }) => status)).toEqual(['waits', 'ready']);
+  await world.restoreTurn(0);
+  expect(world.source('a')).toBe('a = 7');
+  await world.restoreTurn(1);
+  expect([world.source('a'), world.turns()[0].status]).toEqual(['a = 6', 'ready']);
+  await world.restoreTurn(0);
+  expect(world.source('a')).toBe('a = 1');
+});
+
+test('it covers several notebooks, all or nothing, also after a rename', async () => {
+  const world = await inAuto(CELLS, { files: { 'other.ipynb': notebookText({ z: 'z = 0' }) } });
+  await world.edit('a', 'a = 5');
+  const { cell } = await world.call('insert_cell', { source: 'y = 1', notebookPath: 'other.ipynb' });
+  await world.workspace.rename('other.ipynb', 'renamed.ipynb');
+  const { document } = await world.workspace.open('renamed.ipynb');
+  const undo = document.apply([{ kind: 'update', cellId: cell.id, fields: { source: 'y = 2' } }], { kind: 'person' });
+  await world.restoreTurn(0);
+  expect(world.source('a')).toBe('a = 5');
+  document.apply(undo, { kind: 'person' });
+  await world.restoreTurn(0);
+  expect([world.source('a'), document.cells.length]).toEqual(['a = 1', 1]);
+});
+
+test('after a change in place is restored, the cells that read the object are stale', async () => {
+  const world = await inAuto({ data: 'row = {"a": 1, "b": 2}', show: 'print(row)' });
+  await world.run({ cells: 'all' }).run.done;
+  await world.call('insert_cell', { source: 'del row["b"]', referenceCellId: 'data', run: true });
+  await world.restoreTurn(0);
+  expect(world.notebook.runner.status('show').state).toBe('stale');
+});
+
+test('it still works after a kill, in a file with no cell ids', async () => {
+  const old = JSON.parse(notebookText(CELLS));
+  for (const cell of old.cells) delete cell.id;
+  const files = { 'old.ipynb': JSON.stringify({ ...old, nbformat_minor: 2 }, null, 1) };
+  const first = await startSayso({ files, open: 'old.ipynb', args: ['--mode', 'auto'] });
+  const before = savedCells(first.folder, 'old.ipynb');
+  const agent = await connectAgent(first);
+  const { cells } = await agent.call('get_cells');
+  await agent.edit(cells[0].id, 'a = 5');
+  await agent.call('delete_cell', { cellId: cells[1].id, expectedSourceHash: cells[1].sourceHash });
+  await agent.call('save_notebook');
+  await first.stop('SIGKILL');
+
+  const page = await openPage((await startSayso({ folder: first.folder, home: first.home, open: 'old.ipynb' })).url);
+  await page.getByRole('button', { name: /Closed/ }).click();
+  await page.getByRole('button', { name: /^Tester/ }).click();
+  await page.getByRole('button', { name: 'Restore' }).click();
+  await expect.poll(() => savedCells(first.folder, 'old.ipynb')).toEqual(before);
+});

@@ -1,0 +1,196 @@
+import sharp from 'sharp';
+import { expect, test } from 'vitest';
+import { byteLength } from '../../src/core/text.ts';
+import { toMcpResult } from '../../src/server/mcp/result.ts';
+import { notebookText } from '../support/folder.ts';
+import { openGate, PATH } from '../support/gate.ts';
+
+const many = (count, cell) =>
+  Object.fromEntries(Array.from({ length: count }, (_, index) => [`c${index}`, cell(index)]));
+const sizeOf = (payload) => byteLength(JSON.stringify(payload));
+const level = (access) => ({ jupyterlite_webmcp: { access } });
+
+async function plot(width, height) {
+  const png = await sharp({ create: { width, height, channels: 3, background: 'teal' } })
+    .png()
+    .toBuffer();
+  return {
+    output_type: 'display_data',
+    metadata: {},
+    data: { 'image/png': png.toString('base64'), 'text/plain': '<Figure>' },
+  };
+}
+
+test('get_context gives the notebook in front, its kernel and the selection', async () => {
+  const world = await openGate({ a: 'a = 1' });
+  world.page.focus({ path: PATH, focus: { cellId: 'a', cursor: { line: 0, column: 1 }, selectedText: 'a' } });
+  expect(await world.agent().call('get_context')).toMatchObject({
+    notebook: { path: PATH, name: PATH, dirty: false, cellCount: 1 },
+    kernel: { language: 'python' },
+    focus: { cellId: 'a', cursor: { line: 0, column: 1 }, selectedText: 'a' },
+  });
+  world.page.view();
+  expect(await world.agent().call('get_context')).toMatchObject({ notebook: null, kernel: null, focus: null });
+  expect(await world.agent().call('get_cells')).toMatchObject({ error: 'NO_ACTIVE_NOTEBOOK' });
+});
+
+test('get_cells gives 20 cells by default and 100 at most, and clamps a range', async () => {
+  const { call } = (await openGate(many(150, (index) => `x${index} = 0`))).agent();
+  const range = async (input) => {
+    const { cells, truncated } = await call('get_cells', input);
+    return [cells[0]?.index, cells.length, truncated];
+  };
+  expect(await range({})).toEqual([0, 20, true]);
+  expect(await range({ endIndex: 500 })).toEqual([0, 100, true]);
+  expect(await range({ startIndex: 3, endIndex: 5 })).toEqual([3, 2, false]);
+  expect(await range({ startIndex: 140, endIndex: 500 })).toEqual([140, 10, false]);
+  expect(await range({ startIndex: 900 })).toEqual([undefined, 0, false]);
+});
+
+test('a payload stays under 50 KiB, and all that it leaves out can be asked for', async () => {
+  const source = '"\u0001😀"\n'.repeat(20_000);
+  const text = Array.from({ length: 30_000 }, (_, line) => `line ${line}\n`).join('');
+  const big = { source, outputs: [{ output_type: 'stream', name: 'stdout', text }] };
+  const { call } = (await openGate({ big, ...many(2000, (index) => `x${index} = 0`) })).agent();
+  const read = async (tool, input) => {
+    const payload = await call(tool, input);
+    expect(sizeOf(payload)).toBeLessThan(50 * 1024);
+    return payload;
+  };
+
+  let whole = '';
+  for (let offset = '0'; offset !== undefined; ) {
+    const [cell] = (await read('get_cells', { cellIds: ['big'], sourceOffset: Number(offset) })).cells;
+    whole += cell.source;
+    offset = /sourceOffset (\d+)/.exec(cell.leftOut)?.[1];
+  }
+  expect(whole).toBe(source);
+
+  let printed = '';
+  while (printed.length < text.length) {
+    const input = { cellIds: ['big'], includeSource: false, includeOutputs: true, outputOffset: printed.length };
+    printed += (await read('get_cells', input)).cells[0].outputs[0].text;
+  }
+  expect(printed).toBe(text);
+
+  const ids = [];
+  for (let startIndex = 0; startIndex !== undefined; ) {
+    const outline = await read('get_outline', { startIndex });
+    ids.push(...outline.cells.map(({ id }) => id));
+    startIndex = outline.nextIndex;
+  }
+  expect(ids).toHaveLength(2001);
+});
+
+test("a run's flood of output is cut in the middle", async () => {
+  const { call } = (await openGate({ flood: 'for i in range(100_000): print(i)' })).agent('auto');
+  const payload = await call('run_cells', { cellIds: ['flood'] });
+  expect(sizeOf(payload)).toBeLessThan(50 * 1024);
+  expect(payload.results[0].outputSummary).toMatch(/^0\n1\n[\s\S]*left out[\s\S]*\n99999\n$/);
+  expect(payload.leftOut).toContain('jupyter_get_cells');
+});
+
+test('a run stops at an error unless told not to, and gives its traceback without colours', async () => {
+  const { call } = (await openGate({ bad: '1 / 0', good: 'print("after")' })).agent('auto');
+  const stopped = await call('run_cells', { cellIds: ['good', 'bad'] });
+  expect(stopped).toMatchObject({ status: 'error', results: [{ cellId: 'bad', ename: 'ZeroDivisionError' }] });
+  expect(stopped.results[0].traceback).toMatch(/-> 1 1 \/ 0/);
+  const through = await call('run_cells', { cellIds: ['good', 'bad'], stopOnError: false });
+  expect(through.results.map(({ status }) => status)).toEqual(['error', 'ok']);
+});
+
+test('40 plots make a short outline, and one of them can be looked at, scaled for a model', async () => {
+  const outputs = [await plot(9000, 300)];
+  const world = await openGate(many(40, () => ({ source: 'plot()', outputs })));
+  const { session } = world.agent();
+  const outline = await toMcpResult(await world.gate.call(session, 'jupyter_get_outline', {}));
+  expect(sizeOf(outline.content)).toBeLessThan(8000);
+  expect(outline.structuredContent.cells[7].outputs).toEqual(['image']);
+
+  const one = await world.gate.call(session, 'jupyter_get_cells', { cellIds: ['c7'], includeOutputs: true });
+  const { content, structuredContent } = await toMcpResult(one);
+  expect(content.map(({ type }) => type)).toEqual(['text', 'image']);
+  expect(JSON.parse(content[0].text)).toEqual(structuredContent);
+  expect((await sharp(Buffer.from(content[1].data, 'base64')).metadata()).width).toBe(1568);
+});
+
+test('a broken image is named, not passed on', async () => {
+  const { content } = await toMcpResult({
+    payload: {},
+    images: [{ mimeType: 'image/png', data: 'AAAA' }],
+    isError: false,
+  });
+  expect(content[1]).toEqual({ type: 'text', text: expect.stringContaining('left out') });
+});
+
+test('edits replace text literally, and a batch is all or nothing', async () => {
+  const world = await openGate({ a: 'price = 1', b: 'b = 2' });
+  const { call, guard } = world.agent('auto');
+  await call('update_cell', { ...guard('a'), edits: [{ find: '1', replace: '"$&"' }] });
+  expect(world.source('a')).toBe('price = "$&"');
+
+  const inserts = ['one', 'two'].map((source) => ({ type: 'insert', source, referenceCellId: 'a' }));
+  const doomed = { type: 'delete', cellId: 'b', expectedSourceHash: 'old' };
+  expect(await call('apply_changes', { changes: [...inserts, doomed] })).toMatchObject({ error: 'STALE_CELL' });
+  expect(world.order()).toEqual(['a', 'b']);
+  await call('apply_changes', { changes: inserts });
+  expect(world.order().map(world.source)).toEqual(['price = "$&"', 'one', 'two', 'b = 2']);
+});
+
+test('calls made at once take effect in the order that they were made', async () => {
+  const world = await openGate({ a: '' });
+  const { call } = world.agent('auto');
+  const sources = ['1', '2', '3', '4', '5'];
+  await Promise.all(sources.map((source) => call('insert_cell', { source })));
+  expect(world.order().slice(1).map(world.source)).toEqual(sources);
+});
+
+test('each session works in the notebook that it last opened', async () => {
+  const world = await openGate({ a: '' }, { files: { 'other.ipynb': notebookText({ z: '' }) } });
+  const [one, two] = [world.agent('auto'), world.agent('auto')];
+  await one.call('open_notebook', { path: PATH });
+  await two.call('open_notebook', { path: './other.ipynb' });
+  expect((await one.call('insert_cell', { source: '1' })).notebook.path).toBe(PATH);
+  expect((await two.call('insert_cell', { source: '2' })).notebook.path).toBe('other.ipynb');
+});
+
+test("an agent hears once of the person's edits to a notebook that it has read", async () => {
+  const world = await openGate({ a: 'a = 1' });
+  const [reader, stranger] = [world.agent(), world.agent()];
+  await reader.call('get_outline');
+  for (const source of ['a = 12', 'a = 123']) world.type('a', source);
+  expect((await reader.call('get_context')).notices).toEqual([`The person edited a (a) in ${PATH}.`]);
+  expect((await reader.call('get_context')).notices).toBeUndefined();
+  expect((await stranger.call('get_context')).notices).toBeUndefined();
+});
+
+test.for(['none', 'unreadable'])('a cell whose access is %s is in no result', async (access) => {
+  const source = 'def check():\n    raise ValueError(len("MARKER"))\nMARKER_name = 1\nprint("MARKER")';
+  const world = await openGate({ secret: { source, metadata: level(access) }, use: 'check()' });
+  const { call } = world.agent('auto');
+  world.page.focus({ path: PATH, focus: { cellId: 'secret', selectedText: 'MARKER' } });
+  const results = [await call('run_cells', { cellIds: ['use'] })];
+  world.type('secret', `${source}\n`);
+  for (const tool of ['get_context', 'get_outline', 'get_cells', 'get_cell_access', 'get_variables', 'wait']) {
+    results.push(await call(tool, { includeOutputs: true }));
+  }
+  expect(results[0].results).toMatchObject([{ cellId: 'use', ename: 'ValueError' }]);
+  expect(JSON.stringify(results)).not.toMatch(/MARKER|secret/);
+  expect(await call('get_cells', { cellIds: ['secret'] })).toMatchObject({ error: 'CELL_NOT_FOUND' });
+});
+
+test('what is read-only for agents can be read, and neither changed nor run', async () => {
+  const notebook = (notebookAccess) => notebookText({ z: '' }, { jupyterlite_webmcp: { notebookAccess } });
+  const files = { 'read.ipynb': notebook('read'), 'hidden.ipynb': notebook('none') };
+  const { call, guard } = (await openGate({ a: { source: 'a = 1', metadata: level('read') } }, { files })).agent(
+    'auto',
+  );
+  expect((await call('get_cell_access')).cells).toEqual([{ id: 'a', index: 0, access: 'read' }]);
+  expect(await call('delete_cell', guard('a'))).toMatchObject({ error: 'CELL_ACCESS_DENIED' });
+  expect(await call('run_cells', { cellIds: ['a'] })).toMatchObject({ error: 'CELL_ACCESS_DENIED' });
+  expect(await call('insert_cell', { notebookPath: 'read.ipynb' })).toMatchObject({ error: 'NOTEBOOK_ACCESS_DENIED' });
+  const [hidden, missing] = await Promise.all(
+    ['hidden', 'missing'].map((name) => call('open_notebook', { path: `${name}.ipynb` })),
+  );
+  expect(JSON.stringify(hidden).replaceAll('hidden', 'missing')).toBe(JSON.stringify(missing));
+});

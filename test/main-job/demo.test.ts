@@ -1,0 +1,46 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { join } from 'node:path';
+import { createInterface } from 'node:readline';
+import { expect, onTestFinished, test } from 'vitest';
+import { root } from '../../scripts/tools.js';
+import { cardOf, cellOf, openPage } from '../support/browser.ts';
+import { tempFolder } from '../support/folder.ts';
+import { cleanEnvironment } from '../support/sayso.ts';
+
+test('the demo shows every kind of notebook card with no Python and no model, and reacts to a denial', async () => {
+  const home = tempFolder();
+  const args = [join(root, 'dist/server/demo.js'), '--json', '--no-open', '--python', 'embedded'];
+  const demo = spawn(process.execPath, args, { env: cleanEnvironment(home, { TMPDIR: home }) });
+  onTestFinished(async () => {
+    demo.kill();
+    await once(demo, 'exit');
+  });
+  const [line] = await once(createInterface(demo.stdout), 'line');
+  const page = await openPage(JSON.parse(line).url);
+  const card = cardOf(page);
+  const answer = async (question, button) => {
+    await card.getByRole('heading', { name: question }).waitFor();
+    await card.getByRole('button', { name: button, exact: true }).click();
+  };
+
+  await answer('Run plot?', 'Run');
+  await card.getByRole('heading', { name: 'Edit periods and run it?' }).waitFor();
+  await card.getByRole('textbox', { name: 'Reason' }).fill('use the median');
+  await answer('Edit periods and run it?', 'Deny');
+  await card.getByText('# You said: use the median').waitFor();
+  await answer('Edit periods and run it?', 'Edit and run');
+  await card.getByText('1 of 3').waitFor();
+  await answer(/^Fold /, 'Fold');
+  await answer(/^Move /, 'Move');
+  await answer(/^Add /, 'Add');
+  await answer('Add error and run it?', 'Add and run');
+  await answer('Delete old_fit?', 'Delete');
+  await answer(/^Change .* and run them\?/, 'Change and run');
+  await answer('Restart the kernel?', 'Restart');
+  await answer('Create next-experiment.ipynb?', 'Create');
+  await answer('Start on this plan?', 'Start in Auto');
+
+  await expect.poll(() => cellOf(page, 'fit').getAttribute('data-state')).toBe('fresh');
+  expect(await cellOf(page, 'fit').innerText()).toContain('g = 9.811 m/s²');
+});
