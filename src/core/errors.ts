@@ -46,3 +46,7 @@ export function cellNotFound(cellId: string): SaysoError {
 export function invalidNotebook(cause: string): SaysoError {
   return new SaysoError('INVALID_NOTEBOOK', cause);
 }
+
+export function notebookNotFound(path: string): SaysoError {
+  return new SaysoError('NOTEBOOK_NOT_FOUND', `There is no notebook at ${path}.`, { path });
+}

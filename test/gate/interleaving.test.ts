@@ -91,6 +91,7 @@ class Model {
     const call = this.calls.find(
       (call) =>
         call.mayChange &&
+        call.ends === 0 &&
         !call.changed &&
         (written ? call.source === written : call.cellId === operation.cellId && call.kind === operation.kind),
     );

@@ -11,7 +11,13 @@ export const SAYSO = join(root, 'dist/server/sayso.js');
 
 /** An environment built from nothing, so that no setting or key of the machine reaches a test. */
 export function cleanEnvironment(home, extra = {}) {
-  return { PATH: process.env.PATH, HOME: home, SAYSO_HOME: join(home, 'sayso'), ...extra };
+  return {
+    PATH: process.env.PATH,
+    HOME: home,
+    SAYSO_HOME: join(home, 'sayso'),
+    SAYSO_PYODIDE_URL: 'http://127.0.0.1:1/',
+    ...extra,
+  };
 }
 
 /**
@@ -38,5 +44,5 @@ export async function startSayso({ files = {}, folder = tempFolder(files), home 
     exited.then(() => Promise.reject(new Error(`Sayso did not start: ${log}`))),
   ]);
   const { url, mcp, agentToken } = JSON.parse(line);
-  return { url, mcp, agentToken, port: Number(new URL(url).port), folder, home, stop, log: () => log };
+  return { url, mcp, agentToken, port: Number(new URL(url).port), pid: child.pid, folder, home, stop, log: () => log };
 }

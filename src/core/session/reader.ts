@@ -1,4 +1,4 @@
-import { SaysoError } from '../errors.ts';
+import { notebookNotFound, SaysoError } from '../errors.ts';
 import { notebookAccess } from '../notebook/access.ts';
 import { NotebookReader } from '../tools/notebook-reader.ts';
 import type { Reader } from '../tools/tool.ts';
@@ -19,9 +19,7 @@ export function readerFor(
       if (path === null) throw noActiveNotebook();
       const notebook = await workspace.open(path);
       if (notebookAccess(notebook.document.metadata) === 'none') {
-        throw given === undefined
-          ? noActiveNotebook()
-          : new SaysoError('NOTEBOOK_NOT_FOUND', `There is no notebook at ${path}.`);
+        throw given === undefined ? noActiveNotebook() : notebookNotFound(notebook.path);
       }
       const { seenPaths } = session.state;
       if (!seenPaths.includes(notebook.path)) session.update({ seenPaths: [...seenPaths, notebook.path] });
