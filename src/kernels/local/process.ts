@@ -77,8 +77,8 @@ export async function startProcess({ argv, cwd, env, stdio, scratch }: Command):
   };
   const ended = new Promise((resolve) => child.once('exit', resolve)).then(async () => {
     signal('SIGKILL');
-    watchdog?.kill();
     await Promise.allSettled([delay(DRAIN_MS), removeScratch()]);
+    watchdog?.kill();
     return describeEnd(child, log);
   });
   const stop = async (graceMs: number) => {
