@@ -105,7 +105,10 @@ class Model {
 
   checkRun(code) {
     this.seen.runs++;
-    const call = this.calls.find((call) => call.mayRun && !call.ran && (call.source ?? call.read) === code);
+    // A yes covers the code on its card. A run that needs none names no hash, so it takes the cell as it is.
+    const covered = ({ card, source, cellId }) =>
+      card?.subject.plan.cells[0].source ?? source ?? this.world.source(cellId);
+    const call = this.calls.find((call) => call.mayRun && call.ends === 0 && !call.ran && covered(call) === code);
     if (call) call.ran = true;
     else this.faults.push(`ran without a yes or a rule: ${code}`);
   }
@@ -115,8 +118,6 @@ class Model {
     const agent = this.agents[index % 2];
     const order = world.order();
     const cellId = order[cell % order.length];
-    // A run names no hash, so it takes the cell as the person has it.
-    if (kind === 'run') this.sendTyping();
     const read = world.source(cellId);
     const needs = NEEDS[kind];
     const source = needs[0] === 'edit' || needs[0] === 'add' ? this.source() : undefined;
