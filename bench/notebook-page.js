@@ -13,6 +13,12 @@ const CELLS = Number(process.argv[2] ?? 1000);
 const OPENINGS = 5;
 const TYPED = 'total = first_value + second_value * 2 '.repeat(3);
 const FLOOD = 'import time\nfor i in range(100_000):\n    print("line", i)\n    if i % 100 == 0: time.sleep(0.015)';
+/** Gives the time since the navigation began, once an editor shows. */
+const FIRST_EDITOR = `new Promise(function look(resolve) {
+  const editor = document.querySelector('[data-cell-id="c2"] .cm-content');
+  if (editor?.checkVisibility({ visibilityProperty: true })) resolve(performance.now());
+  else requestAnimationFrame(() => look(resolve));
+})`;
 
 /** @param {number} index */
 function cellAt(index) {
@@ -68,8 +74,7 @@ try {
   const openPage = async () => {
     const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
     await page.goto(url, { waitUntil: 'commit' });
-    const shown = `document.querySelector('[data-cell-id="c0"] .cm-content')?.checkVisibility({ visibilityProperty: true }) && performance.now()`;
-    return { page, ms: Number(await (await page.waitForFunction(shown)).jsonValue()) };
+    return { page, ms: Number(await page.evaluate(FIRST_EDITOR)) };
   };
 
   console.log(`${CELLS} cells, on ${cpus().length} × ${cpus()[0]?.model}`);

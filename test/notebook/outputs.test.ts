@@ -65,6 +65,7 @@ test('script runs only in a frame that can’t reach the page: at once for a run
   expect(await cell('saved').locator('iframe').count()).toBe(0);
   await button('Show interactive output').click();
   await framed('saved').waitFor();
+  await expect.poll(async () => (await cell('saved').locator('iframe').boundingBox()).height).toBeGreaterThan(15);
   expect(await page.title()).not.toBe('reached');
 });
 

@@ -3,10 +3,12 @@ import { call } from '../../connection.ts';
 import { type RunRequest, showDialog } from '../state/dialogs.ts';
 import type { Notebook } from '../state/notebook.ts';
 import { neighbour, selectCell, selectedIds } from '../state/selection.ts';
+import { endTyping } from '../state/typing.ts';
 import { addCell } from './cells.ts';
 
 /** Starts a run, or asks the person what the server wants to know first. */
 export function run(notebook: Notebook, request: RunRequest): void {
+  endTyping();
   call('notebook.run', { path: notebook.path, ...request }).then((prompt) => {
     if (prompt) showDialog({ kind: 'run', notebook, request, prompt });
   }, report);

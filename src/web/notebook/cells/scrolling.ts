@@ -45,11 +45,11 @@ export function useScrolling(
       if (index === -1) return;
       const selector = banner
         ? `[data-card-id="${CSS.escape(banner.card.id)}"]`
-        : `[data-cell-id="${CSS.escape(wish.cellId ?? '')}"] .nb-output-area`;
-      const part = (banner || wish.to === 'output') && scroller.current?.querySelector(selector);
+        : `[data-cell-id="${CSS.escape(wish.cellId ?? '')}"] ${wish.to === 'match' ? '.nb-match-current' : '.nb-output-area'}`;
+      const part = (banner || wish.to) && scroller.current?.querySelector(selector);
       if (wish.to === 'top') handle.scrollToIndex(index, { offset: -MARGIN });
       else if (part) showPart(handle, index, part);
-      else showRow(handle, index);
+      else if (wish.to !== 'match') showRow(handle, index);
     });
     return () => cancelAnimationFrame(frame);
   }, [notebook, list, scroller, rows, banners, wish]);

@@ -37,9 +37,8 @@ export function useSearch() {
     if (!current) return;
     const { cellId, part, from, to } = current;
     markActive(notebook, cellId);
-    notebook.set(
-      part === 'source' ? { caretWish: { anchor: from, head: to } } : { scrollWish: { cellId, to: 'output' } },
-    );
+    const caretWish = part === 'source' ? { anchor: from, head: to } : null;
+    notebook.set({ caretWish, scrollWish: { cellId, to: caretWish ? 'match' : 'output' } });
   }, [pattern, place]);
 
   const step = (steps: number): void => {

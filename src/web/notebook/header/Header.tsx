@@ -1,10 +1,11 @@
-import { ChevronsRight, Ellipsis, History, ListTree, RotateCcw, Search, Square, TriangleAlert } from 'lucide-react';
-import { type ReactNode, useMemo } from 'react';
+import { ChevronsRight, Ellipsis, ListTree, RotateCcw, Search, Square, TriangleAlert, X } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
 import { Button, IconButton, MenuSeparator, Tooltip } from '../../../ui/controls/index.ts';
 import { CommandButton, CommandCheck, CommandItem, CommandMenu } from '../commands/controls.tsx';
 import { COMMANDS } from '../commands/table.ts';
 import { useNotebook, useNotebookState } from '../state/notebook.ts';
 import { usePreferences } from '../state/preferences.ts';
+import { Progress } from './Progress.tsx';
 import './header.css';
 
 const KERNEL_STATUS = { off: 'Not started', starting: 'Starting', idle: 'Idle', busy: 'Busy', dead: 'Dead' };
@@ -20,7 +21,7 @@ export function Header(): ReactNode {
         </Button>
         <CommandButton small id="interrupt" icon={Square} disabled={!working} />
         <CommandButton small id="restart" icon={RotateCcw} />
-        <RunStale />
+        <Progress />
         <SavedState />
         <KernelButton />
         <CommandButton small id="find" icon={Search} />
@@ -31,25 +32,6 @@ export function Header(): ReactNode {
       </div>
       <Notices />
     </>
-  );
-}
-
-function RunStale(): ReactNode {
-  const notebook = useNotebook();
-  const order = useNotebookState((state) => state.order);
-  const statuses = useNotebookState((state) => state.statuses);
-  const count = useMemo(
-    () => order.filter((id) => ['stale', 'edited'].includes(statuses.get(id)?.state ?? '')).length,
-    [order, statuses],
-  );
-  const { title, keys, run } = COMMANDS['run-stale'];
-  if (count === 0) return null;
-  return (
-    <Tooltip text={title} keys={keys?.[0]}>
-      <Button small variant="quiet" icon={History} onClick={() => run(notebook)}>
-        Run {count} stale
-      </Button>
-    </Tooltip>
   );
 }
 
@@ -113,6 +95,7 @@ function Notices(): ReactNode {
   const notebook = useNotebook();
   const problem = useNotebookState(({ info, failure }) => failure ?? info?.problem);
   const kernel = useNotebookState(({ info }) => info?.kernel);
+  const [dismissed, setDismissed] = useState<string>();
   return (
     <>
       {problem && (
@@ -121,7 +104,7 @@ function Notices(): ReactNode {
           {problem}
         </p>
       )}
-      {kernel?.note && (
+      {kernel?.note && kernel.note !== dismissed && (
         <p className="nb-notice" data-tone={kernel.status === 'dead' ? 'error' : undefined} role="status">
           <TriangleAlert />
           <span>
@@ -130,6 +113,9 @@ function Notices(): ReactNode {
               Change kernel
             </button>
           </span>
+          {kernel.status !== 'dead' && (
+            <IconButton small icon={X} label="Dismiss" onClick={() => setDismissed(kernel.note)} />
+          )}
         </p>
       )}
     </>

@@ -2,7 +2,8 @@ import { type ReactNode, useState } from 'react';
 import type { JsonObject } from '../../../core/json.ts';
 import { readSetting } from '../../../core/notebook/cell.ts';
 import type { BundleView, MimeValue } from '../../../protocol/notebook.ts';
-import { addressOf, inlineText } from './values.tsx';
+import { SafeHtml } from '../../../ui/markdown/index.ts';
+import { addressOf, inlineText, WithText } from './values.tsx';
 
 /** So that an image which scrolls back into view has its height before it has loaded again. */
 const sizes = new WeakMap<MimeValue, { readonly width: number; readonly height: number }>();
@@ -13,11 +14,14 @@ interface ImageOutputProps {
   readonly mime: string;
 }
 
-/** SVG too is shown as an image, where it can run no script and load nothing. */
+/** SVG too is shown as an image, where it can run no script and costs no DOM. */
 export function ImageOutput({ data, metadata, mime }: ImageOutputProps): ReactNode {
   const value = data[mime] as MimeValue;
   const [enlarged, setEnlarged] = useState(false);
   const [broken, setBroken] = useState<MimeValue>();
+  // Written by hand, SVG often has no namespace, and is then valid only inside HTML.
+  if (broken === value && mime === 'image/svg+xml')
+    return <WithText value={value}>{(svg) => <SafeHtml html={svg} />}</WithText>;
   if (broken === value) return <p className="nb-aside">This {mime} output could not be shown.</p>;
   // A retina figure states half its width in pixels.
   const [width, height] = ['width', 'height'].map((side) => Number(readSetting(metadata, mime, side)) || undefined);

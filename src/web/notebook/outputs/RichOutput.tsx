@@ -8,7 +8,7 @@ import { useNotebook } from '../state/notebook.ts';
 import { ImageOutput } from './ImageOutput.tsx';
 import { JsonOutput } from './JsonOutput.tsx';
 import { ScriptedOutput } from './ScriptedOutput.tsx';
-import { needsScript, PLOTLY, plotlyPage } from './scripted.ts';
+import { JAVASCRIPT, javascriptPage, needsScript, onlyLoadsLibrary, PLOTLY, plotlyPage } from './scripted.ts';
 import { TextOutput } from './TextOutput.tsx';
 import { addressOf, inlineText, WithText } from './values.tsx';
 
@@ -16,7 +16,17 @@ const IMAGES = ['image/svg+xml', 'image/png', 'image/jpeg', 'image/gif', 'image/
 const PDF = 'application/pdf';
 
 /** The richest first. */
-const SHOWN = [PLOTLY, 'text/html', 'text/markdown', 'text/latex', ...IMAGES, PDF, 'application/json', 'text/plain'];
+const SHOWN = [
+  PLOTLY,
+  'text/html',
+  'text/markdown',
+  'text/latex',
+  ...IMAGES,
+  PDF,
+  JAVASCRIPT,
+  'application/json',
+  'text/plain',
+];
 
 interface RichOutputProps {
   readonly data: BundleView;
@@ -29,6 +39,7 @@ export function RichOutput({ data, metadata, ranHere }: RichOutputProps): ReactN
   const resolveImage = useImageResolver();
   const mime = SHOWN.find((each) => each in data);
   const value = data[mime ?? ''];
+  if (onlyLoadsLibrary(data)) return null;
   if (!mime || !value) return <NotShown data={data} />;
 
   const picture = IMAGES.find((each) => each in data);
@@ -40,6 +51,8 @@ export function RichOutput({ data, metadata, ranHere }: RichOutputProps): ReactN
     switch (mime) {
       case PLOTLY:
         return <ScriptedOutput value={value} html={plotlyPage(text)} ranHere={ranHere} still={image} />;
+      case JAVASCRIPT:
+        return <ScriptedOutput value={value} html={javascriptPage(text, data)} ranHere={ranHere} />;
       case 'text/html': {
         const still = <SafeHtml html={text} resolveImage={resolveImage} />;
         if (!needsScript(text)) return still;

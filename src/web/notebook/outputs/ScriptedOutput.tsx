@@ -2,6 +2,7 @@ import { Play } from 'lucide-react';
 import { type ReactNode, useEffect, useReducer, useRef, useState } from 'react';
 import type { MimeValue } from '../../../protocol/notebook.ts';
 import { Button } from '../../../ui/controls/index.ts';
+import { reportingFailure } from './scripted.ts';
 
 const MAX_HEIGHT = 4000;
 
@@ -14,7 +15,7 @@ interface ScriptedOutputProps {
   /** Code that the person let run made it, as against a file that anyone could have written. */
   readonly ranHere: boolean;
   /** What can be shown without script. */
-  readonly still: ReactNode;
+  readonly still?: ReactNode;
 }
 
 export function ScriptedOutput({ value, html, ranHere, still }: ScriptedOutputProps): ReactNode {
@@ -46,7 +47,7 @@ function Frame({ value, html }: Pick<ScriptedOutputProps, 'value' | 'html'>): Re
     const listen = ({ source, data }: MessageEvent): void => {
       const inside = frame.current?.contentWindow;
       if (!inside || source !== inside) return;
-      if (data === 'ready') inside.postMessage(html, '*');
+      if (data === 'ready') inside.postMessage(reportingFailure(html), '*');
       if (!Number.isFinite(data?.height)) return;
       started.set(value, Math.min(Math.ceil(data.height), MAX_HEIGHT));
       setHeight(started.get(value));
@@ -55,7 +56,7 @@ function Frame({ value, html }: Pick<ScriptedOutputProps, 'value' | 'html'>): Re
     return () => removeEventListener('message', listen);
   }, [value, html]);
   return (
-    <figure className="nb-frame">
+    <figure className="nb-frame" data-empty={!height}>
       <figcaption>Interactive output</figcaption>
       <iframe ref={frame} title="Interactive output" src="/frame" sandbox="allow-scripts" style={{ height }} />
     </figure>

@@ -18,7 +18,7 @@ export interface Caret {
 export interface ScrollWish {
   readonly cardId?: string;
   readonly cellId?: string;
-  readonly to?: 'top' | 'output';
+  readonly to?: 'top' | 'output' | 'match';
 }
 
 export interface NotebookState extends Contents {
