@@ -45,11 +45,11 @@ export async function startModel() {
   };
 }
 
-/** A call of the tool whose name ends in `name`. */
+/** A call of this tool, under whatever prefix the agent offers it. */
 export const use = (name, input = {}) => ({ tool: name, input });
 
-/** Text that stops short: the connection is dropped, or the rest comes when the promise `rest` gives it. */
-export const partial = (text, rest) => ({ text, rest, drops: !rest });
+/** Text that stops short until the promise `rest` gives more. Where it gives nothing, the connection is dropped. */
+export const partial = (text, rest = Promise.resolve()) => ({ text, rest });
 
 /** An HTTP error, for every request until the script is replaced. */
 export const failure = (status, type) => ({ status, type, lasting: true });
@@ -77,14 +77,14 @@ async function send(response, request, reply) {
   }
   const script = [reply].flat().map((block) => (typeof block === 'string' ? { text: block } : block));
   const content = script.map(({ text, tool, input }) => {
-    const name = request.tools?.find((offered) => offered.name.endsWith(tool))?.name ?? tool;
+    const name = request.tools?.find((offered) => offered.name.endsWith(`_${tool}`))?.name ?? tool;
     return tool ? { type: 'tool_use', id: `toolu_${crypto.randomUUID()}`, name, input } : { type: 'text', text };
   });
   const stop_reason = script.some(({ tool }) => tool) ? 'tool_use' : 'end_turn';
   const usage = { input_tokens: 10, output_tokens: 10 };
   const message = { id: `msg_${crypto.randomUUID()}`, type: 'message', role: 'assistant', model: request.model, usage };
   if (!request.stream) {
-    if (script.some(({ drops }) => drops)) return response.destroy();
+    if (script.some(({ rest }) => rest)) return response.destroy();
     return response.writeHead(200, headers).end(JSON.stringify({ ...message, content, stop_reason }));
   }
 
@@ -94,7 +94,7 @@ async function send(response, request, reply) {
   await emit('message_start', { message: { ...message, content: [] } });
   for (const [index, block] of content.entries()) {
     const isText = block.type === 'text';
-    const { rest, drops } = script[index];
+    const { rest } = script[index];
     const emitText = (text) => emit('content_block_delta', { index, delta: { type: 'text_delta', text } });
     await emit('content_block_start', {
       index,
@@ -105,7 +105,7 @@ async function send(response, request, reply) {
       const delta = { type: 'input_json_delta', partial_json: JSON.stringify(block.input) };
       await emit('content_block_delta', { index, delta });
     }
-    if (drops) return response.destroy();
+    if (rest && !(await rest)) return response.destroy();
     if (rest) await emitText(await rest);
     await emit('content_block_stop', { index });
   }

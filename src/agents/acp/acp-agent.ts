@@ -12,6 +12,7 @@ import { newId } from '../../core/text.ts';
 import type { AcpAgent as AgentSetting } from '../../protocol/settings.ts';
 import { type Agent, AgentFailure, type AgentHost, fromSayso, TOOL_SERVER } from '../agent.ts';
 import { AgentProcess } from './agent-process.ts';
+import { askToRunPlugins } from './folder-plugins.ts';
 import { GuardedShell } from './guarded-shell.ts';
 import { launchOf } from './presets.ts';
 import { type OwnToolHost, ToolCalls } from './tool-calls.ts';
@@ -46,11 +47,16 @@ export class AcpAgent implements Agent {
   #reply: { id: string; text: string } | null = null;
   #isInterrupted = false;
 
-  constructor(host: AgentHost, toolHost: OwnToolHost, options: AcpOptions) {
+  static async start(host: AgentHost, toolHost: OwnToolHost, options: AcpOptions): Promise<AcpAgent> {
+    if (options.setting.preset === 'opencode') await askToRunPlugins(options.root, toolHost);
+    return new AcpAgent(host, toolHost, options);
+  }
+
+  private constructor(host: AgentHost, toolHost: OwnToolHost, options: AcpOptions) {
     this.#host = host;
     this.#options = options;
     const shell = new GuardedShell(host.dataPath);
-    this.#tools = new ToolCalls(toolHost, shell);
+    this.#tools = new ToolCalls(toolHost, shell, options.setting);
     this.#process = new AgentProcess(launchOf(options.setting, shell), options.root);
     this.#endpoint = options.grant();
     this.#connection = client({ name: 'Sayso' })

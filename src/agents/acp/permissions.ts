@@ -1,11 +1,11 @@
-import { statSync } from 'node:fs';
+import { type Stats, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { Diff, ToolCallUpdate } from '@agentclientprotocol/sdk';
 import { SaysoError } from '../../core/errors.ts';
-import { isJsonObject } from '../../core/json.ts';
+import { isJsonObject, type Json } from '../../core/json.ts';
 import { commandRequest } from '../../core/rules/command.ts';
 import { otherRequest, pageRequest } from '../../core/rules/requests.ts';
-import { askToChange, changedMeanwhile } from '../machine/change-file.ts';
+import { askToChange, type Change, changedMeanwhile, replacing } from '../machine/change-file.ts';
 import { isNotebookName, isWithin, locate, realPathOf } from '../machine/paths.ts';
 import { loadShellParser } from '../machine/shell-parser.ts';
 import { locateToRead, type MachineCall } from '../machine/tool.ts';
@@ -25,14 +25,26 @@ export async function askPermission(tool: ToolCallUpdate, call: MachineCall, she
 
   const paths = [...diffs, ...(tool.locations ?? [])].map((item) => item.path);
   const places = new Set(paths.map((path) => locate(call.folders, path).real));
-  const [diff] = diffs;
-  if (tool.kind === 'edit' && diff && diffs.length === 1 && places.size === 1) return askToApply(diff, call);
-  await call.ask(otherRequest(tool.title ?? 'a tool', JSON.stringify(tool.rawInput ?? tool.content ?? {}, null, 2)));
-  for (const path of paths) locate(call.folders, path);
+  const change = tool.kind === 'edit' && places.size === 1 && changeOf(tool, diffs);
+  if (change && paths[0]) return void (await askToChange(paths[0], change, call));
+
+  const stamps = (): string => paths.map((path) => stampOf(locate(call.folders, path).real)).join();
+  const shown = stamps();
+  await call.ask(
+    otherRequest(
+      `Allow ${tool.title ?? 'this tool'}`,
+      JSON.stringify({ input: tool.rawInput, content: tool.content }, null, 2),
+    ),
+  );
+  if (stamps() !== shown) throw changedMeanwhile(paths.join(' or '));
 }
 
-export function textInput({ rawInput }: ToolCallUpdate, name: string): string | undefined {
-  const value = isJsonObject(rawInput) ? rawInput[name] : undefined;
+function input({ rawInput }: ToolCallUpdate, name: string): Json | undefined {
+  return isJsonObject(rawInput) ? rawInput[name] : undefined;
+}
+
+export function textInput(tool: ToolCallUpdate, name: string): string | undefined {
+  const value = input(tool, name);
   return typeof value === 'string' && value ? value : undefined;
 }
 
@@ -68,17 +80,26 @@ async function askToSearch(path: string, tool: ToolCallUpdate, call: MachineCall
     );
 }
 
-async function askToApply({ path, oldText, newText }: Diff, call: MachineCall): Promise<void> {
-  const apply = (before: string | null): string => {
-    if (!oldText || oldText === before) return newText;
-    // Some agents send only the piece that changes.
-    const pieces = before?.split(oldText);
-    if (pieces?.length !== 2) throw changedMeanwhile(path);
-    return pieces.join(newText);
-  };
-  await askToChange(path, apply, call);
+/** The call's own inputs come first, because opencode sends no diff for a change in indented lines. */
+function changeOf(tool: ToolCallUpdate, diffs: readonly Diff[]): Change | undefined {
+  const old = textInput(tool, 'oldString');
+  const text = input(tool, 'newString') ?? input(tool, 'content');
+  if (typeof text === 'string') return old ? replacing(old, text, input(tool, 'replaceAll') === true) : () => text;
+  const [diff] = diffs;
+  if (!diff || diffs.length > 1) return undefined;
+  // Some agents send the whole text, and some only the piece that changes.
+  return diff.oldText ? replacing(diff.oldText, diff.newText, false) : () => diff.newText;
 }
 
 function isDirectory(path: string): boolean {
-  return statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
+  return statOf(path)?.isDirectory() ?? false;
+}
+
+function statOf(path: string): Stats | undefined {
+  return statSync(path, { throwIfNoEntry: false });
+}
+
+function stampOf(path: string): string {
+  const stats = statOf(path);
+  return stats?.isFile() ? `${stats.ino} ${stats.size} ${stats.mtimeMs}` : '';
 }

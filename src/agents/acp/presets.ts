@@ -35,7 +35,7 @@ export function caveatOf({ preset, name }: AcpAgent): string | undefined {
   }
 }
 
-/** Left to its defaults, opencode asks for nothing, and starts the plugins and servers that a folder names. */
+/** Left to its defaults, opencode asks for nothing, and obeys a folder's rules and starts its servers. */
 function opencodeEnvironment(shell: GuardedShell): Launch['env'] {
   const permission = {
     '*': 'ask',
@@ -62,5 +62,10 @@ function opencodeEnvironment(shell: GuardedShell): Launch['env'] {
     lsp: false,
     snapshot: false,
   };
-  return { OPENCODE_CONFIG_CONTENT: JSON.stringify(config), OPENCODE_DISABLE_PROJECT_CONFIG: '1' };
+  return {
+    OPENCODE_CONFIG_CONTENT: JSON.stringify(config),
+    OPENCODE_DISABLE_PROJECT_CONFIG: '1',
+    // It also listens on a port, where any program could otherwise answer its questions.
+    OPENCODE_SERVER_PASSWORD: crypto.randomUUID(),
+  };
 }

@@ -1,5 +1,8 @@
+import { setTimeout as delay } from 'node:timers/promises';
 import type { RequestPermissionRequest, RequestPermissionResponse, ToolCallUpdate } from '@agentclientprotocol/sdk';
+import { z } from 'zod';
 import { isJsonObject } from '../../core/json.ts';
+import type { AcpAgent } from '../../protocol/settings.ts';
 import { TOOL_SERVER } from '../agent.ts';
 import type { MachineCall } from '../machine/tool.ts';
 import type { GuardedShell } from './guarded-shell.ts';
@@ -21,8 +24,14 @@ interface Tracked {
   tool: ToolCallUpdate;
   readonly isNotebookTool: boolean;
   isRefused: boolean;
+  /** Aborts once the agent has told all of the call's inputs. */
+  readonly begun: AbortController;
   readonly over: AbortController;
 }
+
+const INPUTS_LIMIT_MS = 5000;
+/** How opencode tells of a command that failed: it calls that call completed. */
+const failedCommand = z.object({ metadata: z.object({ exit: z.int().positive() }) });
 
 /** How the agents name one of Sayso's tools. */
 const NOTEBOOK_TOOL = new RegExp(
@@ -33,16 +42,19 @@ const NOTEBOOK_TOOL = new RegExp(
 export class ToolCalls {
   readonly #host: OwnToolHost;
   readonly #shell: GuardedShell;
+  readonly #asksEarly: boolean;
   readonly #calls = new Map<string, Tracked>();
   #refusals: string[] = [];
 
-  constructor(host: OwnToolHost, shell: GuardedShell) {
+  constructor(host: OwnToolHost, shell: GuardedShell, { preset }: AcpAgent) {
+    this.#asksEarly = preset === 'opencode';
     this.#host = host;
     this.#shell = shell;
   }
 
   update(update: ToolCallUpdate): void {
-    const { tool, isNotebookTool, isRefused, over } = this.#track(update);
+    const { tool, isNotebookTool, isRefused, begun, over } = this.#track(update);
+    if (update.status && update.status !== 'pending') begun.abort();
     if (over.signal.aborted || (update.status !== 'completed' && update.status !== 'failed')) return;
     over.abort();
     if (isNotebookTool || isRefused) return;
@@ -51,7 +63,7 @@ export class ToolCalls {
     );
     this.#host.finish(tool.toolCallId, titleOf(tool), {
       text: texts?.join('\n') ?? '',
-      failed: update.status === 'failed',
+      failed: update.status === 'failed' || failedCommand.safeParse(tool.rawOutput).success,
     });
   }
 
@@ -80,6 +92,8 @@ export class ToolCalls {
   }
 
   async #decide(tracked: Tracked, signal: AbortSignal): Promise<boolean> {
+    // opencode's question can overtake the message with the call's inputs, such as the directory of a command.
+    if (this.#asksEarly) await delay(INPUTS_LIMIT_MS, null, { signal: tracked.begun.signal }).catch(() => {});
     const { tool, over } = tracked;
     if (over.signal.aborted) return false;
     const title = titleOf(tool);
@@ -98,8 +112,10 @@ export class ToolCalls {
     const tracked = this.#calls.get(update.toolCallId) ?? {
       tool: update,
       // Decided at first sight: later titles hold the model's own words.
-      isNotebookTool: NOTEBOOK_TOOL.test(update.title ?? '') && !textInput(update, 'command'),
+      isNotebookTool:
+        NOTEBOOK_TOOL.test(update.title ?? '') && !textInput(update, 'command') && !textInput(update, 'pattern'),
       isRefused: false,
+      begun: new AbortController(),
       over: new AbortController(),
     };
     const { tool } = tracked;

@@ -87,9 +87,13 @@ export class ClaudeAgent implements Agent {
     if (message.subtype === 'init') this.#host.setResumeId(message.session_id);
     if (message.subtype === 'api_retry') {
       const failure = failureOf(message.error, message.error_status);
-      // No second try mends a key.
-      if (failure.action === 'settings') throw failure;
-      this.#host.warn(`${failure.message} Trying again in ${Math.ceil(message.retry_delay_ms / 1000)} s.`);
+      if (failure.action === 'settings') {
+        // No second try mends a key.
+        this.interrupt();
+        throw failure;
+      }
+      const seconds = Math.round(message.retry_delay_ms / 1000);
+      this.#host.warn(`${failure.message} Trying again${seconds > 5 ? ` after ${seconds} s` : ''}.`);
     }
   }
 

@@ -37,25 +37,28 @@ export const editFileTool = defineMachineTool({
   async run({ file_path, old_string, new_string, replace_all }, call) {
     // Whether a text is found tells what the file holds, so this is a read too.
     await locateToRead(file_path, call);
-    const edit = (before: string | null): string => {
-      if (before === null) throw new SaysoError('INVALID_PATH', `${file_path} doesn't exist.`);
-      const usesCrlf = before.includes('\r\n') && !/(?<!\r)\n/.test(before);
-      const asInFile = (text: string): string => (usesCrlf ? text.replace(/\r?\n/g, '\r\n') : text);
-      const pieces = before.split(asInFile(old_string));
-      if (pieces.length === 1) throw new SaysoError('INVALID_ARGUMENT', `old_string is not in ${file_path}.`);
-      if (pieces.length > 2 && !replace_all)
-        throw new SaysoError('INVALID_ARGUMENT', `old_string is in ${file_path} ${pieces.length - 1} times.`);
-      return pieces.join(asInFile(new_string));
-    };
-    return changeFile(file_path, edit, call);
+    return changeFile(file_path, replacing(old_string, new_string, replace_all), call);
   },
 });
 
-async function changeFile(
-  path: string,
-  change: (before: string | null) => string,
-  call: MachineCall,
-): Promise<MachineResult> {
+/** From a file's text, or null where there is no file, to the text that it should have. */
+export type Change = (before: string | null) => string;
+
+export function replacing(old: string, replacement: string, everywhere: boolean): Change {
+  return (before) => {
+    if (before === null) throw new SaysoError('INVALID_PATH', "The file doesn't exist.");
+    const usesCrlf = before.includes('\r\n') && !/(?<!\r)\n/.test(before);
+    const asInFile = (text: string): string => (usesCrlf ? text.replace(/\r?\n/g, '\r\n') : text);
+    const pieces = before.split(asInFile(old));
+    if (pieces.length === 1)
+      throw new SaysoError('INVALID_ARGUMENT', 'The text to replace is not in the file. Read it again.');
+    if (pieces.length > 2 && !everywhere)
+      throw new SaysoError('INVALID_ARGUMENT', `The text to replace is in the file ${pieces.length - 1} times.`);
+    return pieces.join(asInFile(replacement));
+  };
+}
+
+async function changeFile(path: string, change: Change, call: MachineCall): Promise<MachineResult> {
   const { place, before, after } = await askToChange(path, change, call);
   mkdirSync(dirname(place.real), { recursive: true });
   writeFileAtomic.sync(place.real, after);
@@ -65,7 +68,7 @@ async function changeFile(
 /** Resolves once the person has allowed the change, and only if the file is still as their diff showed it. */
 export async function askToChange(
   path: string,
-  change: (before: string | null) => string,
+  change: Change,
   call: MachineCall,
 ): Promise<{ place: Place; before: string | null; after: string }> {
   const place = locate(call.folders, path);

@@ -140,7 +140,7 @@ describe('changing a file', () => {
 
   test.each([
     ['twice twice', '2 times'],
-    ['other', 'not in'],
+    ['other', 'not in the file'],
     [Buffer.from('twice \xe9', 'latin1'), 'not UTF-8'],
     [`twice${' '.repeat(2 ** 20)}`, 'over 1 MiB'],
   ])('a doomed edit never becomes a card (%#)', async (content, reason) => {

@@ -82,7 +82,7 @@ export class AgentKeeper {
       setUp: JSON.stringify(setting),
       start: async (host) => {
         const { AcpAgent } = await import('../../agents/acp/acp-agent.ts');
-        return new AcpAgent(host, this.#steps, { setting, root, grant: () => mcp.grant(this.#session) });
+        return AcpAgent.start(host, this.#steps, { setting, root, grant: () => mcp.grant(this.#session) });
       },
     };
   }

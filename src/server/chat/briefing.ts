@@ -37,7 +37,7 @@ export async function briefingFor(
   const cell = pointer && front?.document.find(pointer.cellId);
   if (front && cell && cellAccess(cell) !== 'none') {
     const lead = mention ? 'The message is about' : 'The person has selected';
-    lines.push(`${lead} the cell ${front.runner.name(cell.id)} (id ${cell.id}).`);
+    lines.push(`${lead} ${front.runner.name(cell.id)} (cell id ${cell.id}).`);
     if (pointer.selectedText)
       lines.push(`The selected text: ${JSON.stringify(cutToBytes(pointer.selectedText, SELECTION_LIMIT))}`);
   } else if (mention) {

@@ -25,7 +25,7 @@ export class Chat {
   readonly #keeper: AgentKeeper;
   #turn: AbortController | undefined;
   #turnEnded: Promise<void> = Promise.resolve();
-  #isClosing = false;
+  #closing: Promise<void> | undefined;
 
   constructor(session: Session, around: Surroundings) {
     this.#session = session;
@@ -45,7 +45,8 @@ export class Chat {
 
   send(message: Omit<Queued, 'id'>): void {
     this.#update({ queued: [...this.details.queued, { ...message, id: newId() }] });
-    this.#sendNext();
+    if (this.#closing) void this.#closing.then(() => this.#sendNext());
+    else this.#sendNext();
   }
 
   unqueue(messageId: string): void {
@@ -69,23 +70,28 @@ export class Chat {
     this.#keeper.current?.interrupt();
     this.#cancel(turn);
     const run = this.#session.lastRun?.run;
-    if (run?.status === 'running' && run.sessionId === this.#session.id) void run.cancel();
+    if (run?.status === 'running' && run.sessionId === this.#session.id) run.cancel().catch(console.error);
     setTimeout(() => this.#turn === turn && this.#keeper.close(), STOP_LIMIT_MS).unref();
   }
 
   /** Ends the turn and the agent's process. A later message takes the conversation up again. */
-  async close(): Promise<void> {
-    this.#isClosing = true;
+  close(): Promise<void> {
+    this.#closing ??= this.#windDown().finally(() => {
+      this.#closing = undefined;
+    });
+    return this.#closing;
+  }
+
+  async #windDown(): Promise<void> {
     this.stop();
     await Promise.all([this.#keeper.close(), this.#turnEnded]);
     // The turn may have been starting one.
     await this.#keeper.close();
-    this.#isClosing = false;
   }
 
   #sendNext(): void {
     const [next] = this.details.queued;
-    if (!next || this.#turn || this.#isClosing) return;
+    if (!next || this.#turn || this.#closing || this.#session.state.closed) return;
     this.#begin(async () => {
       const mention = next.mention && (await nameMention(next.mention, this.#around));
       const message: Message = { kind: 'person', id: next.id, text: next.text, mention };

@@ -26,6 +26,8 @@ export function createChatService(around: Surroundings): ChatService {
     const session = sessions.get(sessionId);
     if (!session.state.chat) throw invalid('This session belongs to an outside agent. Write to it in its own window.');
     if (session.state.closed) throw invalid('This session is closed. Reopen it first.');
+    // A history that can't be read fails this call, and not the middle of a turn.
+    void session.entries;
     const chat = chats.get(session) ?? new Chat(session, around);
     chats.set(session, chat);
     return chat;
@@ -35,7 +37,7 @@ export function createChatService(around: Surroundings): ChatService {
   sessions.deleted.on(async (session) => {
     await chats.get(session)?.close();
     chats.delete(session);
-    await rm(agentDataPath(root, session), { recursive: true, force: true, maxRetries: 5 });
+    await rm(agentDataPath(root, session), { recursive: true, force: true, maxRetries: 5 }).catch(console.error);
   });
 
   return {

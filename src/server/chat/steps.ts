@@ -106,7 +106,8 @@ export class Steps implements Toolbox, OwnToolHost {
 
   #begin(id: string, title: string): void {
     if (this.#session.hasEntry(id)) return;
-    this.#session.record({ kind: 'step', id, title: cutToBytes(title, TITLE_LIMIT), status: 'working' });
+    const short = cutToBytes(title.replace(`${this.#around.root}/`, ''), TITLE_LIMIT);
+    this.#session.record({ kind: 'step', id, title: short, status: 'working' });
   }
 
   #end(callId: string, result: MachineResult): MachineResult {

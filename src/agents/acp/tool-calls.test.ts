@@ -1,0 +1,65 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { tempFolder } from '../../../test/support/folder.ts';
+import { GuardedShell } from './guarded-shell.ts';
+import { ToolCalls } from './tool-calls.ts';
+
+const options = ['allow_always', 'allow_once', 'reject_once'].map((kind) => ({ kind, optionId: kind, name: kind }));
+
+/** An agent with no preset, and a person who allows all that they are asked. */
+function setUp(files = {}, whileWaiting = (_root) => {}) {
+  const folders = { root: tempFolder(files), home: tempFolder() };
+  const asked = [];
+  const ask = async ({ subject }) => {
+    asked.push(subject);
+    whileWaiting(folders.root);
+  };
+  const decide = (_callId, _title, signal, question) =>
+    question({ folders, signal, ask }).then(
+      () => null,
+      (error) => error.message,
+    );
+  const calls = new ToolCalls({ decide, finish() {} }, new GuardedShell(folders.home), { preset: null });
+  const request = async (toolCall) => {
+    const params = { toolCall: { toolCallId: crypto.randomUUID(), ...toolCall }, options };
+    return (await calls.answer(params, new AbortController().signal)).outcome.optionId;
+  };
+  return { asked, calls, request };
+}
+
+const diff = (path, oldText, newText) => ({ type: 'diff', path, oldText, newText });
+
+test.each([
+  'sayso_jupyter_run_cells',
+  'mcp__sayso__jupyter_run_cells',
+  'mcp.sayso.jupyter_run_cells',
+  'jupyter_run_cells (sayso MCP Server)',
+])('the agent’s own prompt for %s brings no second card', async (title) => {
+  const { asked, request } = setUp();
+  expect(await request({ title, kind: 'other' })).toBe('allow_once');
+  expect(asked).toEqual([]);
+});
+
+test('another server’s tool, and a command that is named like a notebook tool, both ask', async () => {
+  const { asked, request } = setUp();
+  await request({ title: 'other_jupyter_run_cells', kind: 'other' });
+  await request({ title: 'sayso_jupyter_x', kind: 'execute', rawInput: { command: 'sayso_jupyter_x' } });
+  expect(asked.map(({ kind }) => kind)).toEqual(['other', 'command']);
+});
+
+test('a diff of one piece is shown as a change to the whole file', async () => {
+  const { asked, request } = setUp({ 'a.py': 'x = 1\ny = 2\n' });
+  expect(await request({ kind: 'edit', content: [diff('a.py', 'y = 2', 'y = 3')] })).toBe('allow_once');
+  expect(asked).toEqual([{ kind: 'file', path: 'a.py', before: 'x = 1\ny = 2\n', after: 'x = 1\ny = 3\n' }]);
+});
+
+test.each([
+  [[diff('a.py', 'x = 1', 'x = 2')], 'changed meanwhile'],
+  [[diff('a.py', 'x = 1', 'x = 2'), diff('b.py', null, 'y = 1')], 'changed meanwhile'],
+  [[diff('b.py', null, 'y = 1'), diff('a.ipynb', null, '{}')], 'notebook tools'],
+])('a change to a notebook, or to a file that the person saves meanwhile, is refused (%#)', async (content, reason) => {
+  const { calls, request } = setUp({ 'a.py': 'x = 1' }, (root) => writeFileSync(join(root, 'a.py'), 'x = 1 # mine'));
+  expect(await request({ kind: 'edit', content })).toBe('reject_once');
+  expect(calls.takeRefusals()).toEqual([expect.stringContaining(reason)]);
+});
