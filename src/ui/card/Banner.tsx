@@ -25,7 +25,13 @@ export function Banner({ change, ...props }: CardProps & { readonly change?: Sho
         </span>
       </div>
       <div className="card-subject">
-        {change && <ChangeView change={change} runs={planned.some((cell) => cell.cellId === change.cellId)} />}
+        {change && (
+          <ChangeView
+            change={change}
+            runs={planned.some((cell) => cell.cellId === change.cellId)}
+            alone={changes + unread.length === 1}
+          />
+        )}
         {unread.map((cell) => (
           <PlannedCellView key={cell.cellId} cell={cell} />
         ))}

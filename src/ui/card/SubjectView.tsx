@@ -49,41 +49,52 @@ export function SubjectView({ subject }: { readonly subject: Subject }): ReactNo
 function CellsView({ subject: { changes, plan } }: { readonly subject: Cells }): ReactNode {
   const changed = new Set(changes.map((change) => change.cellId));
   const running = new Set(plan?.cells.map((cell) => cell.cellId));
-  const unchanged = plan?.cells.filter((cell) => !changed.has(cell.cellId)) ?? [];
+  const others = (plan?.cells ?? []).filter(
+    (cell) => !changed.has(cell.cellId) && (cell.role === 'named' || cell.needs.length > 0),
+  );
+  const alone = changes.length + others.length === 1;
   return (
     <>
       {changes.map((change) => (
-        <ChangeView key={`${change.kind}${change.cellId}`} change={change} runs={running.has(change.cellId)} />
+        <ChangeView
+          key={`${change.kind}${change.cellId}`}
+          change={change}
+          runs={running.has(change.cellId)}
+          alone={alone}
+        />
       ))}
-      {unchanged
-        .filter((cell) => cell.role === 'named' || cell.needs.length > 0)
-        .map((cell) => (
-          <PlannedCellView key={cell.cellId} cell={cell} />
-        ))}
+      {others.map((cell) => (
+        <PlannedCellView key={cell.cellId} cell={cell} alone={alone} />
+      ))}
     </>
   );
 }
 
-/** No line of a cell that `runs` is folded away. */
-export function ChangeView({ change, runs }: { readonly change: ShownChange; readonly runs: boolean }): ReactNode {
-  const { kind, before, after, cellType } = change;
+interface ChangeViewProps {
+  readonly change: ShownChange;
+  /** No line of a cell that runs is folded away. */
+  readonly runs: boolean;
+  /** The question has named it already. */
+  readonly alone: boolean;
+}
+
+export function ChangeView({ change, runs, alone }: ChangeViewProps): ReactNode {
+  const { kind, before, after, cellType, place } = change;
   const language = { code: 'python', markdown: 'markdown', raw: undefined }[cellType];
+  const note = lengthOf(kind === 'delete' ? before : after);
   return (
-    <Excerpt title={describeChange(change)} note={lengthOf(kind === 'delete' ? before : after)}>
-      {before === after ? (
-        <Code source={after} language={language} />
-      ) : (
-        <Diff before={before} after={after} language={language} whole={runs} />
-      )}
+    <Excerpt title={alone && !place && !note ? undefined : describeChange(change)} note={note}>
+      <Diff before={before} after={after} language={language} whole={runs} />
     </Excerpt>
   );
 }
 
-export function PlannedCellView({ cell }: { readonly cell: PlannedCell }): ReactNode {
+export function PlannedCellView({ cell, alone }: { readonly cell: PlannedCell; readonly alone?: boolean }): ReactNode {
   const { name, role, source, replaced, needs } = cell;
   const title = { first: `First run ${name}`, named: `Run ${name}`, after: `Then run ${name}` }[role];
+  const note = needs.includes('agent-code') ? 'an agent’s code, not yet allowed' : lengthOf(source);
   return (
-    <Excerpt title={title} note={needs.includes('agent-code') ? 'an agent’s code, not yet allowed' : lengthOf(source)}>
+    <Excerpt title={alone && !note ? undefined : title} note={note}>
       {replaced ? (
         <Diff before={replaced} after={source} language="python" whole />
       ) : (
@@ -107,15 +118,17 @@ function Literal({ title, ...code }: { title: string; source: string; language?:
   );
 }
 
-export function Excerpt({ title, note, children }: { title: string; note?: string; children: ReactNode }): ReactNode {
+export function Excerpt({ title, note, children }: { title?: string; note?: string; children: ReactNode }): ReactNode {
   return (
     <div className="excerpt">
-      <div className="excerpt-title">
-        <span>
-          <Visible text={title} />
-        </span>
-        {note && <span className="excerpt-note">{note}</span>}
-      </div>
+      {title && (
+        <div className="excerpt-title">
+          <span>
+            <Visible text={title} />
+          </span>
+          {note && <span className="excerpt-note">{note}</span>}
+        </div>
+      )}
       {children}
     </div>
   );

@@ -84,13 +84,17 @@ function markRanges(spans: readonly Span[], ranges: readonly Range[]): Span[] {
   });
 }
 
+/** Where nothing changed, as for a cell that only moves, the first lines stay open. */
 export function foldContext(rows: readonly Row[]): Stretch[] {
+  const isSame = ({ kind }: Row): boolean => kind === 'same';
+  const unchanged = rows.every(isSame);
   const runs: { folded: boolean; rows: Row[] }[] = [];
   for (const [index, row] of rows.entries()) {
-    const folded = rows.slice(Math.max(0, index - CONTEXT), index + CONTEXT + 1).every(({ kind }) => kind === 'same');
+    const near = rows.slice(Math.max(0, index - CONTEXT), index + CONTEXT + 1);
+    const folded = unchanged ? index > CONTEXT : near.every(isSame);
     const last = runs.at(-1);
     if (last?.folded === folded) last.rows.push(row);
     else runs.push({ folded, rows: [row] });
   }
-  return runs.map((run) => ({ ...run, folded: run.folded && runs.length > 1 && run.rows.length >= SHORTEST_FOLD }));
+  return runs.map((run) => ({ ...run, folded: run.folded && run.rows.length >= SHORTEST_FOLD }));
 }
