@@ -1,15 +1,16 @@
 import { invalidNotebook } from '../../errors.ts';
 import { isJsonObject, type JsonObject, objectOrEmpty, sameJson } from '../../json.ts';
-import type { Cell, Notebook } from '../cell.ts';
+import type { Notebook } from '../cell.ts';
 import { sharedEnds } from '../shared-ends.ts';
+import { cellEncoder } from './cell-encoder.ts';
 import { assignIds, type KnownCell } from './ids.ts';
-import { type Layout, layoutOf, type Member } from './layout.ts';
+import { layoutOf, type Member } from './layout.ts';
 import { parseJson } from './parse.ts';
 import { JUPYTER_STYLE, printJson, styleOf } from './print.ts';
 import { readCell, readOwnId } from './read.ts';
-import { enclose, innerMargin, spliceFields, spliceJson } from './splice.ts';
+import { enclose, innerMargin, spliceFields } from './splice.ts';
 import { upgradeNotebook } from './upgrade.ts';
-import { habitsOf, type ReadCell, writeCell } from './write.ts';
+import { habitsOf } from './write.ts';
 
 /** A notebook as it was read, able to write any later state of it with the fewest changed bytes. */
 export interface NotebookFile {
@@ -73,24 +74,9 @@ function decodeCurrent(text: string, root: JsonObject, known: readonly KnownCell
   const rootLayout = layoutOf(body);
   const style = styleOf(body, rootLayout);
   const rootMargin = innerMargin(rootLayout, style, '');
-  const list: Layout = layoutOf(rootLayout.members.findLast(({ key }) => key === 'cells')?.text ?? '[]');
-  const cellMargin = innerMargin(list, style, rootMargin);
-  const originals = new Map<string, ReadCell & { member?: Member }>(
-    read.map((entry, index) => [entry.cell.id, { ...entry, member: list.members[index] }]),
-  );
-
-  const written = new WeakMap<Cell, Member>();
-  const encodeCell = (cell: Cell): Member => {
-    const original = originals.get(cell.id);
-    const cached = original?.cell === cell ? original.member : written.get(cell);
-    if (cached) return cached;
-    const stored = writeCell(cell, habits, original);
-    const member = original?.member
-      ? { ...original.member, text: spliceJson(original.member.text, original.stored, stored, style, cellMargin) }
-      : { gap: '', label: '', text: printJson(stored, style, cellMargin) };
-    written.set(cell, member);
-    return member;
-  };
+  const list = layoutOf(rootLayout.members.findLast(({ key }) => key === 'cells')?.text ?? '[]');
+  const originals = read.map((entry, index) => ({ ...entry, member: list.members[index] as Member }));
+  const encodeCell = cellEncoder(originals, habits, style, innerMargin(list, style, rootMargin));
 
   const encode = ({ cells, metadata }: Notebook): string[] => {
     const changed = sameJson(metadata, notebook.metadata) ? root : { ...root, metadata };

@@ -41,7 +41,7 @@ function explain(text: string): string {
     return `it has merge-conflict markers, from line ${text.slice(0, conflict).split('\n').length}. Resolve the conflict.`;
   }
   if (/^\s*<(!doctype|html)/i.test(text)) return 'it is a web page. Download the raw file instead.';
-  if (text.includes('\0')) return 'it is not UTF-8 text.';
+  if (text.slice(0, 2).includes('\0')) return 'it is not UTF-8 text.';
   return firstSyntaxError(text);
 }
 

@@ -3,6 +3,9 @@ import { sharedEnds } from '../shared-ends.ts';
 import { type Layout, layoutOf, type Member } from './layout.ts';
 import { printJson, printLabel, printString, type Style } from './print.ts';
 
+/** Past this many changed lines, looking for each among the old ones is slow and saves nothing worth having. */
+const MOST_MATCHED_LINES = 5000;
+
 /** A member to write. One that was there before has its old `gap`. */
 export type Placed = Pick<Member, 'label' | 'text'> & Partial<Member>;
 
@@ -48,7 +51,8 @@ export function spliceFields(
 
 function spliceItems({ members }: Layout, before: Json[], after: Json[], style: Style, margin: string): Placed[] {
   const { head, tail } = sharedEnds(before, after, sameJson);
-  const old = members.slice(head, members.length - tail);
+  const rewritten = typeof after[head] === 'string' && after.length - head - tail > MOST_MATCHED_LINES;
+  const old = rewritten ? [] : members.slice(head, members.length - tail);
   const byValue = new Map(old.map((member, index) => [before[head + index], member]));
   const middle = after.slice(head, after.length - tail).map((item, index): Placed => {
     const member = old[index];
