@@ -86,7 +86,7 @@ test('one result is sent with no wait, and a flood in few patches that repeat no
     await new Promise(setImmediate);
   }
   vi.advanceTimersByTime(50);
-  const sent = page.eventsOf('notebook').map(({ results }) => results.a.outputs.length);
+  const sent = page.eventsOf('notebook').map(({ results }) => results?.a.outputs.length ?? 0);
   expect(sent.length).toBeLessThan(25);
   expect([sent.reduce((sum, count) => sum + count), page.copy(N).outputs.a.length]).toEqual([400, 400]);
 });

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { messageOf, SaysoError } from '../../core/errors.ts';
+import { messageOf, notebookNotFound, SaysoError } from '../../core/errors.ts';
 import { Signal } from '../../core/signal.ts';
 import { counted } from '../../core/text.ts';
 import type { Kernels } from '../../kernels/index.ts';
@@ -9,7 +9,6 @@ import { type FolderNotebook, loadNotebook, type NotebookParts, notebookAt } fro
 import { findNotebooks } from './listing.ts';
 import { freePlace, withFreeName, writeNewFile } from './new-files.ts';
 import { type Folder, isNotebookName, type Place } from './paths.ts';
-import { notebookNotFound } from './reading.ts';
 import type { Trash } from './trash.ts';
 
 /** The notebooks that are open, by path, from their loading until their file is gone. */

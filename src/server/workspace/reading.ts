@@ -1,4 +1,4 @@
-import { SaysoError } from '../../core/errors.ts';
+import { notebookNotFound, SaysoError } from '../../core/errors.ts';
 import { decodeNotebook, type NotebookFile } from '../../core/notebook/ipynb/codec.ts';
 import type { KnownCell } from '../../core/notebook/ipynb/ids.ts';
 import { causeOf, readNotebookText, type Stamp, stampOf } from './disk.ts';
@@ -7,10 +7,6 @@ import { isMissing, type Place } from './paths.ts';
 export interface Reading {
   readonly file: NotebookFile;
   readonly stamp: Stamp;
-}
-
-export function notebookNotFound(path: string): SaysoError {
-  return new SaysoError('NOTEBOOK_NOT_FOUND', `There is no notebook at ${path}.`, { path });
 }
 
 /** The error's `cause` is a `SaysoError` where the fault is in the content, and reading it again won't help. */

@@ -47,7 +47,7 @@ test('one edited line of a Colab file is one line in git diff, with no call to s
   await page.type(N, 'x', 'a = 5\nb = 2');
   await expect.poll(() => git('diff', '--numstat')).toBe(`1\t1\t${N}\n`);
   await expect.poll(() => page.copy(N).info.dirty).toBe(false);
-  expect(page.eventsOf('notebook').map(({ info }) => info.dirty)).toEqual([false, true, false]);
+  expect(page.eventsOf('notebook').flatMap(({ info }) => info?.dirty ?? [])).toEqual([false, true, false]);
 });
 
 test('a save keeps the mode and the link, and leaves no other file', async () => {

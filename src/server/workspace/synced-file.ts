@@ -1,4 +1,4 @@
-import { invalidNotebook, SaysoError } from '../../core/errors.ts';
+import { invalidNotebook, notebookNotFound, SaysoError } from '../../core/errors.ts';
 import type { Notebook } from '../../core/notebook/cell.ts';
 import type { NotebookDocument } from '../../core/notebook/document.ts';
 import { samePieces } from '../../core/notebook/ipynb/codec.ts';
@@ -9,7 +9,7 @@ import { Signal, type Unsubscribe } from '../../core/signal.ts';
 import { causeOf, replaceFile, type Stamp, stampOf } from './disk.ts';
 import { writeNewFile } from './new-files.ts';
 import type { Place } from './paths.ts';
-import { notebookNotFound, type Reading, readNotebook, unreadable } from './reading.ts';
+import { type Reading, readNotebook, unreadable } from './reading.ts';
 import type { NotebookRecords } from './records.ts';
 import { awaitFile, watchFile } from './watch.ts';
 
@@ -93,7 +93,6 @@ export class SyncedFile {
         while (!(await this.#write()));
         this.#setProblem(null);
       } catch (error) {
-        this.#saveIn(RETRY_MS);
         throw this.#report(error, "can't be saved");
       }
     });
@@ -148,7 +147,9 @@ export class SyncedFile {
     this.#timer = undefined;
   }
 
+  /** Shows the failure, and tries again later: a save that succeeds is what clears it. */
   #report(error: unknown, what: string): SaysoError {
+    this.#saveIn(RETRY_MS);
     const { path } = this.#place;
     const failure =
       error instanceof SaysoError ? error : new SaysoError('INTERNAL_ERROR', `${path} ${what}: ${causeOf(error)}`);

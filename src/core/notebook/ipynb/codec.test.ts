@@ -215,6 +215,11 @@ test('cells and outputs of unknown types, and cells with fields missing, survive
   expect(parse(written).cells[1].outputs).toEqual([stream, future]);
 });
 
+test('NaN and Infinity read as null, and not as a number that they are not', () => {
+  const { metadata } = decodeNotebook('{"cells": [], "metadata": {"y": [NaN, -Infinity, "NaN"]}}').notebook;
+  expect(metadata).toEqual({ y: [null, null, 'NaN'] });
+});
+
 test('an empty file is a new notebook, and stays empty until it changes', () => {
   const file = decodeNotebook(' \n');
   expect(textOf(file, file.notebook)).toBe(' \n');

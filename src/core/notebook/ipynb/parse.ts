@@ -9,24 +9,24 @@ export function parseJson(text: string): Json {
   try {
     return JSON.parse(json);
   } catch {
-    const finite = withoutNonFinite(json);
+    // Python writes NaN and Infinity bare.
     try {
-      return JSON.parse(finite);
+      return JSON.parse(replaceNonFinite(json, () => 'null'));
     } catch {
-      throw invalidNotebook(explain(finite));
+      // Stand-ins of the same length keep the error's column right.
+      throw invalidNotebook(explain(replaceNonFinite(json, (word) => '1'.repeat(word.length))));
     }
   }
 }
 
-/** Python writes NaN and Infinity bare. Their stand-ins are as long, so that an error's column stays right. */
-function withoutNonFinite(text: string): string {
-  const token = /"|NaN|Infinity/g;
+function replaceNonFinite(text: string, standInFor: (word: string) => string): string {
+  const token = /"|NaN|-?Infinity/g;
   let result = '';
   let copied = 0;
   for (let match = token.exec(text); match; match = token.exec(text)) {
     if (match[0] === '"') token.lastIndex = endOfString(text, match.index);
     else {
-      result += text.slice(copied, match.index) + (match[0] === 'NaN' ? '0.0' : '1e999999');
+      result += text.slice(copied, match.index) + standInFor(match[0]);
       copied = token.lastIndex;
     }
   }
