@@ -27,6 +27,11 @@ test.each([
   expect(found(source)).toEqual(formulas);
 });
 
+test('a stray dollar or backtick before megabytes of an inline image is left alone', () => {
+  const source = `$ \` <img src="data:image/png;base64,${'A'.repeat(16_000_000)}">`;
+  expect(liftMath(source).formulas).toEqual([]);
+});
+
 test.each([
   'from $5 to $10',
   String.raw`\$x\$`,

@@ -14,14 +14,14 @@ const CODE_OR_MATH = new RegExp(
   [
     // Left alone: fences, code spans, link targets, web addresses and escaped dollars.
     '^[ \\t>]*(?<fence>`{3,}(?=[^`\\n]*$)|~{3,})[^]*?(?:^[ \\t>]*\\k<fence>|(?![^]))',
-    '(?<!`)(?<ticks>`+)(?!`)(?:(?!\\n\\n)[^])+?\\k<ticks>',
-    String.raw`\]\([^\s)]*\)|https?://[^\s"<]+|\\{1,2}\$`,
+    '(?<!`)(?<ticks>`+)(?!`)(?:(?!\\n\\n)[^]){1,5000}?\\k<ticks>',
+    String.raw`\]\([^\s)]*|https?://[^\s"<]+|\\{1,2}\$`,
     String.raw`\$\$(?<dollars>[^]{1,10000}?)\$\$`,
     String.raw`\\\\\[(?<brackets>${BODY})\\\\\]`,
     String.raw`(?<environment>\\begin\{(?<name>[a-zA-Z]+\*?)\}[^]{0,10000}?\\end\{\k<name>\})`,
     String.raw`\\\\\((?<parentheses>${BODY})\\\\\)`,
     // A digit after the second dollar makes both of them prices.
-    String.raw`\$(?<dollar>(?:\\[^]|(?!\n[ \t]*\n)[^\\$\x60])+)\$(?!\d)`,
+    String.raw`\$(?<dollar>(?:\\[^]|(?!\n[ \t]*\n)[^\\$\x60]){1,5000})\$(?!\d)`,
   ].join('|'),
   'gm',
 );

@@ -15,17 +15,22 @@ const RULES = {
   ALLOWED_URI_REGEXP: /^(?:(?:https?|mailto|cell|attachment):|[^a-z]|[a-z+.-]+(?:[^a-z+.:-]|$))/i,
 } satisfies Parameters<typeof DOMPurify.sanitize>[1];
 
+const purifier = DOMPurify(window);
+
+purifier.addHook('beforeSanitizeElements', (node) => {
+  if (node.nodeName !== 'STYLE' || !node.textContent) return;
+  // A tag in a comment, as in scikit-learn's, would cost the whole sheet. And in a shadow root, `:root` matches nothing.
+  node.textContent = node.textContent.replace(/\/\*.*?(?:\*\/|$)/gs, '').replaceAll(':root', ':host');
+});
+
 const REMOTE = /^(?:https?:|[/\\]{2})/i;
 
 /** The result belongs to an inert document, and has loaded nothing. Addresses in CSS are left to the page's policy. */
 export function sanitize(html: string, resolveImage?: ResolveImage): DocumentFragment {
-  const content = DOMPurify.sanitize(html, { ...RULES, RETURN_DOM_FRAGMENT: true }) ?? new DocumentFragment();
+  const content = purifier.sanitize(html, { ...RULES, RETURN_DOM_FRAGMENT: true }) ?? new DocumentFragment();
   // Tick boxes stay: xarray and scikit-learn fold their sections with them.
   for (const input of content.querySelectorAll('input:not([type=checkbox], [type=radio])')) input.remove();
   for (const group of content.querySelectorAll('details, address, hgroup')) group.removeAttribute('title');
-  // Inside a shadow root, `:root` would match nothing.
-  for (const style of content.querySelectorAll('style'))
-    style.textContent = style.textContent.replaceAll(':root', ':host');
   for (const element of content.querySelectorAll(':not(a)[*|href]')) keepIfLocal(element);
   for (const element of content.querySelectorAll('[src]')) resolveSource(element, resolveImage);
   for (const link of content.querySelectorAll('a')) {
