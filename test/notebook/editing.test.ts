@@ -60,6 +60,9 @@ test('in 1,000 cells, few are on the page, and focus, undo and the view all hold
   await agent.call('insert_cell', { source: 'x = 1\ny = 2\nz = 3', referenceCellId: 'c3', position: 'above' });
   await page.getByText('Cell 997 of 1001').waitFor();
   await expect.poll(top).toBe(before);
+  await page.reload();
+  await cell('c995').waitFor();
+  await expect.poll(top).toBe(before);
 });
 
 test('find reaches cells and outputs that are off the page, and replace all is one step of undo', async () => {

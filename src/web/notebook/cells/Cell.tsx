@@ -27,6 +27,7 @@ export const Cell = memo(function Cell({ cellId, number, marks }: CellProps): Re
   const active = useNotebookState((state) => state.active === cellId);
   const inRange = useNotebookState((state) => state.active !== state.anchor && selectedIds(state).includes(cellId));
   const wantsFocus = useNotebookState((state) => state.active === cellId && state.focusWish && !state.editing);
+  const pointed = useNotebookState((state) => state.pointed === cellId);
   const [hovered, setHovered] = useState(false);
   const element = useRef<HTMLElement>(null);
 
@@ -82,6 +83,7 @@ export const Cell = memo(function Cell({ cellId, number, marks }: CellProps): Re
         <StateNotes cellId={cellId} status={status} />
         {type === 'code' && <Outputs cellId={cellId} status={status} />}
       </div>
+      {pointed && <div className="nb-pointed" onAnimationEnd={() => notebook.set({ pointed: null })} />}
       {(active || hovered) && <CellToolbar cellId={cellId} />}
     </article>
   );

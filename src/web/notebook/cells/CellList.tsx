@@ -1,6 +1,6 @@
 // biome-ignore-all lint/a11y/noStaticElementInteractions: the list hears the keys of the cells inside it
 import { type ReactNode, useLayoutEffect, useMemo, useRef } from 'react';
-import { Virtualizer, type VirtualizerHandle } from 'virtua';
+import { type CustomItemComponentProps, Virtualizer, type VirtualizerHandle } from 'virtua';
 import { useCards } from '../../approvals/index.ts';
 import { useNotebook, useNotebookState } from '../state/notebook.ts';
 import { PlacedBanner, useRevealBanners } from '../waiting/Banners.tsx';
@@ -23,7 +23,7 @@ export function CellList(): ReactNode {
   const { banners, marks } = useMemo(() => placeCards(cards, path, order), [cards, path, order]);
   const scroller = useRef<HTMLDivElement>(null);
   const list = useRef<VirtualizerHandle>(null);
-  const rememberPlace = useScrolling(list, scroller, rows, banners);
+  const scrollListeners = useScrolling(list, scroller, rows, banners);
   useRevealBanners(banners);
 
   useLayoutEffect(() => {
@@ -53,9 +53,22 @@ export function CellList(): ReactNode {
 
   return (
     <div ref={scroller} className="nb-list" tabIndex={-1} {...useListKeys()} {...dropHandlers(notebook)}>
-      <Virtualizer ref={list} data={rows} itemSize={90} bufferSize={400} keepMounted={kept} onScroll={rememberPlace}>
+      <Virtualizer
+        item={Item}
+        ref={list}
+        data={rows}
+        itemSize={90}
+        bufferSize={400}
+        keepMounted={kept}
+        {...scrollListeners}
+      >
         {renderRow}
       </Virtualizer>
     </div>
   );
+}
+
+/** The list would hide a new row until it is measured, and a hidden editor can't take the very next keystroke. */
+function Item({ style, index: _, ...rest }: CustomItemComponentProps): ReactNode {
+  return <div className="nb-item" style={{ ...style, visibility: undefined }} {...rest} />;
 }

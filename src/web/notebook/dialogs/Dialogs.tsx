@@ -6,7 +6,7 @@ import { call } from '../../connection.ts';
 import { withExtension } from '../actions/files.ts';
 import { restartKernel } from '../actions/running.ts';
 import { closeDialog, useDialog } from '../state/dialogs.ts';
-import { directoryOf, fileName } from '../state/tabs.ts';
+import { directoryOf, dropTab, fileName } from '../state/tabs.ts';
 import { RunPromptDialog } from '../waiting/RunPromptDialog.tsx';
 import { KernelPicker, LinksPicker, NotebookPicker, OutlinePicker } from './pickers.tsx';
 import './dialogs.css';
@@ -36,6 +36,16 @@ export function Dialogs(): ReactNode {
           label="Delete"
           danger
           act={() => attempt('files.delete', { path: dialog.path })}
+        />
+      );
+    case 'discard':
+      return (
+        <Confirm
+          title={`Close ${fileName(dialog.notebook.path)}?`}
+          description="It has typing that could not be saved, which will be lost."
+          label="Close without saving"
+          danger
+          act={() => dropTab(dialog.notebook)}
         />
       );
     case 'restart':

@@ -56,7 +56,7 @@ const shared: Extension = [
   syntaxHighlighting(classHighlighter),
   matchMarks,
   EditorState.allowMultipleSelections.of(true),
-  EditorView.scrollMargins.of(() => ({ top: 24, bottom: 32 })),
+  EditorView.scrollMargins.of(() => ({ top: 24, bottom: 96 })),
   keymap.of([
     ...closeBracketsKeymap,
     ...defaultKeymap,

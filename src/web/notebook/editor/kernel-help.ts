@@ -43,9 +43,6 @@ export function kernelHelp(notebook: Notebook): Extension {
   });
 
   const complete: CompletionSource = async (context) => {
-    // Unasked, only after a dot, and never so that it starts a kernel or waits behind a run.
-    const offered = context.matchBefore(/[\p{L}_)\]]\w*\.\w*/u) && notebook.state.info?.kernel.status === 'idle';
-    if (!context.explicit && !offered) return null;
     const found = await call('kernel.complete', atCursor(context.state)).catch(() => null);
     if (!found) return null;
     const options = found.matches.map(({ text, type }) => ({ label: text, detail: type?.replace(/^<.*>$/, '') }));
@@ -65,7 +62,8 @@ export function kernelHelp(notebook: Notebook): Extension {
 
   return [
     help,
-    autocompletion({ override: [complete], icons: false }),
+    // Only when asked: the kernel can take a second over it, and a run would have to wait behind that.
+    autocompletion({ override: [complete], icons: false, activateOnTyping: false }),
     keymap.of([
       {
         key: 'Tab',

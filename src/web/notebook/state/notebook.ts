@@ -33,6 +33,8 @@ export interface NotebookState extends Contents {
   readonly editing: boolean;
   /** Where the cursor is in the active cell. */
   readonly cursor: Omit<Focus, 'cellId'> | null;
+  /** The cell that an agent or a link has just pointed at. It lights up for a moment. */
+  readonly pointed: string | null;
   /** Wishes of the actions, which the cell and the list clear once they have met them. */
   readonly focusWish: boolean;
   readonly caretWish: Caret | null;
@@ -51,6 +53,7 @@ export class Notebook {
     anchor: null,
     editing: false,
     cursor: null,
+    pointed: null,
     focusWish: false,
     caretWish: null,
     scrollWish: null,
@@ -63,7 +66,7 @@ export class Notebook {
   readonly replica: Replica = new Replica({
     read: () => this.state,
     write: ({ info, order, cells, results, statuses }) =>
-      this.set({ info, order, cells, results, statuses, ...selectionIn(order, this.state) }),
+      this.set({ info, order, cells, results, statuses, ...selectionIn(order, this.state, this.place?.row) }),
     sendTyping: (typing) => call('notebook.type', { path: this.path, ...typing }),
     sendChanges: (changes) => call('notebook.change', { path: this.path, changes }),
     reload: () => void call('notebook.watch', { path: this.path }).catch(() => {}),
@@ -89,12 +92,13 @@ export class Notebook {
 }
 
 /** When the active cell goes, the one that takes its place is selected. */
-function selectionIn(order: readonly string[], old: NotebookState): Partial<NotebookState> {
+function selectionIn(order: readonly string[], old: NotebookState, firstInView?: string): Partial<NotebookState> {
   if (order === old.order) return {};
   if (old.active !== null && order.includes(old.active)) {
     return order.includes(old.anchor ?? '') ? {} : { anchor: old.active };
   }
-  const active = order[Math.max(0, old.order.indexOf(old.active ?? ''))] ?? order.at(-1) ?? null;
+  const index = old.active === null ? order.indexOf(firstInView ?? '') : old.order.indexOf(old.active);
+  const active = order[Math.max(0, index)] ?? order.at(-1) ?? null;
   return { active, anchor: active, editing: old.editing && old.active === null, cursor: null };
 }
 

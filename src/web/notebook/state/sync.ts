@@ -49,14 +49,15 @@ export function startSync(): void {
     if (cardId) notebook.set({ scrollWish: { cardId, cellId } });
     else if (cellId) pointAt(notebook, { cellId });
   });
+  addEventListener('pagehide', keepTabs);
   addEventListener('beforeunload', (event) => {
     if (useTabs.getState().tabs.some(({ state }) => state.unsent)) event.preventDefault();
   });
 }
 
 function restoreTabs(folderRoot: string): void {
-  const { paths, front } = loadTabs(folderRoot);
-  for (const path of paths) openTab(path, path === front);
+  const { tabs, front } = loadTabs(folderRoot);
+  for (const { path, place } of tabs) openTab(path, path === front).place = place;
   const address = new URL(location.href);
   const named = address.searchParams.get('notebook');
   if (named === null) return;
@@ -66,12 +67,16 @@ function restoreTabs(folderRoot: string): void {
   history.replaceState(null, '', address);
 }
 
+function keepTabs(): void {
+  const { tabs, front } = useTabs.getState();
+  if (root) storeTabs(root, { tabs: tabs.map(({ path, place }) => ({ path, place })), front: front?.path ?? null });
+}
+
 function publishTabs(): void {
   if (root === undefined) return;
   const { tabs, front } = useTabs.getState();
-  const views = { paths: tabs.map(({ path }) => path), front: front?.path ?? null };
-  storeTabs(root, views);
-  call('page.views', views).catch(ignore);
+  keepTabs();
+  call('page.views', { paths: tabs.map(({ path }) => path), front: front?.path ?? null }).catch(ignore);
   if (front && !front.watched) void watch(front);
 
   stopFollowing();
@@ -93,7 +98,7 @@ function publishFocus(notebook: Notebook | null): void {
   if (path) call('page.focus', { path, focus: cellId ? { cellId, ...cursor } : null }).catch(ignore);
 }
 
-/** Selects and shows a cell, once its notebook has loaded. The keyboard stays where it is. */
+/** Shows a cell, once its notebook has loaded. The keyboard stays where it is. */
 function pointAt(notebook: Notebook, { cellId, cursor, selection }: Focus): void {
   if (!notebook.state.info) {
     const stop = notebook.store.subscribe(({ info }) => {
@@ -107,8 +112,11 @@ function pointAt(notebook: Notebook, { cellId, cursor, selection }: Focus): void
   if (!cell || !notebook.state.order.includes(cellId)) return;
   const { start, end } = selection ?? { start: cursor, end: cursor };
   const caret = start && end && { anchor: offsetOf(cell.source, start), head: offsetOf(cell.source, end) };
+  notebook.set({ scrollWish: { cellId }, pointed: cellId });
+  // While the keyboard is in the cells, the selection is the person's: their next Shift-Return must run their own cell.
+  if (document.activeElement?.closest('.nb-list')) return;
   markActive(notebook, cellId);
-  notebook.set({ scrollWish: { cellId }, caretWish: caret ?? null });
+  notebook.set({ caretWish: caret ?? null });
 }
 
 function offsetOf(source: string, { line, column }: Position): number {

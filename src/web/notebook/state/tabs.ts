@@ -1,7 +1,7 @@
 import { create } from 'zustand';
 import { asSaysoError } from '../../../core/errors.ts';
-import { toast } from '../../bridge.ts';
 import { call } from '../../connection.ts';
+import { showDialog } from './dialogs.ts';
 import { Notebook } from './notebook.ts';
 
 export const useTabs = create<{ readonly tabs: readonly Notebook[]; readonly front: Notebook | null }>(() => ({
@@ -25,8 +25,7 @@ export function openTab(path: string, activate = true): Notebook {
 }
 
 export function closeTab(notebook: Notebook): void {
-  if (notebook.state.unsent)
-    toast.emit(`${fileName(notebook.path)} has typing that is not saved yet, so it stays open.`);
+  if (notebook.state.unsent) showDialog({ kind: 'discard', notebook });
   else dropTab(notebook);
 }
 

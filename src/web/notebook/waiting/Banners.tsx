@@ -15,20 +15,23 @@ type Whereabouts = 'above' | 'in view' | 'below';
 /** By card id, for the banners of the notebook in front. */
 const useWhereabouts = create<Readonly<Record<string, Whereabouts | undefined>>>(() => ({}));
 
+function whereaboutsOf(banner: Element): Whereabouts {
+  const box = banner.getBoundingClientRect();
+  const view = (banner.closest('.nb-list') as Element).getBoundingClientRect();
+  if (box.bottom < view.top) return 'above';
+  return box.top > view.bottom ? 'below' : 'in view';
+}
+
 export function PlacedBanner({ card, change }: BannerPlace): ReactNode {
   const element = useRef<HTMLDivElement>(null);
   useEffect(() => {
     const banner = element.current as HTMLElement;
     const root = banner.closest('.nb-list') as HTMLElement;
+    const locate = () => useWhereabouts.setState({ [card.id]: whereaboutsOf(banner) });
     // A leap can carry a banner from below the view to above it, so the second observer watches all that is above.
     const observers = ['0px', '100000000px 0px 0px'].map(
       (rootMargin) => new IntersectionObserver(locate, { root, rootMargin }),
     );
-    function locate(): void {
-      const [box, view] = [banner.getBoundingClientRect(), root.getBoundingClientRect()];
-      const side = box.bottom < view.top ? 'above' : 'below';
-      useWhereabouts.setState({ [card.id]: box.bottom >= view.top && box.top <= view.bottom ? 'in view' : side });
-    }
     for (const observer of observers) observer.observe(banner);
     return () => {
       for (const observer of observers) observer.disconnect();
@@ -46,10 +49,14 @@ export function PlacedBanner({ card, change }: BannerPlace): ReactNode {
 export function useRevealBanners(banners: readonly BannerPlace[]): void {
   const notebook = useNotebook();
   useEffect(() => {
-    const ids = banners.map(({ card }) => card.id);
-    const cardId = ids.find((id) => !notebook.shownCards.has(id));
-    if (!cardId || ids.some((id) => notebook.shownCards.has(id) && useWhereabouts.getState()[id] === 'in view')) return;
-    notebook.shownCards.add(cardId);
+    const { shownCards, state } = notebook;
+    const cardId = banners.find(({ card }) => !shownCards.has(card.id))?.card.id;
+    const beingRead = (banner: HTMLElement): boolean => {
+      const id = banner.dataset.cardId ?? '';
+      return shownCards.has(id) && (state.scrollWish?.cardId === id || whereaboutsOf(banner) === 'in view');
+    };
+    if (!cardId || [...document.querySelectorAll<HTMLElement>('.nb-banner')].some(beingRead)) return;
+    shownCards.add(cardId);
     if (!isTyping()) notebook.set({ scrollWish: { cardId } });
   }, [notebook, banners]);
 }

@@ -1,0 +1,85 @@
+import type { RefObject } from 'react';
+import type { VirtualizerHandle } from 'virtua';
+
+/** Room for the toolbar, which stands above its cell. */
+const MARGIN = 16;
+const SETTLING_FRAMES = 6;
+const PERSON_EVENTS = ['wheel', 'pointerdown', 'keydown'];
+
+/**
+ * Scrolls to rows. The list's own `scrollToIndex` holds its target for as long as any row keeps changing size, so
+ * while a cell printed, the person could not scroll away. This holds it for a few frames, and lets go at a touch.
+ */
+export class RowScroller {
+  readonly #list: RefObject<VirtualizerHandle | null>;
+  readonly #element: RefObject<HTMLElement | null>;
+  #target: { readonly index: number; readonly past: number } | null = null;
+
+  constructor(list: RefObject<VirtualizerHandle | null>, element: RefObject<HTMLElement | null>) {
+    this.#list = list;
+    this.#element = element;
+  }
+
+  /** Returns a way to stop listening. */
+  yieldToPerson(): () => void {
+    const stop = new AbortController();
+    const letGo = (): void => {
+      this.#target = null;
+    };
+    for (const type of PERSON_EVENTS) {
+      this.#element.current?.addEventListener(type, letGo, { capture: true, passive: true, signal: stop.signal });
+    }
+    return () => stop.abort();
+  }
+
+  /** Puts the top of the view `past` pixels below the top of a row. */
+  scrollTo(index: number, past: number): void {
+    const target = { index, past };
+    const hold = (frames: number): void => {
+      if (this.#target !== target) return;
+      this.settle();
+      if (frames > 0) requestAnimationFrame(() => hold(frames - 1));
+      else this.#target = null;
+    };
+    this.#target = target;
+    hold(SETTLING_FRAMES);
+  }
+
+  /** Rows that come into view trade an estimated size for their own, which moves the target. */
+  settle(): void {
+    const [target, list] = [this.#target, this.#list.current];
+    if (target && list) this.#element.current?.scrollTo(0, list.getItemOffset(target.index) + target.past);
+  }
+
+  showAtTop(index: number): void {
+    this.scrollTo(index, -MARGIN);
+  }
+
+  showRow(index: number): void {
+    const { top, height, view } = this.#measure(index);
+    const far = top > view * 1.5 || top + height < -view / 2;
+    if (far) this.scrollTo(index, -view / 5);
+    else if (top < MARGIN) this.showAtTop(index);
+    else if (height > view / 2) {
+      // A tall cell whose start shows well needs no move.
+      if (top > view * 0.75) this.scrollTo(index, -view / 2);
+    } else if (top + height > view) this.scrollTo(index, height - view);
+  }
+
+  /** Shows a part of a row with as much of what is above it as fits, or else the part's start. */
+  showPart(index: number, part: Element): void {
+    const { top, view } = this.#measure(index);
+    const row = (part.closest('.nb-row') as Element).getBoundingClientRect();
+    const box = part.getBoundingClientRect();
+    const [start, end] = [box.top - row.top, box.bottom - row.top];
+    // In view already, it is held there: an editor may have only just scrolled to it, past rows of unknown size.
+    if (top + start >= 0 && top + end <= view) this.scrollTo(index, -top);
+    else this.scrollTo(index, Math.min(start - MARGIN, Math.max(-view / 6, end + 3 * MARGIN - view)));
+  }
+
+  #measure(index: number): { top: number; height: number; view: number } {
+    const list = this.#list.current as VirtualizerHandle;
+    const top = list.getItemOffset(index) - (this.#element.current?.scrollTop ?? 0);
+    return { top, height: list.getItemSize(index), view: list.viewportSize };
+  }
+}
