@@ -1,233 +1,208 @@
-import { asSaysoError } from '../errors.ts';
+import { Analyses } from '../dataflow/analyses.ts';
+import { leadingComment } from '../dataflow/analysis/analyse.ts';
+import type { Parse } from '../dataflow/analysis/syntax.ts';
+import { Dataflow } from '../dataflow/dataflow.ts';
 import type { Kernel } from '../kernel.ts';
-import type { Cell } from '../notebook/cell.ts';
+import { type Cell, rerunsDependents } from '../notebook/cell.ts';
 import type { NotebookDocument } from '../notebook/document.ts';
 import { applyOperations, type Operation } from '../notebook/operations.ts';
-import { Signal, type Unsubscribe } from '../signal.ts';
+import type { Listenable, Unsubscribe } from '../signal.ts';
 import type { Consent } from './consent.ts';
-import { OutputWriter } from './outputs.ts';
-import type { CellLinks, CellStatus, Permit, RanCell, Run, RunIntent, Runner, RunPlan, Variable } from './types.ts';
+import { Holds } from './holds.ts';
+import { InOrder } from './in-order.ts';
+import { RunQueue } from './queue.ts';
+import { QueuedRun } from './queued-run.ts';
+import { StatusBoard } from './statuses.ts';
+import type { Link, Standing, Tracker } from './tracker.ts';
+import type { CellLinks, CellStatus, Permit, Run, RunIntent, Runner, RunPlan, Variable } from './types.ts';
 
-interface QueuedRun extends Run {
-  status: Run['status'];
-  reason?: string;
-  ran: RanCell[];
-  waiting: string[];
-  readonly intent: RunIntent;
-  readonly permit: Permit;
-  settle(error?: Error): void;
-}
-
-interface LastRun {
-  readonly source: string;
-  readonly failed: boolean;
-  readonly ms: number;
-  staleBy?: string;
-}
+const NOT_CODE: CellStatus = { state: 'fresh' };
+const DELETED = 'a deleted cell';
 
 export class NotebookRunner implements Runner {
-  readonly statusChanged = new Signal<readonly string[]>();
-  runs: QueuedRun[] = [];
   readonly #document: NotebookDocument;
   readonly #kernel: Kernel;
   readonly #consent: Consent;
-  readonly #outputs: OutputWriter;
-  readonly #last = new Map<string, LastRun>();
-  readonly #shown = new Map<string, string>();
-  readonly #subscriptions: Unsubscribe[];
-  #current: { cellId: string; startedAt: number; input?: CellStatus['input']; reply?(text: string): void } | undefined;
-  #working = false;
+  readonly #analyses: Analyses;
+  readonly #holds: Holds;
+  readonly #board: StatusBoard;
+  readonly #queue: RunQueue;
+  readonly #subscriptions: readonly Unsubscribe[];
+  #tracked: { tracker: Tracker; language: string };
 
-  constructor(document: NotebookDocument, kernel: Kernel, consent: Consent) {
+  constructor(document: NotebookDocument, kernel: Kernel, consent: Consent, parse: Parse) {
     this.#document = document;
     this.#kernel = kernel;
     this.#consent = consent;
-    this.#outputs = new OutputWriter(document);
+    this.#analyses = new Analyses(parse, document);
+    const holds = new Holds(consent);
+    const board = new StatusBoard(document, (cell) => this.#statusOf(cell));
+    this.#holds = holds;
+    this.#board = board;
+    this.#tracked = this.#track();
+    const name = (cellId: string) => this.name(cellId);
+    this.#queue = new RunQueue({ document, kernel, holds, board, name, tracker: () => this.#tracker });
     this.#subscriptions = [
-      document.changed.on(() => this.#refresh()),
-      consent.changed.on(() => this.#refresh()),
+      document.changed.on((change) => {
+        board.noteAuthor(change);
+        board.refresh();
+      }),
+      consent.changed.on(() => {
+        holds.forgetConsent();
+        board.refreshSoon();
+      }),
       kernel.cleared.on(() => {
-        this.#last.clear();
-        this.#refresh();
+        this.#tracked = this.#track();
+        this.#queue.abort(this.#queue.runs, kernel.info.note ?? 'The kernel was restarted.');
+      }),
+      kernel.infoChanged.on(() => {
+        if (kernel.info.language !== this.#tracked.language) this.#tracked = this.#track();
       }),
     ];
-    this.#refresh();
+    board.refresh();
+  }
+
+  get statusChanged(): Listenable<readonly string[]> {
+    return this.#board.changed;
+  }
+
+  get runs(): readonly Run[] {
+    return this.#queue.runs;
   }
 
   status(cellId: string): CellStatus {
     const cell = this.#document.find(cellId);
-    if (cell?.type !== 'code') return { state: 'fresh' };
-    const last = this.#last.get(cellId);
-    const rest = { lastMs: last?.ms, agentCode: this.#consent.replacedBy(cell.source) !== undefined || undefined };
-    if (this.#current?.cellId === cellId) {
-      return { state: 'running', startedAt: this.#current.startedAt, input: this.#current.input, ...rest };
-    }
-    if (this.runs.some((run) => run.waiting.includes(cellId))) return { state: 'queued', ...rest };
-    if (!last) return { state: 'unrun', ...rest };
-    if (last.source !== cell.source) return { state: 'edited', ...rest };
-    if (last.staleBy)
-      return { state: 'stale', cause: { cellId: last.staleBy, name: this.name(last.staleBy) }, ...rest };
-    return { state: last.failed ? 'error' : 'fresh', ...rest };
+    return cell ? this.#statusOf(cell) : NOT_CODE;
   }
 
   name(cellId: string, pending: readonly Operation[] = []): string {
-    return `cell ${this.#cells(pending).findIndex((cell) => cell.id === cellId) + 1}`;
+    const cells = this.#cellsAfter(pending);
+    const index = pending.length > 0 ? cells.findIndex(({ id }) => id === cellId) : -1;
+    const present = this.#document.indexOf(cellId);
+    return index >= 0 ? this.#nameOf(cells[index], index) : this.#nameOf(this.#document.cells[present], present);
   }
 
-  links(): CellLinks {
-    return { dependsOn: [], dependents: [] };
+  links(cellId: string): CellLinks {
+    const { dependsOn, dependents } = this.#tracker.links(cellId);
+    const named = (link: Link) => ({ ...link, name: this.name(link.cellId) });
+    return { dependsOn: dependsOn.map(named), dependents: dependents.map(named) };
   }
 
   plan(intent: RunIntent, pending: readonly Operation[] = []): RunPlan {
-    const named = new Set(intent.cellIds);
-    const cells = this.#cells(pending).flatMap(({ id, type, source }, index) => {
-      if (type !== 'code' || !named.has(id)) return [];
-      const replaced = this.#consent.replacedBy(source);
-      const needs = replaced === undefined ? [] : (['agent-code'] as const);
-      const lastMs = this.#last.get(id)?.ms;
-      return {
-        cellId: id,
-        name: `cell ${index + 1}`,
-        role: 'named' as const,
-        source,
-        lastMs,
-        effects: [],
-        needs,
-        replaced,
+    const { notebook } = pending.length > 0 ? applyOperations(this.#document.notebook, pending) : this.#document;
+    const deleted = new Set(intent.deletedIds);
+    const cells = deleted.size > 0 ? notebook.cells.filter(({ id }) => !deleted.has(id)) : notebook.cells;
+    const outline = this.#tracker.outline(cells, intent, rerunsDependents(notebook.metadata));
+    // Both lists are in notebook order, so each search goes on from the last.
+    const namer = () => {
+      let index = 0;
+      return (cell: Cell) => {
+        index = cells.indexOf(cell, index);
+        return this.#nameOf(cell, index);
       };
-    });
-    return { cells, left: [] };
+    };
+    const [namePlanned, nameLeft] = [namer(), namer()];
+    return {
+      cells: outline.cells.map((planned) => {
+        const { cell, role, effects } = planned;
+        return {
+          cellId: cell.id,
+          name: namePlanned(cell),
+          role,
+          source: cell.source,
+          lastMs: this.#holds.durations.get(cell.id),
+          effects,
+          needs: this.#holds.needsOf(planned, role),
+          replaced: this.#holds.replacedIn(cell),
+        };
+      }),
+      left: outline.left.map(({ cell, hold }) => ({ cellId: cell.id, name: nameLeft(cell), hold })),
+    };
   }
 
   start(intent: RunIntent, permit: Permit): Run {
-    let settle: QueuedRun['settle'] = () => {};
-    const done = new Promise<void>((resolve, reject) => {
-      settle = (error) => (error ? reject(error) : resolve());
-    });
-    done.catch(() => {});
-    const run: QueuedRun = {
-      sessionId: permit.sessionId,
-      status: 'running',
-      ran: [],
-      waiting: this.plan(intent).cells.map(({ cellId }) => cellId),
-      intent,
-      permit,
-      done,
-      settle,
-      cancel: async () => {
-        const active = this.runs[0] === run && this.#current;
-        this.#abort([run], 'The run was cancelled.');
-        if (active) await this.#kernel.interrupt();
-      },
-    };
-    this.runs.push(run);
     for (const source of permit.sources.values()) this.#consent.allow(source);
-    this.#refresh();
-    void this.#work();
+    const { cells } = this.plan(intent);
+    const all = cells.filter(({ cellId, source }) => permit.sources.get(cellId) === source).map(({ cellId }) => cellId);
+    // A permitted cell that is gone by now is named all the same, so that the run says why it didn't run.
+    const named = intent.cellIds.filter((id) => this.#document.find(id)?.type === 'code' || permit.sources.has(id));
+    const run: QueuedRun = new QueuedRun(intent, permit, { all, named }, async () => {
+      const { executing } = this.#queue;
+      if (run.status === 'running') this.#queue.abort([run], 'The run was cancelled.');
+      if (executing?.run === run && executing.busy) await this.#kernel.interrupt();
+    });
+    this.#queue.add(run);
+    this.#board.refresh();
     return run;
   }
 
   answerInput(text: string): void {
-    const current = this.#current;
-    if (!current?.reply) return;
-    this.#current = { cellId: current.cellId, startedAt: current.startedAt };
-    current.reply(text);
-    this.#refresh();
+    this.#queue.answerInput(text);
   }
 
-  async variables(): Promise<readonly Variable[]> {
-    return [];
+  variables(names?: readonly string[]): Promise<readonly Variable[]> {
+    return this.#tracker.variables(names);
   }
 
   async interrupt(): Promise<void> {
-    this.#abort(this.runs, 'The kernel was interrupted.');
+    this.#queue.abort(this.#queue.runs, 'The kernel was interrupted.');
     await this.#kernel.interrupt();
   }
 
   async restart(): Promise<void> {
-    this.#abort(this.runs, 'The kernel was restarted.');
+    this.#queue.abort(this.#queue.runs, 'The kernel was restarted.');
     await this.#kernel.restart();
   }
 
   dispose(): void {
-    this.#abort(this.runs, 'The notebook was closed.');
     for (const unsubscribe of this.#subscriptions) unsubscribe();
-    this.#outputs.dispose();
+    this.#queue.abort(this.#queue.runs, 'The notebook was closed.');
+    for (const part of [this.#queue, this.#board, this.#analyses]) part.dispose();
   }
 
-  #cells(pending: readonly Operation[]): readonly Cell[] {
-    return pending.length ? applyOperations(this.#document.notebook, pending).notebook.cells : this.#document.cells;
+  #track(): { tracker: Tracker; language: string } {
+    const { language } = this.#kernel.info;
+    if (language !== 'python') return { tracker: new InOrder(this.#document), language };
+    this.#analyses.prepare();
+    const holdOf = this.#holds.holdOf.bind(this.#holds);
+    return { tracker: new Dataflow(this.#document, this.#kernel, this.#analyses, holdOf), language };
   }
 
-  #abort(runs: readonly QueuedRun[], reason: string): void {
-    for (const run of runs) {
-      run.reason ??= reason;
-      run.waiting = [];
+  get #tracker(): Tracker {
+    const { fault } = this.#tracked.tracker;
+    if (fault !== undefined) {
+      const note = `Sayso can't follow the values in this kernel until it is restarted. ${fault}`;
+      this.#tracked.tracker = new InOrder(this.#document, note);
     }
-    this.#refresh();
+    return this.#tracked.tracker;
   }
 
-  async #work(): Promise<void> {
-    if (this.#working) return;
-    this.#working = true;
-    for (let run = this.runs[0]; run; run = this.runs[0]) {
-      let failure: Error | undefined;
-      try {
-        for (let id = run.waiting.shift(); id; id = run.waiting.shift()) await this.#execute(run, id);
-      } catch (error) {
-        failure = asSaysoError(error);
-        run.reason = failure.message;
-      }
-      run.status = run.reason ? 'aborted' : run.ran.some(({ status }) => status === 'error') ? 'error' : 'ok';
-      this.runs = this.runs.slice(1);
-      this.#current = undefined;
-      this.#refresh();
-      run.settle(failure);
-    }
-    this.#working = false;
+  #cellsAfter(pending: readonly Operation[]): readonly Cell[] {
+    return pending.length > 0 ? applyOperations(this.#document.notebook, pending).notebook.cells : this.#document.cells;
   }
 
-  async #execute(run: QueuedRun, cellId: string): Promise<void> {
-    const source = this.#document.find(cellId)?.source;
-    if (source === undefined || source !== run.permit.sources.get(cellId)) {
-      return this.#abort([run], `The source of ${this.name(cellId)} changed before its turn.`);
-    }
-    const sharing = this.runs.filter(
-      (other) => other === run || (other.waiting[0] === cellId && other.permit.sources.get(cellId) === source),
-    );
-    for (const other of sharing) other.waiting = other.waiting.filter((id) => id !== cellId);
-    const startedAt = Date.now();
-    this.#current = { cellId, startedAt };
-    this.#refresh();
-    await this.#kernel.start();
-    const recording = this.#outputs.begin(cellId);
-    const result = await this.#kernel.execute(source, (event) => {
-      if (event.type !== 'input') return recording.add(event);
-      const { prompt, password, reply } = event;
-      this.#current = { cellId, startedAt, input: { prompt, password }, reply };
-      this.#refresh();
-    });
-    const ran = { cellId, status: result.status, ...recording.flush() };
-    this.#current = undefined;
-    for (const other of sharing) {
-      other.ran.push(ran);
-      if (result.status === 'error' && other.intent.stopOnError !== false) other.waiting = [];
-    }
-    if (result.status === 'aborted') return this.#abort(this.runs, result.reason);
-    this.#last.set(cellId, { source, failed: result.status === 'error', ms: Date.now() - startedAt });
-    for (const { id } of this.#document.cells.slice(this.#document.indexOf(cellId) + 1)) {
-      const last = this.#last.get(id);
-      if (last) last.staleBy = cellId;
-    }
+  #nameOf(cell: Cell | undefined, index: number): string {
+    if (!cell) return DELETED;
+    return (cell.type === 'code' ? this.#tracker.nameOf(cell) : leadingComment(cell.source)) ?? `cell ${index + 1}`;
   }
 
-  #refresh(): void {
-    const changed: string[] = [];
-    for (const { id } of this.#document.cells) {
-      const status = JSON.stringify(this.status(id));
-      if (this.#shown.get(id) !== status) changed.push(id);
-      this.#shown.set(id, status);
+  #causeOf({ cellId, formerName }: NonNullable<Standing['cause']>): CellStatus['cause'] {
+    return this.#document.indexOf(cellId) >= 0 ? { cellId, name: this.name(cellId) } : { name: formerName ?? DELETED };
+  }
+
+  #statusOf(cell: Cell): CellStatus {
+    if (cell.type !== 'code') return NOT_CODE;
+    const lastMs = this.#holds.durations.get(cell.id);
+    const { executing, runs } = this.#queue;
+    if (executing?.cellId === cell.id) {
+      return { state: 'running', startedAt: executing.startedAt, input: executing.input, lastMs };
     }
-    if (changed.length > 0) this.statusChanged.emit(changed);
+    if (runs.length > 0 && runs.some(({ queued }) => queued.has(cell.id))) return { state: 'queued', lastMs };
+
+    const { state, cause, hold, needsRestart } = this.#tracker.standing(cell);
+    const agentCode = this.#holds.replacedIn(cell) !== undefined || undefined;
+    const byAgent =
+      ((state === 'edited' || state === 'unrun') && (agentCode || this.#board.isByAgent(cell))) || undefined;
+    return { state, cause: cause && this.#causeOf(cause), hold, agentCode, byAgent, needsRestart, lastMs };
   }
 }

@@ -15,6 +15,8 @@ export interface CellStatus {
   readonly hold?: Hold;
   /** Its source is an agent's, and no one has allowed it to run. */
   readonly agentCode?: boolean;
+  /** It is `edited` or `unrun`, and an agent or a restore was the last to change its source. */
+  readonly byAgent?: boolean;
   /** What only a restart can undo, as a sentence. */
   readonly needsRestart?: string;
   /** While it runs, in epoch milliseconds. */

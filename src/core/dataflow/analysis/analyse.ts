@@ -1,0 +1,96 @@
+import type { Facts } from './facts.ts';
+import { translate } from './magics.ts';
+import { addAll, CellScope } from './scope.ts';
+import { isSeeding } from './signs.ts';
+import { descendants, dottedPath, type Parse, readCall, type SyntaxNode, wordsIn } from './syntax.ts';
+import { Use } from './use.ts';
+import { visit, type Walk } from './walk.ts';
+
+const NAME_LIMIT = 40;
+
+function isImport({ type }: SyntaxNode): boolean {
+  return type.includes('import_');
+}
+
+/** A seed makes what came before it irrelevant, but only if nothing can have drawn a number first. */
+function findSeedsFirst(statements: readonly SyntaxNode[]): string[] {
+  const paths: string[] = [];
+  for (const statement of statements) {
+    if (statement.type === 'function_definition') continue;
+    const call = statement.type === 'expression_statement' && statement.children[0]?.type === 'call';
+    const { name, callee, positional } = readCall(statement.children[0] ?? statement);
+    const path = call && dottedPath(callee);
+    if (path && isSeeding(name) && positional.length > 0 && !/rand|None/.test(positional[0]?.text ?? ''))
+      paths.push(path);
+    else if (name !== 'eval' && [...descendants(statement)].some(({ type }) => type === 'call')) break;
+  }
+  return paths;
+}
+
+export function leadingComment(source: string): string | undefined {
+  const text = /^\s*#+[ \t]*(?:%%)?[-=*# \t]*(.*?)[-=*# \t]*$/m.exec(source.trimStart().split('\n', 1)[0] ?? '')?.[1];
+  return text && text.length > NAME_LIMIT ? `${text.slice(0, NAME_LIMIT - 1).trimEnd()}…` : text || undefined;
+}
+
+/** Its first function or class, else the last value that it makes, which is mostly what the others were for. */
+function findName({ binds, deletes }: CellScope, statements: readonly SyntaxNode[]): string | undefined {
+  const assigned = statements.flatMap(({ children: [first] }) => {
+    const target = first?.type === 'assignment' ? first.children[0] : undefined;
+    const name = target?.type.includes('pattern') ? target.children[0] : target;
+    return name && binds.has(name.text) && !deletes.has(name.text) ? name.text : [];
+  });
+  const kept = [...binds].filter(([name]) => !deletes.has(name));
+  return (
+    (kept.find(([, bind]) => bind.code) ?? [assigned.at(-1)])[0] ?? kept.findLast(([, bind]) => !bind.imported)?.[0]
+  );
+}
+
+export function analyse(source: string, parse: Parse): Facts {
+  const { python, traits } = translate(source);
+  const cell = new CellScope();
+  const walk: Walk = { cell, scope: cell, stars: [], modules: [], inMemory: /StringIO|BytesIO/.test(source) };
+  addAll(cell.traits, traits);
+  const { root, hasError } = parse(python);
+  let parses = !hasError;
+  try {
+    visit(root, walk);
+  } catch {
+    // It is nested more deeply than the stack allows.
+    parses = false;
+  }
+  cell.close();
+  if (!parses) {
+    // The kernel may know syntax that the parser doesn't, so any word may be a read and no binding is sure.
+    cell.certain.clear();
+    for (const word of wordsIn(python)) cell.use(word, Use.looks);
+    for (const bind of cell.binds.values()) bind.certainFrom = undefined;
+  }
+
+  for (const [name, bind] of cell.binds) {
+    const changedHere = !bind.imported && !bind.constant && (cell.uses.get(name) ?? Use.looks) >= Use.calls;
+    if (bind.certainFrom === undefined || changedHere || cell.traits.has(`binds:${name}`)) bind.statement = undefined;
+    if (bind.imported && cell.uses.has(name)) cell.traits.add(`library:${bind.imported.split('.')[0]}`);
+  }
+  const statements = root.children;
+  const usedImports = [...cell.binds].flatMap(([name, { imported }]) =>
+    imported && cell.uses.has(name) ? `${name}=${imported}` : [],
+  );
+  const magics = source.match(/^\s*[%!].*|=\s*[%!].*/gm) ?? [];
+  const body = [...statements.filter((each) => !isImport(each)).map(({ text }) => text), ...usedImports, ...walk.stars];
+  return {
+    source,
+    parses,
+    reads: cell.reads,
+    binds: cell.binds,
+    deletes: cell.deletes,
+    uses: cell.uses,
+    methods: cell.methods,
+    traits: cell.traits,
+    code: cell.code,
+    stars: walk.stars,
+    modules: walk.modules,
+    seedsFirst: cell.traits.has('seeds') ? findSeedsFirst(statements) : [],
+    body: !parses || /^\s*%%/.test(source) ? source : [...body, ...magics].join('\n'),
+    name: findName(cell, statements) ?? leadingComment(source) ?? cell.binds.keys().next().value,
+  };
+}

@@ -1,0 +1,53 @@
+import type { Trait } from '../traits.ts';
+import type { Use } from './use.ts';
+
+/** What a function does when it is called, which may be in a later cell. */
+export interface Code {
+  readonly names: Set<string>;
+  readonly traits: Set<Trait>;
+}
+
+export interface Bind {
+  /** The moment from which the name is sure to be bound, unless the cell fails. Absent where it may never be. */
+  certainFrom?: number;
+  /** How many places in the cell bind it. */
+  count: number;
+  /** The dotted path that it is imported from. */
+  imported?: string;
+  /** A statement that gives it the same value whatever came before: an import, a constant or a plain `def`. */
+  statement?: string;
+  /** Its value can't be changed. */
+  constant?: boolean;
+  /** Merely using its value changes it. */
+  volatile?: boolean;
+  /** The names whose objects it may share. */
+  readonly shares: string[];
+  /** For a function, a class or a lambda. */
+  code?: Code;
+}
+
+/** What a cell's source says by itself. */
+export interface Facts {
+  readonly source: string;
+  readonly parses: boolean;
+  /** The names that it takes from other cells, each with the moment of the first read. */
+  readonly reads: ReadonlyMap<string, number>;
+  readonly binds: ReadonlyMap<string, Readonly<Bind>>;
+  readonly deletes: ReadonlySet<string>;
+  /** For each global that it touches, its own too. */
+  readonly uses: ReadonlyMap<string, Use>;
+  /** The methods that it calls, by the global that they are called on. */
+  readonly methods: ReadonlyMap<string, ReadonlySet<string>>;
+  readonly traits: ReadonlySet<Trait>;
+  /** All of its functions together. */
+  readonly code: Code;
+  /** The modules of its `from … import *`. */
+  readonly stars: readonly string[];
+  /** Each module that it imports, in full. */
+  readonly modules: readonly string[];
+  /** The seeding calls that come before any other call, as dotted paths. */
+  readonly seedsFirst: readonly string[];
+  /** Its statements, less comments and the imports that it doesn't use itself. */
+  readonly body: string;
+  readonly name: string | undefined;
+}

@@ -1,0 +1,114 @@
+import type { Kernel } from '../kernel.ts';
+import type { Variable } from '../running/types.ts';
+import type { Use } from './analysis/use.ts';
+import arrays from './helper/arrays.py?raw';
+import look from './helper/look.py?raw';
+import namespace from './helper/namespace.py?raw';
+import peek from './helper/peek.py?raw';
+import readers from './helper/readers.py?raw';
+import regions from './helper/regions.py?raw';
+import scan from './helper/scan.py?raw';
+import settings from './helper/settings.py?raw';
+import variables from './helper/variables.py?raw';
+import watch from './helper/watch.py?raw';
+import type { Trait } from './traits.ts';
+
+/** The helper's number for a binding, a region or a snapshot of a setting. */
+export type Handle = number;
+
+/** What to put back. `null` stands for the way that it was before any cell ran. */
+export interface Arrangement {
+  readonly names: readonly (readonly [string, Handle | null])[];
+  readonly settings: readonly (readonly [string, Handle | null])[];
+  readonly drop: readonly Handle[];
+}
+
+export interface Arranged {
+  /** Values that can no longer be put back. */
+  readonly lost: readonly Handle[];
+  /** Settings that could not be put back. */
+  readonly stuck: readonly string[];
+}
+
+/** What the helper needs to know of the cell that is about to run. */
+export interface Briefing {
+  readonly reads: readonly string[];
+  readonly uses: readonly (readonly [string, Use])[];
+  /** Sure to be bound if the cell succeeds. */
+  readonly binds: readonly string[];
+  /** Bound on some paths only, and never read before that. */
+  readonly mayBind: readonly string[];
+  /** Names whose present values are worth keeping. */
+  readonly replaces: readonly string[];
+  /** Names bound to a part of another value. */
+  readonly aliases: readonly string[];
+  readonly resizes: readonly string[];
+  readonly imports: readonly (readonly [string, string])[];
+  readonly stars: readonly string[];
+  readonly libraries: readonly string[];
+  readonly patches: readonly string[];
+  /** The settings that the cell's own code could change. */
+  readonly maySet: readonly string[];
+}
+
+export interface Holder {
+  readonly handle: Handle;
+  readonly digest: string;
+  readonly regions: readonly Handle[];
+  readonly names: readonly string[];
+  readonly traits: readonly Trait[];
+}
+
+type Named = Holder & { readonly name: string };
+
+/** What a cell did. */
+export interface Report {
+  readonly bound: readonly (Named & { readonly keepable: boolean })[];
+  readonly deleted: readonly string[];
+  /** By name, the module that `import *` took it from. */
+  readonly starred: Readonly<Record<string, string>>;
+  readonly made: readonly Named[];
+  readonly changed: readonly Holder[];
+  readonly settings: readonly Named[];
+  /** The user's own modules whose data changed, each with a digest of it. */
+  readonly modules: readonly (readonly [string, string])[];
+  readonly lost: readonly Handle[];
+}
+
+interface Methods {
+  arrange(request: Arrangement): Arranged;
+  before(request: Arrangement & Briefing): Arranged;
+  after(request: { readonly succeeded: boolean }): Report;
+  variables(request: { readonly names?: readonly string[] }): readonly Omit<Variable, 'cellIds'>[];
+}
+
+// Each comes after those that it imports.
+const MODULES = { peek, look, arrays, readers, scan, regions, settings, variables, namespace, watch };
+const LOADER = `
+import json, sys, types
+package = sys.modules["_sayso"] = types.ModuleType("_sayso")
+package.__path__ = []
+for name, source in json.loads(sources).items():
+    module = sys.modules["_sayso." + name] = types.ModuleType("_sayso." + name)
+    module.__package__ = "_sayso"
+    exec(compile(source, "<sayso " + name + ">", "exec"), vars(module))
+package.answer = module.answer
+`;
+
+/** JSON's strings are Python's too. */
+const literal = JSON.stringify;
+
+export async function installHelper(kernel: Kernel): Promise<void> {
+  const sources = literal(JSON.stringify(MODULES));
+  await kernel.evaluate(`__import__('builtins').exec(${literal(LOADER)}, {'sources': ${sources}}) or ''`);
+}
+
+export async function askHelper<Name extends keyof Methods>(
+  kernel: Kernel,
+  method: Name,
+  request: Parameters<Methods[Name]>[0],
+): Promise<ReturnType<Methods[Name]>> {
+  // The user may have bound `globals` to something else.
+  const call = `answer((lambda: 0).__globals__, '${method}', ${literal(JSON.stringify(request))})`;
+  return JSON.parse(await kernel.evaluate(`__import__('_sayso').${call}`));
+}

@@ -1,0 +1,133 @@
+"""Reads numpy's arrays and pandas' frames."""
+
+from __future__ import annotations
+
+import sys
+from typing import Any
+from zlib import crc32
+
+from .look import SAMPLE, WRITES, Budget, Look
+from .peek import attributes, is_a, is_atom, loaded, module_of
+
+# Where the indexes, extension arrays and types of pandas keep their data. All else in them is a cache.
+PANDAS_FIELDS = (
+    *("_name", "_names", "_range", "_levels", "_codes", "_data", "_ndarray", "_mask", "_pa_array", "_left", "_right"),
+    *("_sparse_values", "_dtype", "_categories", "_ordered", "_tz"),
+)
+
+
+def plain(array: Any) -> Any:
+    ndarray = loaded("numpy", "ndarray")
+    return ndarray.view(array, ndarray)
+
+
+def base_of(array: Any) -> Any:
+    return loaded("numpy", "ndarray").base.__get__(array)
+
+
+def is_array(value: object) -> bool:
+    return is_a(value, loaded("numpy", "ndarray"))
+
+
+def owner_of(array: Any) -> Any:
+    while is_array(base_of(array)):
+        array = base_of(array)
+    return array
+
+
+def read_data(look: Look, arrays: list[Any], budget: Budget, earlier: Look | None) -> None:
+    size = sum(array.nbytes for array in arrays)
+    items = sum(array.size for array in arrays if array.dtype.hasobject)
+    in_full = budget.affords(look, earlier, items, size)
+    for array in arrays:
+        look.mix((array.shape, array.dtype.str, array.dtype.names))
+        part = array if in_full else array.flat[:: array.size // SAMPLE + 1]
+        if not array.dtype.hasobject:
+            look.mix(crc32(part.tobytes("A")))
+            continue
+        values = part.ravel().tolist()
+        if array.dtype.names:
+            values = [field for record in values for field in record if type(field) is not tuple]
+        held = len(look.children)
+        look.hold(values)
+        look.hides = look.hides or (not in_full and len(look.children) > held)
+    look.size += size + 50 * items
+
+
+def read_array(look: Look, value: Any, budget: Budget, earlier: Look | None) -> None:
+    array, base = plain(value), base_of(value)
+    look.passes_on = WRITES
+    look.mix(array.flags.writeable)
+    if is_array(base):
+        # The data is read once, at the array that owns it.
+        start = array.__array_interface__["data"][0] - plain(base).__array_interface__["data"][0]
+        look.mix((array.shape, array.strides, array.dtype.str, start))
+    else:
+        read_data(look, [array], budget, earlier)
+    if base is not None:
+        look.children.append(base)
+
+
+def field(value: object, name: str) -> Any:
+    try:
+        return object.__getattribute__(value, name)
+    except AttributeError:
+        return None
+
+
+def gather(look: Look, part: Any, arrays: list[Any]) -> None:
+    """Collects the arrays that make up an index or a column."""
+    if is_array(part):
+        arrays.append(part)
+    elif is_atom(part):
+        look.hold([part])
+    elif type(part) is range:
+        look.mix((part.start, part.stop, part.step))
+    elif is_a(part, list):
+        for item in list.copy(part):
+            gather(look, item, arrays)
+    elif module_of(type(part)).startswith("pandas"):
+        look.mix(id(type(part)))
+        for name in PANDAS_FIELDS:
+            inner = field(part, name)
+            if inner is not None:
+                gather(look, inner, arrays)
+    elif module_of(type(part)).startswith("pyarrow"):
+        # Arrow's arrays never change: a write swaps in another.
+        look.size += field(part, "nbytes") or 0
+        look.children.append(part)
+    elif not module_of(type(part)).startswith("numpy"):
+        look.children.append(part)
+
+
+def copies_on_write() -> bool:
+    if int(sys.modules["pandas"].__version__.partition(".")[0]) >= 3:
+        return True
+    return loaded("pandas._config.config", "_global_config")["mode"].get("copy_on_write") is True
+
+
+def read_frame(look: Look, value: Any, budget: Budget, earlier: Look | None) -> None:
+    fields = attributes(value)
+    manager = fields["_mgr" if "_mgr" in fields else "_data"]
+    labels: list[Any] = []
+    columns: list[Any] = []
+    gather(look, list(manager.axes), labels)
+    for block in manager.blocks:
+        look.mix(crc32(block.mgr_locs.as_array.tobytes()))
+        gather(look, block.values, columns)
+    attrs = fields.get("_attrs") or {}
+    look.hold([fields.get("_name"), *attrs, *attrs.values()])
+    look.passes_on = WRITES
+    if copies_on_write():
+        # Frames may share memory, yet none ever sees another's writes, so the data counts as the frame's own.
+        look.buffers = [id(owner_of(array)) for array in columns]
+        labels += columns
+    else:
+        look.children += columns
+    read_data(look, [plain(array) for array in labels], budget, earlier)
+
+
+def read_index(look: Look, value: Any, budget: Budget, earlier: Look | None) -> None:
+    arrays: list[Any] = []
+    gather(look, value, arrays)
+    read_data(look, [plain(array) for array in arrays], budget, earlier)

@@ -1,0 +1,140 @@
+"""Follows what the user's names are bound to, and keeps replaced values so that they can be put back."""
+
+from __future__ import annotations
+
+import re
+from typing import Any, Iterable
+
+from .peek import is_atom
+from .regions import Holder, regions_of
+from .scan import GONE, refer
+
+#: The most memory that replaced values may take up.
+KEEP_BYTES = 256 << 20
+# What IPython and Python put in the namespace as they go.
+BOOKKEEPING = re.compile(
+    r"_{1,3}|_i{1,3}|_i?\d+|_[iod]h|In|Out|_exit_code"
+    r"|__(builtins?|doc|warningregistry|(conditional_)?annotations|annotate)__"
+)
+
+
+class Binding(Holder):
+    def __init__(self, name: str, value: object) -> None:
+        super().__init__()
+        self.name = name
+        self.ref = refer(value)
+        #: Set while the helper keeps the value alive.
+        self.value: object = GONE
+
+    def cost(self) -> int:
+        return self.size + sum(region.size for region in regions_of([self]))
+
+    def is_keepable(self) -> bool:
+        return self.cost() <= KEEP_BYTES
+
+
+class Namespace:
+    def __init__(self, values: dict[str, Any]) -> None:
+        self.values = values
+        self.ignored: set[object] = set()
+        self.bound: dict[str, Binding] = {}
+        self.lost: list[int] = []
+        #: Names that were taken away for one cell.
+        self.hidden: dict[str, tuple[Binding, object]] = {}
+        self.follow()
+        #: What the kernel had before any cell ran.
+        self.given = {name: values[name] for name in self.bound}
+        #: By handle and oldest first, each with what it counts toward the limit.
+        self.kept: dict[int, tuple[Binding, int]] = {}
+        self.kept_bytes = 0
+
+    def differences(self) -> list[str]:
+        """The names that were bound, rebound or deleted."""
+        values, bound = self.values, self.bound
+        names = [name for name, binding in bound.items() if values.get(name, bound) is not binding.ref()]
+        for name in values.keys() - bound.keys() - self.ignored:
+            if type(name) is not str or BOOKKEEPING.fullmatch(name):
+                self.ignored.add(name)
+            else:
+                names.append(name)
+        return names
+
+    def follow(self) -> None:
+        """Takes in what threads and callbacks did between cells, so that the next cell isn't blamed for it."""
+        for name in self.differences():
+            if name not in self.values:
+                self.lost.append(self.bound.pop(name).handle)
+            elif name in self.bound:
+                self.bound[name].ref = refer(self.values[name])
+            else:
+                self.bound[name] = Binding(name, self.values[name])
+
+    def hide(self, names: Iterable[str]) -> None:
+        """Taking a name away shows whether the cell binds it, even to the value that it had."""
+        self.hidden = {name: (self.bound.pop(name), self.values.pop(name)) for name in names if name in self.bound}
+
+    def unhide(self) -> set[str]:
+        """Gives the hidden names that the cell bound."""
+        rebound = self.hidden.keys() & self.values.keys()
+        for name, (binding, value) in self.hidden.items():
+            self.bound[name] = binding
+            self.values.setdefault(name, value)
+        self.hidden = {}
+        return rebound
+
+    def hold(self, names: Iterable[str]) -> None:
+        """Keeps alive the values that a cell may replace, where there is room."""
+        for name in names:
+            binding = self.bound.get(name)
+            if binding is not None and binding.is_keepable():
+                binding.value = self.values[name]
+
+    def release(self, names: Iterable[str]) -> None:
+        for name in names:
+            if name in self.bound:
+                self.bound[name].value = GONE
+
+    def retire(self, name: str) -> None:
+        """A cell has rebound or deleted the name."""
+        binding = self.bound.pop(name, None)
+        if binding is None:
+            return
+        value = binding.ref()
+        # `del x` and `x = None` are how people free memory.
+        freed = self.values.get(name) is None
+        if is_atom(value) and binding.is_keepable() or (binding.value is not GONE and not freed):
+            self.keep(binding, value, binding.cost())
+        else:
+            self.lost.append(binding.handle)
+
+    def put(self, name: str, handle: int | None) -> None:
+        """Binds the name to a kept value, or to what it was before any cell ran."""
+        current = self.bound.pop(name, None)
+        if current is not None:
+            # The user never let go of this value, so it stays whatever its size.
+            self.keep(current, self.values.pop(name), current.cost() if current.is_keepable() else 0)
+        if handle is None and name in self.given:
+            self.values[name] = self.given[name]
+            self.bound[name] = Binding(name, self.given[name])
+        elif handle is not None:
+            binding = self.bound[name] = self.drop(handle)
+            self.values[name], binding.value = binding.value, GONE
+
+    def keep(self, binding: Binding, value: object, cost: int) -> None:
+        binding.value = value
+        self.kept[binding.handle] = binding, cost
+        self.kept_bytes += cost
+
+    def drop(self, handle: int) -> Binding:
+        binding, cost = self.kept.pop(handle)
+        self.kept_bytes -= cost
+        return binding
+
+    def take_lost(self) -> list[int]:
+        """Makes room, and gives the handles of the values that can no longer be put back."""
+        if self.kept_bytes > KEEP_BYTES:
+            for handle, (_, cost) in list(self.kept.items()):
+                if cost and self.kept_bytes > KEEP_BYTES:
+                    self.lost.append(self.drop(handle).handle)
+        lost, self.lost = self.lost, []
+        return lost

@@ -1,0 +1,117 @@
+"""Looks at objects without running any code that a user wrote.
+
+`isinstance`, `getattr`, `==` and even hashing a class can all reach such code, so none is used on an unknown object.
+"""
+
+from __future__ import annotations
+
+import marshal
+import sys
+from types import FunctionType, GetSetDescriptorType, MemberDescriptorType, ModuleType
+from typing import Any, Sequence
+
+NUMBERS = frozenset(map(id, (int, float, bool, complex, type(None), type(Ellipsis))))
+TEXTS = frozenset(map(id, (str, bytes)))
+ATOMS = NUMBERS | TEXTS
+
+
+def of_class(cls: type, field: str) -> Any:
+    """One of the fields that every class has, past any metaclass."""
+    try:
+        return type.__dict__[field].__get__(cls)
+    except AttributeError:
+        return None
+
+
+def is_a(value: object, cls: type) -> bool:
+    return type.__subclasscheck__(cls, type(value))
+
+
+def is_atom(value: object) -> bool:
+    return id(type(value)) in ATOMS
+
+
+def module_of(cls: type) -> str:
+    name = of_class(cls, "__module__")
+    return name if type(name) is str else ""
+
+
+def full_name(cls: type) -> str:
+    return f"{module_of(cls)}.{of_class(cls, '__qualname__')}"
+
+
+def inherited(cls: type, name: str) -> Any:
+    for base in of_class(cls, "__mro__"):
+        members = of_class(base, "__dict__")
+        if name in members:
+            return members[name]
+    return None
+
+
+def dict_getter(cls: type) -> Any:
+    """What gives an instance's `__dict__`, unless the class has put something of its own in that place."""
+    for base in of_class(cls, "__mro__"):
+        getter = of_class(base, "__dict__").get("__dict__")
+        if type(getter) is GetSetDescriptorType or type(getter) is MemberDescriptorType:
+            return getter.__get__
+    return None
+
+
+def attributes(value: object) -> Any:
+    getter = dict_getter(type(value))
+    return getter(value) if getter else {}
+
+
+def loaded(module: str, name: str) -> Any:
+    """A member of a module, if the user has imported it. The helper never imports a library by itself."""
+    return attributes(sys.modules.get(module)).get(name)
+
+
+def lives_in_library(value: object, module: object, qualified_name: str) -> bool:
+    """Whether a class or function is the one that its module gives out under that name."""
+    if type(module) is not str or module == "__main__":
+        return False
+    found: object = sys.modules.get(module)
+    for part in qualified_name.split("."):
+        found = attributes(found).get(part)
+    return found is value
+
+
+def is_library_class(cls: type) -> bool:
+    module = module_of(cls)
+    name = of_class(cls, "__qualname__")
+    made_on_demand = "<locals>" in name or module in ("types", "abc")
+    return module != "__main__" and (not made_on_demand or lives_in_library(cls, module, name))
+
+
+def library_of(value: object) -> str:
+    """The top-level package that a module, class, function or instance comes from."""
+    if is_a(value, ModuleType):
+        name = attributes(value).get("__name__")
+    elif type(value) is FunctionType:
+        name = value.__module__
+    else:
+        name = module_of(value if is_a(value, type) else type(value))  # type: ignore[arg-type]
+    return name.partition(".")[0] if type(name) is str else ""
+
+
+def split(items: Sequence[Any]) -> tuple[int, list[Any]]:
+    """A hash of the numbers and texts among the items, and the other items."""
+    kinds = set(map(id, map(type, items)))
+    if kinds <= TEXTS:
+        return hash(tuple(items)), []
+    # Numbers go through marshal because -1 and -2 have one hash, as do 1, 1.0 and True.
+    if kinds <= NUMBERS:
+        return hash(marshal.dumps(list(items), 2)), []
+    shape: list[Any] = []
+    others = []
+    for item in items:
+        kind = id(type(item))
+        if kind in NUMBERS:
+            shape.append(item)
+        elif kind in TEXTS:
+            shape.append((hash(item),))
+        else:
+            shape.append(())
+            others.append(item)
+    return hash(marshal.dumps(shape, 2)), others

@@ -1,0 +1,115 @@
+"""Groups the objects that can change into regions: what one cell made and put under one name."""
+
+from __future__ import annotations
+
+from itertools import count
+from typing import Any, Callable, Iterable
+
+from .look import Look
+from .scan import Scan
+
+handles = count(1)
+
+
+class Holder:
+    """A name's value or a region, with what it leads to."""
+
+    def __init__(self) -> None:
+        self.handle = next(handles)
+        self.regions: set[Region] = set()
+        self.names: set[str] = set()
+        self.traits: set[str] = set()
+        self.size = 0
+        self.digest = 0
+
+    def report(self) -> dict[str, Any]:
+        return {
+            "handle": self.handle,
+            "digest": str(self.digest),
+            "regions": sorted(region.handle for region in self.regions),
+            "names": sorted(self.names),
+            "traits": sorted(self.traits),
+        }
+
+
+class Region(Holder):
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.name = name
+        #: Some of its objects were never reached.
+        self.hides = False
+        #: The part that was reached suggests that the rest holds more than numbers and texts.
+        self.hides_objects = False
+        #: Regions whose hidden part may be among these objects, and so may change with them.
+        self.within: set[Region] = set()
+
+
+def regions_of(holders: Iterable[Holder]) -> set[Region]:
+    found: set[Region] = set()
+    pending = [region for holder in holders for region in holder.regions]
+    while pending:
+        region = pending.pop()
+        if region not in found:
+            found.add(region)
+            pending += region.regions
+    return found
+
+
+class Claims:
+    """Gives each object that a cell made to a region. `owners` has those that were there before it ran."""
+
+    def __init__(self, scan: Scan, owners: dict[int, Region]) -> None:
+        self.scan = scan
+        self.owners = owners
+        self.grown: set[Region] = set()
+
+    def for_name(self, binding: Holder, name: str, key: int) -> Region | None:
+        """Fills in what a name leads to, and gives the region of the objects that are new, if there are any."""
+        fresh = self.walk(binding, [key], lambda look: look.fixed)
+        if not fresh:
+            return None
+        region = Region(name)
+        binding.regions.add(region)
+        self.for_region(region, fresh)
+        return region
+
+    def for_region(self, region: Region, keys: list[int]) -> None:
+        region.digest = 0
+        for key in keys:
+            self.owners.pop(key, None)
+        self.walk(region, keys, lambda _: True)
+        region.regions.discard(region)
+        self.grown.add(region)
+
+    def walk(self, holder: Holder, start: list[int], takes: Callable[[Look], bool]) -> list[int]:
+        looks = self.scan.looks
+        left, claimed = [], []
+        for key in self.scan.reach(start, lambda key: key not in self.owners and takes(looks[key])):
+            look = looks[key]
+            if key in self.owners:
+                holder.regions.add(self.owners[key])
+            elif not takes(look):
+                left.append(key)
+            else:
+                holder.names.update(look.names)
+                holder.traits.update(look.traits)
+                holder.size += look.size
+                holder.digest += look.content
+                if isinstance(holder, Region) and not look.fixed:
+                    holder.hides = holder.hides or look.hides
+                    holder.hides_objects = holder.hides_objects or (look.hides and bool(look.links))
+                    claimed.append(key)
+        if isinstance(holder, Region):
+            self.owners.update(dict.fromkeys(claimed, holder))
+        return left
+
+    def link_buffers(self) -> None:
+        """Ties a frame to a plain array that shares its memory."""
+        for key, look in self.scan.looks.items():
+            for buffer in look.buffers:
+                frame, array = self.owners.get(key), self.owners.get(buffer)
+                if frame and array and frame is not array:
+                    if array in self.grown:
+                        array.regions.add(frame)
+                    elif frame in self.grown:
+                        frame.regions.add(array)

@@ -1,0 +1,133 @@
+"""Walks from values to all that they hold, within a fixed amount of work."""
+
+from __future__ import annotations
+
+import weakref
+from collections import deque
+from typing import Any, Callable, Iterable, Iterator
+
+from .look import CALLS, DRIVES, LOOKS, MAX_OBJECTS, NEVER, PASSES, SAMPLE, UNKNOWN_SIZE, WRITES, Budget, Look
+from .peek import is_atom, is_library_class, library_of, of_class
+from .readers import Read, read_opaque, reader_for
+
+GONE = object()
+
+
+def refer(value: object) -> Callable[[], Any]:
+    """Gives back the value, or GONE. It doesn't keep the value alive where Python has a way not to."""
+    if not of_class(type(value), "__weakrefoffset__"):
+        return lambda: value
+    ref = weakref.ref(value)
+    return lambda: GONE if ref() is None else ref()
+
+
+class Scan:
+    """Looks at objects, by id. `outside` gives the trait of each object that is not the notebook's own."""
+
+    def __init__(self, outside: dict[int, str]) -> None:
+        self.looks: dict[int, Look] = {}
+        self.outside = outside
+        self.budget = Budget()
+        self.room = MAX_OBJECTS
+        self.readers: dict[int, tuple[Read, list[str]]] = {}
+
+    def add(self, values: Iterable[object]) -> None:
+        """Goes breadth first, so that what is left out when the room is used up lies deepest."""
+        queue = deque(self.look(value) for value in values if not is_atom(value) and id(value) not in self.looks)
+        self.follow(queue)
+
+    def follow(self, queue: deque[Look]) -> None:
+        while queue:
+            look = queue.popleft()
+            children, look.children = look.children, []
+            if len(children) > self.room:
+                children = children[:: len(children) // SAMPLE + 1] if self.room > 0 else []
+                look.hides = True
+                look.doubt = min(look.doubt, WRITES)
+                look.size = UNKNOWN_SIZE
+                look.fixed = False
+            queue.extend(self.look(child) for child in children if id(child) not in self.looks)
+
+    def look(self, value: object, earlier: Look | None = None) -> Look:
+        look = self.looks[id(value)] = Look()
+        self.room -= earlier is None
+        look.ref = refer(value)
+        if id(value) in self.outside:
+            look.fixed = True
+            look.traits = [self.outside[id(value)]]
+            return look
+        cls = type(value)
+        if id(cls) not in self.readers:
+            library = library_of(cls) if is_library_class(cls) else "builtins"
+            self.readers[id(cls)] = reader_for(cls), [] if library == "builtins" else ["library:" + library]
+        read, traits = self.readers[id(cls)]
+        try:
+            read(look, value, self.budget, earlier)
+        except Exception:
+            # A half-built object, or a library whose insides have changed: go by the syntax.
+            read_opaque(look, value)
+        if traits:
+            look.traits = [*look.traits, *traits]
+        look.links = tuple(map(id, look.children))
+        return look
+
+    def again(self) -> tuple[Scan, set[int]]:
+        """Looks once more at the objects that are still alive, and gives the ids of those that changed."""
+        now = Scan(self.outside)
+        now.readers = self.readers
+        values = {key: look.ref() for key, look in self.looks.items()}
+        gone = {key for key, value in values.items() if value is GONE}
+        changed = set()
+        for key, earlier in self.looks.items():
+            if key in gone:
+                continue
+            look = now.look(values[key], earlier)
+            # A new object can have the id of one that is gone.
+            if look.content != earlier.content or look.links != earlier.links or not gone.isdisjoint(look.links):
+                changed.add(key)
+            else:
+                look.children = []
+                look.hides, look.doubt, look.fixed = earlier.hides, earlier.doubt, earlier.fixed
+        return now, changed
+
+    def reach(self, start: Iterable[int], enters: Callable[[int], bool] = lambda _: True) -> Iterator[int]:
+        """Each id that the links lead to. It goes on from those that `enters` accepts."""
+        pending = list(start)
+        seen = set(pending)
+        while pending:
+            key = pending.pop()
+            yield key
+            if key in self.looks and enters(key):
+                for link in self.looks[key].links:
+                    if link not in seen and link in self.looks:
+                        seen.add(link)
+                        pending.append(link)
+
+    def suspects(self, uses: Iterable[tuple[int, int]]) -> set[int]:
+        """The objects that can't be seen in full, and that the syntax says may have changed."""
+        if all(look.doubt == NEVER for look in self.looks.values()):
+            return set()
+        pending = []
+        for key, use in uses:
+            look = self.looks.get(key)
+            if look is not None:
+                # Nothing is known of the methods of an object written in C.
+                pending.append((key, DRIVES if use == CALLS and look.doubt == DRIVES else use))
+        reached: dict[int, int] = {}
+        while pending:
+            key, use = pending.pop()
+            look = self.looks.get(key)
+            if look is None or use <= reached.get(key, LOOKS):
+                continue
+            reached[key] = use
+            if use == DRIVES and look.hides:
+                reached[key] = WRITES
+            onward = look.passes_on if use == WRITES else use
+            for link in look.links:
+                # A change to an object is no change to its class.
+                is_code = link in self.looks and "function" in self.looks[link].traits
+                pending.append((link, min(onward, PASSES) if is_code else onward))
+        return {key for key, use in reached.items() if use >= self.looks[key].doubt}
+
+    def digest(self, keys: Iterable[int]) -> int:
+        return sum(self.looks[key].content for key in keys if key in self.looks)

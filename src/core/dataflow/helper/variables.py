@@ -1,0 +1,46 @@
+"""Describes the user's variables by their type and shape, never by their value."""
+
+from __future__ import annotations
+
+from collections import deque
+from types import ModuleType
+from typing import Any
+
+from .peek import attributes, is_a, is_atom, loaded, module_of, of_class
+
+MAX_COLUMNS = 200
+SIZED: tuple[Any, ...] = (str, bytes, bytearray, list, tuple, dict, set, frozenset, deque, range)
+
+
+def is_instance(value: object, module: str, name: str) -> bool:
+    cls = loaded(module, name)
+    return cls is not None and is_a(value, cls)
+
+
+def label_text(label: Any) -> str:
+    if type(label) is tuple:
+        return f"({', '.join(map(label_text, label))})"
+    trusted = is_atom(label) or module_of(type(label)).startswith(("numpy", "pandas", "datetime"))
+    return str(label) if trusted else f"<{of_class(type(label), '__name__')}>"
+
+
+def measure(value: Any) -> dict[str, Any]:
+    if is_instance(value, "numpy", "ndarray"):
+        ndarray = loaded("numpy", "ndarray")
+        return {"shape": ndarray.shape.__get__(value), "dtype": str(ndarray.dtype.__get__(value))}
+    if is_instance(value, "pandas.core.generic", "NDFrame"):
+        manager = attributes(value)["_mgr"]
+        shape = [len(axis) for axis in reversed(manager.axes)]
+        if len(shape) == 1:
+            return {"shape": shape, "dtype": str(manager.dtype)}
+        columns = zip(manager.axes[0][:MAX_COLUMNS], manager.get_dtypes())
+        return {"shape": shape, "columns": [{"name": label_text(name), "dtype": str(kind)} for name, kind in columns]}
+    return next(({"length": kind.__len__(value)} for kind in SIZED if is_a(value, kind)), {})
+
+
+def describe(name: str, value: object) -> dict[str, Any]:
+    kind = "module" if is_a(value, ModuleType) else of_class(type(value), "__name__")
+    try:
+        return {"name": name, "type": kind, **measure(value)}
+    except Exception:
+        return {"name": name, "type": kind}

@@ -1,0 +1,307 @@
+"""Answers Sayso's requests: sets the kernel up for a cell, and reports what the cell did. See helper.ts."""
+
+from __future__ import annotations
+
+import os
+import signal
+import sys
+from collections import deque
+from contextlib import contextmanager
+from json import dumps, loads
+from threading import current_thread, main_thread
+from types import FunctionType, ModuleType
+from typing import Any, Dict, Iterable, Iterator
+
+from .look import WRITES, WRITES_DEEP
+from .namespace import Binding, Namespace
+from .peek import attributes, is_a, is_atom, library_of, loaded, split
+from .regions import Claims, Holder, Region, regions_of
+from .scan import GONE, Scan
+from .settings import Options, Patches, Setting, library_settings
+from .variables import describe
+
+Message = Dict[str, Any]
+MAX_OWNERS = 500_000
+
+
+def is_local(module: object) -> bool:
+    """Whether it is one of the user's own files, rather than something installed."""
+    path = attributes(module).get("__file__")
+    installed = (os.path.dirname(os.__file__), "site-packages", "dist-packages")
+    return type(path) is str and not any(place in path for place in installed)
+
+
+def star_names(module: str, values: dict[str, Any]) -> list[str]:
+    members = attributes(sys.modules.get(module))
+    listed = members.get("__all__")
+    names = listed if type(listed) is list or type(listed) is tuple else [n for n in members if not n.startswith("_")]
+    return [name for name in names if type(name) is str and name in values and values[name] is members.get(name)]
+
+
+class Watcher:
+    def __init__(self, values: dict[str, Any]) -> None:
+        self.names = Namespace(values)
+        self.settings = library_settings()
+        self.snapshots: dict[int, Options] = {}
+        #: By id. An entry can outlive its object, so it is believed only where a cell can reach that region.
+        self.owners: dict[int, Region] = {}
+        self.max_owners = MAX_OWNERS
+        #: What `from module import name` gave. Running the import again gives the same object, changed or not.
+        self.imported: dict[int, tuple[object, str]] = {}
+        self.request: Message = {}
+        self.scan = Scan({})
+        self.roots: dict[str, int] = {}
+        self.reached: set[Region] = set()
+        self.module_states: dict[str, int] = {}
+        self.module_count = 0
+
+    def changed_settings(self) -> Iterable[tuple[str, Setting, Options]]:
+        for key, setting in list(self.settings.items()):
+            try:
+                changes = setting.changes()
+            except Exception:
+                # The library failed to load, or is a module of the user's with the same name.
+                continue
+            if changes:
+                yield key, setting, changes
+
+    def arrange(self, request: Message) -> Message:
+        self.names.unhide()
+        self.names.follow()
+        list(self.changed_settings())
+        for name, handle in request["names"]:
+            self.names.put(name, handle)
+        stuck = []
+        for key, handle in request["settings"]:
+            try:
+                if not self.settings[key].restore(self.snapshots.get(handle, {})):
+                    stuck.append(key)
+            except Exception:
+                stuck.append(key)
+        for handle in request["drop"]:
+            self.snapshots.pop(handle, None)
+            if handle in self.names.kept:
+                self.names.drop(handle)
+        return {"lost": self.names.take_lost(), "stuck": stuck}
+
+    def outside(self) -> dict[int, str]:
+        shared = {
+            "library:random": loaded("random", "_inst"),
+            "library:numpy": loaded("numpy.random.mtrand", "_rand"),
+            "library:matplotlib": loaded("matplotlib", "rcParams"),
+            "needs:environment": os.environ,
+            "everything": self.names.values,
+        }
+        found = {id(value): trait for trait, value in shared.items() if value is not None}
+        found.update(dict.fromkeys(map(id, (sys.stdout, sys.stderr, sys.modules, loaded("builtins", "__dict__"))), ""))
+        return {**{key: trait for key, (_, trait) in self.imported.items()}, **found}
+
+    def before(self, request: Message) -> Message:
+        answer = self.arrange(request)
+        names, values = self.names, self.names.values
+        self.request = request
+        for path in request["patches"]:
+            library = path.partition(".")[0]
+            patches = self.settings.setdefault("patches:" + library, Patches(library))
+            if isinstance(patches, Patches):
+                patches.watch(path)
+
+        read = [name for name in request["reads"] if name in names.bound]
+        self.reached = regions_of(names.bound[name] for name in read)
+        # numpy refuses to resize an array that anything else refers to, however weakly.
+        resized = [name for name in request["resizes"] if name in read]
+        self.roots = {name: id(values[name]) for name in read if name not in resized}
+        self.scan = Scan(self.outside())
+        self.scan.add(values[name] for name in self.roots)
+        self.adopt_strays()
+        names.hold(name for name in request["replaces"] if name not in resized)
+        for name in resized:
+            names.bound[name].ref = lambda: GONE
+        names.hide(request["mayBind"])
+        self.module_states = self.read_modules(request["libraries"])
+        self.module_count = len(sys.modules)
+        return answer
+
+    def adopt_strays(self) -> None:
+        """An object that no cell was seen to make goes to the region of the one that holds it."""
+        pending = [(key, next(iter(self.names.bound[name].regions), None)) for name, key in self.roots.items()]
+        seen = set()
+        while pending:
+            key, region = pending.pop()
+            look = self.scan.looks.get(key)
+            if look is None or key in seen:
+                continue
+            seen.add(key)
+            if not look.fixed:
+                if self.owners.get(key) in self.reached:
+                    region = self.owners[key]
+                elif region is not None:
+                    self.owners[key] = region
+            pending += [(link, region) for link in look.links]
+
+    def read_modules(self, libraries: Iterable[str]) -> dict[str, int]:
+        """A digest of the public data in each of the user's own modules."""
+        states = {}
+        for library in libraries:
+            if is_local(sys.modules.get(library)):
+                patched = getattr(self.settings.get("patches:" + library), "paths", ())
+                data = [
+                    value
+                    for name, value in attributes(sys.modules[library]).items()
+                    if not name.startswith("_") and f"{library}.{name}" not in patched
+                    if not (type(value) is FunctionType or is_a(value, type) or is_a(value, ModuleType))
+                ]
+                states[library] = self.summarise(data, {}).digest
+        return states
+
+    def summarise(self, values: list[Any], outside: dict[int, str]) -> Holder:
+        scan, holder = Scan(outside), Holder()
+        scan.add([values])
+        for look in scan.looks.values():
+            holder.digest += look.content
+            holder.names.update(look.names)
+        return holder
+
+    def after(self, outcome: Message) -> Message:
+        names, values, request = self.names, self.names.values, self.request
+        written = names.unhide()
+        written.update(names.differences())
+        imported = dict(request["imports"])
+        if outcome["succeeded"]:
+            written.update(request["binds"] & values.keys())
+        starred = {name: module for module in request["stars"] for name in star_names(module, values)}
+        imported.update(starred)
+        written.update(starred if outcome["succeeded"] else ())
+        written -= names.ignored
+        resized = regions_of(names.bound[name] for name in request["resizes"] if name in names.bound)
+        for name in written:
+            names.retire(name)
+        names.release(request["replaces"])
+        for name in written & imported.keys() & values.keys():
+            if not is_atom(values[name]):
+                self.imported[id(values[name])] = values[name], "library:" + imported[name].partition(".")[0]
+        self.scan.outside = self.outside()
+
+        report = self.trace(sorted(written & values.keys()), resized)
+        self.scan = Scan({})
+        self.forget_dead_owners()
+        states = self.read_modules(self.module_states)
+        return {
+            **report,
+            "starred": starred,
+            "deleted": sorted(written - values.keys()),
+            "settings": self.report_settings(),
+            "modules": [[name, str(state)] for name, state in states.items() if state != self.module_states[name]],
+            "lost": names.take_lost(),
+        }
+
+    def trace(self, written: list[str], changed_regions: set[Region]) -> Message:
+        """Finds the regions that changed, and makes new ones of the objects that the cell made."""
+        values, earlier = self.names.values, self.scan
+        scan, changed = earlier.again()
+        old = set(scan.looks)
+        scan.follow(deque(scan.looks[key] for key in changed))
+        scan.add(values[name] for name in written)
+
+        # What lay in the unread part of a big container may come to light now.
+        hiding = {region for region in self.reached if region.hides}
+        known = {key: self.owners.get(key) for key in (scan.looks if hiding else old) if not scan.looks[key].fixed}
+        owners = {key: region for key, region in known.items() if region is not None and region in self.reached}
+        uses = dict(self.request["uses"])
+        now = [(id(values[name]), uses[name]) for name in written if name in uses]
+        changed |= earlier.suspects((key, uses.get(name, 0)) for name, key in self.roots.items()) & old
+        changed |= scan.suspects(now) & old
+        changed.update(key for key, use in now if use >= WRITES and key not in old)
+
+        by_region: dict[Region, list[int]] = {region: [] for region in changed_regions}
+        for key in changed & owners.keys():
+            by_region.setdefault(owners[key], []).append(key)
+        for region in list(by_region):
+            deep = region.hides and max(uses.values(), default=0) == WRITES_DEEP
+            for other in region.within | (regions_of([region]) if deep else set()):
+                by_region.setdefault(other, [])
+
+        claims = Claims(scan, owners)
+        made = []
+        for name in written:
+            binding = self.names.bound[name] = Binding(name, values[name])
+            if is_atom(values[name]):
+                binding.digest, binding.size = split([values[name]])[0], sys.getsizeof(values[name])
+                continue
+            if id(values[name]) in self.imported:
+                binding.digest = id(values[name])
+                binding.traits.add("library:" + library_of(values[name]))
+            own = claims.for_name(binding, name, id(values[name]))
+            if own is not None:
+                made.append(own)
+                aliased = name in self.request["aliases"]
+                own.within = {other for other in hiding if aliased or other.hides_objects}
+                own.regions |= own.within
+        for region, keys in by_region.items():
+            claims.for_region(region, keys)
+        claims.link_buffers()
+        for region in claims.grown:
+            if region.hides:
+                # Anything that the cell read may have gone into the part that can't be seen.
+                region.regions |= self.reached - {region}
+        self.owners.update(owners)
+
+        bindings = (self.names.bound[name] for name in written)
+        return {
+            "bound": [{**each.report(), "name": each.name, "keepable": each.is_keepable()} for each in bindings],
+            "made": [{**region.report(), "name": region.name} for region in made],
+            "changed": [region.report() for region in by_region],
+        }
+
+    def report_settings(self) -> list[Message]:
+        reports = []
+        imported_something = len(sys.modules) > self.module_count
+        for key, setting, changes in self.changed_settings():
+            by_import = imported_something and key not in self.request["maySet"] and not setting.is_generator
+            if by_import and setting.baseline is not None:
+                # A module did this as it loaded, and won't do so when its import runs again.
+                setting.baseline.update(changes)
+                continue
+            snapshot = setting.snapshot()
+            summary = self.summarise([[key, snapshot[key]] for key in sorted(snapshot)], self.outside())
+            self.snapshots[summary.handle] = snapshot
+            reports.append({**summary.report(), "name": key})
+        return reports
+
+    def forget_dead_owners(self) -> None:
+        if len(self.owners) > self.max_owners:
+            alive = regions_of([*self.names.bound.values(), *(binding for binding, _ in self.names.kept.values())])
+            self.owners = {key: region for key, region in self.owners.items() if region in alive}
+            self.max_owners = max(MAX_OWNERS, 2 * len(self.owners))
+
+    def variables(self, request: Message) -> list[Message]:
+        names = self.names
+        own = [name for name, value in names.values.items() if value is not names.given.get(name, GONE)]
+        public = [
+            name for name in own if name in names.bound and name[:1] != "_" and not is_a(names.values[name], ModuleType)
+        ]
+        wanted = request.get("names") or sorted(public)
+        return [describe(name, names.values[name]) for name in wanted if name in names.values]
+
+
+watchers: list[Watcher] = []
+
+
+@contextmanager
+def uninterrupted() -> Iterator[None]:
+    """An interrupt is meant for a cell. One that came here would leave the books half kept."""
+    if current_thread() is not main_thread():
+        yield
+        return
+    handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, handler)
+
+
+def answer(values: dict[str, Any], method: str, request: str) -> str:
+    with uninterrupted():
+        if not watchers:
+            watchers.append(Watcher(values))
+        return dumps(getattr(watchers[0], method)(loads(request)))

@@ -1,0 +1,130 @@
+import { messageOf } from '../errors.ts';
+import type { Kernel } from '../kernel.ts';
+import type { Cell } from '../notebook/cell.ts';
+import type { Candidate, Performed } from '../running/tracker.ts';
+import type { Analyses } from './analyses.ts';
+import { Flow } from './flow.ts';
+import { askHelper, installHelper } from './helper.ts';
+import { type CellRun, isRegion, type Key, UNSET } from './history.ts';
+import { Memory } from './memory.ts';
+import { Attempt } from './record.ts';
+import type { Step } from './step.ts';
+import { detailsOf } from './traits.ts';
+
+export const NO_CELLS: ReadonlySet<string> = new Set();
+
+const effects = new WeakMap<Step['traits'], readonly string[]>();
+
+export function candidateOf(step: Step, cell: Cell): Candidate {
+  const known = effects.get(step.traits) ?? detailsOf(step.traits, 'effect');
+  effects.set(step.traits, known);
+  return { cell, edited: step.run !== undefined && step.run.facts !== step.facts, effects: known };
+}
+
+/** What has run in one kernel process and what it holds, kept in step with the helper inside it. */
+export class Ledger {
+  readonly memory = new Memory();
+  /** Those of deleted cells stay, as the delete may be undone. */
+  readonly runs = new Map<string, CellRun>();
+  /** The ids of the cells whose last run failed. */
+  readonly failed = new Set<string>();
+  /** The helper failed, so the books can no longer be trusted. */
+  fault: string | undefined;
+  readonly #kernel: Kernel;
+  readonly #flow: Flow;
+  #shown: { cells: readonly Cell[]; named: ReadonlySet<string> } | undefined;
+  #installed: Promise<void> | undefined;
+
+  constructor(kernel: Kernel, analyses: Analyses) {
+    this.#kernel = kernel;
+    this.#flow = new Flow((cell) => analyses.of(cell));
+  }
+
+  get hasHelper(): boolean {
+    return this.#installed !== undefined && this.fault === undefined;
+  }
+
+  /** Good until the next call. A set of named cells must not change once it has been given. */
+  flow(cells: readonly Cell[], named: ReadonlySet<string>): Flow {
+    if (this.#shown?.cells !== cells || this.#shown.named !== named) this.#flow.show({ cells, named, runs: this.runs });
+    this.#shown = { cells, named };
+    return this.#flow;
+  }
+
+  async install(): Promise<void> {
+    this.#installed ??= this.#guarded(installHelper(this.#kernel));
+    await this.#installed;
+  }
+
+  /** Runs the cell at `index` under the helper's eye. With `asItIs`, nothing is put back for it first. */
+  async run(
+    { cells, named, index }: { cells: readonly Cell[]; named: ReadonlySet<string>; index: number },
+    asItIs: boolean,
+    perform: () => Promise<Performed>,
+  ): Promise<void> {
+    const flow = this.flow(cells, named);
+    const step = flow.at(index);
+    if (!step) return;
+    const attempt = new Attempt(step, flow.above(index), this.memory);
+    const request = { ...this.memory.arrange(asItIs ? [] : attempt.wanted()), ...attempt.briefing() };
+    const [before, { result, showed }] = await Promise.all([
+      this.#guarded(askHelper(this.#kernel, 'before', request)),
+      perform(),
+    ]);
+    if (!before || result.status === 'aborted') return;
+    this.memory.lose(before.lost);
+    const report = await this.#guarded(askHelper(this.#kernel, 'after', { succeeded: result.status === 'ok' }));
+    if (!report) return;
+
+    // The notebook may have been edited meanwhile, and the record is of the one that the cell ran in.
+    this.flow(cells, named).at(index);
+    const status = result.status === 'error' && result.ename === 'KeyboardInterrupt' ? 'interrupted' : result.status;
+    const run = attempt.finish(
+      report,
+      { ...showed, status, stuck: before.stuck },
+      (id) => this.runs.get(id)?.needsRestart,
+    );
+    this.runs.set(step.cellId, run);
+    if (run.failure) this.failed.add(step.cellId);
+    else this.failed.delete(step.cellId);
+    this.#shown = undefined;
+  }
+
+  /**
+   * Takes out of the kernel what no cell makes any more. With `wholly`, it also brings back what is lowest in the
+   * notebook, where that needs no run, so that completions and widgets see what a run from the top leaves.
+   */
+  async tidy(cells: readonly Cell[], wholly: boolean): Promise<void> {
+    const { memory } = this;
+    const flow = this.flow(cells, NO_CELLS);
+    const made = new Map<Key, Set<string>>();
+    const lowest = new Map<Key, string>();
+    for (const [index, { id, type }] of cells.entries()) {
+      const writes = type === 'code' ? this.runs.get(id)?.writes : undefined;
+      for (const [key, write] of writes ?? []) {
+        if (isRegion(key)) continue;
+        made.set(key, (made.get(key) ?? new Set<string>()).add(write.version));
+        const isInPlace = memory.versionOf(key) === write.version;
+        const isMissing = memory.versionOf(key) === UNSET && !lowest.has(key);
+        if (memory.has(key, write) && (isInPlace || isMissing || flow.at(index)?.current))
+          lowest.set(key, write.version);
+        else if (memory.versionOf(key) === undefined) lowest.delete(key);
+      }
+    }
+    const isMade = (key: Key, version: string) => made.get(key)?.has(version) ?? false;
+    const orphans = [...memory.present()].filter(([key, version]) => !isMade(key, version));
+    const wanted = orphans.map(([key]) => [key, lowest.get(key) ?? UNSET] as const);
+    const request = memory.arrange(wholly ? new Map([...wanted, ...lowest]) : wanted, isMade);
+    if (request.names.length + request.settings.length + request.drop.length === 0) return;
+    memory.lose((await this.#guarded(askHelper(this.#kernel, 'arrange', request)))?.lost ?? []);
+  }
+
+  async #guarded<T>(answer: Promise<T>): Promise<T | undefined> {
+    try {
+      return await answer;
+    } catch (error) {
+      this.fault ??= messageOf(error);
+      return undefined;
+    }
+  }
+}

@@ -1,0 +1,92 @@
+import type { Facts } from './analysis/facts.ts';
+import { addAll } from './analysis/scope.ts';
+import { further, through, Use } from './analysis/use.ts';
+import { type Above, ANY_NAME, isName, isRegion, type Key, type Supply } from './history.ts';
+import { optionsRead } from './settings.ts';
+import { detailsOf, type Trait } from './traits.ts';
+
+/** All that a cell can get at through the names that it reads. */
+export interface Reach {
+  readonly inputs: Map<Key, Supply | undefined>;
+  readonly traits: ReadonlySet<Trait>;
+  /** Those of the traits that come from other cells' functions. */
+  readonly codeTraits: ReadonlySet<Trait>;
+}
+
+export function reach(facts: Facts, above: Above): Reach {
+  const inputs = new Map<Key, Supply | undefined>();
+  const traits = new Set(facts.traits);
+  const codeTraits = new Set<Trait>();
+  const ownNames = new Set<string>();
+
+  const follow = (start: Key, moment: number): void => {
+    const pending = [start];
+    for (let key = pending.pop(); key !== undefined; key = pending.pop()) {
+      if (inputs.has(key)) continue;
+      // A function from another cell may find one of its globals already bound by this cell.
+      const own = facts.binds.get(key);
+      if (own && !ownNames.has(key)) {
+        ownNames.add(key);
+        pending.push(...(own.code?.names ?? []));
+        addAll(traits, own.code?.traits ?? []);
+        if (own.imported) traits.add(`library:${own.imported.split('.')[0]}`);
+      }
+      if (own?.certainFrom !== undefined && own.certainFrom < moment && !facts.reads.has(key)) continue;
+      const supply = above.get(key);
+      inputs.set(key, supply);
+      const shadow = isName(key) && above.shadowing(key);
+      if (shadow) inputs.set(ANY_NAME, shadow);
+      if (!supply) continue;
+      pending.push(...supply.write.keys);
+      addAll(traits, supply.write.traits);
+      if (supply.write.traits.includes('code')) addAll(codeTraits, supply.write.traits);
+    }
+  };
+
+  for (const [name, moment] of facts.reads) follow(name, moment);
+  if (traits.has('everything')) for (const name of above.names()) follow(name, -1);
+  // A function that was patched into a library, or given to it as a formatter, reads globals like any other.
+  for (const key of above.settingsWithCode()) {
+    if (optionsRead(traits, { text: true, image: false }).includes(key)) follow(key, 0);
+  }
+  return { inputs, traits, codeTraits };
+}
+
+/** How far a cell goes with each global, counting what its functions and those of other cells do. */
+export function usesOf(facts: Facts, { inputs, traits }: Reach): Map<string, Use> {
+  const uses = new Map(facts.uses);
+  const raise = (name: string, use: Use) => uses.set(name, further(uses.get(name), use));
+  for (const detail of detailsOf(traits, 'uses')) raise(detail.slice(2), Number(detail[0]) as Use);
+  const onArguments = Math.max(Use.looks, ...detailsOf(traits, 'arguments').map(Number)) as Use;
+  for (const [name, use] of uses) {
+    const changesItself = [...(facts.methods.get(name) ?? [])].some((method) => traits.has(`method:${method}`));
+    if (changesItself) raise(name, Use.writesDeep);
+    else if (use >= Use.passes) raise(name, onArguments);
+  }
+  if (traits.has('anything')) for (const key of inputs.keys()) if (isName(key)) raise(key, Use.drives);
+  return uses;
+}
+
+/** The same, with a change to one of the cell's own names counted against the names that it came from. */
+export function usesAtSource(facts: Facts, reached: Reach): Map<string, Use> {
+  const uses = usesOf(facts, reached);
+  for (const [name, { shares }] of [...facts.binds].reverse()) {
+    const use = uses.get(name);
+    if (use !== undefined) for (const source of shares) uses.set(source, further(uses.get(source), through(use)));
+  }
+  return uses;
+}
+
+/** The regions that a name's value is made of, nearest first. */
+export function regionsUnder(name: string, { inputs }: Reach): Supply[] {
+  const found = new Set<Supply>();
+  const add = (holder: Supply | undefined) => {
+    for (const key of holder?.write.keys ?? []) {
+      const region = isRegion(key) && inputs.get(key);
+      if (region) found.add(region);
+    }
+  };
+  add(inputs.get(name));
+  for (const region of found) add(region);
+  return [...found];
+}

@@ -1,0 +1,93 @@
+import type { Facts } from './analysis/facts.ts';
+import { wordSet } from './analysis/use.ts';
+import type { Above, Key } from './history.ts';
+import { detailsOf, type Trait } from './traits.ts';
+
+/** What a cell showed. Before it has run, it may show anything. */
+export interface Shown {
+  readonly text: boolean;
+  readonly image: boolean;
+}
+
+// These have no part in what numpy, pandas or matplotlib do. Any other library might.
+const STANDARD = wordSet(`
+  __future__ abc argparse array ast asyncio base64 bisect builtins calendar cmath collections concurrent contextlib copy
+  csv dataclasses datetime decimal enum fractions functools gc glob gzip hashlib heapq importlib inspect io itertools
+  json logging math numbers operator os pathlib pickle pprint queue random re shutil sqlite3 statistics string struct
+  subprocess sys tempfile textwrap threading time timeit types typing unittest urllib uuid warnings weakref`);
+const BELOW_PANDAS = wordSet('numpy scipy matplotlib');
+const PLOTTING = wordSet('matplotlib seaborn pylab mpl_toolkits');
+
+function isStandard(library: string): boolean {
+  return library.startsWith('_') || STANDARD.has(library);
+}
+
+const SEEDERS: Readonly<Record<string, Key>> = {
+  'random.seed': '@random',
+  'numpy.random.seed': '@numpy.random',
+  'torch.manual_seed': '@torch.random',
+};
+export const GENERATORS: ReadonlySet<Key> = new Set(Object.values(SEEDERS));
+
+/** The state of one of the user's own modules. It can be watched, but only a restart puts it back. */
+export function moduleKey(library: string): Key {
+  return `@module:${library}`;
+}
+
+export function isModuleKey(key: Key): boolean {
+  return key.startsWith(moduleKey(''));
+}
+
+export function patchesKey(path: string): Key {
+  return `@patches:${path.split('.')[0]}`;
+}
+
+/** `np.random.seed` as `numpy.random.seed`, if it starts with something imported. */
+function qualify(path: string, facts: Facts, above: Above): string[] {
+  const [root = '', ...rest] = path.split('.');
+  const imported = facts.binds.has(root) ? facts.binds.get(root)?.imported : above.get(root)?.write.imported;
+  return imported === undefined ? [] : [[imported, ...rest].join('.')];
+}
+
+/** The attributes of modules and their classes that a cell assigns to. */
+export function patchedPaths(facts: Facts, traits: ReadonlySet<Trait>, above: Above): string[] {
+  return detailsOf(traits, 'stores').flatMap((path) => qualify(path, facts, above));
+}
+
+/** The generators that a cell seeds before it can have drawn from them, so that their earlier state doesn't matter. */
+export function seededFirst(facts: Facts, above: Above): Key[] {
+  return facts.seedsFirst.flatMap((path) => qualify(path, facts, above)).flatMap((path) => SEEDERS[path] ?? []);
+}
+
+/** The options that a cell's result can depend on. Draws from a generator are observed instead. */
+export function optionsRead(traits: ReadonlySet<Trait>, shown: Shown): Key[] {
+  const keys = [...detailsOf(traits, 'needs'), ...detailsOf(traits, 'sets')].map((name) => `@${name}`);
+  const makesText = shown.text || traits.has('formats');
+  if (shown.text) keys.push('@precision');
+  if (shown.image) keys.push('@matplotlib');
+  for (const library of detailsOf(traits, 'library')) {
+    keys.push(patchesKey(library));
+    if (library === 'decimal' || library === 'sklearn') keys.push(`@${library}`);
+    if (isStandard(library)) continue;
+    keys.push(moduleKey(library), '@numpy.errors');
+    if (makesText) keys.push('@numpy.printing');
+    if (PLOTTING.has(library)) keys.push('@matplotlib');
+    if (!BELOW_PANDAS.has(library)) keys.push('@pandas.options');
+    if (!BELOW_PANDAS.has(library) && makesText) keys.push('@pandas.display');
+  }
+  return keys;
+}
+
+/** The generators that a cell appears to seed or draw from. */
+export function generatorsUsed(traits: ReadonlySet<Trait>): Key[] {
+  const usesRandom = traits.has('library:random');
+  if (!usesRandom && !traits.has('draws') && !traits.has('seeds')) return [];
+  const others = detailsOf(traits, 'library').filter((library) => !isStandard(library));
+  // A helper such as `set_seed` may seed them all.
+  const all = traits.has('seeds') && others.some((library) => !BELOW_PANDAS.has(library) && library !== 'pandas');
+  return [
+    ...(usesRandom || all ? ['@random'] : []),
+    ...(others.length > 0 ? ['@numpy.random'] : []),
+    ...(others.includes('torch') || all ? ['@torch.random'] : []),
+  ];
+}

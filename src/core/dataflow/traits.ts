@@ -1,0 +1,51 @@
+import type { Use } from './analysis/use.ts';
+
+export type Effect = 'write files' | 'delete files' | 'use the network' | 'run a shell command' | 'install packages';
+
+/**
+ * Something that is true of a piece of code or of a value. Traits travel with values, so a cell has those of each
+ * function that it can reach.
+ */
+export type Trait =
+  /** It may read any global, as `eval` and `globals()` can. */
+  | 'everything'
+  /** It may bind any global, as `exec` can. */
+  | 'anything'
+  /** It turns values into text. */
+  | 'formats'
+  | 'seeds'
+  | 'draws'
+  /** It prepares the kernel in a way that isn't followed, as by adding to `sys.path`. */
+  | 'setup'
+  /** Merely using it changes it, as with an iterator. */
+  | 'volatile'
+  /** It holds code from the notebook. */
+  | 'code'
+  /** It is a function or a class. */
+  | 'function'
+  /** Its functions remember things from call to call. */
+  | 'keeps-state'
+  | `library:${string}`
+  | `effect:${Effect}`
+  /** Of a setting. */
+  | `sets:${string}`
+  | `needs:${string}`
+  /** It assigns to this dotted path, which may lie in a module. */
+  | `stores:${string}`
+  /** A function binds this global. */
+  | `binds:${string}`
+  /** A function goes this far with this global. */
+  | `uses:${Use}:${string}`
+  /** A function goes this far with what it is given. */
+  | `arguments:${Use}`
+  /** A method of this name changes its object. */
+  | `method:${string}`;
+
+/** What follows `kind:` in each of the traits that start so. */
+export function detailsOf(traits: Iterable<Trait>, kind: string): string[] {
+  const found: string[] = [];
+  for (const trait of traits) {
+    if (trait.startsWith(kind) && trait[kind.length] === ':') found.push(trait.slice(kind.length + 1));
+  }
+  return found;
+}

@@ -1,0 +1,55 @@
+import { type Cell, runsOnlyByHand } from '../notebook/cell.ts';
+import type { Consent } from './consent.ts';
+import type { Candidate } from './tracker.ts';
+import type { Hold, PlannedCell } from './types.ts';
+
+/** A cell that last took longer is costly. */
+export const COSTLY_MS = 30_000;
+
+/** Decides what never runs by implication. */
+export class Holds {
+  /** By cell id. They outlast a restart, as the cell will take as long again. */
+  readonly durations = new Map<string, number>();
+  readonly #consent: Consent;
+  /** Saves hashing every cell at each keystroke. */
+  readonly #checked = new Map<string, { source: string; replaced: string | undefined }>();
+
+  constructor(consent: Consent) {
+    this.#consent = consent;
+  }
+
+  forgetConsent(): void {
+    this.#checked.clear();
+  }
+
+  /** What the cell's source replaced, if it is an agent's and no one has allowed it. */
+  replacedIn({ id, source }: Cell): string | undefined {
+    const checked = this.#checked.get(id);
+    if (checked?.source === source) return checked.replaced;
+    const replaced = this.#consent.replacedBy(source);
+    this.#checked.set(id, { source, replaced });
+    return replaced;
+  }
+
+  /** Why it is left when a cell that it depends on runs. */
+  holdOf(candidate: Candidate): Hold | undefined {
+    if (this.replacedIn(candidate.cell) !== undefined) return 'agent-code';
+    if (candidate.edited) return 'person-edit';
+    if (runsOnlyByHand(candidate.cell)) return 'by-hand';
+    return this.#isCostly(candidate) ? 'costly' : undefined;
+  }
+
+  /** Why it needs a yes of its own to run in this role. */
+  needsOf(candidate: Candidate, role: PlannedCell['role']): PlannedCell['needs'] {
+    const { cell } = candidate;
+    const needs: PlannedCell['needs'][number][] = this.replacedIn(cell) === undefined ? [] : ['agent-code'];
+    if (role === 'named') return needs;
+    if (runsOnlyByHand(cell)) needs.push('by-hand');
+    if (this.#isCostly(candidate) && !this.#consent.allowsCostly(cell.id, cell.source)) needs.push('costly');
+    return needs;
+  }
+
+  #isCostly({ cell, effects }: Candidate): boolean {
+    return effects.length > 0 || (this.durations.get(cell.id) ?? 0) > COSTLY_MS;
+  }
+}

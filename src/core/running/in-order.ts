@@ -1,0 +1,103 @@
+import { leadingComment } from '../dataflow/analysis/analyse.ts';
+import type { Cell } from '../notebook/cell.ts';
+import type { NotebookDocument } from '../notebook/document.ts';
+import type { Course, CourseRules, Outline, Standing, Tracker } from './tracker.ts';
+import type { RunIntent, Variable } from './types.ts';
+
+interface LastRun {
+  readonly source: string;
+  readonly failed: boolean;
+  staleBy?: string;
+}
+
+function namedCells(cells: readonly Cell[], { cellIds }: RunIntent): Cell[] {
+  const named = new Set(cellIds);
+  return cells.filter(({ id, type }) => type === 'code' && named.has(id));
+}
+
+/** For a kernel that can't be looked into: any cell may depend on any above it. */
+export class InOrder implements Tracker {
+  readonly fault = undefined;
+  readonly #document: NotebookDocument;
+  readonly #needsRestart: string | undefined;
+  readonly #runs = new Map<string, LastRun>();
+  /** The cells that have run, in the order that they had when this was last looked at. */
+  #order: readonly string[] = [];
+  #revision = -1;
+
+  constructor(document: NotebookDocument, needsRestart?: string) {
+    this.#document = document;
+    this.#needsRestart = needsRestart;
+  }
+
+  standing({ id, source }: Cell): Standing {
+    const run = this.#runs.get(id);
+    if (!run) return { state: 'unrun' };
+    if (run.source !== source) return { state: 'edited' };
+    this.#noticeMoves();
+    const needsRestart = this.#needsRestart;
+    if (run.staleBy !== undefined) return { state: 'stale', cause: { cellId: run.staleBy }, needsRestart };
+    return { state: run.failed ? 'error' : 'fresh', needsRestart };
+  }
+
+  nameOf({ source }: Cell): string | undefined {
+    return leadingComment(source);
+  }
+
+  links(): ReturnType<Tracker['links']> {
+    return { dependsOn: [], dependents: [] };
+  }
+
+  outline(cells: readonly Cell[], intent: RunIntent): Outline {
+    return {
+      cells: namedCells(cells, intent).map((cell) => ({ cell, role: 'named', edited: false, effects: [] })),
+      left: [],
+    };
+  }
+
+  async begin(intent: RunIntent, _rerunsDependents: boolean, { shared }: CourseRules): Promise<Course> {
+    let waiting = namedCells(this.#document.cells, intent).map(({ id }) => id);
+    return {
+      next: () => {
+        while (waiting[0] !== undefined && shared.has(waiting[0]) && !this.#runs.get(waiting[0])?.staleBy)
+          waiting.shift();
+        const cellId = waiting.shift();
+        return cellId === undefined ? undefined : { cellId, role: 'named' };
+      },
+      take: async ({ cellId }, perform) => {
+        const { source } = this.#document.get(cellId);
+        const { result } = await perform();
+        this.#noticeMoves();
+        this.#runs.set(cellId, { source, failed: result.status !== 'ok' });
+        this.#order = this.#presentOrder();
+        this.#markStale(this.#order.slice(this.#order.indexOf(cellId) + 1), cellId);
+      },
+      dropNamed: () => {
+        waiting = [];
+      },
+      end: async () => {},
+    };
+  }
+
+  async variables(): Promise<readonly Variable[]> {
+    return [];
+  }
+
+  #presentOrder(): string[] {
+    return this.#document.cells.flatMap(({ id, type }) => (type === 'code' && this.#runs.has(id) ? id : []));
+  }
+
+  #noticeMoves(): void {
+    if (this.#revision === this.#document.revision) return;
+    this.#revision = this.#document.revision;
+    const order = this.#presentOrder();
+    const first = this.#order.findIndex((id, index) => id !== order[index]);
+    const cause = this.#order[first];
+    if (cause !== undefined) this.#markStale(order.slice(first), cause);
+    this.#order = order;
+  }
+
+  #markStale(cellIds: readonly string[], cause: string): void {
+    for (const run of cellIds.map((id) => this.#runs.get(id))) if (run) run.staleBy = cause;
+  }
+}

@@ -1,0 +1,211 @@
+import { asSaysoError } from '../errors.ts';
+import type { Kernel } from '../kernel.ts';
+import { type Cell, rerunsDependents } from '../notebook/cell.ts';
+import type { NotebookDocument } from '../notebook/document.ts';
+import type { Output } from '../notebook/output.ts';
+import type { Holds } from './holds.ts';
+import { OutputWriter } from './outputs.ts';
+import type { QueuedRun } from './queued-run.ts';
+import type { StatusBoard } from './statuses.ts';
+import type { Candidate, Course, Performed, Tracker, Turn } from './tracker.ts';
+import type { CellStatus, RanCell } from './types.ts';
+
+export interface QueueHost {
+  readonly document: NotebookDocument;
+  readonly kernel: Kernel;
+  readonly holds: Holds;
+  readonly board: StatusBoard;
+  tracker(): Tracker;
+  name(cellId: string): string;
+}
+
+interface Executing {
+  readonly run: QueuedRun;
+  readonly cellId: string;
+  readonly startedAt: number;
+  /** False once the kernel has answered. */
+  busy: boolean;
+  input?: CellStatus['input'];
+  reply?(text: string): void;
+}
+
+function whatShowed(outputs: readonly Output[]): Performed['showed'] {
+  const isImage = (output: Output) =>
+    'data' in output && Object.keys(output.data).some((type) => /^image|pdf$/.test(type));
+  return { text: outputs.some((output) => !isImage(output)), image: outputs.some(isImage) };
+}
+
+/** Takes runs one at a time, and sends the kernel nothing that a run's permit doesn't cover. */
+export class RunQueue {
+  runs: readonly QueuedRun[] = [];
+  executing: Executing | undefined;
+  readonly #host: QueueHost;
+  readonly #outputs: OutputWriter;
+  #active: QueuedRun | undefined;
+
+  constructor(host: QueueHost) {
+    this.#host = host;
+    this.#outputs = new OutputWriter(host.document);
+  }
+
+  add(run: QueuedRun): void {
+    this.runs = [...this.runs, run];
+    if (!this.#active) void this.#work();
+  }
+
+  /** Those that only wait end now, and the one in progress once its cell has. */
+  abort(runs: readonly QueuedRun[], reason: string): void {
+    for (const run of runs) run.abort(reason);
+    const waiting = runs.filter((run) => run !== this.#active && run.status === 'running');
+    this.runs = this.runs.filter((run) => !waiting.includes(run));
+    for (const run of waiting) run.end();
+    this.#host.board.refresh();
+  }
+
+  answerInput(text: string): void {
+    const { executing } = this;
+    const reply = executing?.reply;
+    if (!reply) return;
+    executing.input = executing.reply = undefined;
+    reply(text);
+    this.#host.board.refreshFrom(executing.cellId);
+  }
+
+  dispose(): void {
+    this.#outputs.dispose();
+  }
+
+  async #work(): Promise<void> {
+    for (let run = this.runs[0]; run; run = this.runs[0]) {
+      this.#active = run;
+      let failure: Error | undefined;
+      try {
+        await this.#follow(run);
+      } catch (thrown) {
+        const error = asSaysoError(thrown);
+        if (error.code === 'KERNEL_UNAVAILABLE' && run.reason === undefined) failure = error;
+        run.abort(error.message);
+      }
+      this.executing = undefined;
+      this.runs = this.runs.filter((other) => other !== run);
+      run.end(failure);
+      this.#host.board.refresh();
+    }
+    this.#active = undefined;
+  }
+
+  async #follow(run: QueuedRun): Promise<void> {
+    const { document, kernel } = this.#host;
+    if (run.queued.size === 0 && run.awaited.size === 0) return;
+    await kernel.start();
+    const rules = { shared: run.shared, mayRun: (candidate: Candidate) => this.#mayRun(run, candidate) };
+    let tracker: Tracker;
+    // A tracker that can't go on gives way to a simpler one, which takes the named cells that are left.
+    do {
+      tracker = this.#host.tracker();
+      const intent = { ...run.intent, cellIds: [...run.awaited, ...run.shared] };
+      if (run.reason !== undefined) return;
+      const course = await tracker.begin(intent, rerunsDependents(document.metadata), rules);
+      if (run.failed && run.stopsOnError) this.#dropNamed(run, course);
+      while (run.reason === undefined && tracker.fault === undefined && (await this.#advance(run, course)));
+      if (tracker === this.#host.tracker()) await course.end();
+    } while (tracker.fault !== undefined);
+    const [gone] = run.awaited;
+    if (gone !== undefined) run.abort('A cell was deleted, or is no longer code, before its turn came.');
+  }
+
+  #mayRun({ permit }: QueuedRun, candidate: Candidate): boolean {
+    const { id, source } = candidate.cell;
+    if (permit.sources.has(id)) return permit.sources.get(id) === source;
+    return !candidate.edited && this.#host.holds.needsOf(candidate, 'first').length === 0 && permit.alsoRuns(id);
+  }
+
+  /** Runs one cell, and says whether there may be another. */
+  async #advance(run: QueuedRun, course: Course): Promise<boolean> {
+    const { document, name } = this.#host;
+    const turn = course.next();
+    if (!turn) return false;
+    if ('missing' in turn) {
+      run.abort(
+        `The cell ${name(turn.missing)} has to run first, and was not part of what was allowed. Run again to include it.`,
+      );
+      return false;
+    }
+    const cell = document.find(turn.cellId);
+    if (!cell || (turn.role === 'named' && cell.source !== run.permit.sources.get(cell.id))) {
+      run.abort(`The cell ${name(turn.cellId)} was changed before its turn came, so it did not run.`);
+      return false;
+    }
+    if (turn.role === 'named' && run.stopsOnError && run.failures.has(turn.blockedBy ?? '')) {
+      if (!run.failed) run.abort(`The cell ${name(cell.id)} depends on ${name(turn.blockedBy ?? '')}, which failed.`);
+      this.#dropNamed(run, course);
+      return true;
+    }
+    await this.#execute(run, course, turn, cell);
+    return true;
+  }
+
+  #dropNamed(run: QueuedRun, course: Course): void {
+    for (const cellId of run.awaited) run.queued.delete(cellId);
+    run.awaited.clear();
+    course.dropNamed();
+  }
+
+  async #execute(run: QueuedRun, course: Course, turn: Turn, { id: cellId, source }: Cell): Promise<void> {
+    const { document, board } = this.#host;
+    // The cells above it that were queued have turned out not to be affected.
+    for (const queued of run.queued) {
+      if (document.indexOf(queued) > document.indexOf(cellId)) break;
+      run.queued.delete(queued);
+    }
+    run.awaited.delete(cellId);
+    const sharing = this.runs.filter((other) => other !== run && other.awaits(cellId, source));
+    for (const other of sharing) other.queued.delete(cellId);
+    const executing: Executing = { run, cellId, startedAt: Date.now(), busy: true };
+    this.executing = executing;
+    board.refreshFrom(cellId);
+
+    let ran: RanCell | undefined;
+    await course.take(turn, async () => {
+      const performed = await this.#perform(executing, source);
+      ran = performed.ran;
+      return performed;
+    });
+    this.executing = undefined;
+    if (ran) {
+      run.ran.push(ran);
+      for (const other of sharing) if (other.status === 'running') other.share(ran);
+    }
+    // A cell that failed before, and runs only to bring back what it made, is no news.
+    if (ran?.status === 'error' && !turn.failedBefore) {
+      run.failed = true;
+      for (const each of this.runs) each.failures.add(cellId);
+      if (run.stopsOnError && turn.role !== 'after') this.#dropNamed(run, course);
+    }
+    board.refreshFrom(cellId);
+  }
+
+  async #perform(executing: Executing, source: string): Promise<Performed & { ran: RanCell }> {
+    const { kernel, board, holds } = this.#host;
+    const { run, cellId, startedAt } = executing;
+    const recording = this.#outputs.begin(cellId);
+    const result = await kernel.execute(source, (event) => {
+      if (event.type !== 'input') return recording.add(event);
+      executing.input = { prompt: event.prompt, password: event.password };
+      executing.reply = event.reply;
+      recording.flush();
+      board.refreshFrom(cellId);
+    });
+    executing.busy = false;
+    executing.input = executing.reply = undefined;
+    if (result.status === 'aborted') {
+      run.reason = result.reason;
+    } else {
+      // A cell that fails at once is no cheaper for that.
+      const earlier = result.status === 'error' ? (holds.durations.get(cellId) ?? 0) : 0;
+      holds.durations.set(cellId, Math.max(Date.now() - startedAt, earlier));
+    }
+    const { outputs, executionCount } = recording.flush();
+    return { result, showed: whatShowed(outputs), ran: { cellId, status: result.status, outputs, executionCount } };
+  }
+}

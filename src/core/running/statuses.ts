@@ -1,0 +1,85 @@
+import type { Cell } from '../notebook/cell.ts';
+import type { DocumentChange, NotebookDocument } from '../notebook/document.ts';
+import { Signal } from '../signal.ts';
+import type { CellStatus } from './types.ts';
+
+const SOON_MS = 30;
+
+function isSameStatus(a: CellStatus, b: CellStatus): boolean {
+  return (
+    a.state === b.state &&
+    a.cause?.cellId === b.cause?.cellId &&
+    a.cause?.name === b.cause?.name &&
+    a.hold === b.hold &&
+    a.agentCode === b.agentCode &&
+    a.byAgent === b.byAgent &&
+    a.needsRestart === b.needsRestart &&
+    a.startedAt === b.startedAt &&
+    a.lastMs === b.lastMs &&
+    a.input === b.input
+  );
+}
+
+/** Tells listeners of the statuses that differ from those that they were last told. */
+export class StatusBoard {
+  readonly changed = new Signal<readonly string[]>();
+  readonly #document: NotebookDocument;
+  readonly #statusOf: (cell: Cell) => CellStatus;
+  readonly #told = new Map<string, CellStatus>();
+  /** By cell id, the source that an agent or a restore last gave it. */
+  readonly #agentSources = new Map<string, string>();
+  #timer: ReturnType<typeof setTimeout> | undefined;
+
+  constructor(document: NotebookDocument, statusOf: (cell: Cell) => CellStatus) {
+    this.#document = document;
+    this.#statusOf = statusOf;
+  }
+
+  noteAuthor({ author, operations }: DocumentChange): void {
+    for (const operation of operations) {
+      if (operation.kind !== 'insert' && operation.kind !== 'update') continue;
+      const { id, source } =
+        operation.kind === 'insert' ? operation.cell : { ...operation.fields, id: operation.cellId };
+      if (source === undefined) continue;
+      if (author.kind === 'agent' || author.kind === 'restore') this.#agentSources.set(id, source);
+      else if (this.#agentSources.get(id) !== source) this.#agentSources.delete(id);
+    }
+  }
+
+  isByAgent({ id, source }: Cell): boolean {
+    return this.#agentSources.get(id) === source;
+  }
+
+  refresh(): void {
+    this.dispose();
+    this.#tell(this.#document.cells);
+  }
+
+  refreshSoon(): void {
+    this.#timer ??= setTimeout(() => this.refresh(), SOON_MS);
+  }
+
+  /** For a run of many quick cells: one cell now, and the rest once in a while. */
+  refreshFrom(cellId: string): void {
+    const cell = this.#document.find(cellId);
+    this.refreshSoon();
+    if (cell) this.#tell([cell]);
+  }
+
+  dispose(): void {
+    clearTimeout(this.#timer);
+    this.#timer = undefined;
+  }
+
+  #tell(cells: readonly Cell[]): void {
+    const changed: string[] = [];
+    for (const cell of cells) {
+      const status = this.#statusOf(cell);
+      const told = this.#told.get(cell.id);
+      if (told && isSameStatus(told, status)) continue;
+      this.#told.set(cell.id, status);
+      changed.push(cell.id);
+    }
+    if (changed.length > 0) this.changed.emit(changed);
+  }
+}

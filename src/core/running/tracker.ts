@@ -1,0 +1,69 @@
+import type { ExecutionResult } from '../kernel.ts';
+import type { Cell } from '../notebook/cell.ts';
+import type { CellLink, CellState, Hold, PlannedCell, RunIntent, Variable } from './types.ts';
+
+/** A cell as the rules about holds see it. */
+export interface Candidate {
+  readonly cell: Cell;
+  /** It ran in this kernel, with another source. */
+  readonly edited: boolean;
+  readonly effects: readonly string[];
+}
+
+export interface Standing {
+  readonly state: Exclude<CellState, 'queued' | 'running'>;
+  /** `formerName` is for when the cell has been deleted. */
+  readonly cause?: { readonly cellId: string; readonly formerName?: string };
+  readonly hold?: Hold;
+  readonly needsRestart?: string;
+}
+
+export interface Outline {
+  readonly cells: readonly (Candidate & Pick<PlannedCell, 'role'>)[];
+  readonly left: readonly { readonly cell: Cell; readonly hold: Hold }[];
+}
+
+export interface Turn extends Pick<PlannedCell, 'cellId' | 'role'> {
+  /** It runs only to bring back its values, and is expected to fail where it did. */
+  readonly failedBefore?: boolean;
+  /** The failed cell that it depends on. */
+  readonly blockedBy?: string;
+}
+
+export interface Performed {
+  readonly result: ExecutionResult;
+  readonly showed: { readonly text: boolean; readonly image: boolean };
+}
+
+/** One run as it unfolds. What runs next depends on what the last cell turned out to do. */
+export interface Course {
+  /** `missing` is a cell that a named one needs, and that may not run. */
+  next(): Turn | { readonly missing: string } | undefined;
+  /** `perform` sends the cell to the kernel. */
+  take(turn: Turn, perform: () => Promise<Performed>): Promise<void>;
+  /** The named cells that haven't run yet will not. */
+  dropNamed(): void;
+  end(): Promise<void>;
+}
+
+export interface CourseRules {
+  /** Named cells that another run has just run. They run again only if they are no longer up to date. */
+  readonly shared: ReadonlySet<string>;
+  mayRun(candidate: Candidate): boolean;
+}
+
+export type Link = Omit<CellLink, 'name'>;
+
+/** Knows, for one kernel process, what has run and what follows from that. */
+export interface Tracker {
+  /** Why it can't go on, once it can't. */
+  readonly fault: string | undefined;
+  standing(cell: Cell): Standing;
+  /** What the cell's source suggests calling it. */
+  nameOf(cell: Cell): string | undefined;
+  links(cellId: string): { readonly dependsOn: readonly Link[]; readonly dependents: readonly Link[] };
+  outline(cells: readonly Cell[], intent: RunIntent, rerunsDependents: boolean): Outline;
+  /** The kernel has started. */
+  begin(intent: RunIntent, rerunsDependents: boolean, rules: CourseRules): Promise<Course>;
+  variables(names?: readonly string[]): Promise<readonly Variable[]>;
+}

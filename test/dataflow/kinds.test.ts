@@ -1,0 +1,22 @@
+import { describe, test } from 'vitest';
+import { isolateMachine } from '../kernels/support.ts';
+import { LIBRARY_KINDS } from './kinds-libraries.ts';
+import { MAGIC_KINDS, PYTHON_KINDS } from './kinds-python.ts';
+import { playSteps, sharedKernel, sharedReference } from './support.ts';
+
+isolateMachine();
+
+function play(kinds, open, reference) {
+  test.each(Object.entries(kinds))('%s', async (_, [cells, ...steps]) =>
+    playSteps(await open(cells), steps, reference),
+  );
+}
+
+describe('plain Python stays as a run from the top would leave it', () => {
+  play({ ...PYTHON_KINDS, ...MAGIC_KINDS }, sharedKernel(), sharedReference());
+});
+
+describe('libraries stay as a run from the top would leave them', () => {
+  const libraries = ['seaborn', 'statsmodels.formula.api', 'sklearn.ensemble'];
+  play(LIBRARY_KINDS, sharedKernel(), sharedReference(...libraries));
+});

@@ -1,0 +1,88 @@
+import { spawn } from 'node:child_process';
+import { join } from 'node:path';
+import { createInterface } from 'node:readline';
+import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
+import { LiveNotebook } from '../../checks/reactivity/live-notebook.ts';
+import { python, root } from '../../scripts/tools.js';
+import { openKernels } from '../../src/kernels/index.ts';
+import { sharedFolder } from '../kernels/support.ts';
+
+export const edit = (cell, source, mustNotRun = []) => ({ do: 'edit', cell, source, mustNotRun });
+export const insert = (cell, source, mustNotRun = []) => ({ do: 'insert', cell, source, mustNotRun });
+export const remove = (cell, mustNotRun = []) => ({ do: 'delete', cell, mustNotRun });
+export const rerun = (cell, mustNotRun = []) => ({ do: 'run', cell, mustNotRun });
+/** Followed by "run all stale cells". */
+export const move = (cell, to, mustNotRun = []) => ({ do: 'move', cell, to, mustNotRun });
+
+/**
+ * Opens notebooks one after another on one kernel, as starting one and importing pandas takes a second or two.
+ * Each notebook has all of its cells deleted when its test ends, which must leave the kernel as it was.
+ */
+export function sharedKernel(which = python) {
+  const folder = sharedFolder();
+  let kernels;
+  let kernel;
+  beforeAll(async () => {
+    kernels = await openKernels({ root: folder, python: which });
+    kernel = await kernels.forNotebook({ directory: folder, metadata: {} });
+  });
+  afterAll(() => kernels.shutdown());
+
+  return async (sources, { restarted = false } = {}) => {
+    if (restarted) await kernel.restart();
+    const notebook = await LiveNotebook.open(kernel, sources);
+    onTestFinished(async () => {
+      await notebook.runner.interrupt();
+      const deletions = notebook.ids.map((cellId) => ({ kind: 'delete', cellId }));
+      notebook.document.apply(deletions, { kind: 'person' });
+      await notebook.act({ do: 'insert', cell: 0, source: 'pass' });
+      notebook.runner.dispose();
+    });
+    return Object.assign(notebook, { kernel, folder });
+  };
+}
+
+/** Gives each cell's text after a run from the top, by plain IPython. */
+export function sharedReference(...libraries) {
+  const folder = sharedFolder();
+  let child;
+  let lines;
+  beforeAll(() => {
+    const env = { HOME: folder, MPLBACKEND: 'agg', OPENBLAS_NUM_THREADS: '1', OMP_NUM_THREADS: '1' };
+    const script = join(root, 'test/dataflow/from_the_top.py');
+    child = spawn(python, [script, ...libraries], { cwd: folder, env, stdio: ['pipe', 'pipe', 'inherit'] });
+    lines = createInterface(child.stdout)[Symbol.asyncIterator]();
+  });
+  afterAll(() => child.kill());
+  return async ({ document }) => {
+    child.stdin.write(`${JSON.stringify(document.cells.map(({ source }) => source))}\n`);
+    return JSON.parse((await lines.next()).value);
+  };
+}
+
+/** After a run of all cells, each step must leave every cell right and up to date, with no needless run. */
+export async function playSteps(notebook, steps, reference) {
+  await notebook.runAll();
+  for (const step of steps) {
+    const acted = await notebook.act(step);
+    const { ran, reason } = step.do === 'move' ? await notebook.runStale() : acted;
+    const positions = ran.map(({ cellId }) => notebook.document.indexOf(cellId));
+    const expected = step.expected ?? (await reference(notebook));
+    expect({
+      step,
+      reason,
+      texts: notebook.texts,
+      states: notebook.states,
+      needless: positions.filter(
+        (position, turn) => step.mustNotRun.includes(position) || positions.indexOf(position) < turn,
+      ),
+      restarts: notebook.ids.flatMap((id) => notebook.runner.status(id).needsRestart ?? []),
+    }).toEqual({
+      step,
+      texts: expected,
+      states: expected.map((text) => (/![A-Z]\w+$/.test(text) ? 'error' : 'fresh')),
+      needless: [],
+      restarts: [],
+    });
+  }
+}
