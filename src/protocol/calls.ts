@@ -67,6 +67,8 @@ export const callParams = {
     path,
     cells: z.union([z.array(cellId), z.literal('all'), z.literal('stale')]),
     only: z.boolean().optional(),
+    /** The cells were taken as a range, not picked, so an agent's code among them still needs a yes. */
+    sweep: z.boolean().optional(),
     confirm: z.string().optional(),
     rememberCostly: z.boolean().optional(),
   }),

@@ -14,15 +14,19 @@ export function run(notebook: Notebook, request: RunRequest): void {
   }, report);
 }
 
-export function runCells(notebook: Notebook, cellIds: readonly string[], only?: boolean): void {
+export function runCells(
+  notebook: Notebook,
+  cellIds: readonly string[],
+  how?: Pick<RunRequest, 'only' | 'sweep'>,
+): void {
   const cells = cellIds.filter((id) => notebook.state.cells.get(id)?.type === 'code');
-  if (cells.length > 0) run(notebook, { cells, only });
+  if (cells.length > 0) run(notebook, { cells, ...how });
 }
 
 export function runSelected(notebook: Notebook, then: 'stay' | 'advance' | 'insert', only?: boolean): void {
   const { active, anchor, order } = notebook.state;
   const ids = selectedIds(notebook.state);
-  runCells(notebook, ids, only);
+  runCells(notebook, ids, { only, sweep: ids.length > 1 });
   const next = neighbour(notebook, ids.at(-1), 1);
   if (then === 'stay') selectCell(notebook, active ?? undefined, anchor ?? undefined);
   else if (then === 'advance' && next) selectCell(notebook, next);
@@ -32,7 +36,7 @@ export function runSelected(notebook: Notebook, then: 'stay' | 'advance' | 'inse
 export function runAround(notebook: Notebook, side: 'above' | 'from here'): void {
   const { order, active } = notebook.state;
   const index = order.indexOf(active ?? '');
-  runCells(notebook, side === 'above' ? order.slice(0, index) : order.slice(index));
+  runCells(notebook, side === 'above' ? order.slice(0, index) : order.slice(index), { sweep: true });
 }
 
 export function actOnKernel(notebook: Notebook, action: 'interrupt' | 'shutdown'): void {

@@ -65,7 +65,7 @@ export const Cell = memo(function Cell({ cellId, number, marks }: CellProps): Re
       data-state={status.state}
       data-type={type}
       data-selected={inRange || undefined}
-      data-by-agent={status.agentCode || undefined}
+      data-by-agent={status.agentCode || status.byAgent || undefined}
       data-asked={marks?.some(({ asked }) => asked) || undefined}
       onPointerDown={select}
       onMouseDown={(event) =>

@@ -1,5 +1,5 @@
 import { ChevronsRight, Ellipsis, ListTree, RotateCcw, Search, Square, TriangleAlert, X } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import { type MouseEvent, type ReactNode, useState } from 'react';
 import { Button, IconButton, MenuSeparator, Tooltip } from '../../../ui/controls/index.ts';
 import { CommandButton, CommandCheck, CommandItem, CommandMenu } from '../commands/controls.tsx';
 import { COMMANDS } from '../commands/table.ts';
@@ -10,14 +10,17 @@ import './header.css';
 
 const KERNEL_STATUS = { off: 'Not started', starting: 'Starting', idle: 'Idle', busy: 'Busy', dead: 'Dead' };
 
+/** A click here leaves the keyboard in its cell, where the next Return would otherwise press the button again. */
+const keepKeyboard = (event: MouseEvent): void => event.preventDefault();
+
 export function Header(): ReactNode {
   const notebook = useNotebook();
   const working = useNotebookState(({ info }) => info?.kernel.status === 'busy' || info?.kernel.status === 'starting');
   return (
     <>
-      <div className="nb-header" role="toolbar" aria-label="Notebook actions">
+      <div className="nb-header" role="toolbar" aria-label="Notebook actions" onMouseDown={keepKeyboard}>
         <Button small variant="quiet" icon={ChevronsRight} onClick={() => COMMANDS['run-all'].run(notebook)}>
-          Run all
+          <span className="nb-spare">Run all</span>
         </Button>
         <CommandButton small id="interrupt" icon={Square} disabled={!working} />
         <CommandButton small id="restart" icon={RotateCcw} />

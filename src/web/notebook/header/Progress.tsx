@@ -47,7 +47,9 @@ export function Progress(): ReactNode {
       {stale.length > 0 && (
         <Tooltip text={title} keys={keys?.[0]}>
           <Button small variant="quiet" icon={History} onClick={() => run(notebook)}>
-            Run {stale.length} stale
+            <span>
+              <span className="nb-spare">Run</span> {stale.length} <span className="nb-spare">stale</span>
+            </span>
           </Button>
         </Tooltip>
       )}
@@ -61,7 +63,9 @@ export function Progress(): ReactNode {
             icon={CircleAlert}
             onClick={() => selectCell(notebook, nextFailed())}
           >
-            {failed.length} failed
+            <span>
+              {failed.length} <span className="nb-spare">failed</span>
+            </span>
           </Button>
         </Tooltip>
       )}

@@ -16,9 +16,8 @@ export function InputPrompt({ prompt, password }: InputPromptProps): ReactNode {
 
   useEffect(() => {
     // Not from a field elsewhere, or from the middle of a word: what was meant for there would go to the kernel.
-    const list = field.current?.closest('.nb-list');
     const holder = document.activeElement;
-    const free = holder === document.body || (list?.contains(holder) && !holder?.closest('.nb-banner'));
+    const free = !holder?.matches('input, textarea') && !holder?.closest('[role=dialog], [role=menu], .card');
     if (free && !isTyping()) field.current?.focus();
   }, []);
 

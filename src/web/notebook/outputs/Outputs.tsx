@@ -21,7 +21,8 @@ export function Outputs({ cellId, status }: { readonly cellId: string; readonly 
   const [shown, setShown] = useState(FIRST_OUTPUTS);
   const busy = status.state === 'queued' || status.state === 'running';
   const element = useHeldHeight(busy && !folded);
-  const ranHere = status.lastMs !== undefined && status.state !== 'unrun' && !busy;
+  // In any other state, the output on show may still be the file's.
+  const ranHere = status.lastMs !== undefined && ['fresh', 'error', 'stale'].includes(status.state);
   const fold = (to: boolean) => change(notebook, [{ kind: 'fold', cellId, part: 'output', folded: to }]);
   // The last one is often what matters, such as the error.
   const isShown = (index: number) => index < shown || index === outputs.length - 1;

@@ -1,0 +1,77 @@
+import { expect, test } from 'vitest';
+import { openNotebook } from './support.ts';
+
+test('cells say why they are not up to date, and lead to the cause', async () => {
+  const nb = await openNotebook({ a: 'a = 1', b: 'b = 6 // a', c: 'print("c is", b)' });
+  const { page, cell, press, retype, select, button, expectState, expectActive } = nb;
+  await expectState('c', 'unrun');
+  await button('Run all').click();
+  await cell('c').getByText('c is 6').waitFor();
+
+  await retype('a', 'a = 0');
+  await expectState('a', 'edited');
+  await press('Mod+Enter');
+  await expectState('b', 'error');
+  await expectState('c', 'blocked');
+  await cell('b').getByRole('button', { name: 'Fix with Claude' }).waitFor();
+  await cell('c').getByRole('button', { name: 'b', exact: true }).click();
+  await expectActive('b');
+  await page.getByRole('navigation', { name: 'Linked cells' }).getByText('Used by').waitFor();
+  await page.getByRole('navigation', { name: 'Linked cells' }).getByRole('button', { name: 'a', exact: true }).click();
+  await expectActive('a');
+
+  await retype('a', 'a = 2');
+  await press('Mod+Enter');
+  await cell('c').getByText('c is 3').waitFor();
+
+  await retype('a', 'a = 3');
+  await press('Mod+Shift+Enter');
+  await expectState('a', 'fresh');
+  await cell('b').getByText('Stale: a changed.').waitFor();
+  await button('Run 2 stale').click();
+  await cell('c').getByText('c is 2').waitFor();
+
+  await button('Notebook menu').click();
+  await page.getByRole('menuitemcheckbox', { name: 'Re-run dependent cells' }).click();
+  await retype('a', 'a = 6');
+  await press('Mod+Enter');
+  await expectState('a', 'fresh');
+  await expectState('b', 'stale');
+
+  await retype('c', 'import time; print("asleep"); time.sleep(600)');
+  await press('Mod+Enter');
+  await cell('c').locator('pre', { hasText: 'asleep' }).waitFor();
+  await cell('c').getByRole('timer').waitFor();
+  await press('i', 'i');
+  await expectState('c', 'error');
+  await select('a');
+  await press('0', '0', 'Enter');
+  await expectState('a', 'unrun');
+});
+
+test('a held cell waits for one click, and asks before it runs first', async () => {
+  const nb = await openNotebook({
+    n: 'n = 1',
+    write: 'size = open("out.txt", "w").write("x" * n)',
+    show: 'print("size", size)',
+  });
+  const { page, cell, press, retype, select, expectState } = nb;
+  const dialog = page.getByRole('dialog');
+  await select('show');
+  await press('Mod+Enter');
+  await dialog.getByText(/size appears to write/).waitFor();
+  await press('Enter');
+  await dialog.waitFor({ state: 'detached' });
+  await expectState('write', 'unrun');
+
+  await select('show');
+  await press('Mod+Enter');
+  await dialog.getByRole('button', { name: 'Run', exact: true }).click();
+  await cell('show').getByText('size 1').waitFor();
+
+  await retype('n', 'n = 2');
+  await press('Mod+Enter');
+  await cell('write').getByText('It appears costly').waitFor();
+  await cell('write').getByRole('button', { name: 'Run now' }).click();
+  await cell('show').getByText('size 2').waitFor();
+});
