@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { test } from 'vitest';
 import { openNotebook } from './support.ts';
 
 test('cells say why they are not up to date, and lead to the cause', async () => {

@@ -3,6 +3,7 @@ import { memo, type ReactNode, useState } from 'react';
 import { Button } from '../../../ui/controls/index.ts';
 import { addCell } from '../actions/cells.ts';
 import { useNotebook } from '../state/notebook.ts';
+import './add-buttons.css';
 
 interface Under {
   /** The cell that the new one goes under, or null for the top. */

@@ -4,6 +4,7 @@ import type { CellState } from '../../../core/running/types.ts';
 import { actOnKernel, runCells } from '../actions/running.ts';
 import { useNotebook, useNotebookState } from '../state/notebook.ts';
 import { dragHandlers } from './drag.tsx';
+import './gutter.css';
 
 interface GutterProps {
   readonly cellId: string;

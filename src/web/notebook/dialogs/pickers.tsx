@@ -63,8 +63,8 @@ export function KernelPicker({ notebook: { path, state } }: About): ReactNode {
   const current = state.info?.kernel.id;
   const choices = useCall('kernel.choices', { path })?.map(({ id, label, detail }) => ({
     id,
-    text: id === current ? `${label} (in use)` : label,
-    aside: detail,
+    text: label,
+    aside: id === current ? `In use · ${detail}` : detail,
     pick: () => id !== current && attempt('kernel.use', { path, kernelId: id }),
   }));
   return <Picker title="Choose a kernel" choices={choices} initial={current} empty="No kernel was found." />;
