@@ -2,6 +2,9 @@ import { type RefObject, useLayoutEffect, useRef, useState } from 'react';
 
 /** Nearer to the end than this counts as being there. */
 const SLACK_PX = 24;
+/** For this long after a change of size, the virtual list may move the position by itself. */
+const SETTLING_MS = 500;
+const STEERING = ['wheel', 'touchmove', 'keydown'];
 
 interface Following {
   readonly scroller: RefObject<HTMLDivElement | null>;
@@ -12,44 +15,75 @@ interface Following {
 /** Keeps a scroller at its end as its content grows, but only while the person has left it there. */
 export function useFollowEnd(): Following {
   const scroller = useRef<HTMLDivElement>(null);
-  const follows = useRef(true);
+  const follower = useRef<Follower>(null);
   const [atEnd, setAtEnd] = useState(true);
-
   useLayoutEffect(() => {
-    const element = scroller.current;
-    if (!element) return;
-    let [top, height] = [0, 0];
-    const look = (): void => {
-      const { scrollTop, scrollHeight, clientHeight } = element;
-      // When rows turn out shorter than was guessed, the position falls with the height. That is not the person.
-      const wentUp = scrollTop < top - Math.max(0, height - scrollHeight) - 1;
-      if (scrollHeight - scrollTop - clientHeight <= SLACK_PX) follows.current = true;
-      else if (wentUp) follows.current = false;
-      [top, height] = [scrollTop, scrollHeight];
-      setAtEnd(follows.current);
-    };
-    const resizes = new ResizeObserver(() => {
-      look();
-      if (follows.current) element.scrollTop = element.scrollHeight;
-      top = element.scrollTop;
-    });
-    // A step that the person opens stays where it is.
-    const hold = ({ target }: MouseEvent): void => {
-      if (target instanceof Element && target.closest('[aria-expanded]')) follows.current = false;
-    };
-    for (const observed of [element, ...element.children]) resizes.observe(observed);
-    element.addEventListener('scroll', look);
-    element.addEventListener('click', hold);
-    return () => {
-      resizes.disconnect();
-      element.removeEventListener('scroll', look);
-      element.removeEventListener('click', hold);
-    };
+    follower.current = scroller.current && followEnd(scroller.current, setAtEnd);
+    return follower.current?.stop;
   }, []);
+  return { scroller, atEnd, goToEnd: () => follower.current?.goToEnd() };
+}
 
-  const goToEnd = (): void => {
-    follows.current = true;
-    scroller.current?.scrollTo({ top: scroller.current.scrollHeight });
+interface Follower {
+  goToEnd(): void;
+  stop(): void;
+}
+
+function followEnd(element: HTMLElement, onChange: (follows: boolean) => void): Follower {
+  let follows = true;
+  /** The scroll bar is being dragged. */
+  let held = false;
+  let [top, resizedAt, steeredAt] = [0, 0, Number.NEGATIVE_INFINITY];
+  const isRecent = (time: number): boolean => performance.now() - time < SETTLING_MS;
+
+  const update = (): void => {
+    const { scrollTop, scrollHeight, clientHeight } = element;
+    const byPerson = held || isRecent(steeredAt) || !isRecent(resizedAt);
+    const nearEnd = scrollHeight - scrollTop - clientHeight <= SLACK_PX;
+    const wentUp = byPerson && scrollTop < top;
+    follows = nearEnd || (follows && !wentUp);
+    if (follows && !wentUp) element.scrollTop = scrollHeight;
+    top = element.scrollTop;
+    onChange(follows);
   };
-  return { scroller, atEnd, goToEnd };
+  const resizes = new ResizeObserver(() => {
+    resizedAt = performance.now();
+    update();
+  });
+  for (const observed of [element, ...element.children]) resizes.observe(observed);
+
+  const listening = new AbortController();
+  const listen = (type: string, listener: (event: Event) => void): void =>
+    element.addEventListener(type, listener, { passive: true, signal: listening.signal });
+  listen('scroll', update);
+  for (const type of STEERING) {
+    listen(type, () => {
+      steeredAt = performance.now();
+    });
+  }
+  listen('pointerdown', ({ target }) => {
+    held = target === element;
+    addEventListener(
+      'pointerup',
+      () => {
+        held = false;
+      },
+      { once: true },
+    );
+  });
+  listen('click', ({ target }) => {
+    // A step that the person opens stays where it is.
+    if (target instanceof Element && target.closest('[aria-expanded]')) follows = false;
+  });
+
+  return {
+    goToEnd() {
+      [follows, top, steeredAt] = [true, 0, Number.NEGATIVE_INFINITY];
+      update();
+    },
+    stop() {
+      resizes.disconnect();
+      listening.abort();
+    },
+  };
 }

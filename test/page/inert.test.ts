@@ -1,0 +1,86 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { expect, onTestFinished, test } from 'vitest';
+import { cellOf } from '../support/browser.ts';
+import { buttonOf, openNotebook, setStage } from './stage.ts';
+
+/** Stands in for a remote host, and notes what it is asked for. */
+async function startOtherHost() {
+  const asked = [];
+  const server = createServer((request, response) => {
+    asked.push(request.url);
+    response.end();
+  }).listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  onTestFinished(() => void server.close());
+  return { asked, address: `http://127.0.0.1:${server.address().port}` };
+}
+
+const htmlOutput = (html) => ({
+  source: '',
+  outputs: [{ output_type: 'display_data', metadata: {}, data: { 'text/html': html } }],
+});
+
+test('markdown and outputs can’t run script, load from elsewhere, restyle the page, or cover or imitate a card', async () => {
+  const { asked, address } = await startOtherHost();
+  const content = `
+<script>window.ran = true</script><img src="data:," onerror="window.ran = true">
+<a href="javascript:window.ran = true">a link</a><iframe src="${address}/frame"></iframe>
+<img src="${address}/image" alt="a chart"><svg width="9" height="9"><image href="${address}/svg"/></svg>
+<style>@import "${address}/sheet"; body, .card { display: none } p { background: url(${address}/background) }
+:host { position: fixed !important; inset: 0; z-index: 9999 }</style>
+<div role="group" aria-label="Approval request" class="card" data-cell-id="a"><button>Accept</button></div>
+<details title="Approval request"></details><input type="text" title="Reason">
+<div style="position: fixed; inset: 0; width: 100vw; height: 100vh; z-index: 9999"></div><p>the end</p>`;
+  const { page, agent, card } = await setStage({
+    a: 'a = 1',
+    note: { cell_type: 'markdown', source: content },
+    out: htmlOutput(content),
+  });
+  for (const id of ['note', 'out']) {
+    const cell = cellOf(page, id);
+    await cell.getByText('the end').waitFor({ state: 'attached' });
+    expect(await cell.getByRole('link', { name: 'a chart' }).getAttribute('href')).toBe(`${address}/image`);
+    await cell.getByText('a link').dispatchEvent('click');
+  }
+  expect(await card.count()).toBe(0);
+  expect(await buttonOf(page, 'Accept').count()).toBe(0);
+  expect(await page.getByRole('textbox', { name: 'Reason' }).count()).toBe(0);
+
+  const result = agent.edit('a', 'a = 10');
+  await buttonOf(card, 'Deny').click();
+  expect((await result).status).toBe('denied');
+  expect(await page.evaluate(() => window.ran)).toBeUndefined();
+  expect(asked).toEqual([]);
+});
+
+test('in an agent’s text, HTML stays text and an image is only a link', async () => {
+  const { asked, address } = await startOtherHost();
+  const { agent, card } = await setStage(undefined, { args: ['--mode', 'plan'] });
+  const plan = `1. <b onclick="x()">Load</b> <img src="${address}/tag">\n2. ![secret](${address}/image)`;
+  const result = agent.call('propose_plan', { plan });
+  await card.getByText('<b onclick="x()">Load</b>').waitFor();
+  await card.getByRole('link', { name: 'secret' }).waitFor();
+  expect(await card.locator('img, b').count()).toBe(0);
+  await buttonOf(card, 'Keep planning').click();
+  await result;
+  expect(asked).toEqual([]);
+});
+
+test('markdown shows tables, tasks, formulas and coloured code, and an output keeps its own styles', async () => {
+  const source = '| n |\n|---|\n| $a_1 | b_1$ |\n\n- [x] done\n\n$$\nx\n- y\n$$\n\n```python\nimport os # $a$\n```';
+  const { page } = await openNotebook({
+    note: { cell_type: 'markdown', source },
+    out: htmlOutput(
+      '<style>/* a <td> */ :root { --ink: rgb(1, 2, 3) } td { color: var(--ink) }</style><table><tr><td>styled</td></tr></table>',
+    ),
+  });
+  const note = cellOf(page, 'note');
+  await expect.poll(() => note.locator('.katex annotation').allTextContents()).toEqual(['a_1 | b_1', '\nx\n- y\n']);
+  expect(await note.getByRole('checkbox').isChecked()).toBe(true);
+  expect(await note.locator('pre').textContent()).toBe('import os # $a$\n');
+  expect(await note.locator('.tok-keyword').textContent()).toBe('import');
+  const colourOf = (cell) => cell.locator('td').evaluate((element) => getComputedStyle(element).color);
+  expect(await colourOf(cellOf(page, 'out'))).toBe('rgb(1, 2, 3)');
+  expect(await colourOf(note)).not.toBe('rgb(1, 2, 3)');
+});

@@ -1,0 +1,88 @@
+import { expect, test } from 'vitest';
+import { connectAgent } from '../support/agent.ts';
+import { buttonOf, openNotebook, sessionsOf, setStage, showAgent, untilAsked } from './stage.ts';
+
+test('Shift-Tab, /mode and the menu each set the mode', async () => {
+  const stage = await setStage();
+  const { page, agent, box } = stage;
+  await showAgent(stage);
+  for (const mode of ['Plan', 'Ask to run', 'Auto', 'Plan']) {
+    await box.press('Shift+Tab');
+    await buttonOf(page, mode).waitFor();
+  }
+  expect((await agent.edit('a', 'a = 10')).error).toBe('PLAN_MODE');
+
+  await box.fill('/mode');
+  await box.press('Enter');
+  await expect
+    .poll(() => page.getByRole('menuitemradio').allTextContents())
+    .toEqual([
+      'Manual Asks before each change',
+      'Ask to run Asks before running code',
+      'Auto Runs code without asking',
+      'Plan Reads only, then proposes a plan',
+    ]);
+  await page.getByRole('menuitemradio', { name: /^Auto/ }).click();
+  await buttonOf(page, 'Auto').waitFor();
+  await box.and(page.locator(':focus')).waitFor();
+  expect(await box.inputValue()).toBe('');
+  expect((await agent.edit('a', 'a = 10')).cell.source).toBe('a = 10');
+});
+
+test('the header reads Propose mode only while edits ask first', async () => {
+  const { page, agent, card } = await setStage();
+  const result = agent.edit('a', 'a = 10');
+  await buttonOf(page, 'Propose mode').waitFor();
+  await buttonOf(card, 'Always this session').click();
+  await result;
+  await page.getByText('Without asking: editing cells').waitFor();
+
+  await buttonOf(page, 'Direct mode').click();
+  await buttonOf(page, 'Propose mode').waitFor();
+  await page.keyboard.press('ControlOrMeta+k');
+  await page.getByRole('combobox').fill('sayso:toggle-propose-mode');
+  await page.keyboard.press('Enter');
+  await buttonOf(page, 'Direct mode').waitFor();
+  await buttonOf(page, 'Auto').waitFor();
+});
+
+test('the plan card keeps planning, or starts in either mode', async () => {
+  const stage = await setStage(undefined, { args: ['--mode', 'plan'] });
+  const { page, agent, card, box } = stage;
+  const propose = () => agent.call('propose_plan', { plan: '1. Load the data\n2. Fit the model' });
+
+  const first = propose();
+  await expect.poll(() => card.getByRole('listitem').allTextContents()).toEqual(['Load the data', 'Fit the model']);
+  await card.getByRole('textbox', { name: 'Reason' }).fill('plot it too');
+  await buttonOf(card, 'Keep planning').click();
+  expect((await first).reason).toBe('plot it too');
+
+  for (const [button, mode] of [
+    ['Start in Auto', 'Auto'],
+    ['Start', 'Ask to run'],
+  ]) {
+    await card.waitFor({ state: 'detached' });
+    await box.fill('/mode plan');
+    await box.press('Enter');
+    await buttonOf(page, 'Plan').waitFor();
+    const started = propose();
+    await buttonOf(card, button).click();
+    await started;
+    await buttonOf(page, mode).waitFor();
+  }
+});
+
+test('with “Run notebook code without asking”, a new session runs at once and still asks to edit', async () => {
+  const { sayso, page, card, box } = await openNotebook();
+  await buttonOf(sessionsOf(page), 'Settings').click();
+  await page.getByRole('switch', { name: 'Run notebook code without asking' }).click();
+  await page.getByRole('switch', { name: 'Run notebook code without asking', checked: true }).waitFor();
+  await page.keyboard.press('Escape');
+
+  const agent = await connectAgent(sayso);
+  expect((await agent.call('run_cells', { cellIds: ['a'] })).status).toBe('ok');
+  const edit = agent.edit('a', 'a = 10');
+  await untilAsked(card, 'Edit a?');
+  await box.press('Escape');
+  expect((await edit).status).toBe('denied');
+});
