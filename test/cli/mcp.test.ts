@@ -49,7 +49,7 @@ describe.for([
     await page.locator('[data-cell-id="a"]').waitFor();
     const agent = await connect(sayso, 'Robin');
     expect((await agent.client.listTools()).tools.map(({ name }) => name)).toContain('jupyter_update_cell');
-    await page.getByRole('button', { name: /^Robin/ }).waitFor();
+    await page.getByRole('button', { name: /Robin/ }).first().waitFor();
 
     const failure = await agent.client.callTool({ name: 'jupyter_run_cells', arguments: { cellIds: 7 } });
     expect(failure).toMatchObject({ isError: true, structuredContent: { error: 'INVALID_ARGUMENT' } });

@@ -5,7 +5,7 @@ import { notebookText, savedCells } from '../support/folder.ts';
 import { openGate } from '../support/gate.ts';
 import { startSayso } from '../support/sayso.ts';
 
-const OUTPUTS = [{ output_type: 'stream', name: 'stdout', text: '2\n' }];
+const OUTPUTS = [{ output_type: 'stream', name: 'stdout', text: ['2\n'] }];
 const CELLS = {
   a: 'a = 1',
   b: { source: 'print(2)', metadata: { tags: ['keep'] }, outputs: OUTPUTS, execution_count: 4 },
@@ -138,8 +138,7 @@ test('it still works after a kill, in a file with no cell ids', async () => {
   await first.stop('SIGKILL');
 
   const page = await openPage((await startSayso({ folder: first.folder, home: first.home, open: 'old.ipynb' })).url);
-  await page.getByRole('button', { name: /Closed/ }).click();
-  await page.getByRole('button', { name: /^Tester/ }).click();
+  await page.getByRole('button', { name: /Tester/ }).click();
   await page.getByRole('button', { name: 'Restore' }).click();
   await expect.poll(() => savedCells(first.folder, 'old.ipynb')).toEqual(before);
 });

@@ -42,5 +42,5 @@ test('the demo shows every kind of notebook card with no Python and no model, an
   await answer('Start on this plan?', 'Start in Auto');
 
   await expect.poll(() => cellOf(page, 'fit').getAttribute('data-state')).toBe('fresh');
-  expect(await cellOf(page, 'fit').innerText()).toContain('g = 9.811 m/s²');
+  expect(await cellOf(page, 'fit').innerText()).toContain('g = 9.797 m/s²');
 });

@@ -115,17 +115,21 @@ export class Cards implements Rivals {
     });
   }
 
-  waitingIn(notebook: OpenNotebook): readonly WaitingJob[] {
-    return this.queue.waiting.filter(({ job }) => job.notebook === notebook);
+  askingToRun(notebook: OpenNotebook, cellId: string): WaitingJob | undefined {
+    return this.#waitingIn(notebook).find(({ job }) => job instanceof CellsJob && job.intent.cellIds.includes(cellId));
   }
 
   holderOf(own: CellsJob, cellId: string): string | undefined {
-    return this.waitingIn(own.notebook).find(({ job }) => job !== own && job.targets?.includes(cellId))?.card.id;
+    return this.#waitingIn(own.notebook).find(({ job }) => job !== own && job.targets?.includes(cellId))?.card.id;
   }
 
   before(own: CellsJob): readonly CellsJob[] {
-    const jobs = this.waitingIn(own.notebook).map(({ job }) => job);
+    const jobs = this.#waitingIn(own.notebook).map(({ job }) => job);
     return jobs.filter((job) => job instanceof CellsJob).filter((job) => job.sequence < own.sequence);
+  }
+
+  #waitingIn(notebook: OpenNotebook): readonly WaitingJob[] {
+    return this.queue.waiting.filter(({ job }) => job.notebook === notebook);
   }
 
   #refreshSoon(): void {

@@ -28,12 +28,11 @@ export function runForPerson(
 ): { prompt: RunPrompt } | { run: Run } {
   const { runner } = notebook;
   const intent = { cellIds: namedCells(notebook, wish.cells), only: wish.only };
-  const { cells } = runner.plan(intent);
-  const requests = cards.waitingIn(notebook);
-  const askingToRun = (cellId: string): WaitingJob | undefined =>
-    requests.find(({ job }) => job instanceof CellsJob && job.intent.cellIds.includes(cellId));
+  const { cells, left } = runner.plan(intent);
+  const askingToRun = (cellId: string): WaitingJob | undefined => cards.askingToRun(notebook, cellId);
 
-  const waiting = cells.flatMap(({ cellId, name }) => {
+  // A dependent that holds an agent's unrun edit would be left, but its card is a question worth asking now.
+  const waiting = [...cells, ...left].flatMap(({ cellId, name }) => {
     const request = askingToRun(cellId);
     return request ? [{ cellId, name, agentName: request.card.agentName, request }] : [];
   });
@@ -92,8 +91,7 @@ function startTogether(
     {
       sessionId: null,
       sources: new Map(planned.map(({ cellId, source }) => [cellId, source])),
-      alsoRuns: (cellId) =>
-        !cards.waitingIn(notebook).some(({ job }) => job instanceof CellsJob && job.intent.cellIds.includes(cellId)),
+      alsoRuns: (cellId) => !cards.askingToRun(notebook, cellId),
     },
   );
   for (const request of joined) cards.queue.settle(request, { kind: 'joined', run });

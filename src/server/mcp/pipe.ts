@@ -3,6 +3,7 @@ import { StdioServerTransport, serveStdio } from '@modelcontextprotocol/server/s
 import type { Gate } from '../../core/session/gate.ts';
 import type { Session } from '../../core/session/session.ts';
 import type { Sessions } from '../../core/session/sessions.ts';
+import { newId } from '../../core/text.ts';
 import type { OutsideAgents } from './outside-agents.ts';
 import { createToolServer } from './tool-server.ts';
 
@@ -20,6 +21,10 @@ export function servePipe(socket: Duplex, gate: Gate, agents: OutsideAgents, ses
   socket.once('end', () => socket.destroy());
   socket.once('close', async () => {
     await served.close();
-    if (session && !session.state.closed) sessions.close(session);
+    if (!session || !sessions.has(session.id)) return;
+    // An agent connects each time that it starts, and mostly never calls.
+    if (session.entries.length === 0) return sessions.delete(session);
+    session.endTurn();
+    session.record({ kind: 'notice', id: newId(), tone: 'info', text: `${session.state.agentName} has disconnected.` });
   });
 }

@@ -40,14 +40,15 @@ export class SessionStore {
   }
 
   load(): void {
-    for (const name of readdirSync(this.#directory).filter((name) => name.endsWith('.json'))) {
+    const names = readdirSync(this.#directory);
+    for (const name of names.filter((name) => name.endsWith('.json'))) {
       const id = basename(name, '.json');
       const state = tolerating(() => this.#stateFile(id).read().session);
       if (!state) continue;
       this.#written.set(id, state);
       const session = this.#sessions.add(new Session(state, () => this.#history(id).read()));
-      // Its agent's token ended with the last process.
-      if (!state.chat && state.agentKey === null && !state.closed) this.#sessions.close(session);
+      // It has nothing to show, and its agent's token ended with the last process.
+      if (!state.chat && state.agentKey === null && !names.includes(`${id}.jsonl`)) this.#sessions.delete(session);
     }
   }
 
