@@ -29,6 +29,23 @@ test('with no API key, Start a session keeps what was typed, and takes a key or 
   await box.and(page.getByPlaceholder('Ask Gemini CLI')).waitFor();
 });
 
+test('selected text is offered with the message, and can be left out or swapped for its cell', async () => {
+  const { page, box } = await openNotebook({ a: 'rate = 12345' });
+  const session = page.getByRole('region', { name: 'Session' });
+  await cellOf(page, 'a').getByText('12345').click();
+  await page.keyboard.press('End');
+  for (let count = 0; count < 3; count++) await page.keyboard.press('Shift+ArrowLeft');
+  await box.fill('why this?');
+  await buttonOf(session, 'rate 345').waitFor();
+  await buttonOf(session, 'Leave out of the message').click();
+  await buttonOf(session, 'Mention the selected cell').click();
+  await buttonOf(session, 'rate').waitFor();
+
+  await page.reload();
+  await buttonOf(session, 'rate').waitFor();
+  expect(await box.inputValue()).toBe('why this?');
+});
+
 test('an agent connected from the page gets its banner at once, and doesn’t push aside the session in front', async () => {
   const stage = await setStage();
   const { page, card, box } = stage;

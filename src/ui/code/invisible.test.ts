@@ -9,6 +9,6 @@ test.each(['202E', '2066', '200B', '200D', 'FEFF', '00A0', '00AD', '000D', '001B
 );
 
 test('text that can be seen is left alone, in any script', () => {
-  const text = 'größe = "温度 שלום 😀"\n\treturn π';
+  const text = 'größe = "温度 שלום 😀 ⚠️"\n\treturn π';
   expect(spellInvisible(text)).toBe(text);
 });

@@ -24,7 +24,7 @@ export function useMention(sessionId: string | undefined): Mentioning {
     pointAtSelection:
       selected &&
       (() => {
-        editDraft(sessionId, { mention: selected });
+        editDraft(sessionId, { mention: { ...selected, selectedText: undefined } });
         focusMessageBox.emit();
       }),
     dropMention: () => {
