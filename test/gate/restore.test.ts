@@ -5,7 +5,7 @@ import { notebookText, savedCells } from '../support/folder.ts';
 import { openGate } from '../support/gate.ts';
 import { startSayso } from '../support/sayso.ts';
 
-const OUTPUTS = [{ output_type: 'stream', name: 'stdout', text: ['2\n'] }];
+const OUTPUTS = [{ output_type: 'stream', name: 'stdout', text: '2\n' }];
 const CELLS = {
   a: 'a = 1',
   b: { source: 'print(2)', metadata: { tags: ['keep'] }, outputs: OUTPUTS, execution_count: 4 },
