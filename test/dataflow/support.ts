@@ -1,4 +1,5 @@
 import { spawn } from 'node:child_process';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
@@ -14,6 +15,12 @@ export const rerun = (cell, mustNotRun = []) => ({ do: 'run', cell, mustNotRun }
 /** Followed by "run all stale cells". */
 export const move = (cell, to, mustNotRun = []) => ({ do: 'move', cell, to, mustNotRun });
 
+/** The same kernel, said to speak another language. */
+function labelled(kernel, language) {
+  const get = (_, key) => (key === 'info' ? { ...kernel.info, language } : (kernel[key].bind?.(kernel) ?? kernel[key]));
+  return new Proxy(kernel, { get });
+}
+
 /**
  * Opens notebooks one after another on one kernel, as starting one and importing pandas takes a second or two.
  * Each notebook has all of its cells deleted when its test ends, which must leave the kernel as it was.
@@ -28,9 +35,10 @@ export function sharedKernel(which = python) {
   });
   afterAll(() => kernels.shutdown());
 
-  return async (sources, { restarted = false } = {}) => {
+  return async (sources, { restarted = false, files = {}, language = 'python' } = {}) => {
+    for (const [name, text] of Object.entries(files)) writeFileSync(join(folder, name), text);
     if (restarted) await kernel.restart();
-    const notebook = await LiveNotebook.open(kernel, sources);
+    const notebook = await LiveNotebook.open(language === 'python' ? kernel : labelled(kernel, language), sources);
     onTestFinished(async () => {
       await notebook.runner.interrupt();
       const deletions = notebook.ids.map((cellId) => ({ kind: 'delete', cellId }));
@@ -38,7 +46,7 @@ export function sharedKernel(which = python) {
       await notebook.act({ do: 'insert', cell: 0, source: 'pass' });
       notebook.runner.dispose();
     });
-    return Object.assign(notebook, { kernel, folder });
+    return Object.assign(notebook, { kernel });
   };
 }
 

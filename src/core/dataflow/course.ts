@@ -117,20 +117,28 @@ export class DataflowCourse implements Course {
   }
 
   #withNeeds(flow: Flow, target: Step): Step[] {
-    const { document, ledger } = this.#setting;
+    const { ledger } = this.#setting;
     const order = withNeeds(flow, ledger.memory, [target]);
-    // A cell that a later dependent will need runs now, if afterwards its inputs could be had only by going back.
-    const early: Step[] = [];
-    for (const cellId of this.#helpers) {
-      const index = document.indexOf(cellId);
-      if (index >= this.#cursor) break;
-      const step = flow.at(index);
-      if (step && (this.#setup.has(cellId) || sharesObjects(step, order))) early.push(step);
-    }
+    const early = this.#cannotWait(flow, order);
     if (early.length === 0) return order;
     const wider = withNeeds(flow, ledger.memory, [target, ...early]);
     const needed = new Set(order);
     return wider.every((step) => needed.has(step) || this.#mayRunFirst(step, false)) ? wider : order;
+  }
+
+  /** Cells further up that a later one will need, and whose inputs could afterwards be had only by going back. */
+  #cannotWait(flow: Flow, order: readonly Step[]): Step[] {
+    const { document, ledger } = this.#setting;
+    const stepOf = (cellId: string) => flow.at(document.indexOf(cellId)) ?? [];
+    const above = [...this.#helpers].filter((cellId) => document.indexOf(cellId) < this.#cursor).flatMap(stepOf);
+    const setup = above.filter(({ cellId }) => this.#setup.has(cellId));
+    const sharing = above.filter((step) => !order.includes(step) && sharesObjects(step, order));
+    if (sharing.length === 0) return setup;
+    const later = [...this.#planned].filter((id) => document.indexOf(id) > this.#cursor && !this.#helpers.has(id));
+    const needed = new Set(
+      withNeeds(flow, ledger.memory, [...order, ...later.flatMap(stepOf).filter(({ current }) => !current)]),
+    );
+    return [...setup, ...sharing.filter((step) => needed.has(step))];
   }
 
   #mayRun(step: Step): boolean {

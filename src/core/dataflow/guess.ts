@@ -44,7 +44,7 @@ export function importTraits(imported: string): Trait[] {
 export function guessBindings(cellId: string, facts: Facts, reached: Reach, run: CellRun | undefined): Map<Key, Write> {
   const writes = new Map<Key, Write>();
   const lateNames = [...reached.inputs.keys()].filter((key) => isName(key) && !facts.reads.has(key));
-  const libraries = [...reached.traits].filter((trait) => trait.startsWith('library:'));
+  const libraries = [...reached.traits].filter((trait) => trait.startsWith('library:') && trait !== 'library:random');
 
   const contentOf = ({ code, shares, volatile }: Readonly<Bind>): Pick<Write, 'keys' | 'traits'> => {
     const held = shares.flatMap((source) => (writes.get(source) ?? reached.inputs.get(source)?.write)?.keys ?? []);

@@ -58,7 +58,7 @@ function translateEscape(text: string, traits: Trait[]): string {
   if (!WRAPPERS.has(name)) return passing(known || TEXT_BODIES.has(name) ? expanded(rest) : wordsIn(rest));
   const statement = rest.replace(OPTIONS, '') || 'None';
   // What `%timeit` binds stays inside it.
-  return name === 'timeit' ? statement.replace(/^[\w\s,]+=(?!=)\s*/, '') : statement;
+  return text.startsWith('%timeit') ? statement.replace(/^[\w\s,]+=(?!=)\s*/, '') : statement;
 }
 
 /** One logical line of Python: it goes on past a line's end inside brackets and strings, and after a backslash. */

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import sys
+from types import GetSetDescriptorType
 from typing import Any
 from zlib import crc32
 
 from .look import SAMPLE, WRITES, Budget, Look
-from .peek import attributes, is_a, is_atom, loaded, module_of
+from .peek import attributes, inherited, is_a, is_atom, loaded, module_of
 
 # Where the indexes, extension arrays and types of pandas keep their data. All else in them is a cache.
 PANDAS_FIELDS = (
@@ -69,10 +70,9 @@ def read_array(look: Look, value: Any, budget: Budget, earlier: Look | None) -> 
 
 
 def field(value: object, name: str) -> Any:
-    try:
-        return object.__getattribute__(value, name)
-    except AttributeError:
-        return None
+    """What is stored under the name. A property could build it on demand, as that of a range of rows would."""
+    getter = inherited(type(value), name)
+    return getter.__get__(value) if type(getter) is GetSetDescriptorType else attributes(value).get(name)
 
 
 def gather(look: Look, part: Any, arrays: list[Any]) -> None:

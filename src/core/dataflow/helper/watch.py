@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import signal
 import sys
@@ -300,8 +301,20 @@ def uninterrupted() -> Iterator[None]:
         signal.signal(signal.SIGINT, handler)
 
 
+@contextmanager
+def uncollected() -> Iterator[None]:
+    """A scan makes many small objects. They would set off the collector, and with it the user's finalizers."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
 def answer(values: dict[str, Any], method: str, request: str) -> str:
-    with uninterrupted():
+    with uninterrupted(), uncollected():
         if not watchers:
             watchers.append(Watcher(values))
         return dumps(getattr(watchers[0], method)(loads(request)))

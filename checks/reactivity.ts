@@ -1,0 +1,146 @@
+// Makes seeded changes to each notebook in a folder, and after each compares what Sayso shows as up to date with
+// nbclient's run from the top. It works on a copy of the folder.
+
+import { cpSync, mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { Command } from 'commander';
+import { openKernels } from '../src/kernels/index.ts';
+import { loadPythonParser } from '../src/server/python-parser.ts';
+import { makeActions, seededDice } from './reactivity/edits.ts';
+import { type Action, LiveNotebook, sourcesAfter } from './reactivity/live-notebook.ts';
+import { readNotebooks } from './reactivity/notebooks.ts';
+import { freshRun, judge, type Place, PYTHON, shownBy } from './reactivity/reference.ts';
+
+const MAX_RUN_SHARE = 0.5;
+const MAX_STALE_SHARE = 0.05;
+
+/** A notebook under some tool's care. */
+export interface Subject {
+  /** Gives the number of cells that it ran. */
+  act(action: Action): Promise<number>;
+  cells(): readonly { readonly state: string; readonly shown: string }[];
+  close(): Promise<void>;
+}
+
+async function openSayso(sources: readonly string[], { folder }: Place): Promise<Subject> {
+  const kernels = await openKernels({ root: folder, python: PYTHON });
+  const notebook = await LiveNotebook.open(await kernels.forNotebook({ directory: folder, metadata: {} }), sources);
+  notebook.allowsUnforeseen = true;
+  await notebook.runAll();
+  return {
+    async act(action) {
+      const run = await notebook.act(action);
+      return (action.do === 'move' ? await notebook.runStale() : run).ran.length;
+    },
+    cells: () =>
+      notebook.document.cells.map(({ id, outputs }) => ({
+        state: notebook.runner.status(id).state,
+        shown: shownBy(outputs),
+      })),
+    async close() {
+      notebook.runner.dispose();
+      await kernels.shutdown();
+    },
+  };
+}
+
+const newTally = () => ({
+  changes: 0,
+  compared: 0,
+  leftOut: 0,
+  wrong: 0,
+  ran: 0,
+  below: 0,
+  cells: 0,
+  stale: 0,
+  blocked: 0,
+});
+type Tally = ReturnType<typeof newTally>;
+
+async function play(
+  subject: Subject,
+  start: readonly string[],
+  actions: readonly Action[],
+  place: Place,
+): Promise<Tally> {
+  const tally = newTally();
+  let sources = start;
+  for (const action of actions) {
+    sources = sourcesAfter(sources, action);
+    tally.changes++;
+    tally.ran += await subject.act(action);
+    tally.below += sources.length - (action.do === 'move' ? Math.min(action.cell, action.to) : action.cell);
+    const cells = subject.cells();
+    tally.cells += cells.length;
+    tally.stale += cells.filter(({ state }) => state === 'stale').length;
+    tally.blocked += cells.filter(({ state }) => state === 'blocked').length;
+    const upToDate = cells.map(({ state, shown }) => (state === 'fresh' || state === 'error' ? shown : undefined));
+    const { compared, leftOut, wrong } = await judge(sources, upToDate, place);
+    tally.compared += compared;
+    tally.leftOut += leftOut;
+    tally.wrong += wrong.length;
+    for (const each of wrong)
+      console.error(`  Wrong after ${JSON.stringify(action)}: ${JSON.stringify(each).slice(0, 600)}`);
+  }
+  await subject.close();
+  return tally;
+}
+
+function describe({ changes, compared, leftOut, wrong, ran, below, cells, stale, blocked }: Tally): string {
+  const share = (part: number, whole: number) => `${((100 * part) / (whole || 1)).toFixed(1)}%`;
+  return [
+    `${changes} changes`,
+    `${wrong} wrong of ${compared} (${leftOut} left out)`,
+    `ran ${ran} of ${below} (${share(ran, below)})`,
+    `${share(stale, cells)} stale`,
+    `${share(blocked, cells)} blocked`,
+  ].join(', ');
+}
+
+const command = new Command('npm run check:reactivity --')
+  .argument('<folder>', 'a folder of notebooks that run from the top')
+  .option('--edits <count>', 'how many changes to make in all', Number, 150)
+  .option('--only <pattern>', 'take only the notebooks whose names match')
+  .option('--seconds <limit>', 'leave out a notebook or a change with a cell that takes longer', Number, 120)
+  .option('--seed <text>', 'another seed gives other changes', '1')
+  .parse();
+const options = command.opts<{ edits: number; only?: string; seconds: number; seed: string }>();
+const [folder = ''] = command.args;
+const notebooks = readNotebooks(folder).filter(({ name }) => new RegExp(options.only ?? '').test(name));
+if (notebooks.length === 0) command.error(`There are no such notebooks in ${folder}.`);
+
+const place = { folder: mkdtempSync(join(tmpdir(), 'sayso-check-')), seconds: options.seconds };
+const total = newTally();
+try {
+  cpSync(folder, place.folder, { recursive: true });
+  for (const { name, sources } of notebooks) {
+    if (!(await freshRun(sources, place))) {
+      console.log(`${name}: left out, as nbclient did not get through it`);
+      continue;
+    }
+    const count = Math.ceil(options.edits / notebooks.length);
+    const actions = await makeActions(
+      sources,
+      count,
+      seededDice(`${options.seed} ${name}`),
+      await loadPythonParser(),
+      place,
+    );
+    const tally = await play(await openSayso(sources, place), sources, actions, place);
+    console.log(`${name}: ${describe(tally)}`);
+    for (const key of Object.keys(total) as (keyof Tally)[]) total[key] += tally[key];
+  }
+} finally {
+  rmSync(place.folder, { recursive: true, force: true });
+}
+
+console.log(`In all: ${describe(total)}`);
+const misses = [
+  total.changes === 0 && 'Nothing was checked.',
+  total.wrong > 0 && 'A cell that is shown as up to date differs from a run from the top.',
+  total.ran > MAX_RUN_SHARE * total.below && 'More than half as many cells ran as "run this and all below" would run.',
+  total.stale >= MAX_STALE_SHARE * total.cells && 'One cell in twenty, or more, was left stale.',
+].filter(Boolean);
+for (const miss of misses) console.error(miss);
+process.exitCode = misses.length > 0 ? 1 : 0;

@@ -1,0 +1,72 @@
+import { execFile } from 'node:child_process';
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { promisify } from 'node:util';
+import type { Output } from '../../src/core/notebook/output.ts';
+import { hashSource } from '../../src/core/text.ts';
+import { packagePath } from '../../src/package-root.ts';
+import script from './fresh_run.py?raw';
+import { textOf } from './live-notebook.ts';
+
+export const PYTHON = packagePath(
+  `.cache/python/${process.platform === 'win32' ? 'Scripts/python.exe' : 'bin/python'}`,
+);
+const CACHE = packagePath('.cache/fresh-runs');
+
+/** A cell's text and a hash of each of its pictures, less memory addresses and the time of day. */
+export function shownBy(outputs: readonly Output[]): string {
+  const pictures = outputs.flatMap((output) => ('data' in output && output.data['image/png']) || []);
+  const text = textOf({ outputs }).replace(/0x[0-9a-f]{6,}|\d\d:\d\d:\d\d|\w{3}, \d\d \w{3} \d{4}/g, '…');
+  return [text, ...pictures.map((picture) => hashSource(String(picture).trim()))].join('\n');
+}
+
+export interface Place {
+  readonly folder: string;
+  /** The most that one cell may take. */
+  readonly seconds: number;
+}
+
+/** What nbclient shows for each cell, or null if it didn't get through. Each `attempt` is a run of its own, and is kept. */
+export async function freshRun(sources: readonly string[], place: Place, attempt = 0): Promise<string[] | null> {
+  const input = JSON.stringify(sources);
+  const path = join(CACHE, `${hashSource(input)}-${place.seconds}-${attempt}.json`);
+  if (existsSync(path)) return JSON.parse(readFileSync(path, 'utf8'));
+  const running = promisify(execFile)(PYTHON, ['-c', script, String(place.seconds)], {
+    cwd: place.folder,
+    maxBuffer: 1 << 30,
+  });
+  running.child.stdin?.end(input);
+  const cells: Output[][] | null = JSON.parse((await running).stdout);
+  const shown = cells?.map(shownBy) ?? null;
+  const result = shown?.some((text) => text.includes('!MemoryError')) ? null : shown;
+  mkdirSync(CACHE, { recursive: true });
+  writeFileSync(path, JSON.stringify(result));
+  return result;
+}
+
+export interface Verdict {
+  readonly compared: number;
+  /** Cells that differ between fresh runs, as with unseeded numbers or timings. */
+  readonly leftOut: number;
+  readonly wrong: readonly { readonly cell: number; readonly shown: string; readonly expected: string }[];
+}
+
+/** Judges the cells that are shown as up to date. For the others, `shown` holds nothing. */
+export async function judge(
+  sources: readonly string[],
+  shown: readonly (string | undefined)[],
+  place: Place,
+): Promise<Verdict> {
+  const expected = (await freshRun(sources, place)) ?? [];
+  const claimed = shown.flatMap((text, cell) =>
+    text === undefined ? [] : { cell, shown: text, expected: expected[cell] ?? '' },
+  );
+  const differing = claimed.filter((each) => each.shown !== each.expected);
+  let wrong = differing;
+  for (let attempt = 1; attempt <= 2 && wrong.length > 0; attempt++) {
+    const again = await freshRun(sources, place, attempt);
+    wrong = wrong.filter(({ cell }) => again?.[cell] === expected[cell]);
+  }
+  const leftOut = differing.length - wrong.length;
+  return { compared: claimed.length - leftOut, leftOut, wrong };
+}

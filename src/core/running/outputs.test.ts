@@ -1,0 +1,90 @@
+import { expect, test } from 'vitest';
+import { newCell } from '../notebook/cell.ts';
+import { NotebookDocument } from '../notebook/document.ts';
+import { OutputWriter } from './outputs.ts';
+import { STREAM_LIMIT, writeStream } from './stream.ts';
+
+function setUp() {
+  const document = new NotebookDocument({ cells: ['a', 'b'].map((id) => newCell('code', '', id)), metadata: {} });
+  const shown = (id) => document.get(id).outputs.map((output) => output.text ?? output.data['text/plain']);
+  return { document, writer: new OutputWriter(document), shown };
+}
+
+const stream = (text, name = 'stdout') => ({ type: 'output', output: { output_type: 'stream', name, text } });
+const bundle = (text) => ({ data: { 'text/plain': text }, metadata: {} });
+const display = (text, displayId) => ({
+  type: 'output',
+  displayId,
+  output: { output_type: 'display_data', ...bundle(text) },
+});
+
+test.each([
+  [['10%\r', '20%\r', 'done\n'], 'done\n'],
+  [['abcdef\rXY'], 'XYcdef'],
+  [['a\r', '\nb'], 'a\nb'],
+  [['one\ntwo\b\b', 'ea'], 'one\ntea'],
+  [['one\n\b'], 'one\n'],
+])('%j shows as a terminal would show it, however it is cut up', (pieces, expected) => {
+  for (const parts of [pieces, [...pieces.join('')], [pieces.join('')]]) {
+    expect(parts.reduce(writeStream, { text: '', back: 0 }).text).toBe(expected);
+  }
+});
+
+test('endless printing keeps its start and its end, and says so', () => {
+  const { text } = writeStream({ text: `first${'.'.repeat(STREAM_LIMIT)}`, back: 0 }, 'last');
+  expect([text.slice(0, 5), text.includes('left out'), text.slice(-4), text.length < STREAM_LIMIT]).toEqual([
+    'first',
+    true,
+    'last',
+    true,
+  ]);
+});
+
+test('a flood of lines is one output, written once', () => {
+  const { document, writer, shown } = setUp();
+  let writes = 0;
+  document.resultChanged.on(() => writes++);
+  const recording = writer.begin('a');
+  for (let line = 0; line < 100_000; line++) recording.add(stream('x\n'));
+  recording.add(stream('oops', 'stderr'));
+  recording.flush();
+  expect([writes, shown('a')]).toEqual([1, ['x\n'.repeat(100_000), 'oops']]);
+});
+
+test('a clear that waits takes effect with the next output', () => {
+  const { writer, shown } = setUp();
+  const recording = writer.begin('a');
+  for (const event of [stream('old'), { type: 'clear', wait: true }]) recording.add(event);
+  recording.flush();
+  expect(shown('a')).toEqual(['old']);
+  recording.add(stream('new'));
+  recording.flush();
+  expect(shown('a')).toEqual(['new']);
+});
+
+test('a display is updated in each cell that shows it', () => {
+  const { writer, shown } = setUp();
+  writer.begin('a').add(display('0%', 'bar'));
+  const second = writer.begin('b');
+  for (const event of [
+    display('other'),
+    display('50%', 'bar'),
+    { type: 'update', displayId: 'bar', ...bundle('100%') },
+  ])
+    second.add(event);
+  second.flush();
+  expect([shown('a'), shown('b')]).toEqual([['100%'], ['other', '100%']]);
+});
+
+test("what the person cleared stays cleared, and an earlier run's thread can't write into a new one", async () => {
+  const { document, writer, shown } = setUp();
+  const first = writer.begin('a');
+  first.add(stream('one'));
+  first.flush();
+  document.apply([{ kind: 'update', cellId: 'a', fields: { outputs: [] } }], { kind: 'person' });
+  first.add(stream('late'));
+  await expect.poll(() => shown('a')).toEqual(['late']);
+  const second = writer.begin('a');
+  first.add(stream('later'));
+  expect(second.flush().outputs).toEqual([]);
+});

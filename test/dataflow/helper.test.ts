@@ -1,0 +1,89 @@
+import { describe, expect, test } from 'vitest';
+import { isolateMachine } from '../kernels/support.ts';
+import { edit, rerun, sharedKernel } from './support.ts';
+
+isolateMachine();
+const open = sharedKernel();
+
+async function afterRunAll(sources, options) {
+  const notebook = await open(sources, options);
+  await notebook.runAll();
+  return notebook;
+}
+
+describe('the helper', () => {
+  test('leaves no names, history, counts or imports behind', async () => {
+    const show =
+      'print([n for n in dir() if n[0] != "_" or "sayso" in n], len(In), "numpy" in __import__("sys").modules)';
+    const notebook = await afterRunAll(['x = [1]', show], { restarted: true });
+    expect(notebook.texts[1]).toBe("['In', 'Out', 'exit', 'get_ipython', 'open', 'quit', 'x'] 3 False\n");
+    expect(notebook.document.cells.map(({ executionCount }) => executionCount)).toEqual([1, 2]);
+  });
+
+  test('keeps no object alive that the user has let go of', async () => {
+    const { texts } = await afterRunAll([
+      'import weakref\nclass Loud:\n    def __del__(self): print("gone")\nclass Plain: pass',
+      'loud = Loud()\nplain = Plain()\nref = weakref.ref(plain)',
+      'print(type(loud).__name__)\nloud = None\nprint("after")',
+      'del plain\nprint(ref())',
+    ]);
+    expect(texts.slice(2)).toEqual(['Loud\ngone\nafter\n', 'None\n']);
+  });
+
+  test('puts back a replaced value, but makes again one that was too big to keep', async () => {
+    const notebook = await afterRunAll([
+      'small = [1]',
+      'big = bytes(300 << 20)',
+      'print(len(small))',
+      'print(len(big))',
+      'small = big = 0',
+    ]);
+    const ranFor = async (cell) => (await notebook.act(rerun(cell))).ran.map(({ cellId }) => cellId);
+    expect([await ranFor(2), await ranFor(3)]).toEqual([['c2'], ['c1', 'c3']]);
+    expect(await notebook.kernel.evaluate('repr((small, big))')).toBe('(0, 0)');
+  });
+
+  test('lets go of the oldest replaced values once they fill its budget', async () => {
+    const versions = [1, 2, 3].flatMap((n) => [`data = bytes(${n} + (100 << 20))`, 'print(len(data) % 10)']);
+    const { runner } = await afterRunAll([...versions, 'data = 0']);
+    expect(['c1', 'c3', 'c5'].map((id) => runner.plan({ cellIds: [id] }).cells.length)).toEqual([2, 1, 1]);
+  });
+
+  test('never loses a big value by hiding it from a cell above', async () => {
+    const notebook = await afterRunAll(['pass', 'big = bytes(300 << 20)', 'print(len(big) >> 20)']);
+    await notebook.act(edit(0, 'len(big)'));
+    expect(notebook.texts[0]).toBe('!NameError');
+    expect((await notebook.act(rerun(2))).ran.map(({ cellId }) => cellId)).toEqual(['c2']);
+  });
+
+  test('keeps what a module set as it loaded, when its import runs again', async () => {
+    const files = { 'house_style.py': 'import os\nos.environ["HOUSE"] = "set"' };
+    const notebook = await afterRunAll(['import house_style, os\nprint("ready")', 'print(os.environ["HOUSE"])'], {
+      files,
+    });
+    await notebook.runAll();
+    expect(notebook.texts[1]).toBe('set\n');
+  });
+
+  test('describes variables by type and shape, with the cells that made or changed them', async () => {
+    const { runner } = await afterRunAll([
+      'import numpy as np, pandas as pd\nclass Shy:\n    def __getattribute__(self, name): raise SystemExit',
+      'df = pd.DataFrame({"a": [1], 2: [0.5]})\ngrid = np.zeros((2, 3))\nshy = Shy()\n_own = 1',
+      'xs = [1]',
+      'alias = xs\nalias.append(2)',
+    ]);
+    const columns = [
+      { name: 'a', dtype: 'int64' },
+      { name: '2', dtype: 'float64' },
+    ];
+    expect(await runner.variables()).toEqual([
+      { name: 'Shy', type: 'type', cellIds: ['c0'] },
+      { name: 'alias', type: 'list', length: 2, cellIds: ['c2', 'c3'] },
+      { name: 'df', type: 'DataFrame', shape: [1, 2], columns, cellIds: ['c1'] },
+      { name: 'grid', type: 'ndarray', shape: [2, 3], dtype: 'float64', cellIds: ['c1'] },
+      { name: 'shy', type: 'Shy', cellIds: ['c1'] },
+      { name: 'xs', type: 'list', length: 2, cellIds: ['c2', 'c3'] },
+    ]);
+    expect(await runner.variables(['_own', 'missing'])).toEqual([{ name: '_own', type: 'int', cellIds: ['c1'] }]);
+  });
+});
