@@ -1,7 +1,9 @@
+import { Readable, Writable } from 'node:stream';
 import {
   type ClientConnection,
   client,
   type McpServer,
+  ndJsonStream,
   PROTOCOL_VERSION,
   RequestError,
   type SessionConfigOption,
@@ -11,7 +13,7 @@ import { messageOf } from '../../core/errors.ts';
 import { newId } from '../../core/text.ts';
 import type { AcpAgent as AgentSetting } from '../../protocol/settings.ts';
 import { type Agent, AgentFailure, type AgentHost, fromSayso, TOOL_SERVER } from '../agent.ts';
-import { AgentProcess } from './agent-process.ts';
+import { AgentProcess } from '../agent-process.ts';
 import { askToRunPlugins } from './folder-plugins.ts';
 import { GuardedShell } from './guarded-shell.ts';
 import { launchOf } from './presets.ts';
@@ -30,6 +32,7 @@ export interface Endpoint {
   revoke(): void;
 }
 
+const COMMAND_NOT_FOUND = 127;
 const AUTH_REQUIRED = -32000;
 const START_LIMIT_MS = 120_000;
 
@@ -57,12 +60,14 @@ export class AcpAgent implements Agent {
     this.#options = options;
     const shell = new GuardedShell(host.dataPath);
     this.#tools = new ToolCalls(toolHost, shell, options.setting);
-    this.#process = new AgentProcess(launchOf(options.setting, shell), options.root);
+    const { command, env } = launchOf(options.setting, shell);
+    this.#process = new AgentProcess(command, [], { shell: true, cwd: options.root, env: { ...process.env, ...env } });
+    const { stdin, stdout } = this.#process.child;
     this.#endpoint = options.grant();
     this.#connection = client({ name: 'Sayso' })
       .onRequest('session/request_permission', ({ params, signal }) => this.#tools.answer(params, signal))
       .onNotification('session/update', ({ params }) => this.#take(params.update))
-      .connect(this.#process.stream);
+      .connect(ndJsonStream(Writable.toWeb(stdin), Readable.toWeb(stdout) as ReadableStream<Uint8Array>));
     void this.#process.ended.then(() => this.close());
   }
 
@@ -184,8 +189,9 @@ export class AcpAgent implements Agent {
       return error.code === AUTH_REQUIRED
         ? new AgentFailure(`${name} is not signed in, or its key was refused. Sign in from a terminal, then try again.`)
         : new AgentFailure(`${name} could not answer. ${error.message}`);
-    const { isMissing, lastWords } = await this.#process.ended;
-    if (isMissing) return new AgentFailure(`The command of ${name} was not found: ${command}`, 'settings');
+    const lastWords = await this.#process.ended;
+    if (this.#process.child.exitCode === COMMAND_NOT_FOUND)
+      return new AgentFailure(`The command of ${name} was not found: ${command}`, 'settings');
     return new AgentFailure(`${name} stopped unexpectedly. ${lastWords || messageOf(error)}`);
   }
 }

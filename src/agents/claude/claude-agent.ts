@@ -1,6 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { PassThrough } from 'node:stream';
 import {
+  type Options,
   type Query,
   query,
   type SDKAssistantMessage,
@@ -13,6 +14,7 @@ import {
 import { messageOf } from '../../core/errors.ts';
 import { newId } from '../../core/text.ts';
 import { type Agent, AgentFailure, type AgentHost } from '../agent.ts';
+import { AgentProcess } from '../agent-process.ts';
 import { failureOf } from './failures.ts';
 import { claudeOptions, TOOL_PREFIX } from './options.ts';
 import type { Toolbox } from './tool-server.ts';
@@ -23,7 +25,8 @@ export class ClaudeAgent implements Agent {
   readonly #toolbox: Toolbox;
   readonly #input = new PassThrough({ objectMode: true });
   readonly #query: Query;
-  #isAlive = true;
+  #process: AgentProcess | undefined;
+  #isClosed = false;
   /** Goes before the first message. */
   #preface: string;
   #model: string | null;
@@ -37,12 +40,20 @@ export class ClaudeAgent implements Agent {
     this.#model = model;
     const resume = host.resumeId && hasTranscript(host) ? host.resumeId : undefined;
     this.#preface = resume ? '' : host.recap();
-    const options = { ...claudeOptions(host, toolbox, apiKey), resume, model: model ?? undefined };
+    const options: Options = {
+      ...claudeOptions(host, toolbox, apiKey),
+      resume,
+      model: model ?? undefined,
+      spawnClaudeCodeProcess: ({ command, args, cwd, env }) => {
+        this.#process = new AgentProcess(command, args, { cwd, env });
+        return this.#process.child;
+      },
+    };
     this.#query = query({ prompt: this.#input, options });
   }
 
   get isAlive(): boolean {
-    return this.#isAlive;
+    return !this.#isClosed && this.#process?.isRunning !== false;
   }
 
   async prompt(text: string, model: string | null): Promise<void> {
@@ -64,7 +75,7 @@ export class ClaudeAgent implements Agent {
       await this.close();
       throw error instanceof AgentFailure
         ? error
-        : new AgentFailure(`Claude stopped unexpectedly. ${messageOf(error)}`);
+        : new AgentFailure(`Claude stopped unexpectedly. ${(await this.#process?.ended) || messageOf(error)}`);
     }
   }
 
@@ -73,11 +84,10 @@ export class ClaudeAgent implements Agent {
   }
 
   async close(): Promise<void> {
-    this.#isAlive = false;
+    this.#isClosed = true;
     this.#input.end();
     this.#query.close();
-    // Waits for the process to go.
-    await this.#query.return();
+    await this.#process?.end();
   }
 
   #take(message: SDKMessage): void {
@@ -87,11 +97,8 @@ export class ClaudeAgent implements Agent {
     if (message.subtype === 'init') this.#host.setResumeId(message.session_id);
     if (message.subtype === 'api_retry') {
       const failure = failureOf(message.error, message.error_status);
-      if (failure.action === 'settings') {
-        // No second try mends a key.
-        this.interrupt();
-        throw failure;
-      }
+      // No second try mends a key.
+      if (failure.action === 'settings') throw failure;
       const seconds = Math.round(message.retry_delay_ms / 1000);
       this.#host.warn(`${failure.message} Trying again${seconds > 5 ? ` after ${seconds} s` : ''}.`);
     }

@@ -55,7 +55,9 @@ function environmentFor({ dataPath }: AgentHost, apiKey: string | null): Options
     ...process.env,
     ...(apiKey && { ANTHROPIC_API_KEY: apiKey, ANTHROPIC_AUTH_TOKEN: undefined }),
     CLAUDE_CODE_OAUTH_TOKEN: undefined,
+    // Its transcript and its logs go when the session does.
     CLAUDE_CONFIG_DIR: dataPath,
+    XDG_CACHE_HOME: dataPath,
     CLAUDE_AGENT_SDK_CLIENT_APP: 'sayso',
     CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
     CLAUDE_CODE_DISABLE_AUTO_MEMORY: '1',

@@ -36,7 +36,10 @@ export function locate({ root, home }: Folders, path: string): Place {
   if (real !== realPathOf(resolve(spelled)))
     throw new SaysoError('INVALID_PATH', `${path} goes into a link and back out of it. Give the path without "..".`);
   if (isWithin(realPathOf(home), real))
-    throw new SaysoError('INVALID_PATH', `${path} is in Sayso's own folder, which agents can't read or change.`);
+    throw new SaysoError(
+      'INVALID_PATH',
+      `${path} is in Sayso's own folder, which is closed to agents. Work in ${root}.`,
+    );
   if (isWithin('/proc', real))
     throw new SaysoError('INVALID_PATH', `${path} belongs to a running program, and may hold its keys.`);
   if (isNotebookName(path) || isNotebookName(real))
