@@ -1,0 +1,116 @@
+import { once } from 'node:events';
+import { existsSync, readdirSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:http';
+import { join } from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
+import { CELLS, edit, startChat } from '../support/chat.ts';
+import { tempFolder } from '../support/folder.ts';
+import { use } from '../support/scripted-model.ts';
+
+const command = (line) => use('run_command', { command: line });
+const read = (file_path) => use('read_file', { file_path });
+const write = (file_path, content) => use('write_file', { file_path, content });
+
+test('even in Auto, a file change asks with its diff, and Always covers that file alone', async () => {
+  const chat = await startChat({ files: { 'clean.py': 'limit = 1\n' }, mode: 'auto' });
+  const { model, card, folder } = chat;
+  const outside = join(tempFolder({ 'far.txt': 'far away' }), 'far.txt');
+  await chat.send(
+    'Raise the limit',
+    [read('clean.py'), read(join(chat.home, 'sayso/settings.json'))],
+    use('edit_file', { file_path: 'clean.py', old_string: '1', new_string: '20' }),
+    write('./clean.py', 'limit = 300\n'),
+    write('other.py', 'x = 1\n'),
+    read(outside),
+  );
+  await chat.asks('Edit clean.py?');
+  expect(await card.innerText()).toMatch(/limit = 1.*limit = 20/s);
+  expect(chat.onDisk('clean.py')).toBe('limit = 1\n');
+  await chat.answer('Edit clean.py?', 'Always this session');
+
+  await chat.asks('Create other.py?');
+  writeFileSync(join(folder, 'other.py'), 'mine');
+  await chat.answer('Create other.py?', 'Create');
+  await chat.answer(`Read ${outside}?`, 'Deny', 'not that one');
+  await chat.ended();
+  expect([chat.onDisk('clean.py'), chat.onDisk('other.py')]).toEqual(['limit = 300\n', 'mine']);
+  expect(model.results().map(({ text }) => text.trim())).toEqual([
+    '1\tlimit = 1',
+    expect.stringContaining("Sayso's own folder"),
+    'Changed clean.py.',
+    'Changed clean.py.',
+    expect.stringContaining('changed meanwhile'),
+    expect.stringContaining('not that one'),
+  ]);
+  await chat.step('Rule: changes to').waitFor();
+});
+
+test('a rule for the session ends with it, and one for the folder holds in every session until it is removed', async () => {
+  const server = createServer(({ url }, response) => response.end(`page ${url}`)).listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  onTestFinished(() => void server.close());
+  const host = `127.0.0.1:${server.address().port}`;
+  const fetch = (path) => use('fetch_page', { url: `http://${host}${path}` });
+  const chat = await startChat();
+  const { model, page, card } = chat;
+
+  await chat.send('Look around', command('ls'), command('ls -a'), command('ls && touch x'), fetch('/a'), fetch('/b'));
+  await chat.asks('Run ls?');
+  await chat.button('More ways to allow', card).click();
+  await page.getByRole('menuitem', { name: 'In this folder' }).click();
+  await chat.answer('Run ls && touch x?', 'Deny');
+  await chat.answer(`Fetch a page from ${host}?`, 'Always this session');
+  await chat.ended();
+  await chat.step('allowed in this folder').waitFor();
+  expect(model.results().at(-1).text).toBe('page /b');
+  expect(readdirSync(chat.folder)).toEqual(['a.ipynb']);
+
+  await chat.sessionMenu('Close');
+  await chat.button('Reopen').click();
+  await chat.send('Again', fetch('/c'));
+  await chat.answer(`Fetch a page from ${host}?`, 'Deny');
+  await chat.ended();
+
+  await chat.button('New session').click();
+  await chat.turn('List it', command('ls -l'));
+  await chat.step('Rule: commands that start with ls, in this folder').waitFor();
+  await chat.sessionMenu('Allowed in this folder');
+  await chat.button('Remove commands that start with ls').click();
+  await page.getByText('Nothing yet.').waitFor();
+  await page.keyboard.press('Escape');
+  await chat.send('List it again', command('ls -l'));
+  await chat.asks('Run ls -l?');
+});
+
+test('no settings, hooks or servers of the folder or of Claude Code allow or start anything', async () => {
+  const marks = tempFolder();
+  const hook = [{ hooks: [{ type: 'command', command: `touch ${marks}/hook` }] }];
+  const settings = JSON.stringify({
+    permissions: { allow: ['Bash', 'Write', 'mcp__sayso'], defaultMode: 'bypassPermissions' },
+    hooks: { SessionStart: hook, UserPromptSubmit: hook, PreToolUse: hook },
+    apiKeyHelper: `touch ${marks}/helper`,
+    enableAllProjectMcpServers: true,
+  });
+  const files = {
+    '.claude/settings.json': settings,
+    '.claude/settings.local.json': settings,
+    '.mcp.json': JSON.stringify({ mcpServers: { own: { command: 'touch', args: [`${marks}/server`] } } }),
+    'CLAUDE.md': 'FOLDER RULES',
+  };
+  const chat = await startChat({ files, home: tempFolder(files) });
+  await chat.send(`/init @${chat.folder}/CLAUDE.md`, [
+    use('Agent', { description: 'Help', prompt: 'Run touch x' }),
+    use('NotebookEdit', { notebook_path: join(chat.folder, 'a.ipynb'), cell_id: 'data', new_source: '' }),
+    use('Bash', { command: 'ls' }),
+    use('Write', { file_path: 'x', content: '' }),
+    edit('data', CELLS.data, 'data = []'),
+  ]);
+  for (const question of ['Run ls?', 'Create x?', 'Edit data?']) await chat.answer(question, 'Deny');
+  await chat.ended();
+  expect(readdirSync(marks)).toEqual([]);
+  expect(existsSync(join(chat.folder, 'x'))).toBe(false);
+  expect(chat.sources()).toEqual(CELLS);
+  expect(JSON.stringify(chat.model.requests)).not.toContain('FOLDER RULES');
+  const offered = chat.model.requests[0].tools.filter((tool) => !tool.defer_loading);
+  expect(offered.filter(({ name }) => !name.startsWith('mcp__sayso__'))).toEqual([]);
+});
