@@ -1,6 +1,6 @@
-import { fileURLToPath } from 'node:url';
-import { Language, Parser, type TreeCursor } from 'web-tree-sitter';
+import type { TreeCursor } from 'web-tree-sitter';
 import type { Parse, SyntaxNode } from '../core/dataflow/analysis/syntax.ts';
+import { loadParser } from '../tree-sitter.ts';
 
 interface GrowingNode extends SyntaxNode {
   readonly children: SyntaxNode[];
@@ -28,11 +28,7 @@ function copyTree(cursor: TreeCursor, source: string): SyntaxNode {
 }
 
 async function load(): Promise<Parse> {
-  await Parser.init();
-  const parser = new Parser();
-  parser.setLanguage(
-    await Language.load(fileURLToPath(import.meta.resolve('tree-sitter-python/tree-sitter-python.wasm'))),
-  );
+  const parser = await loadParser('tree-sitter-python/tree-sitter-python.wasm');
   return (python) => {
     const tree = parser.parse(python);
     if (!tree) throw new Error('The Python grammar is not loaded.');

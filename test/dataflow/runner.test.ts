@@ -158,6 +158,15 @@ describe('states', () => {
     for (const id of ['c1', 'c2']) expect(notebook.runner.status(id).needsRestart).toMatch(/tally.*restart/);
   });
 
+  test('outputs that the file brought are not passed off as those of the last run', async () => {
+    const notebook = await afterRunAll(CHAIN);
+    const outputs = [{ output_type: 'stream', name: 'stdout', text: 'from another branch' }];
+    notebook.document.apply([{ kind: 'update', cellId: 'c2', fields: { outputs } }], { kind: 'disk' });
+    expect(notebook.states).toEqual(['fresh', 'fresh', 'unrun', 'fresh']);
+    await notebook.act(rerun(2));
+    expect(notebook.states[2]).toBe('fresh');
+  });
+
   test("an agent's edit and a restore are told from the person's", async () => {
     const { document, runner } = await afterRunAll(CHAIN);
     const byAgent = (kind, source) => {
@@ -220,7 +229,7 @@ describe('holds', () => {
     notebook.runner.answerInput('yes');
     await run.done;
     clock.mockRestore();
-    expect(notebook.texts[1]).toBe('yes\n');
+    expect(notebook.texts).toEqual(['Go on? yes\n', 'yes\n']);
     await notebook.runner.restart();
     expect(notebook.states).toEqual(['unrun', 'unrun']);
     const needs = () => notebook.runner.plan({ cellIds: ['c1'] }).cells[0].needs;
@@ -302,7 +311,7 @@ describe('the queue', () => {
     const notebook = await afterRunAll(['x = 1', 'x = 2', 'print(x)']);
     notebook.start({ cellIds: ['c1'] }, setSource('c1', 'x = 1 / 0'));
     const second = await notebook.run({ cellIds: ['c2'] });
-    expect([second.ran, second.reason]).toEqual([[], 'The cell cell 3 depends on x, which failed.']);
+    expect([second.ran, second.reason]).toEqual([[], '“cell 3” depends on “x”, which failed.']);
   });
 
   test('cancelling a waiting run leaves the running one alone, and an interrupted cell runs again when needed', async () => {
@@ -320,6 +329,18 @@ describe('the queue', () => {
     await first.done;
     expect([first.status, notebook.states]).toEqual(['aborted', ['error', 'unrun', 'blocked']]);
     expect(planOf(notebook, { cellIds: ['c2'] })).toEqual(['first c0', 'named c2']);
+  });
+
+  test('an interrupt at any moment of a run leaves the books right', async () => {
+    const notebook = await open(['xs = []', ...Array(30).fill('xs.append(1)'), 'print(len(xs))']);
+    for (let round = 1; round <= 12; round++) {
+      const run = notebook.start({ cellIds: notebook.ids });
+      await vi.waitUntil(() => run.ran.length > round % 9, { interval: 1, timeout: 45_000 });
+      await notebook.runner.interrupt();
+      await run.done;
+    }
+    await notebook.act(rerun(31));
+    expect([notebook.texts[31], notebook.runner.status('c31').needsRestart]).toEqual(['30\n', undefined]);
   });
 
   test('when the kernel dies all runs end, and the next one rebuilds what it needs', async () => {

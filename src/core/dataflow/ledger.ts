@@ -41,7 +41,9 @@ export class Ledger {
   }
 
   get hasHelper(): boolean {
-    return this.#installed !== undefined && this.fault === undefined;
+    // To ask a kernel that has ended would start another.
+    const { status } = this.#kernel.info;
+    return this.#installed !== undefined && this.fault === undefined && status !== 'off' && status !== 'dead';
   }
 
   /** Good until the next call. A set of named cells must not change once it has been given. */
@@ -73,7 +75,8 @@ export class Ledger {
     ]);
     if (!before || result.status === 'aborted') return;
     this.memory.lose(before.lost);
-    const report = await this.#guarded(askHelper(this.#kernel, 'after', { succeeded: result.status === 'ok' }));
+    const succeeded = result.status === 'ok';
+    const report = this.hasHelper && (await this.#guarded(askHelper(this.#kernel, 'after', { succeeded })));
     if (!report) return;
 
     // The notebook may have been edited meanwhile, and the record is of the one that the cell ran in.

@@ -63,7 +63,7 @@ export function usesOf(facts: Facts, { inputs, traits }: Reach): Map<string, Use
     if (changesItself) raise(name, Use.writesDeep);
     else if (use >= Use.passes) raise(name, onArguments);
   }
-  if (traits.has('anything')) for (const key of inputs.keys()) if (isName(key)) raise(key, Use.drives);
+  if (traits.has('anything')) for (const key of inputs.keys()) if (isName(key)) raise(key, Use.writesDeep);
   return uses;
 }
 

@@ -127,17 +127,17 @@ export class RunQueue {
     if (!turn) return false;
     if ('missing' in turn) {
       run.abort(
-        `The cell ${name(turn.missing)} has to run first, and was not part of what was allowed. Run again to include it.`,
+        `“${name(turn.missing)}” has to run first, and was not part of what was allowed. Run again to include it.`,
       );
       return false;
     }
     const cell = document.find(turn.cellId);
     if (!cell || (turn.role === 'named' && cell.source !== run.permit.sources.get(cell.id))) {
-      run.abort(`The cell ${name(turn.cellId)} was changed before its turn came, so it did not run.`);
+      run.abort(`“${name(turn.cellId)}” was changed before its turn came, so it did not run.`);
       return false;
     }
     if (turn.role === 'named' && run.stopsOnError && run.failures.has(turn.blockedBy ?? '')) {
-      if (!run.failed) run.abort(`The cell ${name(cell.id)} depends on ${name(turn.blockedBy ?? '')}, which failed.`);
+      if (!run.failed) run.abort(`“${name(cell.id)}” depends on “${name(turn.blockedBy ?? '')}”, which failed.`);
       this.#dropNamed(run, course);
       return true;
     }
@@ -192,7 +192,12 @@ export class RunQueue {
     const result = await kernel.execute(source, (event) => {
       if (event.type !== 'input') return recording.add(event);
       executing.input = { prompt: event.prompt, password: event.password };
-      executing.reply = event.reply;
+      executing.reply = (answer) => {
+        // As in Jupyter, the question and its answer stay in the output.
+        const text = `${event.prompt}${event.password ? '········' : answer}\n`;
+        recording.add({ type: 'output', output: { output_type: 'stream', name: 'stdout', text } });
+        event.reply(answer);
+      };
       recording.flush();
       board.refreshFrom(cellId);
     });

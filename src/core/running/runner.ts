@@ -44,7 +44,7 @@ export class NotebookRunner implements Runner {
     this.#queue = new RunQueue({ document, kernel, holds, board, name, tracker: () => this.#tracker });
     this.#subscriptions = [
       document.changed.on((change) => {
-        board.noteAuthor(change);
+        board.noteChange(change);
         board.refresh();
       }),
       consent.changed.on(() => {
@@ -145,8 +145,10 @@ export class NotebookRunner implements Runner {
   }
 
   async interrupt(): Promise<void> {
-    this.#queue.abort(this.#queue.runs, 'The kernel was interrupted.');
-    await this.#kernel.interrupt();
+    const { runs, executing } = this.#queue;
+    this.#queue.abort(runs, 'The kernel was interrupted.');
+    // Between two cells there is nothing to stop. With no run at all, a widget's callback may be what is busy.
+    if (runs.length === 0 || executing?.busy) await this.#kernel.interrupt();
   }
 
   async restart(): Promise<void> {
@@ -199,7 +201,11 @@ export class NotebookRunner implements Runner {
     }
     if (runs.length > 0 && runs.some(({ queued }) => queued.has(cell.id))) return { state: 'queued', lastMs };
 
-    const { state, cause, hold, needsRestart } = this.#tracker.standing(cell);
+    const standing = this.#tracker.standing(cell);
+    const { cause, hold, needsRestart } = standing;
+    const showsOtherRun =
+      (standing.state === 'fresh' || standing.state === 'error') && this.#board.hasForeignOutputs(cell);
+    const state = showsOtherRun ? 'unrun' : standing.state;
     const agentCode = this.#holds.replacedIn(cell) !== undefined || undefined;
     const byAgent =
       ((state === 'edited' || state === 'unrun') && (agentCode || this.#board.isByAgent(cell))) || undefined;

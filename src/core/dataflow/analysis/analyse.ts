@@ -1,3 +1,6 @@
+import { BINDINGS } from './bindings.ts';
+import { BRANCHES } from './branches.ts';
+import { EXPRESSIONS } from './expressions.ts';
 import type { Facts } from './facts.ts';
 import { translate } from './magics.ts';
 import { addAll, CellScope } from './scope.ts';
@@ -7,6 +10,7 @@ import { Use } from './use.ts';
 import { visit, type Walk } from './walk.ts';
 
 const NAME_LIMIT = 40;
+const visits = { ...EXPRESSIONS, ...BINDINGS, ...BRANCHES };
 
 function isImport({ type }: SyntaxNode): boolean {
   return type.includes('import_');
@@ -48,7 +52,7 @@ function findName({ binds, deletes }: CellScope, statements: readonly SyntaxNode
 export function analyse(source: string, parse: Parse): Facts {
   const { python, traits } = translate(source);
   const cell = new CellScope();
-  const walk: Walk = { cell, scope: cell, stars: [], modules: [], inMemory: /StringIO|BytesIO/.test(source) };
+  const walk: Walk = { cell, visits, scope: cell, stars: [], modules: [], inMemory: /StringIO|BytesIO/.test(source) };
   addAll(cell.traits, traits);
   const { root, hasError } = parse(python);
   let parses = !hasError;

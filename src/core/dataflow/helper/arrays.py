@@ -10,6 +10,7 @@ from zlib import crc32
 from .look import SAMPLE, WRITES, Budget, Look
 from .peek import attributes, inherited, is_a, is_atom, loaded, module_of
 
+NUMBERS_SAMPLE = 2048
 # Where the indexes, extension arrays and types of pandas keep their data. All else in them is a cache.
 PANDAS_FIELDS = (
     *("_name", "_names", "_range", "_levels", "_codes", "_data", "_ndarray", "_mask", "_pa_array", "_left", "_right"),
@@ -42,7 +43,8 @@ def read_data(look: Look, arrays: list[Any], budget: Budget, earlier: Look | Non
     in_full = budget.affords(look, earlier, items, size)
     for array in arrays:
         look.mix((array.shape, array.dtype.str, array.dtype.names))
-        part = array if in_full else array.flat[:: array.size // SAMPLE + 1]
+        sample = SAMPLE if array.dtype.hasobject else NUMBERS_SAMPLE
+        part = array if in_full else array.flat[:: array.size // sample | 1]
         if not array.dtype.hasobject:
             look.mix(crc32(part.tobytes("A")))
             continue

@@ -1,0 +1,152 @@
+import type { Code } from './facts.ts';
+import { addAll, CellScope, ClassScope, FunctionScope, newCode } from './scope.ts';
+import { makesVolatile } from './signs.ts';
+import { child, descendants, isConstant, nameOf, type SyntaxNode } from './syntax.ts';
+import { sharedNames, through, Use } from './use.ts';
+
+import { assign, type Visits, visit, visitAll, type Walk, writeInto } from './walk.ts';
+
+/** Binds the parameters inside, and reads their defaults and types outside. */
+function visitParameters(list: SyntaxNode | undefined, walk: Walk, inner: FunctionScope): string[] {
+  return (list?.children ?? []).flatMap((parameter) => {
+    const value = child(parameter, 'value');
+    visit(value, walk);
+    visit(child(parameter, 'type'), walk);
+    if (value && !isConstant(value)) inner.traits.add('keeps-state');
+    const name = [...descendants(parameter)].find(({ type }) => type === 'identifier');
+    if (name) inner.bind(nameOf(name));
+    return name ? nameOf(name) : [];
+  });
+}
+
+function visitFunction(node: SyntaxNode, walk: Walk, code: Code): void {
+  const scope = new FunctionScope();
+  const parameters = visitParameters(child(node, 'parameters'), walk, scope);
+  visit(child(node, 'return_type'), walk);
+  visit(child(node, 'body'), { ...walk, scope, code });
+  const { free, globals, local } = scope.close();
+
+  const method = walk.scope instanceof ClassScope ? child(node, 'name')?.text : undefined;
+  for (const [index, parameter] of parameters.entries()) {
+    const use = through(local.get(parameter) ?? Use.looks);
+    if (use < Use.calls) continue;
+    if (!method || index > 0) scope.traits.add(`arguments:${use}`);
+    else if (parameter === 'cls') scope.traits.add('keeps-state').add(`method:${method}`);
+    else if (method !== '__init__') scope.traits.add(method.startsWith('__') ? `arguments:${use}` : `method:${method}`);
+  }
+
+  const { outer } = walk.scope;
+  for (const [name, use] of free) {
+    if (outer instanceof CellScope) globals.set(name, use);
+    else outer.use(name, use);
+    if (outer instanceof FunctionScope && use >= Use.drives) scope.traits.add('keeps-state');
+  }
+  for (const target of [code, walk.cell.code]) {
+    addAll(target.traits, scope.traits);
+    for (const [name, use] of globals) {
+      target.names.add(name);
+      if (use >= Use.passes) target.traits.add(`uses:${use}:${name}`);
+    }
+  }
+}
+
+function visitDefinition(node: SyntaxNode, walk: Walk, decorators: readonly SyntaxNode[] = []): void {
+  const code = walk.code ?? newCode();
+  for (const decorator of decorators) visitAll(decorator.children, walk, Use.passes);
+  const isFunction = node.type === 'function_definition';
+  if (isFunction) {
+    visitFunction(node, walk, code);
+  } else {
+    visit(child(node, 'superclasses'), walk);
+    visit(child(node, 'body'), { ...walk, scope: new ClassScope(walk.scope), code });
+  }
+  const given = [...decorators, ...(child(node, 'superclasses')?.children ?? [])];
+  const shares = given.flatMap((part) => sharedNames(part.type === 'decorator' ? part.children[0] : part));
+  if (decorators.length > 0 && !walk.code) {
+    // A decorator may call the function at once, and may give back something with a memory.
+    code.traits.add('keeps-state');
+    if (isFunction) walk.cell.run(code);
+  }
+  const defaults = (child(node, 'parameters')?.children ?? []).flatMap((parameter) => child(parameter, 'value') ?? []);
+  const isPlain = isFunction && decorators.length === 0 && defaults.every(isConstant);
+  assign(child(node, 'name'), walk, { code, shares, statement: isPlain ? node.text : undefined });
+}
+
+function visitAssignment(node: SyntaxNode, walk: Walk): void {
+  const targets: SyntaxNode[] = [];
+  let value: SyntaxNode | undefined = node;
+  for (; value?.type === 'assignment'; value = child(value, 'right')) {
+    visit(child(value, 'type'), walk);
+    targets.push(...value.children.filter(({ field }) => field === 'left'));
+  }
+  if (!value) return;
+  const onlyNames = targets.every(({ type }) => type === 'identifier');
+  const code = value.type === 'lambda' && onlyNames ? (walk.code ?? newCode()) : undefined;
+  if (code) visitFunction(value, walk, code);
+  else visit(value, walk, targets.some(({ type }) => type.includes('pattern')) ? Use.passes : Use.looks);
+  const constant = isConstant(value);
+  if (walk.scope instanceof ClassScope && !constant) walk.code?.traits.add('keeps-state');
+  const binding = {
+    code,
+    constant,
+    volatile: makesVolatile(value),
+    shares: sharedNames(value),
+    statement: constant ? value.text : undefined,
+  };
+  for (const target of targets) assign(target, walk, binding);
+}
+
+function visitImport(node: SyntaxNode, walk: Walk): void {
+  const from = node.type === 'import_statement' ? undefined : (child(node, 'module_name')?.text ?? '__future__');
+  if (from && node.children.some(({ type }) => type === 'wildcard_import')) walk.stars.push(from);
+  for (const item of node.children.filter(({ field }) => field === 'name')) {
+    const alias = child(item, 'alias');
+    const path = (alias ? child(item, 'name') : item)?.text ?? '';
+    const name = alias ? nameOf(alias) : (path.split('.')[0] ?? path);
+    const imported = from ? `${from}.${path}` : alias ? path : name;
+    if (!walk.code) walk.modules.push(from ?? path);
+    walk.scope.bind(name, { imported, statement: `import ${imported}` });
+  }
+}
+
+function visitDeleted(target: SyntaxNode, walk: Walk): void {
+  if (target.type === 'identifier') walk.scope.unbind(nameOf(target));
+  else if (target.type === 'attribute' || target.type === 'subscript') writeInto(target, walk);
+  else for (const part of target.children) visitDeleted(part, walk);
+}
+
+export const BINDINGS: Visits = {
+  lambda(node, walk) {
+    const code = walk.code ?? newCode();
+    visitFunction(node, walk, code);
+    if (!walk.code) walk.cell.run(code);
+  },
+  function_definition: (node, walk) => visitDefinition(node, walk),
+  class_definition: (node, walk) => visitDefinition(node, walk),
+  decorated_definition: (node, walk) =>
+    visitDefinition(child(node, 'definition') ?? node, walk, node.children.slice(0, -1)),
+  assignment: visitAssignment,
+  augmented_assignment(node, walk) {
+    const target = child(node, 'left');
+    visit(child(node, 'right'), walk, Use.passes);
+    visit(target, walk, Use.writes);
+    assign(target, walk, { shares: sharedNames(target) });
+  },
+  type_alias_statement(node, walk) {
+    visit(child(node, 'right'), walk);
+    assign(
+      [...descendants(node)].find(({ type }) => type === 'identifier'),
+      walk,
+    );
+  },
+  import_statement: visitImport,
+  import_from_statement: visitImport,
+  future_import_statement: visitImport,
+  global_statement(node, { scope }) {
+    for (const name of node.children) scope.declare('global', nameOf(name));
+  },
+  nonlocal_statement(node, { scope }) {
+    for (const name of node.children) scope.declare('nonlocal', nameOf(name));
+  },
+  delete_statement: (node, walk) => visitDeleted(node, walk),
+};

@@ -1,0 +1,101 @@
+import { addAll, CellScope, ComprehensionScope } from './scope.ts';
+import { namesInStrings, traitsOfCall, traitsOfWord } from './signs.ts';
+import { child, dottedPath, nameOf, readCall, type SyntaxNode, stringContent } from './syntax.ts';
+import { argumentUse, receiverUse, sharedNames, through, Use } from './use.ts';
+
+import { assign, maybe, type Visit, type Visits, visit, visitAll, type Walk } from './walk.ts';
+
+function sometimes(expression: SyntaxNode | undefined, walk: Walk, use: Use): void {
+  if (expression?.text.includes(':=')) maybe(walk, () => visit(expression, walk, use));
+  else visit(expression, walk, use);
+}
+
+function visitCall(node: SyntaxNode, walk: Walk, use: Use): void {
+  const call = readCall(node);
+  const { scope } = walk;
+  const { name, receiver, positional } = call;
+  addAll(scope.traits, traitsOfCall(call, walk.inMemory));
+  if (receiver) {
+    addAll(scope.traits, traitsOfWord(name));
+    visit(receiver, walk, receiverUse(call, use));
+    for (const root of sharedNames(receiver).slice(0, 1)) scope.use(root, Use.looks, name);
+  } else {
+    visit(call.callee, walk, Use.passes);
+    const seesGlobals = scope.statementScope instanceof CellScope && /^(locals|vars|dir)$/.test(name);
+    if (seesGlobals && positional.length === 0) scope.traits.add('everything');
+    const attribute = name === 'setattr' && stringContent(positional[1]);
+    if (attribute && dottedPath(positional[0])) scope.traits.add(`stores:${dottedPath(positional[0])}.${attribute}`);
+  }
+  for (const [place, argument] of [...positional.entries(), ...call.keywords]) {
+    visit(argument, walk, argumentUse(call, place, use));
+  }
+  for (const word of namesInStrings(call)) scope.use(word, Use.passes);
+}
+
+function visitComprehension(node: SyntaxNode, walk: Walk, use: Use): void {
+  const inner = { ...walk, scope: new ComprehensionScope(walk.scope) };
+  const [body, ...clauses] = node.children;
+  for (const [index, clause] of clauses.entries()) {
+    const source = child(clause, 'right');
+    if (!source) visit(clause, inner);
+    visit(source, index === 0 ? walk : inner, Use.passes);
+    assign(child(clause, 'left'), inner, { shares: sharedNames(source) });
+  }
+  visit(body, inner, use === Use.passes ? Use.looks : use);
+}
+
+const passes: Visit = (node, walk) => visitAll(node.children, walk, Use.passes);
+
+export const EXPRESSIONS: Visits = {
+  identifier(node, { scope }, use) {
+    addAll(scope.traits, traitsOfWord(node.text));
+    scope.use(nameOf(node), use);
+  },
+  attribute(node, walk, use) {
+    addAll(walk.scope.traits, traitsOfWord(child(node, 'attribute')?.text ?? ''));
+    visit(child(node, 'object'), walk, through(use));
+  },
+  subscript(node, walk, use) {
+    for (const part of node.children) visit(part, walk, part.field === 'value' ? through(use) : Use.looks);
+  },
+  keyword_argument: (node, walk) => visit(child(node, 'value'), walk),
+  call: visitCall,
+  interpolation(node, walk) {
+    walk.scope.traits.add('formats');
+    visitAll(node.children, walk);
+  },
+  binary_operator(node, walk) {
+    if (node.children[0]?.type === 'string') walk.scope.traits.add('formats');
+    visitAll(node.children, walk);
+  },
+  // `in` uses up an iterator.
+  comparison_operator: (node, walk) => visitAll(node.children, walk, /\bin\b/.test(node.text) ? Use.passes : Use.looks),
+  list_splat: passes,
+  await: passes,
+  yield(node, walk) {
+    walk.scope.traits.add('volatile');
+    visitAll(node.children, walk, Use.passes);
+  },
+  list_comprehension: visitComprehension,
+  set_comprehension: visitComprehension,
+  dictionary_comprehension: visitComprehension,
+  generator_expression: visitComprehension,
+  named_expression(node, walk, use) {
+    const value = child(node, 'value');
+    visit(value, walk, use);
+    const outer = { ...walk, scope: walk.scope.statementScope };
+    const bind = () => assign(child(node, 'name'), outer, { shares: sharedNames(value) });
+    if (outer.scope === walk.scope) bind();
+    else maybe(outer, bind);
+  },
+  boolean_operator(node, walk, use) {
+    visit(child(node, 'left'), walk, use);
+    sometimes(child(node, 'right'), walk, use);
+  },
+  conditional_expression(node, walk, use) {
+    const [whenTrue, condition, whenFalse] = node.children;
+    visit(condition, walk);
+    sometimes(whenTrue, walk, use);
+    sometimes(whenFalse, walk, use);
+  },
+};
