@@ -23,7 +23,7 @@ function refresh(doing, folder, inputs, work) {
 
 export function prepareProduct() {
   refresh('Installing packages', join(root, 'node_modules'), ['package-lock.json'], () =>
-    run('npm', 'ci', '--include=dev', '--no-audit', '--no-fund'),
+    run('npm', 'ci', '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund'),
   );
   const sources = readdirSync(join(root, 'src'), { recursive: true, encoding: 'utf8' })
     .map((path) => join('src', path))

@@ -1,4 +1,5 @@
 import { messageOf } from '../core/errors.ts';
+import type { Visit } from '../server/http/control.ts';
 import type { RunningServer } from '../server/server.ts';
 import { locate, type Options } from './options.ts';
 import { visitRunning } from './running.ts';
@@ -11,17 +12,12 @@ export async function serve(path: string, options: Options): Promise<RunningServ
   const { root, notebook } = locate(path);
   const visit = { notebook, open: options.open ?? true, agentToken: options.json ?? false };
 
-  const running = await visitRunning(root, visit);
-  if (running) {
-    const ignored = [options.port, options.mode, options.python, options.jupyterUrl].some(Boolean);
-    console.log(options.json ? JSON.stringify(running) : `Sayso already serves ${root} at ${running.url}`);
-    if (ignored)
-      console.error('sayso: The Sayso that already serves this folder keeps the options that it started with.');
-    return null;
-  }
+  const handOver = (): Promise<boolean> => handOverTo(root, visit, options);
+  if (await handOver()) return null;
 
   const { startServer } = await import('../server/server.ts');
-  const server = await startServer({ ...options, root, jupyterToken: process.env.JUPYTER_TOKEN });
+  const server = await startServer({ ...options, root, jupyterToken: process.env.JUPYTER_TOKEN }, handOver);
+  if (!server) return null;
   const addresses = await server.greet(visit).catch(async (error: unknown) => {
     await server.close();
     throw error;
@@ -41,6 +37,17 @@ export async function serve(path: string, options: Options): Promise<RunningServ
     console.log(`Sayso is serving ${root}\n\n  ${addresses.url}\n\nPress Ctrl-C to stop.`);
   }
   return server;
+}
+
+/** False where no Sayso serves the folder. */
+async function handOverTo(root: string, visit: Visit, options: Options): Promise<boolean> {
+  const running = await visitRunning(root, visit);
+  if (!running) return false;
+  console.log(options.json ? JSON.stringify(running) : `Sayso already serves ${root} at ${running.url}`);
+  if ([options.port, options.mode, options.python, options.jupyterUrl].some(Boolean)) {
+    console.error('sayso: The Sayso that already serves this folder keeps the options that it started with.');
+  }
+  return true;
 }
 
 /** Ctrl-C under npm comes twice, so a second signal doesn't cut the saving short. */

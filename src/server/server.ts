@@ -1,4 +1,5 @@
 import type { Server } from 'node:http';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Hono } from 'hono';
 import open from 'open';
 import { WebSocketServer } from 'ws';
@@ -14,6 +15,9 @@ import { mcpRoutes } from './mcp/http-endpoint.ts';
 import { servePipe } from './mcp/pipe.ts';
 import { servePage } from './pages/page-socket.ts';
 import { createServices } from './services.ts';
+
+/** Time for a Sayso that has just taken the port to say so. */
+const RIVAL_MS = 250;
 
 export interface ServerOptions extends KernelOptions {
   /** With none or 0, the folder's last port if that is free, else any. */
@@ -32,16 +36,26 @@ export interface RunningServer {
   close(): Promise<void>;
 }
 
-export async function startServer(options: ServerOptions): Promise<RunningServer> {
+/** Null where `findRival` finds that another Sayso has taken the folder in the meantime. */
+export async function startServer(
+  options: ServerOptions,
+  findRival: () => Promise<boolean>,
+): Promise<RunningServer | null> {
   const { root } = options;
   const instance = instanceFile(root);
   const kernels = await openKernels(options);
   const { server, port } = await takePort(options.port, instance.read().port);
+  // Two that start together both go for the folder's port, so the port is the lock.
+  if (port !== instance.read().port && (await findRival())) {
+    server.close();
+    return null;
+  }
+  const controlToken = newSecret();
+  instance.write({ port, running: { pid: process.pid, token: controlToken } });
   const mcp = mcpUrlOn(port);
   const services = createServices(root, kernels, mcp, options.mode);
   const { workspace, presence, gate, agents, sessions } = services;
   const credentials = new PageCredentials(root);
-  const controlToken = newSecret();
 
   const greet = async (visit: Visit, key?: string): Promise<Addresses> => {
     const path = visit.notebook === null ? null : (await workspace.open(visit.notebook)).path;
@@ -80,7 +94,6 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
       ['/control/mcp', toPipe],
     ]),
   );
-  instance.write({ port, running: { pid: process.pid, token: controlToken } });
 
   const runners = new Set<{ runs: readonly unknown[] }>();
   workspace.opened.on(({ runner }) => runners.add(runner));
@@ -101,7 +114,7 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
 }
 
 async function takePort(wanted: number | undefined, last: number): Promise<{ server: Server; port: number }> {
-  if (!wanted) return listen(last).catch(() => listen(0));
+  if (!wanted) return listen(last).catch(() => sleep(RIVAL_MS).then(() => listen(0)));
   return listen(wanted).catch((error: NodeJS.ErrnoException) => {
     const cause = error.code === 'EADDRINUSE' ? 'is already in use' : `can't be used (${error.code})`;
     throw new Error(`Port ${wanted} ${cause}. Choose another with --port, or let Sayso pick one with --port 0.`);

@@ -90,7 +90,7 @@ test('a run that outlasts its call runs once, and jupyter_wait brings its result
   });
 });
 
-test('sayso mcp starts a server where there is none, and a second one joins it', async () => {
+test('two sayso mcp that start together share one server, which outlives the first', async () => {
   const place = { folder: tempFolder(files), home: tempFolder() };
   const running = () => {
     const folders = join(place.home, 'sayso/folders');
@@ -100,12 +100,12 @@ test('sayso mcp starts a server where there is none, and a second one joins it',
     process.kill(running().pid);
     await expect.poll(running).toBeNull();
   });
-  const first = await overStdio(place, 'First', {}, ['--no-open', '--mode', 'auto', '--python', PYTHON]);
+  const args = ['--no-open', '--mode', 'auto', '--python', PYTHON];
+  const [first, second] = await Promise.all(['First', 'Second'].map((name) => overStdio(place, name, {}, args)));
   await first.call('open_notebook', { path: 'book.ipynb' });
   await first.edit('a', 'a = 41', { run: true });
   await first.client.close();
 
-  const second = await overStdio(place, 'Second');
   const { results } = await second.call('insert_cell', { notebookPath: 'book.ipynb', source: 'a + 1', run: true });
   expect(results).toMatchObject([{ outputSummary: '42' }]);
 });

@@ -137,3 +137,12 @@ test("an agent's cell sees what the person ran, and its variables can be listed"
     notFound: ['x.pop()'],
   });
 });
+
+test("to sweep over cells is not to pick them: a cell that runs only by hand, or holds an agent's code, asks", async () => {
+  const world = await openGate({ ...CHAIN, other: { source: '0', metadata: { sayso: { run_only_by_hand: true } } } });
+  await world.agent('ask').edit('a', 'a = 50');
+  const { prompt } = world.run({ cells: ['a', 'other'], sweep: true });
+  expect(prompt.held.map(({ needs }) => needs)).toEqual([['agent-code'], ['by-hand']]);
+  await world.run({ cells: ['a', 'other'] }).run.done;
+  expect([world.count('a'), world.count('other')]).toEqual([1, 2]);
+});

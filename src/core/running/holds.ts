@@ -43,8 +43,8 @@ export class Holds {
   needsOf(candidate: Candidate, role: PlannedCell['role']): PlannedCell['needs'] {
     const { cell } = candidate;
     const needs: PlannedCell['needs'][number][] = this.replacedIn(cell) === undefined ? [] : ['agent-code'];
-    if (role === 'named') return needs;
     if (runsOnlyByHand(cell)) needs.push('by-hand');
+    if (role === 'named') return needs;
     if (this.#isCostly(candidate) && !this.#consent.allowsCostly(cell.id, cell.source)) needs.push('costly');
     return needs;
   }

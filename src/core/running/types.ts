@@ -43,7 +43,7 @@ export interface PlannedCell {
   readonly lastMs?: number;
   /** Hints from the syntax, each able to follow "appears to", such as "write files". */
   readonly effects: readonly string[];
-  /** Why it needs a yes of its own. A named cell has only `agent-code` here. */
+  /** Why it needs a yes of its own. A named cell never has `costly` here. */
   readonly needs: readonly Exclude<Hold, 'person-edit'>[];
   /** With `agent-code`: the source that the agent replaced. */
   readonly replaced?: string;

@@ -2,9 +2,8 @@ import type { ShownChange } from '../approval/card.ts';
 import type { Proposal } from '../approval/decide.ts';
 import type { NotebookNeed } from '../approval/modes.ts';
 import { SaysoError } from '../errors.ts';
-import { runsOnlyByHand } from '../notebook/cell.ts';
 import type { Operation } from '../notebook/operations.ts';
-import type { PlannedCell, Run, RunIntent, RunPlan } from '../running/types.ts';
+import type { Run, RunIntent, RunPlan } from '../running/types.ts';
 import type { OpenNotebook } from '../workspace.ts';
 import {
   type Change,
@@ -70,20 +69,16 @@ export class CellsJob implements Job<Run | null> {
   }
 
   check(): Proposal {
-    const { document, path } = this.notebook;
+    const { path } = this.notebook;
     const resolved = this.#resolve();
     const changes = this.#landed ?? this.#show(resolved);
     const plan = this.#plan(resolved.map(({ operation }) => operation));
     const needs = new Set<NotebookNeed>(this.#wish.changes.map(needOf));
     if (plan || this.#wish.changes.length === 0) needs.add('run');
-    const byHand = ({ cellId }: PlannedCell): boolean => {
-      const cell = document.find(cellId);
-      return cell !== undefined && runsOnlyByHand(cell);
-    };
     return {
       subject: { kind: 'cells', notebookPath: path, changes, applied: this.hasLanded, plan },
       needs: [...needs],
-      alwaysAsks: plan?.cells.some(byHand),
+      alwaysAsks: plan?.cells.some(({ needs }) => needs.includes('by-hand')),
     };
   }
 

@@ -22,7 +22,12 @@ export interface Call {
 export type Passage<Done> =
   /** `card` is null where nothing had to be asked. `done` is absent where the person's own run did the job. */
   | { readonly passed: true; readonly card: Answered | null; readonly done?: Done }
-  | { readonly passed: false; readonly proposalId: string; readonly reason: string | null };
+  | {
+      readonly passed: false;
+      readonly proposalId: string;
+      readonly reason: string | null;
+      readonly by: 'person' | 'sayso';
+    };
 
 /** The one path that every request takes: check, decide, wait, check again, apply, record. */
 export class Checkpoint {
@@ -58,7 +63,7 @@ export class Checkpoint {
     const card = await this.#cards.ask(session, job, signal, (answered) => this.#record(call, job, answered));
     const { settlement, proposalId } = card;
     if (settlement.kind === 'withdrawn') throw cancelled();
-    if (settlement.kind === 'deny') return { passed: false, proposalId, reason: settlement.reason };
+    if (settlement.kind === 'deny') return { passed: false, proposalId, ...settlement };
     if (settlement.kind === 'joined') return { passed: true, card };
 
     if (job.notebook) await this.#presence.collectTyping(job.notebook.path);

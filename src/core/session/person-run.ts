@@ -15,6 +15,8 @@ export interface RunPrompt {
 
 export interface PersonRun {
   readonly cells: readonly string[] | 'all' | 'stale';
+  /** The cells were not picked one by one, as with Run all above. */
+  readonly sweep?: boolean;
   readonly only?: boolean;
   readonly confirm?: string;
   readonly rememberCostly?: boolean;
@@ -37,10 +39,10 @@ export function runForPerson(
     return request ? [{ cellId, name, agentName: request.card.agentName, request }] : [];
   });
   // To pick a cell and run it is to say yes to it. To run them all is not.
-  const picked = typeof wish.cells !== 'string';
-  const held = cells.filter(
-    ({ cellId, role, needs }) => needs.length > 0 && !(picked && role === 'named') && !askingToRun(cellId),
-  );
+  const picked = typeof wish.cells !== 'string' && !wish.sweep;
+  const held = cells
+    .filter(({ cellId, role }) => !(picked && role === 'named') && !askingToRun(cellId))
+    .filter(({ needs }) => needs.length > 0);
 
   if (waiting.length > 0 || held.length > 0) {
     const shown = [
@@ -101,5 +103,5 @@ function startTogether(
 function namedCells({ document, runner }: OpenNotebook, cells: PersonRun['cells']): readonly string[] {
   if (typeof cells !== 'string') return cells;
   const ids = document.cells.map(({ id }) => id);
-  return cells === 'all' ? ids : ids.filter((id) => ['stale', 'edited'].includes(runner.status(id).state));
+  return cells === 'all' ? ids : ids.filter((id) => ['stale', 'edited', 'blocked'].includes(runner.status(id).state));
 }

@@ -75,10 +75,12 @@ async function finish(
   const passage = await passing;
   const reader = readerFor(session, around);
   if (passage && !passage.passed) {
-    const { proposalId, reason } = passage;
+    const { proposalId, reason, by } = passage;
     const denial = { status: 'denied', code: 'PROPOSAL_DENIED', proposalId, cellId: job?.targets?.[0] ?? null, reason };
     const landed = job instanceof CellsJob && job.hasLanded;
-    return { payload: { ...(await request.denied?.(landed)), ...denial } };
+    const why = by === 'person' ? 'the person chose not to run it yet' : 'it has not run';
+    const kept = landed && { editApplied: true, note: `The change was made, but ${why}.` };
+    return { payload: { ...kept, ...request.denied?.(landed), ...denial } };
   }
 
   const settlement = passage?.card?.settlement;

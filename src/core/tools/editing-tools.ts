@@ -155,13 +155,12 @@ async function change(
 ): Promise<Request> {
   const notebook = await reader.notebook(target.notebookPath);
   const written = changes.filter(({ kind }) => kind === 'insert' || kind === 'update').map(targetOfChange);
-  const note = 'The change was made, but the person chose not to run it yet.';
   return {
     kind: 'cells',
     path: notebook.path,
     changes,
     runIds: target.run ? [...new Set(written)] : [],
-    denied: (landed) => (landed ? { editApplied: true, note, ...describe(notebook) } : {}),
+    denied: (landed) => (landed ? describe(notebook) : {}),
     reply({ run }) {
       const payload = { notebook: notebook.summary, ...describe(notebook) };
       if (!run) return { payload };

@@ -1,11 +1,14 @@
 import stripAnsi from 'strip-ansi';
-import { cellNotFound } from '../errors.ts';
+import { cellNotFound, SaysoError } from '../errors.ts';
 import type { JsonObject } from '../json.ts';
 import { type Access, cellAccess, notebookAccess } from '../notebook/access.ts';
 import type { Cell } from '../notebook/cell.ts';
 import type { Variable } from '../running/types.ts';
 import type { Focus } from '../session/presence.ts';
 import type { OpenNotebook } from '../workspace.ts';
+
+/** A kernel answers only between cells, and a cell can take hours. */
+const BUSY_MS = 15_000;
 
 /** A notebook as an agent may see it: nothing here writes, and hidden cells don't exist. */
 export class NotebookReader {
@@ -76,6 +79,14 @@ export class NotebookReader {
   async variables(names?: readonly string[]): Promise<readonly Variable[]> {
     const { runner, document } = this.#notebook;
     const isHidden = (cellId: string): boolean => document.find(cellId) !== undefined && !this.find(cellId);
-    return (await runner.variables(names)).filter(({ cellIds }) => !cellIds.some(isHidden));
+    const variables = await new Promise<readonly Variable[]>((resolve, reject) => {
+      const message = 'The kernel is busy with a cell. Ask again once that has run.';
+      const timer = setTimeout(() => reject(new SaysoError('KERNEL_UNAVAILABLE', message)), BUSY_MS);
+      runner
+        .variables(names)
+        .then(resolve, reject)
+        .finally(() => clearTimeout(timer));
+    });
+    return variables.filter(({ cellIds }) => !cellIds.some(isHidden));
   }
 }
