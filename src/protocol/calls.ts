@@ -119,7 +119,8 @@ export const callParams = {
   'chat.unqueue': z.object({ sessionId, messageId: z.string() }),
   'chat.stop': z.object({ sessionId }),
   'chat.retry': z.object({ sessionId }),
-  'chat.setModel': z.object({ sessionId, model: z.string() }),
+  /** Null is the agent's default. */
+  'chat.setModel': z.object({ sessionId, model: z.string().nullable() }),
 
   'settings.update': settings.partial(),
   'settings.setApiKey': z.object({ key: z.string().nullable() }),

@@ -150,7 +150,7 @@ test('in Plan nothing changes or runs, also after Keep planning, until the perso
   await chat.ended();
 
   await chat.pickMode('Plan');
-  await chat.send('One more plan', plan, run('mark'));
+  await chat.send('One more plan', use('ExitPlanMode', plan.input), run('mark'));
   await chat.answer('Start on this plan?', 'Start in Auto');
   await chat.ended();
   expect(existsSync(join(folder, 'ran'))).toBe(true);

@@ -46,7 +46,7 @@ export class AcpAgent implements Agent {
   readonly #endpoint: Endpoint;
   /** Empty until the conversation is open. */
   #sessionId = '';
-  #modelOption: { id: string; current: string } | undefined;
+  #modelOption: { id: string; first: string; current: string } | undefined;
   #reply: { id: string; text: string } | null = null;
   #isInterrupted = false;
 
@@ -79,7 +79,7 @@ export class AcpAgent implements Agent {
     this.#isInterrupted = false;
     try {
       let text = `${this.#sessionId ? '' : await this.#open()}${message}`;
-      if (model) await this.#switchModel(model);
+      await this.#switchModel(model);
       while (!this.#isInterrupted) {
         await this.#send(text);
         const refusals = this.#tools.takeRefusals();
@@ -146,9 +146,11 @@ export class AcpAgent implements Agent {
     if (stopReason.startsWith('max_')) throw new AgentFailure(`${name} reached its limit for one turn.`);
   }
 
-  async #switchModel(value: string): Promise<void> {
+  async #switchModel(model: string | null): Promise<void> {
     const option = this.#modelOption;
-    if (!option || option.current === value) return;
+    if (!option) return;
+    const value = model ?? option.first;
+    if (option.current === value) return;
     const { configOptions } = await this.#connection.agent.request('session/set_config_option', {
       sessionId: this.#sessionId,
       configId: option.id,
@@ -160,7 +162,11 @@ export class AcpAgent implements Agent {
   #takeModels(options: readonly SessionConfigOption[] | null | undefined): void {
     const option = options?.find(({ category }) => category === 'model');
     if (option?.type !== 'select') return;
-    this.#modelOption = { id: option.id, current: option.currentValue };
+    this.#modelOption = {
+      id: option.id,
+      first: this.#modelOption?.first ?? option.currentValue,
+      current: option.currentValue,
+    };
     const choices = option.options.flatMap((choice) => ('group' in choice ? choice.options : choice));
     this.#host.offerModels(
       choices.map(({ value, name }) => ({ id: value, name })),

@@ -87,6 +87,11 @@ describe('reading', () => {
     },
   );
 
+  test('files are found by name, also those that git ignores, but no notebook and none of Sayso’s own', async () => {
+    const { text } = setUp({ 'data/d.csv': '', '.git/HEAD': '', '.gitignore': 'data' });
+    expect(await text('find_files', { pattern: '**/*.{csv,ipynb,txt}' })).toBe('./data/d.csv\n');
+  });
+
   test('a search gives file and line, and says what is wrong with a pattern', async () => {
     const { run } = setUp({ 'src/a.py': 'x = 1\nMARKER = 2\n' });
     expect(await run('search_files', { pattern: 'MARK' })).toEqual({

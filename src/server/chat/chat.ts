@@ -54,7 +54,7 @@ export class Chat {
   }
 
   /** From the next message on. */
-  setModel(model: string): void {
+  setModel(model: string | null): void {
     this.#update({ model });
   }
 

@@ -47,7 +47,7 @@ export function createChatService(around: Surroundings): ChatService {
         const { agents, acpAgents } = settings.view();
         const agent = agents.find(({ id }) => id === agentId);
         if (!agent) throw invalid('That agent is not set up. Add it in Settings.');
-        if (model !== null) checkModel(agent, model);
+        checkModel(agent, model);
         const setting = acpAgents.find(({ id }) => id === agentId);
         const session = sessions.create({
           agentName: agent.name,
@@ -84,8 +84,9 @@ function checkMessage({ text }: Params<'chat.send'>['message']): void {
     throw invalid('The message is over 256 KiB. Save the text as a file in the folder, and name that.');
 }
 
-function checkModel({ models }: Pick<ChatDetails, 'models'>, model: string): void {
-  if (!models.some(({ id }) => id === model)) throw invalid(`This agent has no model named ${model}.`);
+function checkModel({ models }: Pick<ChatDetails, 'models'>, model: string | null): void {
+  if (model !== null && !models.some(({ id }) => id === model))
+    throw invalid(`This agent has no model named ${model}.`);
 }
 
 /** The first line, cut between words. */

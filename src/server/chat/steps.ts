@@ -19,7 +19,10 @@ class Refusal extends Error {}
 
 /** Takes a chat agent's tool calls to the gate, and keeps a step for each. */
 export class Steps implements Toolbox, OwnToolHost {
-  readonly tools = [...TOOLS, ...MACHINE_TOOLS];
+  readonly tools = [
+    ...TOOLS.map((tool) => (tool.name === 'jupyter_propose_plan' ? { ...tool, replaces: 'ExitPlanMode' } : tool)),
+    ...MACHINE_TOOLS,
+  ];
   readonly #session: Session;
   readonly #around: Surroundings;
   readonly #turnSignal: () => AbortSignal;
