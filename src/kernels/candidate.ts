@@ -15,6 +15,8 @@ export interface Candidate {
 
 /** A place where kernels are found: this machine, or a Jupyter server. */
 export interface KernelSource {
+  /** The Python that was named on the command line. */
+  readonly named?: Candidate;
   /** All that a notebook in `directory` could use, best first. */
   list(directory: string): Promise<Candidate[]>;
   /** The kernel for Python notebooks that goes before the one that they name. */

@@ -4,10 +4,11 @@ import type { Kernel } from '../core/kernel.ts';
 import { type Candidate, DEFAULT_KERNELSPEC, type KernelSource } from './candidate.ts';
 import { openMachine } from './discovery/machine.ts';
 import { ManagedKernel, type NotebookKernel } from './notebook-kernel.ts';
-import { pickKernel } from './pick.ts';
+import { type OwnPick, pickKernel } from './pick.ts';
 import { openServer } from './remote/source.ts';
 
-export type { NotebookKernel };
+export { ownPickOf } from './pick.ts';
+export type { NotebookKernel, OwnPick };
 
 export interface KernelOptions {
   /** The served folder. */
@@ -20,7 +21,11 @@ export interface KernelOptions {
 
 export interface Kernels {
   /** Picks a kernel for a notebook in the absolute `directory`, and starts nothing. */
-  forNotebook(notebook: { readonly directory: string; readonly metadata: JsonObject }): Promise<NotebookKernel>;
+  forNotebook(notebook: {
+    readonly directory: string;
+    readonly metadata: JsonObject;
+    readonly ownPick?: OwnPick | null;
+  }): Promise<NotebookKernel>;
   /** `kernelspec` and `language_info` for a new notebook. */
   metadataForNew(directory: string, kernelName?: string): Promise<JsonObject>;
   shutdown(): Promise<void>;
@@ -45,8 +50,8 @@ export async function openKernels(options: KernelOptions): Promise<Kernels> {
   const source = await openSource(options);
   const live = new Set<Kernel>();
   return {
-    async forNotebook({ directory, metadata }) {
-      const pick = await pickKernel(source, directory, metadata);
+    async forNotebook({ directory, metadata, ownPick }) {
+      const pick = await pickKernel(source, directory, metadata, ownPick);
       return new ManagedKernel(pick, directory, { source, live });
     },
     async metadataForNew(directory, kernelName) {

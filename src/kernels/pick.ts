@@ -1,5 +1,6 @@
 import { SaysoError } from '../core/errors.ts';
 import type { JsonObject } from '../core/json.ts';
+import type { KernelChoice } from '../core/kernel.ts';
 import type { Candidate, KernelSource } from './candidate.ts';
 import { asObject, asText } from './protocol/content.ts';
 
@@ -7,6 +8,13 @@ export interface Pick {
   readonly candidate: Candidate;
   /** Says why this is not the kernel that the person would expect. */
   readonly note?: string;
+}
+
+/** A kernel that the person picked for a notebook. It holds for as long as the notebook names the same kernelspec. */
+export interface OwnPick {
+  readonly id: string;
+  readonly label: string;
+  readonly kernelspecName: string;
 }
 
 interface Wanted {
@@ -50,9 +58,28 @@ function missing({ name, label, language }: Wanted): Pick {
   return { candidate, note };
 }
 
-/** The folder's or the active environment, else the kernel that the notebook names, else any of its language. */
-export async function pickKernel(source: KernelSource, directory: string, metadata: JsonObject): Promise<Pick> {
-  const { candidate, note } = await pickFor(wantedBy(metadata), source, directory);
+export function ownPickOf({ id, label }: KernelChoice, metadata: JsonObject): OwnPick {
+  return { id, label, kernelspecName: wantedBy(metadata).name };
+}
+
+/**
+ * The Python named on the command line, else the person's own pick, else the folder's or the active environment, else
+ * the kernel that the notebook names, else any of its language.
+ */
+export async function pickKernel(
+  source: KernelSource,
+  directory: string,
+  metadata: JsonObject,
+  own?: OwnPick | null,
+): Promise<Pick> {
+  const wanted = wantedBy(metadata);
+  const { candidate, note } = await pickFor(wanted, source, directory);
+  if (own?.kernelspecName === wanted.name && candidate !== source.named) {
+    const again = (await source.list(directory)).find(({ choice }) => choice.id === own.id);
+    if (again) return { candidate: again };
+    const gone = `${own.label}, which you picked, isn't here any more.`;
+    return { candidate, note: `${gone} ${note ?? `${candidate.choice.label} stands in.`}` };
+  }
   const passedOver = candidate.choice.language === 'python' ? source.whyNotEnvironment(directory) : undefined;
   return { candidate, note: passedOver ?? note };
 }

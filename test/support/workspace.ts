@@ -18,9 +18,10 @@ export async function openWorkspace({
   folder = tempFolder(files),
   home = tempFolder(),
   warm = false,
+  python = PYTHON,
 } = {}) {
   vi.stubEnv('SAYSO_HOME', home);
-  const kernels = await openKernels({ root: folder, python: PYTHON });
+  const kernels = await openKernels({ root: folder, python });
   const workspace = new FolderWorkspace(folder, kernels);
   if (!warm) workspace.opened.on(({ kernel }) => Object.assign(kernel, { warm() {} }));
   const service = createNotebookService(workspace);

@@ -63,6 +63,7 @@ export async function openMachine(root: string, python?: string): Promise<Kernel
       .map((each) => pythonCandidate(root, each));
 
   return {
+    named,
     preferredPython: (directory) => named ?? toCandidates(nearPythons(root, directory))[0],
     whyNotEnvironment(directory) {
       const [nearest] = named ? [] : nearPythons(root, directory);

@@ -1,4 +1,5 @@
 import { objectOrEmpty, sameJson } from '../../core/json.ts';
+import { ownPickOf } from '../../kernels/index.ts';
 import type { Handlers, Method } from '../../protocol/calls.ts';
 import type { FolderNotebook } from '../workspace/folder-notebook.ts';
 import type { PageNotebooks } from './page-notebooks.ts';
@@ -17,13 +18,16 @@ export function kernelHandlers(notebooks: PageNotebooks): Handlers<KernelMethod>
   };
 }
 
-async function use({ kernel, document }: FolderNotebook, kernelId: string, pageId: string): Promise<void> {
+/** A kernelspec goes into the notebook. The pick itself is kept in Sayso's folder, since a path means nothing elsewhere. */
+async function use({ kernel, document, file }: FolderNotebook, kernelId: string, pageId: string): Promise<void> {
   const kernelspec = await kernel.use(kernelId);
   kernel.warm();
-  if (!kernelspec || sameJson(kernelspec, document.metadata.kernelspec)) return;
-  const { language } = kernel.info;
-  const info = objectOrEmpty(document.metadata.language_info);
-  const language_info = String(info.name).toLowerCase() === language ? info : { name: language };
-  const metadata = { ...document.metadata, kernelspec, language_info };
-  document.apply([{ kind: 'metadata', metadata }], { kind: 'person', pageId });
+  if (kernelspec && !sameJson(kernelspec, document.metadata.kernelspec)) {
+    const { language } = kernel.info;
+    const info = objectOrEmpty(document.metadata.language_info);
+    const language_info = String(info.name).toLowerCase() === language ? info : { name: language };
+    const metadata = { ...document.metadata, kernelspec, language_info };
+    document.apply([{ kind: 'metadata', metadata }], { kind: 'person', pageId });
+  }
+  file.records.writeKernel(ownPickOf(kernel.info, document.metadata));
 }

@@ -34,7 +34,12 @@ export async function loadNotebook(
   const reading = await readNotebook(place, recordsOf(place).readIds());
   const consent = new Consent(recordsOf(place).readConsent());
   const document = new NotebookDocument(reading.file.notebook);
-  const kernel = await kernels.forNotebook({ directory: dirname(place.absolute), metadata: document.metadata });
+  const ownPick = recordsOf(place).readKernel();
+  const kernel = await kernels.forNotebook({
+    directory: dirname(place.absolute),
+    metadata: document.metadata,
+    ownPick,
+  });
   const runner = await createRunner(document, kernel, consent);
   const file = new SyncedFile(place, reading, {
     document,

@@ -1,9 +1,11 @@
 import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
 import { sameJson } from '../../core/json.ts';
 import type { KnownCell } from '../../core/notebook/ipynb/ids.ts';
 import type { StoredConsent } from '../../core/running/consent.ts';
 import { hashSource } from '../../core/text.ts';
+import type { OwnPick } from '../../kernels/index.ts';
 import { StoredFile, type StoredFormat } from '../storage/stored-file.ts';
 
 const strings = z.record(z.string(), z.string());
@@ -20,15 +22,23 @@ const IDS: StoredFormat<{ cells: readonly KnownCell[] }> = {
   empty: { cells: [] },
 };
 
+const KERNEL: StoredFormat<{ pick: OwnPick | null }> = {
+  version: 1,
+  schema: z.object({ pick: z.object({ id: z.string(), label: z.string(), kernelspecName: z.string() }).nullable() }),
+  empty: { pick: null },
+};
+
 /** What Sayso keeps in its own folder about the notebook at one path. */
 export class NotebookRecords {
   readonly #consent: StoredFile<StoredConsent>;
   readonly #ids: StoredFile<{ cells: readonly KnownCell[] }>;
+  readonly #kernel: StoredFile<{ pick: OwnPick | null }>;
 
   constructor(home: string, path: string) {
     const name = join(home, 'notebooks', hashSource(path));
     this.#consent = new StoredFile(`${name}.consent.json`, CONSENT);
     this.#ids = new StoredFile(`${name}.ids.json`, IDS);
+    this.#kernel = new StoredFile(`${name}.kernel.json`, KERNEL);
   }
 
   readConsent(): StoredConsent {
@@ -39,7 +49,22 @@ export class NotebookRecords {
     if (!sameJson(consent, this.readConsent())) this.#consent.write(consent);
   }
 
-  // Without the ids a notebook only gets new ones, which is no reason to keep it from opening or saving.
+  readKernel(): OwnPick | null {
+    return this.#kernel.read().pick;
+  }
+
+  writeKernel(pick: OwnPick): void {
+    this.#kernel.write({ pick });
+  }
+
+  // Without these a notebook only gets new ids or the usual kernel: no reason to keep it from opening or saving.
+
+  copyKernelTo(other: NotebookRecords): void {
+    try {
+      const pick = this.readKernel();
+      if (pick && !isDeepStrictEqual(pick, other.readKernel())) other.writeKernel(pick);
+    } catch {}
+  }
 
   readIds(): readonly KnownCell[] {
     try {
@@ -58,6 +83,7 @@ export class NotebookRecords {
   /** These stay as well, since `git checkout` can bring the file back to its old path. */
   copyTo(other: NotebookRecords): void {
     other.writeConsent(this.readConsent());
+    this.copyKernelTo(other);
     const ids = this.readIds();
     if (ids.length > 0) other.writeIds(ids);
   }

@@ -75,6 +75,11 @@ export class SyncedFile {
     return stampOf(this.#place.absolute) !== (this.#unreadable ?? this.#disk).stamp;
   }
 
+  /** What Sayso keeps about the file at its present path. */
+  get records(): NotebookRecords {
+    return this.#parts.recordsOf(this.#place);
+  }
+
   /** The text that a save would write. */
   encode(): readonly string[] {
     return this.#disk.file.encode(this.#parts.document.notebook);
@@ -118,7 +123,9 @@ export class SyncedFile {
 
   moveTo(place: Place): void {
     this.stop();
+    const { records } = this;
     this.#place = place;
+    records.copyKernelTo(this.records);
     this.#unwatch = watchFile(place.absolute, () => void this.catchUp());
     this.#storeIds();
     this.#tryToStoreConsent();
@@ -254,6 +261,6 @@ export class SyncedFile {
   #storeIds(): void {
     const { file, notebook } = this.#disk;
     if (notebook.cells.every(({ id }) => file.holdsId(id))) return;
-    this.#parts.recordsOf(this.#place).writeIds(notebook.cells.map(knownCell));
+    this.records.writeIds(notebook.cells.map(knownCell));
   }
 }
