@@ -18,6 +18,8 @@ export type Subject =
   | {
       readonly kind: 'cells';
       readonly notebookPath: string;
+      /** That of the notebook's code cells. */
+      readonly language?: string;
       readonly changes: readonly ShownChange[];
       /** The changes are already in the notebook, and only the run waits. */
       readonly applied: boolean;

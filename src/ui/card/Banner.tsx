@@ -28,12 +28,13 @@ export function Banner({ change, ...props }: CardProps & { readonly change?: Sho
         {change && (
           <ChangeView
             change={change}
+            language={cells?.language}
             runs={planned.some((cell) => cell.cellId === change.cellId)}
             alone={changes + unread.length === 1}
           />
         )}
         {unread.map((cell) => (
-          <PlannedCellView key={cell.cellId} cell={cell} />
+          <PlannedCellView key={cell.cellId} cell={cell} language={cells?.language} />
         ))}
       </div>
       {changes > 1 && <p className="card-note">One answer covers all {changes} changes.</p>}

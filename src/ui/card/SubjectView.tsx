@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import type { ShownChange, Subject } from '../../core/approval/card.ts';
+import type { CellType } from '../../core/notebook/cell.ts';
 import type { PlannedCell } from '../../core/running/types.ts';
 import { counted } from '../../core/text.ts';
 import { Code, Diff, Visible } from '../code/index.ts';
@@ -46,7 +47,7 @@ export function SubjectView({ subject }: { readonly subject: Subject }): ReactNo
   }
 }
 
-function CellsView({ subject: { changes, plan } }: { readonly subject: Cells }): ReactNode {
+function CellsView({ subject: { changes, plan, language } }: { readonly subject: Cells }): ReactNode {
   const changed = new Set(changes.map((change) => change.cellId));
   const running = new Set(plan?.cells.map((cell) => cell.cellId));
   const others = (plan?.cells ?? []).filter(
@@ -59,12 +60,13 @@ function CellsView({ subject: { changes, plan } }: { readonly subject: Cells }):
         <ChangeView
           key={`${change.kind}${change.cellId}`}
           change={change}
+          language={language}
           runs={running.has(change.cellId)}
           alone={alone}
         />
       ))}
       {others.map((cell) => (
-        <PlannedCellView key={cell.cellId} cell={cell} alone={alone} />
+        <PlannedCellView key={cell.cellId} cell={cell} language={language} alone={alone} />
       ))}
     </>
   );
@@ -72,33 +74,43 @@ function CellsView({ subject: { changes, plan } }: { readonly subject: Cells }):
 
 interface ChangeViewProps {
   readonly change: ShownChange;
+  readonly language?: string;
   /** No line of a cell that runs is folded away. */
   readonly runs: boolean;
   /** The question has named it already. */
   readonly alone: boolean;
 }
 
-export function ChangeView({ change, runs, alone }: ChangeViewProps): ReactNode {
+export function ChangeView({ change, language, runs, alone }: ChangeViewProps): ReactNode {
   const { kind, before, after, cellType, place } = change;
-  const language = { code: 'python', markdown: 'markdown', raw: undefined }[cellType];
   const note = lengthOf(kind === 'delete' ? before : after);
   return (
     <Excerpt title={alone && !place && !note ? undefined : describeChange(change)} note={note}>
-      <Diff before={before} after={after} language={language} whole={runs} />
+      <Diff before={before} after={after} language={languageOf(cellType, language)} whole={runs} />
     </Excerpt>
   );
 }
 
-export function PlannedCellView({ cell, alone }: { readonly cell: PlannedCell; readonly alone?: boolean }): ReactNode {
+export function languageOf(cellType: CellType, ofCode = 'python'): string | undefined {
+  return { code: ofCode, markdown: 'markdown', raw: undefined }[cellType];
+}
+
+interface PlannedCellViewProps {
+  readonly cell: PlannedCell;
+  readonly language?: string;
+  readonly alone?: boolean;
+}
+
+export function PlannedCellView({ cell, language = 'python', alone }: PlannedCellViewProps): ReactNode {
   const { name, role, source, replaced, needs } = cell;
   const title = { first: `First run ${name}`, named: `Run ${name}`, after: `Then run ${name}` }[role];
   const note = needs.includes('agent-code') ? 'an agent’s code, not yet allowed' : lengthOf(source);
   return (
     <Excerpt title={alone && !note ? undefined : title} note={note}>
       {replaced ? (
-        <Diff before={replaced} after={source} language="python" whole />
+        <Diff before={replaced} after={source} language={language} whole />
       ) : (
-        <Code source={source} language="python" />
+        <Code source={source} language={language} />
       )}
     </Excerpt>
   );

@@ -1,7 +1,6 @@
-// biome-ignore-all lint/suspicious/noArrayIndexKey: lines and spans have no identity but their place
 import { memo, type ReactNode } from 'react';
-import { highlightLines, type Span } from './highlight.ts';
-import { Visible } from './Visible.tsx';
+import { rowsOf } from './diff-rows.ts';
+import { Lines } from './Lines.tsx';
 
 interface CodeProps {
   readonly source: string;
@@ -11,23 +10,10 @@ interface CodeProps {
 
 /** Long lines wrap, so that nothing can hide beyond the right edge. Numbers tell a wrap from a new line. */
 export const Code = memo(function Code({ source, language }: CodeProps): ReactNode {
-  const lines = highlightLines(source, language);
+  const rows = rowsOf(source, 'same', language);
   return (
-    <pre className={lines.length > 1 ? 'code numbered' : 'code'}>
-      {lines.map((spans, index) => (
-        <span key={index} className="code-line" data-number={index + 1}>
-          <Spans spans={spans} />
-          {'\n'}
-        </span>
-      ))}
+    <pre className={rows.length > 1 ? 'code numbered' : 'code'}>
+      <Lines rows={rows} />
     </pre>
   );
 });
-
-export function Spans({ spans }: { readonly spans: readonly Span[] }): ReactNode {
-  return spans.map(({ text, classes }, index) => (
-    <span key={index} className={classes || undefined}>
-      <Visible text={text} />
-    </span>
-  ));
-}

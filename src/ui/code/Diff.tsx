@@ -1,8 +1,8 @@
 import { UnfoldVertical } from 'lucide-react';
 import { memo, type ReactNode, useState } from 'react';
 import { counted } from '../../core/text.ts';
-import { Spans } from './Code.tsx';
 import { diffRows, foldContext, type Row, type Stretch } from './diff-rows.ts';
+import { Lines } from './Lines.tsx';
 
 interface DiffProps {
   readonly before: string;
@@ -11,8 +11,6 @@ interface DiffProps {
   /** Folds no context, as for code that is about to run. */
   readonly whole?: boolean;
 }
-
-const TAGS = { same: 'span', removed: 'del', added: 'ins' } as const;
 
 const keyOf = (row: Row | undefined): string => `${row?.kind}${row?.number}`;
 
@@ -38,13 +36,5 @@ function Rows({ folded, rows }: Stretch): ReactNode {
       </button>
     );
   }
-  return rows.map((row) => {
-    const Tag = TAGS[row.kind];
-    return (
-      <Tag key={keyOf(row)} className="code-line" data-number={row.number}>
-        <Spans spans={row.spans} />
-        {'\n'}
-      </Tag>
-    );
-  });
+  return <Lines rows={rows} />;
 }

@@ -23,11 +23,23 @@ const MOST_EDITS = 1000;
 
 const textOf = (spans: readonly Span[]): string => spans.map((span) => span.text).join('');
 
+export function rowsOf(source: string, kind: Row['kind'], language?: string): Row[] {
+  if (source === '') return [];
+  return highlightLines(source, language).map((spans, index) => ({ kind, number: index + 1, spans }));
+}
+
+/** Makes each run of rows of one kind a single row of plain text. */
+export function mergeRows(rows: readonly Row[]): Row[] {
+  const starts = rows.flatMap((row, index) => (row.kind === rows[index - 1]?.kind ? [] : [{ row, index }]));
+  return starts.map(({ row, index }, run) => {
+    const lines = rows.slice(index, starts[run + 1]?.index).map(({ spans }) => textOf(spans));
+    return { ...row, spans: [{ text: lines.join('\n'), classes: '' }] };
+  });
+}
+
 export function diffRows(before: string, after: string, language?: string): Row[] {
-  const rowsOf = (source: string, kind: Row['kind']): Row[] =>
-    source === '' ? [] : highlightLines(source, language).map((spans, index) => ({ kind, number: index + 1, spans }));
-  const old = rowsOf(before, 'removed');
-  const fresh = rowsOf(after, 'added');
+  const old = rowsOf(before, 'removed', language);
+  const fresh = rowsOf(after, 'added', language);
   const lines = (rows: Row[]): string[] => rows.map((row) => textOf(row.spans));
   const parts = diffArrays(lines(old), lines(fresh), { maxEditLength: MOST_EDITS });
   if (!parts) return [...old, ...fresh];

@@ -5,7 +5,7 @@ import { useSettings } from '../settings/store.ts';
 
 interface Picks {
   readonly agentId?: string;
-  readonly model?: string;
+  readonly model?: string | null;
   readonly mode?: Mode;
 }
 
