@@ -142,3 +142,16 @@ test('Restore names the cell in conflict, and then puts the turn back', async ()
   await changed.getByText('Restored').waitFor();
   expect((await agent.call('get_cells')).cells.map((cell) => cell.source)).toEqual(['a = 1', 'b = 2', 'c = 3']);
 });
+
+test('a card for thousands of lines holds them all, and draws those that are scrolled to', async () => {
+  const { page, agent, card } = await setStage();
+  const lines = Array.from({ length: 18_000 }, (_, index) => `v${index} = 0`);
+  const result = agent.edit('a', lines.join('\n'));
+  await untilAsked(card, 'Edit a?');
+  expect(await card.locator('pre').textContent()).toBe(['a = 1', ...lines, ''].join('\n'));
+  expect(await card.locator('ins').count()).toBeLessThan(1000);
+  await card.locator('.card-subject').evaluate((box) => box.scrollTo(0, box.scrollHeight));
+  await card.locator('ins[data-number="18000"]').getByText('v17999 = 0').click({ trial: true });
+  await buttonOf(bannerOf(page), 'Deny').click();
+  expect((await result).status).toBe('denied');
+});

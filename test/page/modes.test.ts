@@ -86,3 +86,12 @@ test('with “Run notebook code without asking”, a new session runs at once an
   await box.press('Escape');
   expect((await edit).status).toBe('denied');
 });
+
+test('the model picker leads back to the default model', async () => {
+  const { page } = await openNotebook();
+  for (const name of ['Haiku', 'Default model']) {
+    await page.getByRole('button', { name: /^Model:/ }).click();
+    await page.getByRole('menuitemradio', { name }).click();
+    await buttonOf(page, `Model: ${name}`).waitFor();
+  }
+});

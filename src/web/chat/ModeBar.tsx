@@ -7,6 +7,7 @@ import { Signal } from '../../core/signal.ts';
 import { Button, Menu, MenuChoices } from '../../ui/controls/index.ts';
 import { attempt } from '../attempt.ts';
 import { pickMode } from '../sessions/modes.ts';
+import { useSettings } from '../settings/store.ts';
 import { useStartChoices, useStartPicks } from '../start/choices.ts';
 import { focusMessageBox } from './drafts.ts';
 
@@ -58,6 +59,7 @@ export function ModeBar({ session }: { readonly session: SessionSummary | undefi
       )}
       {!session && start.agent && (
         <ModelPicker
+          agentId={start.agent.id}
           model={start.model}
           models={start.agent.models}
           onPick={(model) => useStartPicks.setState({ model })}
@@ -67,13 +69,17 @@ export function ModeBar({ session }: { readonly session: SessionSummary | undefi
   );
 }
 
-function ModelPicker({
-  model,
-  models,
-  onPick,
-}: Pick<ChatDetails, 'model' | 'models'> & { onPick(id: string): void }): ReactNode {
+const DEFAULT_MODEL = { id: '', name: 'Default model' };
+
+interface ModelPickerProps extends Pick<ChatDetails, 'agentId' | 'model' | 'models'> {
+  onPick(model: string | null): void;
+}
+
+function ModelPicker({ agentId, model, models, onPick }: ModelPickerProps): ReactNode {
+  // An ACP agent says which of its models is in use, so it has no unnamed one.
+  const isAcp = useSettings((settings) => settings?.acpAgents.some(({ id }) => id === agentId));
   if (models.length === 0) return null;
-  const name = models.find(({ id }) => id === model)?.name ?? model ?? 'Default model';
+  const name = models.find(({ id }) => id === model)?.name ?? model ?? DEFAULT_MODEL.name;
   const trigger = (
     <Button small variant="quiet" className="model-button" aria-label={`Model: ${name}`}>
       <span className="truncate">{name}</span>
@@ -82,7 +88,11 @@ function ModelPicker({
   );
   return (
     <Menu trigger={trigger} side="top" align="end">
-      <MenuChoices value={model} choices={models} onPick={onPick} />
+      <MenuChoices
+        value={model ?? DEFAULT_MODEL.id}
+        choices={isAcp ? models : [DEFAULT_MODEL, ...models]}
+        onPick={(id) => onPick(id || null)}
+      />
     </Menu>
   );
 }

@@ -1,12 +1,14 @@
 // biome-ignore-all lint/a11y/useSemanticElements: a fieldset is for the fields of a form
 import { ChevronRight, Crosshair, Undo2 } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import { type ReactNode, use, useState } from 'react';
 import type { ChangedCell, TurnChanges } from '../../core/session/entries.ts';
 import { counted } from '../../core/text.ts';
+import { languageOf } from '../../ui/card/SubjectView.tsx';
 import { Diff, Visible } from '../../ui/code/index.ts';
 import { Button, IconButton, Tooltip } from '../../ui/controls/index.ts';
 import { attempt } from '../attempt.ts';
 import { reveal } from '../bridge.ts';
+import { EntriesContext } from './entries.ts';
 import { useOpened } from './opened.ts';
 
 const WHAT_RESTORE_DOES =
@@ -65,7 +67,7 @@ interface RowProps {
 }
 
 function Row({ id, cell, showNotebook, restored }: RowProps): ReactNode {
-  const { notebookPath, cellId, name, change, before, after } = cell;
+  const { notebookPath, cellId, name, change } = cell;
   const [open, toggle] = useOpened(id);
   const exists = change !== (restored ? 'added' : 'deleted');
   return (
@@ -87,7 +89,17 @@ function Row({ id, cell, showNotebook, restored }: RowProps): ReactNode {
           />
         )}
       </div>
-      {open && <Diff before={before} after={after} language="python" />}
+      {open && <CellDiff cell={cell} />}
     </li>
   );
+}
+
+/** The steps that changed the cell say what it is written in. */
+function CellDiff({ cell: { cellId, before, after } }: { readonly cell: ChangedCell }): ReactNode {
+  const languages = use(EntriesContext).flatMap((entry) => {
+    if (entry.kind !== 'step' || entry.subject?.kind !== 'cells') return [];
+    const { changes, language } = entry.subject;
+    return changes.filter((change) => change.cellId === cellId).map(({ cellType }) => languageOf(cellType, language));
+  });
+  return <Diff before={before} after={after} language={languages.at(-1)} />;
 }

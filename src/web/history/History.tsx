@@ -7,7 +7,7 @@ import { Visible } from '../../ui/code/index.ts';
 import { IconButton } from '../../ui/controls/index.ts';
 import { messageSent } from '../chat/send.ts';
 import { EntryView } from './EntryView.tsx';
-import { useEntries } from './entries.ts';
+import { EntriesContext, useEntries } from './entries.ts';
 import { useFollowEnd } from './follow.ts';
 
 export function History({ session }: { readonly session: SessionSummary }): ReactNode {
@@ -21,16 +21,18 @@ export function History({ session }: { readonly session: SessionSummary }): Reac
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard scrolls it */}
       <div ref={scroller} className="history-scroller" role="log" aria-label="History" aria-live="off" tabIndex={0}>
         <div className="history-rows">
-          <Virtualizer data={entries ?? []} scrollRef={scroller} bufferSize={1200}>
-            {(entry) => (
-              <EntryView
-                key={entry.id}
-                entry={entry}
-                sessionId={session.id}
-                canRetry={entry === latest && session.activity === 'idle' && !session.closed}
-              />
-            )}
-          </Virtualizer>
+          <EntriesContext value={entries ?? []}>
+            <Virtualizer data={entries ?? []} scrollRef={scroller} bufferSize={1200}>
+              {(entry) => (
+                <EntryView
+                  key={entry.id}
+                  entry={entry}
+                  sessionId={session.id}
+                  canRetry={entry === latest && session.activity === 'idle' && !session.closed}
+                />
+              )}
+            </Virtualizer>
+          </EntriesContext>
           {entries?.length === 0 && !session.chat && (
             <p className="history-empty">
               What <Visible text={session.agentName} /> does shows here, step by step.
