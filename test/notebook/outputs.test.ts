@@ -100,17 +100,17 @@ test('the kernel completes, helps and asks for input, and a flood of lines stays
   expect((await cell('flood').innerText()).length).toBeLessThan(10_000);
 });
 
-test('the person can scroll away from a cell that keeps printing', async () => {
-  const printing =
-    'import time\nfrom IPython.display import display\nfor i in range(10_000): display(i); time.sleep(0.05)';
+test('the person can scroll away from an output that keeps changing size', async () => {
+  const printing = `import itertools, time
+shown = display("", display_id=True)
+for i in itertools.count(): shown.update({"text/plain": "more\n" * (1 + i % 5)}, raw=True); time.sleep(0.05)`;
   const { page, cell, select, press, expectActive } = await openNotebook({ ...manyCells(40), printing });
   await select('c0');
   await press('End', 'Shift+Enter', 'Escape', 'Home');
   await page.getByRole('button', { name: '1 to go' }).click();
   await expectActive('printing');
-  await cell('printing').locator('pre').nth(3).waitFor();
+  await cell('printing').locator('pre', { hasText: 'more' }).waitFor();
   await page.mouse.move(1000, 500);
   await page.mouse.wheel(0, -10_000);
   await expect.poll(() => cell('c0').count()).toBe(1);
-  expect(await cell('printing').locator('pre').count()).toBeLessThan(100);
 });

@@ -54,16 +54,22 @@ test('a banner comes into view, a pointer leads back to it, and Return answers o
   expect(await asked).toMatchObject({ status: 'accepted' });
 });
 
-test('an agent’s unrun edit has its orange bar, and Run all shows its diff before it runs', async () => {
-  const { sayso, page, cell, button } = await openNotebook({ a: 'print("mine")' }, { args: ['--mode', 'ask'] });
+test('an agent’s unrun edit has its orange bar, and a run of many cells shows its diff first', async () => {
+  const { sayso, page, cell, button, select, press } = await openNotebook(
+    { a: 'print("mine")', b: 'pass' },
+    { args: ['--mode', 'ask'] },
+  );
   const agent = await connectAgent(sayso, 'Claude');
   await agent.edit('a', 'print("theirs")');
   const source = cell('a').locator('.nb-source');
   const bar = () => source.evaluate((element) => getComputedStyle(element, '::before').borderLeftColor);
   await expect.poll(bar).toBe('rgb(201, 79, 10)');
 
-  await button('Run all').click();
   const dialog = page.getByRole('dialog');
+  await select('b');
+  await press('Mod+a', 'Mod+Enter');
+  await dialog.getByRole('button', { name: 'Cancel' }).click();
+  await button('Run all').click();
   expect(await dialog.locator('del').innerText()).toContain('mine');
   expect(await dialog.locator('ins').innerText()).toContain('theirs');
   await dialog.getByRole('button', { name: 'Run', exact: true }).click();
