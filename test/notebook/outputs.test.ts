@@ -103,7 +103,7 @@ test('the kernel completes, helps and asks for input, and a flood of lines stays
 test('the person can scroll away from an output that keeps changing size', async () => {
   const printing = `import itertools, time
 shown = display("", display_id=True)
-for i in itertools.count(): shown.update({"text/plain": "more\n" * (1 + i % 5)}, raw=True); time.sleep(0.05)`;
+for i in itertools.count(): shown.update({"text/plain": "more\\n" * (1 + i % 5)}, raw=True); time.sleep(0.05)`;
   const { page, cell, select, press, expectActive } = await openNotebook({ ...manyCells(40), printing });
   await select('c0');
   await press('End', 'Shift+Enter', 'Escape', 'Home');
