@@ -9,7 +9,7 @@ import { LiveNotebook } from './reactivity/live-notebook.ts';
 import { readNotebooks } from './reactivity/notebooks.ts';
 import { PYTHON } from './reactivity/reference.ts';
 
-const CELLS = Number(process.env.CELLS ?? 10_000);
+const CELLS = 10_000;
 const ROUNDS = 15;
 const [folder] = process.argv.slice(2);
 const root = mkdtempSync(join(tmpdir(), 'sayso-bench-'));
@@ -82,16 +82,22 @@ await withKernel(async (kernel) => {
     ['every cell', 0],
   ] as const) {
     const { id, source } = notebook.document.cells[cell] ?? { id: '', source: '' };
-    const [typing, planning]: [number[], number[]] = [[], []];
+    const times = { 'states after the first key': [], 'states after a later key': [], 'the plan': [] } as Record<
+      string,
+      number[]
+    >;
+    const time = async (step: string, work: () => unknown) => times[step]?.push(await timed(work));
     for (let round = 0; round < ROUNDS; round++) {
-      const edited = `${source} + ${round}`;
-      typing.push(await timed(() => notebook.change({ do: 'edit', cell, source: edited })));
+      await time('states after the first key', () =>
+        notebook.change({ do: 'edit', cell, source: `${source} + ${round}` }),
+      );
+      await time('states after a later key', () =>
+        notebook.change({ do: 'edit', cell, source: `${source} + ${round}1` }),
+      );
+      await time('the plan', () => notebook.runner.plan({ cellIds: [id] }));
       notebook.change({ do: 'edit', cell, source });
-      const pending = [{ kind: 'update', cellId: id, fields: { source: edited } }] as const;
-      planning.push(await timed(() => notebook.runner.plan({ cellIds: [id] }, pending)));
     }
-    report(`An edit that reaches ${label}: all states`, median(typing));
-    report(`An edit that reaches ${label}: the plan`, median(planning));
+    for (const [step, each] of Object.entries(times)) report(`An edit that reaches ${label}, ${step}`, median(each));
   }
   notebook.runner.dispose();
 });

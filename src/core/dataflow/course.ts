@@ -20,8 +20,8 @@ export interface CourseSetting extends CourseRules {
 
 /** Goes down the notebook, and decides on each cell from what those above it really did. */
 export class DataflowCourse implements Course {
-  /** The named cells that have yet to run. Replaced, never changed. */
-  named: ReadonlySet<string>;
+  /** The named cells that have yet to run. */
+  named: Set<string>;
   readonly #setting: CourseSetting;
   readonly #changes = new Changes();
   readonly #turns = new Map<string, number>();
@@ -46,7 +46,7 @@ export class DataflowCourse implements Course {
 
   next(): ReturnType<Course['next']> {
     const { document, ledger, intent } = this.#setting;
-    const flow = ledger.flow(document.cells, this.named);
+    const flow = ledger.flow(ledger.cells, this.named);
     if (this.#revision !== document.revision) this.#cursor = 0;
     this.#revision = document.revision;
     for (; this.#cursor < flow.cells.length; this.#cursor++) {
@@ -69,7 +69,7 @@ export class DataflowCourse implements Course {
 
   async take({ cellId, role }: Turn, perform: () => Promise<Performed>): Promise<void> {
     const { document, ledger, intent } = this.#setting;
-    const place = { cells: document.cells, named: this.named, index: document.indexOf(cellId) };
+    const place = { cells: ledger.cells, named: this.named, index: document.indexOf(cellId) };
     const step = ledger.flow(place.cells, place.named).at(place.index);
     const wasAffected = step !== undefined && this.#changes.affects(step);
     await ledger.run(place, intent.only === true, perform);
@@ -77,7 +77,6 @@ export class DataflowCourse implements Course {
     this.#turns.set(cellId, (this.#turns.get(cellId) ?? 0) + 1);
     this.#helpers.delete(cellId);
     this.#shared.delete(cellId);
-    if (this.named.has(cellId)) this.named = this.#without(cellId);
     const [before, now] = [step?.run, ledger.runs.get(cellId)];
     // A cell that ran only to bring back its values may have made others, as one that reads the clock does.
     const cameOutDifferently =
@@ -96,15 +95,9 @@ export class DataflowCourse implements Course {
   }
 
   async end(): Promise<void> {
-    const { document, ledger, intent } = this.#setting;
+    const { ledger, intent } = this.#setting;
     this.named = new Set();
-    if (ledger.hasHelper) await ledger.tidy(document.cells, intent.only !== true);
-  }
-
-  #without(cellId: string): ReadonlySet<string> {
-    const named = new Set(this.named);
-    named.delete(cellId);
-    return named;
+    await ledger.tidy(intent.only !== true);
   }
 
   #isDue(step: Step): boolean {

@@ -44,7 +44,7 @@ export class Dataflow implements Tracker {
     this.#kernel = kernel;
     this.#analyses = analyses;
     this.#holdOf = holdOf;
-    this.#ledger = new Ledger(kernel, analyses);
+    this.#ledger = new Ledger(document, kernel, analyses);
   }
 
   get fault(): string | undefined {
@@ -98,8 +98,8 @@ export class Dataflow implements Tracker {
   async begin(intent: RunIntent, rerunsDependents: boolean, rules: CourseRules): Promise<Course> {
     const [document, ledger] = [this.#document, this.#ledger];
     await ledger.install();
-    if (ledger.hasHelper) await ledger.tidy(document.cells, false);
-    const { plan } = this.#plan(document.cells, intent, rerunsDependents);
+    await ledger.tidy(false);
+    const { plan } = this.#plan(ledger.cells, intent, rerunsDependents);
     const holdOf = (step: Step) => this.#holdOf(candidateOf(step, document.get(step.cellId)));
     this.#course = new DataflowCourse({ ...rules, document, ledger, intent, rerunsDependents, plan, holdOf });
     return this.#course;
@@ -125,7 +125,7 @@ export class Dataflow implements Tracker {
   }
 
   #present(): Flow {
-    return this.#ledger.flow(this.#document.cells, this.#course?.named ?? NO_CELLS);
+    return this.#ledger.flow(this.#ledger.cells, this.#course?.named ?? NO_CELLS);
   }
 
   #plan(cells: readonly Cell[], intent: RunIntent, rerunsDependents: boolean): { flow: Flow; plan: Plan } {

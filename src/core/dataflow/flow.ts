@@ -11,10 +11,17 @@ export interface Snapshot {
   readonly named: ReadonlySet<string>;
 }
 
-/** The supplies of one key, from the top down, and the index of the cell that gave each. */
+/** The supplies of one key, from the lowest cell upward. */
 interface Chain {
-  readonly supplies: Supply[];
-  readonly indexes: number[];
+  last: Link | undefined;
+}
+
+interface Link {
+  readonly chain: Chain;
+  readonly supply: Supply;
+  /** Of the cell that gave it. */
+  index: number;
+  previous: Link | undefined;
 }
 
 /** A step, with all that it was worked out from. It holds for as long as those chains end as they did. */
@@ -24,19 +31,14 @@ interface Placed {
   readonly found: readonly (Supply | undefined)[];
   /** It rests on more than its chains show. */
   readonly fleeting: boolean;
-  /** The chain of each of its outputs. */
-  readonly extended: readonly Chain[];
+  readonly links: readonly Link[];
   index: number;
 }
 
-function positionAbove({ indexes }: Chain, index: number): number {
-  let position = indexes.length - 1;
-  while (position >= 0 && (indexes[position] ?? 0) >= index) position--;
-  return position;
-}
-
-function lastOf({ supplies }: Chain): Supply | undefined {
-  return supplies.length === 0 ? undefined : supplies[supplies.length - 1];
+function linkAbove(chain: Chain, index: number): Link | undefined {
+  let link = chain.last;
+  while (link && link.index >= index) link = link.previous;
+  return link;
 }
 
 /**
@@ -46,14 +48,15 @@ function lastOf({ supplies }: Chain): Supply | undefined {
 export class Flow {
   readonly #factsOf: (cell: Cell) => Facts;
   #snapshot: Snapshot = { cells: [], runs: new Map(), named: new Set() };
-  /** By the index of the cell. */
+  /** By the index of the cell. Those from `#count` on are left from an earlier snapshot. */
   readonly #placed: (Placed | undefined)[] = [];
+  #count = 0;
   readonly #latest = new Map<string, Placed>();
   readonly #chains = new Map<Key, Chain>();
   readonly #wildcards = this.#chainOf(ANY_NAME);
   readonly #settingsWithCode = new Set<Key>();
   // What the cell that is being placed has looked up so far.
-  #consulted: Chain[] = [];
+  #consulted: Chain[] | undefined;
   #fleeting = false;
   readonly #frontier = this.above(2 ** 30);
 
@@ -67,26 +70,29 @@ export class Flow {
 
   show(snapshot: Snapshot): void {
     this.#snapshot = snapshot;
-    const first = this.#placed.findIndex((placed, index) => {
-      const cell = snapshot.cells[index];
-      return cell?.type === 'code' ? !placed || !this.#isOf(placed.step, cell) : placed !== undefined || !cell;
-    });
-    while (first >= 0 && this.#placed.length > first) {
-      for (const { supplies, indexes } of this.#placed.pop()?.extended ?? []) {
-        supplies.pop();
-        indexes.pop();
-      }
+    for (let index = 0; index < this.#count; index++) {
+      const [cell, placed] = [snapshot.cells[index], this.#placed[index]];
+      const isSame = cell?.type === 'code' ? placed && this.#isOf(placed.step, cell) : cell && !placed;
+      if (!isSame) this.rewind(index);
     }
+  }
+
+  /** For when the snapshot's runs or named cells have been changed in place, for the cell at `index`. */
+  rewind(index: number): void {
+    for (let at = this.#count - 1; at >= index; at--) {
+      for (const link of this.#placed[at]?.links ?? []) link.chain.last = link.previous;
+    }
+    this.#count = Math.min(this.#count, index);
   }
 
   /** Nothing for a cell that isn't code. */
   at(index: number): Step | undefined {
     const { cells } = this.#snapshot;
-    for (let next = this.#placed.length; next <= index && next < cells.length; next++) {
-      const cell = cells[next];
-      this.#placed.push(cell?.type === 'code' ? this.#place(cell, next) : undefined);
+    for (; this.#count <= index && this.#count < cells.length; this.#count++) {
+      const cell = cells[this.#count];
+      this.#placed[this.#count] = cell?.type === 'code' ? this.#place(cell, this.#count) : undefined;
     }
-    return this.#placed[index]?.step;
+    return index >= 0 && index < this.#count ? this.#placed[index]?.step : undefined;
   }
 
   /** Only for a cell that has been placed, as each one has that supplies another. */
@@ -104,15 +110,14 @@ export class Flow {
   above(index: number): Above {
     const get = (key: Key) => {
       const chain = this.#chainOf(key);
-      const position = positionAbove(chain, index);
-      this.#consulted.push(chain);
-      return position < 0 ? undefined : chain.supplies[position];
+      this.#consulted?.push(chain);
+      return linkAbove(chain, index)?.supply;
     };
-    const writerIndex = (chain: Chain) => chain.indexes[positionAbove(chain, index)] ?? -1;
+    const writerIndex = (chain: Chain) => linkAbove(chain, index)?.index ?? -1;
     return {
       get,
       shadowing: (name) => {
-        if (this.#wildcards.indexes.length === 0) return undefined;
+        if (!this.#wildcards.last) return undefined;
         this.#fleeting = true;
         return writerIndex(this.#wildcards) > writerIndex(this.#chainOf(name)) ? get(ANY_NAME) : undefined;
       },
@@ -127,7 +132,7 @@ export class Flow {
   #chainOf(key: Key): Chain {
     let chain = this.#chains.get(key);
     if (!chain) {
-      chain = { supplies: [], indexes: [] };
+      chain = { last: undefined };
       this.#chains.set(key, chain);
     }
     return chain;
@@ -141,20 +146,24 @@ export class Flow {
   }
 
   #stillHolds({ step, consulted, found, fleeting }: Placed, cell: Cell): boolean {
-    if (fleeting || this.#wildcards.indexes.length > 0 || !this.#isOf(step, cell)) return false;
+    if (fleeting || this.#wildcards.last || !this.#isOf(step, cell)) return false;
     // A cell that has yet to run goes by the code in settings, of which there may be more by now.
     if (!step.current && this.#settingsWithCode.size > 0) return false;
-    return consulted.every((chain, at) => lastOf(chain) === found[at]);
+    for (let at = 0; at < consulted.length; at++) if (consulted[at]?.last?.supply !== found[at]) return false;
+    return true;
   }
 
   #place(cell: Cell, index: number): Placed {
-    const latest = this.#latest.get(cell.id);
+    const former = this.#placed[index];
+    // A lookup is saved where the cell hasn't moved.
+    const latest = former?.index === index && former.step.cellId === cell.id ? former : this.#latest.get(cell.id);
     const placed = latest && this.#stillHolds(latest, cell) ? latest : this.#workOut(cell);
     placed.index = index;
-    placed.step.outputs.forEach((supply, at) => {
-      placed.extended[at]?.supplies.push(supply);
-      placed.extended[at]?.indexes.push(index);
-    });
+    for (const link of placed.links) {
+      link.index = index;
+      link.previous = link.chain.last;
+      link.chain.last = link;
+    }
     return placed;
   }
 
@@ -165,13 +174,16 @@ export class Flow {
     const consulted: Chain[] = [];
     this.#consulted = consulted;
     this.#fleeting = false;
-    const step = placeCell({ cellId: cell.id, facts, run, named: named.has(cell.id) }, this.#frontier);
-    this.#consulted = [];
-    const extended = step.outputs.map(({ key, write }) => {
-      if (isSetting(key) && write.keys.length > 0) this.#settingsWithCode.add(key);
-      return this.#chainOf(key);
+    const replaced = this.#latest.get(cell.id);
+    const step = placeCell({ cellId: cell.id, facts, run, named: named.has(cell.id) }, this.#frontier, replaced?.step);
+    this.#consulted = undefined;
+    const links = step.outputs.map((supply): Link => {
+      if (isSetting(supply.key) && supply.write.keys.length > 0) this.#settingsWithCode.add(supply.key);
+      return { chain: this.#chainOf(supply.key), supply, index: -1, previous: undefined };
     });
-    const placed = { step, consulted, found: consulted.map(lastOf), fleeting: this.#fleeting, extended, index: -1 };
+    const found = consulted.map(({ last }) => last?.supply);
+    const placed = { step, consulted, found, fleeting: this.#fleeting, links, index: -1 };
+    if (replaced) replaced.index = -1;
     this.#latest.set(cell.id, placed);
     return placed;
   }

@@ -21,7 +21,7 @@ export function isRegion(key: Key): boolean {
 }
 
 export function isRegionOf(key: Key, cellId: string): boolean {
-  return isRegion(key) && key.startsWith(regionKey(cellId, ''));
+  return isRegion(key) && key.startsWith(cellId, 1) && key[cellId.length + 1] === '/';
 }
 
 export function isSetting(key: Key): boolean {

@@ -1,6 +1,7 @@
 import { messageOf } from '../errors.ts';
 import type { Kernel } from '../kernel.ts';
 import type { Cell } from '../notebook/cell.ts';
+import type { NotebookDocument } from '../notebook/document.ts';
 import type { Candidate, Performed } from '../running/tracker.ts';
 import type { Analyses } from './analyses.ts';
 import { Flow } from './flow.ts';
@@ -30,14 +31,25 @@ export class Ledger {
   readonly failed = new Set<string>();
   /** The helper failed, so the books can no longer be trusted. */
   fault: string | undefined;
+  readonly #document: NotebookDocument;
+  #sources: { revision: number; cells: readonly Cell[] };
   readonly #kernel: Kernel;
   readonly #flow: Flow;
   #shown: { cells: readonly Cell[]; named: ReadonlySet<string> } | undefined;
   #installed: Promise<void> | undefined;
 
-  constructor(kernel: Kernel, analyses: Analyses) {
+  constructor(document: NotebookDocument, kernel: Kernel, analyses: Analyses) {
+    this.#document = document;
+    this.#sources = { revision: document.revision, cells: document.cells };
     this.#kernel = kernel;
     this.#flow = new Flow((cell) => analyses.of(cell));
+  }
+
+  /** The notebook's cells, in an array that stays the same while only their outputs change. */
+  get cells(): readonly Cell[] {
+    const { revision, cells } = this.#document;
+    if (revision !== this.#sources.revision) this.#sources = { revision, cells };
+    return this.#sources.cells;
   }
 
   get hasHelper(): boolean {
@@ -46,7 +58,7 @@ export class Ledger {
     return this.#installed !== undefined && this.fault === undefined && status !== 'off' && status !== 'dead';
   }
 
-  /** Good until the next call. A set of named cells must not change once it has been given. */
+  /** Good until the next call. Only `run` may change a set of named cells once it has been given. */
   flow(cells: readonly Cell[], named: ReadonlySet<string>): Flow {
     if (this.#shown?.cells !== cells || this.#shown.named !== named) this.#flow.show({ cells, named, runs: this.runs });
     this.#shown = { cells, named };
@@ -58,9 +70,9 @@ export class Ledger {
     await this.#installed;
   }
 
-  /** Runs the cell at `index` under the helper's eye. With `asItIs`, nothing is put back for it first. */
+  /** Runs the cell at `index` under the helper's eye, and takes it off `named`. With `asItIs`, nothing is put back for it first. */
   async run(
-    { cells, named, index }: { cells: readonly Cell[]; named: ReadonlySet<string>; index: number },
+    { cells, named, index }: { cells: readonly Cell[]; named: Set<string>; index: number },
     asItIs: boolean,
     perform: () => Promise<Performed>,
   ): Promise<void> {
@@ -90,15 +102,17 @@ export class Ledger {
     this.runs.set(step.cellId, run);
     if (run.failure) this.failed.add(step.cellId);
     else this.failed.delete(step.cellId);
-    this.#shown = undefined;
+    named.delete(step.cellId);
+    this.#flow.rewind(index);
   }
 
   /**
    * Takes out of the kernel what no cell makes any more. With `wholly`, it also brings back what is lowest in the
    * notebook, where that needs no run, so that completions and widgets see what a run from the top leaves.
    */
-  async tidy(cells: readonly Cell[], wholly: boolean): Promise<void> {
-    const { memory } = this;
+  async tidy(wholly: boolean): Promise<void> {
+    if (!this.hasHelper) return;
+    const { memory, cells } = this;
     const flow = this.flow(cells, NO_CELLS);
     const made = new Map<Key, Set<string>>();
     const lowest = new Map<Key, string>();

@@ -41,8 +41,9 @@ function writerOf(flow: Flow, { cellId }: Supply): Step | undefined {
   return cellId === undefined ? undefined : flow.at(flow.indexOf(cellId));
 }
 
-export function inOrder(flow: Flow, steps: Iterable<Step>): Step[] {
-  return [...steps].sort((a, b) => flow.indexOf(a.cellId) - flow.indexOf(b.cellId));
+function inOrder(flow: Flow, steps: Iterable<Step>): Step[] {
+  const indexes = Int32Array.from(steps, ({ cellId }) => flow.indexOf(cellId)).sort();
+  return Array.from(indexes, (index) => flow.at(index)).filter((step) => step !== undefined);
 }
 
 /**
@@ -52,6 +53,7 @@ export function inOrder(flow: Flow, steps: Iterable<Step>): Step[] {
 export function withNeeds(flow: Flow, stock: Stock, targets: Iterable<Step>, foresee = false): Step[] {
   const chosen = new Set<Step>();
   const choose = (start: Step): void => {
+    if (chosen.has(start)) return;
     const pending = [start];
     for (let step = pending.pop(); step; step = pending.pop()) {
       if (chosen.has(step)) continue;

@@ -51,10 +51,10 @@ export interface Step extends Subject {
 const NONE: readonly never[] = [];
 
 export function isRepeated(key: Key, write: Write, { facts, repeats }: Pick<Step, 'facts' | 'repeats'>): boolean {
-  const bind = facts.binds.get(isRegion(key) ? key.slice(key.lastIndexOf('/') + 1) : key);
   const isImport = write.imported !== undefined;
   if (!isImport && repeats !== 'statements') return repeats === 'all';
   if (write.statement === undefined) return false;
+  const bind = facts.binds.get(isRegion(key) ? key.slice(key.lastIndexOf('/') + 1) : key);
   return bind ? bind.statement === write.statement : facts.stars.includes(write.statement);
 }
 
@@ -140,7 +140,13 @@ function findBlocker(inputs: readonly Supply[], run: CellRun | undefined): Failu
   return undefined;
 }
 
-export function placeCell(subject: Subject, above: Above): Step {
+function isSameSupply(a: Supply, b: Supply | undefined): boolean {
+  const sameValue = a.key === b?.key && a.write === b.write && a.cellId === b.cellId;
+  return sameValue && a.sure === b.sure && a.otherwise === b.otherwise && a.failure === b.failure;
+}
+
+/** Where its outputs are as they were in `former`, they are the very same objects, so the steps below still hold. */
+export function placeCell(subject: Subject, above: Above, former?: Step): Step {
   const { cellId, facts, run, named } = subject;
   let inputs: Supply[] = [];
   const mismatches: Mismatch[] = [];
@@ -171,8 +177,12 @@ export function placeCell(subject: Subject, above: Above): Step {
   const traits = (!current && reached?.traits) || run?.traits || facts.traits;
   const blockedBy = current ? undefined : findBlocker(inputs, run);
   const repeats = current ? 'all' : repeatsOf(subject, sameInputs);
-  const outputs = current
+  const supplies = current
     ? currentOutputs(cellId, run, above)
     : expectedOutputs({ cellId, facts, run, named, repeats, blockedBy }, reached, above);
+  const isAsBefore =
+    supplies.length === former?.outputs.length &&
+    supplies.every((supply, at) => isSameSupply(supply, former.outputs[at]));
+  const outputs = isAsBefore ? former.outputs : supplies;
   return { cellId, facts, run, named, current, inputs, outputs, mismatches, blockedBy, traits, repeats };
 }

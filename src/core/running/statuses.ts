@@ -71,7 +71,8 @@ export class StatusBoard {
   }
 
   refreshSoon(): void {
-    this.#timer ??= setTimeout(() => this.refresh(), SOON_MS);
+    // The bigger the notebook, the longer it takes to go through, and so the less often that is done.
+    this.#timer ??= setTimeout(() => this.refresh(), SOON_MS + this.#document.cells.length / 50);
   }
 
   /** For a run of many quick cells: one cell now, and the rest once in a while. */
