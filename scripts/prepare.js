@@ -21,10 +21,18 @@ function refresh(doing, folder, inputs, work) {
   writeFileSync(stamp, digest);
 }
 
-export function prepareProduct() {
-  refresh('Installing packages', join(root, 'node_modules'), ['package-lock.json'], () =>
-    run('npm', 'ci', '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund'),
+/**
+ * @param {string} doing
+ * @param {string} folder
+ */
+function installPackages(doing, folder) {
+  refresh(doing, join(root, folder, 'node_modules'), [join(folder, 'package-lock.json')], () =>
+    run('npm', 'ci', '--prefix', folder, '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund'),
   );
+}
+
+export function prepareProduct() {
+  installPackages('Installing packages', '.');
   const sources = readdirSync(join(root, 'src'), { recursive: true, encoding: 'utf8' })
     .map((path) => join('src', path))
     .filter((path) => !path.endsWith('.test.ts') && statSync(join(root, path)).isFile());
@@ -33,6 +41,7 @@ export function prepareProduct() {
 }
 
 export async function prepareTests() {
+  installPackages('Installing agents for the tests', 'test');
   refresh('Setting up Python for the tests', pythonEnvironment, ['test/requirements.txt'], () => {
     run(findOnPath('python3', 'python') ?? 'python3', '-m', 'venv', pythonEnvironment);
     run(python, '-m', 'pip', 'install', '--quiet', '--disable-pip-version-check', '-r', 'test/requirements.txt');

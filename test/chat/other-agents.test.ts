@@ -7,7 +7,7 @@ import { tempFolder } from '../support/folder.ts';
 import { failure, use } from '../support/scripted-model.ts';
 
 /** From the package for this machine, which needs no install script. */
-const OPENCODE = join(root, `node_modules/opencode-${process.platform}-${process.arch}/bin/opencode`);
+const OPENCODE = join(root, `test/node_modules/opencode-${process.platform}-${process.arch}/bin/opencode`);
 
 /** Points opencode at the scripted model, for its packages too, and gives it a person who lets it do anything. */
 const opencodeEnvironment = (url) => ({
