@@ -69,14 +69,21 @@ export class CellsJob implements Job<Run | null> {
   }
 
   check(): Proposal {
-    const { path } = this.notebook;
+    const { path, kernel } = this.notebook;
     const resolved = this.#resolve();
     const changes = this.#landed ?? this.#show(resolved);
     const plan = this.#plan(resolved.map(({ operation }) => operation));
     const needs = new Set<NotebookNeed>(this.#wish.changes.map(needOf));
     if (plan || this.#wish.changes.length === 0) needs.add('run');
     return {
-      subject: { kind: 'cells', notebookPath: path, changes, applied: this.hasLanded, plan },
+      subject: {
+        kind: 'cells',
+        notebookPath: path,
+        language: kernel.info.language,
+        changes,
+        applied: this.hasLanded,
+        plan,
+      },
       needs: [...needs],
       alwaysAsks: plan?.cells.some(({ needs }) => needs.includes('by-hand')),
     };
