@@ -185,7 +185,7 @@ describe('holds', () => {
   const HOLDS = {
     'person-edit': (notebook) => notebook.change(edit(1, 'b = a + 2')),
     'agent-code': (notebook) => {
-      notebook.consent.noteAgentCode('b = a + 2', 'b = a + 1');
+      notebook.consent.noteAgentCode('b = a + 2', { id: 'a', source: 'b = a + 1' }, []);
       notebook.change(edit(1, 'b = a + 2'));
     },
     'by-hand': ({ document }) =>

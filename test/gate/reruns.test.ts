@@ -146,3 +146,20 @@ test("to sweep over cells is not to pick them: a cell that runs only by hand, or
   await world.run({ cells: ['a', 'other'] }).run.done;
   expect([world.count('a'), world.count('other')]).toEqual([1, 2]);
 });
+
+test.for([
+  ['from shutil import copy as duplicate', 'if a == 9: duplicate("f", "g")'],
+  ['URL = "https://example.org/a.csv"', 'if a == 9: read_csv(URL)'],
+])('a dependent is costly by what another cell imported or named: %s', async ([top, use]) => {
+  const world = await afterRunAll({ top, a: 'a = 1', use });
+  const { card } = await world.agent().edit('a', 'a = 2', { run: true });
+  expect(card.subject.plan.left).toMatchObject([{ cellId: 'use', hold: 'costly' }]);
+});
+
+test("a cell of the person's is not held because an agent wrote the same text elsewhere", async () => {
+  const world = await afterRunAll({ a: 'a = 1', mine: 'print(a)', theirs: '' });
+  await world.agent('ask').edit('theirs', 'print(a)');
+  world.type('a', 'a = 2');
+  await world.run({ cells: ['a'] }).run.done;
+  expect([textOf(world, 'mine'), world.notebook.runner.status('theirs').agentCode]).toEqual(['2\n', true]);
+});

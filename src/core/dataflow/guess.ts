@@ -1,9 +1,10 @@
 import type { Bind, Facts } from './analysis/facts.ts';
+import { traitsOfImport } from './analysis/signs.ts';
 import { Use } from './analysis/use.ts';
 import { type Above, ANY_NAME, type CellRun, isName, isRegion, type Key, regionKey, type Write } from './history.ts';
 import { type Reach, regionsUnder, usesAtSource } from './reach.ts';
 import { generatorsUsed, patchedPaths, patchesKey } from './settings.ts';
-import { detailsOf, type Trait } from './traits.ts';
+import { detailsOf } from './traits.ts';
 
 /** The version of a value that a cell has yet to make. */
 const UNKNOWN = '?';
@@ -36,10 +37,6 @@ export function guessChanges(facts: Facts, reached: Reach, above: Above): Map<Ke
   return changes;
 }
 
-export function importTraits(imported: string): Trait[] {
-  return [`library:${imported.split('.')[0]}`, ...(/\brandom\b/.test(imported) ? (['draws'] as const) : [])];
-}
-
 /** The names that a cell binds and the regions that it makes for them, going by its source and its last run. */
 export function guessBindings(cellId: string, facts: Facts, reached: Reach, run: CellRun | undefined): Map<Key, Write> {
   const writes = new Map<Key, Write>();
@@ -58,7 +55,7 @@ export function guessBindings(cellId: string, facts: Facts, reached: Reach, run:
   for (const [name, bind] of facts.binds) {
     const { imported, constant } = bind;
     if (imported !== undefined || constant) {
-      writes.set(name, { version: UNKNOWN, keys: [], traits: imported ? importTraits(imported) : [], imported });
+      writes.set(name, { version: UNKNOWN, keys: [], traits: imported ? traitsOfImport(imported) : [], imported });
       continue;
     }
     const region = regionKey(cellId, name);

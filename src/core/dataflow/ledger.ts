@@ -4,20 +4,28 @@ import type { Cell } from '../notebook/cell.ts';
 import type { NotebookDocument } from '../notebook/document.ts';
 import type { Candidate, Performed } from '../running/tracker.ts';
 import type { Analyses } from './analyses.ts';
+import { isAddress } from './analysis/effects.ts';
 import { Flow } from './flow.ts';
 import { askHelper, installHelper } from './helper.ts';
 import { type CellRun, isRegion, type Key, UNSET } from './history.ts';
 import { Memory } from './memory.ts';
 import { Attempt } from './record.ts';
 import type { Step } from './step.ts';
-import { detailsOf } from './traits.ts';
+import { detailsOf, type Effect } from './traits.ts';
 
 export const NO_CELLS: ReadonlySet<string> = new Set();
 
 const effects = new WeakMap<Step['traits'], readonly string[]>();
 
+function effectsOf({ traits, facts, inputs }: Step): string[] {
+  const found = new Set(detailsOf(traits, 'effect'));
+  const values = traits.has('opens') ? [...facts.binds.values(), ...inputs.map(({ write }) => write)] : [];
+  if (values.some(({ statement }) => isAddress(statement))) found.add('use the network' satisfies Effect);
+  return [...found];
+}
+
 export function candidateOf(step: Step, cell: Cell): Candidate {
-  const known = effects.get(step.traits) ?? detailsOf(step.traits, 'effect');
+  const known = effects.get(step.traits) ?? effectsOf(step);
   effects.set(step.traits, known);
   return { cell, edited: step.run !== undefined && step.run.facts !== step.facts, effects: known };
 }

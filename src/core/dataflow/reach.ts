@@ -1,5 +1,6 @@
 import type { Facts } from './analysis/facts.ts';
 import { addAll } from './analysis/scope.ts';
+import { traitsOfImport } from './analysis/signs.ts';
 import { further, through, Use } from './analysis/use.ts';
 import { type Above, ANY_NAME, isName, isRegion, type Key, type Supply } from './history.ts';
 import { optionsRead } from './settings.ts';
@@ -29,7 +30,7 @@ export function reach(facts: Facts, above: Above): Reach {
         ownNames.add(key);
         pending.push(...(own.code?.names ?? []));
         addAll(traits, own.code?.traits ?? []);
-        if (own.imported) traits.add(`library:${own.imported.split('.')[0]}`);
+        if (own.imported) addAll(traits, traitsOfImport(own.imported));
       }
       if (own?.certainFrom !== undefined && own.certainFrom < moment && !facts.reads.has(key)) continue;
       const supply = above.get(key);

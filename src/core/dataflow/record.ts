@@ -1,5 +1,6 @@
+import { traitsOfImport } from './analysis/signs.ts';
 import { Use } from './analysis/use.ts';
-import { guessChanges, importTraits } from './guess.ts';
+import { guessChanges } from './guess.ts';
 import type { Briefing, Holder, Report } from './helper.ts';
 import {
   type Above,
@@ -192,7 +193,7 @@ export class Attempt {
       let write = this.#write(name, binding, name);
       if (imported !== undefined) {
         // Whichever cell imports it, and however often, it is the same thing.
-        const traits = [...new Set([...write.traits, ...importTraits(imported)])];
+        const traits = [...new Set([...write.traits, ...traitsOfImport(imported)])];
         write = {
           ...write,
           version: `${name}=${imported}:${digest}`,

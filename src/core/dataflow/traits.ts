@@ -14,6 +14,8 @@ export type Trait =
   /** It turns values into text. */
   | 'formats'
   | 'seeds'
+  /** It reads from a place that it is given, which may be an address. */
+  | 'opens'
   | 'draws'
   /** It prepares the kernel in a way that isn't followed, as by adding to `sys.path`. */
   | 'setup'

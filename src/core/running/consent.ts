@@ -1,9 +1,18 @@
+import type { Cell } from '../notebook/cell.ts';
 import { Signal } from '../signal.ts';
 import { hashSource } from '../text.ts';
 
+type Code = Pick<Cell, 'id' | 'source'>;
+
+interface Unallowed {
+  readonly replaced: string;
+  /** The ids of the cells that had the same text already, and so are not the agent's. */
+  readonly except: readonly string[];
+}
+
 export interface StoredConsent {
-  /** By the hash of an agent's code that no one has allowed to run: the source that it replaced. */
-  readonly unallowed: Readonly<Record<string, string>>;
+  /** An agent's code that no one has allowed to run. It goes by its hash, so a copy of its cell is held too. */
+  readonly unallowed: Readonly<Record<string, Unallowed>>;
   /** Costly cells that may run first without a question: by cell id, the hash that the yes was for. */
   readonly costly: Readonly<Record<string, string>>;
 }
@@ -11,7 +20,7 @@ export interface StoredConsent {
 /** What the person has and hasn't agreed to run in one notebook. It is kept outside the notebook's file. */
 export class Consent {
   readonly changed = new Signal();
-  readonly #unallowed: Map<string, string>;
+  readonly #unallowed: Map<string, Unallowed>;
   readonly #costly: Map<string, string>;
 
   constructor(stored: StoredConsent = { unallowed: {}, costly: {} }) {
@@ -19,20 +28,26 @@ export class Consent {
     this.#costly = new Map(Object.entries(stored.costly));
   }
 
-  noteAgentCode(source: string, replaced: string): void {
-    if (source === replaced || source.trim() === '') return;
+  /** `cells` are the notebook's before the agent wrote `source` in place of `replaced`. */
+  noteAgentCode(source: string, replaced: Code, cells: readonly Code[]): void {
+    if (source === replaced.source || source.trim() === '') return;
+    const twins = cells.filter((cell) => cell.source === source && this.replacedBy(cell) === undefined);
     // After several unrun edits, the diff to show still starts from the last code that the person had.
-    this.#unallowed.set(hashSource(source), this.replacedBy(replaced) ?? replaced);
+    const unallowed = { replaced: this.replacedBy(replaced) ?? replaced.source, except: twins.map(({ id }) => id) };
+    this.#unallowed.set(hashSource(source), unallowed);
     this.changed.emit();
   }
 
-  /** What `source` replaced, if it is an agent's code that no one has allowed to run. */
-  replacedBy(source: string): string | undefined {
-    return this.#unallowed.size === 0 ? undefined : this.#unallowed.get(hashSource(source));
+  /** What the cell's source replaced, if it is an agent's code that no one has allowed to run. */
+  replacedBy({ id, source }: Code): string | undefined {
+    const unallowed = this.#unallowed.size === 0 ? undefined : this.#unallowed.get(hashSource(source));
+    return unallowed?.except.includes(id) ? undefined : unallowed?.replaced;
   }
 
-  allow(source: string): void {
-    if (this.#unallowed.size > 0 && this.#unallowed.delete(hashSource(source))) this.changed.emit();
+  allow(cell: Code): void {
+    if (this.replacedBy(cell) === undefined) return;
+    this.#unallowed.delete(hashSource(cell.source));
+    this.changed.emit();
   }
 
   allowCostly(cellId: string, source: string): void {

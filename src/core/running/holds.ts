@@ -26,7 +26,7 @@ export class Holds {
   replacedIn({ id, source }: Cell): string | undefined {
     const checked = this.#checked.get(id);
     if (checked?.source === source) return checked.replaced;
-    const replaced = this.#consent.replacedBy(source);
+    const replaced = this.#consent.replacedBy({ id, source });
     this.#checked.set(id, { source, replaced });
     return replaced;
   }

@@ -121,7 +121,7 @@ export class NotebookRunner implements Runner {
   }
 
   start(intent: RunIntent, permit: Permit): Run {
-    for (const source of permit.sources.values()) this.#consent.allow(source);
+    for (const [id, source] of permit.sources) this.#consent.allow({ id, source });
     const { cells } = this.plan(intent);
     const all = cells.filter(({ cellId, source }) => permit.sources.get(cellId) === source).map(({ cellId }) => cellId);
     // A permitted cell that is gone by now is named all the same, so that the run says why it didn't run.

@@ -101,7 +101,8 @@ export class CellsJob implements Job<Run | null> {
     if (this.#landed) return;
     const changes = this.#show(resolved);
     const before = document.notebook;
-    for (const change of changes) consent.noteAgentCode(change.after, change.before);
+    for (const change of changes)
+      consent.noteAgentCode(change.after, { id: change.cellId, source: change.before }, before.cells);
     document.apply(
       resolved.map(({ operation }) => operation),
       { kind: 'agent', sessionId: this.#session.id },

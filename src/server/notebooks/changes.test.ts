@@ -104,7 +104,7 @@ test('undo never wipes out later typing', async () => {
 
 test("a cut cell is pasted with its outputs and metadata, and an agent's code stays unallowed", async () => {
   const { page, notebook, workspace } = await editing();
-  notebook.consent.noteAgentCode('agent', 'two');
+  notebook.consent.noteAgentCode('agent', { id: 'a', source: 'two' }, []);
   edit(notebook, 'b', 'agent');
   await page.change(N, { kind: 'delete', cellId: 'b' });
   const paste = (cellId, copyOf) => ({ kind: 'insert', cellId, after: null, type: 'code', source: 'agent', copyOf });
@@ -118,5 +118,5 @@ test("a cut cell is pasted with its outputs and metadata, and an agent's code st
     { outputs, metadata: { tags: ['t'] } },
     { outputs: [] },
   ]);
-  expect(consent.replacedBy('agent')).toBe('');
+  expect(consent.replacedBy({ id: 'a', source: 'agent' })).toBe('');
 });

@@ -24,8 +24,8 @@ export function notebookHandlers(notebooks: PageNotebooks, { workspace, editors 
       const from = path === notebook.path ? notebook : workspace.findOpen(path);
       const cell = from && editors.of(from).findCell(cellId);
       // An agent's code that no one has allowed stays so in another notebook.
-      if (cell && from !== notebook && from.consent.replacedBy(cell.source) !== undefined) {
-        notebook.consent.noteAgentCode(cell.source, '');
+      if (cell && from !== notebook && from.consent.replacedBy(cell) !== undefined) {
+        notebook.consent.noteAgentCode(cell.source, { id: cell.id, source: '' }, notebook.document.cells);
       }
       return cell;
     };

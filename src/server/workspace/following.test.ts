@@ -98,14 +98,17 @@ test('closing while the file is unreadable puts the unsaved work in a copy', asy
 
 test('a notebook that is deleted on disk stays deleted, and its unsaved work goes in a copy', async () => {
   const { page, workspace, notebook, folder, notices } = await watched();
-  notebook.consent.noteAgentCode('unsaved', 'one');
+  notebook.consent.noteAgentCode('unsaved', { id: 'a', source: 'one' }, []);
   edit(notebook, 'a', 'unsaved');
   rmSync(join(folder, N));
   await expect.poll(() => notices).toEqual([expect.stringContaining('They are in n-unsaved.ipynb.')]);
   expect(page.eventsOf('notebook-removed')).toEqual([{ path: N }]);
   expect(readdirSync(folder)).toEqual(['n-unsaved.ipynb']);
   const copy = await workspace.open('n-unsaved.ipynb');
-  expect([sourcesOf(copy), copy.consent.replacedBy('unsaved')]).toEqual([['unsaved', 'two'], 'one']);
+  expect([sourcesOf(copy), copy.consent.replacedBy({ id: 'a', source: 'unsaved' })]).toEqual([
+    ['unsaved', 'two'],
+    'one',
+  ]);
   await expect(workspace.open(N)).rejects.toMatchObject({ code: 'NOTEBOOK_NOT_FOUND' });
 });
 

@@ -12,7 +12,10 @@ const strings = z.record(z.string(), z.string());
 
 const CONSENT: StoredFormat<StoredConsent> = {
   version: 1,
-  schema: z.object({ unallowed: strings, costly: strings }),
+  schema: z.object({
+    unallowed: z.record(z.string(), z.object({ replaced: z.string(), except: z.array(z.string()) })),
+    costly: strings,
+  }),
   empty: { unallowed: {}, costly: {} },
 };
 

@@ -92,7 +92,7 @@ test("an agent's code waits for its record: the failure shows, and the save is t
   const notebook = await workspace.open(N);
   const obstacle = join(folderHome(folder), '..');
   writeFileSync(obstacle, '');
-  notebook.consent.noteAgentCode('x = 2', 'x = 1');
+  notebook.consent.noteAgentCode('x = 2', { id: 'a', source: 'x = 1' }, []);
   edit(notebook, 'a', 'x = 2', { kind: 'agent', sessionId: 's' });
   await expect.poll(() => page.copy(N).info.problem).toMatch(/^n\.ipynb can't be saved: .*not a directory/);
   expect(savedCells(folder, N)[0].source).toBe('x = 1');
@@ -103,11 +103,11 @@ test("an agent's code waits for its record: the failure shows, and the save is t
 
 test('what no one has allowed to run is remembered over a rename and a restart', async () => {
   const first = await openWorkspace({ files: { [`old/${N}`]: files[N] } });
-  (await first.workspace.open(`old/${N}`)).consent.noteAgentCode('x = 1', 'mine');
+  (await first.workspace.open(`old/${N}`)).consent.noteAgentCode('x = 1', { id: 'a', source: 'mine' }, []);
   await first.close();
   const second = await openWorkspace(first);
   await second.workspace.rename('old', 'new');
-  expect((await second.workspace.open(`new/${N}`)).consent.replacedBy('x = 1')).toBe('mine');
+  expect((await second.workspace.open(`new/${N}`)).consent.replacedBy({ id: 'a', source: 'x = 1' })).toBe('mine');
 });
 
 test('made-up ids hold over a restart and an outside edit, and stay out of the file', async () => {

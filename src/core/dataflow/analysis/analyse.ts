@@ -1,10 +1,11 @@
 import { BINDINGS } from './bindings.ts';
 import { BRANCHES } from './branches.ts';
+import { findBuffers } from './effects.ts';
 import { EXPRESSIONS } from './expressions.ts';
 import type { Facts } from './facts.ts';
 import { translate } from './magics.ts';
 import { addAll, CellScope } from './scope.ts';
-import { isSeeding } from './signs.ts';
+import { isSeeding, traitsOfImport } from './signs.ts';
 import { descendants, dottedPath, type Parse, readCall, type SyntaxNode, wordsIn } from './syntax.ts';
 import { Use } from './use.ts';
 import { visit, type Walk } from './walk.ts';
@@ -52,7 +53,7 @@ function findName({ binds, deletes }: CellScope, statements: readonly SyntaxNode
 export function analyse(source: string, parse: Parse): Facts {
   const { python, traits } = translate(source);
   const cell = new CellScope();
-  const walk: Walk = { cell, visits, scope: cell, stars: [], modules: [], inMemory: /StringIO|BytesIO/.test(source) };
+  const walk: Walk = { cell, visits, scope: cell, stars: [], modules: [], buffers: findBuffers(source) };
   addAll(cell.traits, traits);
   const { root, hasError } = parse(python);
   let parses = !hasError;
@@ -73,7 +74,7 @@ export function analyse(source: string, parse: Parse): Facts {
   for (const [name, bind] of cell.binds) {
     const changedHere = !bind.imported && !bind.constant && (cell.uses.get(name) ?? Use.looks) >= Use.calls;
     if (bind.certainFrom === undefined || changedHere || cell.traits.has(`binds:${name}`)) bind.statement = undefined;
-    if (bind.imported && cell.uses.has(name)) cell.traits.add(`library:${bind.imported.split('.')[0]}`);
+    if (bind.imported && cell.uses.has(name)) addAll(cell.traits, traitsOfImport(bind.imported));
   }
   const statements = root.children;
   const usedImports = [...cell.binds].flatMap(([name, { imported }]) =>

@@ -14,7 +14,7 @@ function visitCall(node: SyntaxNode, walk: Walk, use: Use): void {
   const call = readCall(node);
   const { scope } = walk;
   const { name, receiver, positional } = call;
-  addAll(scope.traits, traitsOfCall(call, walk.inMemory));
+  addAll(scope.traits, traitsOfCall(call, walk.buffers));
   if (receiver) {
     addAll(scope.traits, traitsOfWord(name));
     visit(receiver, walk, receiverUse(call, use));

@@ -1,5 +1,5 @@
 import type { Trait } from '../traits.ts';
-import { effectOfCommand } from './signs.ts';
+import { effectOfCommand } from './effects.ts';
 import { wordsIn } from './syntax.ts';
 import { wordSet } from './use.ts';
 

@@ -1,5 +1,6 @@
 import type { Trait } from '../traits.ts';
 import type { Bind, Code } from './facts.ts';
+import { traitsOfImport } from './signs.ts';
 import { further, through, Use } from './use.ts';
 
 export function newCode(): Code {
@@ -196,7 +197,7 @@ export class FunctionScope extends Scope {
 
   bind(name: string, binding?: Binding): void {
     this.#shares.set(name, [...(this.#shares.get(name) ?? []), ...(binding?.shares ?? [])]);
-    if (binding?.imported) this.traits.add(`library:${binding.imported.split('.')[0]}`);
+    if (binding?.imported) addAll(this.traits, traitsOfImport(binding.imported));
   }
 
   override declare(kind: 'global' | 'nonlocal', name: string): void {

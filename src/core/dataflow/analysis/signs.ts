@@ -1,4 +1,5 @@
-import type { Effect, Trait } from '../traits.ts';
+import type { Trait } from '../traits.ts';
+import { effectOfCall, effectOfPath, mayOpenAddress } from './effects.ts';
 import { type Call, dottedPath, readCall, type SyntaxNode, stringContent, wordsIn } from './syntax.ts';
 import { wordSet } from './use.ts';
 
@@ -54,50 +55,26 @@ export function traitsOfTarget(text: string): Trait[] {
   return signsIn(PATH_SIGNS, text);
 }
 
-const FILE_WRITERS = wordSet(`
-  savefig savetxt savez savez_compressed savemat save_model save_weights save_pretrained imsave imwrite tofile
-  write_text write_bytes write_csv write_parquet write_image write_html write_table mkdir makedirs touch copyfile copytree
-  extractall ExcelWriter to_parquet to_pickle to_excel to_feather to_hdf to_sql to_stata to_netcdf to_zarr to_file`);
-/** Without a place to write to, these give back text. */
-const EXPORTERS = wordSet('to_csv to_json to_html to_latex to_markdown to_xml save dump');
-const FILE_DELETERS = wordSet('rmtree unlink rmdir removedirs');
-const DOWNLOADERS = /^(urlopen|urlretrieve|load_dataset|from_pretrained|read_gbq|(\w+_)?download|fetch_\w+)$/;
-const NETWORK_CALLS = /^(requests|httpx|aiohttp|socket|ftplib|smtplib|boto3|openai|anthropic|http\.client)\./;
-const SHELL_CALLS = /^(subprocess\.|os\.(system|popen|exec|spawn))|^(Popen|check_output|check_call)$/;
-
-export function effectOfCommand(command: string): Effect {
-  const installs = /\b(pip3?|conda|mamba|micromamba|apt(-get)?|uv|npm)\b.*\b(install|add)\b/.test(command);
-  return installs ? 'install packages' : 'run a shell command';
-}
-
-function effectOf({ name, callee, positional, keywords }: Call, inMemory: boolean): Effect | undefined {
-  const path = dottedPath(callee) ?? name;
-  const texts = [...positional, ...keywords.values()].map((argument) => stringContent(argument) ?? '');
-  if (SHELL_CALLS.test(path)) return effectOfCommand(positional[0]?.text ?? '');
-  if (FILE_DELETERS.has(name) || path === 'os.remove') return 'delete files';
-  const opensAddress =
-    /^(read|load|open|get|post)/.test(name) && texts.some((text) => /^(https?|ftp|s3|gs):\/\//.test(text));
-  if (opensAddress || DOWNLOADERS.test(name) || NETWORK_CALLS.test(path)) return 'use the network';
-  if (name === 'open' || name === 'File' || name === 'ZipFile') {
-    const modes = path === 'open' ? texts.slice(1) : texts;
-    return modes.some((mode) => /^[rbt]*[wax+][bt+]*$/.test(mode)) ? 'write files' : undefined;
-  }
-  const hasPlace = positional.length > 0 || [...keywords.keys()].some((key) => /^(path|buf|f)/.test(key));
-  const writes = FILE_WRITERS.has(name) || (EXPORTERS.has(name) && hasPlace && path !== 'ast.dump');
-  if ((writes && !inMemory) || /^(shutil\.(copy|move)|os\.(rename|replace))/.test(path)) return 'write files';
-  return undefined;
-}
-
 export function isSeeding(name: string): boolean {
   return /seed|^set_?state$|^set_rng_state$/.test(name);
 }
 
-/** `inMemory` says that the cell has a buffer, which is then likely what it writes to. */
-export function traitsOfCall(call: Call, inMemory: boolean): Trait[] {
+/** What a cell does by using a name that was imported from this dotted path, whatever the name is. */
+export function traitsOfImport(imported: string): Trait[] {
+  const traits: Trait[] = [`library:${imported.split('.')[0]}`];
+  const effect = effectOfPath(imported);
+  if (effect) traits.push(`effect:${effect}`);
+  if (/\brandom\b/.test(imported)) traits.push('draws');
+  if (/\brandom\./.test(imported) && isSeeding(imported.split('.').at(-1) ?? '')) traits.push('seeds');
+  return traits;
+}
+
+export function traitsOfCall(call: Call, buffers: ReadonlySet<string>): Trait[] {
   const { name, receiver, positional, keywords, callee } = call;
   const traits = signsIn(PATH_SIGNS, dottedPath(callee) ?? '');
-  const effect = effectOf(call, inMemory);
+  const effect = effectOfCall(call, buffers);
   if (effect) traits.push(`effect:${effect}`);
+  if (mayOpenAddress(call)) traits.push('opens');
   if (isSeeding(name) && positional.length + keywords.size > 0) traits.push('seeds');
   if (/^(run_(line_magic|cell_magic|cell)|magic)$/.test(name)) traits.push('everything', 'anything');
   if (receiver) return traits;

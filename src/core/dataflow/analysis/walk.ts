@@ -9,8 +9,8 @@ export interface Walk {
   readonly cell: CellScope;
   readonly stars: string[];
   readonly modules: string[];
-  /** The cell makes a buffer in memory. */
-  readonly inMemory: boolean;
+  /** The names of the buffers that the cell makes in memory. */
+  readonly buffers: ReadonlySet<string>;
   readonly visits: Visits;
   readonly scope: Scope;
   /** The definition that this code is part of. It runs when that is used, not when it is defined. */
