@@ -5,45 +5,15 @@ import { cpSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Command } from 'commander';
-import { openKernels } from '../src/kernels/index.ts';
 import { loadPythonParser } from '../src/server/python-parser.ts';
 import { makeActions, seededDice } from './reactivity/edits.ts';
-import { type Action, LiveNotebook, sourcesAfter } from './reactivity/live-notebook.ts';
+import { type Action, sourcesAfter } from './reactivity/live-notebook.ts';
 import { readNotebooks } from './reactivity/notebooks.ts';
-import { freshRun, judge, type Place, PYTHON, shownBy } from './reactivity/reference.ts';
+import { freshRun, judge, type Place } from './reactivity/reference.ts';
+import { openIpyflow, openSayso, type Subject } from './reactivity/subjects.ts';
 
 const MAX_RUN_SHARE = 0.5;
 const MAX_STALE_SHARE = 0.05;
-
-/** A notebook under some tool's care. */
-export interface Subject {
-  /** Gives the number of cells that it ran. */
-  act(action: Action): Promise<number>;
-  cells(): readonly { readonly state: string; readonly shown: string }[];
-  close(): Promise<void>;
-}
-
-async function openSayso(sources: readonly string[], { folder }: Place): Promise<Subject> {
-  const kernels = await openKernels({ root: folder, python: PYTHON });
-  const notebook = await LiveNotebook.open(await kernels.forNotebook({ directory: folder, metadata: {} }), sources);
-  notebook.allowsUnforeseen = true;
-  await notebook.runAll();
-  return {
-    async act(action) {
-      const run = await notebook.act(action);
-      return (action.do === 'move' ? await notebook.runStale() : run).ran.length;
-    },
-    cells: () =>
-      notebook.document.cells.map(({ id, outputs }) => ({
-        state: notebook.runner.status(id).state,
-        shown: shownBy(outputs),
-      })),
-    async close() {
-      notebook.runner.dispose();
-      await kernels.shutdown();
-    },
-  };
-}
 
 const newTally = () => ({
   changes: 0,
@@ -104,12 +74,15 @@ const command = new Command('npm run check:reactivity --')
   .option('--only <pattern>', 'take only the notebooks whose names match')
   .option('--seconds <limit>', 'leave out a notebook or a change with a cell that takes longer', Number, 120)
   .option('--seed <text>', 'another seed gives other changes', '1')
+  .option('--ipyflow <python>', 'judge ipyflow instead, as installed in this Python')
   .parse();
-const options = command.opts<{ edits: number; only?: string; seconds: number; seed: string }>();
+const options = command.opts<{ edits: number; only?: string; seconds: number; seed: string; ipyflow?: string }>();
 const [folder = ''] = command.args;
 const notebooks = readNotebooks(folder).filter(({ name }) => new RegExp(options.only ?? '').test(name));
 if (notebooks.length === 0) command.error(`There are no such notebooks in ${folder}.`);
 
+const { ipyflow } = options;
+const open = ipyflow ? (sources: string[], cwd: string) => openIpyflow(sources, cwd, ipyflow) : openSayso;
 const place = { folder: mkdtempSync(join(tmpdir(), 'sayso-check-')), seconds: options.seconds };
 const total = newTally();
 try {
@@ -127,7 +100,7 @@ try {
       await loadPythonParser(),
       place,
     );
-    const tally = await play(await openSayso(sources, place), sources, actions, place);
+    const tally = await play(await open(sources, place.folder), sources, actions, place);
     console.log(`${name}: ${describe(tally)}`);
     for (const key of Object.keys(total) as (keyof Tally)[]) total[key] += tally[key];
   }

@@ -12,6 +12,8 @@ export const PYTHON = packagePath(
   `.cache/python/${process.platform === 'win32' ? 'Scripts/python.exe' : 'bin/python'}`,
 );
 const CACHE = packagePath('.cache/fresh-runs');
+/** A picture made from unseeded numbers can come out the same several times running. */
+const MAX_RETRIES = 8;
 
 /** A cell's text and a hash of each of its pictures, less memory addresses and the time of day. */
 export function shownBy(outputs: readonly Output[]): string {
@@ -63,7 +65,7 @@ export async function judge(
   );
   const differing = claimed.filter((each) => each.shown !== each.expected);
   let wrong = differing;
-  for (let attempt = 1; attempt <= 2 && wrong.length > 0; attempt++) {
+  for (let attempt = 1; attempt <= MAX_RETRIES && wrong.length > 0; attempt++) {
     const again = await freshRun(sources, place, attempt);
     wrong = wrong.filter(({ cell }) => again?.[cell] === expected[cell]);
   }
