@@ -33,7 +33,8 @@ function wantedBy(metadata: JsonObject): Wanted {
   const kernelspec = asObject(metadata.kernelspec);
   const name = asText(kernelspec.name).toLowerCase();
   const stated = asText(kernelspec.language) || asText(asObject(metadata.language_info).name);
-  const language = stated || (LANGUAGE_IN_NAME.exec(name)?.[1] ?? '');
+  // VS Code writes "plaintext" into a notebook whose kernel has yet to be picked.
+  const language = stated.replace(/^plaintext$/, '') || (LANGUAGE_IN_NAME.exec(name)?.[1] ?? '');
   return { name, label: asText(kernelspec.display_name) || name || stated, language: normalLanguage(language) };
 }
 

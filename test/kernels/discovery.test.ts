@@ -75,6 +75,15 @@ test("runs in the folder's environment, as if it were activated", async () => {
   expect(await textOf(kernel, code)).toBe(`${own} ${own} ${join(root, '.venv')}\n`);
 });
 
+test("finds the project's environment from a served subfolder, and doesn't start it ahead of a run", async () => {
+  const project = tempFolder({ 'pyproject.toml': '', 'notebooks/data.csv': '' });
+  const own = makeEnvironment(join(project, '.venv'));
+  const metadata = { language_info: { name: 'plaintext' } };
+  const { kernel } = await openKernel({ root: join(project, 'notebooks'), metadata });
+  kernel.warm();
+  expect(kernel.info).toMatchObject({ detail: own, status: 'off' });
+});
+
 test('starts no program of the folder until a cell runs', async () => {
   const root = tempFolder({ '.venv/pyvenv.cfg': '', '.venv/lib/python3.12/site-packages/ipykernel/__init__.py': '' });
   writeProgram(join(root, '.venv/bin/python'), `: > "${root}/ran"; echo broken >&2; exit 7`);

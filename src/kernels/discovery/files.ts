@@ -1,6 +1,7 @@
 // Discovery makes many small look-ups on local paths, where blocking calls are the quicker ones.
 
-import { accessSync, constants, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { accessSync, constants, existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { homedir } from 'node:os';
 import { basename, delimiter, dirname, isAbsolute, join, relative, sep } from 'node:path';
 import { windows } from '../local/environment.ts';
 
@@ -28,6 +29,14 @@ export function isProgram(path: string): boolean {
 export function contains(folder: string, path: string): boolean {
   const steps = relative(folder, path);
   return steps.split(sep)[0] !== '..' && !isAbsolute(steps);
+}
+
+/** The nearest folder that holds a project, from `folder` up. A home folder under git is no project. */
+export function projectOf(folder: string): string {
+  for (let at = folder; at !== dirname(at) && !contains(at, realPath(homedir())); at = dirname(at)) {
+    if (['.git', 'pyproject.toml', 'pixi.toml'].some((mark) => existsSync(join(at, mark)))) return at;
+  }
+  return folder;
 }
 
 /** By its name, by the real place of its folder, or by what it links to. */

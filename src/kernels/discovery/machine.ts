@@ -5,7 +5,7 @@ import type { Candidate, KernelSource } from '../candidate.ts';
 import { embeddedCandidate } from '../embedded/transport.ts';
 import { prefixOf } from '../local/environment.ts';
 import { kernelspecCandidate, pythonCandidate } from './candidates.ts';
-import { findOnPath, isProgram, livesIn, textOf } from './files.ts';
+import { findOnPath, isProgram, livesIn, projectOf, textOf } from './files.ts';
 import { findKernelspecs } from './kernelspecs.ts';
 import {
   isEnvironment,
@@ -51,7 +51,9 @@ function firstOfEach<T>(items: readonly T[], keyOf: (item: T) => string): T[] {
 }
 
 /** The kernels of this machine. `python` is the one that the person named for Python notebooks. */
-export async function openMachine(root: string, python?: string): Promise<KernelSource> {
+export async function openMachine(served: string, python?: string): Promise<KernelSource> {
+  // Notebooks often lie in a subfolder. The project's environment is then theirs, and no more trusted than they are.
+  const root = projectOf(served);
   let named: Candidate | undefined;
   if (python)
     named = python === 'embedded' ? embeddedCandidate : pythonCandidate(root, await namedPython(root, python));
