@@ -84,3 +84,15 @@ test('markdown shows tables, tasks, formulas and coloured code, and an output ke
   expect(await colourOf(cellOf(page, 'out'))).toBe('rgb(1, 2, 3)');
   expect(await colourOf(note)).not.toBe('rgb(1, 2, 3)');
 });
+
+test('a TeX command that one cell defines holds in the others, also where KaTeX has one of that name', async () => {
+  const { page } = await openNotebook({
+    uses: { cell_type: 'markdown', source: String.raw`$\R \twice{x} \argmax$` },
+    defines: {
+      cell_type: 'markdown',
+      source: String.raw`$\newcommand{\R}{Q} \renewcommand\twice[1]{#1#1}$ $$\DeclareMathOperator*{\argmax}{best}$$`,
+    },
+  });
+  await expect.poll(() => cellOf(page, 'uses').locator('.katex-html').textContent()).toBe('Qxxbest');
+  expect(await page.locator('.katex-error').count()).toBe(0);
+});

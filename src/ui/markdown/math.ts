@@ -40,6 +40,14 @@ export function liftMath(source: string): { text: string; formulas: Formula[] } 
   return { text, formulas };
 }
 
+const DEFINITION = /\\(?:(?:re)?newcommand|def|DeclareMathOperator)\b/;
+
+/** The formulas that define commands, as markdown. */
+export function definitionsIn(source: string): string {
+  const formulas = DEFINITION.test(source) ? liftMath(source).formulas : [];
+  return formulas.flatMap(({ written }) => (DEFINITION.test(written) ? `${written}\n\n` : [])).join('');
+}
+
 /** Puts each formula back as it was written, and returns the elements that are to be typeset. */
 export function placeMath(content: DocumentFragment, formulas: readonly Formula[]): Map<HTMLElement, Formula> {
   const placed = new Map<HTMLElement, Formula>();
@@ -64,7 +72,11 @@ export function placeMath(content: DocumentFragment, formulas: readonly Formula[
 let typesetter: typeof import('./typeset.ts') | undefined;
 
 /** KaTeX loads with the first formula. After that this is done before it returns, so nothing flickers. */
-export async function typesetMath(root: ShadowRoot, placed: ReadonlyMap<HTMLElement, Formula>): Promise<void> {
+export async function typesetMath(
+  root: ShadowRoot,
+  placed: ReadonlyMap<HTMLElement, Formula>,
+  preamble: string,
+): Promise<void> {
   typesetter ??= await import('./typeset.ts');
-  typesetter.typeset(root, placed);
+  typesetter.typeset(root, placed, liftMath(preamble).formulas);
 }

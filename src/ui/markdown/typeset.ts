@@ -5,21 +5,42 @@ import css from 'katex/dist/katex.min.css?inline';
 import { styleSheetOf } from './Enclosure.tsx';
 import type { Formula } from './math.ts';
 
-const sheet = styleSheetOf(css);
+// Jupyter numbers no equation unless it has a tag.
+const sheet = styleSheetOf(`${css} .katex .eqn-num::before { content: none }`);
 
-export function typeset(root: ShadowRoot, placed: ReadonlyMap<HTMLElement, Formula>): void {
+/** MathJax knows these, and KaTeX doesn't. */
+const MACROS = {
+  '\\label': '\\@firstoftwo{}{#1}',
+  '\\require': '\\@firstoftwo{}{#1}',
+  '\\mbox': '\\text{#1}',
+  '\\DeclareMathOperator': '\\@ifstar\\@limitsOperator\\@plainOperator',
+  '\\@plainOperator': '\\def#1{\\operatorname{#2}}',
+  '\\@limitsOperator': '\\def#1{\\operatorname*{#2}}',
+};
+
+/** Notebooks are written for MathJax, which lets either command define any name, known or not. */
+function forKatex(tex: string): string {
+  return tex
+    .replace(/\{eqnarray\*?\}/g, '{aligned}')
+    .replace(/\\(?:re)?newcommand\*?\s*(\{\s*(\\[a-z]+)\s*\}|(\\[a-z]+))/gi, '\\def$2$3{}\\renewcommand{$2$3}');
+}
+
+export function typeset(
+  root: ShadowRoot,
+  placed: ReadonlyMap<HTMLElement, Formula>,
+  preamble: readonly Formula[],
+): void {
   root.adoptedStyleSheets.push(sheet);
-  // Shared by the formulas, so that one can define a command for the next. MathJax knows these, and KaTeX doesn't.
-  const macros = { '\\label': '\\@firstoftwo{}{#1}', '\\require': '\\@firstoftwo{}{#1}', '\\mbox': '\\text{#1}' };
-  for (const [element, { tex, display }] of placed) {
-    katex.render(tex.replace(/\{eqnarray\*?\}/g, '{aligned}'), element, {
-      displayMode: display,
-      macros,
-      globalGroup: true,
-      throwOnError: false,
-      errorColor: 'var(--error)',
-      strict: false,
-      maxSize: 50,
-    });
-  }
+  // The macros are shared, so that one formula can define a command for the next.
+  const options = {
+    macros: { ...MACROS },
+    globalGroup: true,
+    throwOnError: false,
+    errorColor: 'var(--error)',
+    strict: false,
+    maxSize: 50,
+  };
+  for (const { tex, display } of preamble) katex.renderToString(forKatex(tex), { ...options, displayMode: display });
+  for (const [element, { tex, display }] of placed)
+    katex.render(forKatex(tex), element, { ...options, displayMode: display });
 }

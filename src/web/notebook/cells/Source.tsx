@@ -10,6 +10,7 @@ import { followLink, useImageResolver } from '../actions/links.ts';
 import { Editor } from '../editor/Editor.tsx';
 import { useFind } from '../find/store.ts';
 import { useNotebook, useNotebookState } from '../state/notebook.ts';
+import { preambleOf } from '../state/preamble.ts';
 import { editCell } from '../state/selection.ts';
 
 interface SourceProps {
@@ -36,12 +37,18 @@ export function Source({ cellId, type, status }: SourceProps): ReactNode {
 function Rendered({ cellId }: { readonly cellId: string }): ReactNode {
   const notebook = useNotebook();
   const cell = useNotebookState(({ cells }) => cells.get(cellId));
+  const preamble = useNotebookState(preambleOf);
   const resolveImage = useImageResolver(cell?.attachments);
   return (
     // biome-ignore lint/a11y/noStaticElementInteractions: Return on the cell does the same
     <div className="nb-markdown" onDoubleClick={() => editCell(notebook, cellId)}>
       {cell?.source.trim() ? (
-        <Markdown source={cell.source} resolveImage={resolveImage} onLink={(href) => followLink(notebook, href)} />
+        <Markdown
+          source={cell.source}
+          preamble={preamble}
+          resolveImage={resolveImage}
+          onLink={(href) => followLink(notebook, href)}
+        />
       ) : (
         <span className="faint">Empty markdown. Double-click to write.</span>
       )}
