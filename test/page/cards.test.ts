@@ -1,5 +1,10 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { connectAgent } from '../support/agent.ts';
 import { bannerOf, cardOf, cellOf } from '../support/browser.ts';
+import { notebookText } from '../support/folder.ts';
+import { startSayso } from '../support/sayso.ts';
 import { buttonOf, historyOf, setStage, showAgent, untilAsked } from './stage.ts';
 
 test('allowing one of three cards leaves the other two waiting, also with Always', async () => {
@@ -153,5 +158,37 @@ test('a card for thousands of lines holds them all, and draws those that are scr
   await card.locator('.card-subject').evaluate((box) => box.scrollTo(0, box.scrollHeight));
   await card.locator('ins[data-number="18000"]').getByText('v17999 = 0').click({ trial: true });
   await buttonOf(bannerOf(page), 'Deny').click();
+  expect((await result).status).toBe('denied');
+});
+
+test('the banner of a batch shows every change that Accept covers', async () => {
+  const { page, agent } = await setStage();
+  const update = async (cellId, source) => ({
+    type: 'update',
+    cellId,
+    source,
+    expectedSourceHash: (await agent.read(cellId)).sourceHash,
+  });
+  const changes = [await update('a', 'a = 10'), await update('c', 'c = 30'), { type: 'insert', source: 'd = 40' }];
+  const result = agent.call('apply_changes', { changes });
+  await expect
+    .poll(() => bannerOf(page).locator('ins').allTextContents())
+    .toEqual(['a = 10\n', 'c = 30\n', 'd = 40\n']);
+  await buttonOf(bannerOf(page), 'Accept').click();
+  expect((await result).status).toBe('accepted');
+});
+
+test('a card names its notebook while another is in front, and comes forward for an agent that started again', async () => {
+  const { sayso, page, agent, card } = await setStage();
+  await showAgent({ page, agent });
+  writeFileSync(join(sayso.folder, 'other.ipynb'), notebookText({ x: 'x = 1' }));
+  await sayso.stop();
+  const again = await connectAgent(await startSayso({ folder: sayso.folder, home: sayso.home }));
+  await expect.poll(async () => (await again.call('get_context')).notebook?.path).toBe('work.ipynb');
+  const result = again.call('run_cells', { notebookPath: 'other.ipynb', cellIds: ['x'] });
+  await card.getByText('in other.ipynb').waitFor();
+  await buttonOf(card, 'Find it in other.ipynb').click();
+  await card.getByText('in other.ipynb').waitFor({ state: 'detached' });
+  await buttonOf(card, 'Deny').click();
   expect((await result).status).toBe('denied');
 });

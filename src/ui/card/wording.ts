@@ -14,7 +14,8 @@ export const WHY_LEFT: Record<Hold, string> = {
 };
 
 export function describeChange({ kind, name, place }: ShownChange): string {
-  return [VERBS[kind], name, place?.text].filter(Boolean).join(' ');
+  const where = kind === 'move' && place?.after === null ? place.text.replace(/^at/, 'to') : place?.text;
+  return [VERBS[kind], name, where].filter(Boolean).join(' ');
 }
 
 /** The grey line. Empty where nothing else happens. */

@@ -4,8 +4,9 @@ import type { Card } from '../../core/approval/card.ts';
 import type { SessionSummary } from '../../core/session/summary.ts';
 import { Signal } from '../../core/signal.ts';
 import { ApprovalCard, answerForKey, useCardGuard } from '../../ui/card/index.ts';
+import { Visible } from '../../ui/code/index.ts';
 import { hasMod, IconButton } from '../../ui/controls/index.ts';
-import { returnOnBackground, reveal } from '../bridge.ts';
+import { returnOnBackground, reveal, useFront } from '../bridge.ts';
 import { draftOf, focusMessageBox } from '../chat/drafts.ts';
 import { isShown } from '../shell/width.ts';
 import { useCardProps, useCards } from './store.ts';
@@ -49,14 +50,7 @@ function KeyedCard({ card, ...round }: { card: Card; answered: number; next: rea
   });
 
   const { subject } = card;
-  const place = subject.kind === 'cells' && (
-    <IconButton
-      small
-      icon={Crosshair}
-      label={`Find it in ${subject.notebookPath}`}
-      onClick={() => reveal.emit({ notebookPath: subject.notebookPath, cardId: card.id })}
-    />
-  );
+  const place = 'notebookPath' in subject && <Place notebookPath={subject.notebookPath} cardId={card.id} />;
   return (
     <ApprovalCard
       {...props}
@@ -68,5 +62,21 @@ function KeyedCard({ card, ...round }: { card: Card; answered: number; next: rea
         focusMessageBox.emit();
       }}
     />
+  );
+}
+
+/** Names the notebook where it is not the one in front, so that the question can't be taken for one about that. */
+function Place(place: { readonly notebookPath: string; readonly cardId: string }): ReactNode {
+  const { notebookPath } = place;
+  const elsewhere = useFront((front) => front.notebookPath !== notebookPath);
+  return (
+    <>
+      {elsewhere && (
+        <span className="card-aside">
+          <Visible text={`in ${notebookPath}`} />
+        </span>
+      )}
+      <IconButton small icon={Crosshair} label={`Find it in ${notebookPath}`} onClick={() => reveal.emit(place)} />
+    </>
   );
 }

@@ -60,9 +60,11 @@ function describeAnswer(answer: StepAnswer): { word: string; detail?: string | n
 }
 
 export function StepLine({ step }: { readonly step: Step }): ReactNode {
-  const { id, title, status, answer, subject, output } = step;
+  const { id, title, answer, subject, output } = step;
+  // To the agent a cancelled call is an error, but nothing went wrong.
+  const status = answer?.kind === 'withdrawn' ? 'done' : step.status;
   const [open, toggle] = useOpened(id);
-  const Icon = iconOf(step);
+  const Icon = iconOf({ ...step, status });
   const said = answer && describeAnswer(answer);
   const opens = Boolean(subject || output);
   const Line = opens ? 'button' : 'div';

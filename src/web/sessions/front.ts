@@ -17,10 +17,15 @@ export function useOutsideAgentsComeForward(): void {
       if (!asking || considered.current.has(card.id)) continue;
       considered.current.add(card.id);
       const front = frontSession();
-      const vacant = front ? front.closed : draftOf(undefined).text === '';
+      const vacant = front ? front.closed || isSucceededBy(front, asking) : draftOf(undefined).text === '';
       if (vacant && !asking.chat) showSession(asking.id);
     }
   }, [cards, sessions]);
+}
+
+/** An outside agent that starts again gets a new session, and its last one stays behind. */
+function isSucceededBy(earlier: SessionSummary, later: SessionSummary): boolean {
+  return !earlier.chat && earlier.activity === 'idle' && earlier.agentName === later.agentName;
 }
 
 export function useMarkRead(session: SessionSummary | undefined): void {

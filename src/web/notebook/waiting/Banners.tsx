@@ -22,7 +22,7 @@ function whereaboutsOf(banner: Element): Whereabouts {
   return box.top > view.bottom ? 'below' : 'in view';
 }
 
-export function PlacedBanner({ card, change }: BannerPlace): ReactNode {
+export function PlacedBanner({ card }: BannerPlace): ReactNode {
   const element = useRef<HTMLDivElement>(null);
   useEffect(() => {
     const banner = element.current as HTMLElement;
@@ -40,7 +40,7 @@ export function PlacedBanner({ card, change }: BannerPlace): ReactNode {
   }, [card.id]);
   return (
     <div ref={element} className="nb-banner" data-card-id={card.id}>
-      <CardBanner card={card} change={change} />
+      <CardBanner card={card} />
     </div>
   );
 }

@@ -1,10 +1,9 @@
 // Where in a notebook each waiting card shows.
 
-import type { Card, ShownChange } from '../../../core/approval/card.ts';
+import type { Card } from '../../../core/approval/card.ts';
 
 export interface BannerPlace {
   readonly card: Card;
-  readonly change?: ShownChange;
   /** The cell that it goes under, or null for the top. */
   readonly under: string | null;
 }
@@ -53,7 +52,7 @@ export function placeCards(cards: readonly Card[], path: string, order: readonly
     const named = planned.find(({ role }) => role === 'named') ?? planned[0];
     const wanted = [change?.cellId, change?.place?.after, named?.cellId];
     const under = wanted.find((id) => id === null || (id !== undefined && order.includes(id)));
-    banners.push({ card, change, under: under ?? null });
+    banners.push({ card, under: under ?? null });
   }
   return { banners, marks };
 }
