@@ -167,6 +167,36 @@ export const LIBRARY_KINDS = {
     edit(4, 'forest.fit(X, 1 - y);', [0, 1, 3, 5, 7]),
     edit(5, 'near.fit(X, 1 - y);', [0, 1, 2, 4, 7]),
   ],
+  'a query and a formula held in variables': [
+    [
+      `${FRAME}\nquery = "a > @low"`,
+      'low = 2',
+      'print(len(df.query(query)))',
+      'for each in ["a < @low"]:\n    print(len(df.query(each)))',
+    ],
+    edit(1, 'low = 0', [0]),
+  ],
+  'a database in memory': [
+    [
+      `${FRAME}\nimport sqlite3\ndb = sqlite3.connect(":memory:")`,
+      'db.execute("create table t(a)")\ndb.executemany("insert into t values (?)", [(1,), (2,)]);',
+      'print(pd.read_sql("select * from t", db))',
+      'print(db.execute("select count(*) from t").fetchall())',
+    ],
+    rerun(2, [0, 1, 3]),
+    edit(1, 'df.to_sql("t", db);'),
+  ],
+  'a record of an array, and attributes of a frame': [
+    [
+      `${NUMPY}\n${FRAME}\ntable = np.zeros(2, [("a", int)])`,
+      'row = table[0]',
+      'row["a"] = 1',
+      'df.label = "one"',
+      'print(table, df.label)',
+    ],
+    edit(2, 'row["a"] = 2'),
+    edit(3, 'df.label = "two"'),
+  ],
   'a sparse matrix': [
     [
       'from scipy import sparse\nm = sparse.lil_matrix((2, 2))',
@@ -202,6 +232,7 @@ export const LIBRARY_KINDS = {
       'print(len(ax.lines))',
     ],
     edit(2, 'ax.plot([2]);', [0, 4, 5]),
+    edit(2, 'ax.get_figure().axes[0].set_title("b");', [0, 4, 5]),
     edit(4, 'fig, ax = plt.subplots()\nax.plot([1])\nplt.close()', [0, 1, 2, 3]),
     rerun(3, [0, 4, 5]),
   ],
@@ -230,8 +261,11 @@ export const LIBRARY_KINDS = {
       'print(df.a.sum())',
     ],
     rerun(1, [0, 2, 3]),
+    edit(1, 'def wider(d):\n    d = d.copy()\n    d["c"] = 1\n    return d\nprint(wider(df).shape)', [0, 2, 3]),
+    edit(1, 'df = df.copy()\ndf["c"] = 1', [0]),
+    rerun(1, [0]),
     edit(2, 'df.loc[1234567, "a"] = 5'),
-    edit(2, 'held["df"].iloc[7654, 0] = 2'),
+    edit(2, 'held = {"df": df}\nheld["df"].iloc[7654, 0] = 2'),
   ],
   'lists too big to read': [
     [

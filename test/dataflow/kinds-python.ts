@@ -398,6 +398,76 @@ export const PYTHON_KINDS = {
     edit(2, 'box.extend([t, t])'),
     rerun(3, [0, 1, 2]),
   ],
+  'an object that notes each look at it': [
+    [
+      'looks = []\nclass Spy:\n    def __getattribute__(s, n):\n        looks.append(n)\n        return object.__getattribute__(s, n)',
+      'spy = Spy()\nbox = [spy]',
+      'same = box[0]',
+      'print(looks)',
+    ],
+    edit(2, 'same = spy'),
+  ],
+  'an iterator that a method advances': [
+    [
+      'class Deck:\n    def __init__(s): s.cards = map(str, range(9))\n    def take(s): return next(s.cards)\ndeck = Deck()',
+      'print(deck.take())',
+      'print(deck.take())',
+    ],
+    rerun(2),
+  ],
+  'a buffer that is printed and written to': [
+    [
+      'import io, csv\nout = io.StringIO()\nrows = csv.writer(out)',
+      'print("a", file=out)',
+      'rows.writerow([1]);',
+      'print(repr(out.getvalue()))',
+    ],
+    edit(1, 'print("b", file=out)'),
+    edit(2, 'rows.writerow([2]);'),
+    rerun(3, [0, 1, 2]),
+  ],
+  'an element tree': [
+    [
+      'import xml.etree.ElementTree as ET\nroot = ET.fromstring("<r><a/></r>")',
+      'a = root.find("a")',
+      'a.text = "x"',
+      'print(ET.tostring(root))',
+    ],
+    edit(2, 'a.text = "y"'),
+    edit(2, 'ET.SubElement(root, "b");'),
+  ],
+  'objects of the standard library with attributes of their own': [
+    [
+      'import logging, threading, types, weakref\nclass A: pass\nkey = A()',
+      'options = types.SimpleNamespace(use_cache=0)\nlocal = threading.local()\nweak = weakref.WeakKeyDictionary()\nlog = logging.getLogger("kinds")',
+      'options.use_cache = 1',
+      'local.v = 1',
+      'weak[key] = 1',
+      'log.setLevel(10)',
+      'print(options, local.v, list(weak.values()), log.level)',
+    ],
+    edit(2, 'options.use_cache = 2'),
+    edit(3, 'local.v = 2'),
+    edit(4, 'weak[key] = 2'),
+    edit(5, 'log.setLevel(20)'),
+  ],
+  'containers that live in a library, and builtins': [
+    [
+      'import builtins, html.entities\nfrom calendar import mdays',
+      'mdays.append(1)',
+      'html.entities.html5["zz"] = "a"',
+      'builtins.LIMIT = 1',
+      'print(mdays[-2:], html.entities.html5.get("zz"))',
+      'print(LIMIT)',
+    ],
+    edit(1, 'mdays.append(2)', [5]),
+    edit(3, 'builtins.LIMIT = 2'),
+    remove(2),
+  ],
+  'a class that unpickling finds by name': [
+    ['import pickle\nclass A: pass\nblob = pickle.dumps(A())', 'class A:\n    v = 1', 'print(pickle.loads(blob).v)'],
+    edit(1, 'class A:\n    v = 2'),
+  ],
   'values that hold themselves': [
     ['a = []\na.append(a)\ndeep = []\nfor _ in range(5000): deep = [deep]', 'a.append(1)', 'print(a, len(deep))'],
     edit(1, 'a.append(2)'),

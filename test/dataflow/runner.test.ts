@@ -44,6 +44,36 @@ describe('in a fresh kernel', () => {
     expect(notebook.states).toEqual(['fresh', 'unrun', 'fresh', 'unrun', 'fresh', 'fresh', 'unrun', 'fresh']);
   });
 
+  test.each([
+    [
+      'an alias that a function gave back',
+      'store = {"a": []}\ndef part(): return store["a"]',
+      'mine = part()',
+      'mine.append(1)',
+      'print(store)',
+      "{'a': [1]}\n",
+    ],
+    [
+      'a look into a defaultdict',
+      'from collections import defaultdict\nd = defaultdict(int)',
+      'd["a"]',
+      'print(dict(d))',
+      "{'a': 0}\n",
+    ],
+    [
+      'a constructor that counts',
+      'class A:\n    n = 0\n    def __init__(self): A.n += 1',
+      'a = A()',
+      'print(A.n)',
+      '1\n',
+    ],
+    ["a function from the user's own module", 'import tools\nxs = []', 'tools.fill(xs)', 'print(xs)', '[1]\n'],
+  ])('a cell that changes an input through %s runs first', async (_, ...rest) => {
+    const notebook = await open(rest.slice(0, -1), { files: { 'tools.py': 'def fill(xs): xs.append(1)' } });
+    await notebook.act(rerun(notebook.ids.length - 1));
+    expect(notebook.texts.at(-1)).toBe(rest.at(-1));
+  });
+
   test('cells that prepare a library run before one that uses it', async () => {
     const notebook = await open([
       'import xml.dom.minidom',
@@ -236,6 +266,21 @@ describe('holds', () => {
     expect(needs()).toEqual(['costly']);
     notebook.consent.allowCostly('c0', WAITS);
     expect(needs()).toEqual([]);
+  });
+
+  test('what was written to a database on disk is never written again by implication', async () => {
+    const notebook = await afterRunAll([
+      'import sqlite3\ndb = sqlite3.connect("rows.db")\ncursor = db.cursor()',
+      'cursor.execute("create table t(x)");',
+      'n = 1',
+      'cursor.execute("insert into t values (?)", [n]);',
+      'print(cursor.execute("select count(*) from t").fetchall())',
+    ]);
+    expect(ranIn(await notebook.act(rerun(4)))).toEqual(['c4']);
+    expect(ranIn(await notebook.act(edit(2, 'n = 2')))).toEqual(['c2']);
+    expect(notebook.runner.status('c3')).toMatchObject({ state: 'stale', hold: 'costly' });
+    expect(ranIn(await notebook.act(rerun(3)))).toEqual(['c3', 'c4']);
+    expect(notebook.texts[4]).toBe('[(2,)]\n');
   });
 
   test('defining a function that writes files is not costly, and calling it is', async () => {

@@ -2,7 +2,7 @@ import type { Bind, Facts } from './analysis/facts.ts';
 import { traitsOfImport } from './analysis/signs.ts';
 import { Use } from './analysis/use.ts';
 import { type Above, ANY_NAME, type CellRun, isName, isRegion, type Key, regionKey, type Write } from './history.ts';
-import { type Reach, regionsUnder, usesAtSource } from './reach.ts';
+import { type Reach, regionsUnder, sourcesOf, usesAtSource } from './reach.ts';
 import { generatorsUsed, patchedPaths, patchesKey } from './settings.ts';
 import { detailsOf } from './traits.ts';
 
@@ -18,8 +18,9 @@ export function guessChanges(facts: Facts, reached: Reach, above: Above): Map<Ke
     if (use === Use.looks && !keepsState) continue;
     const regions = regionsUnder(name, reached);
     const isTouchy = ({ write }: (typeof regions)[number]) =>
-      write.traits.includes('keeps-state') || (use >= Use.passes && write.traits.includes('volatile'));
-    const isAimedAt = (facts.uses.get(name) ?? Use.looks) >= Use.calls || traits.has(`uses:${Use.writes}:${name}`);
+      write.traits.includes('keeps-state') || (use > Use.looks && write.traits.includes('volatile'));
+    const byFunction = traits.has(`uses:${Use.writes}:${name}`) || traits.has(`uses:${Use.writesDeep}:${name}`);
+    const isAimedAt = byFunction || (facts.uses.get(name) ?? Use.looks) >= Use.calls;
     const own = inputs.get(name)?.write.keys ?? [];
     for (const region of regions) {
       // Calling a function leaves it as it was, whatever it does to its arguments.
@@ -43,19 +44,29 @@ export function guessBindings(cellId: string, facts: Facts, reached: Reach, run:
   const lateNames = [...reached.inputs.keys()].filter((key) => isName(key) && !facts.reads.has(key));
   const libraries = [...reached.traits].filter((trait) => trait.startsWith('library:') && trait !== 'library:random');
 
-  const contentOf = ({ code, shares, volatile }: Readonly<Bind>): Pick<Write, 'keys' | 'traits'> => {
-    const held = shares.flatMap((source) => (writes.get(source) ?? reached.inputs.get(source)?.write)?.keys ?? []);
+  const contentOf = (bind: Readonly<Bind>): Pick<Write, 'keys' | 'traits'> => {
+    const { code, volatile, mentions = [] } = bind;
+    const held = sourcesOf(bind, reached).flatMap(
+      (source) => (writes.get(source) ?? reached.inputs.get(source)?.write)?.keys ?? [],
+    );
     const keys = held.filter(isRegion);
     if (code) return { keys: [...keys, ...code.names], traits: ['code', 'function', ...code.traits] };
-    const traits = [...libraries, ...facts.code.traits, ...reached.codeTraits].filter((trait) => trait !== 'function');
+    const traits = [...libraries, ...facts.code.traits, ...reached.codeTraits].filter(
+      (trait) => trait !== 'function' && trait !== 'class',
+    );
     if (volatile || reached.traits.has('volatile')) traits.push('volatile');
-    return { keys: [...keys, ...facts.code.names, ...lateNames], traits };
+    return { keys: [...keys, ...facts.code.names, ...lateNames, ...mentions], traits };
   };
 
   for (const [name, bind] of facts.binds) {
-    const { imported, constant } = bind;
+    const { imported, constant, mentions = [] } = bind;
     if (imported !== undefined || constant) {
-      writes.set(name, { version: UNKNOWN, keys: [], traits: imported ? traitsOfImport(imported) : [], imported });
+      writes.set(name, {
+        version: UNKNOWN,
+        keys: mentions,
+        traits: imported ? traitsOfImport(imported) : [],
+        imported,
+      });
       continue;
     }
     const region = regionKey(cellId, name);

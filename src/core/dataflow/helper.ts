@@ -2,8 +2,13 @@ import type { Kernel } from '../kernel.ts';
 import type { Variable } from '../running/types.ts';
 import type { Use } from './analysis/use.ts';
 import arrays from './helper/arrays.py?raw';
+import containers from './helper/containers.py?raw';
+import functions from './helper/functions.py?raw';
+import heap from './helper/heap.py?raw';
+import libraries from './helper/libraries.py?raw';
 import look from './helper/look.py?raw';
 import namespace from './helper/namespace.py?raw';
+import native from './helper/native.py?raw';
 import peek from './helper/peek.py?raw';
 import readers from './helper/readers.py?raw';
 import regions from './helper/regions.py?raw';
@@ -34,6 +39,7 @@ export interface Arranged {
 export interface Briefing {
   readonly reads: readonly string[];
   readonly uses: readonly (readonly [string, Use])[];
+  readonly inputUses: readonly (readonly [string, Use])[];
   /** Sure to be bound if the cell succeeds. */
   readonly binds: readonly string[];
   /** Bound on some paths only, and never read before that. */
@@ -83,7 +89,10 @@ interface Methods {
 }
 
 // Each comes after those that it imports.
-const MODULES = { peek, look, arrays, readers, scan, regions, settings, variables, namespace, watch };
+const MODULES = {
+  ...{ peek, look, arrays, containers, native, functions, readers, scan, regions, namespace, heap },
+  ...{ settings, libraries, variables, watch },
+};
 const LOADER = `
 import json, sys, types
 package = sys.modules["_sayso"] = types.ModuleType("_sayso")

@@ -21,6 +21,7 @@ function effectsOf({ traits, facts, inputs }: Step): string[] {
   const found = new Set(detailsOf(traits, 'effect'));
   const values = traits.has('opens') ? [...facts.binds.values(), ...inputs.map(({ write }) => write)] : [];
   if (values.some(({ statement }) => isAddress(statement))) found.add('use the network' satisfies Effect);
+  if (traits.has('writes-sql') && traits.has('external')) found.add('write to a database' satisfies Effect);
   return [...found];
 }
 
@@ -88,7 +89,11 @@ export class Ledger {
     const step = flow.at(index);
     if (!step) return;
     const attempt = new Attempt(step, flow.above(index), this.memory);
-    const request = { ...this.memory.arrange(asItIs ? [] : attempt.wanted()), ...attempt.briefing() };
+    const request = {
+      ...this.memory.arrange(asItIs ? [] : attempt.wanted()),
+      drop: this.memory.takeUnwanted(),
+      ...attempt.briefing(),
+    };
     const [before, { result, showed }] = await Promise.all([
       this.#guarded(askHelper(this.#kernel, 'before', request)),
       perform(),
@@ -140,8 +145,12 @@ export class Ledger {
     const orphans = [...memory.present()].filter(([key, version]) => !isMade(key, version));
     const wanted = orphans.map(([key]) => [key, lowest.get(key) ?? UNSET] as const);
     const request = memory.arrange(wholly ? new Map([...wanted, ...lowest]) : wanted, isMade);
-    if (request.names.length + request.settings.length + request.drop.length === 0) return;
-    memory.lose((await this.#guarded(askHelper(this.#kernel, 'arrange', request)))?.lost ?? []);
+    // What is only to be let go of is within the helper's budget, and can wait for the next cell.
+    if (request.names.length + request.settings.length === 0) return;
+    memory.lose(
+      (await this.#guarded(askHelper(this.#kernel, 'arrange', { ...request, drop: memory.takeUnwanted() })))?.lost ??
+        [],
+    );
   }
 
   async #guarded<T>(answer: Promise<T>): Promise<T | undefined> {

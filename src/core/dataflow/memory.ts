@@ -19,19 +19,26 @@ export class Memory implements Stock {
   readonly #byHandle = new Map<Handle, Stored>();
   readonly #regionKeys = new Map<Handle, Key>();
   readonly #settings = new Set<Key>();
-  #unwanted: Handle[] = [];
+  readonly #unwanted: Handle[] = [];
 
   /** The settings that any cell has changed. */
   get settings(): ReadonlySet<Key> {
     return this.#settings;
   }
 
-  has(key: Key, { version }: Write): boolean {
-    return version === UNSET || isModuleKey(key) || this.#find(key, version) !== undefined;
+  /** Whatever state it is in has to do, as there is no going back. */
+  isAsItMustBe(key: Key, write: Write | undefined): boolean {
+    return isModuleKey(key) || (write?.traits.includes('external') === true && Boolean(this.versionOf(key)));
   }
 
-  survives(key: Key, { version }: Write): boolean {
-    if (version === UNSET || isSetting(key)) return true;
+  has(key: Key, write: Write): boolean {
+    const { version } = write;
+    return version === UNSET || this.isAsItMustBe(key, write) || this.#find(key, version) !== undefined;
+  }
+
+  survives(key: Key, write: Write): boolean {
+    const { version } = write;
+    if (version === UNSET || isSetting(key) || this.isAsItMustBe(key, write)) return true;
     const stored = this.#find(key, version);
     return stored !== undefined && !isRegion(key) && (stored.keepable || stored !== this.#present.get(key));
   }
@@ -95,7 +102,10 @@ export class Memory implements Stock {
    * Takes it that the helper puts in place those of the wanted versions that it has, and then lets go of the versions
    * that `isNeeded` turns down. Gives the request for that.
    */
-  arrange(wanted: Iterable<readonly [Key, string]>, isNeeded?: (key: Key, version: string) => boolean): Arrangement {
+  arrange(
+    wanted: Iterable<readonly [Key, string]>,
+    isNeeded?: (key: Key, version: string) => boolean,
+  ): Omit<Arrangement, 'drop'> {
     const names: [string, Handle | null][] = [];
     const settings: [string, Handle | null][] = [];
     for (const [key, version] of wanted) {
@@ -111,9 +121,11 @@ export class Memory implements Stock {
       const isSpare = this.#present.get(stored.key) !== stored;
       if (isSpare && !isNeeded?.(stored.key, stored.version)) this.discard(stored.handle);
     }
-    const drop = this.#unwanted;
-    this.#unwanted = [];
-    return { names, settings, drop };
+    return { names, settings };
+  }
+
+  takeUnwanted(): Handle[] {
+    return this.#unwanted.splice(0);
   }
 
   #find(key: Key, version: string): Stored | undefined {

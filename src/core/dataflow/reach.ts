@@ -1,9 +1,9 @@
-import type { Facts } from './analysis/facts.ts';
+import type { Bind, Facts } from './analysis/facts.ts';
 import { addAll } from './analysis/scope.ts';
 import { traitsOfImport } from './analysis/signs.ts';
 import { further, through, Use } from './analysis/use.ts';
 import { type Above, ANY_NAME, isName, isRegion, type Key, type Supply } from './history.ts';
-import { optionsRead } from './settings.ts';
+import { isWellKnown, optionsRead } from './settings.ts';
 import { detailsOf, type Trait } from './traits.ts';
 
 /** All that a cell can get at through the names that it reads. */
@@ -46,6 +46,11 @@ export function reach(facts: Facts, above: Above): Reach {
 
   for (const [name, moment] of facts.reads) follow(name, moment);
   if (traits.has('everything')) for (const name of above.names()) follow(name, -1);
+  for (const name of traits.has('finds-classes') ? above.names() : []) {
+    const regions = above.get(name)?.write.keys ?? [];
+    const own = regions.find((key) => key.endsWith(`/${name}`));
+    if (own && above.get(own)?.write.traits.includes('class')) follow(name, -1);
+  }
   // A function that was patched into a library, or given to it as a formatter, reads globals like any other.
   for (const key of above.settingsWithCode()) {
     if (optionsRead(traits, { text: true, image: false }).includes(key)) follow(key, 0);
@@ -53,29 +58,44 @@ export function reach(facts: Facts, above: Above): Reach {
   return { inputs, traits, codeTraits };
 }
 
-/** How far a cell goes with each global, counting what its functions and those of other cells do. */
-export function usesOf(facts: Facts, { inputs, traits }: Reach): Map<string, Use> {
-  const uses = new Map(facts.uses);
+/** `own` is the cell's `uses` or `inputUses`. This adds what its functions and those of other cells do. */
+export function usesOf(own: Facts['uses'], facts: Facts, { inputs, traits }: Reach): Map<string, Use> {
+  const uses = new Map(own);
   const raise = (name: string, use: Use) => uses.set(name, further(uses.get(name), use));
   for (const detail of detailsOf(traits, 'uses')) raise(detail.slice(2), Number(detail[0]) as Use);
   const onArguments = Math.max(Use.looks, ...detailsOf(traits, 'arguments').map(Number)) as Use;
   for (const [name, use] of uses) {
     const changesItself = [...(facts.methods.get(name) ?? [])].some((method) => traits.has(`method:${method}`));
-    if (changesItself) raise(name, Use.writesDeep);
+    if (changesItself && use > Use.looks) raise(name, Use.writesDeep);
     else if (use >= Use.passes) raise(name, onArguments);
+  }
+  for (const [callee, names] of facts.handedOver) {
+    const imported = facts.binds.get(callee)?.imported ?? inputs.get(callee)?.write.imported;
+    if (imported === undefined || isWellKnown(imported)) continue;
+    for (const name of names) if (uses.has(name)) raise(name, Use.calls);
   }
   if (traits.has('anything')) for (const key of inputs.keys()) if (isName(key)) raise(key, Use.writesDeep);
   return uses;
 }
 
-/** The same, with a change to one of the cell's own names counted against the names that it came from. */
+/** The names whose objects one of the cell's own may share, counting what a function may have given back. */
+export function sourcesOf({ shares, given }: Readonly<Bind>, { traits }: Reach): readonly string[] {
+  if (!given) return shares;
+  return [...shares, ...detailsOf(traits, 'returns'), ...(traits.has('returns-argument') ? given : [])];
+}
+
+/** How far a cell goes with each of its inputs, also by way of its own names. */
 export function usesAtSource(facts: Facts, reached: Reach): Map<string, Use> {
-  const uses = usesOf(facts, reached);
-  for (const [name, { shares }] of [...facts.binds].reverse()) {
-    const use = uses.get(name);
-    if (use !== undefined) for (const source of shares) uses.set(source, further(uses.get(source), through(use)));
+  const all = usesOf(facts.uses, facts, reached);
+  const ofInputs = usesOf(facts.inputUses, facts, reached);
+  for (const [name, bind] of [...facts.binds].reverse()) {
+    const use = all.get(name);
+    if (use === undefined) continue;
+    for (const source of sourcesOf(bind, reached)) {
+      for (const uses of [all, ofInputs]) uses.set(source, further(uses.get(source), through(use)));
+    }
   }
-  return uses;
+  return ofInputs;
 }
 
 /** The regions that a name's value is made of, nearest first. */

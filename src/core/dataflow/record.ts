@@ -77,13 +77,16 @@ export class Attempt {
     const { inputs, traits } = this.#reached;
     const binds = [...facts.binds];
     const namesOf = (chosen: typeof binds) => chosen.map(([name]) => name);
+    const beyondLooking = (own: typeof facts.uses) =>
+      [...usesOf(own, facts, this.#reached)].filter(([, use]) => use > Use.looks);
     const uncertain = binds.filter(([name, bind]) => bind.certainFrom === undefined && !inputs.has(name));
     const options = [...optionsRead(traits, { text: true, image: true }), ...this.#patches.map(patchesKey)];
     const plots =
       traits.has('needs:matplotlib') || optionsRead(traits, { text: true, image: false }).includes('@matplotlib');
     return {
       reads: [...inputs.keys()].filter(isName),
-      uses: [...usesOf(facts, this.#reached)].filter(([, use]) => use > Use.looks),
+      uses: beyondLooking(facts.uses),
+      inputUses: beyondLooking(facts.inputUses),
       binds: namesOf(binds.filter(([, bind]) => bind.certainFrom !== undefined)),
       mayBind: traits.has('everything') ? [] : namesOf(uncertain),
       replaces: [...namesOf(binds), ...detailsOf(traits, 'binds')].filter((name) => !facts.deletes.has(name)),
@@ -148,7 +151,8 @@ export class Attempt {
 
   #read(key: Key): void {
     const supply = this.#reached.inputs.get(key) ?? this.#above.get(key);
-    const inPlace = isModuleKey(key) || this.#memory.versionOf(key) === (supply?.write.version ?? UNSET);
+    const inPlace =
+      this.#memory.isAsItMustBe(key, supply?.write) || this.#memory.versionOf(key) === (supply?.write.version ?? UNSET);
     const wrong = supply?.sure === false || !inPlace;
     this.#reads.set(key, { write: supply?.write, from: supply?.cellId, despite: supply?.failure, wrong });
   }
@@ -218,9 +222,20 @@ export class Attempt {
     // The helper sees the globals that code reads. What it does to them, and the names in its strings, are in the syntax.
     const codeTraits = [...(bind?.code ?? facts.code).traits, ...(bind?.statement ? [] : this.#reached.codeTraits)];
     const regions = holder.regions.flatMap((handle) => this.#memory.regionKey(handle) ?? []).sort();
-    const names = [...holder.names, ...(hasCode ? (bind?.code?.names ?? []) : []), ...before.keys.filter(isName)];
+    const names = [
+      ...holder.names,
+      ...(bind?.mentions ?? []),
+      ...(hasCode ? (bind?.code?.names ?? []) : []),
+      ...before.keys.filter(isName),
+    ];
     const keys = [...new Set([...regions, ...names])];
-    const traits = [...new Set([...holder.traits, ...before.traits, ...(hasCode ? codeTraits : [])])];
+    const traits = [
+      ...new Set([
+        ...holder.traits,
+        ...before.traits.filter((trait) => trait !== 'external'),
+        ...(hasCode ? codeTraits : []),
+      ]),
+    ];
 
     const earlier = run?.writes.get(key);
     const isSame =

@@ -22,6 +22,14 @@ function isStandard(library: string): boolean {
   return library.startsWith('_') || STANDARD.has(library);
 }
 
+const SCIENTIFIC = wordSet('numpy scipy pandas sklearn statsmodels IPython plotly');
+
+/** Whether it is known which of its functions change what they are given. */
+export function isWellKnown(imported: string): boolean {
+  const [library = ''] = imported.split('.');
+  return isStandard(library) || PLOTTING.has(library) || SCIENTIFIC.has(library);
+}
+
 const SEEDERS: Readonly<Record<string, Key>> = {
   'random.seed': '@random',
   'numpy.random.seed': '@numpy.random',
@@ -51,7 +59,9 @@ function qualify(path: string, facts: Facts, above: Above): string[] {
 
 /** The attributes of modules and their classes that a cell assigns to. */
 export function patchedPaths(facts: Facts, traits: ReadonlySet<Trait>, above: Above): string[] {
-  return detailsOf(traits, 'stores').flatMap((path) => qualify(path, facts, above));
+  const paths = detailsOf(traits, 'stores').flatMap((path) => qualify(path, facts, above));
+  // Imports change these as they go, and would not do so again.
+  return paths.filter((path) => !/^sys\.(path|modules|meta_path)\b/.test(path));
 }
 
 /** The generators that a cell seeds before it can have drawn from them, so that their earlier state doesn't matter. */
@@ -63,6 +73,7 @@ export function seededFirst(facts: Facts, above: Above): Key[] {
 export function optionsRead(traits: ReadonlySet<Trait>, shown: Shown): Key[] {
   const keys = [...detailsOf(traits, 'needs'), ...detailsOf(traits, 'sets')].map((name) => `@${name}`);
   const makesText = shown.text || traits.has('formats');
+  keys.push(patchesKey('builtins'));
   if (shown.text) keys.push('@precision');
   if (shown.image) keys.push('@matplotlib');
   for (const library of detailsOf(traits, 'library')) {

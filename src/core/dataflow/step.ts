@@ -151,7 +151,7 @@ export function placeCell(subject: Subject, above: Above, former?: Step): Step {
   let inputs: Supply[] = [];
   const mismatches: Mismatch[] = [];
   // Most cells can do without following their names anew: they lead where they led at the last run.
-  let asLastTime = run?.facts === facts && !run.traits.has('everything');
+  let asLastTime = run?.facts === facts && !run.traits.has('everything') && !run.traits.has('finds-classes');
   let shadow: Supply | undefined;
   for (const [key, read] of run?.reads ?? NONE) {
     const supply = above.get(key);

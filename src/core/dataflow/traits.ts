@@ -1,6 +1,12 @@
 import type { Use } from './analysis/use.ts';
 
-export type Effect = 'write files' | 'delete files' | 'use the network' | 'run a shell command' | 'install packages';
+export type Effect =
+  | 'write files'
+  | 'delete files'
+  | 'use the network'
+  | 'run a shell command'
+  | 'install packages'
+  | 'write to a database';
 
 /**
  * Something that is true of a piece of code or of a value. Traits travel with values, so a cell has those of each
@@ -21,6 +27,12 @@ export type Trait =
   | 'setup'
   /** Merely using it changes it, as with an iterator. */
   | 'volatile'
+  /** It stands for something outside the kernel. Changes to it reach its readers, but are never undone. */
+  | 'external'
+  | 'writes-sql'
+  | 'class'
+  /** It may look up any class by its name, as unpickling does. */
+  | 'finds-classes'
   /** It holds code from the notebook. */
   | 'code'
   /** It is a function or a class. */
@@ -32,7 +44,7 @@ export type Trait =
   /** Of a setting. */
   | `sets:${string}`
   | `needs:${string}`
-  /** It assigns to this dotted path, which may lie in a module. */
+  /** It assigns to this dotted path, which may lie in a module. A last part of `[]` stands for the items. */
   | `stores:${string}`
   /** A function binds this global. */
   | `binds:${string}`
@@ -40,6 +52,9 @@ export type Trait =
   | `uses:${Use}:${string}`
   /** A function goes this far with what it is given. */
   | `arguments:${Use}`
+  /** A function may give back part of this global, or of what it is given. */
+  | `returns:${string}`
+  | 'returns-argument'
   /** A method of this name changes its object. */
   | `method:${string}`;
 

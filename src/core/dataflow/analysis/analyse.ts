@@ -89,6 +89,8 @@ export function analyse(source: string, parse: Parse): Facts {
     binds: cell.binds,
     deletes: cell.deletes,
     uses: cell.uses,
+    inputUses: cell.inputUses,
+    handedOver: cell.handedOver,
     methods: cell.methods,
     traits: cell.traits,
     code: cell.code,

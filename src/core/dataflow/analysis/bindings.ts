@@ -1,9 +1,8 @@
 import type { Code } from './facts.ts';
-import { addAll, CellScope, ClassScope, FunctionScope, newCode } from './scope.ts';
-import { makesVolatile } from './signs.ts';
-import { child, descendants, isConstant, nameOf, type SyntaxNode } from './syntax.ts';
-import { sharedNames, through, Use } from './use.ts';
-
+import { addAll, CellScope, ClassScope, FunctionScope, newCode, RESULT } from './scope.ts';
+import { makesVolatile, mentionedNames } from './signs.ts';
+import { child, descendants, isConstant, nameOf, readCall, type SyntaxNode } from './syntax.ts';
+import { givenNames, sharedNames, through, Use } from './use.ts';
 import { assign, type Visits, visit, visitAll, type Walk, writeInto } from './walk.ts';
 
 /** Binds the parameters inside, and reads their defaults and types outside. */
@@ -14,7 +13,7 @@ function visitParameters(list: SyntaxNode | undefined, walk: Walk, inner: Functi
     visit(child(parameter, 'type'), walk);
     if (value && !isConstant(value)) inner.traits.add('keeps-state');
     const name = [...descendants(parameter)].find(({ type }) => type === 'identifier');
-    if (name) inner.bind(nameOf(name));
+    if (name) inner.receive(nameOf(name));
     return name ? nameOf(name) : [];
   });
 }
@@ -24,11 +23,13 @@ function visitFunction(node: SyntaxNode, walk: Walk, code: Code): void {
   const parameters = visitParameters(child(node, 'parameters'), walk, scope);
   visit(child(node, 'return_type'), walk);
   visit(child(node, 'body'), { ...walk, scope, code });
-  const { free, globals, local } = scope.close();
+  if (node.type === 'lambda') scope.bind(RESULT, { shares: sharedNames(child(node, 'body')) });
+  const { free, globals, given, returns } = scope.close();
+  if (parameters.some((parameter) => returns.has(parameter))) scope.traits.add('returns-argument');
 
   const method = walk.scope instanceof ClassScope ? child(node, 'name')?.text : undefined;
   for (const [index, parameter] of parameters.entries()) {
-    const use = through(local.get(parameter) ?? Use.looks);
+    const use = through(given.get(parameter) ?? Use.looks);
     if (use < Use.calls) continue;
     if (!method || index > 0) scope.traits.add(`arguments:${use}`);
     else if (parameter === 'cls') scope.traits.add('keeps-state').add(`method:${method}`);
@@ -45,7 +46,8 @@ function visitFunction(node: SyntaxNode, walk: Walk, code: Code): void {
     addAll(target.traits, scope.traits);
     for (const [name, use] of globals) {
       target.names.add(name);
-      if (use >= Use.passes) target.traits.add(`uses:${use}:${name}`);
+      if (use > Use.looks) target.traits.add(`uses:${use}:${name}`);
+      if (returns.has(name)) target.traits.add(`returns:${name}`);
     }
   }
 }
@@ -57,6 +59,7 @@ function visitDefinition(node: SyntaxNode, walk: Walk, decorators: readonly Synt
   if (isFunction) {
     visitFunction(node, walk, code);
   } else {
+    code.traits.add('class');
     visit(child(node, 'superclasses'), walk);
     visit(child(node, 'body'), { ...walk, scope: new ClassScope(walk.scope), code });
   }
@@ -91,8 +94,11 @@ function visitAssignment(node: SyntaxNode, walk: Walk): void {
     constant,
     volatile: makesVolatile(value),
     shares: sharedNames(value),
+    given: value.type === 'call' ? givenNames(readCall(value)) : undefined,
+    mentions: value.type === 'call' ? undefined : mentionedNames(value),
     statement: constant ? value.text : undefined,
   };
+  if (!(walk.scope instanceof CellScope)) for (const name of binding.mentions ?? []) walk.scope.use(name, Use.looks);
   for (const target of targets) assign(target, walk, binding);
 }
 
@@ -138,6 +144,10 @@ export const BINDINGS: Visits = {
       [...descendants(node)].find(({ type }) => type === 'identifier'),
       walk,
     );
+  },
+  return_statement(node, walk) {
+    visitAll(node.children, walk);
+    if (walk.scope instanceof FunctionScope) walk.scope.bind(RESULT, { shares: node.children.flatMap(sharedNames) });
   },
   import_statement: visitImport,
   import_from_statement: visitImport,

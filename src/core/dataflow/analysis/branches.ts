@@ -1,6 +1,6 @@
+import { mentionedNames } from './signs.ts';
 import { child, nameOf, type SyntaxNode } from './syntax.ts';
 import { sharedNames, Use } from './use.ts';
-
 import { assign, branch, maybe, type Visits, visit, visitAll, type Walk } from './walk.ts';
 
 function runsAtLeastOnce(source: SyntaxNode | undefined): boolean {
@@ -13,6 +13,7 @@ function visitFor(node: SyntaxNode, walk: Walk): void {
   const source = child(node, 'right');
   const bindTarget = () => assign(child(node, 'left'), walk, { shares: sharedNames(source), inLoop: true });
   visit(source, walk, Use.passes);
+  for (const name of source ? mentionedNames(source) : []) walk.scope.use(name, Use.looks);
   if (runsAtLeastOnce(source)) bindTarget();
   maybe(walk, () => {
     bindTarget();

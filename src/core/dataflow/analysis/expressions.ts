@@ -1,9 +1,8 @@
 import { addAll, CellScope, ComprehensionScope } from './scope.ts';
 import { namesInStrings, traitsOfCall, traitsOfWord } from './signs.ts';
 import { child, dottedPath, nameOf, readCall, type SyntaxNode, stringContent } from './syntax.ts';
-import { argumentUse, receiverUse, sharedNames, through, Use } from './use.ts';
-
-import { assign, maybe, type Visit, type Visits, visit, visitAll, type Walk } from './walk.ts';
+import { argumentUse, further, givenNames, receiverUse, sharedNames, through, Use } from './use.ts';
+import { assign, maybe, noteStore, type Visit, type Visits, visit, visitAll, type Walk } from './walk.ts';
 
 function sometimes(expression: SyntaxNode | undefined, walk: Walk, use: Use): void {
   if (expression?.text.includes(':=')) maybe(walk, () => visit(expression, walk, use));
@@ -18,6 +17,7 @@ function visitCall(node: SyntaxNode, walk: Walk, use: Use): void {
   if (receiver) {
     addAll(scope.traits, traitsOfWord(name));
     visit(receiver, walk, receiverUse(call, use));
+    if (receiverUse(call, Use.looks) === Use.writes) noteStore(call.callee, receiver, walk);
     for (const root of sharedNames(receiver).slice(0, 1)) scope.use(root, Use.looks, name);
   } else {
     visit(call.callee, walk, Use.passes);
@@ -56,10 +56,22 @@ export const EXPRESSIONS: Visits = {
     visit(child(node, 'object'), walk, through(use));
   },
   subscript(node, walk, use) {
-    for (const part of node.children) visit(part, walk, part.field === 'value' ? through(use) : Use.looks);
+    // Looking up a key can add it, as in a defaultdict.
+    for (const part of node.children)
+      visit(part, walk, part.field === 'value' ? further(through(use), Use.asks) : Use.looks);
+    if (/^sys\.modules\[(__name__|.__main__.)\]$/.test(node.text)) addAll(walk.scope.traits, traitsOfWord('__main__'));
   },
   keyword_argument: (node, walk) => visit(child(node, 'value'), walk),
   call: visitCall,
+  expression_statement(node, walk) {
+    visitAll(node.children, walk);
+    const [first] = node.children;
+    const call = first?.type === 'call' && readCall(first);
+    const [root] = (call && dottedPath(call.callee)?.split('.')) || [];
+    if (!call || !root || walk.scope !== walk.cell) return;
+    const { handedOver } = walk.cell;
+    handedOver.set(root, [...(handedOver.get(root) ?? []), ...givenNames({ ...call, receiver: undefined })]);
+  },
   interpolation(node, walk) {
     walk.scope.traits.add('formats');
     visitAll(node.children, walk);

@@ -22,6 +22,10 @@ export interface Bind {
   volatile?: boolean;
   /** The names whose objects it may share. */
   readonly shares: string[];
+  /** For the result of a call, the names that went into it. */
+  given?: readonly string[];
+  /** The names in its strings that a query or a formula would look up. */
+  mentions?: readonly string[];
   /** For a function, a class or a lambda. */
   code?: Code;
 }
@@ -36,6 +40,10 @@ export interface Facts {
   readonly deletes: ReadonlySet<string>;
   /** For each global that it touches, its own too. */
   readonly uses: ReadonlyMap<string, Use>;
+  /** The same, for the values that came from other cells: in `x = x.copy(); x[0] = 1` that one is only asked. */
+  readonly inputUses: ReadonlyMap<string, Use>;
+  /** By the first name of a function that is called only for its effect, the names that it is given. */
+  readonly handedOver: ReadonlyMap<string, readonly string[]>;
   /** The methods that it calls, by the global that they are called on. */
   readonly methods: ReadonlyMap<string, ReadonlySet<string>>;
   readonly traits: ReadonlySet<Trait>;

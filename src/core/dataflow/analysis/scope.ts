@@ -46,6 +46,8 @@ export class CellScope extends Scope {
   readonly binds = new Map<string, Bind>();
   readonly deletes = new Set<string>();
   readonly uses = new Map<string, Use>();
+  readonly inputUses = new Map<string, Use>();
+  readonly handedOver = new Map<string, string[]>();
   readonly methods = new Map<string, Set<string>>();
   readonly code = newCode();
   readonly #loopTargets = new Set<string>();
@@ -56,10 +58,12 @@ export class CellScope extends Scope {
   use(name: string, use: Use, method?: string): void {
     if (name === '_') return;
     this.uses.set(name, further(this.uses.get(name), use));
+    if (!this.certain.has(name)) this.inputUses.set(name, further(this.inputUses.get(name), use));
     if (method) this.methods.set(name, (this.methods.get(name) ?? new Set<string>()).add(method));
     if (!this.certain.has(name) && !this.reads.has(name)) this.reads.set(name, this.#moment++);
-    const code = this.binds.get(name)?.code;
+    const { code, mentions } = this.binds.get(name) ?? {};
     if (code) this.run(code);
+    if (mentions?.length) this.run({ names: new Set(mentions), traits: new Set() });
   }
 
   /** The function may be called from here on. */
@@ -82,7 +86,9 @@ export class CellScope extends Scope {
     // Importing one thing twice, or `a.b` and `a.c`, leaves it as plain an import as it was.
     const same = earlier?.imported !== undefined && earlier.imported === binding.imported;
     const bind: Bind =
-      earlier && !same ? { count: earlier.count + 1, shares: earlier.shares } : { count: 1, shares: [], ...binding };
+      earlier && !same
+        ? { count: earlier.count + 1, shares: earlier.shares, given: binding.given, mentions: binding.mentions }
+        : { count: 1, shares: [], ...binding };
     if (earlier && !same && (earlier.code || binding.code)) {
       bind.code = newCode();
       for (const code of [earlier.code, binding.code]) {
@@ -113,8 +119,9 @@ export class CellScope extends Scope {
       const use = this.uses.get(name);
       if (!fleeting || use === undefined) continue;
       for (const source of bind.shares) {
-        if (source !== name && this.uses.has(source))
-          this.uses.set(source, further(this.uses.get(source), through(use)));
+        for (const uses of source === name ? [] : [this.uses, this.inputUses]) {
+          if (uses.has(source)) uses.set(source, further(uses.get(source), through(use)));
+        }
       }
     }
   }
@@ -184,19 +191,31 @@ export class ComprehensionScope extends Scope {
   }
 }
 
+/** Stands in a function's scope for what it returns. */
+export const RESULT = '<result>';
+
 /** A name is local to a function if it is bound anywhere in it, so nothing is known until its end. */
 export class FunctionScope extends Scope {
   readonly traits = new Set<Trait>();
+  // In both maps `x` is the value that came in under that name, and `x'` is whatever the function binds to it.
   readonly #uses = new Map<string, Use>();
   readonly #shares = new Map<string, string[]>();
+  readonly #locals = new Set<string>();
   readonly #declared = new Map<string, 'global' | 'nonlocal'>();
 
   use(name: string, use: Use): void {
-    this.#uses.set(name, further(this.#uses.get(name), use));
+    for (const value of this.#valuesOf(name)) this.#raise(value, use);
+  }
+
+  receive(parameter: string): void {
+    this.#locals.add(parameter);
   }
 
   bind(name: string, binding?: Binding): void {
-    this.#shares.set(name, [...(this.#shares.get(name) ?? []), ...(binding?.shares ?? [])]);
+    const sources = (binding?.shares ?? []).flatMap((source) => this.#valuesOf(source));
+    this.#shares.set(`${name}'`, [...(this.#shares.get(`${name}'`) ?? []), ...sources]);
+    this.#locals.add(name);
+    this.certain.add(name);
     if (binding?.imported) addAll(this.traits, traitsOfImport(binding.imported));
   }
 
@@ -206,19 +225,38 @@ export class FunctionScope extends Scope {
   }
 
   /** How far it goes with each name, counting what it does through other names for the same objects. */
-  close(): { free: Map<string, Use>; globals: Map<string, Use>; local: ReadonlyMap<string, Use> } {
-    for (const [name, sources] of [...this.#shares].reverse()) {
-      const use = this.#uses.get(name) ?? Use.looks;
-      for (const source of sources) if (this.#uses.has(source)) this.use(source, through(use));
+  close(): {
+    free: Map<string, Use>;
+    globals: Map<string, Use>;
+    given: ReadonlyMap<string, Use>;
+    returns: Set<string>;
+  } {
+    for (const [value, use] of [...this.#uses]) {
+      for (const source of this.#sourcesOf(value)) if (this.#uses.has(source)) this.#raise(source, through(use));
     }
     const free = new Map<string, Use>();
     const globals = new Map<string, Use>();
     for (const [name, use] of this.#uses) {
+      if (name.endsWith("'")) continue;
       const declared = this.#declared.get(name);
       if (declared === 'global') globals.set(name, use);
-      else if (declared || !this.#shares.has(name)) free.set(name, use);
-      if (declared && this.#shares.has(name)) this.traits.add(declared === 'global' ? `binds:${name}` : 'keeps-state');
+      else if (declared || !this.#locals.has(name)) free.set(name, use);
+      if (declared && this.#locals.has(name)) this.traits.add(declared === 'global' ? `binds:${name}` : 'keeps-state');
     }
-    return { free, globals, local: this.#uses };
+    return { free, globals, given: this.#uses, returns: this.#sourcesOf(`${RESULT}'`) };
+  }
+
+  #valuesOf(name: string): string[] {
+    return this.certain.has(name) ? [`${name}'`] : [name, `${name}'`];
+  }
+
+  #raise(value: string, use: Use): void {
+    this.#uses.set(value, further(this.#uses.get(value), use));
+  }
+
+  #sourcesOf(value: string): Set<string> {
+    const sources = new Set(this.#shares.get(value));
+    for (const source of sources) addAll(sources, this.#shares.get(source) ?? []);
+    return sources;
   }
 }

@@ -1,6 +1,6 @@
 import type { Trait } from '../traits.ts';
 import { effectOfCall, effectOfPath, mayOpenAddress } from './effects.ts';
-import { type Call, dottedPath, readCall, type SyntaxNode, stringContent, wordsIn } from './syntax.ts';
+import { type Call, descendants, dottedPath, readCall, type SyntaxNode, stringContent, wordsIn } from './syntax.ts';
 import { wordSet } from './use.ts';
 
 /** Tried on each name and attribute in the code. */
@@ -25,7 +25,9 @@ const WORD_SIGNS: readonly (readonly [RegExp, ...Trait[]])[] = [
   [/^chdir$/, 'sets:directory'],
   [/^(getcwd|cwd|abspath|resolve|listdir|glob|open|read_\w+|loadtxt)$/, 'needs:directory'],
   [/^(filterwarnings|simplefilter|basicConfig|addsitedir|setrecursionlimit)$/, 'setup'],
-  [/^user_ns$/, 'everything', 'anything'],
+  [/^(user_ns|__main__)$/, 'everything', 'anything'],
+  [/^get_type_hints$/, 'everything'],
+  [/^(__subclasses__|read_pickle)$/, 'finds-classes'],
 ];
 
 /** Tried on the text of what is called or assigned to. */
@@ -35,6 +37,7 @@ const PATH_SIGNS: readonly (readonly [RegExp, ...Trait[]])[] = [
   [/\boptions\.(mode|future|compute|plotting|io)\./, 'sets:pandas.options'],
   [/\bgetcontext\(\)\./, 'sets:decimal'],
   [/\benviron(\[|\.(update|pop|setdefault))/, 'sets:environment'],
+  [/^(pickle|joblib|dill|cloudpickle|torch)\.loads?$/, 'finds-classes'],
   [/^sys\.path\b|^(matplotlib|mpl)\.use$/, 'setup'],
 ];
 
@@ -74,6 +77,8 @@ export function traitsOfCall(call: Call, buffers: ReadonlySet<string>): Trait[] 
   const traits = signsIn(PATH_SIGNS, dottedPath(callee) ?? '');
   const effect = effectOfCall(call, buffers);
   if (effect) traits.push(`effect:${effect}`);
+  if (/^execute/.test(name) && !/^\s*(select|with|pragma|show|explain)\b/i.test(stringContent(positional[0]) ?? ''))
+    traits.push('writes-sql');
   if (mayOpenAddress(call)) traits.push('opens');
   if (isSeeding(name) && positional.length + keywords.size > 0) traits.push('seeds');
   if (/^(run_(line_magic|cell_magic|cell)|magic)$/.test(name)) traits.push('everything', 'anything');
@@ -86,22 +91,36 @@ export function traitsOfCall(call: Call, buffers: ReadonlySet<string>): Trait[] 
 
 const VOLATILE_MAKERS = wordSet(`
   default_rng RandomState Random iter map filter zip enumerate reversed open count cycle chain islice reader
-  figure subplots subplot add_subplot gca`);
+  defaultdict figure subplots subplot add_subplot gca`);
 
 export function makesVolatile(value: SyntaxNode): boolean {
   return value.type === 'generator_expression' || (value.type === 'call' && VOLATILE_MAKERS.has(readCall(value).name));
 }
 
-const EVALUATORS = wordSet('eval evaluate query sql sqldf execute timeit repeat run lambdify');
+function isFormula(text: string): boolean {
+  return /^[^~/\\]*~[^/\\]/.test(text);
+}
+
+function atNames(text: string): string[] {
+  return wordsIn((text.match(/(?<!\w)@\p{ID_Continue}+/gu) ?? []).join(' '));
+}
+
+/** The names in a value's strings that would be looked up if one of them were used as a query or a formula. */
+export function mentionedNames(value: SyntaxNode): string[] {
+  if (!/[@~]/.test(value.text)) return [];
+  const texts = [...descendants(value)].flatMap((node) => (node.type === 'string' && stringContent(node)) || []);
+  return texts.flatMap((text) => (isFormula(text) && text.length < 1000 ? wordsIn(text) : atNames(text)));
+}
+
+const EVALUATORS = wordSet('eval evaluate query sql sqldf execute timeit repeat run lambdify dmatrix dmatrices');
 
 /** The names that a library may look up among the globals, given this call's strings. */
 export function namesInStrings({ name, receiver, positional, keywords }: Call): string[] {
   return [...positional, ...keywords.values()].flatMap((argument) => {
     const text = stringContent(argument) ?? '';
-    const isFormula = /^[^~/\\]*~[^/\\]/.test(text) || /^dmatri/.test(name);
-    if (!isFormula && !EVALUATORS.has(name)) return [];
+    if (!isFormula(text) && !EVALUATORS.has(name)) return [];
     // In a frame's query a bare name is a column.
     const onFrame = receiver && /^(query|eval)$/.test(name) && !/^(pd|pandas|duckdb)$/.test(receiver.text);
-    return wordsIn(onFrame ? (text.match(/@\s*[\p{ID_Continue}]+/gu) ?? []).join(' ') : text);
+    return onFrame ? atNames(text) : wordsIn(text);
   });
 }

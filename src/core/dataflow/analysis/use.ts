@@ -1,4 +1,4 @@
-import { type Call, child, nameOf, readCall, type SyntaxNode } from './syntax.ts';
+import { type Call, child, nameOf, readCall, type SyntaxNode, stringContent } from './syntax.ts';
 
 /**
  * How far the syntax says that code goes with a value. It decides only what can't be observed: what a cell that hasn't
@@ -62,7 +62,7 @@ const SHARING_FUNCTIONS = wordSet(`
 const LOOKING_FUNCTIONS = wordSet('print len type repr str id isinstance hasattr display help dir callable');
 /** These change their first argument. */
 const WRITING_FUNCTIONS = wordSet(`
-  shuffle copyto put putmask place put_along_axis fill_diagonal at setattr delattr setitem delitem iadd
+  shuffle copyto put putmask place put_along_axis fill_diagonal at setattr delattr setitem delitem iadd iconcat ior
   heappush heappop heapify heapreplace heappushpop insort insort_left insort_right`);
 // One more argument than they need is where numpy's functions put the result.
 const UNARY_UFUNCS = wordSet('sqrt exp log abs absolute negative sin cos tanh square floor ceil rint');
@@ -76,6 +76,10 @@ function isInPlace({ keywords }: Call): boolean {
   );
 }
 
+function isSelect({ name, positional: [query] }: Call): boolean {
+  return /sql/.test(name) && /^\s*(select|with)\b/i.test(stringContent(query) ?? '');
+}
+
 /** `outer` is what is done to the call's result. */
 export function receiverUse(call: Call, outer: Use): Use {
   const { name } = call;
@@ -84,7 +88,7 @@ export function receiverUse(call: Call, outer: Use): Use {
   if (DRIVING_METHODS.has(name) || /[a-z]_$/.test(name)) return Use.drives;
   // A frame is only read by these, and an axes is drawn on.
   if (/^(plot|hist|boxplot)$/.test(name)) return Use.passes;
-  const asks = ASKING_METHODS.has(name) || /^(to|is|get|has)_|^is[a-z]+$/.test(name);
+  const asks = ASKING_METHODS.has(name) || isSelect(call) || /^(to|is|get|has)_|^is[a-z]+$/.test(name);
   return further(sharedUse(name, outer), asks ? Use.asks : Use.calls);
 }
 
@@ -96,7 +100,8 @@ export function argumentUse(call: Call, place: number | string, outer: Use): Use
   const { name, receiver } = call;
   const isResult = place === (UNARY_UFUNCS.has(name) ? 1 : BINARY_UFUNCS.has(name) ? 2 : 'out') || place === 'out';
   if (isResult || (place === 0 && (WRITING_FUNCTIONS.has(name) || isInPlace(call)))) return Use.writes;
-  if (!receiver && LOOKING_FUNCTIONS.has(name)) return Use.looks;
+  if (!receiver && LOOKING_FUNCTIONS.has(name) && place !== 'file') return Use.looks;
+  if (isSelect(call)) return Use.asks;
   return further(SHARING_FUNCTIONS.has(name) ? through(outer) : undefined, Use.passes);
 }
 
@@ -105,11 +110,18 @@ export const CONTAINERS = wordSet(`
   list tuple set dictionary pair expression_list parenthesized_expression list_splat dictionary_splat
   conditional_expression boolean_operator await`);
 
+export function givenNames({ receiver, positional, keywords }: Call): string[] {
+  return [receiver, ...positional, ...keywords.values()].flatMap(sharedNames);
+}
+
 /** The names whose objects the expression's value may share. */
 export function sharedNames(node: SyntaxNode | undefined): string[] {
   if (!node) return [];
   if (node.type === 'identifier') return [nameOf(node)];
   if (node.type === 'attribute') return sharedNames(child(node, 'object'));
+  // Picking by a mask or by a list gives a copy.
+  const index = node.type === 'subscript' ? (child(node, 'subscript')?.type ?? '') : '';
+  if (/^(comparison_operator|list)$/.test(index) || (index === 'binary_operator' && /[&|]/.test(node.text))) return [];
   if (node.type === 'subscript' || node.type === 'named_expression') return sharedNames(child(node, 'value'));
   if (node.type === 'assignment' || node.type === 'for_in_clause') return sharedNames(child(node, 'right'));
   if (CONTAINERS.has(node.type) || /comprehension|generator_expression/.test(node.type)) {

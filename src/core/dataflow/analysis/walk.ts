@@ -48,10 +48,15 @@ export function writeInto(target: SyntaxNode, walk: Walk): void {
   const [holder, ...rest] = target.children;
   visit(holder, walk, Use.writes);
   if (target.type === 'subscript') for (const index of rest) visit(index, walk);
-  const path = dottedPath(target);
-  const signs = traitsOfTarget(target.text);
-  addAll(walk.scope.traits, signs);
-  if (path && signs.length === 0 && !path.startsWith('self.')) walk.scope.traits.add(`stores:${path}`);
+  addAll(walk.scope.traits, traitsOfTarget(target.text));
+  noteStore(target, target.type === 'subscript' ? holder : undefined, walk);
+}
+
+/** What is stored to may turn out to lie in a module. `container` is given where its items change, not an attribute. */
+export function noteStore(target: SyntaxNode, container: SyntaxNode | undefined, { scope }: Walk): void {
+  const path = dottedPath(container ?? target);
+  if (!path || path.startsWith('self.') || traitsOfTarget(target.text).length > 0) return;
+  scope.traits.add(container ? `stores:${path}.[]` : `stores:${path}`);
 }
 
 /** Walks ways of which exactly one is taken. A name is sure to be bound afterwards if each of them binds it. */

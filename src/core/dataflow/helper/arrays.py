@@ -14,7 +14,7 @@ NUMBERS_SAMPLE = 2048
 # Where the indexes, extension arrays and types of pandas keep their data. All else in them is a cache.
 PANDAS_FIELDS = (
     *("_name", "_names", "_range", "_levels", "_codes", "_data", "_ndarray", "_mask", "_pa_array", "_left", "_right"),
-    *("_sparse_values", "_dtype", "_categories", "_ordered", "_tz"),
+    *("_sparse_values", "_dtype", "_categories", "_ordered", "_tz", "_freq"),
 )
 
 
@@ -71,6 +71,12 @@ def read_array(look: Look, value: Any, budget: Budget, earlier: Look | None) -> 
         look.children.append(base)
 
 
+def read_record(look: Look, value: Any, *_: object) -> None:
+    """An element of an array with named fields is a view, unlike that of any other array."""
+    look.passes_on = WRITES
+    look.hold([loaded("numpy", "void").base.__get__(value)])
+
+
 def field(value: object, name: str) -> Any:
     """What is stored under the name. A property could build it on demand, as that of a range of rows would."""
     getter = inherited(type(value), name)
@@ -88,6 +94,8 @@ def gather(look: Look, part: Any, arrays: list[Any]) -> None:
     elif is_a(part, list):
         for item in list.copy(part):
             gather(look, item, arrays)
+    elif module_of(type(part)).startswith("pandas._libs.tslibs.offsets"):
+        look.mix(repr(part))
     elif module_of(type(part)).startswith("pandas"):
         look.mix(id(type(part)))
         for name in PANDAS_FIELDS:
@@ -118,7 +126,8 @@ def read_frame(look: Look, value: Any, budget: Budget, earlier: Look | None) -> 
         look.mix(crc32(block.mgr_locs.as_array.tobytes()))
         gather(look, block.values, columns)
     attrs = fields.get("_attrs") or {}
-    look.hold([fields.get("_name"), *attrs, *attrs.values()])
+    added = [part for pair in fields.items() if not pair[0].startswith("_") for part in pair]
+    look.hold([fields.get("_name"), *attrs, *attrs.values(), *added])
     look.passes_on = WRITES
     if copies_on_write():
         # Frames may share memory, yet none ever sees another's writes, so the data counts as the frame's own.

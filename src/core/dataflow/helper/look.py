@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any, Sequence
+from typing import Any, Callable, Optional, Sequence
 
 from .peek import split
 
@@ -31,6 +31,8 @@ class Look:
     sampled = False
     #: It may hold objects that were not reached.
     hides = False
+    #: It stands for something outside the kernel, such as a database, which making it anew would not reset.
+    external = False
     #: What a direct write to it, such as `x[0] = 1`, may do to the objects that it holds.
     passes_on = LOOKS
     #: The globals that its code reads.
@@ -76,3 +78,7 @@ class Budget:
             look.sampled = True
             look.doubt = min(look.doubt, WRITES)
         return affordable
+
+
+#: Fills in a look at a value, given the earlier look at it if there was one.
+Read = Callable[[Look, Any, Budget, Optional[Look]], None]

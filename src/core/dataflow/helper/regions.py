@@ -40,8 +40,13 @@ class Region(Holder):
         self.hides = False
         #: The part that was reached suggests that the rest holds more than numbers and texts.
         self.hides_objects = False
+        self.external = True
         #: Regions whose hidden part may be among these objects, and so may change with them.
         self.within: set[Region] = set()
+
+    def report(self) -> dict[str, Any]:
+        report = super().report()
+        return {**report, "traits": [*report["traits"], "external"]} if self.external else report
 
 
 def regions_of(holders: Iterable[Holder]) -> set[Region]:
@@ -98,6 +103,7 @@ class Claims:
                 if isinstance(holder, Region) and not look.fixed:
                     holder.hides = holder.hides or look.hides
                     holder.hides_objects = holder.hides_objects or (look.hides and bool(look.links))
+                    holder.external = holder.external and look.external
                     claimed.append(key)
         if isinstance(holder, Region):
             self.owners.update(dict.fromkeys(claimed, holder))

@@ -6,9 +6,10 @@ import weakref
 from collections import deque
 from typing import Any, Callable, Iterable, Iterator
 
-from .look import CALLS, DRIVES, LOOKS, MAX_OBJECTS, NEVER, PASSES, SAMPLE, UNKNOWN_SIZE, WRITES, Budget, Look
+from .look import CALLS, DRIVES, LOOKS, MAX_OBJECTS, NEVER, PASSES, SAMPLE, UNKNOWN_SIZE, WRITES, Budget, Look, Read
+from .native import read_opaque
 from .peek import is_atom, is_library_class, library_of, of_class
-from .readers import Read, read_opaque, reader_for
+from .readers import reader_for
 
 GONE = object()
 

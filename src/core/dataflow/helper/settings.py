@@ -5,15 +5,16 @@ Each is read as a dict. A snapshot holds only what differs from the way that the
 
 from __future__ import annotations
 
-import os
 import sys
-from pickle import dumps, loads
 from types import ModuleType
 from typing import Any, Callable, Dict
 
-from .peek import attributes, is_a, is_atom, loaded, of_class
+from .look import MAX_ITEMS
+from .peek import attributes, is_a, is_atom, of_class
 
 Options = Dict[Any, Any]
+#: The last part of a path that stands for the items of a list, set or dict.
+ITEMS = "[]"
 ABSENT = object()
 #: What a patched attribute was, where its module was first imported by the cell that patched it.
 UNKNOWN = object()
@@ -26,6 +27,8 @@ def same(a: Any, b: Any) -> bool:
         return False
     if type(a) is list or type(a) is tuple:
         return len(a) == len(b) and all(map(same, a, b))
+    if type(a) is set:
+        return len(a) == len(b) and set(map(id, a)) == set(map(id, b))
     if type(a) is dict:
         return same(list(a.items()), list(b.items()))
     return is_atom(a) and bool(a == b)
@@ -97,168 +100,21 @@ class Generator(Setting):
         )
 
 
-def numpy_state(random: Any) -> object:
-    # Pickled, as the arrays in it can't be compared.
-    return dumps(random.get_state(legacy=False), 2)
-
-
-def set_numpy_state(random: Any, state: Any) -> None:
-    generator = random.mtrand._rand
-    generator.seed() if state is None else generator.set_state(loads(state))
-
-
-def set_torch_state(torch: Any, state: Any) -> None:
-    torch.seed() if state is None else torch.set_rng_state(torch.tensor(list(state), dtype=torch.uint8))
-
-
-NUMPY_PRINTING = {
-    **{"edgeitems": 3, "threshold": 1000, "floatmode": "maxprec", "precision": 8, "suppress": False, "linewidth": 75},
-    **{"nanstr": "nan", "infstr": "inf", "sign": "-", "formatter": None, "legacy": False},
-}
-
-
-def pandas_options(display: bool) -> Setting:
-    def options(config: Any) -> Any:
-        registered = config._registered_options.items()
-        return [(key, option) for key, option in registered if key.startswith(("display.", "styler.")) == display]
-
-    def place(config: Any, key: str) -> tuple[Options, str]:
-        *path, name = key.split(".")
-        group = config._global_config if hasattr(config, "_global_config") else config.config
-        for part in path:
-            group = group[part]
-        return group, name
-
-    def read(config: Any) -> Options:
-        return {key: dict.get(*place(config, key)) for key, _ in options(config)}
-
-    def write(config: Any, changes: Options) -> None:
-        for key, value in changes.items():
-            group, name = place(config, key)
-            group[name] = value
-            callback = config._registered_options[key].cb
-            if callback:
-                callback(key)
-
-    def defaults(config: Any) -> Options:
-        # Under Jupyter pandas itself changes this one as it loads.
-        return {key: option.defval for key, option in options(config) if key != "display.encoding"}
-
-    return Setting("pandas._config.config", read, write, defaults)
-
-
-BACKEND_OPTIONS = ("backend", "backend_fallback", "interactive")
-#: seaborn's themes change what these letters stand for.
-COLOUR_CODES = {"b": (0, 0, 1), "g": (0, 0.5, 0), "r": (1, 0, 0), "c": (0, 0.75, 0.75), "m": (0.75, 0, 0.75)}
-COLOUR_CODES.update({"y": (0.75, 0.75, 0), "k": (0, 0, 0)})
-
-
-def rc_options(parameters: Any, colours: Any) -> Options:
-    options = {key: copied(value) for key, value in dict.items(parameters) if key not in BACKEND_OPTIONS}
-    return {**options, **{code: colours[code] for code in COLOUR_CODES}}
-
-
-def write_rc(matplotlib: Any, changes: Options) -> None:
-    for key, value in changes.items():
-        if key in COLOUR_CODES:
-            matplotlib.colors.get_named_colors_mapping()[key] = value
-        elif value is not ABSENT:
-            dict.__setitem__(matplotlib.rcParams, key, value)
-
-
-def rc_defaults(matplotlib: Any) -> Options:
-    parameters = matplotlib.rcParamsOrig.copy()
-    inline = loaded("matplotlib_inline.config", "InlineBackend")
-    if inline is not None and inline.initialized():
-        parameters.update(inline.instance().rc)
-    return rc_options(parameters, COLOUR_CODES)
-
-
-def read_decimal(decimal: Any) -> Options:
-    context = decimal.getcontext()
-    return {name: getattr(context, name) for name in ("prec", "rounding", "Emin", "Emax", "capitals", "clamp")}
-
-
-def set_each(target: object, changes: Options) -> None:
-    for name, value in changes.items():
-        setattr(target, name, value)
-
-
-def write_environment(_: object, changes: Options) -> None:
-    for name, value in changes.items():
-        if value is ABSENT:
-            os.environ.pop(name, None)
-        else:
-            os.environ[name] = value
-
-
-def plain_formatter(ipython: Any) -> Any:
-    return ipython.get_ipython().display_formatter.formatters["text/plain"]
-
-
-def library_settings() -> dict[str, Setting]:
-    """By the names that settings.ts knows them under."""
-    return {
-        "random": Generator(
-            "random",
-            lambda random: dumps(random._inst.getstate(), 2),
-            lambda random, state: random._inst.setstate(loads(state)) if state else random._inst.seed(),
-        ),
-        "numpy.random": Generator("numpy.random", numpy_state, set_numpy_state),
-        "torch.random": Generator("torch", lambda torch: bytes(torch.get_rng_state().tolist()), set_torch_state),
-        "numpy.printing": Setting(
-            "numpy",
-            lambda numpy: {key: value for key, value in numpy.get_printoptions().items() if key in NUMPY_PRINTING},
-            lambda numpy, changes: numpy.set_printoptions(**{**numpy.get_printoptions(), **changes}),
-            lambda _: NUMPY_PRINTING,
-        ),
-        "numpy.errors": Setting(
-            "numpy",
-            lambda numpy: numpy.geterr(),
-            lambda numpy, changes: numpy.seterr(**changes),
-            lambda _: {"divide": "warn", "over": "warn", "under": "ignore", "invalid": "warn"},
-        ),
-        "pandas.display": pandas_options(display=True),
-        "pandas.options": pandas_options(display=False),
-        "matplotlib": Setting(
-            "matplotlib",
-            lambda matplotlib: rc_options(matplotlib.rcParams, matplotlib.colors.get_named_colors_mapping()),
-            write_rc,
-            rc_defaults,
-        ),
-        "sklearn": Setting(
-            "sklearn._config",
-            lambda config: config.get_config(),
-            lambda config, changes: config.set_config(**changes),
-            lambda config: config._global_config,
-        ),
-        "decimal": Setting(
-            "decimal",
-            read_decimal,
-            lambda decimal, changes: set_each(decimal.getcontext(), changes),
-            lambda decimal: {name: getattr(decimal.DefaultContext, name) for name in read_decimal(decimal)},
-        ),
-        "precision": Setting(
-            "IPython",
-            lambda ipython: {"float_precision": plain_formatter(ipython).float_precision},
-            lambda ipython, changes: set_each(plain_formatter(ipython), changes),
-        ),
-        "environment": Setting("os", lambda _: dict(os.environ), write_environment),
-        "directory": Setting("os", lambda _: {"path": os.getcwd()}, lambda _, changes: os.chdir(changes["path"])),
-    }
-
-
 def find_owner(path: str) -> tuple[Any, str]:
-    """The module or class that a dotted path ends in, and the last name."""
+    """The module, class or container that a dotted path ends in, and the last name."""
     first, *middle, name = path.split(".")
     owner: Any = sys.modules.get(first)
     for part in middle:
         owner = attributes(owner).get(part)
-    return (owner if is_a(owner, ModuleType) or is_a(owner, type) else None), name
+    if name == ITEMS:
+        fits = any(type(owner) is kind for kind in (list, set, dict)) and len(owner) <= MAX_ITEMS
+    else:
+        fits = is_a(owner, ModuleType) or is_a(owner, type)
+    return (owner if fits else None), name
 
 
 class Patches(Setting):
-    """The attributes of one library's modules and classes that cells assign to."""
+    """The attributes of one library's modules and classes that cells assign to, and the containers that they fill."""
 
     def __init__(self, library: str) -> None:
         super().__init__(library, lambda _: self.read_all(), lambda _, changes: self.write_all(changes))
@@ -278,12 +134,17 @@ class Patches(Setting):
         for path in self.paths:
             owner, name = find_owner(path)
             members = of_class(owner, "__dict__") if is_a(owner, type) else attributes(owner)
-            if name in members:
+            if name == ITEMS and owner is not None:
+                found[path] = owner.copy()
+            elif name in members:
                 found[path] = members[name]
         return found
 
     def write_all(self, changes: Options) -> None:
         for path, value in changes.items():
             owner, name = find_owner(path)
-            if owner is not None:
+            if name == ITEMS and owner is not None and value is not ABSENT:
+                owner.clear()
+                (owner.extend if type(owner) is list else owner.update)(value)
+            elif owner is not None:
                 delattr(owner, name) if value is ABSENT else setattr(owner, name, value)

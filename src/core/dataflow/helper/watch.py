@@ -4,25 +4,23 @@ from __future__ import annotations
 
 import gc
 import os
+import re
 import signal
 import sys
-from collections import deque
 from contextlib import contextmanager
 from json import dumps, loads
 from threading import current_thread, main_thread
 from types import FunctionType, ModuleType
-from typing import Any, Dict, Iterable, Iterator
+from typing import Any, Iterable, Iterator
 
-from .look import WRITES, WRITES_DEEP
-from .namespace import Binding, Namespace
-from .peek import attributes, is_a, is_atom, library_of, loaded, split
-from .regions import Claims, Holder, Region, regions_of
+from .heap import Heap, Message
+from .libraries import library_settings
+from .namespace import Namespace
+from .peek import attributes, is_a, is_atom, loaded
+from .regions import Holder, regions_of
 from .scan import GONE, Scan
-from .settings import Options, Patches, Setting, library_settings
+from .settings import Options, Patches, Setting
 from .variables import describe
-
-Message = Dict[str, Any]
-MAX_OWNERS = 500_000
 
 
 def is_local(module: object) -> bool:
@@ -44,15 +42,10 @@ class Watcher:
         self.names = Namespace(values)
         self.settings = library_settings()
         self.snapshots: dict[int, Options] = {}
-        #: By id. An entry can outlive its object, so it is believed only where a cell can reach that region.
-        self.owners: dict[int, Region] = {}
-        self.max_owners = MAX_OWNERS
+        self.heap = Heap(self.names)
         #: What `from module import name` gave. Running the import again gives the same object, changed or not.
         self.imported: dict[int, tuple[object, str]] = {}
         self.request: Message = {}
-        self.scan = Scan({})
-        self.roots: dict[str, int] = {}
-        self.reached: set[Region] = set()
         self.module_states: dict[str, int] = {}
         self.module_count = 0
 
@@ -99,7 +92,7 @@ class Watcher:
 
     def before(self, request: Message) -> Message:
         answer = self.arrange(request)
-        names, values = self.names, self.names.values
+        names = self.names
         self.request = request
         for path in request["patches"]:
             library = path.partition(".")[0]
@@ -108,13 +101,9 @@ class Watcher:
                 patches.watch(path)
 
         read = [name for name in request["reads"] if name in names.bound]
-        self.reached = regions_of(names.bound[name] for name in read)
         # numpy refuses to resize an array that anything else refers to, however weakly.
         resized = [name for name in request["resizes"] if name in read]
-        self.roots = {name: id(values[name]) for name in read if name not in resized}
-        self.scan = Scan(self.outside())
-        self.scan.add(values[name] for name in self.roots)
-        self.adopt_strays()
+        self.heap.before(read, resized, self.outside())
         names.hold(name for name in request["replaces"] if name not in resized)
         for name in resized:
             names.bound[name].ref = lambda: GONE
@@ -123,33 +112,18 @@ class Watcher:
         self.module_count = len(sys.modules)
         return answer
 
-    def adopt_strays(self) -> None:
-        """An object that no cell was seen to make goes to the region of the one that holds it."""
-        pending = [(key, next(iter(self.names.bound[name].regions), None)) for name, key in self.roots.items()]
-        seen = set()
-        while pending:
-            key, region = pending.pop()
-            look = self.scan.looks.get(key)
-            if look is None or key in seen:
-                continue
-            seen.add(key)
-            if not look.fixed:
-                if self.owners.get(key) in self.reached:
-                    region = self.owners[key]
-                elif region is not None:
-                    self.owners[key] = region
-            pending += [(link, region) for link in look.links]
-
     def read_modules(self, libraries: Iterable[str]) -> dict[str, int]:
-        """A digest of the public data in each of the user's own modules."""
+        """A digest of the data, less caches, in each of the user's own modules."""
         states = {}
         for library in libraries:
             if is_local(sys.modules.get(library)):
-                patched = getattr(self.settings.get("patches:" + library), "paths", ())
+                patched = {
+                    path.replace(".[]", "") for path in getattr(self.settings.get("patches:" + library), "paths", ())
+                }
                 data = [
                     value
                     for name, value in attributes(sys.modules[library]).items()
-                    if not name.startswith("_") and f"{library}.{name}" not in patched
+                    if not re.search("^__|cache|memo", name) and f"{library}.{name}" not in patched
                     if not (type(value) is FunctionType or is_a(value, type) or is_a(value, ModuleType))
                 ]
                 states[library] = self.summarise(data, {}).digest
@@ -181,11 +155,8 @@ class Watcher:
         for name in written & imported.keys() & values.keys():
             if not is_atom(values[name]):
                 self.imported[id(values[name])] = values[name], "library:" + imported[name].partition(".")[0]
-        self.scan.outside = self.outside()
 
-        report = self.trace(sorted(written & values.keys()), resized)
-        self.scan = Scan({})
-        self.forget_dead_owners()
+        report = self.heap.after(request, sorted(written & values.keys()), resized, self.outside())
         states = self.read_modules(self.module_states)
         return {
             **report,
@@ -194,64 +165,6 @@ class Watcher:
             "settings": self.report_settings(),
             "modules": [[name, str(state)] for name, state in states.items() if state != self.module_states[name]],
             "lost": names.take_lost(),
-        }
-
-    def trace(self, written: list[str], changed_regions: set[Region]) -> Message:
-        """Finds the regions that changed, and makes new ones of the objects that the cell made."""
-        values, earlier = self.names.values, self.scan
-        scan, changed = earlier.again()
-        old = set(scan.looks)
-        scan.follow(deque(scan.looks[key] for key in changed))
-        scan.add(values[name] for name in written)
-
-        # What lay in the unread part of a big container may come to light now.
-        hiding = {region for region in self.reached if region.hides}
-        known = {key: self.owners.get(key) for key in (scan.looks if hiding else old) if not scan.looks[key].fixed}
-        owners = {key: region for key, region in known.items() if region is not None and region in self.reached}
-        uses = dict(self.request["uses"])
-        now = [(id(values[name]), uses[name]) for name in written if name in uses]
-        changed |= earlier.suspects((key, uses.get(name, 0)) for name, key in self.roots.items()) & old
-        changed |= scan.suspects(now) & old
-        changed.update(key for key, use in now if use >= WRITES and key not in old)
-
-        by_region: dict[Region, list[int]] = {region: [] for region in changed_regions}
-        for key in changed & owners.keys():
-            by_region.setdefault(owners[key], []).append(key)
-        for region in list(by_region):
-            deep = region.hides and max(uses.values(), default=0) == WRITES_DEEP
-            for other in region.within | (regions_of([region]) if deep else set()):
-                by_region.setdefault(other, [])
-
-        claims = Claims(scan, owners)
-        made = []
-        for name in written:
-            binding = self.names.bound[name] = Binding(name, values[name])
-            if is_atom(values[name]):
-                binding.digest, binding.size = split([values[name]])[0], sys.getsizeof(values[name])
-                continue
-            if id(values[name]) in self.imported:
-                binding.digest = id(values[name])
-                binding.traits.add("library:" + library_of(values[name]))
-            own = claims.for_name(binding, name, id(values[name]))
-            if own is not None:
-                made.append(own)
-                aliased = name in self.request["aliases"]
-                own.within = {other for other in hiding if aliased or other.hides_objects}
-                own.regions |= own.within
-        for region, keys in by_region.items():
-            claims.for_region(region, keys)
-        claims.link_buffers()
-        for region in claims.grown:
-            if region.hides:
-                # Anything that the cell read may have gone into the part that can't be seen.
-                region.regions |= self.reached - {region}
-        self.owners.update(owners)
-
-        bindings = (self.names.bound[name] for name in written)
-        return {
-            "bound": [{**each.report(), "name": each.name, "keepable": each.is_keepable()} for each in bindings],
-            "made": [{**region.report(), "name": region.name} for region in made],
-            "changed": [region.report() for region in by_region],
         }
 
     def report_settings(self) -> list[Message]:
@@ -268,12 +181,6 @@ class Watcher:
             self.snapshots[summary.handle] = snapshot
             reports.append({**summary.report(), "name": key})
         return reports
-
-    def forget_dead_owners(self) -> None:
-        if len(self.owners) > self.max_owners:
-            alive = regions_of([*self.names.bound.values(), *(binding for binding, _ in self.names.kept.values())])
-            self.owners = {key: region for key, region in self.owners.items() if region in alive}
-            self.max_owners = max(MAX_OWNERS, 2 * len(self.owners))
 
     def variables(self, request: Message) -> list[Message]:
         names = self.names

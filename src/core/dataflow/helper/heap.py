@@ -1,0 +1,120 @@
+"""Finds which regions a cell changed, and makes new ones of the objects that it made."""
+
+from __future__ import annotations
+
+import sys
+from collections import deque
+from typing import Any, Dict
+
+from .look import WRITES, WRITES_DEEP
+from .namespace import Binding, Namespace
+from .peek import is_atom, library_of, split
+from .regions import Claims, Region, regions_of
+from .scan import Scan
+
+Message = Dict[str, Any]
+MAX_OWNERS = 500_000
+
+
+class Heap:
+    def __init__(self, names: Namespace) -> None:
+        self.names = names
+        #: By id. An entry can outlive its object, so it is believed only where a cell can reach that region.
+        self.owners: dict[int, Region] = {}
+        self.max_owners = MAX_OWNERS
+        # Of the cell that is running: the ids of the values that it reads, their regions, and how they looked.
+        self.roots: dict[str, int] = {}
+        self.reached: set[Region] = set()
+        self.scan = Scan({})
+
+    def before(self, read: list[str], unseen: list[str], outside: dict[int, str]) -> None:
+        names = self.names
+        self.reached = regions_of(names.bound[name] for name in read)
+        self.roots = {name: id(names.values[name]) for name in read if name not in unseen}
+        self.scan = Scan(outside)
+        self.scan.add(names.values[name] for name in self.roots)
+        self.adopt_strays()
+
+    def adopt_strays(self) -> None:
+        """An object that no cell was seen to make goes to the region of the one that holds it."""
+        pending = [(key, next(iter(self.names.bound[name].regions), None)) for name, key in self.roots.items()]
+        seen = set()
+        while pending:
+            key, region = pending.pop()
+            look = self.scan.looks.get(key)
+            if look is None or key in seen:
+                continue
+            seen.add(key)
+            if not look.fixed:
+                if self.owners.get(key) in self.reached:
+                    region = self.owners[key]
+                elif region is not None:
+                    self.owners[key] = region
+            pending += [(link, region) for link in look.links]
+
+    def after(self, request: Message, written: list[str], changed: set[Region], outside: dict[int, str]) -> Message:
+        """`changed` has the regions that are known to have changed."""
+        earlier, self.scan = self.scan, Scan({})
+        earlier.outside = outside
+        scan, differing = earlier.again()
+        old = set(scan.looks)
+        scan.follow(deque(scan.looks[key] for key in differing))
+        scan.add(self.names.values[name] for name in written)
+
+        # What lay in the unread part of a big container may come to light now.
+        hiding = {region for region in self.reached if region.hides}
+        known = {key: self.owners.get(key) for key in (scan.looks if hiding else old) if not scan.looks[key].fixed}
+        owners = {key: region for key, region in known.items() if region is not None and region in self.reached}
+
+        uses, input_uses = dict(request["uses"]), dict(request["inputUses"])
+        own_uses = [(id(self.names.values[name]), uses[name]) for name in written if name in uses]
+        differing |= earlier.suspects((key, input_uses.get(name, 0)) for name, key in self.roots.items()) & old
+        differing |= scan.suspects(own_uses) & old
+        differing.update(key for key, use in own_uses if use >= WRITES and key not in old)
+
+        by_region: dict[Region, list[int]] = {region: [] for region in changed}
+        for key in differing & owners.keys():
+            by_region.setdefault(owners[key], []).append(key)
+        for region in list(by_region):
+            deep = region.hides and WRITES_DEEP in uses.values()
+            for other in region.within | (regions_of([region]) if deep else set()):
+                by_region.setdefault(other, [])
+
+        claims = Claims(scan, owners)
+        made = [region for region in (self.bind(name, claims) for name in written) if region is not None]
+        for region in made:
+            region.within = {other for other in hiding if other.hides_objects or region.name in request["aliases"]}
+            region.regions |= region.within
+        for region, keys in by_region.items():
+            claims.for_region(region, keys)
+        claims.link_buffers()
+        for region in claims.grown:
+            if region.hides:
+                # Anything that the cell read may have gone into the part that can't be seen.
+                region.regions |= self.reached - {region}
+        self.owners.update(owners)
+        self.forget_dead_owners()
+
+        bindings = (self.names.bound[name] for name in written)
+        return {
+            "bound": [{**each.report(), "name": each.name, "keepable": each.is_keepable()} for each in bindings],
+            "made": [{**region.report(), "name": region.name} for region in made],
+            "changed": [region.report() for region in by_region],
+        }
+
+    def bind(self, name: str, claims: Claims) -> Region | None:
+        value = self.names.values[name]
+        binding = self.names.bound[name] = Binding(name, value)
+        if is_atom(value):
+            binding.digest, binding.size = split([value])[0], sys.getsizeof(value)
+            return None
+        if id(value) in claims.scan.outside:
+            binding.digest = id(value)
+            binding.traits.add("library:" + library_of(value))
+        return claims.for_name(binding, name, id(value))
+
+    def forget_dead_owners(self) -> None:
+        if len(self.owners) > self.max_owners:
+            alive = regions_of([*self.names.bound.values(), *(binding for binding, _ in self.names.kept.values())])
+            self.owners = {key: region for key, region in self.owners.items() if region in alive}
+            self.max_owners = max(MAX_OWNERS, 2 * len(self.owners))

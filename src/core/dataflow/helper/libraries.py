@@ -1,0 +1,163 @@
+"""How to read and put back the settings of each library that Sayso knows."""
+
+from __future__ import annotations
+
+import os
+from pickle import dumps, loads
+from typing import Any
+
+from .peek import loaded
+from .settings import ABSENT, Generator, Options, Setting, copied
+
+
+def numpy_state(random: Any) -> object:
+    # Pickled, as the arrays in it can't be compared.
+    return dumps(random.get_state(legacy=False), 2)
+
+
+def set_numpy_state(random: Any, state: Any) -> None:
+    generator = random.mtrand._rand
+    generator.seed() if state is None else generator.set_state(loads(state))
+
+
+def set_torch_state(torch: Any, state: Any) -> None:
+    torch.seed() if state is None else torch.set_rng_state(torch.tensor(list(state), dtype=torch.uint8))
+
+
+NUMPY_PRINTING = {
+    **{"edgeitems": 3, "threshold": 1000, "floatmode": "maxprec", "precision": 8, "suppress": False, "linewidth": 75},
+    **{"nanstr": "nan", "infstr": "inf", "sign": "-", "formatter": None, "legacy": False},
+}
+
+
+def pandas_options(display: bool) -> Setting:
+    def options(config: Any) -> Any:
+        registered = config._registered_options.items()
+        return [(key, option) for key, option in registered if key.startswith(("display.", "styler.")) == display]
+
+    def place(config: Any, key: str) -> tuple[Options, str]:
+        *path, name = key.split(".")
+        group = config._global_config if hasattr(config, "_global_config") else config.config
+        for part in path:
+            group = group[part]
+        return group, name
+
+    def read(config: Any) -> Options:
+        return {key: dict.get(*place(config, key)) for key, _ in options(config)}
+
+    def write(config: Any, changes: Options) -> None:
+        for key, value in changes.items():
+            group, name = place(config, key)
+            group[name] = value
+            callback = config._registered_options[key].cb
+            if callback:
+                callback(key)
+
+    def defaults(config: Any) -> Options:
+        # Under Jupyter pandas itself changes this one as it loads.
+        return {key: option.defval for key, option in options(config) if key != "display.encoding"}
+
+    return Setting("pandas._config.config", read, write, defaults)
+
+
+BACKEND_OPTIONS = ("backend", "backend_fallback", "interactive")
+
+#: seaborn's themes change what these letters stand for.
+COLOUR_CODES = {"b": (0, 0, 1), "g": (0, 0.5, 0), "r": (1, 0, 0), "c": (0, 0.75, 0.75), "m": (0.75, 0, 0.75)}
+
+COLOUR_CODES.update({"y": (0.75, 0.75, 0), "k": (0, 0, 0)})
+
+
+def rc_options(parameters: Any, colours: Any) -> Options:
+    options = {key: copied(value) for key, value in dict.items(parameters) if key not in BACKEND_OPTIONS}
+    return {**options, **{code: colours[code] for code in COLOUR_CODES}}
+
+
+def write_rc(matplotlib: Any, changes: Options) -> None:
+    for key, value in changes.items():
+        if key in COLOUR_CODES:
+            matplotlib.colors.get_named_colors_mapping()[key] = value
+        elif value is not ABSENT:
+            dict.__setitem__(matplotlib.rcParams, key, value)
+
+
+def rc_defaults(matplotlib: Any) -> Options:
+    parameters = matplotlib.rcParamsOrig.copy()
+    inline = loaded("matplotlib_inline.config", "InlineBackend")
+    if inline is not None and inline.initialized():
+        parameters.update(inline.instance().rc)
+    return rc_options(parameters, COLOUR_CODES)
+
+
+def read_decimal(decimal: Any) -> Options:
+    context = decimal.getcontext()
+    return {name: getattr(context, name) for name in ("prec", "rounding", "Emin", "Emax", "capitals", "clamp")}
+
+
+def set_each(target: object, changes: Options) -> None:
+    for name, value in changes.items():
+        setattr(target, name, value)
+
+
+def write_environment(_: object, changes: Options) -> None:
+    for name, value in changes.items():
+        if value is ABSENT:
+            os.environ.pop(name, None)
+        else:
+            os.environ[name] = value
+
+
+def plain_formatter(ipython: Any) -> Any:
+    return ipython.get_ipython().display_formatter.formatters["text/plain"]
+
+
+def library_settings() -> dict[str, Setting]:
+    """By the names that settings.ts knows them under."""
+    return {
+        "random": Generator(
+            "random",
+            lambda random: dumps(random._inst.getstate(), 2),
+            lambda random, state: random._inst.setstate(loads(state)) if state else random._inst.seed(),
+        ),
+        "numpy.random": Generator("numpy.random", numpy_state, set_numpy_state),
+        "torch.random": Generator("torch", lambda torch: bytes(torch.get_rng_state().tolist()), set_torch_state),
+        "numpy.printing": Setting(
+            "numpy",
+            lambda numpy: {key: value for key, value in numpy.get_printoptions().items() if key in NUMPY_PRINTING},
+            lambda numpy, changes: numpy.set_printoptions(**{**numpy.get_printoptions(), **changes}),
+            lambda _: NUMPY_PRINTING,
+        ),
+        "numpy.errors": Setting(
+            "numpy",
+            lambda numpy: numpy.geterr(),
+            lambda numpy, changes: numpy.seterr(**changes),
+            lambda _: {"divide": "warn", "over": "warn", "under": "ignore", "invalid": "warn"},
+        ),
+        "pandas.display": pandas_options(display=True),
+        "pandas.options": pandas_options(display=False),
+        "matplotlib": Setting(
+            "matplotlib",
+            lambda matplotlib: rc_options(matplotlib.rcParams, matplotlib.colors.get_named_colors_mapping()),
+            write_rc,
+            rc_defaults,
+        ),
+        "sklearn": Setting(
+            "sklearn._config",
+            lambda config: config.get_config(),
+            lambda config, changes: config.set_config(**changes),
+            lambda config: config._global_config,
+        ),
+        "decimal": Setting(
+            "decimal",
+            read_decimal,
+            lambda decimal, changes: set_each(decimal.getcontext(), changes),
+            lambda decimal: {name: getattr(decimal.DefaultContext, name) for name in read_decimal(decimal)},
+        ),
+        "precision": Setting(
+            "IPython",
+            lambda ipython: {"float_precision": plain_formatter(ipython).float_precision},
+            lambda ipython, changes: set_each(plain_formatter(ipython), changes),
+        ),
+        "environment": Setting("os", lambda _: dict(os.environ), write_environment),
+        "directory": Setting("os", lambda _: {"path": os.getcwd()}, lambda _, changes: os.chdir(changes["path"])),
+    }

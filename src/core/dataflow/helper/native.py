@@ -1,0 +1,114 @@
+"""Reads objects whose state lies where Python can't see it: in C, in a figure, or outside the kernel."""
+
+from __future__ import annotations
+
+import gc
+from pickle import dumps
+from typing import Any, Callable
+from zlib import crc32
+
+from .containers import (
+    read_referents,
+)
+from .look import ASKS, DRIVES, PASSES, UNKNOWN_SIZE, WRITES, Look, Read
+from .peek import (
+    attributes,
+    is_a,
+    is_atom,
+    loaded,
+)
+
+
+def read_opaque(look: Look, value: Any, *_: object) -> None:
+    look.doubt = DRIVES
+    look.size = UNKNOWN_SIZE
+
+
+def read_native(look: Look, value: Any, *_: object) -> None:
+    """An object written in C shows what it holds, and no more. Any function that is given it may change it."""
+    own = attributes(value)
+    look.hold([item for item in gc.get_referents(value) if item is not own])
+    look.doubt = PASSES
+    look.traits = ["volatile"]
+    look.size = UNKNOWN_SIZE
+
+
+def read_iterator(look: Look, value: Any, *_: object) -> None:
+    read_native(look, value)
+    look.doubt = ASKS
+
+
+def read_position(look: Look, iterator: Any, *_: object) -> None:
+    """An iterator over one of Python's own containers says how far it has got."""
+    read_referents(look, iterator)
+    look.mix(type(iterator).__length_hint__(iterator))
+    look.traits = ["volatile"]
+
+
+def read_client(look: Look, value: Any, *_: object) -> None:
+    look.doubt = DRIVES
+    look.external = True
+
+
+def read_service(look: Look, value: Any, *_: object) -> None:
+    look.doubt = WRITES
+    look.hold([item for item in attributes(value).values() if is_atom(item)])
+
+
+def ask_database(connection: Any, pragma: str) -> Any:
+    cursor = loaded("sqlite3", "Cursor")(connection)
+    return cursor.execute("pragma " + pragma).fetchall()[0]
+
+
+def is_on_disk(connection: Any) -> bool:
+    return bool(ask_database(connection, "database_list")[2])
+
+
+def read_database(look: Look, connection: Any, *_: object) -> None:
+    """A query leaves it as it was. What does change a database shows in these counts."""
+    native = loaded("sqlite3", "Connection")
+    look.external = is_on_disk(connection)
+    look.mix((native.total_changes.__get__(connection), native.in_transaction.__get__(connection)))
+    look.mix((ask_database(connection, "main.schema_version"), ask_database(connection, "temp.schema_version")))
+    look.doubt = WRITES
+    look.traits = ["volatile"]
+    look.size = UNKNOWN_SIZE
+
+
+def read_cursor(look: Look, cursor: Any, *_: object) -> None:
+    connection = loaded("sqlite3", "Cursor").connection.__get__(cursor)
+    look.external = is_on_disk(connection)
+    look.hold([connection])
+    look.doubt = ASKS
+    look.traits = ["volatile"]
+    look.size = UNKNOWN_SIZE
+
+
+def read_counter(look: Look, value: Any, *_: object) -> None:
+    read_referents(look, value)
+    look.traits = ["volatile"]
+    if all(is_a(child, type) for child in look.children):
+        look.mix(loaded("itertools", "count").__repr__(value))
+
+
+def state_reader(state_of: Callable[[Any], object]) -> Read:
+    def read(look: Look, value: Any, *_: object) -> None:
+        look.mix(crc32(dumps(state_of(value), 2)))
+        look.traits = ["volatile"]
+
+    return read
+
+
+def bit_generator_state(bits: Any) -> object:
+    return bits.state, getattr(bits._seed_seq, "n_children_spawned", 0)
+
+
+def read_artist(look: Look, value: Any, *_: object) -> None:
+    """A figure has many thousands of parts, which drawing changes. It counts as one object that any use may change."""
+    fields = attributes(value)
+    figure = fields.get("_parent_figure", fields.get("figure"))
+    if figure is not None and figure is not value:
+        look.children.append(figure)
+    look.doubt = ASKS
+    look.traits = ["volatile"]
+    look.size = UNKNOWN_SIZE
