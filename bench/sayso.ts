@@ -4,7 +4,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
-import { PYTHON } from '../checks/reactivity/reference.ts';
+import { PYTHON } from '../checks/python.ts';
 import { packagePath } from '../src/package-root.ts';
 import type { Addresses } from '../src/server/http/control.ts';
 

@@ -13,10 +13,9 @@ import { applyOperations, type Operation } from '../src/core/notebook/operations
 import type { Output } from '../src/core/notebook/output.ts';
 import { sharedEnds } from '../src/core/notebook/shared-ends.ts';
 import { counted } from '../src/core/text.ts';
-import { packagePath } from '../src/package-root.ts';
 import { readNotebookText } from '../src/server/workspace/disk.ts';
+import { PYTHON } from './python.ts';
 
-const PYTHON = packagePath(`.cache/python/${process.platform === 'win32' ? 'Scripts/python.exe' : 'bin/python'}`);
 /** For each text: why it breaks the schema of its own version, and the sources that Jupyter reads from it. */
 const ASK_NBFORMAT = `
 import json, sys, nbformat

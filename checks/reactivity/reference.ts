@@ -5,12 +5,10 @@ import { promisify } from 'node:util';
 import type { Output } from '../../src/core/notebook/output.ts';
 import { hashSource } from '../../src/core/text.ts';
 import { packagePath } from '../../src/package-root.ts';
+import { PYTHON } from '../python.ts';
 import script from './fresh_run.py?raw';
 import { textOf } from './live-notebook.ts';
 
-export const PYTHON = packagePath(
-  `.cache/python/${process.platform === 'win32' ? 'Scripts/python.exe' : 'bin/python'}`,
-);
 const CACHE = packagePath('.cache/fresh-runs');
 /** A picture made from unseeded numbers can come out the same several times running. */
 const MAX_RETRIES = 8;

@@ -3,9 +3,10 @@ import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import type { Output } from '../../src/core/notebook/output.ts';
 import { openKernels } from '../../src/kernels/index.ts';
+import { PYTHON } from '../python.ts';
 import driver from './ipyflow_driver.py?raw';
 import { type Action, LiveNotebook, sourcesAfter } from './live-notebook.ts';
-import { PYTHON, shownBy } from './reference.ts';
+import { shownBy } from './reference.ts';
 
 /** A notebook in some tool's care, after a run of all its cells. */
 export interface Subject {

@@ -405,7 +405,8 @@ export const PYTHON_KINDS = {
       'same = box[0]',
       'print(looks)',
     ],
-    edit(2, 'same = spy'),
+    // IPython itself looks at the first name of a one-line cell.
+    edit(2, 'other = 1\nsame = spy'),
   ],
   'an iterator that a method advances': [
     [

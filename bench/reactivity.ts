@@ -3,11 +3,12 @@
 import { cpSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { PYTHON } from '../checks/python.ts';
+import { LiveNotebook } from '../checks/reactivity/live-notebook.ts';
+import { readNotebooks } from '../checks/reactivity/notebooks.ts';
 import type { Kernel } from '../src/core/kernel.ts';
 import { openKernels } from '../src/kernels/index.ts';
-import { LiveNotebook } from './reactivity/live-notebook.ts';
-import { readNotebooks } from './reactivity/notebooks.ts';
-import { PYTHON } from './reactivity/reference.ts';
+import { median, printTable, timed } from './timing.ts';
 
 const CELLS = 10_000;
 const ROUNDS = 15;
@@ -15,18 +16,10 @@ const [folder] = process.argv.slice(2);
 const root = mkdtempSync(join(tmpdir(), 'sayso-bench-'));
 const kernels = await openKernels({ root, python: PYTHON });
 
-async function timed(work: () => unknown): Promise<number> {
-  const began = performance.now();
-  await work();
-  return performance.now() - began;
-}
+const figures: Record<string, number> = {};
 
-function report(label: string, value: number, unit = 'ms'): void {
-  console.log(`${label}: ${Number(value.toPrecision(3))} ${unit}`);
-}
-
-function median(times: readonly number[]): number {
-  return times.toSorted((a, b) => a - b)[times.length >> 1] ?? 0;
+function report(label: string, value: number): void {
+  figures[label] = Number(value.toPrecision(3));
 }
 
 async function withKernel(work: (kernel: Kernel) => Promise<void>): Promise<void> {
@@ -142,8 +135,9 @@ if (folder) {
       notebook.runner.dispose();
     });
   }
-  report('Added to running these notebooks', (100 * sums.added) / (sums.total - sums.added), '%');
+  report('Added to running these notebooks, in %', (100 * sums.added) / (sums.total - sums.added));
 }
 
+printTable('Re-running, in ms', figures);
 await kernels.shutdown();
 rmSync(root, { recursive: true, force: true });
