@@ -96,13 +96,17 @@ test.each([
   ['class Bad:\n    def __repr__(self): return 1 / 0\nBad()', 'ZeroDivisionError', /return 1 \/ 0/],
   ['!ls', 'UsageError', /can't run shell commands/],
   ['!pip install x', 'UsageError', /Use %pip install/],
-  ['%debug', 'UsageError', /has no %debug\. It has %cd/],
+  ['%debug', 'UsageError', /has no %debug\. It has .*%cd/],
   ['%%bash\nls', 'UsageError', /has no %%bash\. It has %%capture/],
   ['x = 1\n%%time', 'UsageError', /first line/],
   ['import no_such_thing', 'ModuleNotFoundError', /%pip install/],
 ])('survives %j with a clear error', async (code, ename, text) => {
   expect(await run(kernel, code)).toMatchObject({ ename, text: expect.stringMatching(text) });
   expect(kernel.info.status).toBe('idle');
+});
+
+test('goes on after the usual autoreload lines, and says that it reloads nothing', async () => {
+  expect(await textOf(kernel, '%load_ext autoreload\n%autoreload 2\n6 * 7')).toMatch(/doesn't reload modules.*42/s);
 });
 
 test('times code', async () => {

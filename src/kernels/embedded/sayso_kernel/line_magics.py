@@ -138,8 +138,18 @@ def reset(line: str, scope: Scope) -> None:
             del runner.namespace[name]
 
 
+def load_ext(line: str, scope: Scope) -> None:
+    """%load_ext autoreload: many notebooks begin with it, and can do without."""
+    if line.strip() != "autoreload":
+        raise UsageError("The embedded kernel has no extensions. Start Sayso with --python to use a full Python.")
+    print("The embedded kernel doesn't reload modules. Restart it after you change one.", file=sys.stderr)
+
+
 LINE_MAGICS: dict[str, Callable[[str, Scope], object]] = {
     **{magic.__name__: magic for magic in (cd, config, env, ls, matplotlib, precision, pwd, reset, run, who, whos)},
+    "autoreload": lambda line, scope: None,
+    "load_ext": load_ext,
+    "reload_ext": load_ext,
     "pip": packages.pip,
     "time": timing.time_line,
     "timeit": timing.timeit_line,
