@@ -45,6 +45,14 @@ test('even in Auto, a file change asks with its diff, and Always covers that fil
   await chat.step('Rule: changes to').waitFor();
 });
 
+test('later questions are listed in their order, and a command’s card names what Always would cover', async () => {
+  const chat = await startChat();
+  await chat.send('Check it', [write('a.py', ''), command('npm test -- --quiet'), write('b.py', '')]);
+  await chat.card.getByText('Then: Run npm test -- --quiet? · Create b.py?').waitFor();
+  await chat.answer('Create a.py?', 'Deny');
+  await chat.card.getByText('Stops asking about commands that start with npm test.').waitFor();
+});
+
 test('a rule for the session ends with it, and one for the folder holds in every session until it is removed', async () => {
   const server = createServer(({ url }, response) => response.end(`page ${url}`)).listen(0, '127.0.0.1');
   await once(server, 'listening');

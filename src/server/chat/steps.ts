@@ -26,6 +26,7 @@ export class Steps implements Toolbox, OwnToolHost {
   readonly #session: Session;
   readonly #around: Surroundings;
   readonly #turnSignal: () => AbortSignal;
+  #announced = Promise.resolve();
 
   constructor(session: Session, around: Surroundings, turnSignal: () => AbortSignal) {
     this.#session = session;
@@ -33,10 +34,17 @@ export class Steps implements Toolbox, OwnToolHost {
     this.#turnSignal = turnSignal;
   }
 
+  /** One after another, so that the questions are listed in the order in which they will come. */
   announce(callId: string, name: string, input: unknown): void {
+    const signal = this.#turnSignal();
+    this.#announced = this.#announced.then(() => this.#announce(callId, name, input, signal));
+  }
+
+  async #announce(callId: string, name: string, input: unknown, signal: AbortSignal): Promise<void> {
+    if (signal.aborted) return;
     const { gate } = this.#around;
     const tool = machineTool(name);
-    if (!tool) return void gate.announce(this.#session, callId, name, input);
+    if (!tool) return gate.announce(this.#session, callId, name, input);
     const parsed = tool.input.safeParse(input);
     if (!tool.asks || !parsed.success) return;
     // Such a tool does nothing before it asks, so running it that far finds its question.
@@ -44,7 +52,7 @@ export class Steps implements Toolbox, OwnToolHost {
       gate.announceMachine(this.#session, callId, request);
       throw new Refusal();
     };
-    tool.run(parsed.data, { ...this.#machineCall(callId, this.#turnSignal()), ask }).catch(() => {});
+    await tool.run(parsed.data, { ...this.#machineCall(callId, signal), ask }).catch(() => {});
   }
 
   async call(callId: string, name: string, input: unknown, signal: AbortSignal): ReturnType<Toolbox['call']> {

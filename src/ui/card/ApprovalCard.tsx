@@ -59,6 +59,12 @@ export function ApprovalCard({ answered, next, place, ...props }: ApprovalCardPr
       {subject.kind === 'cells' && subject.applied && subject.changes.length > 0 && (
         <p className="card-note">The change is made, and stays if you deny. Only the run waits.</p>
       )}
+      {/* Such a rule reaches further than the request: to the start of a command, or to a whole site. */}
+      {card.always && (subject.kind === 'command' || subject.kind === 'web') && (
+        <p className="card-note card-covers">
+          Always: <Visible text={card.always.covers} />
+        </p>
+      )}
       <Consequences {...props} />
       <ReasonField {...props} />
       <div className="card-answers">

@@ -39,7 +39,7 @@ export function runAround(notebook: Notebook, side: 'above' | 'from here'): void
   runCells(notebook, side === 'above' ? order.slice(0, index) : order.slice(index), { sweep: true });
 }
 
-export function actOnKernel(notebook: Notebook, action: 'interrupt' | 'restart' | 'shutdown'): void {
+export function actOnKernel(notebook: Notebook, action: 'interrupt' | 'shutdown'): void {
   void attempt('kernel.action', { path: notebook.path, action });
 }
 

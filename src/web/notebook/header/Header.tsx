@@ -1,7 +1,7 @@
 import { ChevronsRight, Ellipsis, ListTree, RotateCcw, Search, Square, TriangleAlert, X } from 'lucide-react';
 import { type MouseEvent, type ReactNode, useState } from 'react';
 import { Button, IconButton, MenuSeparator, Tooltip } from '../../../ui/controls/index.ts';
-import { actOnKernel } from '../actions/running.ts';
+import { restartKernel } from '../actions/running.ts';
 import { CommandButton, CommandCheck, CommandItem, CommandMenu } from '../commands/controls.tsx';
 import { COMMANDS } from '../commands/table.ts';
 import { useNotebook, useNotebookState } from '../state/notebook.ts';
@@ -115,7 +115,7 @@ function Notices(): ReactNode {
             {kernel.note}{' '}
             {kernel.status === 'dead' && (
               <>
-                <button type="button" className="link" onClick={() => actOnKernel(notebook, 'restart')}>
+                <button type="button" className="link" onClick={() => restartKernel(notebook, false)}>
                   Start it again
                 </button>
                 {' · '}
