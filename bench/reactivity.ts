@@ -1,19 +1,18 @@
 // Times re-planning in a big notebook, and what the kernel helper adds. Give a folder to time its notebooks too.
 
-import { cpSync, mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { cpSync } from 'node:fs';
 import { PYTHON } from '../checks/python.ts';
 import { LiveNotebook } from '../checks/reactivity/live-notebook.ts';
 import { readNotebooks } from '../checks/reactivity/notebooks.ts';
 import type { Kernel } from '../src/core/kernel.ts';
 import { openKernels } from '../src/kernels/index.ts';
+import { scratchFolder } from './sayso.ts';
 import { median, printTable, timed } from './timing.ts';
 
 const CELLS = 10_000;
 const ROUNDS = 15;
 const [folder] = process.argv.slice(2);
-const root = mkdtempSync(join(tmpdir(), 'sayso-bench-'));
+const root = scratchFolder();
 const kernels = await openKernels({ root, python: PYTHON });
 
 const figures: Record<string, number> = {};
@@ -140,4 +139,3 @@ if (folder) {
 
 printTable('Re-running, in ms', figures);
 await kernels.shutdown();
-rmSync(root, { recursive: true, force: true });

@@ -427,6 +427,16 @@ export const PYTHON_KINDS = {
     edit(2, 'rows.writerow([2]);'),
     rerun(3, [0, 1, 2]),
   ],
+  'things that using does not change': [
+    [
+      'import datetime, fractions, functools, operator, pathlib, re, struct, typing, uuid, abc\nT = typing.TypeVar("T")\nclass Shape(abc.ABC, typing.Generic[T]):\n    @property\n    def sides(self): return 3',
+      'first = operator.itemgetter(0)\nword = re.compile("a")\npath = pathlib.PurePath("a/b")\nday = datetime.datetime(2020, 1, 1, tzinfo=datetime.timezone.utc)\nhalf = fractions.Fraction(1, 2)\nadd = functools.partial(operator.add, 1)\nshape = Shape()\nkeys = {"a": 1}.keys()\nname = uuid.UUID(int=1)',
+      'print(sorted(["b"], key=first), word.findall("a"), path.parts, hash(path) != 0, day.isoformat(), half * 2, add(1), shape.sides, list(keys), name.hex)',
+      'print(first("a"), word, path, day, half, add(2), isinstance(shape, Shape), keys, name)',
+    ],
+    rerun(2, [0, 1, 3]),
+    rerun(3, [0, 1, 2]),
+  ],
   'an element tree': [
     [
       'import xml.etree.ElementTree as ET\nroot = ET.fromstring("<r><a/></r>")',

@@ -57,6 +57,15 @@ test.each(['x = (a +', `x = a${' + a'.repeat(20_000)}`])(
   },
 );
 
+test('a cell with megabytes of pasted data is read like any other', () => {
+  const data = 'a 10% share\n'.repeat(300_000);
+  const { reads, parses } = analyse(
+    `${'\n'.repeat(100_000)}text = '''${data}'''\nline = "${'%'.repeat(3_000_000)}"\n!echo $a`,
+    parse,
+  );
+  expect([parses, listed(reads.keys())]).toEqual([true, 'a']);
+});
+
 test.each([
   ['df.to_csv("a.csv")', 'write files'],
   ['with open(path, mode="a") as f: pass', 'write files'],

@@ -33,7 +33,9 @@ function findSeedsFirst(statements: readonly SyntaxNode[]): string[] {
 }
 
 export function leadingComment(source: string): string | undefined {
-  const text = /^\s*#+[ \t]*(?:%%)?[-=*# \t]*(.*?)[-=*# \t]*$/m.exec(source.trimStart().split('\n', 1)[0] ?? '')?.[1];
+  const text = /^\s*#+[ \t]*(?:%%)?[-=*# \t]*(.*?)[-=*# \t]*$/m.exec(
+    source.trimStart().slice(0, 400).split('\n', 1)[0] ?? '',
+  )?.[1];
   return text && text.length > NAME_LIMIT ? `${text.slice(0, NAME_LIMIT - 1).trimEnd()}…` : text || undefined;
 }
 
@@ -80,7 +82,7 @@ export function analyse(source: string, parse: Parse): Facts {
   const usedImports = [...cell.binds].flatMap(([name, { imported }]) =>
     imported && cell.uses.has(name) ? `${name}=${imported}` : [],
   );
-  const magics = source.match(/^\s*[%!].*|=\s*[%!].*/gm) ?? [];
+  const magics = source.match(/(^|=)[ \t]*[%!].*/gm) ?? [];
   const body = [...statements.filter((each) => !isImport(each)).map(({ text }) => text), ...usedImports, ...walk.stars];
   return {
     source,

@@ -10,7 +10,7 @@ from zlib import crc32
 from .containers import (
     read_referents,
 )
-from .look import ASKS, DRIVES, PASSES, UNKNOWN_SIZE, WRITES, Look, Read
+from .look import ASKS, CALLS, DRIVES, PASSES, UNKNOWN_SIZE, WRITES, Look, Read
 from .peek import (
     attributes,
     is_a,
@@ -25,16 +25,22 @@ def read_opaque(look: Look, value: Any, *_: object) -> None:
 
 
 def read_native(look: Look, value: Any, *_: object) -> None:
-    """An object written in C shows what it holds, and no more. Any function that is given it may change it."""
+    """An object written in C shows what it holds, and no more."""
     own = attributes(value)
     look.hold([item for item in gc.get_referents(value) if item is not own])
-    look.doubt = PASSES
-    look.traits = ["volatile"]
+    look.doubt = CALLS
     look.size = UNKNOWN_SIZE
 
 
-def read_iterator(look: Look, value: Any, *_: object) -> None:
+def read_sink(look: Look, value: Any, *_: object) -> None:
+    """One that is there to be filled, so any function that is given it may change it."""
     read_native(look, value)
+    look.doubt = PASSES
+    look.traits = ["volatile"]
+
+
+def read_iterator(look: Look, value: Any, *_: object) -> None:
+    read_sink(look, value)
     look.doubt = ASKS
 
 

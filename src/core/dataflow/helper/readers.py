@@ -41,6 +41,7 @@ from .native import (
     read_opaque,
     read_position,
     read_service,
+    read_sink,
     state_reader,
 )
 from .peek import (
@@ -67,6 +68,7 @@ CLIENT_MODULES = (
     *("httpx", "botocore", "boto3", "google", "openai", "anthropic", "py4j", "pyspark", "redis", "pymongo"),
     *("sqlalchemy.engine", "psycopg", "psycopg2", "pymysql", "pyodbc", "mysql", "oracledb", "snowflake"),
 )
+SINK_MODULES = ("xml", "lxml", "_csv", "_hashlib", "_queue", "zlib", "_bz2", "_lzma", "mmap", "duckdb", "_duckdb")
 # What these write in C changes only when it is trained or written to, not when it is used.
 NUMERIC_MODULES = ("numpy", "scipy", "pandas", "sklearn", "statsmodels", "polars", "torch")
 SEQUENCES: tuple[Any, ...] = ([], (), range(0), "", "é", b"", {}, set())
@@ -200,4 +202,6 @@ def reader_for(cls: type) -> Read:
         return with_attributes(cls, read_nothing)
     if inherited(cls, "__next__"):
         return with_attributes(cls, read_iterator)
+    if is_from(cls, SINK_MODULES):
+        return with_attributes(cls, read_sink)
     return with_attributes(cls, read_opaque if is_from(cls, NUMERIC_MODULES) else read_native)
