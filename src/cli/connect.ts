@@ -1,9 +1,22 @@
-import type { OutsideAgent } from '../protocol/calls.ts';
+import { InvalidArgumentError } from 'commander';
+import { OUTSIDE_AGENTS, type OutsideAgent } from '../protocol/calls.ts';
 import { AgentTokens } from '../server/auth/agent-tokens.ts';
 import { instanceFile, mcpUrlOn } from '../server/instance.ts';
 import { setUpFor } from '../server/mcp/connect.ts';
 import { locate, type Options } from './options.ts';
 import { controlOf } from './running.ts';
+
+/** Takes a name as people write it: "Claude Code", "claude", "gemini-cli", "VS Code". */
+export function parseAgent(name: string): OutsideAgent {
+  const plain = (text: string): string =>
+    text
+      .toLowerCase()
+      .replace(/[^a-z]/g, '')
+      .replace(/cli$|(?<=claude)code$/, '');
+  const agent = OUTSIDE_AGENTS.find((known) => plain(known) === plain(name));
+  if (!agent) throw new InvalidArgumentError(`Choose one of ${OUTSIDE_AGENTS.join(', ')}.`);
+  return agent;
+}
 
 /** Only the set-up itself goes to standard output, so that it can be piped into a file. */
 export function connect(agent: OutsideAgent, folder: string, options: Options): void {

@@ -1,9 +1,9 @@
 #!/usr/bin/env node
-import { Argument, Option } from 'commander';
+import { Option } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { OUTSIDE_AGENTS } from '../protocol/calls.ts';
 import { runCommand, serverCommand } from './command.ts';
-import { connect } from './connect.ts';
+import { connect, parseAgent } from './connect.ts';
 import { pipeMcp } from './mcp.ts';
 import { serve } from './serve.ts';
 
@@ -24,7 +24,7 @@ program
 program
   .command('connect')
   .description('print the set-up for an outside agent, with a token of its own')
-  .addArgument(new Argument('<agent>').choices(OUTSIDE_AGENTS))
+  .argument('<agent>', OUTSIDE_AGENTS.join(', '), parseAgent)
   .argument('[folder]', 'the folder', '.')
   .action((agent, folder) => connect(agent, folder, program.opts()));
 

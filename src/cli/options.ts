@@ -1,6 +1,7 @@
 import { realpathSync, statSync } from 'node:fs';
-import { basename, dirname, resolve } from 'node:path';
+import { dirname, relative, resolve } from 'node:path';
 import type { Mode } from '../core/approval/modes.ts';
+import { controlOf } from './running.ts';
 
 export interface Options {
   readonly port?: number;
@@ -12,10 +13,20 @@ export interface Options {
   readonly untilUnused?: boolean;
 }
 
-/** The folder to serve, by its real path, and the notebook in it if one was named. */
+/**
+ * The folder to serve, by its real path, and the notebook in it if one was named. A folder above that is served
+ * already counts instead, so that a notebook has one kernel and one gate.
+ */
 export function locate(path: string): { root: string; notebook: string | null } {
   const stats = statSync(path, { throwIfNoEntry: false });
   if (!stats) throw new Error(`There is no file or folder at ${resolve(path)}.`);
   const real = realpathSync(path);
-  return stats.isDirectory() ? { root: real, notebook: null } : { root: dirname(real), notebook: basename(real) };
+  const folder = stats.isDirectory() ? real : dirname(real);
+  const root = findServed(folder) ?? folder;
+  return { root, notebook: stats.isDirectory() ? null : relative(root, real) };
+}
+
+function findServed(folder: string): string | undefined {
+  if (controlOf(folder)) return folder;
+  return dirname(folder) === folder ? undefined : findServed(dirname(folder));
 }

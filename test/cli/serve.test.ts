@@ -130,7 +130,7 @@ test('a second sayso has the first open the browser, with a link that works once
   expect([(await logIn(first.url)).status, (await logIn(first.url)).status]).toEqual([200, 200]);
 });
 
-test.for(['claude-code', 'codex', 'gemini', 'cursor', 'vscode', 'opencode'])(
+test.for(['Claude Code', 'codex', 'gemini-cli', 'cursor', 'vscode', 'opencode'])(
   'sayso connect %s prints an address and a token that work once Sayso has started',
   async (name) => {
     const place = { folder: tempFolder(files), home: tempFolder() };
@@ -142,3 +142,12 @@ test.for(['claude-code', 'codex', 'gemini', 'cursor', 'vscode', 'opencode'])(
     expect((await agent.call('list_workspace')).entries).toMatchObject([{ path: 'book.ipynb', type: 'notebook' }]);
   },
 );
+
+test('a notebook in a subfolder goes to the Sayso that serves the folder above', async () => {
+  const first = await startSayso({ files: { 'deep/er.ipynb': files['book.ipynb'] } });
+  const { stdout } = await sayso(['deep/er.ipynb', '--no-open', '--json'], first);
+  expect(JSON.parse(stdout)).toMatchObject({
+    url: expect.stringContaining('?notebook=deep%2Fer.ipynb'),
+    mcp: first.mcp,
+  });
+});

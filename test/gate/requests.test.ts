@@ -247,3 +247,34 @@ test('with runs that do not ask, an edit and run still asks, and Deny changes no
   await result;
   expect(world.source('a')).toBe('a = 1');
 });
+
+test('a request that would change and run nothing needs no card, but Plan still refuses it', async () => {
+  const world = await openGate({ ...CELLS, note: { cell_type: 'markdown', source: 'Hello' } });
+  for (const [mode, error] of [
+    ['manual', undefined],
+    ['plan', 'PLAN_MODE'],
+  ]) {
+    const agent = world.agent(mode);
+    const calls = [
+      ['update_cell', { ...agent.guard('a'), source: 'a = 1' }],
+      ['fold_cell', { cellId: 'a', folded: false }],
+      ['run_cells', { cellIds: ['note'] }],
+    ];
+    for (const [tool, input] of calls) {
+      const { card, result } = await agent.send(tool, input);
+      expect([card, (await result).error]).toEqual([undefined, error]);
+    }
+  }
+});
+
+test("a card is marked as outdated for as long as the person's edit to its cell stands", async () => {
+  const world = await openGate(CELLS);
+  await world.agent().edit('a', 'a = 5');
+  for (const [source, outdated] of [
+    ['a = 7', true],
+    ['a = 1', undefined],
+  ]) {
+    world.type('a', source);
+    await expect.poll(() => world.gate.cards.all[0].outdated).toBe(outdated);
+  }
+});

@@ -194,3 +194,20 @@ test('what is read-only for agents can be read, and neither changed nor run', as
   );
   expect(JSON.stringify(hidden).replaceAll('hidden', 'missing')).toBe(JSON.stringify(missing));
 });
+
+test('null counts as an input that was left out', async () => {
+  const { call } = (await openGate({ a: '' })).agent('auto');
+  const changes = [{ type: 'insert', source: '1', cellType: null, referenceCellId: null }];
+  expect(await call('apply_changes', { notebookPath: null, changes, run: null })).toMatchObject({
+    cells: [{ index: 1, type: 'code' }],
+  });
+});
+
+test("an agent is told when its run waits for the person's input", async () => {
+  const world = await openGate({ ask: 'print(input("Name?"))' });
+  const { call } = world.agent('auto');
+  await call('run_cells', { cellIds: ['ask'], waitSeconds: 0 });
+  await expect.poll(async () => (await call('wait', { waitSeconds: 0 })).next).toContain('waits for the person');
+  world.notebook.runner.answerInput('Ada');
+  expect((await call('wait')).results[0].outputSummary).toContain('Ada');
+});

@@ -6,6 +6,8 @@ import { describeRule, type MachineRequest, type Rule } from './rule.ts';
 export interface Proposal {
   readonly subject: Subject;
   readonly needs: readonly Need[];
+  /** Plan refuses it even where it needs nothing, as with an edit to the text that a cell already has. */
+  readonly isWrite?: boolean;
   /** It takes a card, whatever the mode and the rules allow. */
   readonly alwaysAsks?: boolean;
   readonly machine?: MachineRequest;
@@ -39,9 +41,10 @@ export function describeGrants(needs: readonly NotebookNeed[]): string {
   return new Intl.ListFormat('en').format(needs.map((need) => GRANT_NAMES[need]));
 }
 
-export function decide({ needs, alwaysAsks, machine }: Proposal, permissions: Permissions): Decision {
+export function decide({ needs, isWrite, alwaysAsks, machine }: Proposal, permissions: Permissions): Decision {
   const { mode, grants, rules, folderRules } = permissions;
-  if (needs.some((need) => MODE_TABLE[need][mode] === 'refused')) return { verdict: 'refused' };
+  if ((isWrite && mode === 'plan') || needs.some((need) => MODE_TABLE[need][mode] === 'refused'))
+    return { verdict: 'refused' };
   if (alwaysAsks) return { verdict: 'asks' };
 
   const asking = needs.filter((need) => MODE_TABLE[need][mode] === 'asks');

@@ -150,11 +150,13 @@ export class Cards implements Rivals {
     try {
       request.proposal = job.check();
     } catch (error) {
-      // A card whose cell the person has edited stays as it is: a yes to it fails, and tells the agent why.
+      // A card whose cell the person has edited keeps its version: a yes to it fails, and tells the agent why.
       const { code, details } = asSaysoError(error);
       const reason = `The cell ${details.cellId} was deleted while the request waited. Read the notebook again.`;
       if (code === 'CELL_NOT_FOUND') this.queue.settle(request, { kind: 'deny', reason, by: 'sayso' });
-      return false;
+      if (code !== 'STALE_CELL' || card.outdated) return false;
+      request.card = { ...card, outdated: true };
+      return true;
     }
     if (substance(draw(card.id, card.version, session, request.proposal)) === substance(card)) return false;
     request.card = draw(card.id, card.version + 1, session, request.proposal);

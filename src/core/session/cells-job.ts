@@ -73,8 +73,8 @@ export class CellsJob implements Job<Run | null> {
     const resolved = this.#resolve();
     const changes = this.#landed ?? this.#show(resolved);
     const plan = this.#plan(resolved.map(({ operation }) => operation));
-    const needs = new Set<NotebookNeed>(this.#wish.changes.map(needOf));
-    if (plan || this.#wish.changes.length === 0) needs.add('run');
+    const needs = new Set<NotebookNeed>(changes.map(({ kind }) => (kind === 'unfold' ? 'fold' : kind)));
+    if (plan) needs.add('run');
     return {
       subject: {
         kind: 'cells',
@@ -85,6 +85,7 @@ export class CellsJob implements Job<Run | null> {
         plan,
       },
       needs: [...needs],
+      isWrite: true,
       alwaysAsks: plan?.cells.some(({ needs }) => needs.includes('by-hand')),
     };
   }
@@ -176,8 +177,4 @@ export class CellsJob implements Job<Run | null> {
       return { ...shown, name: name(shown.cellId), place: { after: anchor, text } };
     });
   }
-}
-
-function needOf({ kind }: Change): NotebookNeed {
-  return kind === 'insert' ? 'add' : kind === 'update' ? 'edit' : kind;
 }

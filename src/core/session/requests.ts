@@ -76,7 +76,8 @@ async function finish(
   const reader = readerFor(session, around);
   if (passage && !passage.passed) {
     const { proposalId, reason, by } = passage;
-    const denial = { status: 'denied', code: 'PROPOSAL_DENIED', proposalId, cellId: job?.targets?.[0] ?? null, reason };
+    const cellId = job?.targets?.find((id) => job.notebook?.document.find(id)) ?? null;
+    const denial = { status: 'denied', code: 'PROPOSAL_DENIED', proposalId, cellId, reason };
     const landed = job instanceof CellsJob && job.hasLanded;
     const why = by === 'person' ? 'the person chose not to run it yet' : 'it has not run';
     const kept = landed && { editApplied: true, note: `The change was made, but ${why}.` };

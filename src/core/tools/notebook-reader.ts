@@ -63,9 +63,15 @@ export class NotebookReader {
   }
 
   /** The cell's state, with the cell that caused it and what holds it back. */
-  state(cellId: string): JsonObject & { readonly state: string } {
-    const { state, cause, hold, needsRestart } = this.#notebook.runner.status(cellId);
-    return { state, causedBy: cause?.cellId && this.find(cause.cellId)?.id, hold, needsRestart };
+  state(cellId: string): JsonObject & { readonly state: string; readonly waitsForInput?: true } {
+    const { state, cause, hold, needsRestart, input } = this.#notebook.runner.status(cellId);
+    return {
+      state,
+      causedBy: cause?.cellId && this.find(cause.cellId)?.id,
+      hold,
+      needsRestart,
+      waitsForInput: input && true,
+    };
   }
 
   /** A traceback quotes the code that it passed through, which may be a hidden cell's. */

@@ -41,14 +41,15 @@ export function reportRun(
     rows.some(({ outputSummary }, index) => outputSummary !== summaries[index]) && 'some output',
     images.length > IMAGE_LIMIT && counted(images.length - IMAGE_LIMIT, 'plot'),
   ].filter(Boolean);
-  const outOfDate = notebook.cells
-    .map(({ id }) => ({ cellId: id, ...notebook.state(id) }))
-    .filter(({ state }) => state === 'stale' || state === 'blocked');
+  const states = notebook.cells.map(({ id }) => ({ cellId: id, ...notebook.state(id) }));
+  const asking = states.find(({ waitsForInput }) => waitsForInput);
+  const goesOn = asking ? `The cell ${asking.cellId} waits for the person to type an answer.` : 'The run goes on.';
+  const outOfDate = states.filter(({ state }) => state === 'stale' || state === 'blocked');
 
   const payload = {
     results,
     reason: run?.reason,
-    next: status === 'running' ? 'The run goes on. Call jupyter_wait for its results; do not run it again.' : undefined,
+    next: status === 'running' ? `${goesOn} Call jupyter_wait for the results; do not run it again.` : undefined,
     outOfDate: outOfDate.length > 0 ? outOfDate.slice(0, LISTED_CELLS) : undefined,
     outOfDateCount: outOfDate.length > LISTED_CELLS ? outOfDate.length : undefined,
     leftOut:

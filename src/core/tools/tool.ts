@@ -90,8 +90,13 @@ export function defineTool<Shape extends z.ZodRawShape>(definition: {
     name: `jupyter_${definition.name}`,
     input,
     readOnly: definition.readOnly ?? false,
-    handle: async (given, reader) => definition.handle(parse(input, given ?? {}), reader),
+    handle: async (given, reader) => definition.handle(parse(input, withoutNulls(given ?? {})), reader),
   };
+}
+
+/** A model that must fill in every input sends null for those that it leaves out. */
+function withoutNulls(given: unknown): unknown {
+  return JSON.parse(JSON.stringify(given), (_, value) => value ?? undefined);
 }
 
 function parse<T>(schema: z.ZodType<T>, given: unknown): T {
