@@ -38,6 +38,12 @@ describe.each(['ipykernel', 'embedded', 'Jupyter Server'])('%s', (kind) => {
     ]);
   });
 
+  test('keeps context variables from cell to cell', async () => {
+    await run(kernel, 'import decimal\ndecimal.getcontext().prec = 5');
+    expect(await kernel.evaluate('str(decimal.Decimal(1) / 3)')).toBe('0.33333');
+    expect(await textOf(kernel, 'print(decimal.Decimal(1) / 3)')).toBe('0.33333\n');
+  });
+
   test('keeps the two streams apart', async () => {
     const { outputs } = await run(kernel, 'import sys\nprint("é😀", flush=True)\nprint("bad", file=sys.stderr)');
     const of = (name) => outputs.flatMap((output) => (output.name === name ? output.text : [])).join('');

@@ -6,6 +6,7 @@ import asyncio
 import atexit
 import builtins
 import contextlib
+import contextvars
 import gc
 import getpass
 import json
@@ -30,6 +31,8 @@ _NOT_INHERITED = ("PYTHON", "LD_LIBRARY_PATH", "VIRTUAL_ENV", "CONDA_")
 
 _requests: deque[Content] = deque()
 _serving: asyncio.Future[None] | None = None
+# One for all cells: decimal and numpy keep their settings in it.
+_context = contextvars.Context()
 _inputs = [""]
 _results: dict[int, object] = {}
 
@@ -67,7 +70,7 @@ def receive(request_json: str) -> None:
     global _serving
     _requests.append(json.loads(request_json))
     if _serving is None or _serving.done():
-        _serving = asyncio.ensure_future(_serve())
+        _serving = asyncio.get_event_loop().create_task(_serve(), context=_context)
 
 
 async def _serve() -> None:
