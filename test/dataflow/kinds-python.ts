@@ -134,7 +134,7 @@ export const PYTHON_KINDS = {
       'd["x"]',
       'o.move_to_end("a")\nq.append(2)\nc.update("a")',
       'print(dict(d))',
-      'print(o, q, c)',
+      'print(list(o), q, c)',
     ],
     edit(2, 'd["y"]', [3, 5]),
     edit(3, 'o.move_to_end("b")'),

@@ -16,6 +16,10 @@ describe('plain Python stays as a run from the top would leave it', () => {
   play({ ...PYTHON_KINDS, ...MAGIC_KINDS }, sharedKernel(), sharedReference());
 });
 
+describe('plain Python does so on the embedded kernel too', () => {
+  play(PYTHON_KINDS, sharedKernel('embedded'), sharedReference());
+});
+
 describe('libraries stay as a run from the top would leave them', () => {
   const libraries = ['seaborn', 'statsmodels.formula.api', 'sklearn.ensemble'];
   play(LIBRARY_KINDS, sharedKernel(), sharedReference(...libraries));

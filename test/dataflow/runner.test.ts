@@ -130,6 +130,14 @@ describe('states', () => {
     expect(notebook.texts).toEqual(['', '', '3\n', '', '6\n']);
   });
 
+  test('a cell that waits on a blocked one is blocked too, even if that one only might change its input', async () => {
+    const notebook = await afterRunAll(['xs = []', 'n = 0', 'if n: xs.append(n)', 'print(xs)']);
+    await notebook.act(edit(1, 'n = 1 / 0'));
+    expect(notebook.states).toEqual(['fresh', 'error', 'blocked', 'blocked']);
+    await notebook.act(edit(1, 'n = 1'));
+    expect(notebook.texts[3]).toBe('[1]\n');
+  });
+
   test('a slip in a cell that only looks blocks nothing', async () => {
     const notebook = await afterRunAll(['xs = [1]', 'xs.count(1)', 'print(xs)']);
     await notebook.act(edit(1, 'xs.cuont(1)'));

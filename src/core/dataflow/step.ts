@@ -94,13 +94,13 @@ function expectedOutputs(
   reached: Reach | undefined,
   above: Above,
 ): Supply[] {
-  const { cellId, facts, run, repeats } = subject;
-  const failure = subject.blockedBy ?? run?.failure;
+  const { cellId, facts, run, repeats, blockedBy } = subject;
   const outputs = new Map<Key, Supply>();
   const unsure = (key: Key, write: Write, likely: boolean) => {
     const mayStay = facts.binds.get(key)?.certainFrom === undefined && !isRegionOf(key, cellId);
     const otherwise = mayStay ? above.get(key) : undefined;
-    outputs.set(key, { key, cellId, write, sure: false, otherwise, failure: likely ? failure : undefined });
+    const failure = blockedBy ?? (likely ? run?.failure : undefined);
+    outputs.set(key, { key, cellId, write, sure: false, otherwise, failure });
   };
   const mayWrite = (key: Key, likely: boolean) => {
     if (!outputs.has(key)) unsure(key, above.get(key)?.write ?? NOTHING, likely);
