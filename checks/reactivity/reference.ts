@@ -10,8 +10,9 @@ import script from './fresh_run.py?raw';
 import { textOf } from './live-notebook.ts';
 
 const CACHE = packagePath('.cache/fresh-runs');
+const RETRIES = 2;
 /** A picture made from unseeded numbers can come out the same several times running. */
-const MAX_RETRIES = 8;
+const PICTURE_RETRIES = 6;
 
 /** A cell's text and a hash of each of its pictures, less memory addresses and the time of day. */
 export function shownBy(outputs: readonly Output[]): string {
@@ -63,7 +64,8 @@ export async function judge(
   );
   const differing = claimed.filter((each) => each.shown !== each.expected);
   let wrong = differing;
-  for (let attempt = 1; attempt <= MAX_RETRIES && wrong.length > 0; attempt++) {
+  const retries = () => (wrong.some((each) => each.shown.includes('<Figure')) ? PICTURE_RETRIES : RETRIES);
+  for (let attempt = 1; attempt <= retries() && wrong.length > 0; attempt++) {
     const again = await freshRun(sources, place, attempt);
     wrong = wrong.filter(({ cell }) => again?.[cell] === expected[cell]);
   }
