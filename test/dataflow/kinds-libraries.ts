@@ -235,6 +235,7 @@ export const LIBRARY_KINDS = {
     edit(2, 'ax.get_figure().axes[0].set_title("b");', [0, 4, 5]),
     edit(4, 'fig, ax = plt.subplots()\nax.plot([1])\nplt.close()', [0, 1, 2, 3]),
     rerun(3, [0, 4, 5]),
+    rerun(3, [0, 1, 2, 4, 5]),
   ],
   'an array too big to read': [
     [

@@ -437,6 +437,10 @@ export const PYTHON_KINDS = {
     rerun(2, [0, 1, 3]),
     rerun(3, [0, 1, 2]),
   ],
+  'something registered with a library': [
+    ['import csv', 'csv.register_dialect("mine", delimiter=";")', 'print(list(csv.reader(["a;b|c"], "mine")))'],
+    edit(1, 'csv.register_dialect("mine", delimiter="|")'),
+  ],
   'an element tree': [
     [
       'import xml.etree.ElementTree as ET\nroot = ET.fromstring("<r><a/></r>")',

@@ -67,6 +67,7 @@ describe('in a fresh kernel', () => {
       'print(A.n)',
       '1\n',
     ],
+    ['a method that is handed over', 'xs = []', 'list(map(xs.append, [1]))', 'print(xs)', '[1]\n'],
     ["a function from the user's own module", 'import tools\nxs = []', 'tools.fill(xs)', 'print(xs)', '[1]\n'],
   ])('a cell that changes an input through %s runs first', async (_, ...rest) => {
     const notebook = await open(rest.slice(0, -1), { files: { 'tools.py': 'def fill(xs): xs.append(1)' } });

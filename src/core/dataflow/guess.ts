@@ -3,7 +3,7 @@ import { traitsOfImport } from './analysis/signs.ts';
 import { Use } from './analysis/use.ts';
 import { type Above, ANY_NAME, type CellRun, isName, isRegion, type Key, regionKey, type Write } from './history.ts';
 import { type Reach, regionsUnder, sourcesOf, usesAtSource } from './reach.ts';
-import { generatorsUsed, patchedPaths, patchesKey } from './settings.ts';
+import { generatorsUsed, patchedPaths, patchesKey, registries } from './settings.ts';
 import { detailsOf } from './traits.ts';
 
 /** The version of a value that a cell has yet to make. */
@@ -33,6 +33,7 @@ export function guessChanges(facts: Facts, reached: Reach, above: Above): Map<Ke
   for (const name of detailsOf(traits, 'binds')) changes.set(name, 'likely');
   for (const name of detailsOf(traits, 'sets')) changes.set(`@${name}`, 'possible');
   for (const path of patchedPaths(facts, traits, above)) changes.set(patchesKey(path), 'possible');
+  for (const key of registries(facts, traits, above)) changes.set(key, 'possible');
   for (const key of generatorsUsed(traits)) if (traits.has('seeds') || above.get(key)) changes.set(key, 'possible');
   if (traits.has('anything')) changes.set(ANY_NAME, 'possible');
   return changes;

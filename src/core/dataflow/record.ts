@@ -27,6 +27,7 @@ import {
   optionsRead,
   patchedPaths,
   patchesKey,
+  registries,
   type Shown,
   seededFirst,
 } from './settings.ts';
@@ -52,6 +53,7 @@ export class Attempt {
   readonly #reached: Reach;
   readonly #above: Above;
   readonly #patches: readonly string[];
+  readonly #registries: readonly Key[];
   readonly #reads = new Map<Key, Read>();
   readonly #writes = new Map<Key, Write>();
 
@@ -61,6 +63,7 @@ export class Attempt {
     this.#memory = memory;
     this.#reached = reach(step.facts, above);
     this.#patches = patchedPaths(step.facts, this.#reached.traits, above);
+    this.#registries = registries(step.facts, this.#reached.traits, above);
   }
 
   /** What the kernel should hold when the cell starts. All settings are put right, as that costs nothing. */
@@ -158,10 +161,11 @@ export class Attempt {
   }
 
   #restartNote(stuck: readonly string[]): string | undefined {
-    const patchesItself = new Set(this.#patches.map(patchesKey));
+    // What the cell sets anew is as good as undone.
+    const overwritten = new Set([...this.#patches.map(patchesKey), ...this.#registries]);
     for (const [key, { write }] of this.#reads) {
       const lingers = isModuleKey(key) && this.#memory.versionOf(key) !== (write?.version ?? UNSET);
-      if (lingers || (stuck.includes(key.slice(1)) && !patchesItself.has(key))) {
+      if ((lingers || stuck.includes(key.slice(1))) && !overwritten.has(key)) {
         return `An earlier run changed ${key.replace(/^@(\w+:)?/, '')}, and only a restart undoes that.`;
       }
     }
@@ -264,9 +268,13 @@ export class Attempt {
       this.#writes.set(key, { version, keys: snapshot.names, traits: [] });
       memory.put(key, version, snapshot);
     }
-    for (const [library, digest] of modules) {
-      const key = moduleKey(library);
-      const version = `${key}:${digest}`;
+    const { run, repeats } = this.#step;
+    const lasting = new Map(
+      modules.map(([library, digest]) => [moduleKey(library), `${moduleKey(library)}:${digest}`]),
+    );
+    for (const key of this.#registries)
+      lasting.set(key, (repeats === 'all' && run?.writes.get(key)?.version) || newVersion());
+    for (const [key, version] of lasting) {
       this.#writes.set(key, { ...NOTHING, version });
       memory.put(key, version, { handle: 0, regions: [] });
     }

@@ -37,7 +37,7 @@ const SEEDERS: Readonly<Record<string, Key>> = {
 };
 export const GENERATORS: ReadonlySet<Key> = new Set(Object.values(SEEDERS));
 
-/** The state of one of the user's own modules. It can be watched, but only a restart puts it back. */
+/** What one of the user's own modules holds, or a library has had registered. Only a restart puts it back. */
 export function moduleKey(library: string): Key {
   return `@module:${library}`;
 }
@@ -64,6 +64,12 @@ export function patchedPaths(facts: Facts, traits: ReadonlySet<Trait>, above: Ab
   return paths.filter((path) => !/^sys\.(path|modules|meta_path)\b/.test(path));
 }
 
+/** The libraries that a cell registers something with. */
+export function registries(facts: Facts, traits: ReadonlySet<Trait>, above: Above): Key[] {
+  const paths = detailsOf(traits, 'registers').flatMap((path) => qualify(path, facts, above));
+  return paths.map((path) => moduleKey(path.split('.')[0] ?? ''));
+}
+
 /** The generators that a cell seeds before it can have drawn from them, so that their earlier state doesn't matter. */
 export function seededFirst(facts: Facts, above: Above): Key[] {
   return facts.seedsFirst.flatMap((path) => qualify(path, facts, above)).flatMap((path) => SEEDERS[path] ?? []);
@@ -77,10 +83,10 @@ export function optionsRead(traits: ReadonlySet<Trait>, shown: Shown): Key[] {
   if (shown.text) keys.push('@precision');
   if (shown.image) keys.push('@matplotlib');
   for (const library of detailsOf(traits, 'library')) {
-    keys.push(patchesKey(library));
+    keys.push(patchesKey(library), moduleKey(library));
     if (library === 'decimal' || library === 'sklearn') keys.push(`@${library}`);
     if (isStandard(library)) continue;
-    keys.push(moduleKey(library), '@numpy.errors');
+    keys.push('@numpy.errors');
     if (makesText) keys.push('@numpy.printing');
     if (PLOTTING.has(library)) keys.push('@matplotlib');
     if (!BELOW_PANDAS.has(library)) keys.push('@pandas.options');

@@ -46,6 +46,8 @@ export type Trait =
   | `needs:${string}`
   /** It assigns to this dotted path, which may lie in a module. A last part of `[]` stands for the items. */
   | `stores:${string}`
+  /** It calls this function, which may be a library's and add to a table of its own. */
+  | `registers:${string}`
   /** A function binds this global. */
   | `binds:${string}`
   /** A function goes this far with this global. */

@@ -1,7 +1,7 @@
 import { addAll, CellScope, ComprehensionScope } from './scope.ts';
 import { namesInStrings, traitsOfCall, traitsOfWord } from './signs.ts';
 import { child, dottedPath, nameOf, readCall, type SyntaxNode, stringContent } from './syntax.ts';
-import { argumentUse, further, givenNames, receiverUse, sharedNames, through, Use } from './use.ts';
+import { argumentUse, further, givenNames, ownerUse, receiverUse, sharedNames, through, Use } from './use.ts';
 import { assign, maybe, noteStore, type Visit, type Visits, visit, visitAll, type Walk } from './walk.ts';
 
 function sometimes(expression: SyntaxNode | undefined, walk: Walk, use: Use): void {
@@ -52,8 +52,9 @@ export const EXPRESSIONS: Visits = {
     scope.use(nameOf(node), use);
   },
   attribute(node, walk, use) {
-    addAll(walk.scope.traits, traitsOfWord(child(node, 'attribute')?.text ?? ''));
-    visit(child(node, 'object'), walk, through(use));
+    const name = child(node, 'attribute')?.text ?? '';
+    addAll(walk.scope.traits, traitsOfWord(name));
+    visit(child(node, 'object'), walk, ownerUse(name, use));
   },
   subscript(node, walk, use) {
     // Looking up a key can add it, as in a defaultdict.

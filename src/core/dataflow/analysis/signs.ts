@@ -67,7 +67,7 @@ export function traitsOfImport(imported: string): Trait[] {
   const traits: Trait[] = [`library:${imported.split('.')[0]}`];
   const effect = effectOfPath(imported);
   if (effect) traits.push(`effect:${effect}`);
-  if (/\brandom\b/.test(imported)) traits.push('draws');
+  if (/\brandom\b|^(sklearn|scipy|torch|networkx)\b/.test(imported)) traits.push('draws');
   if (/\brandom\./.test(imported) && isSeeding(imported.split('.').at(-1) ?? '')) traits.push('seeds');
   return traits;
 }
@@ -79,6 +79,7 @@ export function traitsOfCall(call: Call, buffers: ReadonlySet<string>): Trait[] 
   if (effect) traits.push(`effect:${effect}`);
   if (/^execute/.test(name) && !/^\s*(select|with|pragma|show|explain)\b/i.test(stringContent(positional[0]) ?? ''))
     traits.push('writes-sql');
+  if (/^(register|add_type$)/.test(name) && dottedPath(callee)) traits.push(`registers:${dottedPath(callee)}`);
   if (mayOpenAddress(call)) traits.push('opens');
   if (isSeeding(name) && positional.length + keywords.size > 0) traits.push('seeds');
   if (/^(run_(line_magic|cell_magic|cell)|magic)$/.test(name)) traits.push('everything', 'anything');

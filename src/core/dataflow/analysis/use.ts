@@ -47,7 +47,7 @@ const ASKING_METHODS = wordSet(`
   collect copy corr count cov cummax cummin cumprod cumsum decision_function decode describe diff div dot drop
   drop_duplicates dropna duplicated encode endswith eq equals eval ewm expanding explode ffill fillna filter find first
   flatten format ge get get_params groupby gt head idxmax idxmin index info interpolate intersection
-  inverse_transform isin isna isnull item items iterrows itertuples join keys kurt last le lower lt map mask max mean
+  inverse_transform isin isna isnull item items iterrows itertuples join keys kurt last le lower lt mask max mean
   median melt memory_usage merge min mode most_common mul ne nlargest nonzero notna notnull nsmallest nunique
   pct_change pivot pivot_table predict predict_proba prod quantile query rank ravel reindex rename repeat replace
   resample reset_index reshape rolling round sample savefig score select select_dtypes set_index shift size skew
@@ -86,14 +86,19 @@ export function receiverUse(call: Call, outer: Use): Use {
   const writes = WRITING_METHODS.has(name) || (call.keywords.has('inplace') && isInPlace(call));
   if (writes) return further(sharedUse(name, outer), Use.writes);
   if (DRIVING_METHODS.has(name) || /[a-z]_$/.test(name)) return Use.drives;
-  // A frame is only read by these, and an axes is drawn on.
-  if (/^(plot|hist|boxplot)$/.test(name)) return Use.passes;
+  // A frame is only read by these, and an axes or a grid of them is drawn on.
+  if (/^(plot|hist|boxplot|map)$/.test(name)) return Use.passes;
   const asks = ASKING_METHODS.has(name) || isSelect(call) || /^(to|is|get|has)_|^is[a-z]+$/.test(name);
   return further(sharedUse(name, outer), asks ? Use.asks : Use.calls);
 }
 
+/** A method that is handed over, as in `map(xs.append, ys)`, will be called. */
+export function ownerUse(attribute: string, use: Use): Use {
+  return use === Use.passes && WRITING_METHODS.has(attribute) ? Use.writes : through(use);
+}
+
 function sharedUse(method: string, outer: Use): Use {
-  return SHARING_METHODS.has(method) ? through(outer) : Use.looks;
+  return SHARING_METHODS.has(method) || /^get_|^flatten$/.test(method) ? through(outer) : Use.looks;
 }
 
 export function argumentUse(call: Call, place: number | string, outer: Use): Use {
@@ -130,7 +135,10 @@ export function sharedNames(node: SyntaxNode | undefined): string[] {
   if (node.type !== 'call') return [];
   const { name, receiver, callee, positional, keywords } = readCall(node);
   const makesInstance = !receiver && /^[A-Z]/.test(name);
-  const parts = makesInstance || SHARING_FUNCTIONS.has(name) ? [...positional, ...keywords.values()] : [];
+  const parts =
+    makesInstance || name.startsWith('make_') || SHARING_FUNCTIONS.has(name)
+      ? [...positional, ...keywords.values()]
+      : [];
   if (makesInstance) parts.push(callee);
   if (receiver && (SHARING_METHODS.has(name) || name === 'fit')) parts.push(receiver);
   return parts.flatMap(sharedNames);

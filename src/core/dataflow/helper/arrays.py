@@ -127,6 +127,7 @@ def read_frame(look: Look, value: Any, budget: Budget, earlier: Look | None) -> 
         gather(look, block.values, columns)
     attrs = fields.get("_attrs") or {}
     added = [part for pair in fields.items() if not pair[0].startswith("_") for part in pair]
+    look.mix(attributes(fields.get("_flags")).get("_allows_duplicate_labels"))
     look.hold([fields.get("_name"), *attrs, *attrs.values(), *added])
     look.passes_on = WRITES
     if copies_on_write():

@@ -115,6 +115,6 @@ def read_artist(look: Look, value: Any, *_: object) -> None:
     figure = fields.get("_parent_figure", fields.get("figure"))
     if figure is not None and figure is not value:
         look.children.append(figure)
-    look.doubt = ASKS
+    look.doubt = PASSES
     look.traits = ["volatile"]
     look.size = UNKNOWN_SIZE
