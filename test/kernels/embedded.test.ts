@@ -60,6 +60,8 @@ test.each([
   'import pickle\nclass Point: pass\ntype(pickle.loads(pickle.dumps(Point())))',
   'import inspect\ndef g():\n    return 1\nprint(inspect.getsource(g))',
   'text = """\n%time\n!ls\n"""\n(7\n%x, text)',
+  'import decimal\ndecimal.getcontext().prec = 3',
+  'decimal.Decimal(1) / 3',
   '%precision 2',
   '[1 / 3]',
   '%precision',

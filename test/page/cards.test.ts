@@ -192,3 +192,27 @@ test('a card names its notebook while another is in front, and comes forward for
   await buttonOf(card, 'Deny').click();
   expect((await result).status).toBe('denied');
 });
+
+test('a card says so once the person has edited its cell, and a yes leaves their text', async () => {
+  const { page, agent, card } = await setStage();
+  const result = agent.edit('a', 'a = 10');
+  await untilAsked(card, 'Edit a?');
+  await cellOf(page, 'a').getByRole('textbox', { name: 'Code' }).fill('a = 7');
+  for (const place of [card, bannerOf(page)])
+    await place.getByText('A cell has changed since this was asked').waitFor();
+  await buttonOf(card, 'Edit').click();
+  expect(await result).toMatchObject({ error: 'STALE_CELL', currentSourcePreview: 'a = 7' });
+});
+
+test('code is coloured in its notebook’s language, on the card and in the changed cells', async () => {
+  const { sayso, page, agent, card } = await setStage();
+  const kernelspec = { name: 'absent', display_name: 'R', language: 'R' };
+  writeFileSync(join(sayso.folder, 'r.ipynb'), notebookText({}, { kernelspec }));
+  const result = agent.call('insert_cell', { notebookPath: 'r.ipynb', source: 'f <- function(x) x' });
+  await card.locator('.tok-keyword', { hasText: 'function' }).waitFor();
+  await buttonOf(card, 'Add').click();
+  await result;
+  const changed = page.getByRole('group', { name: 'Changed cells' });
+  await changed.getByRole('button', { name: /added/ }).click();
+  await changed.locator('.tok-keyword', { hasText: 'function' }).waitFor();
+});

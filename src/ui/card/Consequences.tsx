@@ -11,6 +11,13 @@ type ShowCell = Pick<CardProps, 'onShowCell'>;
 /** What else a yes would do: the grey line, and hints about the code that would run. */
 export function Consequences({ card, draft, onDraft, onShowCell }: CardProps): ReactNode {
   const [open, setOpen] = useState(false);
+  if (card.outdated) {
+    return (
+      <p className="card-note card-outdated" role="status">
+        A cell has changed since this was asked, and its new text stands. A yes only tells the agent to read it again.
+      </p>
+    );
+  }
   if (card.subject.kind !== 'cells' || !card.subject.plan) return null;
   const { plan, changes } = card.subject;
   const line = describeConsequences(plan, changes);
