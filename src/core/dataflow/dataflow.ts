@@ -95,6 +95,10 @@ export class Dataflow implements Tracker {
     };
   }
 
+  prepare(): void {
+    void this.#ledger.install();
+  }
+
   async begin(intent: RunIntent, rerunsDependents: boolean, rules: CourseRules): Promise<Course> {
     const [document, ledger] = [this.#document, this.#ledger];
     await ledger.install();

@@ -63,6 +63,8 @@ export interface Tracker {
   nameOf(cell: Cell): string | undefined;
   links(cellId: string): { readonly dependsOn: readonly Link[]; readonly dependents: readonly Link[] };
   outline(cells: readonly Cell[], intent: RunIntent, rerunsDependents: boolean): Outline;
+  /** The kernel is idle, so this is the time to get ready for the first run. */
+  prepare?(): void;
   /** The kernel has started. */
   begin(intent: RunIntent, rerunsDependents: boolean, rules: CourseRules): Promise<Course>;
   variables(names?: readonly string[]): Promise<readonly Variable[]>;
