@@ -23,7 +23,7 @@ const { url } = await launchSayso(folder, 'large.ipynb');
 const browser = await chromium.launch({ executablePath: await findChromium() });
 
 async function openPage(): Promise<{ page: Page; ms: number }> {
-  const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
+  const page = await browser.newPage({ viewport: { width: 1440, height: 900 }, bypassCSP: true });
   await page.goto(url, { waitUntil: 'commit' });
   const shown = `document.querySelector('[data-cell-id="c0"] .cm-content')?.checkVisibility({ visibilityProperty: true }) && performance.now()`;
   return { page, ms: Number(await (await page.waitForFunction(shown)).jsonValue()) };

@@ -197,6 +197,11 @@ export const LIBRARY_KINDS = {
     edit(2, 'row["a"] = 2'),
     edit(3, 'df.label = "two"'),
   ],
+  "a library's table, changed under another name": [
+    ['import mimetypes\ntable = mimetypes.suffix_map', 'table[".q"] = "a"', 'print(mimetypes.suffix_map.get(".q"))'],
+    edit(1, 'table[".q"] = "b"'),
+    edit(1, 'table[".r"] = "c"'),
+  ],
   'a sparse matrix': [
     [
       'from scipy import sparse\nm = sparse.lil_matrix((2, 2))',

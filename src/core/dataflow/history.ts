@@ -41,6 +41,8 @@ export interface Write {
   /** What a cell also reads by reading this: the regions that it leads to, and the globals that its code uses. */
   readonly keys: readonly Key[];
   readonly traits: readonly Trait[];
+  /** For a name that was assigned something in a module: that thing's full path. */
+  readonly alias?: string;
   /** Tells a value that was made again from one that came out differently. */
   readonly digest?: string;
   /** See `Bind`. For a name from `import *`, the module. */

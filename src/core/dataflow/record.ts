@@ -20,6 +20,7 @@ import {
 import type { Memory } from './memory.ts';
 import { type Reach, reach, usesOf } from './reach.ts';
 import {
+  aliasOf,
   GENERATORS,
   generatorsUsed,
   isModuleKey,
@@ -245,7 +246,10 @@ export class Attempt {
     const isSame =
       earlier?.digest === holder.digest && isSameList(earlier.keys, keys) && isRepeated(key, earlier, this.#step);
     const version = isSame ? earlier.version : newVersion();
-    const write = isSame ? earlier : { version, keys, traits, digest: holder.digest, statement: bind?.statement };
+    const alias = key === name ? aliasOf(key, facts, this.#above) : undefined;
+    const write = isSame
+      ? earlier
+      : { version, keys, traits, alias, digest: holder.digest, statement: bind?.statement };
     this.#writes.set(key, write);
     return write;
   }

@@ -53,8 +53,18 @@ export function patchesKey(path: string): Key {
 /** `np.random.seed` as `numpy.random.seed`, if it starts with something imported. */
 function qualify(path: string, facts: Facts, above: Above): string[] {
   const [root = '', ...rest] = path.split('.');
-  const imported = facts.binds.has(root) ? facts.binds.get(root)?.imported : above.get(root)?.write.imported;
-  return imported === undefined ? [] : [[imported, ...rest].join('.')];
+  const own = facts.binds.get(root);
+  const earlier = own ? undefined : above.get(root)?.write;
+  const start = own?.imported ?? earlier?.imported ?? earlier?.alias ?? (own && aliasOf(root, facts, above));
+  return start === undefined ? [] : [[start, ...rest].join('.')];
+}
+
+/** What a name that the cell binds stands for, if that lies in a module. */
+export function aliasOf(name: string, facts: Facts, above: Above): string | undefined {
+  const path = facts.binds.get(name)?.alias;
+  // One step is followed within a cell, which keeps clear of `a = b` and `b = a`.
+  const leadsOn = facts.binds.get(path?.split('.')[0] ?? '')?.alias !== undefined;
+  return path === undefined || leadsOn ? undefined : qualify(path, facts, above)[0];
 }
 
 /** The attributes of modules and their classes that a cell assigns to. */

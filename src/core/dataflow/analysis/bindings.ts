@@ -1,7 +1,7 @@
 import type { Code } from './facts.ts';
 import { addAll, CellScope, ClassScope, FunctionScope, newCode, RESULT } from './scope.ts';
 import { makesVolatile, mentionedNames } from './signs.ts';
-import { child, descendants, isConstant, nameOf, readCall, type SyntaxNode } from './syntax.ts';
+import { child, descendants, dottedPath, isConstant, nameOf, readCall, type SyntaxNode } from './syntax.ts';
 import { givenNames, sharedNames, through, Use } from './use.ts';
 import { assign, type Visits, visit, visitAll, type Walk, writeInto } from './walk.ts';
 
@@ -92,6 +92,7 @@ function visitAssignment(node: SyntaxNode, walk: Walk): void {
   const binding = {
     code,
     constant,
+    alias: onlyNames ? dottedPath(value) : undefined,
     volatile: makesVolatile(value),
     shares: sharedNames(value),
     given: value.type === 'call' ? givenNames(readCall(value)) : undefined,

@@ -14,6 +14,8 @@ export interface Bind {
   count: number;
   /** The dotted path that it is imported from. */
   imported?: string;
+  /** The dotted path that it is another name for, as in `table = lib.table`. */
+  alias?: string;
   /** A statement that gives it the same value whatever came before: an import, a constant or a plain `def`. */
   statement?: string;
   /** Its value can't be changed. */
