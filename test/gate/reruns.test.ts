@@ -163,3 +163,17 @@ test("a cell of the person's is not held because an agent wrote the same text el
   await world.run({ cells: ['a'] }).run.done;
   expect([textOf(world, 'mine'), world.notebook.runner.status('theirs').agentCode]).toEqual(['2\n', true]);
 });
+
+test('a waiting edit stops a run that would take its cell along, and not a run of that very cell', async () => {
+  const world = await afterRunAll();
+  const { result } = await world.agent().edit('b', 'b = a + 100');
+  await world.run({ cells: ['b'] }).run.done;
+  expect([textOf(world, 'c'), world.gate.cards.all.length]).toEqual(['4\n', 1]);
+
+  world.type('a', 'a = 2');
+  const { prompt } = world.run({ cells: ['a'] });
+  expect(prompt.waiting).toMatchObject([{ cellId: 'b' }]);
+  await world.run({ cells: ['a'], confirm: prompt.token }).run.done;
+  expect(await result).toMatchObject({ status: 'accepted' });
+  expect([textOf(world, 'c'), stateOf(world, 'b')]).toEqual(['204\n', 'fresh']);
+});

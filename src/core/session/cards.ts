@@ -115,8 +115,11 @@ export class Cards implements Rivals {
     });
   }
 
-  askingToRun(notebook: OpenNotebook, cellId: string): WaitingJob | undefined {
-    return this.#waitingIn(notebook).find(({ job }) => job instanceof CellsJob && job.intent.cellIds.includes(cellId));
+  /** The request that asks to run this cell or, with `orEdit`, to edit it. */
+  askingToRun(notebook: OpenNotebook, cellId: string, orEdit: boolean): WaitingJob | undefined {
+    return this.#waitingIn(notebook).find(
+      ({ job }) => job instanceof CellsJob && (job.intent.cellIds.includes(cellId) || (orEdit && job.edits(cellId))),
+    );
   }
 
   holderOf(own: CellsJob, cellId: string): string | undefined {

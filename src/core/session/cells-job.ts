@@ -68,6 +68,10 @@ export class CellsJob implements Job<Run | null> {
     return (this.#landed?.length ?? 0) > 0;
   }
 
+  edits(cellId: string): boolean {
+    return this.#wish.changes.some((change) => change.kind === 'update' && change.cellId === cellId);
+  }
+
   check(): Proposal {
     const { path, kernel } = this.notebook;
     const resolved = this.#resolve();

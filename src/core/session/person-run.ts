@@ -7,7 +7,7 @@ import { CellsJob } from './cells-job.ts';
 /** Why the person's run has not started. Send it again with `confirm: token` to go ahead. */
 export interface RunPrompt {
   readonly token: string;
-  /** Cells in the run that a card waits to run. Going ahead answers those cards with yes. */
+  /** Cells in the run that a card waits to run or edit. Going ahead answers those cards with yes. */
   readonly waiting: readonly { readonly cellId: string; readonly name: string; readonly agentName: string }[];
   /** Cells that need a yes of their own; `needs` says why. */
   readonly held: readonly PlannedCell[];
@@ -31,7 +31,10 @@ export function runForPerson(
   const { runner } = notebook;
   const intent = { cellIds: namedCells(notebook, wish.cells), only: wish.only };
   const { cells, left } = runner.plan(intent);
-  const askingToRun = (cellId: string): WaitingJob | undefined => cards.askingToRun(notebook, cellId);
+  // The person may well run a cell as it is while an edit to it waits, but not without knowing.
+  const named = new Set(intent.cellIds);
+  const askingToRun = (cellId: string): WaitingJob | undefined =>
+    cards.askingToRun(notebook, cellId, !named.has(cellId));
 
   // A dependent that holds an agent's unrun edit would be left, but its card is a question worth asking now.
   const waiting = [...cells, ...left].flatMap(({ cellId, name }) => {
@@ -54,7 +57,7 @@ export function runForPerson(
       return { prompt: { token, held, waiting: waiting.map(({ request, ...cell }) => cell) } };
     if (wish.rememberCostly) rememberCostly(notebook, held);
   }
-  return { run: startTogether(notebook, intent, cells, new Set(waiting.map(({ request }) => request)), cards) };
+  return { run: startTogether(notebook, intent, cells, waiting, cards) };
 }
 
 export function rememberCostly({ consent }: OpenNotebook, cells: readonly PlannedCell[]): void {
@@ -66,14 +69,14 @@ function startTogether(
   notebook: OpenNotebook,
   intent: RunIntent,
   cells: readonly PlannedCell[],
-  requests: ReadonlySet<WaitingJob>,
+  waiting: readonly { readonly cellId: string; readonly request: WaitingJob }[],
   cards: Cards,
 ): Run {
   const cellIds = new Set(intent.cellIds);
   const deletedIds: string[] = [];
-  const planned = [...cells];
+  const planned: { cellId: string; source: string }[] = [...cells];
   const joined: WaitingJob[] = [];
-  for (const request of requests) {
+  for (const request of new Set(waiting.map((each) => each.request))) {
     const { job, proposal } = request;
     if (!(job instanceof CellsJob) || proposal.subject.kind !== 'cells') continue;
     try {
@@ -84,6 +87,10 @@ function startTogether(
       continue;
     }
     for (const cellId of job.intent.cellIds) cellIds.add(cellId);
+    for (const { cellId } of waiting.filter((each) => each.request === request && job.edits(each.cellId))) {
+      cellIds.add(cellId);
+      planned.push({ cellId, source: notebook.document.find(cellId)?.source ?? '' });
+    }
     deletedIds.push(...(job.intent.deletedIds ?? []));
     planned.push(...(proposal.subject.plan?.cells ?? []));
     joined.push(request);
@@ -93,7 +100,7 @@ function startTogether(
     {
       sessionId: null,
       sources: new Map(planned.map(({ cellId, source }) => [cellId, source])),
-      alsoRuns: (cellId) => !cards.askingToRun(notebook, cellId),
+      alsoRuns: (cellId) => !cards.askingToRun(notebook, cellId, true),
     },
   );
   for (const request of joined) cards.queue.settle(request, { kind: 'joined', run });
