@@ -11,7 +11,7 @@ test('a run that reaches a waiting cell asks first, and Run anyway answers the c
   const agent = await connectAgent(sayso, 'Claude');
   const asked = agent.call('run_cells', { cellIds: ['b'] });
   await cell('b').getByText('Claude asks to run this.').waitFor();
-  await cell('c').getByText('Re-runs after if you accept.').waitFor();
+  await cell('c').getByText('Would re-run after.').waitFor();
 
   await retype('a', 'a = 5');
   await press('Mod+Enter');

@@ -38,7 +38,7 @@ export function placeCards(cards: readonly Card[], path: string, order: readonly
 
     for (const { cellId, role } of planned) {
       if (role === 'named') mark(cellId, true, `${agentName} asks to run this.`);
-      else mark(cellId, false, role === 'first' ? 'Runs first if you accept.' : 'Re-runs after if you accept.');
+      else mark(cellId, false, role === 'first' ? 'Would run first.' : 'Would re-run after.');
     }
     for (const { cellId, kind, place } of subject.applied ? [] : subject.changes) {
       if (kind === 'add') {
