@@ -4,6 +4,7 @@ import { Hono } from 'hono';
 import open from 'open';
 import { WebSocketServer } from 'ws';
 import type { Mode } from '../core/approval/modes.ts';
+import type { Runner } from '../core/running/types.ts';
 import { type KernelOptions, openKernels } from '../kernels/index.ts';
 import { PageCredentials } from './auth/page-credentials.ts';
 import { newSecret } from './auth/secret.ts';
@@ -76,7 +77,7 @@ export async function startServer(
   const app = new Hono()
     .route('/', mcpRoutes(gate, agents))
     .route('/', controlRoutes(controlToken, greet))
-    .route('/', services.notebooks.routes)
+    .route('/', services.contentRoutes)
     .route('/', pageRoutes(credentials));
   const sockets = new WebSocketServer({ noServer: true });
   const toPage: Upgrade = (request, socket, head) =>
@@ -95,7 +96,7 @@ export async function startServer(
     ]),
   );
 
-  const runners = new Set<{ runs: readonly unknown[] }>();
+  const runners = new Set<Runner>();
   workspace.opened.on(({ runner }) => runners.add(runner));
   return {
     greet: (visit) => greet(visit, credentials.lastingKey()),

@@ -1,3 +1,4 @@
+import type { Hono } from 'hono';
 import manifest from '../../package.json' with { type: 'json' };
 import type { Mode } from '../core/approval/modes.ts';
 import { Gate } from '../core/session/gate.ts';
@@ -16,10 +17,20 @@ import { FolderRuleStore } from './settings/folder-rule-store.ts';
 import { SettingsStore } from './settings/settings-store.ts';
 import { FolderWorkspace } from './workspace/index.ts';
 
-export type Services = ReturnType<typeof createServices>;
+export interface Services {
+  readonly workspace: FolderWorkspace;
+  /** Serves outputs and the folder's images. */
+  readonly contentRoutes: Hono;
+  readonly presence: PagePresence;
+  readonly sessions: Sessions;
+  readonly gate: Gate;
+  readonly agents: OutsideAgents;
+  readonly welcome: Welcome;
+  close(): Promise<void>;
+}
 
 /** Makes the parts that serve one folder, and joins them. `mode` overrides the settings for new sessions. */
-export function createServices(root: string, kernels: Kernels, mcpUrl: string, mode: Mode | undefined) {
+export function createServices(root: string, kernels: Kernels, mcpUrl: string, mode: Mode | undefined): Services {
   const workspace = new FolderWorkspace(root, kernels);
   const notebooks = createNotebookService(workspace);
   const settings = new SettingsStore();
@@ -79,5 +90,5 @@ export function createServices(root: string, kernels: Kernels, mcpUrl: string, m
     store.flush();
     await kernels.shutdown();
   };
-  return { workspace, notebooks, presence, sessions, gate, agents, welcome, close };
+  return { workspace, contentRoutes: notebooks.routes, presence, sessions, gate, agents, welcome, close };
 }

@@ -29,7 +29,7 @@ const host = {
 };
 
 // What compiled code prints passes by `sys.stdout`. With no parent, it counts as the latest cell's.
-function writerTo(stream: string) {
+function writerTo(stream: string): { write(bytes: Uint8Array): number } {
   const decoder = new TextDecoder();
   return {
     write(bytes: Uint8Array): number {

@@ -1,6 +1,7 @@
 import { lstatSync, renameSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { SaysoError } from '../../core/errors.ts';
+import type { JsonObject } from '../../core/json.ts';
 import { notebookAccess } from '../../core/notebook/access.ts';
 import type { Cell } from '../../core/notebook/cell.ts';
 import { decodeNotebook } from '../../core/notebook/ipynb/codec.ts';
@@ -140,7 +141,7 @@ export class FolderWorkspace implements Workspace {
     return target;
   }
 
-  async #planNew(path: string, kernelName: string | undefined) {
+  async #planNew(path: string, kernelName: string | undefined): Promise<{ place: Place; metadata: JsonObject }> {
     const place = freePlace(this.folder, withExtension(path));
     return { place, metadata: await this.#kernels.metadataForNew(dirname(place.absolute), kernelName) };
   }

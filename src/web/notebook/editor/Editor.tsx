@@ -1,6 +1,6 @@
 import { isolateHistory } from '@codemirror/commands';
 import { EditorView } from '@codemirror/view';
-import { useLayoutEffect, useMemo, useRef } from 'react';
+import { type ReactNode, useLayoutEffect, useMemo, useRef } from 'react';
 import type { CellType } from '../../../core/notebook/cell.ts';
 import { followMatches } from '../find/marks.ts';
 import { editorText } from '../state/contents.ts';
@@ -10,7 +10,7 @@ import { cellSetup, createEditorState, fromStore, setup } from './extensions.ts'
 import './editor.css';
 
 /** A cell's editor. Its state, with the cursor and the undo history, stays with the notebook when it unmounts. */
-export function Editor({ cellId, type }: { cellId: string; type: CellType }) {
+export function Editor({ cellId, type }: { cellId: string; type: CellType }): ReactNode {
   const notebook = useNotebook();
   const language = useNotebookState(({ info }) => info?.kernel.language ?? 'python');
   const preferences = usePreferences();

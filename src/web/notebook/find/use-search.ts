@@ -11,8 +11,19 @@ import { useFind } from './store.ts';
 
 type Place = Omit<Match, 'to'>;
 
+interface Search {
+  readonly valid: boolean;
+  readonly total: number;
+  readonly index: number;
+  readonly current: Match | null;
+  step(steps: number): void;
+  replaceCurrent(replacement: string): void;
+  replaceAll(replacement: string): void;
+  close(): void;
+}
+
 /** The matches of the query in the notebook, and what can be done with them. */
-export function useSearch() {
+export function useSearch(): Search {
   const notebook = useNotebook();
   const query = useFind((state) => state.query);
   const order = useNotebookState((state) => state.order);

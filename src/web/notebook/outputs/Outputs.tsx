@@ -1,5 +1,5 @@
 import { ChevronRight } from 'lucide-react';
-import { memo, type ReactNode, useEffect, useLayoutEffect, useRef, useState } from 'react';
+import { memo, type ReactNode, type RefObject, useEffect, useLayoutEffect, useRef, useState } from 'react';
 import type { CellStatus } from '../../../core/running/types.ts';
 import { counted } from '../../../core/text.ts';
 import type { OutputView } from '../../../protocol/notebook.ts';
@@ -67,7 +67,7 @@ export function Outputs({ cellId, status }: { readonly cellId: string; readonly 
 }
 
 /** A run starts by clearing the output. Holding its height until the end keeps the cells below from jumping. */
-function useHeldHeight(hold: boolean) {
+function useHeldHeight(hold: boolean): RefObject<HTMLDivElement | null> {
   const element = useRef<HTMLDivElement>(null);
   const height = useRef(0);
   useEffect(() => {
