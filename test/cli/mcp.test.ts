@@ -58,6 +58,7 @@ describe.for([
     await cardOf(page).getByRole('button', { name: 'Deny' }).click();
     expect((await denied).isError).toBeUndefined();
     expect(JSON.parse((await denied).content[0].text)).toMatchObject({ status: 'denied', reason: null });
+    await cardOf(page).waitFor({ state: 'detached' });
 
     const cancel = new AbortController();
     for (const [options, end] of [
