@@ -144,7 +144,7 @@ test('Restore names the cell in conflict, and then puts the turn back', async ()
   await page.keyboard.press('End');
   await page.keyboard.press('Backspace');
   await buttonOf(changed, 'Restore').click();
-  await changed.getByText('Restored').waitFor();
+  await changed.getByText('Restored', { exact: true }).waitFor();
   expect((await agent.call('get_cells')).cells.map((cell) => cell.source)).toEqual(['a = 1', 'b = 2', 'c = 3']);
 });
 
