@@ -12,7 +12,7 @@ process.on('exit', () => rmSync(scratch, { recursive: true, force: true }));
 run('npm', 'pack', '--silent', '--pack-destination', scratch);
 const sources = {
   tarball: readdirSync(scratch).map((name) => join(scratch, name)),
-  git: ['--install-links', `git+${pathToFileURL(root)}`],
+  git: [`git+${pathToFileURL(root)}`],
 };
 
 for (const [name, source] of Object.entries(sources)) {
