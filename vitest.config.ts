@@ -1,12 +1,15 @@
 import { defineConfig } from 'vitest/config';
 
+/** Folders of test/ with a command of their own: `npm run test:lab` and `npm run test:waits`. */
+const APART = ['lab', 'waits'];
+
 export default defineConfig(({ mode }) => ({
   test: {
-    // Those of the JupyterLab extension have a set-up of their own: `npm run test:lab`.
-    include:
-      mode === 'lab' ? ['test/lab/*.test.ts'] : ['{src,bench}/**/*.test.ts', 'test/**/*.test.ts', '!test/lab/**'],
+    include: APART.includes(mode)
+      ? [`test/${mode}/*.test.ts`]
+      : ['{src,bench,test}/**/*.test.ts', ...APART.map((folder) => `!test/${folder}/**`)],
     // Tests wait for real kernels and browsers. These limits only end a test that hangs.
-    testTimeout: 120_000,
+    testTimeout: mode === 'waits' ? 360_000 : 120_000,
     hookTimeout: 120_000,
     expect: { poll: { timeout: 45_000, interval: 25 } },
     maxWorkers: 2,

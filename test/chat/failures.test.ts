@@ -41,7 +41,7 @@ test('a missing key and a bad key each lead to Settings, and the key then reache
   expect(model.results()[0].text).toContain('0 in the kernel');
   expect(model.results()[1].text).toContain('PATH=');
   expect(frames).not.toEqual([]);
-  expect(JSON.stringify([model.results(), frames, chat.log()])).not.toMatch(/typed-\w+-key/);
+  expect(JSON.stringify([model.results(), frames, chat.sayso().log()])).not.toMatch(/typed-\w+-key/);
   const holdsKey = (path) =>
     statSync(path, { throwIfNoEntry: false })?.isFile() && readFileSync(path).includes('typed-good-key');
   const stored = readdirSync(home, { recursive: true });

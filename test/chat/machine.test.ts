@@ -54,6 +54,16 @@ test('later questions are listed in their order, and a command’s card names wh
   await chat.card.getByText('Stops asking about commands that start with npm test.').waitFor();
 });
 
+test('Always on a command whose card names no start covers that very command, and no longer one', async () => {
+  const chat = await startChat();
+  await chat.send('Mark it', command('touch a'), command('touch a'), command('touch a b'));
+  await chat.answer('Run touch a?', 'Always this session');
+  await chat.answer('Run touch a b?', 'Deny');
+  await chat.ended();
+  expect(await chat.step('Rule:').count()).toBe(1);
+  expect(readdirSync(chat.folder)).toEqual(['a', 'a.ipynb']);
+});
+
 test('a rule for the session ends with it, and one for the folder holds in every session until it is removed', async () => {
   const server = createServer(({ url }, response) => response.end(`page ${url}`)).listen(0, '127.0.0.1');
   await once(server, 'listening');
@@ -62,11 +72,14 @@ test('a rule for the session ends with it, and one for the folder holds in every
   const fetch = (path) => use('fetch_page', { url: `http://${host}${path}` });
   const chat = await startChat();
   const { model, page, card } = chat;
+  const allowInFolder = async () => {
+    await chat.button('More ways to allow', card).click();
+    await page.getByRole('menuitem', { name: 'In this folder' }).click();
+  };
 
   await chat.send('Look around', command('ls'), command('ls -a'), command('ls && touch x'), fetch('/a'), fetch('/b'));
   await chat.asks('Run ls?');
-  await chat.button('More ways to allow', card).click();
-  await page.getByRole('menuitem', { name: 'In this folder' }).click();
+  await allowInFolder();
   await chat.answer('Run ls && touch x?', 'Deny');
   await chat.answer(`Fetch a page from ${host}?`, 'Always this session');
   await chat.ended();
@@ -77,14 +90,20 @@ test('a rule for the session ends with it, and one for the folder holds in every
   await chat.sessionMenu('Close');
   await chat.button('Reopen').click();
   await chat.send('Again', fetch('/c'));
-  await chat.answer(`Fetch a page from ${host}?`, 'Deny');
+  await chat.asks(`Fetch a page from ${host}?`);
+  await allowInFolder();
   await chat.ended();
 
   await chat.button('New session').click();
-  await chat.turn('List it', command('ls -l'));
+  await chat.turn('List it', command('ls -l'), fetch('/d'));
+  expect(model.results().at(-1).text).toBe('page /d');
   await chat.step('Rule: commands that start with ls, in this folder').waitFor();
   await chat.sessionMenu('Allowed in this folder');
   await chat.button('Remove commands that start with ls').click();
+  await page
+    .getByRole('dialog')
+    .getByRole('button', { name: /^Remove .*127\.0\.0\.1/ })
+    .click();
   await page.getByText('Nothing yet.').waitFor();
   await page.keyboard.press('Escape');
   await chat.send('List it again', command('ls -l'));

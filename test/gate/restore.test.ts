@@ -116,10 +116,11 @@ test('it covers several notebooks, all or nothing, also after a rename', async (
   expect([world.source('a'), document.cells.length]).toEqual(['a = 1', 1]);
 });
 
-test('after a change in place is restored, the cells that read the object are stale', async () => {
-  const world = await inAuto({ data: 'row = {"a": 1, "b": 2}', show: 'print(row)' });
+test('after a column that was dropped in place is restored, the cells that read the frame are stale', async () => {
+  const world = await inAuto({ data: 'import pandas\ndf = pandas.DataFrame({"a": [1], "b": [2]})', show: 'print(df)' });
   await world.run({ cells: 'all' }).run.done;
-  await world.call('insert_cell', { source: 'del row["b"]', referenceCellId: 'data', run: true });
+  await world.call('insert_cell', { source: 'df.drop(columns="b", inplace=True)', referenceCellId: 'data', run: true });
+  expect(world.notebook.document.get('show').outputs).toMatchObject([{ text: '   a\n0  1\n' }]);
   await world.restoreTurn(0);
   expect(world.notebook.runner.status('show').state).toBe('stale');
 });

@@ -1,5 +1,7 @@
 import { expect, test } from 'vitest';
+import { overStdio } from '../outside/support.ts';
 import { connectAgent } from '../support/agent.ts';
+import { bannerOf } from '../support/browser.ts';
 import { buttonOf, openNotebook, sessionsOf, setStage, showAgent, untilAsked } from './stage.ts';
 
 test('Shift-Tab, /mode and the menu each set the mode', async () => {
@@ -74,6 +76,8 @@ test('the plan card keeps planning, or starts in either mode', async () => {
 
 test('Settings gives new sessions their mode, or runs that don’t ask while edits still do', async () => {
   const { sayso, page, card, box } = await openNotebook();
+  const earlier = await overStdio(sayso, 'Earlier');
+  await earlier.call('get_context');
   await buttonOf(sessionsOf(page), 'Settings').click();
   await page.getByRole('switch', { name: 'Run notebook code without asking' }).click();
   await page.getByRole('switch', { name: 'Run notebook code without asking', checked: true }).waitFor();
@@ -85,6 +89,9 @@ test('Settings gives new sessions their mode, or runs that don’t ask while edi
   await untilAsked(card, 'Edit a?');
   await box.press('Escape');
   expect((await edit).status).toBe('denied');
+  const stillAsks = earlier.call('run_cells', { cellIds: ['b'] });
+  await buttonOf(bannerOf(page).filter({ hasText: 'Earlier' }), 'Deny').click();
+  expect((await stillAsks).status).toBe('denied');
 
   await buttonOf(sessionsOf(page), 'Settings').click();
   await page.getByRole('radio', { name: 'Plan' }).click();

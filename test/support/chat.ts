@@ -101,7 +101,7 @@ export async function startChat({ cells = CELLS, files = {}, mode, env = {}, ...
     step: (text) => history.locator('.step', { hasText: text }),
     sources: () => Object.fromEntries(savedCells(folder, 'a.ipynb').map(({ id, source }) => [id, source])),
     onDisk: (path) => readFileSync(join(folder, path), 'utf8'),
-    log: () => sayso.log(),
+    sayso: () => sayso,
     /** The ids of the processes with this in their command line that this Sayso has started. */
     processes: (name) =>
       descendantsOf(sayso.pid)
