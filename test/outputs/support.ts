@@ -37,8 +37,7 @@ export async function openOutputs(cells, { name = 'n.ipynb', files, metadata, he
       for (const id of ids) {
         await cell(id).getByRole('textbox').first().click();
         await page.keyboard.press('ControlOrMeta+Enter');
-        // A link between widgets changes a value as soon as it is drawn.
-        await expect.poll(() => cell(id).getAttribute('data-state')).toMatch(/fresh|stale/);
+        await expect.poll(() => cell(id).getAttribute('data-state')).toBe('fresh');
       }
     },
   };
