@@ -2,6 +2,8 @@ import { join } from 'node:path';
 import react from '@vitejs/plugin-react';
 import { defineConfig } from 'vite';
 
+const BEHIND_AN_INDEX = /src[\\/]ui[\\/](card|code|controls)[\\/](?!index)[^\\/]+\.tsx?$/;
+
 export default defineConfig({
   root: 'src/web',
   logLevel: 'warn',
@@ -9,7 +11,11 @@ export default defineConfig({
   // For a maker's own build of a large library, which is copied as it is and which its package doesn't export.
   resolve: { alias: { '@prebuilt': join(import.meta.dirname, 'node_modules') } },
   build: {
-    rolldownOptions: { input: { page: 'src/web/index.html', frame: 'src/web/frame/index.html' } },
+    rolldownOptions: {
+      input: { page: 'src/web/index.html', frame: 'src/web/frame/index.html' },
+      // Otherwise whoever imports a button from a folder's index would bring its dialogs into the first view too.
+      treeshake: { moduleSideEffects: [{ test: BEHIND_AN_INDEX, sideEffects: false }] },
+    },
     outDir: '../../dist/page',
     emptyOutDir: true,
     // The page comes over loopback, where size costs little.

@@ -9,15 +9,19 @@ export interface LazyModule<Module> {
   useLoaded(): Module | undefined;
 }
 
-/** Code that the first view can do without, for what goes on working until it comes. */
+const missing = new Set<() => Promise<void>>();
+
+/** Code that the first view can do without. */
 export function lazyModule<Module>(importModule: () => Promise<Module>): LazyModule<Module> {
   const arrived = new Signal();
   const subscribe = (listener: () => void): (() => void) => arrived.on(listener);
   let module: Module | undefined;
   const load = async (): Promise<void> => {
     module = await importModule();
+    missing.delete(load);
     arrived.emit();
   };
+  missing.add(load);
   return {
     load,
     request() {
@@ -26,4 +30,12 @@ export function lazyModule<Module>(importModule: () => Promise<Module>): LazyMod
     },
     useLoaded: () => useSyncExternalStore(subscribe, () => module),
   };
+}
+
+/**
+ * Fetches all such code, so that it is there when it is wanted, also if the server has gone by then. One module at a
+ * time, which leaves room for keystrokes in between. What fails is tried again by the next call.
+ */
+export async function loadAhead(): Promise<void> {
+  for (const load of missing) await load().catch(() => {});
 }

@@ -1,24 +1,15 @@
-import { type ComponentType, type ReactNode, useEffect, useState } from 'react';
+import type { ComponentType, ReactNode } from 'react';
+import { lazyModule } from './lazy-module.ts';
 
-/**
- * A component whose code is loaded when it is first shown. React's own `lazy` would hold it back for a third of a
- * second, so as not to flash its stand-in.
- */
+/** A component as a lazy module. React's own `lazy` would hold it back for 300 ms, so as not to flash its stand-in. */
 export function onDemand<Props extends object>(
   load: () => Promise<ComponentType<Props>>,
-  standIn: (props: Props) => ReactNode = () => null,
+  standIn?: (props: Props) => ReactNode,
 ): ComponentType<Props> {
-  let Loaded: ComponentType<Props> | undefined;
+  const component = lazyModule(load);
   // biome-ignore lint/correctness/noComponentHookFactories: like `lazy`, this is called once, by a module
   return function OnDemand(props: Props): ReactNode {
-    const [ready, setReady] = useState(Loaded !== undefined);
-    useEffect(() => {
-      if (ready) return;
-      void load().then((component) => {
-        Loaded = component;
-        setReady(true);
-      });
-    }, [ready]);
-    return Loaded ? <Loaded {...props} /> : <div aria-busy="true">{standIn(props)}</div>;
+    const Loaded = component.useLoaded() ?? component.request();
+    return Loaded ? <Loaded {...props} /> : <div aria-busy="true">{standIn?.(props)}</div>;
   };
 }

@@ -1,18 +1,9 @@
-import { Crosshair } from 'lucide-react';
-import { type ReactNode, useLayoutEffect } from 'react';
-import type { Card } from '../../core/approval/card.ts';
+import type { ReactNode } from 'react';
 import type { SessionSummary } from '../../core/session/summary.ts';
-import { Signal } from '../../core/signal.ts';
-import { ApprovalCard, answerForKey, useCardGuard } from '../../ui/card/index.ts';
-import { Visible } from '../../ui/code/index.ts';
-import { hasMod, IconButton } from '../../ui/controls/index.ts';
-import { returnOnBackground, reveal, useFront } from '../bridge.ts';
-import { draftOf, focusMessageBox } from '../chat/drafts.ts';
-import { isShown } from '../shell/width.ts';
-import { useCardProps, useCards } from './store.ts';
+import { onDemand } from '../../ui/on-demand.tsx';
+import { useCards } from './store.ts';
 
-/** A key was pressed in the empty message box. */
-export const keyInEmptyBox = new Signal<KeyboardEvent>();
+const KeyedCard = onDemand(async () => (await import('./KeyedCard.tsx')).KeyedCard);
 
 /** The session's oldest waiting card, with the others named under it. */
 export function FrontCard({ session }: { readonly session: SessionSummary }): ReactNode {
@@ -24,59 +15,6 @@ export function FrontCard({ session }: { readonly session: SessionSummary }): Re
         {card && `${card.agentName} is waiting for an answer.`}
       </p>
       {card && <KeyedCard key={card.id} card={card} answered={session.answered} next={next} />}
-    </>
-  );
-}
-
-function KeyedCard({ card, ...round }: { card: Card; answered: number; next: readonly string[] }): ReactNode {
-  const guard = useCardGuard(card);
-  const props = useCardProps(card, guard.ready);
-
-  // Bound with each render, so that a key answers only the version that is on the screen.
-  useLayoutEffect(() => {
-    const answer = (event: KeyboardEvent): void => {
-      const given = answerForKey(event, card, props.draft, guard);
-      if (given) props.onAnswer(given);
-    };
-    const stops = [
-      keyInEmptyBox.on(answer),
-      returnOnBackground.on((event) => {
-        if (!hasMod(event) && isShown('session') && draftOf(card.sessionId).text === '') answer(event);
-      }),
-    ];
-    return () => {
-      for (const stop of stops) stop();
-    };
-  });
-
-  const { subject } = card;
-  const place = 'notebookPath' in subject && <Place notebookPath={subject.notebookPath} cardId={card.id} />;
-  return (
-    <ApprovalCard
-      {...props}
-      {...round}
-      place={place}
-      onAnswer={(answer) => {
-        props.onAnswer(answer);
-        // The card is about to go, and the keyboard would be left nowhere.
-        focusMessageBox.emit();
-      }}
-    />
-  );
-}
-
-/** Names the notebook where it is not the one in front, so that the question can't be taken for one about that. */
-function Place(place: { readonly notebookPath: string; readonly cardId: string }): ReactNode {
-  const { notebookPath } = place;
-  const elsewhere = useFront((front) => front.notebookPath !== notebookPath);
-  return (
-    <>
-      {elsewhere && (
-        <span className="card-aside">
-          <Visible text={`in ${notebookPath}`} />
-        </span>
-      )}
-      <IconButton small icon={Crosshair} label={`Find it in ${notebookPath}`} onClick={() => reveal.emit(place)} />
     </>
   );
 }

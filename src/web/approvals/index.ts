@@ -1,3 +1,6 @@
+import { onDemand } from '../../ui/on-demand.tsx';
+
 export { useAgentName } from '../chat/send.ts';
-export { CardBanner } from './CardBanner.tsx';
 export { useCards } from './store.ts';
+
+export const CardBanner = onDemand(async () => (await import('./CardBanner.tsx')).CardBanner);

@@ -1,5 +1,6 @@
 import { create } from 'zustand';
 import type { Card } from '../../core/approval/card.ts';
+import { Signal } from '../../core/signal.ts';
 import { applyCardsPatch } from '../../protocol/cards.ts';
 import { type CardProps, keepDraftsOf, useDraft } from '../../ui/card/index.ts';
 import { report } from '../attempt.ts';
@@ -8,6 +9,9 @@ import { call, onEvent, useConnection } from '../connection.ts';
 
 /** Every waiting card, the oldest first. */
 export const useCards = create<{ readonly cards: readonly Card[] }>(() => ({ cards: [] }));
+
+/** A key was pressed in the empty message box. */
+export const keyInEmptyBox = new Signal<KeyboardEvent>();
 
 onEvent('cards', (patch) => {
   const cards = applyCardsPatch(useCards.getState().cards, patch);

@@ -5,7 +5,7 @@ import type { SessionSummary } from '../../core/session/summary.ts';
 import { isComposing } from '../../ui/card/keys.ts';
 import { spellInvisible } from '../../ui/code/invisible.ts';
 import { IconButton } from '../../ui/controls/index.ts';
-import { keyInEmptyBox } from '../approvals/FrontCard.tsx';
+import { keyInEmptyBox } from '../approvals/store.ts';
 import { attempt } from '../attempt.ts';
 import { toast } from '../bridge.ts';
 import { pickMode, stepMode } from '../sessions/modes.ts';

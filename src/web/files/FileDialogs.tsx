@@ -1,8 +1,7 @@
 import { type ReactNode, useState } from 'react';
-import { Button, Confirm, Dialog } from '../../ui/controls/index.ts';
+import { Button, Confirm, Dialog, Naming } from '../../ui/controls/index.ts';
 import { call } from '../connection.ts';
 import { MoveDialog } from './MoveDialog.tsx';
-import { Naming } from './Naming.tsx';
 import { describePaths, moveToTrash, openEntry } from './operations.ts';
 import { extensionOf, joinPath, nameOf, parentOf } from './paths.ts';
 import { select, showFileDialog, useFiles, useView } from './store.ts';

@@ -4,6 +4,7 @@ import { type ReactNode, useEffect, useRef } from 'react';
 import type { SessionSummary } from '../../core/session/summary.ts';
 import { Visible } from '../../ui/code/index.ts';
 import { Button } from '../../ui/controls/index.ts';
+import { onDemand } from '../../ui/on-demand.tsx';
 import { FrontCard } from '../approvals/FrontCard.tsx';
 import { useCards } from '../approvals/store.ts';
 import { attempt } from '../attempt.ts';
@@ -11,11 +12,12 @@ import { focusMessageBox } from '../chat/drafts.ts';
 import { MessageBox } from '../chat/MessageBox.tsx';
 import { ModeBar } from '../chat/ModeBar.tsx';
 import { Queued } from '../chat/Queued.tsx';
-import { History } from '../history/History.tsx';
 import { StartScreen } from '../start/StartScreen.tsx';
 import { useMarkRead, useOutsideAgentsComeForward } from './front.ts';
 import { SessionHeader } from './SessionHeader.tsx';
 import { frontSession, showSession, useSessions } from './store.ts';
+
+const History = onDemand(async () => (await import('../history/History.tsx')).History);
 
 export function SessionColumn(): ReactNode {
   const session = useSessions(frontSession);

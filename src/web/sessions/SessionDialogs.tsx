@@ -1,7 +1,8 @@
-import { type ReactNode, useId, useState } from 'react';
-import { Button, Confirm, Dialog } from '../../ui/controls/index.ts';
+import type { ReactNode } from 'react';
+import { Confirm, Naming } from '../../ui/controls/index.ts';
 import { attempt } from '../attempt.ts';
 import { focusMessageBox } from '../chat/drafts.ts';
+import { call } from '../connection.ts';
 import { closeOverlay } from '../shell/overlay.ts';
 import { frontSession, useSessions } from './store.ts';
 
@@ -14,28 +15,16 @@ function useTitle(sessionId: string): string {
 }
 
 export function RenameDialog({ sessionId }: SessionDialogProps): ReactNode {
-  const [title, setTitle] = useState(useTitle(sessionId));
-  const form = useId();
-  const actions = (
-    <>
-      <Button onClick={closeOverlay}>Cancel</Button>
-      <Button variant="primary" type="submit" form={form} disabled={!title.trim()}>
-        Rename
-      </Button>
-    </>
-  );
   return (
-    <Dialog title="Rename session" actions={actions} onClose={closeOverlay}>
-      <form
-        id={form}
-        onSubmit={async (event) => {
-          event.preventDefault();
-          if (await attempt('session.rename', { sessionId, title: title.trim() })) closeOverlay();
-        }}
-      >
-        <input className="field" aria-label="Title" value={title} onChange={(event) => setTitle(event.target.value)} />
-      </form>
-    </Dialog>
+    <Naming
+      title="Rename session"
+      label="Title"
+      verb="Rename"
+      initial={useTitle(sessionId)}
+      selectAll
+      act={(title) => call('session.rename', { sessionId, title })}
+      onClose={closeOverlay}
+    />
   );
 }
 

@@ -1,20 +1,17 @@
 import '../settings/settings.css';
 import type { ReactNode } from 'react';
 import { Dialog } from '../../ui/controls/index.ts';
-import { onDemand } from '../../ui/on-demand.tsx';
 import { DeleteDialog, RenameDialog } from '../sessions/SessionDialogs.tsx';
 import { SessionList } from '../sessions/SessionList.tsx';
+import { ConnectDialog } from '../settings/ConnectDialog.tsx';
+import { RulesDialog } from '../settings/RulesDialog.tsx';
+import { SettingsDialog } from '../settings/SettingsDialog.tsx';
 import { KeySheet } from './KeySheet.tsx';
-import { closeOverlay, useOverlay } from './overlay.ts';
+import { closeOverlay, type Overlay } from './overlay.ts';
 import { Palette } from './Palette.tsx';
 
-const ConnectDialog = onDemand(async () => (await import('../settings/ConnectDialog.tsx')).ConnectDialog);
-const RulesDialog = onDemand(async () => (await import('../settings/RulesDialog.tsx')).RulesDialog);
-const SettingsDialog = onDemand(async () => (await import('../settings/SettingsDialog.tsx')).SettingsDialog);
-
-export function Overlays(): ReactNode {
-  const overlay = useOverlay();
-  switch (overlay?.kind) {
+export function Overlays({ overlay }: { readonly overlay: Overlay }): ReactNode {
+  switch (overlay.kind) {
     case 'palette':
       return <Palette />;
     case 'keys':
@@ -35,7 +32,5 @@ export function Overlays(): ReactNode {
           <SessionList drawer />
         </Dialog>
       );
-    default:
-      return null;
   }
 }

@@ -37,7 +37,7 @@ export function Viewers(): ReactNode {
 
   // biome-ignore lint/correctness/useExhaustiveDependencies: the tab in front is found in the DOM
   useEffect(() => {
-    tabs.current?.querySelector('[data-front=true]')?.scrollIntoView({ block: 'nearest', inline: 'nearest' });
+    tabs.current?.querySelector('[data-shown=true]')?.scrollIntoView({ block: 'nearest', inline: 'nearest' });
   }, [frontId]);
 
   const close = async (viewed: Viewed): Promise<void> => {
@@ -47,21 +47,28 @@ export function Viewers(): ReactNode {
   };
   return (
     <section className="viewers" aria-label="Viewer">
-      <div className="viewer-tabs">
-        <ul ref={tabs}>
+      <div className="tab-bar">
+        <ul ref={tabs} className="tab-list">
           {open.map((viewed) => (
-            <li key={viewed.id} data-front={viewed === front}>
+            <li key={viewed.id} className="tab" data-shown={viewed === front}>
               <button
                 type="button"
-                className="truncate"
+                className="tab-label"
                 title={viewed.variable ? `${viewed.variable} in ${viewed.path}` : viewed.path}
                 aria-current={viewed === front}
                 onClick={() => openViewer(viewed)}
                 onAuxClick={({ button }) => button === 1 && close(viewed)}
               >
-                {titleOf(viewed)}
+                <span className="truncate">{titleOf(viewed)}</span>
               </button>
-              <IconButton small icon={X} label={`Close ${titleOf(viewed)}`} onClick={() => close(viewed)} />
+              <button
+                type="button"
+                className="tab-close"
+                aria-label={`Close ${titleOf(viewed)}`}
+                onClick={() => close(viewed)}
+              >
+                <X />
+              </button>
             </li>
           ))}
         </ul>

@@ -1,7 +1,6 @@
 import type { ReactNode } from 'react';
-import { Confirm } from '../../../ui/controls/index.ts';
+import { Confirm, Naming } from '../../../ui/controls/index.ts';
 import { call } from '../../connection.ts';
-import { Naming } from '../../files/Naming.tsx';
 import { restartKernel } from '../actions/running.ts';
 import { KernelDialog } from '../kernel/KernelDialog.tsx';
 import { closeDialog, useDialog } from '../state/dialogs.ts';
