@@ -28,8 +28,11 @@ export function VariableTable({ path, name }: { readonly path: string; readonly 
       </p>
     );
   }
-  const note = busy && <span className="viewer-late">{NOT_READY.busy}</span>;
   return (
-    value && <Table name={name} page={value} query={query} onQuery={setQuery} waiting={waiting || busy} extra={note} />
+    value && (
+      <Table name={name} page={value} query={query} onQuery={setQuery} waiting={waiting || busy}>
+        {busy && <span className="viewer-late">{NOT_READY.busy}</span>}
+      </Table>
+    )
   );
 }

@@ -7,17 +7,22 @@ interface CsvTableProps {
   readonly name: string;
   readonly text: string;
   readonly cut: boolean;
-  readonly extra: ReactNode;
+  /** Goes at the end of the foot. */
+  readonly children: ReactNode;
 }
 
-export function CsvTable({ name, text, cut, extra }: CsvTableProps): ReactNode {
+export function CsvTable({ name, text, cut, children }: CsvTableProps): ReactNode {
   const [query, setQuery] = useState(FIRST_PAGE);
   const csv = useMemo(() => parseCsv(text, extensionOf(name) === 'tsv', cut), [text, name, cut]);
   const order = useMemo(() => orderOf(csv, query.sort), [csv, query.sort]);
   return (
     <>
+      {csv.preamble.length > 0 && <p className="viewer-notice">Above the header: {csv.preamble.join(' · ')}</p>}
       {csv.fault && <p className="viewer-notice">{csv.fault}</p>}
-      <Table name={name} page={pageOf(csv, order, query)} query={query} onQuery={setQuery} extra={extra} />
+      <Table name={name} page={pageOf(csv, order, query)} query={query} onQuery={setQuery}>
+        {order.asText && <span>Sorted as text</span>}
+        {children}
+      </Table>
     </>
   );
 }

@@ -1,12 +1,14 @@
 import { Download, TriangleAlert } from 'lucide-react';
-import { type ReactNode, useEffect, useState } from 'react';
+import { type ReactNode, useCallback, useEffect, useState } from 'react';
 import { useStore } from 'zustand';
 import { Button } from '../../ui/controls/index.ts';
 import { Markdown } from '../../ui/markdown/index.ts';
 import { useConnection } from '../connection.ts';
 import { kindOf } from '../files/kinds.ts';
+import { openLink } from '../files/links.ts';
 import { extensionOf, nameOf, parentOf } from '../files/paths.ts';
 import { download } from '../files/saving.ts';
+import { pathInFolder } from '../notebook/actions/links.ts';
 import { useDirectoryChanges } from '../panels/following.ts';
 import { useAnswer } from '../panels/use-answer.ts';
 import { describeSize } from '../panels/wording.ts';
@@ -64,6 +66,7 @@ function TextViewer({ file, path, version }: { file: TextFile; path: string; ver
     return (
       <p className="panel-note">
         {nameOf(path)} ({describeSize(read.size)}) is not UTF-8 text, so it can’t be shown here.{' '}
+        {isTable && 'It may be UTF-16, as in Excel’s “Unicode Text”: save it as “CSV UTF-8”. '}
         <Button small icon={Download} onClick={() => download([path])}>
           Download it
         </Button>
@@ -99,10 +102,16 @@ function TextViewer({ file, path, version }: { file: TextFile; path: string; ver
         <p className="viewer-notice">{read.readOnly}</p>
       )}
       {rendered && isTable ? (
-        <CsvTable name={nameOf(path)} text={text} cut={read.cut} extra={toggle} />
+        <CsvTable name={nameOf(path)} text={text} cut={read.cut}>
+          {toggle}
+        </CsvTable>
       ) : (
         <>
-          {rendered && isMarkdown ? <Preview text={text} /> : <TextEditor file={file} name={nameOf(path)} />}
+          {rendered && isMarkdown ? (
+            <Preview text={text} path={path} />
+          ) : (
+            <TextEditor file={file} name={nameOf(path)} />
+          )}
           <div className="viewer-foot">
             <span>{read.readOnly ? describeSize(read.size) : dirty ? saved : 'Saved'}</span>
             {toggle}
@@ -113,11 +122,23 @@ function TextViewer({ file, path, version }: { file: TextFile; path: string; ver
   );
 }
 
-function Preview({ text }: { readonly text: string }): ReactNode {
+function Preview({ text, path }: { readonly text: string; readonly path: string }): ReactNode {
+  const filesUrl = useConnection(({ welcome }) => welcome?.filesUrl);
+  const resolveImage = useCallback(
+    (source: string) => {
+      const file = pathInFolder(path, source);
+      return file && filesUrl + file;
+    },
+    [path, filesUrl],
+  );
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls
     <div className="viewer-preview" tabIndex={0}>
-      <Markdown source={text} />
+      <Markdown
+        source={text}
+        resolveImage={resolveImage}
+        onLink={(href) => href.startsWith('#') || openLink(href, path)}
+      />
     </div>
   );
 }

@@ -16,11 +16,11 @@ interface TableProps {
   /** The page is not yet the one that the query asks for. */
   readonly waiting?: boolean;
   /** Goes at the end of the foot. */
-  readonly extra?: ReactNode;
+  readonly children?: ReactNode;
 }
 
 /** One page of a table of any size. A click on a header sorts up, then down, then not at all. */
-export function Table({ name, page, query, onQuery, waiting, extra }: TableProps): ReactNode {
+export function Table({ name, page, query, onQuery, waiting, children }: TableProps): ReactNode {
   const { index, columns, firstRow, firstColumn } = page;
   const { sort } = query;
   const scroller = useRef<HTMLElement>(null);
@@ -94,7 +94,7 @@ export function Table({ name, page, query, onQuery, waiting, extra }: TableProps
           count={page.columnCount}
           onGo={(firstColumn) => onQuery({ ...query, firstColumn })}
         />
-        {extra}
+        {children}
       </div>
     </>
   );

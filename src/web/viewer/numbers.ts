@@ -1,0 +1,42 @@
+// Numbers as spreadsheets, R and pandas write them.
+
+/** No value, or a spreadsheet's error such as #DIV/0!. */
+const NO_VALUE = /^(?:NA|N\/A|NaN|null|#[A-Z/0]+[!?]|#N\/A|)$/i;
+const UNIT = /\s*[\p{Sc}%]\s*/u;
+
+interface Notation {
+  readonly pattern: RegExp;
+  toPlain(text: string): string;
+}
+
+const PLAIN: Notation = {
+  pattern: /^[-+]?(?:(?:\d+(?:\.\d*)?|\.\d+)(?:e[-+]?\d+)?|inf(?:inity)?)$/i,
+  toPlain: (text) => text.replace(/inf.*/i, 'Infinity'),
+};
+/** 1,234.5 */
+const POINT: Notation = {
+  pattern: /^[-+]?(?:\d+|\d{1,3}(?:[,'’\s]\d{3})+)(?:\.\d+)?$/,
+  toPlain: (text) => text.replace(/[,'’\s]/g, ''),
+};
+/** 1.234,5 */
+const COMMA: Notation = {
+  pattern: /^[-+]?(?:\d+|\d{1,3}(?:[.\s]\d{3})+)(?:,\d+)?(?:e[-+]?\d+)?$/i,
+  toPlain: (text) => text.replace(/[.\s]/g, '').replace(',', '.'),
+};
+
+/**
+ * A column's numbers, with NaN for no value, if one notation fits every cell. Where two do, as with "1,234",
+ * `decimalComma` decides.
+ */
+export function numbersIn(cells: readonly string[], decimalComma: boolean): number[] | undefined {
+  const texts = cells.map((cell) => (NO_VALUE.test(cell) ? null : withPlainSign(cell.replace(UNIT, ''))));
+  const notation = (decimalComma ? [PLAIN, COMMA, POINT] : [PLAIN, POINT, COMMA]).find(({ pattern }) =>
+    texts.every((text) => text === null || pattern.test(text)),
+  );
+  return notation && texts.map((text) => (text === null ? Number.NaN : Number(notation.toPlain(text))));
+}
+
+/** Accounts put a negative amount in brackets. */
+function withPlainSign(text: string): string {
+  return text.replace('−', '-').replace(/^\((.+)\)$/, '-$1');
+}
