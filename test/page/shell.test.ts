@@ -188,15 +188,34 @@ test('the theme and the widths are remembered, and a narrow window still answers
   await page.getByRole('heading', { name: 'Start a session' }).waitFor();
 });
 
-test('a page with no link is told what to do, and one that loses Sayso says so until it is back', async () => {
+test('asking about a cell brings a hidden session back', async () => {
+  const { page, box } = await openNotebook({ a: '1 / 0' });
+  await buttonOf(page, 'Hide the session').click();
+  await box.waitFor({ state: 'detached' });
+  await buttonOf(page, 'Run all').click();
+  await page.getByRole('button', { name: /^Fix with/ }).click();
+  await expect.poll(() => box.inputValue()).toMatch(/fix/i);
+});
+
+test('a page with no link is told what to do, and one that loses Sayso says so until it is back, and still opens its dialogs', async () => {
   const sayso = await startSayso({ files: { 'work.ipynb': notebookText({ a: 'a = 1' }) }, open: 'work.ipynb' });
   const page = await openPage(new URL(sayso.url).origin + new URL(sayso.url).search);
   await page.getByRole('heading', { name: 'Open Sayso from its link' }).waitFor();
   await page.goto(sayso.url);
   await cellOf(page, 'a').waitFor();
 
+  // Nothing has asked for the dialogs' code. Importing what was fetched waits for all that it needs.
+  const fetched = await page.waitForFunction(
+    () => performance.getEntriesByType('resource').find(({ name }) => /Overlays-.*js$/.test(name))?.name,
+  );
+  await page.evaluate(`import('${await fetched.jsonValue()}').then(() => {})`);
   await sayso.stop();
   await page.getByText('Connection lost.').waitFor();
+  const boxOf = (selector) => page.locator(selector).evaluate((element) => element.getBoundingClientRect().toJSON());
+  await expect.poll(async () => (await boxOf('.connection-lost')).height).toBeGreaterThan(20);
+  expect((await boxOf('.connection-lost')).top).toBeGreaterThanOrEqual(Math.floor((await boxOf('.columns')).bottom));
+  await page.keyboard.press('ControlOrMeta+/');
+  await page.getByRole('dialog', { name: 'Keyboard shortcuts' }).waitFor();
   await startSayso({ folder: sayso.folder, home: sayso.home, port: sayso.port });
   await page.getByText('Connection lost.').waitFor({ state: 'detached' });
   expect(await cellOf(page, 'a').count()).toBe(1);

@@ -7,7 +7,7 @@ const NOTEBOOK = 'work.ipynb';
 
 /** Sayso on one notebook, and a page that shows it. */
 export async function openNotebook(cells = { a: 'a = 1', b: 'b = 2', c: 'c = 3' }, options = {}) {
-  const files = { [NOTEBOOK]: notebookText(cells) };
+  const files = { [NOTEBOOK]: notebookText(cells), ...options.files };
   const sayso = await startSayso({ open: NOTEBOOK, ...options, files });
   const page = await openPage(sayso.url);
   await cellOf(page, Object.keys(cells)[0]).waitFor();

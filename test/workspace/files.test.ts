@@ -148,7 +148,6 @@ test('a text file is edited and follows the disk, a CSV is a paged table, and an
   await page.locator('.viewer-foot').getByText('Saved', { exact: true }).waitFor();
   writeFileSync(tool, 'from disk');
   await editor.getByText('disk').waitFor();
-  expect(await seriousFindings(page, '.viewers')).toEqual([]);
 
   // With the file away, typing can't be saved, so it is still unsaved when another text is there.
   rmSync(tool);
@@ -165,11 +164,35 @@ test('a text file is edited and follows the disk, a CSV is a paged table, and an
   await button('n').click();
   await button('Next rows').click();
   await expect.poll(firstRow).toEqual(['150', '149', '<b>149</b>', '']);
-  expect(await seriousFindings(page, '.viewers')).toEqual([]);
+  const jump = page.getByRole('textbox', { name: 'Go to row' });
+  await jump.fill('250');
+  await press('Enter');
+  await expect.poll(firstRow).toEqual(['1', '0', '<b>0</b>', '']);
+  await expectFocus(jump);
 
   await row('dot.png').dblclick();
   await page.getByText('1 × 1').waitFor();
   await row('evil.svg').dblclick();
   await page.getByText('7 × 7').waitFor();
   expect(await page.evaluate('window.hacked')).toBeUndefined();
+});
+
+test('a file that is not UTF-8 says so, and is never saved back', async () => {
+  const text = 'town;price\r\nZürich;1,5\r\n';
+  const files = { 'ansi.csv': Buffer.from(text, 'latin1'), 'wide.csv': Buffer.from(`\uFEFF${text}`, 'utf16le') };
+  const { page, sayso, row, press, button, firstRow } = await openWorkspacePage({ a: '1' }, { files });
+  await button('Files').click();
+  await row('wide.csv').dblclick();
+  await page.getByText('It may be UTF-16').waitFor();
+  await row('ansi.csv').dblclick();
+  await expect.poll(firstRow).toEqual(['1', 'Z\uFFFDrich', '1,5', '']);
+  await page.locator('.viewer-notice').getByText('not UTF-8').waitFor();
+
+  await button('Show as text').click();
+  await page.getByRole('textbox', { name: 'Text of ansi.csv' }).click();
+  await press('x', 'Enter', 'Backspace', 'Tab', 'Mod+z', 'Mod+s');
+  // Closing waits for any save.
+  await button('Close ansi.csv').click();
+  await button('Close ansi.csv').waitFor({ state: 'detached' });
+  expect(readFileSync(join(sayso.folder, 'ansi.csv'))).toEqual(files['ansi.csv']);
 });

@@ -5,9 +5,7 @@ import { counted } from '../../core/text.ts';
 import { Visible } from '../code/index.ts';
 import { Button, Dialog } from '../controls/index.ts';
 import { PlannedCellView } from './SubjectView.tsx';
-import { describeHints } from './wording.ts';
-
-const list = new Intl.ListFormat('en-GB');
+import { describeHints, listOf } from './wording.ts';
 
 interface RunPromptProps {
   readonly prompt: RunPrompt;
@@ -50,7 +48,7 @@ export function RunPromptDialog({ prompt, onShowCell, onCancel, onRun }: RunProm
           {costly.length > 0 && (
             <label>
               <input type="checkbox" onChange={(event) => setRememberCostly(event.target.checked)} />
-              <Visible text={`Let ${list.format(costly.map(({ name }) => name))} run first from now on`} />
+              <Visible text={`Let ${listOf(costly.map(({ name }) => name))} run first from now on`} />
             </label>
           )}
         </div>
@@ -61,14 +59,14 @@ export function RunPromptDialog({ prompt, onShowCell, onCancel, onRun }: RunProm
 
 function titleOf({ waiting, held }: RunPrompt): string {
   if (waiting.length > 0) return waiting.length === 1 ? `Run ${waiting[0]?.name} too?` : 'Run these cells too?';
-  const names = held.length > 2 ? counted(held.length, 'cell') : list.format(held.map(({ name }) => name));
+  const names = held.length > 2 ? counted(held.length, 'cell') : listOf(held.map(({ name }) => name));
   return held.every(({ role }) => role === 'first') ? `Run ${names} first?` : `Run ${names}?`;
 }
 
 function describeWaiting({ waiting }: RunPrompt): string {
   const agents = [...new Set(waiting.map(({ agentName }) => agentName))];
-  const who = `${list.format(agents)} ${agents.length === 1 ? 'is' : 'are'}`;
-  const names = list.format(waiting.map(({ name }) => name));
+  const who = `${listOf(agents)} ${agents.length === 1 ? 'is' : 'are'}`;
+  const names = listOf(waiting.map(({ name }) => name));
   return `${who} waiting for your answer on ${names}. Running your changes now also runs ${waiting.length === 1 ? 'it' : 'them'}.`;
 }
 

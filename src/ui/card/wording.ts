@@ -4,7 +4,10 @@ import type { Hold, PlannedCell, RunPlan } from '../../core/running/types.ts';
 import { counted } from '../../core/text.ts';
 import { formatDuration } from '../duration.ts';
 
-const list = new Intl.ListFormat('en-GB');
+const LIST = new Intl.ListFormat('en-GB');
+
+/** Such as "a, b and c". */
+export const listOf = (words: readonly string[]): string => LIST.format(words);
 
 export const WHY_LEFT: Record<Hold, string> = {
   'person-edit': 'has your unrun edit',
@@ -40,7 +43,7 @@ const SLOW_MS = 30_000;
 /** What to know about a cell before it runs, to follow its name. Empty for most cells. */
 export function describeHints({ effects, needs, lastMs = 0 }: PlannedCell): string {
   const hints = [
-    effects.length > 0 && `appears to ${list.format(effects)}`,
+    effects.length > 0 && `appears to ${listOf(effects)}`,
     lastMs > SLOW_MS && `took ${formatDuration(lastMs)} last time`,
     needs.includes('by-hand') && 'is marked to run only by hand',
   ].filter((hint) => hint !== false);

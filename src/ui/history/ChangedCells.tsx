@@ -1,6 +1,6 @@
 // biome-ignore-all lint/a11y/useSemanticElements: a fieldset is for the fields of a form
 import { ChevronRight, Crosshair, Undo2 } from 'lucide-react';
-import { type ReactNode, use, useState } from 'react';
+import { type ReactNode, use, useRef, useState } from 'react';
 import type { ChangedCell, TurnChanges } from '../../core/session/entries.ts';
 import { counted } from '../../core/text.ts';
 import { languageOf } from '../card/SubjectView.tsx';
@@ -22,10 +22,13 @@ interface ChangedCellsProps {
 
 export function ChangedCells({ changes, onRestore, onShowCell }: ChangedCellsProps): ReactNode {
   const { id, cells, status, conflict } = changes;
+  const group = useRef<HTMLDivElement>(null);
   const [restoring, setRestoring] = useState(false);
   const [showsAll, toggleAll] = useOpened(id);
   const severalNotebooks = new Set(cells.map((cell) => cell.notebookPath)).size > 1;
   const restore = async (): Promise<void> => {
+    // The button is about to go, and the keyboard would be left nowhere.
+    group.current?.focus({ preventScroll: true });
     setRestoring(true);
     await onRestore();
     setRestoring(false);
@@ -33,7 +36,7 @@ export function ChangedCells({ changes, onRestore, onShowCell }: ChangedCellsPro
   // A turn whose changes came to nothing.
   if (cells.length === 0) return null;
   return (
-    <div className="changed" role="group" aria-label="Changed cells">
+    <div ref={group} className="changed" role="group" aria-label="Changed cells" tabIndex={-1}>
       <div className="changed-head">
         <h3>Changed {counted(cells.length, 'cell')}</h3>
         {status === 'restored' ? (

@@ -44,7 +44,10 @@ export function HistoryList({ entries, toEnd, renderEntry, children }: HistoryLi
           className="history-end"
           icon={ArrowDown}
           label="Go to the latest"
-          onClick={goToEnd}
+          onClick={() => {
+            scroller.current?.focus();
+            goToEnd();
+          }}
         />
       )}
     </div>

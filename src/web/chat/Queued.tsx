@@ -25,7 +25,12 @@ export function Queued({ sessionId, messages }: { sessionId: string; messages: C
             {message.text}
           </span>
           <IconButton small icon={Pencil} label="Take back to change" onClick={() => takeBack(message)} />
-          <IconButton small icon={X} label="Remove from the queue" onClick={() => remove(message.id)} />
+          <IconButton
+            small
+            icon={X}
+            label="Remove from the queue"
+            onClick={() => remove(message.id).then(() => focusMessageBox.emit())}
+          />
         </li>
       ))}
     </ul>

@@ -7,8 +7,10 @@ import { frontSession, showSession, useSessions } from '../sessions/store.ts';
 import { startChoices, useStartChoices, useStartPicks } from '../start/choices.ts';
 import { editDraft, focusMessageBox, type MessageDraft, returnToDraft } from './drafts.ts';
 
-const isOpenChat = (session: SessionSummary | undefined): session is SessionSummary =>
-  Boolean(session?.chat && !session.closed);
+function openChatInFront(sessions = useSessions.getState()): SessionSummary | undefined {
+  const session = frontSession(sessions);
+  return session?.chat && !session.closed ? session : undefined;
+}
 
 export const messageSent = new Signal();
 
@@ -36,13 +38,13 @@ async function startChat(message: MessageDraft): Promise<void> {
 
 /** The agent that a question about a cell would go to. */
 export function useAgentName(): string {
-  const inFront = useSessions((state) => [frontSession(state)].find(isOpenChat)?.agentName);
+  const inFront = useSessions((state) => openChatInFront(state)?.agentName);
   const { agent } = useStartChoices();
   return inFront ?? agent?.name ?? 'Claude';
 }
 
 askAgent.on(({ mention, send }) => {
-  const sessionId = [frontSession()].find(isOpenChat)?.id;
+  const sessionId = openChatInFront()?.id;
   showSession(sessionId ?? null);
   if (send) {
     void sendMessage(sessionId, { text: send, mention });

@@ -4,6 +4,7 @@ import type { WorkspaceEntry } from '../../core/workspace.ts';
 import { attempt } from '../attempt.ts';
 import { useRunningKernels } from '../panels/following.ts';
 import { copyPaths, copyTo, moveToTrash, openEntry, paste } from './operations.ts';
+import { isWithin } from './paths.ts';
 import { download } from './saving.ts';
 import { showFileDialog, useFiles, useView } from './store.ts';
 
@@ -18,7 +19,7 @@ export interface FileCommand {
 }
 
 const runningIn = (paths: readonly string[]): string[] =>
-  useRunningKernels.getState().filter((notebook) => paths.some((path) => `${notebook}/`.startsWith(`${path}/`)));
+  useRunningKernels.getState().filter((notebook) => paths.some((path) => isWithin(notebook, path)));
 
 export const shutDown = (path: string): unknown => attempt('kernel.action', { path, action: 'shutdown' });
 

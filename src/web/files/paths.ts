@@ -2,9 +2,12 @@ export const parentOf = (path: string): string => path.slice(0, Math.max(0, path
 
 export const joinPath = (directory: string, name: string): string => (directory ? `${directory}/${name}` : name);
 
+/** Whether `path` is `place`, or lies under it. */
+export const isWithin = (path: string, place: string): boolean => `${path}/`.startsWith(`${place}/`);
+
 /** Where `path` is once `move.path`, which may be a directory above it, has gone to `move.to`. */
 export function afterMove(path: string, move: { readonly path: string; readonly to: string }): string {
-  return `${path}/`.startsWith(`${move.path}/`) ? move.to + path.slice(move.path.length) : path;
+  return isWithin(path, move.path) ? move.to + path.slice(move.path.length) : path;
 }
 
 export const nameOf = (path: string): string => path.slice(path.lastIndexOf('/') + 1);

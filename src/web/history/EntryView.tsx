@@ -6,7 +6,9 @@ import { ChangedCells, StepLine } from '../../ui/history/index.ts';
 import { Markdown } from '../../ui/markdown/index.ts';
 import { attempt } from '../attempt.ts';
 import { reveal, useFront } from '../bridge.ts';
+import { focusMessageBox } from '../chat/drafts.ts';
 import { MentionChip } from '../chat/MentionChip.tsx';
+import { openLink } from '../files/links.ts';
 import { frontSession } from '../sessions/store.ts';
 import { openOverlay } from '../shell/overlay.ts';
 
@@ -48,13 +50,18 @@ export const EntryView = memo(function EntryView({ entry, ...rest }: EntryProps)
 });
 
 function followLink(href: string): void {
+  const cellId = /^cell:(.*)/.exec(href)?.[1];
   const notebookPath = frontSession()?.notebookPath ?? useFront.getState().notebookPath;
-  if (href.startsWith('cell:') && notebookPath) reveal.emit({ notebookPath, cellId: href.slice('cell:'.length) });
-  else if (href.endsWith('.ipynb')) reveal.emit({ notebookPath: decodeURIComponent(href) });
+  if (cellId === undefined) openLink(href);
+  else if (notebookPath) reveal.emit({ notebookPath, cellId });
 }
 
 function Notice({ entry, sessionId, canRetry }: EntryProps<Extract<Entry, { kind: 'notice' }>>): ReactNode {
   const { tone, text, action } = entry;
+  const retry = (): void => {
+    focusMessageBox.emit();
+    void attempt('chat.retry', { sessionId });
+  };
   return (
     <div className="entry-notice" data-tone={tone}>
       {tone === 'error' ? <CircleAlert /> : <Info />}
@@ -65,7 +72,7 @@ function Notice({ entry, sessionId, canRetry }: EntryProps<Extract<Entry, { kind
         </Button>
       )}
       {action && canRetry && (
-        <Button small onClick={() => attempt('chat.retry', { sessionId })}>
+        <Button small onClick={retry}>
           Retry
         </Button>
       )}

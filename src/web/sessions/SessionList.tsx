@@ -6,9 +6,10 @@ import { Visible } from '../../ui/code/index.ts';
 import { Button, IconButton, Menu } from '../../ui/controls/index.ts';
 import { focusMessageBox } from '../chat/drafts.ts';
 import { useConnection } from '../connection.ts';
+import { nameOf } from '../files/paths.ts';
 import icon from '../shell/icon.svg';
 import { closeOverlay, openOverlay } from '../shell/overlay.ts';
-import { newSession } from './commands.ts';
+import { goToSession } from './commands.ts';
 import { ListToggle } from './ListToggle.tsx';
 import { SessionActions } from './SessionActions.tsx';
 import { frontSession, showSession, useSessions } from './store.ts';
@@ -28,10 +29,10 @@ export function SessionList({ drawer }: { readonly drawer?: boolean }): ReactNod
   );
   const start = (): void => {
     closeOverlay();
-    newSession();
+    goToSession(null);
   };
   return (
-    <nav className="session-list" aria-label="Sessions" data-drawer={drawer}>
+    <nav className="session-list" aria-label="Sessions">
       <header>
         <img src={icon} alt="Sayso" width={18} height={18} />
         <span className="truncate" title={folder?.root}>
@@ -84,7 +85,8 @@ export function SessionList({ drawer }: { readonly drawer?: boolean }): ReactNod
 function Row({ session, inFront }: { readonly session: SessionSummary; readonly inFront: boolean }): ReactNode {
   const { id, title, agentName, chat, notebookPath, activity } = session;
   const who = chat || title !== agentName ? agentName : 'Outside agent';
-  const detail = [who, notebookPath?.split('/').at(-1)].filter(Boolean).join(' · ');
+  const detail = [who, notebookPath && nameOf(notebookPath)].filter(Boolean).join(' · ');
+  const unread = session.unread && !inFront;
   const show = ({ detail: clicks }: MouseEvent): void => {
     closeOverlay();
     showSession(id);
@@ -92,9 +94,9 @@ function Row({ session, inFront }: { readonly session: SessionSummary; readonly 
     if (clicks > 0) focusMessageBox.emit();
   };
   return (
-    <li className="session-row" data-activity={activity} data-unread={session.unread && !inFront}>
+    <li className="session-row" data-activity={activity} data-unread={unread}>
       <button type="button" aria-current={inFront} onClick={show}>
-        <Mark activity={activity} unread={session.unread && !inFront} />
+        <Mark activity={activity} unread={unread} />
         <span className="session-row-title truncate">
           <Visible text={title} />
         </span>

@@ -7,8 +7,9 @@ import { openOverlay } from '../shell/overlay.ts';
 import { pickMode, sessionToToggle, toggleProposeMode } from './modes.ts';
 import { frontSession, showSession } from './store.ts';
 
-export function newSession(): void {
-  showSession(null);
+/** Null is Start a session. The keyboard goes there too. */
+export function goToSession(sessionId: string | null): void {
+  showSession(sessionId);
   focusMessageBox.emit();
 }
 
@@ -32,7 +33,7 @@ function onFront(
 }
 
 export const SESSION_COMMANDS: readonly Command[] = [
-  { id: 'sayso:new-session', title: 'New session', run: newSession },
+  { id: 'sayso:new-session', title: 'New session', run: () => goToSession(null) },
   { id: 'sayso:focus-message', title: 'Go to the message box', run: () => focusMessageBox.emit() },
   {
     id: 'sayso:toggle-propose-mode',

@@ -6,6 +6,7 @@ import { spellInvisible } from '../../ui/code/invisible.ts';
 import { Button, IconButton } from '../../ui/controls/index.ts';
 import { attempt } from '../attempt.ts';
 import { call } from '../connection.ts';
+import { describeAge } from '../notebook/actions/files.ts';
 
 /** The list is asked for again and again, because `sayso connect` adds to it without telling the server. */
 const REFRESH_MS = 1000;
@@ -89,7 +90,8 @@ function Row({ name, kind, lastUsedAt, onRename, onRevoke }: RowProps): ReactNod
       <div>
         <Visible text={name} />
         <p className="setting-help">
-          {KINDS[kind]} · {wordLastUse(lastUsedAt)}
+          {KINDS[kind]} ·{' '}
+          {lastUsedAt === null ? 'Not used yet' : `Used ${describeAge(new Date(lastUsedAt).toISOString())}`}
         </p>
       </div>
       <IconButton small icon={Pencil} label={`Rename ${spellInvisible(name)}`} onClick={() => setDraft(name)} />
@@ -98,11 +100,4 @@ function Row({ name, kind, lastUsedAt, onRename, onRevoke }: RowProps): ReactNod
       </Button>
     </li>
   );
-}
-
-function wordLastUse(at: number | null): string {
-  if (at === null) return 'Not used yet';
-  const minutes = Math.floor((Date.now() - at) / 60_000);
-  if (minutes < 60) return minutes < 1 ? 'Used just now' : `Used ${minutes} min ago`;
-  return `Used ${new Date(at).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' })}`;
 }

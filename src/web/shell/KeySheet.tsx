@@ -1,7 +1,6 @@
 import type { ReactNode } from 'react';
 import { Dialog, Kbd } from '../../ui/controls/index.ts';
 import { commands } from '../bridge.ts';
-import { byGroup } from './commands.ts';
 import { closeOverlay } from './overlay.ts';
 
 const CARD = 'A card, from the empty message box';
@@ -25,7 +24,7 @@ export function KeySheet(): ReactNode {
     <Dialog title="Keyboard shortcuts" wide onClose={closeOverlay}>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: so that the keyboard can scroll it */}
       <div className="key-sheet" tabIndex={0}>
-        {byGroup(rows).map(([group, members]) => (
+        {[...Map.groupBy(rows, ({ group }) => group)].map(([group, members]) => (
           <section key={group}>
             <h3>{group}</h3>
             {members.map(({ title, keys }) => (

@@ -3,15 +3,15 @@ import { Search } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { Dialog, Kbd } from '../../ui/controls/index.ts';
 import { type Command, commands } from '../bridge.ts';
-import { showSession, useSessions } from '../sessions/store.ts';
-import { byGroup } from './commands.ts';
+import { goToSession } from '../sessions/commands.ts';
+import { useSessions } from '../sessions/store.ts';
 import { closeOverlay } from './overlay.ts';
 
 function availableCommands(): Command[] {
   const sessions = useSessions.getState().sessions.filter((session) => !session.closed);
   return [
     ...commands.filter((command) => command.isEnabled?.() ?? true),
-    ...sessions.map(({ id, title }) => ({ id, title, group: 'Go to session', run: () => showSession(id) })),
+    ...sessions.map(({ id, title }) => ({ id, title, group: 'Go to session', run: () => goToSession(id) })),
   ];
 }
 
@@ -50,7 +50,7 @@ export function Palette(): ReactNode {
           <Cmdk.Empty>No command matches.</Cmdk.Empty>
           {search
             ? available.map(item)
-            : byGroup(available).map(([group, members]) => (
+            : [...Map.groupBy(available, ({ group }) => group)].map(([group, members]) => (
                 <Cmdk.Group key={group} heading={group}>
                   {members.map(item)}
                 </Cmdk.Group>

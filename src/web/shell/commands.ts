@@ -61,8 +61,3 @@ export function installCommands(): void {
     action();
   });
 }
-
-export function byGroup<T extends { readonly group: string }>(items: readonly T[]): [string, T[]][] {
-  const groups = new Set(items.map((item) => item.group));
-  return [...groups].map((group) => [group, items.filter((item) => item.group === group)]);
-}

@@ -1,6 +1,6 @@
 import { create } from 'zustand';
 import { useCards } from '../approvals/store.ts';
-import { reveal } from '../bridge.ts';
+import { askAgent, reveal } from '../bridge.ts';
 import { focusMessageBox } from '../chat/drafts.ts';
 import { usePanelFocusWish, useSidePanel } from '../panels/store.ts';
 import { usePreferences } from '../settings/preferences.ts';
@@ -29,6 +29,10 @@ focusMessageBox.on(() => {
   useRoom.setState({ pane: 'session' });
   // The box is not there to hear this one.
   if (bringSessionBack()) requestAnimationFrame(() => focusMessageBox.emit());
+});
+askAgent.on(() => {
+  useRoom.setState({ pane: 'session' });
+  bringSessionBack();
 });
 useCards.subscribe((now, before) => now.cards.length > before.cards.length && bringSessionBack());
 usePanelFocusWish.subscribe((wished) => wished && useRoom.setState({ pane: 'side' }));

@@ -1,5 +1,5 @@
 import { ChevronFirst, ChevronLast, ChevronLeft, ChevronRight, type LucideIcon } from 'lucide-react';
-import type { KeyboardEvent, ReactNode } from 'react';
+import { type KeyboardEvent, type ReactNode, useCallback } from 'react';
 import { IconButton } from '../../ui/controls/index.ts';
 import { inDigits } from '../panels/wording.ts';
 
@@ -13,6 +13,13 @@ interface PagerProps {
 }
 
 export function Pager({ noun, first, size, count, onGo }: PagerProps): ReactNode {
+  // The field stays the same element from page to page, and so keeps the keyboard.
+  const field = useCallback(
+    (input: HTMLInputElement | null) => {
+      if (input) input.value = inDigits(first + 1);
+    },
+    [first],
+  );
   const total = `${inDigits(count)} ${noun}${count === 1 ? '' : 's'}`;
   if (count <= size) return <span>{total}</span>;
   const last = Math.floor((count - 1) / size) * size;
@@ -36,11 +43,10 @@ export function Pager({ noun, first, size, count, onGo }: PagerProps): ReactNode
       {step('First', ChevronFirst, 0, first > 0)}
       {step('Previous', ChevronLeft, Math.max(0, first - size), first > 0)}
       <input
-        key={first}
+        ref={field}
         className="field"
         inputMode="numeric"
         aria-label={`Go to ${noun}`}
-        defaultValue={inDigits(first + 1)}
         onFocus={({ target }) => target.select()}
         onKeyDown={jump}
       />

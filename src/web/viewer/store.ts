@@ -1,7 +1,7 @@
 import { create } from 'zustand';
 import { createJSONStorage, persist } from 'zustand/middleware';
 import { onEvent } from '../connection.ts';
-import { afterMove } from '../files/paths.ts';
+import { afterMove, isWithin } from '../files/paths.ts';
 import { useRoom } from '../shell/width.ts';
 
 /** A file, or with `variable`, a table in the kernel of the notebook at `path`. */
@@ -46,7 +46,7 @@ export const unsaved = new Set<string>();
 /** For a file or a directory that has been deleted. */
 export function closeViewersIn(gone: string): void {
   for (const { id, path } of useViewers.getState().open) {
-    if (`${path}/`.startsWith(`${gone}/`) && !unsaved.has(id)) closeViewer(id);
+    if (isWithin(path, gone) && !unsaved.has(id)) closeViewer(id);
   }
 }
 
