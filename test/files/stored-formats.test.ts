@@ -63,6 +63,7 @@ test("today's stored formats open whole", async () => {
     'd slow()',
     'e added',
   ]);
+  expect(shown.filter(({ access }) => access === 'read')).toMatchObject([{ id: 'd' }]);
   await expect.poll(() => Object.keys(statuses).filter((id) => statuses[id].agentCode)).toEqual(['b', 'c']);
 
   const entries = await call('session.entries', { sessionId: 'chat' });

@@ -26,6 +26,16 @@ export const FOR_ALL_FOLDERS = {
     },
     { '7ff622a641965e82': null },
   ],
+  'protections/0123456789ab.json': {
+    version: 1,
+    path: '/elsewhere/n.ipynb',
+    since: 1e12,
+    protection: {
+      level: 'write',
+      cells: [{ id: 'x', level: 'read', text: { length: 6, hash: '7ff622a641965e82' }, twins: ['y'] }],
+      landmarks: [{ length: 11, hash: 'd35f1b7a5e91a433' }],
+    },
+  },
 };
 
 export const FOR_ONE_FOLDER = {

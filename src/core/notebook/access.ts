@@ -1,5 +1,5 @@
 import { isJsonObject, type JsonObject } from '../json.ts';
-import { type Cell, type Notebook, withSetting } from './cell.ts';
+import { type Cell, withSetting } from './cell.ts';
 
 /** What agents may do with a cell or a notebook, from the most to the least. */
 export const ACCESS_LEVELS = ['write', 'read', 'none'] as const;
@@ -11,8 +11,11 @@ export const ACCESS_NAMES: Readonly<Record<Access, string>> = {
   none: 'Hidden from agents',
 };
 
+/** Where jupyterlite-webmcp keeps the levels, in a cell's metadata and in the notebook's. */
+export const ACCESS_KEY = 'jupyterlite_webmcp';
+
 function readAccess(metadata: JsonObject, field: string): Access {
-  const levels = metadata.jupyterlite_webmcp;
+  const levels = metadata[ACCESS_KEY];
   if (levels === undefined) return 'write';
   if (!isJsonObject(levels)) return 'none';
   const level = levels[field];
@@ -29,7 +32,7 @@ export function notebookAccess(notebookMetadata: JsonObject): Access {
 }
 
 function withAccess(metadata: JsonObject, field: string, level: Access): JsonObject {
-  return withSetting(metadata, 'jupyterlite_webmcp', field, level === 'write' ? undefined : level);
+  return withSetting(metadata, ACCESS_KEY, field, level === 'write' ? undefined : level);
 }
 
 export function withCellAccess(cellMetadata: JsonObject, level: Access): JsonObject {
@@ -44,14 +47,10 @@ export function strictest(levels: readonly Access[]): Access {
   return ACCESS_LEVELS.findLast((level) => levels.includes(level)) ?? 'write';
 }
 
-/** Whether agents may do more in `after` than in `before`, with the notebook or with a cell that is in both. */
-export function opensUp(before: Notebook, after: Notebook): boolean {
-  const isLooser = (now: Access, was: Access): boolean => strictest([now, was]) !== now;
-  const levels = new Map(before.cells.map((cell) => [cell.id, cellAccess(cell)]));
-  return (
-    isLooser(notebookAccess(after.metadata), notebookAccess(before.metadata)) ||
-    after.cells.some((cell) => isLooser(cellAccess(cell), levels.get(cell.id) ?? 'write'))
-  );
+/** The cell, protected at least as well as each of `levels`. */
+export function protectedAs(cell: Cell, levels: readonly Access[]): Cell {
+  const level = strictest([cellAccess(cell), ...levels]);
+  return level === cellAccess(cell) ? cell : { ...cell, metadata: withCellAccess(cell.metadata, level) };
 }
 
 const hiddenIndexes = new WeakMap<readonly Cell[], readonly number[]>();

@@ -1,6 +1,6 @@
 import { SaysoError } from '../../core/errors.ts';
 import type { JsonObject } from '../../core/json.ts';
-import { withCellAccess, withNotebookAccess } from '../../core/notebook/access.ts';
+import { protectedAs, withCellAccess, withNotebookAccess } from '../../core/notebook/access.ts';
 import {
   type Cell,
   newCell,
@@ -15,7 +15,7 @@ import { withoutId } from '../../core/notebook/merge.ts';
 import type { Operation } from '../../core/notebook/operations.ts';
 import type { PersonChange } from '../../protocol/notebook.ts';
 import type { DeletedCells } from './deleted-cells.ts';
-import { mergedCell, protectedAs, splitPart } from './split-and-merge.ts';
+import { mergedCell, splitPart } from './split-and-merge.ts';
 
 type Insert = Extract<PersonChange, { kind: 'insert' }>;
 

@@ -1,14 +1,8 @@
 // Text that moves from one cell to another takes its protection and its images along.
 
 import { fieldOf, type Json, keysOf, sameJson } from '../../core/json.ts';
-import { type Access, cellAccess, strictest, withCellAccess } from '../../core/notebook/access.ts';
+import { cellAccess, protectedAs } from '../../core/notebook/access.ts';
 import type { Cell } from '../../core/notebook/cell.ts';
-
-/** The cell, protected at least as well as each of `levels`. */
-export function protectedAs(cell: Cell, levels: readonly Access[]): Cell {
-  const level = strictest([cellAccess(cell), ...levels]);
-  return level === cellAccess(cell) ? cell : { ...cell, metadata: withCellAccess(cell.metadata, level) };
-}
 
 const spellings = (name: string): string[] => [`attachment:${name}`, `attachment:${encodeURI(name)}`];
 

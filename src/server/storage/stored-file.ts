@@ -1,5 +1,5 @@
-import { mkdirSync, readFileSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { existsSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { z } from 'zod';
 import { messageOf } from '../../core/errors.ts';
@@ -28,6 +28,18 @@ export function readStored<T>(path: string, parse: (text: string) => T): T | nul
     const cause = error instanceof z.ZodError ? z.prettifyError(error).replaceAll('\n', ' ') : messageOf(error);
     throw new Error(`Can't read ${path}: ${cause}`);
   }
+}
+
+/** What `read` finds in each such file of a directory. One that can't be read doesn't hide the rest. */
+export function storedIn<T>(directory: string, ending: string, read: (path: string) => readonly T[]): T[] {
+  const names = existsSync(directory) ? readdirSync(directory).filter((name) => name.endsWith(ending)) : [];
+  return names.flatMap((name) => {
+    try {
+      return read(join(directory, name));
+    } catch {
+      return [];
+    }
+  });
 }
 
 /** Whole or not at all, and for its owner's eyes only. */

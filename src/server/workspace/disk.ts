@@ -1,11 +1,14 @@
 import { isUtf8 } from 'node:buffer';
-import { lstatSync, realpathSync, type Stats } from 'node:fs';
+import { lstatSync, realpathSync, type Stats, statSync } from 'node:fs';
 import { readFile, stat } from 'node:fs/promises';
 import { getSystemErrorMap } from 'node:util';
 import { invalidNotebook, messageOf } from '../../core/errors.ts';
 import { NOTEBOOK_BYTES, tooLarge } from '../../core/limits.ts';
 import { placeIn } from '../../core/notebook/ipynb/place.ts';
 import { isMissing } from '../../system/errors.ts';
+
+/** The clock that stamps files runs a little behind. */
+const CLOCK_SLACK_MS = 50;
 
 /** Differs after any write to the file, and stays the same over a rename. */
 export type Stamp = string;
@@ -23,6 +26,11 @@ export function stampOf(absolute: string): Stamp | null {
     if (isMissing(error)) return null;
     throw error;
   }
+}
+
+/** Whether the file was written, made or moved at `time` or later. */
+export function changedSince(absolute: string, time: number): boolean {
+  return (statSync(absolute, { throwIfNoEntry: false })?.ctimeMs ?? time) >= time - CLOCK_SLACK_MS;
 }
 
 /** A system error in words, without the name of the call or of a temporary file. */

@@ -7,6 +7,7 @@ import type { Kernels, NotebookKernel } from '../../kernels/index.ts';
 import { createRunner } from '../runner.ts';
 import { IdleKernel } from './idle-kernel.ts';
 import type { Folder, Place } from './paths.ts';
+import { RememberedLevels } from './protections.ts';
 import { readAndRecover } from './reading.ts';
 import { NotebookRecords } from './records.ts';
 import { SyncedFile } from './synced-file.ts';
@@ -34,7 +35,8 @@ export async function loadNotebook(
   const { reading, notebook, keptBoth } = await readAndRecover(home, place);
   const records = new NotebookRecords(home, place.path);
   const consent = new Consent(records.readConsent());
-  const document = new NotebookDocument(notebook);
+  const levels = new RememberedLevels(place.absolute, notebook);
+  const document = new NotebookDocument(levels.applyTo(notebook));
   const ownPick = records.readKernel();
   const kernel = await kernels.forNotebook({
     directory: dirname(place.absolute),
@@ -42,10 +44,12 @@ export async function loadNotebook(
     ownPick,
   });
   const runner = await createRunner(document, kernel, consent);
-  const file = new SyncedFile(place, reading, {
+  const recovered = notebook !== reading.file.notebook;
+  const file = new SyncedFile(place, reading, recovered, {
     home,
     document,
     consent,
+    levels,
     statusChanged: runner.statusChanged,
     isBusy: (cellId) => document.indexOf(cellId) !== -1 && ['queued', 'running'].includes(runner.status(cellId).state),
     keepOriginal: (original) => trash.keepCopy(original),

@@ -1,5 +1,5 @@
 import { lstatSync, renameSync } from 'node:fs';
-import { basename, dirname, posix } from 'node:path';
+import { basename, dirname, join, posix } from 'node:path';
 import { SaysoError } from '../../core/errors.ts';
 import type { JsonObject } from '../../core/json.ts';
 import { notebookAccess } from '../../core/notebook/access.ts';
@@ -16,11 +16,9 @@ import { type Found, findNotebooks, walk } from './listing.ts';
 import { freePlace, freePlaceLike, makeDirectoryFor, refusal, writeNewFile } from './new-files.ts';
 import { OpenNotebooks } from './open-notebooks.ts';
 import { Folder, type Place } from './paths.ts';
+import { copyProtection, protectionAt, setProtectionAside } from './protections.ts';
 import { NotebookRecords } from './records.ts';
 import { copyTree, Trash } from './trash.ts';
-
-/** No file in the folder has such a path, so a new notebook at the old one can't disturb these records. */
-const recordsInTrash = (trashId: string): string => `/trash/${trashId}`;
 
 /** The folder on disk that Sayso serves, and the notebooks that are open in it. */
 export class FolderWorkspace implements Workspace {
@@ -37,7 +35,7 @@ export class FolderWorkspace implements Workspace {
   readonly notices: OpenNotebooks['notices'];
   readonly #kernels: Kernels;
   readonly #notebooks: OpenNotebooks;
-  readonly #hidden = new HiddenFiles();
+  readonly #hidden: HiddenFiles;
 
   /** `root` is a real path. */
   constructor(root: string, kernels: Kernels) {
@@ -47,6 +45,7 @@ export class FolderWorkspace implements Workspace {
     this.#kernels = kernels;
     this.trash = new Trash(this.folder.home);
     this.#notebooks = new OpenNotebooks(this.folder, kernels, this.trash);
+    this.#hidden = new HiddenFiles(this.folder.home, (path) => this.findOpen(path) !== undefined);
     this.opened = this.#notebooks.opened;
     this.removed = this.#notebooks.removed;
     this.notices = this.#notebooks.notices;
@@ -79,6 +78,7 @@ export class FolderWorkspace implements Workspace {
     const { place, metadata } = await this.#planNew(path, kernelName);
     makeDirectoryFor(place);
     await writeNewFile(place, encodeNewNotebook({ cells, metadata }));
+    setProtectionAside(place.absolute);
     return this.open(place.path);
   }
 
@@ -92,7 +92,7 @@ export class FolderWorkspace implements Workspace {
     return this.#withFilesAtRest(from, (notebooks) => {
       const target = this.#renameTarget(from, wanted);
       const renamed = (old: string): string => target.path + old.slice(from.path.length);
-      this.#copyRecords(moving, from.path, target.path);
+      this.#copyRecords(moving, from, target);
       makeDirectoryFor(target);
       try {
         renameSync(from.absolute, target.absolute);
@@ -112,7 +112,7 @@ export class FolderWorkspace implements Workspace {
     const notebooks = await this.#notebooksIn(from);
     const target = freePlaceLike(this.folder, posix.join(directory, basename(from.path)), '-Copy');
     if (isWithin(from.absolute, target.absolute)) throw invalidPath(directory, `is inside ${from.path}`);
-    this.#copyRecords(notebooks, from.path, target.path);
+    this.#copyRecords(notebooks, from, target);
     await copyTree(from.absolute, target.absolute).catch((error) => {
       throw refusal(from.path, 'copied', error);
     });
@@ -129,7 +129,7 @@ export class FolderWorkspace implements Workspace {
         throw refusal(place.path, 'deleted', error);
       });
       await Promise.all(notebooks.map((notebook) => this.#notebooks.remove(notebook)));
-      this.#copyRecords(inside, place.path, recordsInTrash(trashId));
+      this.#copyRecords(inside, place, this.#inTrash(trashId));
       return trashId;
     });
   }
@@ -152,7 +152,10 @@ export class FolderWorkspace implements Workspace {
     await this.trash.giveBack(trashed, target).catch((error) => {
       throw refusal(trashed.path, 'restored', error);
     });
-    this.#copyRecords(await this.#notebooksIn(target), recordsInTrash(trashId), target.path);
+    const kept = this.#inTrash(trashId);
+    // Work that Sayso itself put in the trash has no records of its own.
+    if (!protectionAt(kept.absolute)) copyProtection(join(this.root, trashed.path), kept.absolute);
+    this.#copyRecords(await this.#notebooksIn(target), kept, target);
     return target.path;
   }
 
@@ -182,9 +185,17 @@ export class FolderWorkspace implements Workspace {
   }
 
   /** Among them is the note of an agent's code that no one has allowed, which must hold for a copy too. */
-  #copyRecords(notebooks: readonly string[], from: string, to: string): void {
+  #copyRecords(notebooks: readonly string[], from: Place, to: Place): void {
     const records = (at: string) => new NotebookRecords(this.folder.home, at);
-    for (const rest of notebooks) records(from + rest).copyTo(records(to + rest));
+    for (const rest of notebooks) {
+      records(from.path + rest).copyTo(records(to.path + rest));
+      copyProtection(join(from.absolute, rest), join(to.absolute, rest));
+    }
+  }
+
+  /** Where records wait for a restore. No file in the folder has such a path, so a new notebook can't disturb them. */
+  #inTrash(trashId: string): Place {
+    return { path: `/trash/${trashId}`, absolute: join(this.folder.home, 'trash', trashId) };
   }
 
   #existing(path: string): Place {
@@ -214,6 +225,6 @@ export class FolderWorkspace implements Workspace {
   async #isHidden({ entry, target }: Found): Promise<boolean> {
     if (entry.type !== 'notebook') return false;
     const open = this.findOpen(target.path);
-    return open ? notebookAccess(open.document.metadata) === 'none' : this.#hidden.has(target.absolute);
+    return open ? notebookAccess(open.document.metadata) === 'none' : this.#hidden.has(target);
   }
 }

@@ -146,13 +146,3 @@ test('a link out of the folder, put in the place of an open notebook, is neither
   await expect(notebook.save()).rejects.toMatchObject({ code: 'NOTEBOOK_NOT_FOUND' });
   expect([sourcesOf(notebook), savedSources(outside)]).toEqual([['typed', 'two'], ['outside']]);
 });
-
-test('the person is told when a change on disk takes a protection away, and only then', async () => {
-  const hidden = (source) => ({ source, metadata: { jupyterlite_webmcp: { access: 'none' } } });
-  const { write, notebook, notices } = await watched({ files: { [N]: notebookText({ a: hidden('one'), b: 'two' }) } });
-  write(N, notebookText({ a: hidden('one'), b: hidden('changed') }));
-  await expect.poll(() => sourcesOf(notebook)).toEqual(['one', 'changed']);
-  expect(notices).toEqual([]);
-  write(N, notebookText({ a: 'one', b: hidden('changed') }));
-  await expect.poll(() => notices).toEqual([expect.stringContaining('that you had protected')]);
-});

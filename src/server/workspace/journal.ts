@@ -1,10 +1,10 @@
-import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
 import type { Notebook } from '../../core/notebook/cell.ts';
 import type { KnownCell } from '../../core/notebook/ipynb/ids.ts';
 import { editBetween, type UnsavedEdit, unsavedEdit } from '../../core/notebook/unsaved.ts';
 import { hashSource } from '../../core/text.ts';
+import { storedIn } from '../storage/stored-file.ts';
 import { StoredLog } from '../storage/stored-log.ts';
 import type { Stamp } from './disk.ts';
 import { knownCells } from './records.ts';
@@ -31,15 +31,9 @@ function logFor(home: string, path: string): StoredLog<Line> {
 
 /** The paths of the notebooks that have a journal. One that can't be read says so when its notebook is opened. */
 export function journalledPaths(home: string): string[] {
-  const directory = join(home, 'journals');
-  const names = existsSync(directory) ? readdirSync(directory).filter((name) => name.endsWith('.jsonl')) : [];
-  return names.flatMap((name) => {
-    try {
-      const path = new StoredLog(join(directory, name), { version: VERSION }).read()?.header.path;
-      return typeof path === 'string' ? path : [];
-    } catch {
-      return [];
-    }
+  return storedIn(join(home, 'journals'), '.jsonl', (journal) => {
+    const path = new StoredLog(journal, { version: VERSION }).read()?.header.path;
+    return typeof path === 'string' ? [path] : [];
   });
 }
 

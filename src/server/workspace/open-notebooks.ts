@@ -1,7 +1,6 @@
 import { existsSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { messageOf, notebookNotFound, SaysoError } from '../../core/errors.ts';
-import { opensUp } from '../../core/notebook/access.ts';
 import { isNotebookName } from '../../core/paths.ts';
 import { Signal } from '../../core/signal.ts';
 import { counted } from '../../core/text.ts';
@@ -136,12 +135,9 @@ export class OpenNotebooks {
     await Promise.all([this.#rescue.afterDeletion(notebook), notebook.kernel.shutdown()]);
   }
 
-  #follow({ file, document }: NotebookParts): void {
+  #follow({ file }: NotebookParts): void {
     const current = () => [...this.#open.values()].find((notebook) => notebook.file === file);
     file.keptBoth.on((count) => this.notices.emit(keptBothNotice(current()?.path, count)));
-    document.changed.on(({ author, before }) => {
-      if (author.kind === 'disk' && opensUp(before, document.notebook)) this.#tell(openedUpNotice(current()?.path));
-    });
     file.vanished.on((stamp) => {
       const notebook = current();
       if (!notebook) return;
@@ -177,8 +173,4 @@ export class OpenNotebooks {
 function keptBothNotice(path: string | undefined, count: number): string {
   const what = `${path} changed on disk, and ${counted(count, 'cell')} had unsaved text.`;
   return `${what} Both versions are kept: the one from disk is in a new cell below.`;
-}
-
-function openedUpNotice(path: string | undefined): string {
-  return `${path} changed on disk, and agents may now see or change something in it that you had protected.`;
 }

@@ -3,9 +3,12 @@ import type { Notebook } from '../../core/notebook/cell.ts';
 import type { NotebookDocument } from '../../core/notebook/document.ts';
 import type { NotebookFile } from '../../core/notebook/ipynb/codec.ts';
 import { type KnownCell, knownCell } from '../../core/notebook/ipynb/ids.ts';
+import type { Operation } from '../../core/notebook/operations.ts';
 import type { Consent, ConsentChange } from '../../core/running/consent.ts';
 import { causeOf, type Stamp } from './disk.ts';
 import { Journal, removeJournal } from './journal.ts';
+import type { Place } from './paths.ts';
+import type { RememberedLevels } from './protections.ts';
 import { NotebookRecords } from './records.ts';
 import { TravellingCode } from './travelling-code.ts';
 
@@ -14,6 +17,7 @@ export interface KeptParts {
   readonly home: string;
   readonly document: NotebookDocument;
   readonly consent: Consent;
+  readonly levels: RememberedLevels;
   isBusy(cellId: string): boolean;
 }
 
@@ -24,8 +28,9 @@ export interface Saved {
 }
 
 /**
- * Keeps Sayso's own folder up to date about one open notebook: its unsaved changes, the ids of its cells, and which of
- * its code no one has allowed. That last record is always written first, so the code is never on disk without it.
+ * Keeps Sayso's own folder up to date about one open notebook: its unsaved changes, the ids of its cells, its
+ * access levels, and which of its code no one has allowed. That last record is always written first, so the code is
+ * never on disk without it.
  */
 export class Safekeeping {
   readonly #parts: KeptParts;
@@ -50,6 +55,7 @@ export class Safekeeping {
       // A batch notes its cells one by one.
       queueMicrotask(() => this.#attempt(() => this.#storeConsent(), this.#failing));
     });
+    parts.document.changed.on(({ operations }) => operations.some(setsMetadata) && this.#noteLevels());
   }
 
   get records(): NotebookRecords {
@@ -96,16 +102,18 @@ export class Safekeeping {
     this.#journal.restart(saved.notebook);
     if (dirty) this.keep(this.#parts.document.notebook);
     else this.dropJournal();
+    this.#noteLevels();
   }
 
-  moveTo(path: string, saved: Saved, dirty: boolean): void {
-    const { home, isBusy } = this.#parts;
+  moveTo({ path, absolute }: Place, saved: Saved, dirty: boolean): void {
+    const { home, isBusy, levels } = this.#parts;
     const [from, { records }] = [this.#path, this];
     this.#path = path;
     this.#records = new NotebookRecords(home, path);
     this.#unstoredConsent = null;
     this.#journal = new Journal(home, path, saved.notebook, isBusy);
     records.copyKernelTo(this.records);
+    this.#attempt(() => levels.moveTo(absolute));
     this.#attempt(() => this.#storeConsent());
     this.noteSaved(saved, dirty);
     if (from !== path && !this.#failing) this.#attempt(() => removeJournal(home, from));
@@ -118,6 +126,10 @@ export class Safekeeping {
   #keep(notebook: Notebook): void {
     this.#storeConsent();
     this.#journal.keep(notebook);
+  }
+
+  #noteLevels(): void {
+    this.#attempt(() => this.#parts.levels.note(this.#parts.document.notebook), this.#failing);
   }
 
   #storeConsent(): void {
@@ -138,6 +150,10 @@ export class Safekeeping {
       this.#failing = true;
     }
   }
+}
+
+function setsMetadata(operation: Operation): boolean {
+  return operation.kind === 'metadata' || (operation.kind === 'update' && 'metadata' in operation.fields);
 }
 
 function idsToStore({ file, notebook }: Saved): KnownCell[] | undefined {

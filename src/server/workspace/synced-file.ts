@@ -42,20 +42,22 @@ export class SyncedFile {
   #place: Place;
   /** `notebook` is what the file holds, and the base of the next merge. */
   #disk: Reading & { readonly notebook: Notebook };
+  /** The state that needs no save. It can have remembered levels that the file lacks: those go along with the next edit. */
   #clean: Notebook;
   #unreadable: { readonly stamp: Stamp | null; readonly error: unknown } | undefined;
   #problem: string | null = null;
   #queue: Promise<unknown> = Promise.resolve();
   #unwatch: Unsubscribe | undefined;
 
-  constructor(place: Place, reading: Reading, parts: SyncedParts) {
+  /** `recovered` says that the document has changes from a journal. */
+  constructor(place: Place, reading: Reading, recovered: boolean, parts: SyncedParts) {
     const { document } = parts;
     this.#parts = parts;
     this.#place = place;
     this.#disk = { ...reading, notebook: reading.file.notebook };
-    this.#clean = reading.file.notebook;
+    this.#clean = recovered ? reading.file.notebook : document.notebook;
     this.#safekeeping = new Safekeeping(place.path, this.#disk, parts);
-    this.#safekeeping.travellingCode.recognise(this.#clean.cells, place.absolute);
+    this.#safekeeping.travellingCode.recognise(reading.file.notebook.cells, place.absolute);
     document.changing.on(({ author, after }) => this.#keep(author, after));
     document.changed.on(() => this.#noteChange('edit'));
     document.resultChanged.on(() => this.#noteChange('output'));
@@ -143,7 +145,7 @@ export class SyncedFile {
     this.stop();
     this.#place = place;
     this.#unwatch = watchFile(place.absolute, () => void this.catchUp());
-    this.#safekeeping.moveTo(place.path, this.#disk, this.dirty);
+    this.#safekeeping.moveTo(place, this.#disk, this.dirty);
     if (this.dirty) this.#timer.schedule('now');
   }
 
@@ -240,19 +242,20 @@ export class SyncedFile {
   }
 
   #merge(reading: Reading): void {
-    const { document, isBusy } = this.#parts;
-    const theirs = reading.file.notebook;
-    const versions = { base: this.#disk.notebook, ours: document.notebook, theirs };
+    const { document, isBusy, levels } = this.#parts;
+    const { notebook: onDisk, encode } = reading.file;
+    const theirs = levels.applyTo(onDisk);
+    const needsNoSave = this.dirty ? onDisk : theirs;
+    const versions = { base: levels.applyTo(this.#disk.notebook), ours: document.notebook, theirs };
     const { operations, keptBoth } = mergeNotebooks(versions, isBusy);
     const sources = new Set(document.cells.map(({ source }) => source));
     this.#safekeeping.travellingCode.recognise(
       theirs.cells.filter(({ source }) => !sources.has(source)),
       this.#place.absolute,
     );
-    this.#disk = { ...reading, notebook: theirs };
+    this.#disk = { ...reading, notebook: onDisk };
     document.apply(operations, { kind: 'disk' });
-    const saved = samePieces(reading.file.encode(document.notebook), reading.file.encode(theirs));
-    this.#clean = saved ? document.notebook : theirs;
+    this.#clean = samePieces(encode(document.notebook), encode(needsNoSave)) ? document.notebook : onDisk;
     this.#safekeeping.noteSaved(this.#disk, this.dirty);
     this.#noteChange('edit');
     if (keptBoth > 0) this.keptBoth.emit(keptBoth);

@@ -1,4 +1,3 @@
-import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
 import type { Cell } from '../../core/notebook/cell.ts';
@@ -6,9 +5,7 @@ import type { Consent, ConsentChange } from '../../core/running/consent.ts';
 import { hashSource } from '../../core/text.ts';
 import { saysoHome } from '../storage/home.ts';
 import { StoredLog } from '../storage/stored-log.ts';
-
-/** The clock that stamps files runs a little behind. */
-const CLOCK_SLACK_MS = 50;
+import { changedSince } from './disk.ts';
 
 /** `length` saves hashing every cell of every notebook. */
 const writtenCode = z.object({ length: z.int(), cellId: z.string(), since: z.number() });
@@ -48,12 +45,11 @@ export class TravellingCode {
     const code = this.#read();
     const lengths = new Set([...code.values()].map(({ length }) => length));
     const { unallowed } = this.#consent.toStored();
-    const changedAt = statSync(absolute, { throwIfNoEntry: false })?.ctimeMs ?? Date.now();
     for (const cell of cells.filter(({ source }) => lengths.has(source.length))) {
       const hash = hashSource(cell.source);
       const written = code.get(hash);
       // A file that is older than the agent's code had the same text of its own.
-      if (!written || (changedAt < written.since - CLOCK_SLACK_MS && cell.id !== written.cellId)) continue;
+      if (!written || (cell.id !== written.cellId && !changedSince(absolute, written.since))) continue;
       if (!unallowed[hash]) this.#consent.noteAgentCode(cell.source, { id: cell.id, source: '' }, []);
       this.#recorded.add(hash);
     }
