@@ -1,9 +1,15 @@
 import { type ReactNode, useCallback } from 'react';
 import { useLanguages } from '../code/languages.ts';
 import { Enclosure } from './Enclosure.tsx';
-import { liftMath, placeMath, typesetMath } from './math.ts';
-import { renderMarkdown } from './render.ts';
+import { definitionsIn, liftMath, placeMath, restoreMath, typesetMath } from './math.ts';
+import { cutMarkdown, renderMarkdown } from './render.ts';
 import { type ResolveImage, sanitize } from './sanitize.ts';
+
+/** A longer text is cut into parts, and only those near the view are parsed, typeset and laid out. */
+const LONGEST_WHOLE = 10_000;
+const PART_LENGTH = 2000;
+/** About as many characters as go on a line. */
+const LINE_LENGTH = 100;
 
 interface MarkdownProps {
   readonly source: string;
@@ -23,12 +29,37 @@ export function Markdown({ source, byAgent = false, preamble = '', resolveImage,
   const fill = useCallback(
     (root: ShadowRoot) => {
       const { text, formulas } = liftMath(source);
-      const content = sanitize(renderMarkdown(text, byAgent), resolveImage);
-      const placed = placeMath(content, formulas);
-      root.replaceChildren(content);
-      if (placed.size > 0) void typesetMath(root, placed, preamble);
+      // An agent's text is drawn again as it grows, and its parts would flicker.
+      const whole = byAgent || source.length <= LONGEST_WHOLE;
+      const { parts, env } = whole ? { parts: [text], env: {} } : cutMarkdown(text, PART_LENGTH);
+      const definitions = whole ? preamble : preamble + definitionsIn(source);
+      const draw = (parent: ParentNode, part: string): void => {
+        const content = sanitize(renderMarkdown(part, byAgent, env), resolveImage);
+        const placed = placeMath(content, formulas);
+        parent.replaceChildren(content);
+        if (placed.size > 0) void typesetMath(root, placed, definitions);
+      };
+      const [first = '', ...rest] = parts;
+      draw(root, first);
+      root.append(...rest.map((part) => drawnWhenNear(restoreMath(part, formulas), (box) => draw(box, part))));
     },
     [source, byAgent, preamble, resolveImage, languages],
   );
   return <Enclosure kind="markdown" fill={fill} onLink={onLink} />;
+}
+
+/** Until then the box holds the text as it was written, for the browser's search and for screen readers. */
+function drawnWhenNear(written: string, draw: (box: HTMLElement) => void): HTMLElement {
+  const box = document.createElement('sayso-part');
+  // An image can be megabytes of it.
+  const text = written.slice(0, LONGEST_WHOLE);
+  const lines = text.split('\n').reduce((sum, { length }) => sum + (Math.ceil(length / LINE_LENGTH) || 0.4), 0);
+  box.textContent = text;
+  box.style.containIntrinsicHeight = `auto ${lines}lh`;
+  box.addEventListener('contentvisibilityautostatechange', function drawOnce(event) {
+    if ((event as ContentVisibilityAutoStateChangeEvent).skipped) return;
+    box.removeEventListener(event.type, drawOnce);
+    draw(box);
+  });
+  return box;
 }

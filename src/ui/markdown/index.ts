@@ -1,13 +1,13 @@
-import { createElement } from 'react';
+import { createElement, type ReactNode } from 'react';
 import { onDemand } from '../on-demand.tsx';
 
 export type { ResolveImage } from './sanitize.ts';
 
-/** Until the parser has loaded, the text shows as it was written. */
-export const Markdown = onDemand(
-  async () => (await import('./Markdown.tsx')).Markdown,
-  ({ source }) =>
-    createElement('div', { style: { whiteSpace: 'pre-wrap', overflowWrap: 'anywhere' } }, source.slice(0, 5000)),
-);
+/** The start of the text as it was written, until the parser has loaded. */
+export function Unrendered({ source }: { readonly source: string }): ReactNode {
+  return createElement('div', { style: { whiteSpace: 'pre-wrap', overflowWrap: 'anywhere' } }, source.slice(0, 5000));
+}
+
+export const Markdown = onDemand(async () => (await import('./Markdown.tsx')).Markdown, Unrendered);
 
 export const SafeHtml = onDemand(async () => (await import('./SafeHtml.tsx')).SafeHtml);

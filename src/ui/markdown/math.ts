@@ -26,7 +26,7 @@ const CODE_OR_MATH = new RegExp(
   'gm',
 );
 
-const PLACEHOLDER = /\uE000(\d+)\uE001/;
+const PLACEHOLDER = /\uE000(\d+)\uE001/g;
 
 export function liftMath(source: string): { text: string; formulas: Formula[] } {
   const formulas: Formula[] = [];
@@ -38,6 +38,11 @@ export function liftMath(source: string): { text: string; formulas: Formula[] } 
     return `\uE000${formulas.push({ written, tex, display: displayed !== undefined }) - 1}\uE001`;
   });
   return { text, formulas };
+}
+
+/** Undoes `liftMath`, where only plain text can go. */
+export function restoreMath(text: string, formulas: readonly Formula[]): string {
+  return text.replace(PLACEHOLDER, (found, index) => formulas[Number(index)]?.written ?? found);
 }
 
 const DEFINITION = /\\(?:(?:re)?newcommand|def|DeclareMathOperator)\b/;
@@ -52,9 +57,14 @@ export function definitionsIn(source: string): string {
 export function placeMath(content: DocumentFragment, formulas: readonly Formula[]): Map<HTMLElement, Formula> {
   const placed = new Map<HTMLElement, Formula>();
   if (formulas.length === 0) return placed;
+  for (const name of ['alt', 'title']) {
+    for (const element of content.querySelectorAll(`[${name}]`)) {
+      element.setAttribute(name, restoreMath(element.getAttribute(name) ?? '', formulas));
+    }
+  }
   const texts = [content, ...content.querySelectorAll('*')].flatMap((parent) => [...parent.childNodes]);
   for (const node of texts) {
-    if (!(node instanceof Text) || !PLACEHOLDER.test(node.data)) continue;
+    if (!(node instanceof Text) || node.data.search(PLACEHOLDER) === -1) continue;
     const literal = node.parentElement?.closest('code, pre, style');
     const parts = node.data.split(PLACEHOLDER).map((part, index) => {
       const formula = index % 2 === 1 ? formulas[Number(part)] : undefined;

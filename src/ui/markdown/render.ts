@@ -1,4 +1,4 @@
-import MarkdownIt, { type StateCore } from 'markdown-it';
+import MarkdownIt, { type Env, type StateCore, type Token } from 'markdown-it';
 import { highlightLines } from '../code/highlight.ts';
 
 const forNotebooks = new MarkdownIt({ html: true, linkify: true, highlight });
@@ -10,9 +10,34 @@ for (const parser of [forNotebooks, forAgents]) {
   parser.core.ruler.push('tasks', markTasks);
 }
 
-/** The HTML is not yet safe to show. */
-export function renderMarkdown(source: string, byAgent: boolean): string {
-  return (byAgent ? forAgents : forNotebooks).render(source);
+/** The HTML is not yet safe to show. A part of a text needs the `env` that `cutMarkdown` gave. */
+export function renderMarkdown(source: string, byAgent: boolean, env?: Env): string {
+  return (byAgent ? forAgents : forNotebooks).render(source, env);
+}
+
+const CONTAINER = /<(\/?)(?:div|details|section|center|figure|blockquote|table|[ou]l|font|span)[\s>]/gi;
+
+/**
+ * Cuts a text into parts of a little over `length` that each read as they do in the whole: between blocks, and where
+ * no HTML is open. `env` has the targets of links, which one part may define for another.
+ */
+export function cutMarkdown(source: string, length: number): { parts: string[]; env: Env } {
+  const lines = source.split(/\r\n?|\n/);
+  const [blocks, env, parts]: [Token[], Env, string[]] = [[], {}, []];
+  forNotebooks.block.parse(lines.join('\n'), forNotebooks, env, blocks);
+  let [part, taken, open] = ['', 0, 0];
+  for (const { level, map, type, content } of blocks) {
+    if (level === 0 && map && open === 0) {
+      for (; taken < map[0]; taken++) part += `${lines[taken]}\n`;
+      if (part.length >= length) {
+        parts.push(part);
+        part = '';
+      }
+    }
+    if (type !== 'html_block') continue;
+    for (const [, slash] of content.matchAll(CONTAINER)) open = Math.max(0, open + (slash ? -1 : 1));
+  }
+  return { parts: [...parts, part + lines.slice(taken).join('\n')], env };
 }
 
 function highlight(code: string, language: string): string {

@@ -26,7 +26,7 @@ function forKatex(tex: string): string {
 }
 
 /** After this long the page gets a turn, so a text of a thousand formulas doesn't freeze it. */
-const SLICE_MS = 30;
+const SLICE_MS = 15;
 
 export async function typeset(
   root: DocumentOrShadowRoot,
@@ -48,8 +48,10 @@ export async function typeset(
   for (const [element, { tex, display }] of placed) {
     katex.render(forKatex(tex), element, { ...options, displayMode: display });
     if (performance.now() < sliceEnd) continue;
+    // An export's formulas are never in the page.
+    const wasShown = element.isConnected;
     await new Promise((resolve) => setTimeout(resolve));
-    if (!element.isConnected) return;
+    if (wasShown && !element.isConnected) return;
     sliceEnd = performance.now() + SLICE_MS;
   }
 }

@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import type { CellType } from '../../../core/notebook/cell.ts';
 import type { CellStatus } from '../../../core/running/types.ts';
 import { counted } from '../../../core/text.ts';
-import { Markdown } from '../../../ui/markdown/index.ts';
+import { Markdown, Unrendered } from '../../../ui/markdown/index.ts';
 import { change } from '../actions/cells.ts';
 import { followLink, useImageResolver } from '../actions/links.ts';
 import { Editor } from '../editor/Editor.tsx';
@@ -47,7 +47,7 @@ function Rendered({ cellId }: { readonly cellId: string }): ReactNode {
   const cell = useNotebookState(({ cells }) => cells.get(cellId));
   const preamble = useNotebookState(preambleOf);
   const resolveImage = useImageResolver(cell?.attachments);
-  if (!usePastFirstFrame()) return <div className="nb-markdown nb-unrendered">{cell?.source}</div>;
+  if (!usePastFirstFrame()) return <div className="nb-markdown"><Unrendered source={cell?.source ?? ''} /></div>;
   return (
     // biome-ignore lint/a11y/noStaticElementInteractions: Return on the cell does the same
     <div className="nb-markdown" onDoubleClick={() => editCell(notebook, cellId)}>
