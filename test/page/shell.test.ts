@@ -24,6 +24,8 @@ test('with no API key, Start a session keeps what was typed, and takes a key or 
   await box.and(page.locator(':focus')).waitFor();
 
   await buttonOf(page, 'Settings').click();
+  // On the modes, a ↓ that was meant to scroll would pick a freer one.
+  await page.locator('.dialog-body:focus').waitFor();
   await buttonOf(page, 'Add agent').click();
   await page.getByRole('menuitem', { name: 'Gemini CLI' }).click();
   await buttonOf(page, 'Save agent').click();

@@ -28,6 +28,12 @@ export function Dialog({ title, description, actions, wide, bare, onClose, child
   const handFocusBack = (): void => {
     if (document.activeElement === document.body && opener instanceof HTMLElement) opener.focus();
   };
+  // With no buttons to go to, the keyboard starts on the body. A ↓ then scrolls, and changes no setting.
+  const body = children && (
+    <div className="dialog-body" tabIndex={actions ? undefined : 0}>
+      {children}
+    </div>
+  );
   return (
     <Radix.Root open onOpenChange={onClose}>
       <Radix.Portal container={use(OverlayHome)}>
@@ -40,7 +46,7 @@ export function Dialog({ title, description, actions, wide, bare, onClose, child
         >
           <Radix.Title className={bare ? 'visually-hidden' : 'dialog-title'}>{title}</Radix.Title>
           {description && <Radix.Description className="dialog-description">{description}</Radix.Description>}
-          {bare ? children : children && <div className="dialog-body">{children}</div>}
+          {bare ? children : body}
           {actions && <div className="dialog-actions">{actions}</div>}
           {!actions && !bare && (
             <Button

@@ -27,7 +27,7 @@ export function ModeMenu({ mode, grants, onPick, ...menu }: ModeMenuProps): Reac
       <Menu trigger={trigger} side="top" {...menu}>
         <MenuChoices value={mode} choices={MODE_CHOICES} onPick={onPick} />
       </Menu>
-      <span className="mode-note truncate" aria-live="polite">
+      <span className="mode-note" aria-live="polite">
         {grants.length > 0 ? `Without asking: ${describeGrants(grants)}` : MODE_LABELS[mode].description}
       </span>
     </>

@@ -22,8 +22,7 @@ export function KeySheet(): ReactNode {
   const rows = [...BUILT_IN, ...commands.flatMap(({ group, title, keys }) => (keys ? { group, title, keys } : []))];
   return (
     <Dialog title="Keyboard shortcuts" wide onClose={closeOverlay}>
-      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: so that the keyboard can scroll it */}
-      <div className="key-sheet" tabIndex={0}>
+      <div className="key-sheet">
         {[...Map.groupBy(rows, ({ group }) => group)].map(([group, members]) => (
           <section key={group}>
             <h3>{group}</h3>

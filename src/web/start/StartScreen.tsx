@@ -26,7 +26,7 @@ export function StartScreen(): ReactNode {
   return (
     <div className="start">
       <h2>What shall we work on?</h2>
-      <p className="start-lead">The mode decides what the agent must ask you first.</p>
+      <p className="start-lead">The mode decides when the agent must ask you.</p>
       <div className="start-choices">
         <Choice label="Agent" icon={Bot} value={agent?.name ?? 'None'}>
           <MenuChoices

@@ -18,6 +18,7 @@ export function CsvTable({ name, text, cut, children }: CsvTableProps): ReactNod
   return (
     <>
       {csv.preamble.length > 0 && <p className="viewer-notice">Above the header: {csv.preamble.join(' · ')}</p>}
+      {csv.width === 0 && <p className="viewer-notice">The file is empty.</p>}
       {csv.fault && <p className="viewer-notice">{csv.fault}</p>}
       <Table name={name} page={pageOf(csv, order, query)} query={query} onQuery={setQuery}>
         {order.asText && <span>Sorted as text</span>}

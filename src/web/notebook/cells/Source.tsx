@@ -47,7 +47,12 @@ function Rendered({ cellId }: { readonly cellId: string }): ReactNode {
   const cell = useNotebookState(({ cells }) => cells.get(cellId));
   const preamble = useNotebookState(preambleOf);
   const resolveImage = useImageResolver(cell?.attachments);
-  if (!usePastFirstFrame()) return <div className="nb-markdown"><Unrendered source={cell?.source ?? ''} /></div>;
+  if (!usePastFirstFrame())
+    return (
+      <div className="nb-markdown">
+        <Unrendered source={cell?.source ?? ''} />
+      </div>
+    );
   return (
     // biome-ignore lint/a11y/noStaticElementInteractions: Return on the cell does the same
     <div className="nb-markdown" onDoubleClick={() => editCell(notebook, cellId)}>
