@@ -3,11 +3,12 @@ import { stripVTControlCharacters } from 'node:util';
 import { signalGroup, spawnGroup } from '../system/process-group.ts';
 
 const GRACE_MS = 2000;
+const LOG_LENGTH = 4000;
 
 /** An agent's program, which talks on its standard streams. */
 export class AgentProcess {
   readonly child: ChildProcessWithoutNullStreams;
-  /** Gives the last line of its log. */
+  /** Gives the line of its log that most likely says why. */
   readonly ended: Promise<string>;
 
   constructor(command: string, args: readonly string[], options: SpawnOptionsWithoutStdio) {
@@ -15,13 +16,12 @@ export class AgentProcess {
     this.child = child;
     let log = '';
     child.stderr.setEncoding('utf8').on('data', (chunk: string) => {
-      log = `${log}${chunk}`.slice(-400);
+      log = `${log}${chunk}`.slice(-LOG_LENGTH);
     });
-    const lastLine = (): string => stripVTControlCharacters(log).trim().split('\n').at(-1) ?? '';
     this.ended = new Promise((resolve) => {
       child.once('error', (error) => resolve(error.message));
       // The last of its log can come just after it has gone.
-      child.once('exit', () => setImmediate(() => resolve(lastLine())));
+      child.once('exit', () => setImmediate(() => resolve(lastWordsIn(log))));
     });
   }
 
@@ -37,4 +37,11 @@ export class AgentProcess {
     await this.ended;
     clearTimeout(timer);
   }
+}
+
+/** A program that crashes in Node ends with a stack and its version, after the error itself. */
+function lastWordsIn(log: string): string {
+  const lines = stripVTControlCharacters(log).trim().split('\n');
+  const error = lines.at(-1)?.startsWith('Node.js v') && lines.findLast((line) => /^\w*Error\b/.test(line));
+  return (error || lines.at(-1) || '').slice(0, 400);
 }

@@ -145,7 +145,7 @@ test('opencode starts in a folder with plugins only once the person allows them 
     'opencode.jsonc': '{ "plugin": ["./named.js"], /* Ours. */ }',
     'named.js': touching(`${marks}/named`),
   };
-  const question = 'Let opencode run this folder’s plugins?';
+  const question = 'Let opencode run this folder’s set-up?';
   const chat = await startOpencode({ files });
   await chat.send('Hello');
   await chat.asks(question);

@@ -10,15 +10,16 @@ import {
   type SessionConfigOption,
   type SessionUpdate,
 } from '@agentclientprotocol/sdk';
+import { z } from 'zod';
 import manifest from '../../../package.json' with { type: 'json' };
 import { messageOf } from '../../core/errors.ts';
 import { newId } from '../../core/text.ts';
 import type { AcpAgent as AgentSetting } from '../../protocol/settings.ts';
 import { type Agent, AgentFailure, type AgentHost, fromSayso, TOOL_SERVER } from '../agent.ts';
 import { AgentProcess } from '../agent-process.ts';
-import { askToRunPlugins } from './folder-plugins.ts';
+import { askToRunSetUp } from './folder-set-up.ts';
 import { GuardedShell } from './guarded-shell.ts';
-import { launchOf } from './presets.ts';
+import { presetOf } from './presets/index.ts';
 import { type OwnToolHost, ToolCalls } from './tool-calls.ts';
 
 export interface AcpOptions {
@@ -37,6 +38,8 @@ export interface Endpoint {
 const COMMAND_NOT_FOUND = 127;
 const AUTH_REQUIRED = -32000;
 const START_LIMIT_MS = 120_000;
+/** Where the protocol's libraries put the cause of an "Internal error". */
+const withDetails = z.object({ details: z.string() });
 
 /** Any agent that speaks the Agent Client Protocol. */
 export class AcpAgent implements Agent {
@@ -53,19 +56,23 @@ export class AcpAgent implements Agent {
   #isInterrupted = false;
 
   static async start(host: AgentHost, toolHost: OwnToolHost, options: AcpOptions): Promise<AcpAgent> {
-    if (options.setting.preset === 'opencode') await askToRunPlugins(options.root, toolHost);
+    await askToRunSetUp(options.setting, options.root, toolHost);
     return new AcpAgent(host, toolHost, options);
   }
 
   private constructor(host: AgentHost, toolHost: OwnToolHost, options: AcpOptions) {
     this.#host = host;
     this.#options = options;
-    const shell = new GuardedShell(host.dataPath);
-    this.#tools = new ToolCalls(toolHost, shell, options.setting);
-    const { command, env } = launchOf(options.setting, shell);
-    this.#process = new AgentProcess(command, [], { shell: true, cwd: options.root, env: { ...process.env, ...env } });
-    const { stdin, stdout } = this.#process.child;
+    const { setting, root } = options;
+    const { dataPath } = host;
+    const preset = presetOf(setting);
+    const shell = new GuardedShell(dataPath);
+    this.#tools = new ToolCalls(toolHost, shell, preset);
     this.#endpoint = options.grant();
+    const launch = preset.launch({ root, dataPath, shell, endpoint: this.#endpoint });
+    const command = [setting.command, ...(launch.options ?? [])].join(' ');
+    this.#process = new AgentProcess(command, [], { shell: true, cwd: root, env: { ...process.env, ...launch.env } });
+    const { stdin, stdout } = this.#process.child;
     this.#connection = client({ name: 'Sayso' })
       .onRequest('session/request_permission', async ({ params, signal }) => {
         const response = await this.#tools.answer(params, signal);
@@ -132,7 +139,8 @@ export class AcpAgent implements Agent {
       if (!can?.mcpCapabilities?.http)
         throw new AgentFailure(`${setting.name} can't reach the notebook: it has no MCP over HTTP.`, 'settings');
       const headers = [{ name: 'Authorization', value: `Bearer ${endpoint.token}` }];
-      const mcpServers: McpServer[] = [{ type: 'http', name: TOOL_SERVER, url: endpoint.url, headers }];
+      const toolServer: McpServer = { type: 'http', name: TOOL_SERVER, url: endpoint.url, headers };
+      const mcpServers = presetOf(setting).hasToolServer ? [] : [toolServer];
 
       const { resumeId: sessionId } = this.#host;
       const method = can.sessionCapabilities?.resume ? 'session/resume' : can.loadSession ? 'session/load' : null;
@@ -208,7 +216,9 @@ export class AcpAgent implements Agent {
     if (error instanceof RequestError)
       return error.code === AUTH_REQUIRED
         ? new AgentFailure(`${name} is not signed in, or its key was refused. Sign in from a terminal, then try again.`)
-        : new AgentFailure(`${name} could not answer. ${error.message}`);
+        : new AgentFailure(
+            `${name} could not answer. ${withDetails.safeParse(error.data).data?.details ?? error.message}`,
+          );
     const lastWords = await this.#process.ended;
     if (this.#process.child.exitCode === COMMAND_NOT_FOUND)
       return new AgentFailure(`The command of ${name} was not found: ${command}`, 'settings');

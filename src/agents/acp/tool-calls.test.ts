@@ -3,12 +3,13 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { tempFolder } from '../../../test/support/folder.ts';
 import { GuardedShell } from './guarded-shell.ts';
+import { presetOf } from './presets/index.ts';
 import { ToolCalls } from './tool-calls.ts';
 
 const options = ['allow_always', 'allow_once', 'reject_once'].map((kind) => ({ kind, optionId: kind, name: kind }));
 
-/** An agent with no preset, and a person who allows all that they are asked. */
-function setUp(files = {}, whileWaiting = (_root) => {}) {
+/** An agent, and a person who allows all that they are asked. */
+function setUp(files = {}, whileWaiting = (_root) => {}, preset = null) {
   const folders = { root: tempFolder(files), home: tempFolder() };
   const asked = [];
   const ask = async ({ subject }) => {
@@ -20,7 +21,7 @@ function setUp(files = {}, whileWaiting = (_root) => {}) {
       () => null,
       (error) => error.message,
     );
-  const calls = new ToolCalls({ decide, finish() {} }, new GuardedShell(folders.home), { preset: null });
+  const calls = new ToolCalls({ decide, finish() {} }, new GuardedShell(folders.home), presetOf({ preset }));
   const request = async (toolCall) => {
     const params = { toolCall: { toolCallId: crypto.randomUUID(), ...toolCall }, options };
     return (await calls.answer(params, new AbortController().signal)).outcome.optionId;
@@ -30,22 +31,38 @@ function setUp(files = {}, whileWaiting = (_root) => {}) {
 
 const diff = (path, oldText, newText) => ({ type: 'diff', path, oldText, newText });
 
-test.each([
-  'sayso_jupyter_run_cells',
-  'mcp__sayso__jupyter_run_cells',
-  'mcp.sayso.jupyter_run_cells',
-  'jupyter_run_cells (sayso MCP Server)',
-])('the agent’s own prompt for %s brings no second card', async (title) => {
-  const { asked, request } = setUp();
-  expect(await request({ title, kind: 'other' })).toBe('allow_once');
-  expect(asked).toEqual([]);
-});
+test.each(['sayso_jupyter_run_cells', 'mcp__sayso__jupyter_run_cells', 'mcp.sayso.jupyter_run_cells'])(
+  'the agent’s own prompt for %s brings no second card',
+  async (title) => {
+    const { asked, request } = setUp();
+    expect(await request({ title, kind: 'other' })).toBe('allow_once');
+    expect(asked).toEqual([]);
+  },
+);
 
 test('another server’s tool, and a command that is named like a notebook tool, both ask', async () => {
   const { asked, request } = setUp();
   await request({ title: 'other_jupyter_run_cells', kind: 'other' });
   await request({ title: 'sayso_jupyter_x', kind: 'execute', rawInput: { command: 'sayso_jupyter_x' } });
-  expect(asked.map(({ kind }) => kind)).toEqual(['other', 'command']);
+  await request({ title: 'sayso/jupyter_x', kind: 'execute' });
+  expect(asked.map(({ kind }) => kind)).toEqual(['other', 'command', 'other']);
+});
+
+test('Codex’s call of a notebook tool brings no second card, and one to another server does', async () => {
+  const { asked, request } = setUp({}, undefined, 'codex');
+  for (const server of ['sayso', 'other'])
+    await request({ title: `${server}: jupyter_wait`, kind: 'execute', rawInput: { server, tool: 'jupyter_wait' } });
+  expect(asked).toMatchObject([{ kind: 'other', title: 'Allow other: jupyter_wait' }]);
+});
+
+test('Gemini CLI’s command gets a command’s card, unless it is for another directory', async () => {
+  const { asked, request } = setUp({}, undefined, 'gemini');
+  for (const text of ['[current working directory /work] (List)', '[in sub] ([current working directory /work])'])
+    await request({ title: 'ls', kind: 'execute', content: [{ type: 'content', content: { type: 'text', text } }] });
+  expect(asked).toMatchObject([
+    { kind: 'command', command: 'ls' },
+    { kind: 'other', detail: expect.stringContaining('[in sub]') },
+  ]);
 });
 
 test('a diff of one piece is shown as a change to the whole file', async () => {

@@ -2,11 +2,11 @@ import { setTimeout as delay } from 'node:timers/promises';
 import type { RequestPermissionRequest, RequestPermissionResponse, ToolCallUpdate } from '@agentclientprotocol/sdk';
 import { z } from 'zod';
 import { isJsonObject } from '../../core/json.ts';
-import type { AcpAgent } from '../../protocol/settings.ts';
 import { TOOL_SERVER } from '../agent.ts';
 import type { MachineCall } from '../machine/tool.ts';
 import type { GuardedShell } from './guarded-shell.ts';
 import { askPermission, textInput } from './permissions.ts';
+import type { Preset } from './presets/preset.ts';
 
 /** The chat, as the tools of an agent's own see it. */
 export interface OwnToolHost {
@@ -33,21 +33,19 @@ const INPUTS_LIMIT_MS = 5000;
 /** How opencode tells of a command that failed: it calls that call completed. */
 const failedCommand = z.object({ metadata: z.object({ exit: z.int().positive() }) });
 
-/** How the agents name one of Sayso's tools. */
-const NOTEBOOK_TOOL = new RegExp(
-  `^(?:(?:mcp[._]+)?${TOOL_SERVER}[._/]+jupyter_\\w+|jupyter_\\w+ \\(${TOOL_SERVER} MCP Server\\))$`,
-);
+/** How agents usually name one of Sayso's tools. */
+const NOTEBOOK_TOOL = new RegExp(`^(?:mcp[._]+)?${TOOL_SERVER}[._/]+jupyter_\\w+$`);
 
 /** Follows an agent's tool calls: answers its permission requests, and turns those of its own tools into steps. */
 export class ToolCalls {
   readonly #host: OwnToolHost;
   readonly #shell: GuardedShell;
-  readonly #asksEarly: boolean;
+  readonly #preset: Preset;
   readonly #calls = new Map<string, Tracked>();
   #refusals: string[] = [];
 
-  constructor(host: OwnToolHost, shell: GuardedShell, { preset }: AcpAgent) {
-    this.#asksEarly = preset === 'opencode';
+  constructor(host: OwnToolHost, shell: GuardedShell, preset: Preset) {
+    this.#preset = preset;
     this.#host = host;
     this.#shell = shell;
   }
@@ -92,8 +90,7 @@ export class ToolCalls {
   }
 
   async #decide(tracked: Tracked, signal: AbortSignal): Promise<boolean> {
-    // opencode's question can overtake the message with the call's inputs, such as the directory of a command.
-    if (this.#asksEarly) await delay(INPUTS_LIMIT_MS, null, { signal: tracked.begun.signal }).catch(() => {});
+    if (this.#preset.asksEarly) await delay(INPUTS_LIMIT_MS, null, { signal: tracked.begun.signal }).catch(() => {});
     const { tool, over } = tracked;
     if (over.signal.aborted) return false;
     const title = titleOf(tool);
@@ -112,19 +109,27 @@ export class ToolCalls {
     const tracked = this.#calls.get(update.toolCallId) ?? {
       tool: update,
       // Decided at first sight: later titles hold the model's own words.
-      isNotebookTool:
-        NOTEBOOK_TOOL.test(update.title ?? '') && !textInput(update, 'command') && !textInput(update, 'pattern'),
+      isNotebookTool: (this.#preset.isNotebookTool ?? hasNotebookToolName)(update),
       isRefused: false,
       begun: new AbortController(),
       over: new AbortController(),
     };
     const { tool } = tracked;
     const news = Object.entries(update).filter(([, value]) => value != null);
-    const rawInput = Object.assign({}, ...[tool.rawInput, update.rawInput].filter(isJsonObject));
+    const rawInput = Object.assign(
+      {},
+      ...[tool.rawInput, update.rawInput ?? this.#preset.inputsOf?.(update)].filter(isJsonObject),
+    );
     tracked.tool = { ...tool, ...Object.fromEntries(news), rawInput };
     this.#calls.set(update.toolCallId, tracked);
     return tracked;
   }
+}
+
+/** The title of a command or a search is the model's own text, and so can imitate a name. */
+function hasNotebookToolName(tool: ToolCallUpdate): boolean {
+  const isOwn = tool.kind === 'execute' || textInput(tool, 'command') || textInput(tool, 'pattern');
+  return !isOwn && NOTEBOOK_TOOL.test(tool.title ?? '');
 }
 
 const VERBS: Partial<Record<string, string>> = {

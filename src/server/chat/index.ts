@@ -1,5 +1,5 @@
 import { rm } from 'node:fs/promises';
-import { caveatOf } from '../../agents/acp/presets.ts';
+import { presetOf } from '../../agents/acp/presets/index.ts';
 import { SaysoError } from '../../core/errors.ts';
 import type { Session } from '../../core/session/session.ts';
 import type { ChatDetails } from '../../core/session/summary.ts';
@@ -54,7 +54,13 @@ export function createChatService(around: Surroundings): ChatService {
           title: titleFrom(message.text),
           mode,
           notebookPath: notebookPath === null ? null : (await workspace.open(notebookPath)).path,
-          chat: { agentId, model, models: agent.models, queued: [], caveat: setting && caveatOf(setting) },
+          chat: {
+            agentId,
+            model,
+            models: agent.models,
+            queued: [],
+            caveat: setting && presetOf(setting).caveat?.(setting.name),
+          },
         });
         chatOf(session.id).send(message);
         return { sessionId: session.id };
