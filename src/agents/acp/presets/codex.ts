@@ -3,6 +3,17 @@ import { textInput } from '../permissions.ts';
 import { type Preset, projectDirectories } from './preset.ts';
 
 const DAY_SECONDS = 86_400;
+/** None of these can be made to ask first. The shell runs any command that only reads, on any file. */
+const FEATURES_OFF = [
+  'shell_tool',
+  'view_image',
+  'multi_agent',
+  'apps',
+  'plugins',
+  'browser_use',
+  'computer_use',
+  'image_generation',
+];
 
 export const codex: Preset = {
   hasToolServer: true,
@@ -20,6 +31,7 @@ export const codex: Preset = {
       mcp_servers: { [TOOL_SERVER]: server },
       // Otherwise it trusts the folder, and starts the servers and hooks that the folder names.
       projects: Object.fromEntries(projectDirectories(root).map((path) => [path, { trust_level: 'untrusted' }])),
+      features: Object.fromEntries(FEATURES_OFF.map((name) => [name, false])),
       web_search: 'disabled',
     };
     return { env: { CODEX_CONFIG: JSON.stringify(config), INITIAL_AGENT_MODE: 'read-only' } };
@@ -27,6 +39,5 @@ export const codex: Preset = {
 
   isNotebookTool: (tool) => textInput(tool, 'server') === TOOL_SERVER && !textInput(tool, 'command'),
 
-  caveat: (name) =>
-    `${name} runs commands that only read without asking, so it can see any file, hidden cells included.`,
+  caveat: (name) => `${name} has no shell here, because it can’t be made to ask before each command.`,
 };
