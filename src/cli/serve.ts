@@ -28,8 +28,6 @@ export async function serve(path: string, options: Options): Promise<RunningServ
   const stop = stopper(server);
   // On Windows, closing the console is SIGHUP and Ctrl-Break is SIGBREAK.
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGBREAK']) process.on(signal, stop);
-  // A fault in one call must not take the kernels, and all that they hold, with it.
-  process.on('unhandledRejection', (error) => console.error(error));
   if (options.untilUnused) {
     stopWhenUnused(server, stop);
     // An agent's process reads this, so it must not hold the person's link. Soon no one reads at all.

@@ -13,7 +13,16 @@ export class Signal<T = void> implements Listenable<T> {
     return () => this.#listeners.delete(listener);
   }
 
+  /** A listener that throws doesn't keep the others from hearing. The first error is thrown once they all have. */
   emit(value: T): void {
-    for (const listener of [...this.#listeners]) listener(value);
+    let failure: { error: unknown } | undefined;
+    for (const listener of [...this.#listeners]) {
+      try {
+        listener(value);
+      } catch (error) {
+        failure ??= { error };
+      }
+    }
+    if (failure) throw failure.error;
   }
 }

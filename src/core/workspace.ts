@@ -40,6 +40,13 @@ export interface ListOptions {
   readonly forAgent: boolean;
 }
 
+export interface Removal {
+  readonly path: string;
+  readonly to?: string;
+  /** It was hidden from agents, and not open. */
+  readonly hidden?: true;
+}
+
 /** The folder that Sayso serves. A path that leads out of it, also through a link, gets INVALID_PATH. */
 export interface Workspace {
   readonly name: string;
@@ -47,8 +54,10 @@ export interface Workspace {
   readonly root?: string;
   readonly opened: Listenable<OpenNotebook>;
   /** The notebook at `path` was renamed or moved (to `to`, where that is known) or deleted, in Sayso or on disk. */
-  readonly removed: Listenable<{ readonly path: string; readonly to?: string }>;
-  /** Gives the same object for as long as the notebook stays at its path. */
+  readonly removed: Listenable<Removal>;
+  /** Nothing needed the notebook, so it has been let go of. The next `open` reads its file again. */
+  readonly released?: Listenable<OpenNotebook>;
+  /** Gives the same object for as long as the notebook stays open at its path. */
   open(path: string): Promise<OpenNotebook>;
   list(directory: string, options: ListOptions): Promise<Listing>;
   /** Throws where `create` would, and changes nothing. Returns the path that the notebook would have. */

@@ -5,10 +5,10 @@ import open from 'open';
 import { WebSocketServer } from 'ws';
 import type { Mode } from '../core/approval/modes.ts';
 import { PAGE_MESSAGE_BYTES } from '../core/limits.ts';
-import type { Runner } from '../core/running/types.ts';
 import { type KernelOptions, openKernels } from '../kernels/index.ts';
 import { PageCredentials } from './auth/page-credentials.ts';
 import { newSecret } from './auth/secret.ts';
+import { outlastFaults } from './faults.ts';
 import { type Addresses, controlRoutes, holdsToken, type Visit } from './http/control.ts';
 import { followUse, listen, refuseUpgrade, route, type Upgrade } from './http/listen.ts';
 import { pageRoutes } from './http/page-routes.ts';
@@ -99,13 +99,11 @@ export async function startServer(
   );
 
   const wasUsed = followUse(server);
-  const runners = new Map<string, Runner>();
-  workspace.opened.on(({ path, runner }) => runners.set(path, runner));
-  workspace.removed.on(({ path }) => runners.delete(path));
+  outlastFaults((notice) => workspace.notices.emit(notice));
   return {
     greet: (visit) => greet(visit, credentials.lastingKey()),
     firstPage: new Promise((resolve) => presence.arrived.on(resolve)),
-    isInUse: () => wasUsed() || [...runners.values()].some(({ runs }) => runs.length > 0),
+    isInUse: () => wasUsed() || workspace.allOpen.some(({ runner }) => runner.runs.length > 0),
     async close() {
       server.close();
       server.closeAllConnections();

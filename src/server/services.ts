@@ -17,8 +17,12 @@ import { SessionFeed } from './sessions/session-feed.ts';
 import { SessionStore } from './sessions/session-store.ts';
 import { FolderRuleStore } from './settings/folder-rule-store.ts';
 import { SettingsStore } from './settings/settings-store.ts';
+import { flushStored } from './storage/flush.ts';
 import { takeReserve } from './storage/reserve.ts';
 import { FolderWorkspace } from './workspace/index.ts';
+
+/** A notebook that nothing uses is let go of after one or two of these. */
+const RELEASE_MS = 15_000;
 
 export interface Services {
   readonly workspace: FolderWorkspace;
@@ -92,11 +96,15 @@ export function createServices(root: string, kernels: Kernels, mcpUrl: string, m
 
   takeReserve();
   void workspace.recover();
+  setInterval(() => {
+    const asked = gate.cards.all.flatMap(({ subject }) => ('notebookPath' in subject ? subject.notebookPath : []));
+    void workspace.releaseUnused([...presence.openPaths, ...asked]);
+  }, RELEASE_MS).unref();
 
   const close = async (): Promise<void> => {
     await Promise.allSettled([chat.close(), workspace.close()]);
     store.flush();
-    await kernels.shutdown();
+    await Promise.all([kernels.shutdown(), flushStored()]);
   };
   return { workspace, contentRoutes: notebooks.routes.route('/', files.routes), presence, connections, welcome, close };
 }

@@ -6,7 +6,7 @@ import { PAGE_MESSAGE_BYTES } from '../../src/core/limits.ts';
 import { openNotebook } from '../notebook/support.ts';
 import { connectAgent } from '../support/agent.ts';
 import { cellOf, openPage } from '../support/browser.ts';
-import { notebookText, savedCells } from '../support/folder.ts';
+import { notebookText, savedCells, tempFolder } from '../support/folder.ts';
 import { startSayso } from '../support/sayso.ts';
 import { connectSocketPage } from '../support/socket-page.ts';
 
@@ -167,4 +167,39 @@ test('opening and closing writes nothing, and a message past the limit ends only
   await other.call('notebook.save', { path: N });
   await sayso.stop();
   expect(times()).toEqual(before);
+});
+
+test('an exception in a timer is reported, and costs no kernel its values', async () => {
+  const fault = "process.on('SIGUSR2', () => setTimeout(() => { throw new Error('by the test'); }));";
+  const env = { NODE_OPTIONS: `--require ${join(tempFolder({ 'fault.cjs': fault }), 'fault.cjs')}` };
+  const files = { [N]: notebookText({ a: 'import os; print(os.getpid())' }) };
+  const sayso = await startSayso({ files, env, args: ['--mode', 'auto'] });
+  const [page, agent] = [await connectSocketPage(sayso.url), await connectAgent(sayso)];
+  const kernelId = async () => {
+    await agent.call('run_cells', { notebookPath: N, cellIds: ['a'] });
+    return (await page.cellsOf(N))[0].text;
+  };
+  const before = await kernelId();
+  process.kill(sayso.pid, 'SIGUSR2');
+  await expect.poll(() => page.latest.toast?.text).toContain('by the test');
+  expect([before, await kernelId()]).toEqual([expect.stringMatching(/^\d+/), before]);
+  await expect.poll(sayso.log).toContain('fault.cjs');
+});
+
+test('a frozen page is sent little of what it misses, and is up to date once it wakes', async () => {
+  const sayso = await startSayso({ files: { [N]: GOOD } });
+  const [frozen, typist] = [await connectSocketPage(sayso.url), await connectSocketPage(sayso.url)];
+  await frozen.cellsOf(N);
+  const heard = [];
+  frozen.events.on('notebook', ({ cells = [] }) => heard.push(...cells.map(({ source }) => source.trim())));
+  frozen.socket.pause();
+  // Far more than the system's own buffers take.
+  const textAt = (step) => (step === 0 ? 'one' : String(step).padEnd(2e6));
+  for (let step = 1; step <= 30; step++) {
+    await typist.type(N, 'a', textAt(step), textAt(step - 1));
+    await typist.call('notebook.save', { path: N });
+  }
+  frozen.socket.resume();
+  await expect.poll(() => heard.at(-1)).toBe('30');
+  expect(heard.length).toBeLessThan(12);
 });

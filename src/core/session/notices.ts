@@ -27,8 +27,10 @@ export function keepAgentsInformed(workspace: Workspace, sessions: Sessions): vo
     opened.set(notebook.path, { notebook, stop });
   });
 
-  workspace.removed.on(({ path, to }) => {
-    const hidden = notebookAccess(opened.get(path)?.notebook.document.metadata ?? {}) === 'none';
+  workspace.released?.on(({ path }) => opened.delete(path));
+
+  workspace.removed.on(({ path, to, hidden: hiddenAndClosed }) => {
+    const hidden = hiddenAndClosed || notebookAccess(opened.get(path)?.notebook.document.metadata ?? {}) === 'none';
     opened.get(path)?.stop();
     opened.delete(path);
     for (const session of sessions.all.filter(({ state }) => state.seenPaths.includes(path))) {

@@ -163,7 +163,7 @@ test('a page hears of changes on disk and of kernels, which go along with their 
 
 test('a text is saved only over the version that was read, unless the person says so, and then the other is kept', async () => {
   const files = { 'a.py': 'one', 'latin.txt': Buffer.from('café', 'latin1'), 'b.bin': '\0', 'n.ipynb': NOTEBOOK };
-  const { call, read, write } = await open({ ...files, 'big.csv': 'x'.repeat(17 * 2 ** 20) });
+  const { call, read, write } = await open({ ...files, 'big.csv': Buffer.alloc(17 * 2 ** 20, 'café\n', 'latin1') });
   const { stamp } = await call('files.read', { path: 'a.py' });
   write('a.py', 'theirs');
   expect(await call('files.write', { path: 'a.py', text: 'mine', stamp })).toEqual({ stamp: null });
@@ -172,9 +172,15 @@ test('a text is saved only over the version that was read, unless the person say
   const { path } = await call('files.restore', { trashId: (await call('files.trash', {}))[0].id });
   expect([read('a.py'), read(path)]).toEqual(['mine', 'theirs']);
 
-  expect((await call('files.read', { path: 'latin.txt' })).readOnly).toContain('not UTF-8');
+  const latin = await call('files.read', { path: 'latin.txt' });
+  expect(latin.readOnly).toContain('not UTF-8');
+  await expect(call('files.write', { path: 'latin.txt', ...latin })).rejects.toThrow('not UTF-8');
   expect((await call('files.read', { path: 'b.bin' })).text).toBeNull();
   const big = await call('files.read', { path: 'big.csv' });
-  expect([big.cut, big.text.length, big.readOnly]).toEqual([true, 16 * 2 ** 20, expect.stringContaining('16 MB')]);
+  expect([big.cut, big.text.length, big.readOnly]).toEqual([
+    true,
+    16 * 2 ** 20,
+    expect.stringMatching(/16 MB.*not UTF-8/),
+  ]);
   await expect(call('files.write', { path: 'n.ipynb', text: '', stamp: null })).rejects.toThrow('is a notebook');
 });

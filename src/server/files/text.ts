@@ -13,6 +13,8 @@ import { rejoinHardLinks, replaceFile } from '../workspace/replace-file.ts';
 
 const MOST_READ_MB = 16;
 const MOST_EDITED_MB = 2;
+const NOT_UTF8 =
+  'The file is not UTF-8, so some characters show as � and it can’t be edited here. Save it as UTF-8 (in Excel, “CSV UTF-8”).';
 
 /** Refuses anything but a plain file: a read from a pipe would never end. */
 function stampOfFile(place: Place): Stamp {
@@ -32,9 +34,13 @@ export async function readText(place: Place): Promise<FileText> {
 }
 
 function whyReadOnly(bytes: Buffer, cut: boolean): string | null {
-  if (cut) return `Only the first ${MOST_READ_MB} MB of the file are shown.`;
-  if (!isUtf8(bytes)) return 'The file is not UTF-8, so some characters show as �, and it can’t be edited here.';
-  return bytes.length > MOST_EDITED_MB * MEGABYTE ? `A file over ${MOST_EDITED_MB} MB can’t be edited here.` : null;
+  const isText = isUtf8(cut ? bytes.subarray(0, bytes.lastIndexOf('\n') + 1) : bytes);
+  const reasons = [
+    cut && `Only the first ${MOST_READ_MB} MB of the file are shown.`,
+    !cut && bytes.length > MOST_EDITED_MB * MEGABYTE && `A file over ${MOST_EDITED_MB} MB can’t be edited here.`,
+    !isText && NOT_UTF8,
+  ];
+  return reasons.filter(Boolean).join(' ') || null;
 }
 
 /** With no `expected` stamp, the person has chosen their text over the file's, which goes to the trash. */
@@ -46,7 +52,9 @@ export async function writeText(
 ): Promise<Stamp | null> {
   const place = folder.locate(path);
   if (isNotebookName(place.path)) throw invalidPath(path, 'is a notebook, which is not edited as text');
-  const present = stampOfFile(place);
+  const { stamp: present, readOnly } = await readText(place);
+  // The page has only a part of such a file, or a garbled one.
+  if (readOnly && present === expected) throw new SaysoError('INVALID_ARGUMENT', readOnly);
   try {
     if (expected === null) await trash.keepCopy(place);
     const stamp = await replaceFile(place.absolute, [text], { expected: expected ?? present });

@@ -5,8 +5,9 @@ import { pipeline } from 'node:stream/promises';
 import { invalidPath } from '../../core/paths.ts';
 import { newId } from '../../core/text.ts';
 import type { Params } from '../../protocol/calls.ts';
+import { entryExists } from '../workspace/disk.ts';
 import type { FolderWorkspace } from '../workspace/index.ts';
-import { entryExists, freePlace, freePlaceLike, makeDirectoryFor, refusal } from '../workspace/new-files.ts';
+import { freePlace, freePlaceLike, makeDirectoryFor, refusal } from '../workspace/new-files.ts';
 
 type Upload = Params<'files.upload'>;
 

@@ -3,12 +3,16 @@ import type { NotebookDocument } from '../../core/notebook/document.ts';
 
 const MOST_KEPT = 10_000;
 
+/** By cell id. */
+export type Deletions = Map<string, { readonly cell: Cell; readonly after: string | null }>;
+
 /** The cells that left a notebook, and where each was: for a paste after a cut, and for bringing one back. */
 export class DeletedCells {
   readonly #document: NotebookDocument;
-  readonly #deleted = new Map<string, { readonly cell: Cell; readonly after: string | null }>();
+  readonly #deleted: Deletions;
 
-  constructor(document: NotebookDocument) {
+  constructor(document: NotebookDocument, deletions: Deletions) {
+    this.#deleted = deletions;
     this.#document = document;
     document.changed.on(({ operations, before: { cells } }) => {
       const ids = new Set(operations.flatMap((operation) => (operation.kind === 'delete' ? operation.cellId : [])));

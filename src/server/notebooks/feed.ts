@@ -16,6 +16,7 @@ const BURST = 8;
 /** Keeps one page's copy of one notebook up to date, by comparing the notebook with what the page already has. */
 export class Feed {
   readonly notebook: FolderNotebook;
+  readonly #page: Page;
   readonly #late: LateResults;
   readonly #views: Views;
   readonly #subscriptions: readonly Unsubscribe[];
@@ -31,6 +32,7 @@ export class Feed {
   constructor(notebook: FolderNotebook, page: Page, views: Views) {
     this.notebook = notebook;
     this.#late = new LateResults((changes) => page.send('notebook', { path: notebook.path, ...changes }));
+    this.#page = page;
     this.#views = views;
     const { document, kernel, runner, file, idleKernel } = notebook;
     const signals = [document.changed, document.resultChanged, kernel.infoChanged, file.stateChanged];
@@ -92,12 +94,17 @@ export class Feed {
       this.#cancelFlush = undefined;
     }
     if (this.#cancelFlush) return;
-    const wait = this.#freeAt - performance.now();
-    if (wait > 0) {
-      const timer = setTimeout(() => this.flush(), Math.min(wait, PACE_MS));
+    this.#flushIn(Math.min(this.#freeAt - performance.now(), PACE_MS));
+  }
+
+  /** A page that is behind gets nothing more until it has caught up, and then one patch for all that it missed. */
+  #flushIn(ms: number): void {
+    const flush = (): void => (this.#page.isBehind ? this.#flushIn(PACE_MS) : this.flush());
+    if (ms > 0) {
+      const timer = setTimeout(flush, ms);
       this.#cancelFlush = () => clearTimeout(timer);
     } else {
-      const immediate = setImmediate(() => this.flush());
+      const immediate = setImmediate(flush);
       this.#cancelFlush = () => clearImmediate(immediate);
     }
   }

@@ -12,30 +12,35 @@ const MOST_STEPS = 200;
 /** An operation that takes a change back, and the metadata that the change left on its cell or notebook. */
 type Step = readonly { readonly operation: Operation; readonly metadataLeft: JsonObject }[];
 
+export interface Steps {
+  undo: Step[];
+  redo: Step[];
+}
+
 /** One page's undo and redo in one notebook. What others have changed since stays as it is. */
 export class History {
   readonly #document: NotebookDocument;
   readonly #deleted: DeletedCells;
   readonly #pageId: string;
-  #undo: Step[] = [];
-  #redo: Step[] = [];
+  readonly #steps: Steps;
 
-  constructor(document: NotebookDocument, deleted: DeletedCells, pageId: string) {
+  constructor(document: NotebookDocument, deleted: DeletedCells, pageId: string, steps: Steps) {
     this.#document = document;
     this.#deleted = deleted;
     this.#pageId = pageId;
+    this.#steps = steps;
   }
 
   change(changes: readonly PersonChange[], originalOf: OriginalOf): void {
     const operations = operationsFor(changes, this.#document, this.#deleted, originalOf);
     if (operations.length === 0) return;
-    this.#undo = [...this.#undo, this.#apply(operations)].slice(-MOST_STEPS);
-    this.#redo = [];
+    this.#steps.undo = [...this.#steps.undo, this.#apply(operations)].slice(-MOST_STEPS);
+    this.#steps.redo = [];
   }
 
   /** Returns the cell to select. */
   undo(redo: boolean): string | null {
-    const [from, to] = redo ? [this.#redo, this.#undo] : [this.#undo, this.#redo];
+    const [from, to] = redo ? [this.#steps.redo, this.#steps.undo] : [this.#steps.undo, this.#steps.redo];
     const step = from.pop();
     if (!step) return null;
     const operations = this.#fitToNow(step);

@@ -3,7 +3,7 @@ import type { Handlers } from '../../protocol/calls.ts';
 import type { Page } from '../page.ts';
 import type { FolderWorkspace } from '../workspace/index.ts';
 import { Blobs } from './blobs.ts';
-import { Editors } from './editors.ts';
+import { Editors } from './editor.ts';
 import { type KernelMethod, kernelHandlers } from './kernel-handlers.ts';
 import { type NotebookMethod, notebookHandlers } from './notebook-handlers.ts';
 import { PageNotebooks } from './page-notebooks.ts';

@@ -13,7 +13,8 @@ export function kernelHandlers(notebooks: PageNotebooks, page: Page): Handlers<K
     installing = notebook.kernel.install(kernelId);
     const { progress, done } = await installing;
     await done.finally(progress.on((log) => page.send('install-progress', { log })));
-    await use(notebook, kernelId, page.id);
+    // The notebook may have been closed and let go of by now.
+    await notebooks.with(notebook.file.place.path, (present) => use(present, kernelId, page.id));
   };
   return {
     'kernel.action': ({ path, action }) =>

@@ -47,7 +47,13 @@ export function notebookHandlers(notebooks: PageNotebooks, { workspace, editors 
     'notebook.watch': ({ path, around }) => notebooks.watch(path, around),
     'notebook.unwatch': ({ path }) => notebooks.unwatch(path),
     'notebook.type': (typed) => notebooks.with(typed.path, (notebook) => type(notebook, typed)),
-    'notebook.change': ({ path, changes }) => notebooks.with(path, (notebook) => change(notebook, changes)),
+    'notebook.change': ({ path, changes }) => {
+      // Cells may be pasted long after their notebook was closed.
+      const copied = new Set(changes.flatMap((each) => (each.kind === 'insert' && each.copyOf?.path) || []));
+      const closed = [...copied].filter((from) => !workspace.findOpen(from));
+      if (closed.length > 0) notebooks.delay(path, Promise.allSettled(closed.map((from) => workspace.open(from))));
+      return notebooks.with(path, (notebook) => change(notebook, changes));
+    },
     'notebook.undo': ({ path, redo }) => notebooks.with(path, (notebook) => undo(notebook, redo)),
     'notebook.save': ({ path }) => notebooks.with(path, (notebook) => notebook.save()),
     'notebook.upgrade': ({ path }) => notebooks.with(path, ({ file }) => file.upgrade()),

@@ -1,9 +1,8 @@
 import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { setFlagsFromString } from 'node:v8';
-import { runInNewContext } from 'node:vm';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { notebookText, tempFolder } from '../../../test/support/folder.ts';
+import { collectGarbage } from '../../../test/support/garbage.ts';
 import { openWorkspace } from '../../../test/support/workspace.ts';
 
 const N = 'n.ipynb';
@@ -92,8 +91,6 @@ test('one result is sent with no wait, and a flood in few patches that repeat no
 });
 
 test('the server lets go of an image once it is no longer an output', async () => {
-  setFlagsFromString('--expose-gc');
-  const collectGarbage = runInNewContext('gc');
   const { page, document, get } = await showing({ a: '' });
   const urls = [];
   for (let frame = 0; frame < 12; frame++) {

@@ -1,7 +1,7 @@
 import type { Page } from '../page.ts';
 import type { FolderNotebook } from '../workspace/folder-notebook.ts';
 import type { FolderWorkspace } from '../workspace/index.ts';
-import type { Editors } from './editors.ts';
+import type { Editors } from './editor.ts';
 import { Feed } from './feed.ts';
 import type { Typist } from './typing.ts';
 import type { Views } from './views.ts';
@@ -30,11 +30,14 @@ export class PageNotebooks implements Typist {
     this.#shared = shared;
     const subscriptions = [
       shared.workspace.notices.on((text) => page.send('toast', { text })),
-      shared.workspace.removed.on((removal) => {
-        const notebook = this.#feeds.get(removal.path)?.notebook;
-        if (notebook && removal.to) this.#renamed.set(removal.path, notebook);
-        this.#stop(removal.path);
-        page.send('notebook-removed', removal);
+      shared.workspace.removed.on(({ path, to }) => {
+        const notebook = this.#feeds.get(path)?.notebook;
+        if (notebook && to) this.#renamed.set(path, notebook);
+        this.#stop(path);
+        page.send('notebook-removed', { path, to });
+      }),
+      shared.workspace.released.on(({ document }) => {
+        for (const [path, notebook] of this.#renamed) if (notebook.document === document) this.#renamed.delete(path);
       }),
       shared.workspace.opened.on(({ path }) => this.#renamed.delete(path)),
     ];
@@ -50,7 +53,16 @@ export class PageNotebooks implements Typist {
     const opening = this.#opening.get(path);
     if (opening) return opening.then(work);
     const notebook = this.#feeds.get(path)?.notebook ?? this.#renamed.get(path);
-    return notebook ? work(notebook) : this.#open(path).then(work);
+    return notebook ? work(notebook) : this.#queueBehind(path, this.#shared.workspace.open(path)).then(work);
+  }
+
+  /** Has all further work on the notebook wait for `first`. */
+  delay(path: string, first: Promise<unknown>): void {
+    const both = Promise.all([this.with(path, (notebook) => notebook), first]);
+    this.#queueBehind(
+      path,
+      both.then(([notebook]) => notebook),
+    );
   }
 
   watch(path: string, around?: string): { path: string } | Promise<{ path: string }> {
@@ -73,9 +85,8 @@ export class PageNotebooks implements Typist {
     return this.#feeds.get(path);
   }
 
-  #open(path: string): Promise<FolderNotebook> {
-    const opening = this.#shared.workspace.open(path);
-    const forget = () => this.#opening.delete(path);
+  #queueBehind(path: string, opening: Promise<FolderNotebook>): Promise<FolderNotebook> {
+    const forget = () => this.#opening.get(path) === opening && this.#opening.delete(path);
     this.#opening.set(path, opening);
     opening.then(forget, forget);
     return opening;

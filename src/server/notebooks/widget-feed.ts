@@ -9,18 +9,19 @@ import {
 } from '../../core/widgets/state.ts';
 import type { NotebookKernel } from '../../kernels/index.ts';
 import type { LiveWidgets } from '../../kernels/widgets/live-widgets.ts';
-import type { Events } from '../../protocol/events.ts';
+import type { Page } from '../page.ts';
 
 const BATCH_MS = 25;
-
-type Send = (news: Omit<Events['widget'], 'viewId'>) => void;
+/** Updates wait for a page that is behind, since they join. Other events don't, so only this many wait. */
+const MOST_WAITING = 1000;
 
 /** Keeps one view of one widget up to date. The view hears of, and can speak to, only the models that it shows. */
 export class WidgetFeed {
   readonly #kernel: NotebookKernel;
   readonly #widgets: LiveWidgets;
   readonly #rootId: string;
-  readonly #send: Send;
+  readonly #page: Page;
+  readonly #viewId: string;
   readonly #known = new Set<string>();
   readonly #subscriptions: readonly Unsubscribe[];
   #waiting: WidgetEvent[] = [];
@@ -29,16 +30,17 @@ export class WidgetFeed {
   #pauseMs = BATCH_MS;
   #timer: NodeJS.Timeout | undefined;
 
-  constructor(kernel: NotebookKernel, widgets: LiveWidgets, rootId: string, send: Send) {
+  constructor(kernel: NotebookKernel, widgets: LiveWidgets, rootId: string, page: Page, viewId: string) {
     this.#kernel = kernel;
     this.#widgets = widgets;
     this.#rootId = rootId;
-    this.#send = send;
+    this.#page = page;
+    this.#viewId = viewId;
     this.#subscriptions = [
       widgets.changed.on((event) => this.#follow(event)),
       kernel.cleared.on(() => {
         this.stop();
-        send({ events: [], gone: true });
+        page.send('widget', { viewId, events: [], gone: true });
       }),
     ];
   }
@@ -89,8 +91,13 @@ export class WidgetFeed {
       // Joining would carry a later update ahead of this.
       if (event.method !== 'update') this.#joinable.clear();
       this.#waiting.push(event);
-      this.#timer ??= setTimeout(() => this.#flush(), this.#pauseMs);
+      this.#timer ??= setTimeout(() => this.#flushUnlessBehind(), this.#pauseMs);
     }
+  }
+
+  #flushUnlessBehind(): void {
+    if (this.#page.isBehind && this.#waiting.length < MOST_WAITING) this.#timer?.refresh();
+    else this.#flush();
   }
 
   #flush(): void {
@@ -99,7 +106,7 @@ export class WidgetFeed {
     this.#joinable.clear();
     if (this.#waiting.length === 0) return;
     const startedAt = performance.now();
-    this.#send({ events: this.#waiting.splice(0) });
+    this.#page.send('widget', { viewId: this.#viewId, events: this.#waiting.splice(0) });
     // An Output widget's text travels whole each time, so the longer it grows, the less often it goes.
     this.#pauseMs = Math.max(BATCH_MS, 30 * (performance.now() - startedAt));
   }

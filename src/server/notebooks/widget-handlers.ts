@@ -19,7 +19,7 @@ export function widgetHandlers(page: Page, notebooks: PageNotebooks): Handlers<W
   const watch = ({ kernel, document }: FolderNotebook, viewId: string, modelId: string): WidgetSnapshot => {
     const { widgets } = kernel;
     if (widgets?.models.has(modelId) && notebooks.connected) {
-      const feed = new WidgetFeed(kernel, widgets, modelId, (news) => page.send('widget', { viewId, ...news }));
+      const feed = new WidgetFeed(kernel, widgets, modelId, page, viewId);
       feeds.set(viewId, feed);
       return { status: 'live', events: feed.start() };
     }

@@ -1,6 +1,7 @@
 import type { WebSocket } from 'ws';
 import { z } from 'zod';
 import { asSaysoError, SaysoError } from '../../core/errors.ts';
+import { MEGABYTE, NOTEBOOK_BYTES } from '../../core/limits.ts';
 import { Signal } from '../../core/signal.ts';
 import { callParams, type Handlers, type Method } from '../../protocol/calls.ts';
 import { CLOSE_UNAUTHORIZED, type ServerMessage } from '../../protocol/events.ts';
@@ -8,6 +9,7 @@ import type { PageCredentials } from '../auth/page-credentials.ts';
 import type { Page } from '../page.ts';
 
 const HELLO_MS = 30_000;
+const BEHIND_BYTES = MEGABYTE;
 /** The browser's own word for a tab that is closed or reloaded. */
 const GOING_AWAY = 1001;
 
@@ -19,7 +21,11 @@ export type Welcome = (page: Page, wasClosed: () => boolean) => Handlers<Method>
 
 /** Speaks the page protocol on one socket. Nothing is sent or done until the person's credential has come. */
 export function servePage(socket: WebSocket, credentials: PageCredentials, welcome: Welcome): void {
-  const send = (message: ServerMessage): void => socket.send(JSON.stringify(message));
+  const send = (message: ServerMessage): void => {
+    // Not all can wait. A page that wakes up connects again, and gets everything afresh.
+    if (socket.bufferedAmount > NOTEBOOK_BYTES) socket.terminate();
+    else socket.send(JSON.stringify(message));
+  };
   const disconnected = new Signal();
   const timer = setTimeout(() => socket.close(), HELLO_MS);
   let handlers: Handlers<Method> | undefined;
@@ -33,18 +39,25 @@ export function servePage(socket: WebSocket, credentials: PageCredentials, welco
         return;
       }
       clearTimeout(timer);
-      handlers = welcome({ id: pageId, send: (event, data) => send({ event, data }), disconnected }, () => closed);
+      const page: Page = {
+        id: pageId,
+        send: (event, data) => send({ event, data }),
+        get isBehind() {
+          return socket.bufferedAmount > BEHIND_BYTES;
+        },
+        disconnected,
+      };
+      handlers = welcome(page, () => closed);
     } else if (leaving.safeParse(message).success) {
       closed = true;
     } else {
       const { id, method, params } = call.parse(message);
-      dispatch(handlers, method, params).then(
-        (result) => send({ id, result }),
-        (error: unknown) => {
+      dispatch(handlers, method, params)
+        .then((result) => send({ id, result }))
+        .catch((error: unknown) => {
           const { code, message } = asSaysoError(error);
           send({ id, error: { code, message } });
-        },
-      );
+        });
     }
   };
 

@@ -5,6 +5,7 @@ import { z } from 'zod';
 import { messageOf } from '../../core/errors.ts';
 import { type JsonObject, objectOrEmpty } from '../../core/json.ts';
 import { errorCode } from '../../system/errors.ts';
+import { flushSoon } from './flush.ts';
 import { withReserve } from './reserve.ts';
 
 // Node ignores this signal, so that a write past `ulimit -f` fails as on a full disk. write-file-atomic undoes that.
@@ -48,6 +49,7 @@ export function writeStored(path: string, text: string): void {
     mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
     writeFileAtomic.sync(path, text, { mode: 0o600, fsync: false });
   });
+  flushSoon(path, { newName: true });
 }
 
 export function checkVersion(stored: unknown, version: number): Header {

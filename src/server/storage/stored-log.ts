@@ -1,6 +1,7 @@
 import { appendFileSync, closeSync, constants, openSync, rmSync } from 'node:fs';
 import { z } from 'zod';
 import { errorCode } from '../../system/errors.ts';
+import { flushSoon } from './flush.ts';
 import { withReserve } from './reserve.ts';
 import { checkVersion, type Header, readStored, writeStored } from './stored-file.ts';
 
@@ -43,6 +44,7 @@ export class StoredLog<Line> {
     this.#room = 0;
     const text = lines.map(toLine).join('');
     if (text.length >= room || !withReserve(() => this.#append(text))) return false;
+    flushSoon(this.#path, { newName: false });
     this.#room = room - text.length;
     return true;
   }
@@ -58,6 +60,7 @@ export class StoredLog<Line> {
   remove(): void {
     this.#room = 0;
     rmSync(this.#path, { force: true });
+    flushSoon(this.#path, { newName: true });
   }
 
   /** False if the file is gone. */

@@ -28,6 +28,15 @@ export function stampOf(absolute: string): Stamp | null {
   }
 }
 
+/** A link counts, also a broken one. */
+export function entryExists(absolute: string): boolean {
+  try {
+    return Boolean(lstatSync(absolute));
+  } catch {
+    return false;
+  }
+}
+
 /** Whether the file was written, made or moved at `time` or later. */
 export function changedSince(absolute: string, time: number): boolean {
   return (statSync(absolute, { throwIfNoEntry: false })?.ctimeMs ?? time) >= time - CLOCK_SLACK_MS;

@@ -5,7 +5,7 @@ import type { Runner } from '../../core/running/types.ts';
 import type { OpenNotebook } from '../../core/workspace.ts';
 import type { Kernels, NotebookKernel } from '../../kernels/index.ts';
 import { createRunner } from '../runner.ts';
-import { IdleKernel } from './idle-kernel.ts';
+import { hasProcess, IdleKernel } from './idle-kernel.ts';
 import type { Folder, Place } from './paths.ts';
 import { RememberedLevels } from './protections.ts';
 import { readAndRecover } from './reading.ts';
@@ -55,6 +55,11 @@ export async function loadNotebook(
     keepOriginal: (original) => trash.keepCopy(original),
   });
   return { parts: { document, kernel, runner, consent, file, idleKernel: new IdleKernel(kernel, runner) }, keptBoth };
+}
+
+/** A page shows it, or it has something that loading it again would not bring back. */
+export function isInUse({ idleKernel, kernel, runner, file }: NotebookParts): boolean {
+  return idleKernel.watched || hasProcess(kernel) || runner.runs.length > 0 || !file.isAtRest;
 }
 
 export function notebookAt(path: string, parts: NotebookParts): FolderNotebook {

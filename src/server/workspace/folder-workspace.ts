@@ -10,6 +10,7 @@ import { Signal } from '../../core/signal.ts';
 import type { Listing, ListOptions, Workspace, WorkspaceEntry } from '../../core/workspace.ts';
 import type { Kernels } from '../../kernels/index.ts';
 import { isWithin } from '../../system/real-path.ts';
+import { entryExists } from './disk.ts';
 import type { FolderNotebook } from './folder-notebook.ts';
 import { HiddenFiles } from './hidden.ts';
 import { type Found, findNotebooks, walk } from './listing.ts';
@@ -17,8 +18,13 @@ import { freePlace, freePlaceLike, makeDirectoryFor, refusal, writeNewFile } fro
 import { OpenNotebooks } from './open-notebooks.ts';
 import { Folder, type Place } from './paths.ts';
 import { copyProtection, protectionAt, setProtectionAside } from './protections.ts';
-import { NotebookRecords } from './records.ts';
+import { copyRecords } from './records.ts';
 import { copyTree, Trash } from './trash.ts';
+
+/** `rest` is what follows the place's own path. */
+function inside({ path, absolute }: Place, rest: string): Place {
+  return { path: path + rest, absolute: join(absolute, rest) };
+}
 
 /** The folder on disk that Sayso serves, and the notebooks that are open in it. */
 export class FolderWorkspace implements Workspace {
@@ -31,6 +37,7 @@ export class FolderWorkspace implements Workspace {
   /** Also fires after a rename, with a new object that has the same document, kernel and runner. */
   readonly opened: OpenNotebooks['opened'];
   readonly removed: OpenNotebooks['removed'];
+  readonly released: OpenNotebooks['released'];
   /** Sentences for the person. */
   readonly notices: OpenNotebooks['notices'];
   readonly #kernels: Kernels;
@@ -48,7 +55,12 @@ export class FolderWorkspace implements Workspace {
     this.#hidden = new HiddenFiles(this.folder.home, (path) => this.findOpen(path) !== undefined);
     this.opened = this.#notebooks.opened;
     this.removed = this.#notebooks.removed;
+    this.released = this.#notebooks.released;
     this.notices = this.#notebooks.notices;
+  }
+
+  get allOpen(): readonly FolderNotebook[] {
+    return this.#notebooks.all;
   }
 
   async open(path: string): Promise<FolderNotebook> {
@@ -99,6 +111,7 @@ export class FolderWorkspace implements Workspace {
       } catch (error) {
         throw refusal(from.path, `moved to ${target.path}`, error);
       }
+      for (const rest of this.#closed(moving, from)) this.#notebooks.noteGone(inside(from, rest), inside(target, rest));
       for (const notebook of notebooks) this.#notebooks.move(notebook, this.folder.locate(renamed(notebook.path)));
       this.moved.emit({ path: from.path, to: target.path });
       return target.path;
@@ -123,13 +136,14 @@ export class FolderWorkspace implements Workspace {
   async delete(path: string): Promise<string> {
     const place = this.#existing(path);
     await Promise.allSettled(this.#notebooks.within(place).map((notebook) => notebook.save()));
-    const inside = await this.#notebooksIn(place);
+    const going = await this.#notebooksIn(place);
     return this.#withFilesAtRest(place, async (notebooks) => {
       const trashId = await this.trash.take(place).catch((error) => {
         throw refusal(place.path, 'deleted', error);
       });
+      for (const rest of this.#closed(going, place)) this.#notebooks.noteGone(inside(place, rest));
       await Promise.all(notebooks.map((notebook) => this.#notebooks.remove(notebook)));
-      this.#copyRecords(inside, place, this.#inTrash(trashId));
+      this.#copyRecords(going, place, this.#inTrash(trashId));
       return trashId;
     });
   }
@@ -137,6 +151,11 @@ export class FolderWorkspace implements Workspace {
   /** Brings back what the last Sayso had not saved when it ended. */
   recover(): Promise<void> {
     return this.#notebooks.recover();
+  }
+
+  /** Call it now and then, with the paths of the notebooks that must stay open although they may look unused. */
+  releaseUnused(wanted: readonly string[]): Promise<void> {
+    return this.#notebooks.releaseUnused(wanted);
   }
 
   /** Saves the notebook in a new file beside its own, and goes on there. */
@@ -184,13 +203,13 @@ export class FolderWorkspace implements Workspace {
     return (await findNotebooks(this.folder, path)).map(({ entry }) => entry.path.slice(path.length));
   }
 
+  #closed(notebooks: readonly string[], place: Place): string[] {
+    return notebooks.filter((rest) => !this.findOpen(place.path + rest));
+  }
+
   /** Among them is the note of an agent's code that no one has allowed, which must hold for a copy too. */
   #copyRecords(notebooks: readonly string[], from: Place, to: Place): void {
-    const records = (at: string) => new NotebookRecords(this.folder.home, at);
-    for (const rest of notebooks) {
-      records(from.path + rest).copyTo(records(to.path + rest));
-      copyProtection(join(from.absolute, rest), join(to.absolute, rest));
-    }
+    for (const rest of notebooks) copyRecords(this.folder.home, inside(from, rest), inside(to, rest));
   }
 
   /** Where records wait for a restore. No file in the folder has such a path, so a new notebook can't disturb them. */
@@ -200,12 +219,8 @@ export class FolderWorkspace implements Workspace {
 
   #existing(path: string): Place {
     const place = this.folder.locateEntry(path);
-    try {
-      lstatSync(place.absolute);
-    } catch {
-      throw new SaysoError('NOTEBOOK_NOT_FOUND', `There is nothing at ${place.path}.`, { path });
-    }
-    return place;
+    if (entryExists(place.absolute)) return place;
+    throw new SaysoError('NOTEBOOK_NOT_FOUND', `There is nothing at ${place.path}.`, { path });
   }
 
   #renameTarget(from: Place, to: string): Place {

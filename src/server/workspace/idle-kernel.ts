@@ -7,6 +7,10 @@ const UNWATCHED_MS = 10_000;
 /** A kernel's start takes a core, which the page needs more until it has drawn its first cells. */
 const WARM_AFTER_MS = 300;
 
+export function hasProcess({ info }: NotebookKernel): boolean {
+  return info.status !== 'off' && info.status !== 'dead';
+}
+
 /** Warms a kernel while a page shows its notebook, and ends it afterwards unless it has run something. */
 export class IdleKernel {
   readonly #kernel: NotebookKernel;
@@ -29,6 +33,10 @@ export class IdleKernel {
     });
   }
 
+  get watched(): boolean {
+    return this.#watchers > 0;
+  }
+
   watch(): Unsubscribe {
     if (this.#watchers++ === 0) this.#warming = setTimeout(() => this.#kernel.warm(), WARM_AFTER_MS).unref();
     this.#endIfUnwanted();
@@ -40,8 +48,7 @@ export class IdleKernel {
 
   #endIfUnwanted(): void {
     clearTimeout(this.#timer);
-    const { status } = this.#kernel.info;
-    if (this.#watchers > 0 || this.#holdsWork || status === 'off' || status === 'dead') return;
+    if (this.#watchers > 0 || this.#holdsWork || !hasProcess(this.#kernel)) return;
     this.#timer = setTimeout(() => {
       if (this.#runner.runs.length === 0) void this.#kernel.shutdown();
     }, UNWATCHED_MS).unref();

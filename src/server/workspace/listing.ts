@@ -5,7 +5,7 @@ import { SaysoError } from '../../core/errors.ts';
 import { invalidPath, isNotebookName } from '../../core/paths.ts';
 import type { WorkspaceEntry } from '../../core/workspace.ts';
 import { errorCode } from '../../system/errors.ts';
-import { causeOf } from './disk.ts';
+import { causeOf, type Stamp, stampOf } from './disk.ts';
 import type { Folder, Place } from './paths.ts';
 
 /** They hold thousands of files, and none of the person's own. */
@@ -64,6 +64,11 @@ export async function findNotebooks(folder: Folder, directory = ''): Promise<Fou
   for await (const found of walk(folder, folder.locate(directory), { recursive: true, notebooksOnly: true }))
     all.push(found);
   return all;
+}
+
+/** Where the file that had this stamp is now. */
+export function withStamp(found: readonly Found[], stamp: Stamp | null): Place | undefined {
+  return found.find(({ target }) => stampOf(target.absolute) === stamp)?.target;
 }
 
 /** Nothing for a link that is broken or leads out, or for a file that has just gone. */

@@ -24,15 +24,6 @@ export function freePlace(folder: Folder, path: string): Place {
   throw pathExists(place.path);
 }
 
-/** A link counts, also a broken one. */
-export function entryExists(absolute: string): boolean {
-  try {
-    return Boolean(lstatSync(absolute));
-  } catch {
-    return false;
-  }
-}
-
 /** `path` if it is free, else the first that is of "name<mark>1.ext", "name<mark>2.ext" and so on. */
 export function freePlaceLike(folder: Folder, path: string, mark: string): Place {
   const [, stem, extension] = /^(.+?)((?:\.tar)?(?:\.[^.\s]+)?)$/s.exec(posix.basename(path)) ?? [];

@@ -4,27 +4,33 @@ import { messageOf, notebookNotFound, SaysoError } from '../../core/errors.ts';
 import { isNotebookName } from '../../core/paths.ts';
 import { Signal } from '../../core/signal.ts';
 import { counted } from '../../core/text.ts';
+import type { Removal } from '../../core/workspace.ts';
 import type { Kernels } from '../../kernels/index.ts';
 import { type Stamp, stampOf } from './disk.ts';
-import { type FolderNotebook, loadNotebook, type NotebookParts, notebookAt } from './folder-notebook.ts';
+import { type FolderNotebook, isInUse, loadNotebook, type NotebookParts, notebookAt } from './folder-notebook.ts';
 import { journalledPaths } from './journal.ts';
-import { findNotebooks } from './listing.ts';
+import { findNotebooks, withStamp } from './listing.ts';
 import type { Folder, Place } from './paths.ts';
+import { ReleasedNotebooks } from './released.ts';
 import { Rescue } from './rescue.ts';
 import type { Trash } from './trash.ts';
 
-/** The notebooks that are open, by path, from their loading until their file is gone. */
+/** The notebooks that are open, by path, from their loading until nothing needs them or their file is gone. */
 export class OpenNotebooks {
   readonly opened = new Signal<FolderNotebook>();
-  readonly removed = new Signal<{ readonly path: string; readonly to?: string }>();
+  readonly removed = new Signal<Removal>();
+  readonly released = new Signal<FolderNotebook>();
   readonly notices = new Signal<string>();
   readonly #folder: Folder;
   readonly #kernels: Kernels;
   readonly #trash: Trash;
   readonly #rescue: Rescue;
+  readonly #released: ReleasedNotebooks;
   readonly #open = new Map<string, FolderNotebook>();
   readonly #loading = new Map<string, Promise<FolderNotebook>>();
   readonly #tracing = new Set<Promise<void>>();
+  /** The paths of those that were in use at the last `releaseUnused`, or have been asked for since. */
+  readonly #used = new Set<string>();
   #closing = false;
 
   constructor(folder: Folder, kernels: Kernels, trash: Trash) {
@@ -32,6 +38,11 @@ export class OpenNotebooks {
     this.#kernels = kernels;
     this.#trash = trash;
     this.#rescue = new Rescue(folder, trash, (notice) => this.#tell(notice));
+    this.#released = new ReleasedNotebooks(folder, (removal) => this.removed.emit(removal));
+  }
+
+  get all(): FolderNotebook[] {
+    return [...this.#open.values()];
   }
 
   find(path: string): FolderNotebook | undefined {
@@ -40,12 +51,13 @@ export class OpenNotebooks {
 
   /** Those at this place or, for a directory, anywhere in it. */
   within({ path }: Place): FolderNotebook[] {
-    return [...this.#open.values()].filter((notebook) => `${notebook.path}/`.startsWith(`${path}/`));
+    return this.all.filter((notebook) => `${notebook.path}/`.startsWith(`${path}/`));
   }
 
   /** The notebook as it is now, with any change on disk merged in. */
   async open(place: Place): Promise<FolderNotebook> {
     const file = this.#open.get(place.path)?.file;
+    if (file) this.#used.add(place.path);
     if (file?.behind) {
       await file.catchUp();
       await Promise.all(this.#tracing);
@@ -66,6 +78,20 @@ export class OpenNotebooks {
   async remove(notebook: FolderNotebook): Promise<void> {
     this.#forget(notebook);
     await this.#end(notebook);
+  }
+
+  /** For a notebook that is not open, and that the person has moved or deleted. */
+  noteGone(from: Place, to?: Place): void {
+    this.#released.noteGone(from, to);
+  }
+
+  /** Lets go of each notebook that nothing has used since before the last call. */
+  async releaseUnused(wanted: readonly string[]): Promise<void> {
+    for (const notebook of this.all) {
+      if (wanted.includes(notebook.path) || isInUse(notebook)) this.#used.add(notebook.path);
+      else if (!this.#used.delete(notebook.path)) this.#release(notebook);
+    }
+    await this.#released.trace((path) => this.#open.has(path));
   }
 
   async recover(): Promise<void> {
@@ -89,7 +115,7 @@ export class OpenNotebooks {
     this.#closing = true;
     await Promise.allSettled(this.#loading.values());
     for (const { runner } of this.#open.values()) runner.dispose();
-    await Promise.allSettled([...this.#open.values()].map((notebook) => notebook.save()));
+    await Promise.allSettled(this.all.map((notebook) => notebook.save()));
     // A save can find that its file was moved or deleted.
     await Promise.all(this.#tracing);
     for (const notebook of this.#open.values()) {
@@ -120,8 +146,19 @@ export class OpenNotebooks {
   #add(path: string, parts: NotebookParts): FolderNotebook {
     const notebook = notebookAt(path, parts);
     this.#open.set(path, notebook);
+    this.#used.add(path);
+    this.#released.delete(path);
     this.opened.emit(notebook);
     return notebook;
+  }
+
+  #release(notebook: FolderNotebook): void {
+    const { path, runner, file } = notebook;
+    this.#open.delete(path);
+    file.release();
+    runner.dispose();
+    this.#released.add(file.place);
+    this.released.emit(notebook);
   }
 
   #forget({ path, file }: FolderNotebook, to?: string): void {
@@ -136,7 +173,7 @@ export class OpenNotebooks {
   }
 
   #follow({ file }: NotebookParts): void {
-    const current = () => [...this.#open.values()].find((notebook) => notebook.file === file);
+    const current = () => this.all.find((notebook) => notebook.file === file);
     file.keptBoth.on((count) => this.notices.emit(keptBothNotice(current()?.path, count)));
     file.vanished.on((stamp) => {
       const notebook = current();
@@ -151,9 +188,9 @@ export class OpenNotebooks {
   /** Finds out whether a file that left its path was moved within the folder, or deleted. */
   async #trace(notebook: FolderNotebook, stamp: Stamp): Promise<void> {
     const all = await findNotebooks(this.#folder).catch(() => []);
-    const back = all.find(({ target }) => target.path === notebook.path)?.target;
-    if (back) return notebook.file.moveTo(back);
-    const place = all.find(({ target }) => stampOf(target.absolute) === stamp)?.target;
+    const { file } = notebook;
+    if (stampOf(file.place.absolute) !== null) return file.moveTo(file.place);
+    const place = withStamp(all, stamp);
     if (place && !this.#open.has(place.path) && !this.#loading.has(place.path)) return this.move(notebook, place);
 
     this.#forget(notebook, place?.path);

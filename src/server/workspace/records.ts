@@ -1,5 +1,4 @@
 import { join } from 'node:path';
-import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
 import { sameJson } from '../../core/json.ts';
 import type { KnownCell } from '../../core/notebook/ipynb/ids.ts';
@@ -8,6 +7,8 @@ import { hashSource } from '../../core/text.ts';
 import type { OwnPick } from '../../kernels/index.ts';
 import { StoredFile, type StoredFormat } from '../storage/stored-file.ts';
 import { StoredLog } from '../storage/stored-log.ts';
+import type { Place } from './paths.ts';
+import { copyProtection } from './protections.ts';
 
 export const knownCells = z.array(z.object({ id: z.string(), sketch: z.string() }));
 
@@ -66,7 +67,7 @@ export class NotebookRecords {
   copyKernelTo(other: NotebookRecords): void {
     try {
       const pick = this.readKernel();
-      if (pick && !isDeepStrictEqual(pick, other.readKernel())) other.writeKernel(pick);
+      if (pick && !sameJson(pick, other.readKernel())) other.writeKernel(pick);
     } catch {}
   }
 
@@ -83,12 +84,14 @@ export class NotebookRecords {
       this.#ids.write({ cells });
     } catch {}
   }
+}
 
-  /** These stay as well, since `git checkout` can bring the file back to its old path. */
-  copyTo(other: NotebookRecords): void {
-    other.writeConsent(this.readConsent());
-    this.copyKernelTo(other);
-    const ids = this.readIds();
-    if (ids.length > 0) other.writeIds(ids);
-  }
+/** The originals stay, since `git checkout` can bring the file back to its old path. */
+export function copyRecords(home: string, from: Place, to: Place): void {
+  const [original, copy] = [new NotebookRecords(home, from.path), new NotebookRecords(home, to.path)];
+  copy.writeConsent(original.readConsent());
+  copyProtection(from.absolute, to.absolute);
+  original.copyKernelTo(copy);
+  const ids = original.readIds();
+  if (ids.length > 0) copy.writeIds(ids);
 }

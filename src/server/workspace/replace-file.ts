@@ -8,6 +8,7 @@ import { MEGABYTE, tooLarge } from '../../core/limits.ts';
 import { hashSource, newId } from '../../core/text.ts';
 import { windows } from '../../system/environment.ts';
 import { errorCode } from '../../system/errors.ts';
+import { flush } from '../storage/flush.ts';
 import { type Stamp, stampFrom, stampOf } from './disk.ts';
 
 const HOLDING = constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK;
@@ -81,6 +82,8 @@ async function putInPlace(draft: string, stamp: Stamp, absolute: string, replaci
     replacing.announce?.(stamp);
     if (stampOf(absolute) !== replacing.expected) return null;
     renameSync(draft, absolute);
+    // Until then a power cut would bring the old file back.
+    await flush(dirname(absolute));
     return stamp;
   } catch (error) {
     if (errorCode(error) === 'ENOENT') return null;

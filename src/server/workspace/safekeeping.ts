@@ -5,6 +5,7 @@ import type { NotebookFile } from '../../core/notebook/ipynb/codec.ts';
 import { type KnownCell, knownCell } from '../../core/notebook/ipynb/ids.ts';
 import type { Operation } from '../../core/notebook/operations.ts';
 import type { Consent, ConsentChange } from '../../core/running/consent.ts';
+import { flushStored } from '../storage/flush.ts';
 import { causeOf, type Stamp } from './disk.ts';
 import { Journal, removeJournal } from './journal.ts';
 import type { Place } from './paths.ts';
@@ -82,10 +83,11 @@ export class Safekeeping {
   }
 
   /** Must succeed before `notebook` is written to any file. */
-  beforeWriting(notebook: Notebook): void {
+  async beforeWriting(notebook: Notebook): Promise<void> {
     this.#storeConsent();
     const saved = new Set(this.#saved.notebook.cells);
     this.travellingCode.record(notebook.cells.filter((cell) => !saved.has(cell)));
+    await flushStored();
   }
 
   /** The file is about to hold `notebook`, and to have this stamp. */

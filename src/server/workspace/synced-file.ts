@@ -48,6 +48,7 @@ export class SyncedFile {
   #problem: string | null = null;
   #queue: Promise<unknown> = Promise.resolve();
   #unwatch: Unsubscribe | undefined;
+  #released = false;
 
   /** `recovered` says that the document has changes from a journal. */
   constructor(place: Place, reading: Reading, recovered: boolean, parts: SyncedParts) {
@@ -87,6 +88,15 @@ export class SyncedFile {
   /** The file has changed since it was last read or written. */
   get behind(): boolean {
     return stampOf(this.#place.absolute) !== (this.#unreadable ?? this.#disk).stamp;
+  }
+
+  /** Neither side has anything that the other lacks. */
+  get isAtRest(): boolean {
+    return this.#unwatch !== undefined && !this.dirty && this.#problem === null && this.isJournalled && !this.behind;
+  }
+
+  get place(): Place {
+    return this.#place;
   }
 
   /** What Sayso keeps about the file at its present path. */
@@ -130,9 +140,9 @@ export class SyncedFile {
   }
 
   /** Writes the notebook as it is now to a new file. */
-  writeCopy(place: Place): Promise<void> {
+  async writeCopy(place: Place): Promise<void> {
     const { notebook } = this.#parts.document;
-    this.#safekeeping.beforeWriting(notebook);
+    await this.#safekeeping.beforeWriting(notebook);
     return writeNewFile(place, this.#disk.file.encode(notebook));
   }
 
@@ -155,6 +165,12 @@ export class SyncedFile {
     this.#timer.cancel();
   }
 
+  /** Stops for good. Should anything still hold the document, its change fails, and doesn't vanish. */
+  release(): void {
+    this.stop();
+    this.#released = true;
+  }
+
   /** For a notebook that is gone, once its unsaved changes are safe elsewhere. */
   dropJournal(): void {
     this.#safekeeping.dropJournal();
@@ -162,6 +178,7 @@ export class SyncedFile {
 
   /** The person's change is never refused: their page shows it as unsaved, and holds on to typing, until it is saved. */
   #keep({ kind }: Author, notebook: Notebook): void {
+    if (this.#released) throw new SaysoError('ABORTED', `${this.#place.path} was closed in the meantime. Try again.`);
     if (kind === 'agent') this.check();
     if (kind === 'agent' || kind === 'restore') this.#safekeeping.insistOn(notebook);
     else if (kind === 'person' || (kind === 'kernel' && this.#unwatch)) this.#safekeeping.keep(notebook);
@@ -279,9 +296,9 @@ export class SyncedFile {
     if (isOld && !upgrading) return true;
 
     const { absolute } = this.#place;
-    this.#safekeeping.beforeWriting(notebook);
     // After a kill, the journal is also what says that a draft may be left.
     this.#safekeeping.keep(notebook);
+    await this.#safekeeping.beforeWriting(notebook);
     const announce = (stamp: Stamp): void => this.#safekeeping.announceSave(stamp, notebook);
     const stamp = await replaceFile(absolute, pieces, { expected, announce, limit: NOTEBOOK_BYTES });
     if (stamp === null) return false;

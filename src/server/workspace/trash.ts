@@ -5,7 +5,7 @@ import { SaysoError } from '../../core/errors.ts';
 import type { Trashed } from '../../protocol/workspace.ts';
 import { errorCode } from '../../system/errors.ts';
 import { StoredFile, type StoredFormat } from '../storage/stored-file.ts';
-import { entryExists } from './new-files.ts';
+import { entryExists } from './disk.ts';
 import type { Place } from './paths.ts';
 
 const ORIGIN: StoredFormat<Omit<Trashed, 'id'>> = {
