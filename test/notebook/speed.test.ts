@@ -4,12 +4,28 @@ import { readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { root } from '../../scripts/tools.js';
-import { manyCells, openNotebook } from './support.ts';
+import { manyCells, markdown, openNotebook, scrollTo } from './support.ts';
 
 test('the page needs under 850 KB of script before a cell can be typed in', () => {
   const page = join(root, 'dist/page');
   const scripts = readFileSync(join(page, 'index.html'), 'utf8').match(/assets\/[^"]+\.js/g);
   expect(scripts.reduce((sum, path) => sum + statSync(join(page, path)).size, 0)).toBeLessThan(850_000);
+});
+
+test('of 3,000 paragraphs only those near the view are typeset, and an export has them all', async () => {
+  const paragraphs = Array.from({ length: 3000 }, (_, i) => `Paragraph ${i} has $\\R_{${i}}$.`);
+  const source = [String.raw`$\newcommand{\R}{Q}$`, ...paragraphs].join('\n\n');
+  const { page, cell, press } = await openNotebook({ m: markdown(source) });
+  const formulas = cell('m').locator('.katex-html');
+  await formulas.getByText('0', { exact: true }).waitFor();
+  await expect.poll(() => scrollTo(page, 1e9).then(() => formulas.last().textContent())).toMatch(/^Q2999/);
+  expect(await formulas.count()).toBeLessThan(500);
+
+  await press('Mod+k');
+  await page.getByRole('combobox').fill('Export as HTML');
+  const download = page.waitForEvent('download');
+  await page.getByRole('option', { name: 'Export as HTML' }).click();
+  expect(readFileSync(await (await download).path(), 'utf8').match(/class="katex"/g)).toHaveLength(3001);
 });
 
 const FLOOD = `import os, time

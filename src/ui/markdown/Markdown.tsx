@@ -48,6 +48,9 @@ export function Markdown({ source, byAgent = false, preamble = '', resolveImage,
   return <Enclosure kind="markdown" fill={fill} onLink={onLink} />;
 }
 
+/** A leap brings many parts near at once, and each gets a frame to itself. */
+let lastTurn = Promise.resolve();
+
 /** Until then the box holds the text as it was written, for the browser's search and for screen readers. */
 function drawnWhenNear(written: string, draw: (box: HTMLElement) => void): HTMLElement {
   const box = document.createElement('sayso-part');
@@ -59,7 +62,10 @@ function drawnWhenNear(written: string, draw: (box: HTMLElement) => void): HTMLE
   box.addEventListener('contentvisibilityautostatechange', function drawOnce(event) {
     if ((event as ContentVisibilityAutoStateChangeEvent).skipped) return;
     box.removeEventListener(event.type, drawOnce);
-    draw(box);
+    lastTurn = lastTurn
+      .then(() => new Promise(requestAnimationFrame))
+      .then(() => draw(box))
+      .catch(reportError);
   });
   return box;
 }
