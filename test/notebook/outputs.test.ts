@@ -4,6 +4,7 @@ import { DOT, showing } from '../outputs/support.ts';
 import { seriousFindings } from '../support/axe.ts';
 import { manyCells, markdown, openNotebook } from './support.ts';
 
+const square = (side) => `<svg xmlns="http://www.w3.org/2000/svg" width="${side}" height="${side}"/>`;
 const expectImages = (cell, widths) =>
   expect.poll(() => cell.locator('img').evaluateAll((all) => all.map((each) => each.naturalWidth))).toEqual(widths);
 
@@ -11,11 +12,18 @@ test('each kind of saved output shows, and one that can’t says so', async () =
   const attachments = { 'my dot.png': { 'image/png': DOT } };
   const { page, cell } = await openNotebook(
     {
-      notes: markdown('![](attachment:my%20dot.png) ![](<img/a dot.png>) [on](#The-End)', { attachments }),
-      images: showing(
-        { 'image/png': DOT },
-        { 'image/svg+xml': '<svg xmlns="http://www.w3.org/2000/svg" width="7" height="7"/>' },
-      ),
+      notes: markdown('![$x$](attachment:my%20dot.png) ![](<img/a dot.png>) [on](#The-End)', { attachments }),
+      images: showing({ 'image/png': DOT }, { 'image/svg+xml': square(7) }),
+      low: {
+        source: 'pass',
+        outputs: [
+          {
+            output_type: 'display_data',
+            data: { 'image/svg+xml': square(80) },
+            metadata: { 'image/svg+xml': { height: 20 } },
+          },
+        ],
+      },
       rich: showing(
         {
           'text/html': `<table><tr><td>in a table</td>${'<td>wide</td>'.repeat(40)}</tr></table>`,
@@ -32,7 +40,9 @@ test('each kind of saved output shows, and one that can’t says so', async () =
     { files: { 'img/a dot.png': Buffer.from(DOT, 'base64') } },
   );
   await expectImages(cell('notes'), [1, 1]);
+  await cell('notes').getByAltText('$x$').waitFor();
   await expectImages(cell('images'), [1, 7]);
+  await expect.poll(() => cell('low').locator('img').boundingBox()).toMatchObject({ width: 20, height: 20 });
   const rich = cell('rich');
   await rich.getByRole('cell', { name: 'in a table' }).waitFor();
   await rich.locator('strong', { hasText: 'bold' }).waitFor();

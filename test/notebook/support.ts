@@ -6,12 +6,16 @@ import { startSayso } from '../support/sayso.ts';
 export const markdown = (source, fields = {}) => ({ cell_type: 'markdown', source, ...fields });
 
 /** Starts Sayso on one notebook of these cells, and opens it in the browser. */
-export async function openNotebook(cells, { files, ...options } = {}) {
-  const sayso = await startSayso({ files: { 'n.ipynb': notebookText(cells), ...files }, open: 'n.ipynb', ...options });
-  const page = await openPage(sayso.url);
+export async function openNotebook(cells, { name = 'n.ipynb', files, metadata, height = 900, ...options } = {}) {
+  const sayso = await startSayso({
+    files: { [name]: notebookText(cells, metadata), ...files },
+    open: name,
+    ...options,
+  });
+  const page = await openPage(sayso.url, { viewport: { width: 1440, height } });
   const cell = (id) => cellOf(page, id);
   await cell(Object.keys(cells)[0]).waitFor();
-  const saved = () => savedCells(sayso.folder, 'n.ipynb');
+  const saved = () => savedCells(sayso.folder, name);
   const press = async (...keys) => {
     for (const key of keys) await page.keyboard.press(key.replace('Mod', 'ControlOrMeta'));
   };

@@ -1,10 +1,9 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
-import { expect, onTestFinished } from 'vitest';
+import { onTestFinished } from 'vitest';
+import { openNotebook } from '../notebook/support.ts';
 import { connectAgent } from '../support/agent.ts';
-import { cardOf, cellOf, openPage } from '../support/browser.ts';
-import { notebookText } from '../support/folder.ts';
-import { startSayso } from '../support/sayso.ts';
+import { cardOf, cellOf } from '../support/browser.ts';
 
 export const DOT = 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==';
 
@@ -17,27 +16,19 @@ export const showing = (...bundles) => ({
 export const frameOf = (page, id) => cellOf(page, id).frameLocator('iframe').first();
 
 /** Opens a notebook in a window that is tall enough for all of its cells. */
-export async function openOutputs(cells, { name = 'n.ipynb', files, metadata, height = 2000, ...options } = {}) {
-  const sayso = await startSayso({
-    files: { [name]: notebookText(cells, metadata), ...files },
-    open: name,
-    ...options,
-  });
-  const page = await openPage(sayso.url, { viewport: { width: 1440, height } });
-  const cell = (id) => cellOf(page, id);
-  await cell(Object.keys(cells)[0]).waitFor();
+export async function openOutputs(cells, options) {
+  const opened = await openNotebook(cells, { height: 2000, ...options });
+  const { sayso, page, edit, press, expectState } = opened;
   return {
-    sayso,
-    page,
-    cell,
+    ...opened,
     card: cardOf(page),
     frame: (id) => frameOf(page, id),
     connect: (client) => connectAgent(sayso, client),
     async run(...ids) {
       for (const id of ids) {
-        await cell(id).getByRole('textbox').first().click();
-        await page.keyboard.press('ControlOrMeta+Enter');
-        await expect.poll(() => cell(id).getAttribute('data-state')).toBe('fresh');
+        await edit(id);
+        await press('Mod+Enter');
+        await expectState(id, 'fresh');
       }
     },
   };

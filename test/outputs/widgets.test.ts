@@ -131,7 +131,7 @@ w.VBox([echo, made_by("absent")])`,
   await frame('own').getByText('This widget needs the JavaScript of absent').first().waitFor();
 });
 
-test('a widget that was saved in the notebook shows after a click', async () => {
+test('with no kernel, a saved widget shows after a click, a lost one says so, and no bar claims to be at 0%', async () => {
   const model = (model_name, state) => ({
     model_name,
     model_module: '@jupyter-widgets/controls',
@@ -145,11 +145,15 @@ test('a widget that was saved in the notebook shows after a click', async () => 
   const { cell, frame } = await openOutputs(
     {
       saved: showing({ [VIEW]: { model_id: 'tabs' }, 'text/plain': 'Tab()' }),
-      lost: showing({ [VIEW]: { model_id: 'none' } }),
+      lost: showing(
+        { [VIEW]: { model_id: 'bar' }, 'text/plain': '  0%|    | 0/2 [00:00<?, ?it/s]' },
+        { [VIEW]: { model_id: 'none' }, 'text/plain': 'IntSlider()' },
+      ),
     },
     { metadata: { widgets: { 'application/vnd.jupyter.widget-state+json': { version_major: 2, state } } } },
   );
   await cell('lost').getByText('Run the cell to show it again').waitFor();
+  await expect.poll(() => cell('lost').locator('pre, .nb-aside').count()).toBe(2);
   await cell('saved').getByText('Tab()').waitFor();
   expect(await cell('saved').locator('iframe').count()).toBe(0);
   await cell('saved').getByRole('button', { name: 'Show saved widget' }).click();

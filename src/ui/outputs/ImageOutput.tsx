@@ -1,4 +1,4 @@
-import { type ReactNode, useState } from 'react';
+import { type ImgHTMLAttributes, type ReactNode, useState } from 'react';
 import type { JsonObject } from '../../core/json.ts';
 import { readSetting } from '../../core/notebook/cell.ts';
 import type { BundleView, MimeValue } from '../../protocol/notebook.ts';
@@ -14,6 +14,13 @@ interface ImageOutputProps {
   readonly mime: string;
 }
 
+/** A retina figure states half its size in pixels, and `Image(…, height=100)` only one side. */
+export function statedSize(metadata: JsonObject, mime: string): ImgHTMLAttributes<HTMLImageElement> | undefined {
+  const [width, height] = ['width', 'height'].map((side) => Number(readSetting(metadata, mime, side)) || undefined);
+  if (width) return { width, height };
+  return height ? { style: { maxHeight: height } } : undefined;
+}
+
 /** SVG too is shown as an image, where it can run no script and costs no DOM. */
 export function ImageOutput({ data, metadata, mime }: ImageOutputProps): ReactNode {
   const value = data[mime] as MimeValue;
@@ -22,14 +29,12 @@ export function ImageOutput({ data, metadata, mime }: ImageOutputProps): ReactNo
   // Written by hand, SVG often has no namespace, and is then valid only inside HTML.
   if (broken === value && mime === 'image/svg+xml') return <InlineSvg value={value} />;
   if (broken === value) return <p className="nb-aside">This {mime} output could not be shown.</p>;
-  // A retina figure states half its width in pixels.
-  const [width, height] = ['width', 'height'].map((side) => Number(readSetting(metadata, mime, side)) || undefined);
   return (
     <div className="nb-image" data-enlarged={enlarged}>
       <img
         src={addressOf(value, mime)}
         alt={textOf(data['text/plain'])?.slice(0, 200) ?? 'Image'}
-        {...(width ? { width, height } : sizes.get(value))}
+        {...(statedSize(metadata, mime) ?? sizes.get(value))}
         onDoubleClick={() => setEnlarged(!enlarged)}
         onLoad={({ currentTarget: image }) =>
           sizes.set(value, { width: image.naturalWidth, height: image.naturalHeight })

@@ -2,7 +2,15 @@ import { type ReactNode, useMemo, useState } from 'react';
 import { readSetting } from '../../core/notebook/cell.ts';
 import type { MimeValue, OutputView } from '../../protocol/notebook.ts';
 import { Markdown, SafeHtml } from '../markdown/index.ts';
-import { drawingOf, imageOf, onlyLoadsLibrary, PDF, readsWithoutScript, richestOf } from './drawings.ts';
+import {
+  drawingOf,
+  imageOf,
+  isUnstartedBar,
+  onlyLoadsLibrary,
+  PDF,
+  readsWithoutScript,
+  richestOf,
+} from './drawings.ts';
 import { useOutputHost } from './host.ts';
 import { ImageOutput } from './ImageOutput.tsx';
 import { JsonOutput } from './JsonOutput.tsx';
@@ -48,9 +56,13 @@ function Bundle({ output }: { readonly output: Rich }): ReactNode {
   const image = picture && <ImageOutput data={data} metadata={metadata} mime={picture} />;
   const html = mime === 'text/html' && <SafeHtml html={text} resolveImage={resolveImage} onLink={onLink} />;
   if (drawing) {
-    const plain = drawing.kind === 'widget' && <TextOutput text={textOf(data['text/plain']) ?? ''} />;
-    const still = image || plain || (drawing.kind === 'html' && readsWithoutScript(text) && html);
-    return <Drawn drawing={drawing} identity={output} live={liveId !== undefined} still={still} />;
+    const plain = drawing.kind === 'widget' ? textOf(data['text/plain']) : undefined;
+    const fleeting = plain !== undefined && isUnstartedBar(plain);
+    const still =
+      image ||
+      (plain && !fleeting && <TextOutput text={plain} />) ||
+      (drawing.kind === 'html' && readsWithoutScript(text) && html);
+    return <Drawn drawing={drawing} identity={output} live={liveId !== undefined} still={still} fleeting={fleeting} />;
   }
   if (html) return html;
   if (mime === picture) return image;

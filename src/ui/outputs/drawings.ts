@@ -21,17 +21,16 @@ const SHOWN = [
   PDF,
   JAVASCRIPT,
   'application/json',
-  /^application\/.*\+json$/,
   'text/plain',
+  // Data of an unknown kind says less than the text that came with it.
+  /^application\/.*\+json$/,
 ];
 
 /** More tags than this, opening and closing, could hold up the page for over a tenth of a second. */
 const MOST_TAGS = 6000;
 
 export function richestOf(mimes: readonly string[]): string | undefined {
-  // Data of an unknown kind says less than the text that came with it.
-  const known = mimes.includes('text/plain') ? SHOWN.toSpliced(-2, 1) : SHOWN;
-  return known.flatMap((shown) =>
+  return SHOWN.flatMap((shown) =>
     mimes.filter((mime) => (typeof shown === 'string' ? shown === mime : shown.test(mime))),
   )[0];
 }
@@ -74,6 +73,11 @@ export function runsOwnScript({ kind }: Drawing): boolean {
 /** Whether there is any use in showing it while its script waits for a click. */
 export function readsWithoutScript(html: string): boolean {
   return !html.includes('Plotly.newPlot(') && !isLarge(html);
+}
+
+/** The text that comes with tqdm's widget is from before the first step, and would say that the work never began. */
+export function isUnstartedBar(plain: string): boolean {
+  return /\[00:00(?:<\?)?, \?/.test(plain);
 }
 
 function isLarge(html: string): boolean {

@@ -9,6 +9,8 @@ export interface DrawnProps {
   readonly live: boolean;
   /** What can be shown without script. */
   readonly still?: ReactNode;
+  /** It is a progress bar, and has nothing to say once its state is gone. */
+  readonly fleeting?: boolean;
 }
 
 /** Outputs show in a cell of the page, and in an Output widget within a frame. This is what differs between the two. */

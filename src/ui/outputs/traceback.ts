@@ -1,4 +1,4 @@
-import Anser from 'anser';
+import { withoutColours } from './text.ts';
 
 export interface Traceback {
   readonly whole: string;
@@ -14,10 +14,10 @@ export function arrangeTraceback(traceback: readonly string[], heading: string):
   const [rule = '', title = ''] = traceback;
   const framed = rule.includes('-'.repeat(40)) && title.includes('Traceback (most');
   const entries = traceback.slice(framed ? 2 : 0);
-  const last = Anser.ansiToText(entries.at(-1) ?? '');
+  const last = withoutColours(entries.at(-1) ?? '');
   const ending = last.trim() === heading.trim() ? [] : entries.slice(-1);
   const frames = entries.slice(0, -1);
-  const inCells = frames.filter((frame) => IN_A_CELL.test(Anser.ansiToText(frame)));
+  const inCells = frames.filter((frame) => IN_A_CELL.test(withoutColours(frame)));
 
   const whole = [...frames, ...ending].join('\n');
   const short = [...inCells, ...ending].join('\n');

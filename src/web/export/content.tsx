@@ -7,7 +7,8 @@ import { liftMath, placeMath, typesetMath } from '../../ui/markdown/math.ts';
 import { renderMarkdown } from '../../ui/markdown/render.ts';
 import { sanitize } from '../../ui/markdown/sanitize.ts';
 import { useConnection } from '../connection.ts';
-import { decoded, pathInFolder } from '../notebook/actions/links.ts';
+import { dataAddressOf } from '../notebook/actions/attachments.ts';
+import { attachmentAt, pathInFolder } from '../notebook/actions/links.ts';
 
 export interface Context {
   readonly path: string;
@@ -46,10 +47,7 @@ export function imageAddress(mime: string, data: unknown): string {
 export async function fetchAsAddress(url: string): Promise<string> {
   const response = await fetch(url);
   if (!response.ok) throw new Error(`${url} could not be read.`);
-  const reader = new FileReader();
-  reader.readAsDataURL(await response.blob());
-  await new Promise((resolve) => reader.addEventListener('loadend', resolve));
-  return String(reader.result);
+  return dataAddressOf(await response.blob());
 }
 
 /** Styles that were written for a shadow root, for the elements that `root` selects, or else the style's parent. */
@@ -72,14 +70,11 @@ async function selfContained(html: string, { path }: Context, attachments: JsonO
 }
 
 async function addressOf(source: string, path: string, attachments: JsonObject): Promise<string | undefined> {
-  const name = /^attachment:(.*)/s.exec(source)?.[1];
-  if (name !== undefined) {
-    const bundle = Object.entries(objectOrEmpty(attachments[name] ?? attachments[decoded(name)]));
-    const image = bundle.find(([mime]) => mime.startsWith('image/'));
-    return image && imageAddress(...image);
-  }
   const file = pathInFolder(path, source);
-  return file && fetchAsAddress(useConnection.getState().welcome?.filesUrl + file);
+  if (file) return fetchAsAddress(useConnection.getState().welcome?.filesUrl + file);
+  const bundle = Object.entries(objectOrEmpty(attachmentAt(source, attachments)));
+  const image = bundle.find(([mime]) => mime.startsWith('image/'));
+  return image && imageAddress(...image);
 }
 
 /** Other rules, such as `@page` and `@font-face`, hold for the whole file wherever they stand. */

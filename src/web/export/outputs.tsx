@@ -2,7 +2,8 @@ import type { ReactNode } from 'react';
 import { readSetting } from '../../core/notebook/cell.ts';
 import type { Output } from '../../core/notebook/output.ts';
 import { Ansi } from '../../ui/code/Ansi.tsx';
-import { drawingOf, imageOf, onlyLoadsLibrary, PDF, richestOf } from '../../ui/outputs/drawings.ts';
+import { drawingOf, imageOf, isUnstartedBar, onlyLoadsLibrary, PDF, richestOf } from '../../ui/outputs/drawings.ts';
+import { statedSize } from '../../ui/outputs/ImageOutput.tsx';
 import { overprinted } from '../../ui/outputs/text.ts';
 import { arrangeTraceback } from '../../ui/outputs/traceback.ts';
 import { type Context, htmlOf, imageAddress, markdownOf } from './content.tsx';
@@ -37,6 +38,7 @@ async function richOf(output: Rich, context: Context): Promise<ReactNode> {
 
   const picture = imageOf(mimes);
   const drawing = drawingOf(mime, text, readSetting(metadata, mime, 'embed_options'));
+  if (drawing?.kind === 'widget' && isUnstartedBar(String(data['text/plain']))) return null;
   if (drawing?.kind === 'plotly' || drawing?.kind === 'vega') {
     context.needs.add(drawing.kind);
     return figureOf(drawing);
@@ -64,7 +66,6 @@ async function pictureOf({ data, metadata }: Rich, mime: string, context: Contex
   const value = data[mime];
   // Without its namespace, SVG is valid only inside HTML.
   if (mime === 'image/svg+xml' && !String(value).includes('xmlns')) return htmlOf(String(value), context);
-  const width = Number(readSetting(metadata, mime, 'width')) || undefined;
   const alt = String(data['text/plain'] ?? 'Image').slice(0, 200);
-  return <img className="picture" src={imageAddress(mime, value)} width={width} alt={alt} />;
+  return <img className="picture" src={imageAddress(mime, value)} alt={alt} {...statedSize(metadata, mime)} />;
 }

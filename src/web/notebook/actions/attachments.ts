@@ -24,12 +24,17 @@ export function readAttachments(images: readonly File[]): Promise<Attachment[]> 
   return Promise.all(images.filter(fits).map(readAttachment));
 }
 
-async function readAttachment(image: File): Promise<Attachment> {
+export function dataAddressOf(blob: Blob): Promise<string> {
   const reader = new FileReader();
-  await new Promise((resolve, reject) => {
-    Object.assign(reader, { onload: resolve, onerror: () => reject(reader.error) }).readAsDataURL(image);
+  return new Promise((resolve, reject) => {
+    reader.onload = () => resolve(String(reader.result));
+    reader.onerror = () => reject(reader.error);
+    reader.readAsDataURL(blob);
   });
-  const base64 = String(reader.result).replace(/^[^,]*,/, '');
+}
+
+async function readAttachment(image: File): Promise<Attachment> {
+  const base64 = (await dataAddressOf(image)).replace(/^[^,]*,/, '');
   // Every pasted image is called "image.png", and a link's address can't hold a space or a bracket.
   const name = `${newId()}-${image.name.replace(/[^\w.-]+/g, '-')}`;
   return {

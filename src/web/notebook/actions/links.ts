@@ -29,15 +29,19 @@ export function pathInFolder(from: string, href: string): string | undefined {
   return url?.protocol === 'file:' ? url.pathname.slice(1) : undefined;
 }
 
+/** What `attachment:name` stands for. */
+export function attachmentAt<T>(source: string, attachments: Readonly<Record<string, T>> = {}): T | undefined {
+  const name = /^attachment:(.*)/s.exec(source)?.[1];
+  return name === undefined ? undefined : (attachments[name] ?? attachments[decoded(name)]);
+}
+
 export function useImageResolver(attachments?: CellView['attachments']): ResolveImage {
   const { path } = useNotebook();
   const filesUrl = useConnection(({ welcome }) => welcome?.filesUrl);
   return useMemo(() => {
     const resolve = (source: string) => {
-      const name = /^attachment:(.*)/s.exec(source)?.[1];
-      if (name !== undefined) return attachments?.[name] ?? attachments?.[decoded(name)];
       const file = pathInFolder(path, source);
-      return file && filesUrl + file;
+      return file ? filesUrl + file : attachmentAt(source, attachments);
     };
     return Object.assign(resolve, { fromWeb: webImage });
   }, [path, filesUrl, attachments]);

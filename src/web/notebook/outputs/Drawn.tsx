@@ -1,10 +1,10 @@
-import { type ReactNode, useMemo, useReducer, useState } from 'react';
+import { type ReactNode, useMemo, useState } from 'react';
 import { newId } from '../../../core/text.ts';
 import { runsOwnScript } from '../../../ui/outputs/drawings.ts';
 import { type DrawnProps, useOutputHost } from '../../../ui/outputs/host.ts';
 import { addressOfFile } from './answers.ts';
 import { Frame } from './Frame.tsx';
-import { Offer, trusted } from './Offer.tsx';
+import { Offer, useTrust } from './Offer.tsx';
 import { WidgetOutput } from './WidgetOutput.tsx';
 
 /**
@@ -13,19 +13,19 @@ import { WidgetOutput } from './WidgetOutput.tsx';
  */
 export function Drawn(props: DrawnProps): ReactNode {
   const { drawing, identity, live, still } = props;
-  const [, render] = useReducer((count) => count + 1, 0);
+  const [clicked, trust] = useTrust(identity);
   const [blocked, setBlocked] = useState<{ identity: object; host: string }>();
   // A script gets a fresh frame each time, also where it is the same script.
   // biome-ignore lint/correctness/useExhaustiveDependencies: it is to change with the output
   const runId = useMemo(newId, [identity]);
-  const isTrusted = live || trusted.has(identity);
+  const isTrusted = live || clicked;
   if (drawing.kind === 'widget') return <WidgetOutput key={drawing.source} {...props} />;
   if (runsOwnScript(drawing)) {
     if (isTrusted) return <Frame key={runId} {...props} sealed={false} />;
     return (
       <div>
         {still}
-        <Offer identity={identity} onTaken={render} />
+        <Offer label="Show interactive output" onTaken={trust} />
       </div>
     );
   }
@@ -36,7 +36,7 @@ export function Drawn(props: DrawnProps): ReactNode {
     <div>
       <Frame key={`${drawing.kind} ${sealed}`} {...props} sealed={sealed} onBlocked={onBlocked} />
       {sealed && mayFetch && blocked?.identity === identity && (
-        <Offer identity={identity} onTaken={render} label="Load from the web">
+        <Offer label="Load from the web" onTaken={trust}>
           This figure asks for something from {blocked.host}.
         </Offer>
       )}

@@ -1,25 +1,29 @@
 import { Play } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { type ReactNode, useReducer } from 'react';
 import { Button } from '../../../ui/controls/index.ts';
 
-/** The saved outputs that the person has clicked to start. */
-export const trusted = new WeakSet<object>();
+const trusted = new WeakSet<object>();
+
+/** Whether the person has clicked to start this saved output, and that click. It outlasts scrolling away. */
+export function useTrust(identity: object): [isTrusted: boolean, trust: () => void] {
+  const [, render] = useReducer((count) => count + 1, 0);
+  const trust = (): void => {
+    trusted.add(identity);
+    render();
+  };
+  return [trusted.has(identity), trust];
+}
 
 interface OfferProps {
-  readonly identity: object;
+  readonly label: string;
   onTaken(): void;
-  readonly label?: string;
   readonly children?: ReactNode;
 }
 
-export function Offer({ identity, onTaken, label = 'Show interactive output', children }: OfferProps): ReactNode {
-  const take = (): void => {
-    trusted.add(identity);
-    onTaken();
-  };
+export function Offer({ label, onTaken, children }: OfferProps): ReactNode {
   return (
     <p className="nb-aside nb-actions">
-      <Button small icon={Play} onClick={take}>
+      <Button small icon={Play} onClick={onTaken}>
         {label}
       </Button>
       {children ?? 'Its script runs apart from Sayso, and can use the network.'}

@@ -6,13 +6,14 @@ import type { DrawnProps } from '../../../ui/outputs/host.ts';
 import { useConnection } from '../../connection.ts';
 import { useNotebook } from '../state/notebook.ts';
 import { Frame, heights } from './Frame.tsx';
-import { Offer, trusted } from './Offer.tsx';
+import { Offer, useTrust } from './Offer.tsx';
 import { WidgetView } from './widget-view.ts';
 
 export function WidgetOutput(props: DrawnProps): ReactNode {
-  const { drawing, identity, still } = props;
+  const { drawing, identity, still, fleeting } = props;
   const { path } = useNotebook();
   const connection = useConnection(({ welcome }) => welcome);
+  const [clicked, trust] = useTrust(identity);
   const [view, setView] = useState<WidgetView>();
   const [, render] = useReducer((count) => count + 1, 0);
   useEffect(() => {
@@ -27,8 +28,9 @@ export function WidgetOutput(props: DrawnProps): ReactNode {
   if (view.status === 'closed') return null;
   const bar = progressParts(view, drawing.source);
   if (bar) return <ProgressBar parts={bar} />;
+  if (fleeting && view.status === 'gone') return null;
   if (view.status === 'live') return <Frame key={view.id} {...props} live sealed={false} widget={view} />;
-  if (view.status === 'saved' && trusted.has(identity)) {
+  if (view.status === 'saved' && clicked) {
     return (
       <div>
         <Frame key={view.id} {...props} live={false} sealed={false} widget={view} />
@@ -40,7 +42,7 @@ export function WidgetOutput(props: DrawnProps): ReactNode {
     <div>
       {still}
       {view.status === 'saved' ? (
-        <Offer identity={identity} onTaken={render} label="Show saved widget" />
+        <Offer label="Show saved widget" onTaken={trust} />
       ) : (
         <p className="nb-aside">This widget ended with its kernel. Run the cell to show it again.</p>
       )}
