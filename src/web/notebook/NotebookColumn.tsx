@@ -1,12 +1,13 @@
 import { type ReactNode, useCallback, useState } from 'react';
 import { Group, Panel, Separator } from 'react-resizable-panels';
+import { onDemand } from '../../ui/on-demand.tsx';
 import { CellList } from './cells/CellList.tsx';
 import { registerCommands } from './commands/register.ts';
-import { Dialogs } from './dialogs/Dialogs.tsx';
 import { FindBar } from './find/FindBar.tsx';
 import { useFind } from './find/store.ts';
 import { Header } from './header/Header.tsx';
 import { LinksBar } from './header/LinksBar.tsx';
+import { useDialog } from './state/dialogs.ts';
 import { NotebookContext, useNotebook, useNotebookState } from './state/notebook.ts';
 import { startSync } from './state/sync.ts';
 import { bringToFront, useTabs } from './state/tabs.ts';
@@ -14,6 +15,8 @@ import { EmptyState, OpenFailure } from './tabs/EmptyState.tsx';
 import { Tabs } from './tabs/Tabs.tsx';
 import { BannerPointer, KernelBanners } from './waiting/Banners.tsx';
 import './notebook.css';
+
+const Dialogs = onDemand(async () => (await import('./dialogs/Dialogs.tsx')).Dialogs);
 
 startSync();
 registerCommands();
@@ -23,6 +26,7 @@ const SIDE_BY_SIDE_PX = 640;
 
 export function NotebookColumn(): ReactNode {
   const split = useTabs(({ panes }) => panes.length > 1);
+  const hasDialog = useDialog(({ dialog }) => dialog !== null);
   const [narrow, setNarrow] = useState(false);
   const watchWidth = useCallback((column: HTMLElement) => {
     const observer = new ResizeObserver(() => setNarrow(column.clientWidth < SIDE_BY_SIDE_PX));
@@ -44,7 +48,7 @@ export function NotebookColumn(): ReactNode {
           </>
         )}
       </Group>
-      <Dialogs />
+      {hasDialog && <Dialogs />}
     </section>
   );
 }

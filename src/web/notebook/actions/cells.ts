@@ -47,9 +47,14 @@ export function addCell(notebook: Notebook, after: string | null, type: CellType
   if (change(notebook, added)) editCell(notebook, added[0]?.cellId);
 }
 
-export function insertCells(notebook: Notebook, side: 'above' | 'below', cells?: readonly NewCell[]): void {
-  const added = inserts(cells ?? [{ type: 'code', source: '' }], placeOn(notebook, side));
+/** Adds cells, and selects them. */
+export function insertCellsUnder(notebook: Notebook, after: string | null, cells: readonly NewCell[]): void {
+  const added = inserts(cells, after);
   if (change(notebook, added)) selectCell(notebook, added.at(-1)?.cellId, added[0]?.cellId);
+}
+
+export function insertCells(notebook: Notebook, side: 'above' | 'below', cells?: readonly NewCell[]): void {
+  insertCellsUnder(notebook, placeOn(notebook, side), cells ?? [{ type: 'code', source: '' }]);
 }
 
 export function deleteCells(notebook: Notebook): void {

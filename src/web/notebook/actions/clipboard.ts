@@ -9,7 +9,7 @@ import { editorText } from '../state/contents.ts';
 import type { Notebook } from '../state/notebook.ts';
 import { selectCell, selectedCells } from '../state/selection.ts';
 import { imagesIn, readAttachments } from './attachments.ts';
-import { change, deleteCells, insertCells, inserts, type NewCell, placeOn } from './cells.ts';
+import { change, deleteCells, insertCells, insertCellsUnder, inserts, type NewCell, placeOn } from './cells.ts';
 
 /** With the version of the format, since two Saysos can share a clipboard. */
 const CLIP_TYPE = 'application/x-sayso-clip.1+json';
@@ -112,8 +112,7 @@ export function duplicateCells(notebook: Notebook): void {
 }
 
 export function copyCellsTo(notebook: Notebook, after: string | null, from: Notebook): void {
-  const added = inserts(cellsFor(notebook, clipOf(from)), after);
-  if (change(notebook, added)) selectCell(notebook, added.at(-1)?.cellId, added[0]?.cellId);
+  insertCellsUnder(notebook, after, cellsFor(notebook, clipOf(from)));
 }
 
 /** Cells come back as they were, text becomes a code cell, and images become a markdown cell. */

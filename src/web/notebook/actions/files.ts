@@ -1,11 +1,12 @@
 import { report } from '../../attempt.ts';
 import { call } from '../../connection.ts';
-import { directoryOf, fileName, openTab, useTabs } from '../state/tabs.ts';
+import { nameOf, parentOf } from '../../files/paths.ts';
+import { openTab, useTabs } from '../state/tabs.ts';
 
 /** With no path, it is the first free "Untitled", beside the notebook in front. */
 export function createNotebook(path?: string): void {
-  const directory = directoryOf(path ?? useTabs.getState().front?.path ?? '').slice(0, -1);
-  call('files.create', { directory, name: path && fileName(path) }).then((created) => {
+  const directory = parentOf(path ?? useTabs.getState().front?.path ?? '');
+  call('files.create', { directory, name: path && nameOf(path) }).then((created) => {
     openTab(created.path).set({ editing: true, focusWish: true });
   }, report);
 }

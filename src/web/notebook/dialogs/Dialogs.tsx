@@ -1,10 +1,11 @@
 import type { ReactNode } from 'react';
 import { Confirm, Naming } from '../../../ui/controls/index.ts';
 import { call } from '../../connection.ts';
+import { nameOf } from '../../files/paths.ts';
 import { restartKernel } from '../actions/running.ts';
 import { KernelDialog } from '../kernel/KernelDialog.tsx';
 import { closeDialog, useDialog } from '../state/dialogs.ts';
-import { dropTab, fileName } from '../state/tabs.ts';
+import { dropTab } from '../state/tabs.ts';
 import { RunQuestion } from '../waiting/RunQuestion.tsx';
 import { LinksPicker, NotebookPicker, OutlinePicker } from './pickers.tsx';
 import { TagsDialog } from './TagsDialog.tsx';
@@ -41,7 +42,7 @@ export function Dialogs(): ReactNode {
     case 'delete':
       return (
         <Confirm
-          title={`Delete ${fileName(dialog.path)}?`}
+          title={`Delete ${nameOf(dialog.path)}?`}
           description="It goes to the trash, from where Files can restore it. Its kernel is shut down."
           label="Delete"
           danger
@@ -52,7 +53,7 @@ export function Dialogs(): ReactNode {
     case 'discard':
       return (
         <Confirm
-          title={`Close ${fileName(dialog.notebook.path)}?`}
+          title={`Close ${nameOf(dialog.notebook.path)}?`}
           description="It has typing that could not be saved, which will be lost."
           label="Close without saving"
           danger

@@ -18,6 +18,8 @@ interface PickerProps {
   readonly title: string;
   /** Undefined while they load. */
   readonly choices: readonly Choice[] | undefined;
+  /** Why they never will. */
+  readonly failure?: string;
   readonly initial?: string;
   /** Shown where there are no choices at all. */
   readonly empty: string;
@@ -26,7 +28,7 @@ interface PickerProps {
 }
 
 /** A list to narrow by typing, and pick from. */
-export function Picker({ title, choices, initial, empty, fromSearch }: PickerProps): ReactNode {
+export function Picker({ title, choices, failure, initial, empty, fromSearch }: PickerProps): ReactNode {
   const [search, setSearch] = useState('');
   const words = search.toLowerCase().split(/\s+/);
   const found = (choices ?? []).filter(({ text }) => words.every((word) => text.toLowerCase().includes(word)));
@@ -53,7 +55,9 @@ export function Picker({ title, choices, initial, empty, fromSearch }: PickerPro
           ))}
         </Command.List>
         {shown.length === 0 && (
-          <p className="menu-label nb-picker-note">{choices ? (search ? 'Nothing matches.' : empty) : 'Looking…'}</p>
+          <p className="menu-label nb-picker-note">
+            {choices ? (search ? 'Nothing matches.' : empty) : (failure ?? 'Looking…')}
+          </p>
         )}
         {found.length > MOST_SHOWN && (
           <p className="menu-label nb-picker-note">Type to find the other {found.length - MOST_SHOWN}.</p>

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import type { CellLink } from '../../../core/running/types.ts';
+import { useAnswer } from '../../panels/use-answer.ts';
 import { createNotebook, describeAge, withExtension } from '../actions/files.ts';
 import { goToHeading } from '../actions/links.ts';
 import { indexIn } from '../state/contents.ts';
@@ -8,14 +9,14 @@ import type { Notebook } from '../state/notebook.ts';
 import { selectCell } from '../state/selection.ts';
 import { enterTab } from '../state/tabs.ts';
 import { type Choice, Picker } from './Picker.tsx';
-import { useCall } from './use-call.ts';
 
 interface About {
   readonly notebook: Notebook;
 }
 
 export function NotebookPicker(): ReactNode {
-  const choices = useCall('files.notebooks', {})?.entries.map(({ path, modified }) => ({
+  const { value, failure } = useAnswer('files.notebooks', {}, 0);
+  const choices = value?.entries.map(({ path, modified }) => ({
     id: path,
     text: path,
     aside: describeAge(modified),
@@ -31,6 +32,7 @@ export function NotebookPicker(): ReactNode {
       title="Open or create a notebook"
       choices={choices}
       empty="Type a name to create the first notebook."
+      failure={failure}
       fromSearch={create}
     />
   );
@@ -58,7 +60,8 @@ export function OutlinePicker({ notebook }: About): ReactNode {
 }
 
 export function LinksPicker({ notebook }: About): ReactNode {
-  const links = useCall('notebook.links', { path: notebook.path, cellId: notebook.state.active ?? '' });
+  const cellId = notebook.state.active ?? '';
+  const { value: links, failure } = useAnswer('notebook.links', { path: notebook.path, cellId }, 0);
   const choice =
     (relation: string) =>
     ({ cellId, name, via }: CellLink): Choice => ({
@@ -68,5 +71,12 @@ export function LinksPicker({ notebook }: About): ReactNode {
       pick: () => selectCell(notebook, cellId),
     });
   const choices = links && [...links.dependsOn.map(choice('Depends on')), ...links.dependents.map(choice('Used by'))];
-  return <Picker title="Go to a linked cell" choices={choices} empty="No other cell is linked to this one." />;
+  return (
+    <Picker
+      title="Go to a linked cell"
+      choices={choices}
+      failure={failure}
+      empty="No other cell is linked to this one."
+    />
+  );
 }

@@ -7,7 +7,7 @@ import { followMatches } from '../find/marks.ts';
 import { editorText } from '../state/contents.ts';
 import { usePastFirstFrame } from '../state/first-frame.ts';
 import { type Notebook, useNotebook } from '../state/notebook.ts';
-import { usePreferences } from '../state/preferences.ts';
+import { useEditorPreferences } from '../state/preferences.ts';
 import { cellSetup, createEditorState, fromStore, setup } from './extensions.ts';
 import { useCellLanguage } from './language.ts';
 import './editor.css';
@@ -18,7 +18,7 @@ const extras = lazyModule(() => import('./assistance.ts'));
 export function Editor({ cellId, type }: { cellId: string; type: CellType }): ReactNode {
   const notebook = useNotebook();
   const language = useCellLanguage(cellId, type);
-  const preferences = usePreferences();
+  const preferences = useEditorPreferences();
   const mayFetch = usePastFirstFrame();
   const { assistance } = extras.useLoaded() ?? (mayFetch ? extras.request() : undefined) ?? {};
   const wanted = useMemo(

@@ -13,7 +13,7 @@ import {
 import type { CellType } from '../../../core/notebook/cell.ts';
 import { matchMarks } from '../find/marks.ts';
 import type { Notebook } from '../state/notebook.ts';
-import type { Preferences } from '../state/preferences.ts';
+import type { EditorPreferences } from '../state/preferences.ts';
 import { caretAt, editCell, markActive, neighbour, selectCell } from '../state/selection.ts';
 import { noteKeystroke } from '../state/typing.ts';
 import { pasting } from './pasting.ts';
@@ -24,7 +24,7 @@ export const fromStore = Annotation.define<boolean>();
 /** Holds what changes with the cell's type, its language and the person's preferences. */
 export const setup = new Compartment();
 
-export function cellSetup(type: CellType, preferences: Preferences): Extension {
+export function cellSetup(type: CellType, preferences: EditorPreferences): Extension {
   const label = { code: 'Code', markdown: 'Markdown', raw: 'Raw text' }[type];
   return [
     EditorView.contentAttributes.of({ 'aria-label': label, tabindex: '-1' }),

@@ -1,5 +1,5 @@
-import Anser from 'anser';
 import type { OutputView } from '../../../protocol/notebook.ts';
+import { withoutColours } from '../../../ui/outputs/text.ts';
 import { type Contents, cellsInOrder, editorText } from '../state/contents.ts';
 import { itself, memo } from '../state/memo.ts';
 
@@ -70,8 +70,8 @@ const NO_OUTPUTS: readonly OutputView[] = [];
 const textOf = memo(itself, (outputs: readonly OutputView[]) => outputs.map(plainText).join('\n'));
 
 function plainText(output: OutputView): string {
-  if (output.output_type === 'stream') return Anser.ansiToText(output.text);
-  if (output.output_type === 'error') return Anser.ansiToText(output.traceback.join('\n'));
+  if (output.output_type === 'stream') return withoutColours(output.text);
+  if (output.output_type === 'error') return withoutColours(output.traceback.join('\n'));
   if (Object.keys(output.data).some((mime) => mime.startsWith('image/'))) return '';
   const plain = output.data['text/plain'];
   return plain && 'value' in plain ? String(plain.value) : '';

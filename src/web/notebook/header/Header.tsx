@@ -8,7 +8,7 @@ import { COMMANDS } from '../commands/table.ts';
 import { FileNotices } from '../file/FileNotices.tsx';
 import { KernelButton, KernelNotice } from '../kernel/KernelStatus.tsx';
 import { useNotebook, useNotebookState } from '../state/notebook.ts';
-import { usePreferences } from '../state/preferences.ts';
+import { useEditorPreferences } from '../state/preferences.ts';
 import { Progress } from './Progress.tsx';
 import './header.css';
 
@@ -72,7 +72,7 @@ function AccessButton(): ReactNode {
 function NotebookMenuItems(): ReactNode {
   const access = useNotebookState(({ info }) => info?.access ?? 'write');
   const rerun = useNotebookState(({ info }) => info?.rerunDependents ?? true);
-  const { lineNumbers, wrapLines } = usePreferences();
+  const { lineNumbers, wrapLines } = useEditorPreferences();
   return (
     <>
       <CommandCheck id="toggle-rerun" checked={rerun} description="When off, they are only marked stale" />

@@ -58,7 +58,7 @@ export function InstallDialog({ path, choice }: { readonly path: string; readonl
           <pre>{log.trimEnd()}</pre>
         </div>
       )}
-      <p className="nb-form-problem" role="alert">
+      <p className="form-problem" role="alert">
         {problem && `ipykernel was not installed. ${problem}`}
       </p>
     </Dialog>

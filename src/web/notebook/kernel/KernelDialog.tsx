@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
 import type { KernelChoice } from '../../../core/kernel.ts';
 import { attempt } from '../../attempt.ts';
+import { useAnswer } from '../../panels/use-answer.ts';
 import { type Choice, Picker } from '../dialogs/Picker.tsx';
-import { useCall } from '../dialogs/use-call.ts';
 import { type OpenDialog, showDialog } from '../state/dialogs.ts';
 import type { Notebook } from '../state/notebook.ts';
 import { InstallDialog } from './InstallDialog.tsx';
@@ -40,6 +40,15 @@ function KernelPicker({ notebook }: { readonly notebook: Notebook }): ReactNode 
     pick: () => showDialog({ kind: 'kernel', notebook, step: 'servers' }),
   };
   const readyFirst = (a: KernelChoice, b: KernelChoice) => Number(Boolean(a.install)) - Number(Boolean(b.install));
-  const choices = useCall('kernel.choices', { path })?.toSorted(readyFirst).map(toChoice).concat(servers);
-  return <Picker title="Choose a kernel" choices={choices} initial={current} empty="No kernel was found." />;
+  const { value, failure } = useAnswer('kernel.choices', { path }, 0);
+  const choices = value?.toSorted(readyFirst).map(toChoice).concat(servers);
+  return (
+    <Picker
+      title="Choose a kernel"
+      choices={choices}
+      failure={failure}
+      initial={current}
+      empty="No kernel was found."
+    />
+  );
 }

@@ -3,7 +3,7 @@ import { messageOf } from '../../../core/errors.ts';
 import { Button, Dialog } from '../../../ui/controls/index.ts';
 import { attempt } from '../../attempt.ts';
 import { call } from '../../connection.ts';
-import { useCall } from '../dialogs/use-call.ts';
+import { useAnswer } from '../../panels/use-answer.ts';
 
 /** Adds a Jupyter server, whose kernels the picker then lists, or removes one. */
 export function ServersDialog({ onDone }: { onDone(): void }): ReactNode {
@@ -43,7 +43,7 @@ export function ServersDialog({ onDone }: { onDone(): void }): ReactNode {
           <input className="field" name="token" type="password" autoComplete="off" />
         </label>
       </form>
-      <p className="nb-form-problem" role="alert">
+      <p className="form-problem" role="alert">
         {problem}
       </p>
       <AddedServers />
@@ -52,11 +52,9 @@ export function ServersDialog({ onDone }: { onDone(): void }): ReactNode {
 }
 
 function AddedServers(): ReactNode {
-  const [removed, setRemoved] = useState<readonly string[]>([]);
-  const urls = useCall('jupyter.servers', {})?.filter((url) => !removed.includes(url));
-  const remove = async (url: string): Promise<void> => {
-    if (await attempt('jupyter.remove', { url })) setRemoved((others) => [...others, url]);
-  };
+  const [removals, setRemovals] = useState(0);
+  const urls = useAnswer('jupyter.servers', {}, removals).value;
+  const remove = (url: string) => attempt('jupyter.remove', { url }).then(() => setRemovals((count) => count + 1));
   if (!urls?.length) return null;
   return (
     <ul className="nb-servers" aria-label="Added servers">

@@ -1,7 +1,9 @@
 import { useEffect } from 'react';
 import { create } from 'zustand';
+import { loadAhead } from '../../../ui/lazy-module.ts';
 
 const usePast = create(() => false);
+usePast.subscribe(loadAhead);
 
 /** False until the page has painted its first cells. Code that is sent for before then would hold that frame up. */
 export function usePastFirstFrame(): boolean {

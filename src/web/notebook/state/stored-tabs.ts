@@ -1,6 +1,6 @@
 import type { Place } from './notebook.ts';
 
-const VERSION = 2;
+const VERSION = 1;
 
 interface StoredTab {
   readonly path: string;

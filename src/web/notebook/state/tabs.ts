@@ -135,12 +135,3 @@ export async function watch(file: NotebookFile): Promise<void> {
     if (code !== 'ABORTED') file.set({ failure: message });
   }
 }
-
-export function fileName(path: string): string {
-  return path.slice(path.lastIndexOf('/') + 1);
-}
-
-/** With its last slash, or empty for the top of the folder. */
-export function directoryOf(path: string): string {
-  return path.slice(0, path.lastIndexOf('/') + 1);
-}

@@ -2,19 +2,28 @@ import { FolderOpen, NotebookText, Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Button } from '../../../ui/controls/index.ts';
 import { useConnection } from '../../connection.ts';
+import { nameOf } from '../../files/paths.ts';
+import { useAnswer } from '../../panels/use-answer.ts';
 import { createNotebook, describeAge } from '../actions/files.ts';
 import { OPEN_KEYS, showOpenDialog } from '../commands/register.ts';
-import { useCall } from '../dialogs/use-call.ts';
 import type { Notebook } from '../state/notebook.ts';
-import { closeTab, enterTab, fileName, watch } from '../state/tabs.ts';
+import { closeTab, enterTab, watch } from '../state/tabs.ts';
 
 const MOST_RECENT = 8;
 
 /** With no tab open: the folder's latest notebooks. */
 export function EmptyState(): ReactNode {
   const folder = useConnection(({ welcome }) => welcome?.folder.name);
-  const entries = useCall('files.notebooks', {})?.entries;
-  if (!entries) return null;
+  const { value, failure } = useAnswer('files.notebooks', {}, 0);
+  if (!value)
+    return (
+      failure && (
+        <p className="nb-empty" role="alert">
+          {failure}
+        </p>
+      )
+    );
+  const { entries } = value;
   return (
     <div className="nb-empty">
       <h2>{entries.length > 0 ? `Notebooks in ${folder}` : `No notebooks in ${folder} yet`}</h2>
@@ -46,7 +55,7 @@ export function EmptyState(): ReactNode {
 export function OpenFailure({ notebook, failure }: { notebook: Notebook; failure: string }): ReactNode {
   return (
     <div className="nb-empty">
-      <h2>{fileName(notebook.path)} can’t be opened</h2>
+      <h2>{nameOf(notebook.path)} can’t be opened</h2>
       <p role="alert">{failure}</p>
       <div className="nb-empty-actions">
         <Button onClick={() => watch(notebook.file)}>Try again</Button>

@@ -5,12 +5,13 @@ import { ACCESS_NAMES } from '../../../core/notebook/access.ts';
 import { notebookOf } from '../../../ui/card/places.ts';
 import { IconButton, MenuSeparator } from '../../../ui/controls/index.ts';
 import { useCards } from '../../approvals/index.ts';
+import { nameOf } from '../../files/paths.ts';
 import { createNotebook } from '../actions/files.ts';
 import { AccessIcon } from '../cells/Badges.tsx';
 import { CommandItem, CommandMenu } from '../commands/controls.tsx';
 import { showDialog } from '../state/dialogs.ts';
 import { type Notebook, NotebookContext, useNotebook, useNotebookState } from '../state/notebook.ts';
-import { bringToFront, closeTab, enterView, fileName, placeTab, useTabs } from '../state/tabs.ts';
+import { bringToFront, closeTab, enterView, placeTab, useTabs } from '../state/tabs.ts';
 import './tabs.css';
 
 const DRAG_TYPE = 'application/x-sayso-tab';
@@ -36,7 +37,7 @@ export function Tabs({ side }: { readonly side: number }): ReactNode {
   const onDragOver = (event: DragEvent): void => {
     if (!event.dataTransfer.types.includes(DRAG_TYPE)) return;
     event.preventDefault();
-    const boxes = [...event.currentTarget.querySelectorAll('.nb-tab')].map((tab) => tab.getBoundingClientRect());
+    const boxes = [...event.currentTarget.querySelectorAll('.tab')].map((tab) => tab.getBoundingClientRect());
     setDropIndex(boxes.filter(({ left, width }) => left + width / 2 < event.clientX).length);
   };
   const onDrop = ({ dataTransfer }: DragEvent): void => {
@@ -47,10 +48,15 @@ export function Tabs({ side }: { readonly side: number }): ReactNode {
   };
 
   return (
-    <div className="nb-tabs" onDragOver={onDragOver} onDragLeave={() => setDropIndex(undefined)} onDrop={onDrop}>
+    <div
+      className="tab-bar nb-tabs"
+      onDragOver={onDragOver}
+      onDragLeave={() => setDropIndex(undefined)}
+      onDrop={onDrop}
+    >
       {/* A list of tabs may hold nothing but tabs, so it adopts them and leaves their close buttons outside. */}
       {shown && <div role="tablist" aria-label="Open notebooks" aria-owns={tabs.map(tabId).join(' ')} />}
-      <div className="nb-tab-list" data-drop={dropIndex === tabs.length} onKeyDown={onKeyDown}>
+      <div className="tab-list" data-drop={dropIndex === tabs.length} onKeyDown={onKeyDown}>
         {tabs.map((notebook, index) => (
           <NotebookContext key={notebook.id} value={notebook}>
             <Tab shown={notebook === shown} dropBefore={index === dropIndex} />
@@ -78,10 +84,11 @@ function Tab({ shown, dropBefore }: { readonly shown: boolean; readonly dropBefo
   const notes = [waiting && 'A request is waiting', access !== 'write' && ACCESS_NAMES[access]].filter(Boolean);
 
   return (
-    <div ref={element} className="nb-tab" data-shown={shown} data-front={inFront} data-drop={dropBefore}>
+    <div ref={element} className="tab" data-shown={shown} data-front={inFront} data-drop={dropBefore}>
       <button
         type="button"
         role="tab"
+        className="tab-label"
         id={tabId(notebook)}
         draggable
         aria-selected={shown}
@@ -103,7 +110,7 @@ function Tab({ shown, dropBefore }: { readonly shown: boolean; readonly dropBefo
       </button>
       <button
         type="button"
-        className="nb-tab-close"
+        className="tab-close"
         aria-label={`Close ${name}`}
         tabIndex={shown ? 0 : -1}
         onClick={() => closeTab(notebook)}
@@ -132,5 +139,5 @@ function Tab({ shown, dropBefore }: { readonly shown: boolean; readonly dropBefo
 
 /** The file's name, or its path where another notebook has that name too. */
 function nameAmong(tabs: readonly Notebook[], path: string): string {
-  return tabs.some((other) => other.path !== path && fileName(other.path) === fileName(path)) ? path : fileName(path);
+  return tabs.some((other) => other.path !== path && nameOf(other.path) === nameOf(path)) ? path : nameOf(path);
 }

@@ -6,8 +6,9 @@ import { BANNERS_AT_ONCE, type BannerPlace, notebookOf } from '../../../ui/card/
 import { Visible } from '../../../ui/code/index.ts';
 import { CardBanner, useCards } from '../../approvals/index.ts';
 import { reveal } from '../../bridge.ts';
+import { nameOf } from '../../files/paths.ts';
 import { useNotebook } from '../state/notebook.ts';
-import { fileName, findTab, useTabs } from '../state/tabs.ts';
+import { findTab, useTabs } from '../state/tabs.ts';
 import { isTyping } from '../state/typing.ts';
 import './waiting.css';
 
@@ -127,7 +128,7 @@ export function BannerPointer(): ReactNode {
     >
       <Arrow />
       <span className="truncate">
-        <Visible text={`${card.agentName} is waiting ${side ?? `in ${fileName(notebookPath)}`}`} />
+        <Visible text={`${card.agentName} is waiting ${side ?? `in ${nameOf(notebookPath)}`}`} />
       </span>
     </button>
   );
