@@ -251,6 +251,15 @@ test('cells and outputs of unknown types, and cells with fields missing, survive
   expect(parse(written).cells[1].outputs).toEqual([stream, future]);
 });
 
+test('a code cell whose type is miswritten or missing is still code, and stays as it was written', () => {
+  const cells = ['Code', ' code ', '', null, undefined].map((cell_type) =>
+    code('a', { cell_type, execution_count: '3' }),
+  );
+  const text = JSON.stringify(root(cells, 4));
+  expect(decodeNotebook(text).notebook.cells).toMatchObject(cells.map(() => ({ type: 'code', executionCount: 3 })));
+  expect(update(text, 0, { source: 'aa' })).toBe(text.replace('"a"', '"aa"'));
+});
+
 test('NaN and Infinity read as null, and not as a number that they are not', () => {
   const { metadata } = decodeNotebook('{"cells": [], "metadata": {"y": [NaN, -Infinity, "NaN"]}}').notebook;
   expect(metadata).toEqual({ y: [null, null, 'NaN'] });

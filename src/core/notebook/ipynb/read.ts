@@ -1,7 +1,7 @@
 // From nbformat's JSON to Sayso's cells. Whatever is missing or odd reads as empty, and stays as it is in the file.
 
 import { isJsonObject, type Json, type JsonObject, listOrEmpty, mapValues, objectOrEmpty } from '../../json.ts';
-import { CELL_TYPES, type Cell } from '../cell.ts';
+import { CELL_TYPES, type Cell, type CellType } from '../cell.ts';
 import { isJsonMime, type MimeBundle, type Output } from '../output.ts';
 
 export function readText(value: Json | undefined): string {
@@ -14,9 +14,15 @@ export function readOwnId(stored: JsonObject): string | undefined {
   return [stored.id, objectOrEmpty(stored.metadata).id].find((id): id is string => typeof id === 'string' && id !== '');
 }
 
-/** A cell of a type from the future shows as a raw one. */
+/** Scripts and models write notebooks too, and miswrite or forget the type. One from the future shows as raw. */
+function readType({ cell_type, outputs }: JsonObject): CellType {
+  const name = readText(cell_type).trim().toLowerCase();
+  if (name === '' && Array.isArray(outputs)) return 'code';
+  return CELL_TYPES.find((known) => known === name) ?? 'raw';
+}
+
 export function readCell(stored: JsonObject): Omit<Cell, 'id'> {
-  const type = CELL_TYPES.find((known) => known === stored.cell_type) ?? 'raw';
+  const type = readType(stored);
   const { attachments } = stored;
   return {
     type,
@@ -62,5 +68,6 @@ function readBundle(stored: Json | undefined): MimeBundle {
 }
 
 function readCount(value: Json | undefined): number | null {
+  if (typeof value === 'string' && /^\d+$/.test(value)) return Number(value);
   return typeof value === 'number' ? value : null;
 }
