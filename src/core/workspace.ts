@@ -36,8 +36,6 @@ export interface Listing {
 export interface ListOptions {
   readonly recursive: boolean;
   readonly limit: number;
-  /** Leaves out the notebooks that are hidden from agents. */
-  readonly forAgent: boolean;
 }
 
 export interface Removal {
@@ -59,6 +57,7 @@ export interface Workspace {
   readonly released?: Listenable<OpenNotebook>;
   /** Gives the same object for as long as the notebook stays open at its path. */
   open(path: string): Promise<OpenNotebook>;
+  /** For agents, so it leaves out the notebooks that are hidden from them. */
   list(directory: string, options: ListOptions): Promise<Listing>;
   /** Throws where `create` would, and changes nothing. Returns the path that the notebook would have. */
   checkNew(path: string, kernelName?: string): Promise<string>;

@@ -1,4 +1,4 @@
-import { isJsonObject, type JsonObject } from '../json.ts';
+import { type Json, type JsonObject, objectOrEmpty } from '../json.ts';
 import { newId } from '../text.ts';
 import type { Output } from './output.ts';
 
@@ -26,8 +26,13 @@ export function newCell(type: CellType, source: string, id: string = newId()): C
 }
 
 export function readSetting(metadata: JsonObject, group: string, key: string): unknown {
-  const settings = metadata[group];
-  return isJsonObject(settings) ? settings[key] : undefined;
+  return objectOrEmpty(metadata[group])[key];
+}
+
+/** `undefined` removes the field. */
+export function withField(metadata: JsonObject, key: string, value: Json | undefined): JsonObject {
+  const { [key]: _, ...others } = metadata;
+  return value === undefined ? others : { ...metadata, [key]: value };
 }
 
 /** Sets `metadata[group][key]`. `undefined` removes it, and the group too once that is empty. */
@@ -37,12 +42,8 @@ export function withSetting(
   key: string,
   value: string | boolean | undefined,
 ): JsonObject {
-  const before = metadata[group];
-  const settings = { ...(isJsonObject(before) ? before : {}), [key]: value };
-  if (value === undefined) delete settings[key];
-  const changed = { ...metadata, [group]: settings };
-  if (Object.keys(settings).length === 0) delete changed[group];
-  return changed;
+  const settings = withField(objectOrEmpty(metadata[group]), key, value);
+  return withField(metadata, group, Object.keys(settings).length > 0 ? settings : undefined);
 }
 
 export function isFolded(cell: Cell): boolean {

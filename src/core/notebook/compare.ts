@@ -1,10 +1,8 @@
 import { diffArrays } from 'diff';
 import { sameJson } from '../json.ts';
 import type { Cell } from './cell.ts';
-import type { Operation } from './operations.ts';
+import type { CellFields, Operation } from './operations.ts';
 import { sharedEnds } from './shared-ends.ts';
-
-export type CellFields = Partial<Omit<Cell, 'id'>>;
 
 /** How one cell differs between two lists of cells. It was added if it has no `was`, and deleted if it has no `now`. */
 export interface CellDifference {

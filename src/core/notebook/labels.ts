@@ -1,14 +1,9 @@
 // What JupyterLab keeps in a cell's metadata to organise a notebook.
 
 import { type JsonObject, listOrEmpty } from '../json.ts';
-import type { Cell } from './cell.ts';
+import { type Cell, withField } from './cell.ts';
 
 const SECTION_FOLDED = 'jp-MarkdownHeadingCollapsed';
-
-function withField(metadata: JsonObject, key: string, value: JsonObject[string]): JsonObject {
-  const { [key]: _, ...others } = metadata;
-  return value === undefined ? others : { ...metadata, [key]: value };
-}
 
 /** Whether the cells under this cell's heading are folded away. */
 export function isSectionFolded(cell: Cell): boolean {

@@ -3,6 +3,8 @@ import type { JsonObject } from '../json.ts';
 import type { Cell, Notebook } from './cell.ts';
 import { CellChain } from './cell-chain.ts';
 
+export type CellFields = Partial<Omit<Cell, 'id'>>;
+
 /** `after: null` is the top of the notebook. */
 export type Operation =
   | { readonly kind: 'insert'; readonly cell: Cell; readonly after: string | null }
@@ -11,7 +13,7 @@ export type Operation =
   | {
       readonly kind: 'update';
       readonly cellId: string;
-      readonly fields: Partial<Omit<Cell, 'id'>>;
+      readonly fields: CellFields;
       /** The operation fails unless the cell still has this source. */
       readonly ifSource?: string;
     }

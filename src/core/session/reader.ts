@@ -17,7 +17,7 @@ export function readerFor(
       return opened.flatMap((each) => (each && notebookAccess(each.document.metadata) !== 'none' ? each.path : []));
     },
     lastRunPath: session.lastRun?.notebookPath,
-    list: (directory, options) => workspace.list(directory, { ...options, forAgent: true }),
+    list: (directory, options) => workspace.list(directory, options),
     async notebook(given) {
       const path = given ?? session.state.notebookPath ?? presence.frontPath;
       if (path === null) throw noActiveNotebook();

@@ -16,7 +16,7 @@ export interface Reader {
   openPaths(): Promise<readonly string[]>;
   /** The notebook of the session's last run. */
   readonly lastRunPath: string | undefined;
-  list(directory: string, options: Omit<ListOptions, 'forAgent'>): Promise<Listing>;
+  list(directory: string, options: ListOptions): Promise<Listing>;
   /** With no path: the notebook that the session last opened, else the one in front. */
   notebook(path?: string): Promise<NotebookReader>;
 }

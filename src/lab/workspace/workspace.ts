@@ -54,10 +54,10 @@ export class LabWorkspace implements Workspace {
     return notebook;
   }
 
-  async list(directory: string, { recursive, limit, forAgent }: ListOptions): Promise<Listing> {
+  async list(directory: string, { recursive, limit }: ListOptions): Promise<Listing> {
     const entries: WorkspaceEntry[] = [];
     for await (const entry of this.#files.walk(confine(directory), recursive)) {
-      if (forAgent && entry.type === 'notebook' && (await this.#isHidden(entry))) continue;
+      if (entry.type === 'notebook' && (await this.#isHidden(entry))) continue;
       if (entries.length >= limit) return { entries, truncated: true };
       entries.push(entry);
     }

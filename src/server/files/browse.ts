@@ -4,10 +4,10 @@ import type { WorkspaceEntry } from '../../core/workspace.ts';
 import type { FileQuery, WorkspaceResults } from '../../protocol/workspace.ts';
 import { byKindAndName, describe, unlistable } from '../workspace/listing.ts';
 import type { Folder } from '../workspace/paths.ts';
+import { isDraft } from '../workspace/replace-file.ts';
 
 /** So many files are looked at between two turns of the event loop. */
 const BATCH = 1000;
-const UNFINISHED = /^\.sayso-[\w.-]+$/;
 
 const GREATEST_FIRST = {
   modified: (a: WorkspaceEntry, b: WorkspaceEntry) => Number(a.modified < b.modified) - Number(a.modified > b.modified),
@@ -23,7 +23,7 @@ export async function browse(folder: Folder, query: FileQuery): Promise<Workspac
     throw unlistable(place, error);
   });
   const children = all
-    .filter(({ name }) => (hidden ? !UNFINISHED.test(name) : !name.startsWith('.')))
+    .filter(({ name }) => (hidden ? !isDraft(name) : !name.startsWith('.')))
     .filter(({ name }) => words.every((word) => name.normalize().toLowerCase().includes(word)))
     .sort(byKindAndName(reverse && sort === 'name'));
 

@@ -9,6 +9,7 @@ import type { FolderWorkspace } from '../workspace/index.ts';
 import { describe } from '../workspace/listing.ts';
 import { refusal } from '../workspace/new-files.ts';
 import type { Folder, Place } from '../workspace/paths.ts';
+import { isDraft } from '../workspace/replace-file.ts';
 
 type ZipEntry = { name: string; lastModified: Date; mode?: number } & (
   | { input: AsyncIterable<Buffer> }
@@ -71,7 +72,8 @@ async function* entriesOf(folder: Folder, place: Place, name: string, signal: Ab
   if (!stats.isDirectory()) return;
   yield entry;
   for (const child of await readdir(place.absolute, { withFileTypes: true })) {
-    const found = describe(folder, place, child);
+    // A draft may be gone by the time that it is read, which would break the download.
+    const found = !isDraft(child.name) && describe(folder, place, child);
     if (found && (child.isDirectory() || found.entry.type !== 'directory')) {
       yield* entriesOf(folder, found.target, `${name}/${child.name}`, signal);
     }

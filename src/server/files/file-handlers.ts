@@ -1,11 +1,10 @@
-import { mkdirSync } from 'node:fs';
 import { posix } from 'node:path';
 import { newCell } from '../../core/notebook/cell.ts';
 import type { Handlers, Method } from '../../protocol/calls.ts';
 import { stampOf } from '../workspace/disk.ts';
 import type { FolderWorkspace } from '../workspace/index.ts';
 import { findNotebooks } from '../workspace/listing.ts';
-import { freePlace, makeDirectoryFor, refusal, withFreeName, writeNewFile } from '../workspace/new-files.ts';
+import { freePlace, makeDirectoryFor, withFreeName, writeNewFile } from '../workspace/new-files.ts';
 import { browse } from './browse.ts';
 import { prepareDownload } from './download.ts';
 import { readText, writeText } from './text.ts';
@@ -34,9 +33,8 @@ export function fileHandlers(workspace: FolderWorkspace, transfers: Transfers): 
         : withFreeName(posix.join(directory, 'Untitled'), create),
     'files.createEmpty': async ({ path, type }) => {
       const place = freePlace(folder, path);
-      makeDirectoryFor(place);
+      makeDirectoryFor(place, type === 'file' ? undefined : place.absolute);
       if (type === 'file') await writeNewFile(place, []);
-      else makeDirectory(place.path, place.absolute);
       return { path: place.path };
     },
     'files.rename': async ({ path, to }) => ({ path: await workspace.rename(path, to) }),
@@ -56,12 +54,4 @@ export function fileHandlers(workspace: FolderWorkspace, transfers: Transfers): 
     'files.read': ({ path }) => readText(folder.locate(path)),
     'files.write': async ({ path, text, stamp }) => ({ stamp: await writeText(workspace, path, text, stamp) }),
   };
-}
-
-function makeDirectory(path: string, absolute: string): void {
-  try {
-    mkdirSync(absolute);
-  } catch (error) {
-    throw refusal(path, 'made', error);
-  }
 }

@@ -118,6 +118,7 @@ test('a download is an inert attachment with the latest edits, and a folder is a
     'content-security-policy': expect.stringMatching(/^sandbox;/),
   });
   mkdirSync(join(folder, 'd/empty'));
+  write('d/.sayso-unfinished.tmp', '');
   edit(await workspace.open('d/n.ipynb'), 'a', 'just typed');
   write('all.zip', Buffer.from(await (await download('d', name)).arrayBuffer()));
   execFileSync(PYTHON, ['-m', 'zipfile', '-e', 'all.zip', 'out'], { cwd: folder });

@@ -1,5 +1,4 @@
 import { randomUUID } from 'node:crypto';
-import { stat } from 'node:fs/promises';
 import { serveStatic } from '@hono/node-server/serve-static';
 import { type Context, Hono } from 'hono';
 import { getMimeType, mimes } from 'hono/utils/mime';
@@ -57,7 +56,7 @@ async function serveFile(context: Context, folder: Folder): Promise<Response | u
   const { absolute } = folder.locate(context.req.param('path') ?? '');
   const contentType = contentTypeOf(absolute.toLowerCase());
   const stamp = stampOf(absolute);
-  if (!contentType || stamp === null || !(await stat(absolute)).isFile()) return undefined;
+  if (!contentType || stamp === null) return undefined;
   const headers = { ...INERT, 'Content-Type': contentType, 'Cache-Control': 'private, no-cache', ETag: `"${stamp}"` };
   if (context.req.header('If-None-Match') === headers.ETag) return new Response(null, { status: 304, headers });
   // It answers for ranges, which seeking in a video needs.

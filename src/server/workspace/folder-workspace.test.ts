@@ -5,7 +5,7 @@ import { notebookText, savedCells, tempFolder } from '../../../test/support/fold
 import { edit, openWorkspace } from '../../../test/support/workspace.ts';
 
 const TEXT = notebookText({ a: 'one' });
-const ALL = { recursive: true, limit: 100, forAgent: false };
+const ALL = { recursive: true, limit: 100 };
 const pathsOf = ({ entries }) => entries.map(({ path }) => path);
 const codeOf = (promise) =>
   promise.then(
@@ -84,10 +84,10 @@ test("an agent's listing leaves out hidden notebooks, also one hidden a moment a
     'open.ipynb': TEXT,
     'plain.ipynb': TEXT,
   };
-  const { workspace } = await openWorkspace({ files });
+  const { workspace, connect } = await openWorkspace({ files });
   (await workspace.open('open.ipynb')).document.apply([{ kind: 'metadata', metadata }], { kind: 'person' });
-  expect(pathsOf(await workspace.list('', { ...ALL, forAgent: true }))).toEqual(['plain.ipynb']);
-  expect((await workspace.list('', ALL)).entries).toHaveLength(4);
+  expect(pathsOf(await workspace.list('', ALL))).toEqual(['plain.ipynb']);
+  expect((await connect().call('files.notebooks', {})).entries).toHaveLength(4);
 });
 
 test('creating adds the extension, and refuses a path that is taken', async () => {

@@ -72,10 +72,10 @@ export class FolderWorkspace implements Workspace {
     return this.#notebooks.find(path);
   }
 
-  async list(directory: string, { recursive, limit, forAgent }: ListOptions): Promise<Listing> {
+  async list(directory: string, { recursive, limit }: ListOptions): Promise<Listing> {
     const entries: WorkspaceEntry[] = [];
     for await (const found of walk(this.folder, this.folder.locate(directory), { recursive })) {
-      if (forAgent && (await this.#isHidden(found))) continue;
+      if (await this.#isHidden(found)) continue;
       if (entries.length >= limit) return { entries, truncated: true };
       entries.push(found.entry);
     }

@@ -36,9 +36,9 @@ export function freePlaceLike(folder: Folder, path: string, mark: string): Place
   }
 }
 
-export function makeDirectoryFor({ path, absolute }: Place): void {
+export function makeDirectoryFor({ path, absolute }: Place, directory = dirname(absolute)): void {
   try {
-    mkdirSync(dirname(absolute), { recursive: true });
+    mkdirSync(directory, { recursive: true });
   } catch (error) {
     throw refusal(path, 'made', error);
   }

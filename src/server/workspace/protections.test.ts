@@ -27,7 +27,7 @@ async function seen(text) {
 const levels = async (workspace, path = N) => (await workspace.open(path)).document.cells.map(cellAccess).join(' ');
 const level = async (workspace, path = N) => notebookAccess((await workspace.open(path)).document.metadata);
 const listed = async (workspace) =>
-  (await workspace.list('', { recursive: true, limit: 9, forAgent: true })).entries.map(({ path }) => path);
+  (await workspace.list('', { recursive: true, limit: 9 })).entries.map(({ path }) => path);
 
 test('a level outlasts a checkout, with nothing written, until the person lifts it', async () => {
   const { workspace, page, read, write, later } = await seen(PLAIN);

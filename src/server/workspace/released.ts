@@ -33,8 +33,9 @@ export class ReleasedNotebooks {
   /** Finds out what has become of the files that have left their paths. */
   async trace(isOpen: (path: string) => boolean): Promise<void> {
     const files = [...this.#files.values()];
-    for (const file of files) file.stamp = stampOf(file.place.absolute) ?? file.stamp;
-    if (files.every(({ place }) => entryExists(place.absolute))) return;
+    const present = files.filter(({ place }) => entryExists(place.absolute));
+    for (const file of present) file.stamp = stampOf(file.place.absolute);
+    if (present.length === files.length) return;
     const all = await findNotebooks(this.#folder).catch(() => []);
     for (const { place, stamp } of [...this.#files.values()].filter(({ place }) => !entryExists(place.absolute))) {
       const to = withStamp(all, stamp);

@@ -147,6 +147,11 @@ function* inChunks(pieces: readonly string[], limit = Number.POSITIVE_INFINITY):
   yield buffer.subarray(0, filled);
 }
 
+/** A save or an upload that is not finished. */
+export function isDraft(name: string): boolean {
+  return /^\.sayso-[\w.-]+$/.test(name);
+}
+
 function draftPrefix(absolute: string): string {
   return `.sayso-${hashSource(basename(absolute))}-`;
 }
