@@ -1,22 +1,26 @@
-import type { ICommandPalette } from '@jupyterlab/apputils';
+import { type ICommandPalette, Notification } from '@jupyterlab/apputils';
 import type { NotebookPanel } from '@jupyterlab/notebook';
 import { Menu } from '@lumino/widgets';
+import type { JsonObject } from '../core/json.ts';
 import {
   ACCESS_LEVELS,
   ACCESS_NAMES,
   type Access,
   cellAccess,
   notebookAccess,
+  opensUp,
   withCellAccess,
   withNotebookAccess,
 } from '../core/notebook/access.ts';
 import { type Cell, rerunsDependents } from '../core/notebook/cell.ts';
+import { applyOperations, type Operation } from '../core/notebook/operations.ts';
 import { editsAskFirst } from '../core/session/summary.ts';
 import type { Host } from './host.ts';
 import type { LabNotebook } from './notebook/notebook.ts';
+import { isChosenByPerson } from './real-input.ts';
 import type { AgentSidebar } from './views/sidebar.tsx';
 
-const PERSON = { kind: 'person' } as const;
+const TOGGLE_MODE = 'sayso:toggle-propose-mode';
 
 /** Adds Sayso's commands to the palette, and the access levels to the cells' context menu. */
 export function addCommands(host: Host, sidebar: AgentSidebar, palette: ICommandPalette | null): void {
@@ -41,10 +45,14 @@ export function addCommands(host: Host, sidebar: AgentSidebar, palette: ICommand
   };
 
   add('sayso:show-agent-panel', { label: 'Show the Agent Panel', execute: () => sidebar.reveal() });
-  add('sayso:toggle-propose-mode', {
+  add(TOGGLE_MODE, {
     label: 'Toggle Propose Mode',
     isToggled: () => editsAskFirst(session.summary),
-    execute: () => session.setProposeMode(!editsAskFirst(session.summary)),
+    execute: () => {
+      const proposing = editsAskFirst(session.summary);
+      const loosens = proposing || session.summary.mode === 'plan';
+      if (!loosens || mayLoosen(TOGGLE_MODE)) session.setProposeMode(!proposing);
+    },
   });
   addForNotebook('sayso:toggle-rerun-dependents', {
     label: 'Re-run Dependent Cells in This Notebook',
@@ -62,7 +70,15 @@ export function addCommands(host: Host, sidebar: AgentSidebar, palette: ICommand
     if (submenu.items.length > 0) submenu.addItem({ type: 'separator' });
     for (const level of ACCESS_LEVELS) {
       const command = `sayso:${scope}-access-${level}`;
-      addForNotebook(command, describe(level));
+      const { change, ...looks } = describe(level);
+      addForNotebook(command, {
+        ...looks,
+        run: ({ document }, selected) => {
+          const operations = change(document.metadata, selected);
+          const loosens = opensUp(document.notebook, applyOperations(document.notebook, operations).notebook);
+          if (!loosens || mayLoosen(command)) document.apply(operations, { kind: 'person' });
+        },
+      });
       submenu.addItem({ command });
     }
   }
@@ -75,28 +91,38 @@ interface NotebookCommand {
   run(notebook: LabNotebook, selected: readonly Cell[]): unknown;
 }
 
-function cellAccessCommand(level: Access): NotebookCommand {
+interface AccessCommand extends Omit<NotebookCommand, 'run'> {
+  change(notebookMetadata: JsonObject, selected: readonly Cell[]): Operation[];
+}
+
+/** Any script in the page can execute a command. */
+function mayLoosen(command: string): boolean {
+  if (isChosenByPerson(command)) return true;
+  Notification.warning(
+    'Nothing was changed. To give agents more freedom, use the Agent panel, a menu or the palette.',
+    { autoClose: 8000 },
+  );
+  return false;
+}
+
+function cellAccessCommand(level: Access): AccessCommand {
   return {
     label: `Cell: ${ACCESS_NAMES[level]}`,
     isOn: (_, selected) => selected.every((cell) => cellAccess(cell) === level),
-    run: ({ document }, selected) =>
-      document.apply(
-        selected.map(({ id, metadata }) => ({
-          kind: 'update',
-          cellId: id,
-          fields: { metadata: withCellAccess(metadata, level) },
-        })),
-        PERSON,
-      ),
+    change: (_, selected) =>
+      selected.map(({ id, metadata }) => ({
+        kind: 'update',
+        cellId: id,
+        fields: { metadata: withCellAccess(metadata, level) },
+      })),
   };
 }
 
-function notebookAccessCommand(level: Access): NotebookCommand {
+function notebookAccessCommand(level: Access): AccessCommand {
   return {
     label: `Notebook: ${ACCESS_NAMES[level]}`,
     isOn: ({ document }) => notebookAccess(document.metadata) === level,
-    run: ({ document }) =>
-      document.apply([{ kind: 'metadata', metadata: withNotebookAccess(document.metadata, level) }], PERSON),
+    change: (metadata) => [{ kind: 'metadata', metadata: withNotebookAccess(metadata, level) }],
   };
 }
 

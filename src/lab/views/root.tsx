@@ -2,14 +2,16 @@ import { type ReactNode, useEffect, useReducer } from 'react';
 import { createRoot, type Root } from 'react-dom/client';
 import type { Listenable } from '../../core/signal.ts';
 import { OverlayHome } from '../../ui/controls/index.ts';
+import { takeOnlyRealInput } from '../real-input.ts';
 
 let overlays: HTMLElement | undefined;
 
-/** An element that our styles reach, and in which JupyterLab's shortcuts leave the keys alone. */
+/** An element that our styles reach, and that neither JupyterLab's shortcuts nor a script's clicks and keys do. */
 export function createSurface(kind: string): HTMLElement {
   const element = document.createElement('div');
   element.className = `sayso sayso-${kind}`;
   element.dataset.lmSuppressShortcuts = '';
+  takeOnlyRealInput(element);
   return element;
 }
 
