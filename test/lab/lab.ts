@@ -1,3 +1,4 @@
+import { selectors } from 'playwright-core';
 import { afterAll, afterEach, beforeAll, expect, vi } from 'vitest';
 import { newContext } from '../support/browser.ts';
 import { notebookText } from '../support/folder.ts';
@@ -5,6 +6,15 @@ import { browserAgent } from '../support/webmcp.ts';
 import { startJupyter, write } from './jupyter.ts';
 
 export const KERNELSPEC = { kernelspec: { name: 'python3', display_name: 'Python 3', language: 'python' } };
+
+// JupyterLab's elements don't say which cell they show.
+await selectors.register('cell', () => ({
+  queryAll: (root, cellId) =>
+    [...(window.jupyterapp?.shell.widgets('main') ?? [])]
+      .flatMap(({ content, isVisible }) => (isVisible && content?.activeCell !== undefined ? content.widgets : []))
+      .filter(({ model, node }) => model.id === cellId && root.contains(node))
+      .map(({ node }) => node),
+}));
 
 /** A page whose uncaught errors of Sayso's making end up in `errors`. Jupyter has some of its own. */
 export async function openJupyterPage(url, options = {}) {
@@ -31,7 +41,7 @@ export function personIn(page) {
   const command = (id, args = {}) =>
     page.evaluate(([id, args]) => window.jupyterapp.commands.execute(id, args).then(() => null), [id, args]);
   const panel = page.getByRole('region', { name: 'Agent', exact: true });
-  const cell = (cellId) => page.locator(`.jp-NotebookPanel:visible [data-cell-id="${cellId}"]`);
+  const cell = (cellId) => page.locator(`cell=${cellId}`);
   const select = (cellId) => cell(cellId).last().locator('.jp-InputPrompt').click();
   return {
     command,
@@ -43,7 +53,6 @@ export function personIn(page) {
         .locator('.jp-OutputArea-output')
         .allInnerTexts()
         .then((texts) => texts.join('').trim()),
-    state: (cellId) => cell(cellId).getAttribute('data-state'),
     async type(cellId, text) {
       await cell(cellId).locator('.cm-content').click();
       await page.keyboard.press('Control+a');
@@ -52,6 +61,14 @@ export function personIn(page) {
     async run(cellId) {
       await select(cellId);
       await page.keyboard.press('Control+Enter');
+    },
+    /** Opens the palette, and gives the command's entry in it. */
+    async inPalette(label) {
+      await command('apputils:activate-command-palette');
+      await page.locator('.lm-CommandPalette-input').fill(label);
+      const entry = page.locator('.lm-CommandPalette-item.lm-mod-active', { hasText: label });
+      await entry.waitFor();
+      return entry;
     },
     async pickMode(name) {
       await command('sayso:show-agent-panel');
@@ -98,11 +115,15 @@ export function useLab({ kernels = true } = {}) {
     expect(errors.splice(0)).toEqual([]);
   });
 
-  /** Writes a notebook, and has the agent open it. */
-  lab.open = async (cells, metadata = {}) => {
+  lab.write = (cells, metadata = {}) => {
     const path = `notebook-${++notebooks}.ipynb`;
     write(lab.folder, path, notebookText(cells, { ...KERNELSPEC, ...metadata }));
-    if (!kernels) await lab.command('docmanager:open', { path, kernelPreference: { shouldStart: false } });
+    return path;
+  };
+  /** Writes a notebook, and has the agent open it. It has a kernel only if the person has opened it first. */
+  lab.open = async (cells, metadata) => {
+    const path = lab.write(cells, metadata);
+    if (kernels) await lab.command('docmanager:open', { path });
     expect(await lab.agent.call('open_notebook', { path })).toMatchObject({ notebook: { path } });
     await lab.cell(Object.keys(cells)[0]).waitFor();
     if (kernels) await lab.kernelIsThere();

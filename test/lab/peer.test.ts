@@ -116,7 +116,7 @@ async function hear(flags, toggle, startsDirect) {
   const agent = await browserAgent(page);
   let isDirect = startsDirect;
   const setDirect = async (wanted) => {
-    if (isDirect !== wanted) await personIn(page).command(toggle);
+    if (isDirect !== wanted) await toggle(personIn(page));
     isDirect = wanted;
   };
   const results = await converse(agent, page, { direct: () => setDirect(true), propose: () => setDirect(false) });
@@ -136,12 +136,17 @@ function fieldsOf(value, path = '') {
   return Object.entries(value).flatMap(([key, inner]) => fieldsOf(inner, `${path}.${key}`));
 }
 
+async function pressModeButton({ command, panel }) {
+  await command('sayso:show-agent-panel');
+  await panel.getByRole('button', { name: /^(Propose|Direct) mode$/ }).click();
+}
+
 test('the tools that both have take the same inputs, and give the same fields and error codes', async () => {
   const [ours, theirs] = await Promise.all([
-    hear([], 'sayso:toggle-propose-mode', false),
+    hear([], pressModeButton, false),
     hear(
       [`--LabApp.labextensions_path=${join(labPeer, 'share/jupyter/labextensions')}`],
-      'jupyterlite-webmcp:toggle-propose-mode',
+      ({ command }) => command('jupyterlite-webmcp:toggle-propose-mode'),
       true,
     ),
   ]);

@@ -17,8 +17,13 @@ async function propose(cellId, source, options) {
   return { call };
 }
 
+async function setAccess(cellId, label) {
+  await lab.cell(cellId).locator('.jp-InputPrompt').click({ button: 'right' });
+  for (const text of ['Agent Access', label]) await lab.page.locator('.lm-Menu').getByText(text).click();
+}
+
 test('the button and the palette switch between Propose and Direct mode, which no tool can see', async () => {
-  const { agent, page } = lab;
+  const { agent } = lab;
   await lab.open({ a: 'x = 1' });
   await lab.command('sayso:show-agent-panel');
   await modeButton('Propose mode').click();
@@ -31,19 +36,65 @@ test('the button and the palette switch between Propose and Direct mode, which n
 
   const inDirect = await agent.call('get_context');
   await modeButton('Direct mode').waitFor();
-  await lab.command('apputils:activate-command-palette');
-  await page.keyboard.type('toggle propose mode');
-  await page.locator('.lm-CommandPalette-item[data-command="sayso:toggle-propose-mode"]').click();
+  await (await lab.inPalette('Toggle Propose Mode')).click();
   await modeButton('Propose mode').waitFor();
   expect(await agent.call('get_context')).toEqual(inDirect);
   const { tools } = await agent.client.listTools();
   expect(JSON.stringify(tools.map(({ name, inputSchema }) => [name, inputSchema]))).not.toMatch(/\bmode\b/i);
 });
 
+test("a script's clicks, keys and commands neither answer nor loosen anything, and the person's keys do", async () => {
+  const { agent, page } = lab;
+  await lab.open({ a: 'x = 1', b: 'y = 1' });
+  await lab.command('sayso:show-agent-panel');
+  await lab.select('b');
+  await lab.command('sayso:cell-access-read');
+  const { call } = await propose('a', 'x = 2');
+  const accept = bannerUnder('a').getByRole('button', { name: 'Accept', disabled: false });
+  const edit = cardOf(page).getByRole('button', { name: 'Edit', exact: true, disabled: false });
+  for (const button of [accept, edit, modeButton('Propose mode')]) await button.evaluate((button) => button.click());
+  await lab.panel.locator('.sayso-front').dispatchEvent('keydown', { key: 'Enter' });
+  await lab.panel.locator('.mode-button').click();
+  const auto = page.getByRole('menuitemradio', { name: /^Auto/ });
+  await auto.dispatchEvent('click');
+  await auto.dispatchEvent('keydown', { key: 'Enter' });
+  await page.keyboard.press('Escape');
+  await auto.waitFor({ state: 'detached' });
+  await lab.command('sayso:toggle-propose-mode');
+  await lab.command('sayso:cell-access-write');
+  await (await lab.inPalette('Toggle Propose Mode')).dispatchEvent('click', { button: 0 });
+  // Nor does it help to wait for a real click on something else.
+  await accept.evaluate((button) => {
+    const ride = () => {
+      button.click();
+      window.jupyterapp.commands.execute('sayso:toggle-propose-mode');
+    };
+    document.addEventListener('pointerup', ride, { once: true });
+  });
+  await lab.panel.getByRole('heading', { name: 'Agent', exact: true }).click();
+  await page.getByText('Nothing was changed').first().waitFor();
+  expect(await agent.edit('a', 'x = 3')).toMatchObject({ error: 'PROPOSAL_ALREADY_PENDING' });
+  expect(await agent.edit('b', 'y = 2')).toMatchObject({ error: 'CELL_ACCESS_DENIED' });
+  await answer(bannerUnder('a'), 'Deny');
+  expect(await call).toMatchObject({ code: 'PROPOSAL_DENIED' });
+  await lab.command('apputils:dismiss-notification');
+  await page.getByText('Nothing was changed').first().waitFor({ state: 'detached' });
+
+  await setAccess('b', 'Cell: Editable by agents');
+  await lab.inPalette('Toggle Propose Mode');
+  await page.keyboard.press('Enter');
+  await modeButton('Direct mode').waitFor();
+  expect(await agent.edit('b', 'y = 2')).toMatchObject({ cell: { source: 'y = 2' } });
+  await lab.panel.locator('.mode-button').press('Enter');
+  await page.getByRole('menuitemradio', { name: /^Manual/ }).press('Enter');
+  await modeButton('Propose mode').waitFor();
+});
+
 test('a proposal waits under its cell with the exact diff; Accept applies it, and Deny gives the reason', async () => {
   await lab.open({ a: 'x = 1\ny = 2', b: '' });
+  await lab.command('sayso:show-agent-panel');
   const first = await propose('a', 'x = 1\ny = 3');
-  expect(await bannerUnder('a').locator('del').allTextContents()).toEqual(['y = 2\n']);
+  await expect.poll(() => bannerUnder('a').locator('del').allTextContents()).toEqual(['y = 2\n']);
   expect(await bannerUnder('a').locator('ins').allTextContents()).toEqual(['y = 3\n']);
   const boxes = [lab.cell('a').locator('.cm-editor'), bannerUnder('a'), lab.cell('b')];
   const [editor, banner, next] = await Promise.all(boxes.map((each) => each.boundingBox()));
@@ -53,7 +104,7 @@ test('a proposal waits under its cell with the exact diff; Accept applies it, an
   // Each of these keys is a shortcut of the notebook's.
   await bannerUnder('a').getByRole('textbox', { name: 'Reason' }).click();
   await lab.page.keyboard.type('add a b dd x');
-  expect(await cardOf(lab.page).getByRole('textbox', { name: 'Reason' }).inputValue()).toBe('add a b dd x');
+  await expect.poll(() => cardOf(lab.page).getByRole('textbox', { name: 'Reason' }).inputValue()).toBe('add a b dd x');
   await answer(bannerUnder('a'), 'Deny');
   const denial = { status: 'denied', code: 'PROPOSAL_DENIED', cellId: 'a', proposalId: expect.any(String) };
   expect(await first.call).toMatchObject({ ...denial, reason: 'add a b dd x' });
@@ -85,6 +136,7 @@ test('a cancelled call takes its banner away', async () => {
   cancel.abort();
   await bannerUnder('a').waitFor({ state: 'detached' });
   await call;
+  await lab.command('sayso:show-agent-panel');
   await lab.panel.getByText('withdrawn').waitFor();
   expect(await shown('a')).toBe('x = 1');
 });
@@ -163,9 +215,7 @@ test('inserts, deletes and runs ask too, each where it applies', async () => {
 test('a cell has one proposal at most, a doomed one never shows, and the person wins a conflict', async () => {
   const { agent, page } = lab;
   await lab.open({ a: 'x = 1', b: 'y = 1' });
-  await lab.cell('b').locator('.jp-InputPrompt').click({ button: 'right' });
-  await page.getByText('Agent Access').click();
-  await page.getByText('Cell: Read-only for agents').click();
+  await setAccess('b', 'Cell: Read-only for agents');
   await lab.cell('b').getByText('Read-only for agents').waitFor();
   expect(await agent.edit('b', 'y = 2')).toMatchObject({ error: 'CELL_ACCESS_DENIED' });
   expect(await agent.edit('a', '#'.repeat(256 * 1024 + 1))).toMatchObject({ error: 'INVALID_ARGUMENT' });
@@ -190,6 +240,7 @@ test.each(['full', 'contentVisibility'])(
   async (windowingMode) => {
     const { agent, page } = lab;
     await lab.open(Object.fromEntries(Array.from({ length: 100 }, (_, index) => [`c${index}`, `v${index} = 0`])));
+    await lab.command('sayso:show-agent-panel');
     await page.evaluate((windowingMode) => {
       const { content } = window.jupyterapp.shell.currentWidget;
       content.notebookConfig = { ...content.notebookConfig, windowingMode };
@@ -216,7 +267,7 @@ test.each(['full', 'contentVisibility'])(
     const gapToNextCell = () =>
       bannerUnder('c90').evaluate(
         (banner) =>
-          document.querySelector('[data-cell-id="c91"]')?.getBoundingClientRect().top -
+          banner.closest('.jp-Cell').nextElementSibling?.getBoundingClientRect().top -
           banner.getBoundingClientRect().bottom,
       );
     await expect.poll(gapToNextCell).toBeGreaterThanOrEqual(0);
@@ -278,6 +329,8 @@ test("a proposal is not saved, and a reload drops it; an agent's unrun code is s
   await page.goto(lab.urlOf(`lab/tree/${path}`));
   expect(await dropped).toBeInstanceOf(Error);
   await whenReady(page);
+  // JupyterLab may first bring back an earlier notebook, from a layout that it saved a moment ago.
+  await page.waitForFunction((path) => window.jupyterapp.shell.currentWidget?.context?.path === path, path);
   lab.agent = await browserAgent(page);
   expect((await lab.agent.call('get_cells', { notebookPath: path })).cells).toMatchObject([
     { source: 'x = 1' },
@@ -285,8 +338,6 @@ test("a proposal is not saved, and a reload drops it; an agent's unrun code is s
   ]);
   expect(await bannerOf(page).count()).toBe(0);
 
-  // JupyterLab may first bring back an earlier notebook, from a layout that it saved a moment ago.
-  await page.waitForFunction((path) => window.jupyterapp.shell.currentWidget?.context?.path === path, path);
   await lab.kernelIsThere();
   const runAll = lab.command('notebook:run-all-cells');
   await page.getByRole('dialog', { name: 'Run y?' }).getByRole('button', { name: 'Cancel' }).click();

@@ -67,7 +67,7 @@ threading.Thread(target=later).start()`;
   await expect.poll(() => lab.output('d')).toBe('4 8');
 
   await lab.run('e');
-  await expect.poll(() => lab.state('e')).toBe('fresh');
+  await expect.poll(() => lab.agent.read('e')).toMatchObject({ state: 'fresh' });
   write(lab.folder, 'late', '');
   await expect.poll(() => lab.output('e')).toBe('late');
 
@@ -75,6 +75,58 @@ threading.Thread(target=later).start()`;
   await lab.page.getByRole('dialog').getByRole('button', { name: 'Confirm Kernel Restart' }).click();
   await again;
   await expectStates('error unrun blocked unrun');
+});
+
+test("following the person's cells costs no request for each, and holds for one that awaits", async () => {
+  const { page } = lab;
+  const sleep = 'import asyncio\nawait asyncio.sleep(0.05)\nxs = [1]';
+  await lab.open({ ...CHAIN, a: sleep });
+  await lab.run('d');
+  await expectStates('unrun unrun unrun fresh');
+  const sent = await page.evaluateHandle(() => {
+    const types = [];
+    const { kernel } = window.jupyterapp.shell.currentWidget.sessionContext.session;
+    kernel.anyMessage.connect(
+      (_, { msg }) => JSON.stringify(msg).includes('_sayso') && types.push(msg.header.msg_type),
+    );
+    return types;
+  });
+  await lab.command('notebook:run-all-cells');
+  await expectStates('fresh fresh fresh fresh');
+  expect(await sent.jsonValue()).toEqual([...Array(4).fill('execute_request'), 'comm_info_request']);
+  await lab.run('a');
+  await expectStates('fresh stale stale fresh');
+});
+
+test("to read or open a notebook starts no kernel; the first run does, be it the agent's or the person's", async () => {
+  const { agent, page } = lab;
+  const button =
+    "import ipywidgets\nb = ipywidgets.Button(description='Press')\nb.on_click(lambda _: setattr(b, 'description', 'Pressed'))\nb";
+  const kernelCount = () =>
+    page.evaluate(async () => {
+      const { kernels } = window.jupyterapp.serviceManager;
+      await kernels.refreshRunning();
+      return [...kernels.running()].length;
+    });
+  const byAgent = async () => {
+    const run = agent.call('run_cells', { cellIds: ['a'] });
+    await answer(bannerOf(lab.cell('a')), 'Accept');
+    await run;
+  };
+  for (const [earlier, run] of [byAgent, () => lab.run('a')].entries()) {
+    const path = lab.write({ a: button });
+    for (const tool of ['get_cells', 'get_variables']) await agent.call(tool, { notebookPath: path });
+    await agent.call('open_notebook', { path });
+    await page.waitForFunction((path) => {
+      const { context } = window.jupyterapp.shell.currentWidget ?? {};
+      return context?.path === path && context.sessionContext.isReady;
+    }, path);
+    expect(await kernelCount()).toBe(earlier);
+    await run();
+    await lab.cell('a').getByRole('button', { name: 'Press', exact: true }).click();
+    await lab.cell('a').getByRole('button', { name: 'Pressed' }).waitFor();
+    await expectStates('fresh');
+  }
 });
 
 test('cells that the person has queued go on with no view open', async () => {
@@ -109,6 +161,7 @@ test('a run by the person that reaches a waiting cell asks first, and Run anyway
   const { agent, page } = lab;
   await lab.open(CHAIN);
   await lab.command('notebook:run-all-cells');
+  await expectStates('fresh fresh fresh fresh');
   const dialog = page.getByRole('dialog');
   const asked = agent.call('run_cells', { cellIds: ['d'] });
   await bannerOf(page).waitFor();
@@ -121,6 +174,7 @@ test('a run by the person that reaches a waiting cell asks first, and Run anyway
   await dialog.getByRole('button', { name: 'Run anyway' }).click();
   expect(await asked).toMatchObject({ status: 'ok', results: [{ cellId: 'd', executionCount: 5 }] });
 
+  await dialog.waitFor({ state: 'detached' });
   await lab.command('sayso:toggle-rerun-dependents');
   const edit = agent.edit('c', 'print(max(xs))', { run: true });
   await bannerOf(page).waitFor();
@@ -131,25 +185,32 @@ test('a run by the person that reaches a waiting cell asks first, and Run anyway
   await expect.poll(() => lab.output('c')).toBe('7');
 });
 
-test("an agent's run shows widgets and prompts as JupyterLab's own do, and can be interrupted", async () => {
+test("a cell's prompt is JupyterLab's own, and the agent hears of it; its run can be interrupted", async () => {
   const { agent, page } = lab;
   await lab.pickMode('Auto');
-  const button =
-    "import ipywidgets\nb = ipywidgets.Button(description='Press')\nb.on_click(lambda _: setattr(b, 'description', 'Pressed'))\nb";
   await lab.open({
-    a: button,
-    b: "print(input('Name? ') * 2)",
+    b: `print(input('Name? ') * 2)\n${waitFor('answered')}`,
     c: `print('begun', flush=True)\n${waitFor('never')}`,
     d: '1',
   });
-  await agent.call('run_cells', { cellIds: ['a'] });
-  await lab.cell('a').getByRole('button', { name: 'Press' }).click();
-  await lab.cell('a').getByRole('button', { name: 'Pressed' }).waitFor();
-
-  const asking = agent.call('run_cells', { cellIds: ['b'] });
-  await lab.cell('b').locator('.jp-Stdin-input').fill('ha');
-  await page.keyboard.press('Enter');
-  expect((await asking).results[0].outputSummary).toContain('haha');
+  const prompt = lab.cell('b').locator('.jp-Stdin-input');
+  const answerPrompt = async () => {
+    await expect.poll(() => agent.read('b')).toMatchObject({ state: 'running', waitsForInput: true });
+    await prompt.fill('ha');
+    await page.keyboard.press('Enter');
+    await expect.poll(() => agent.read('b')).not.toHaveProperty('waitsForInput');
+    // JupyterLab keeps the keyboard there for a moment.
+    await prompt.waitFor({ state: 'detached' });
+  };
+  await agent.call('run_cells', { cellIds: ['b'], waitSeconds: 0 });
+  await expect
+    .poll(async () => (await agent.call('wait', { waitSeconds: 0 })).next)
+    .toContain('The cell b waits for the person');
+  await answerPrompt();
+  write(lab.folder, 'answered', '');
+  expect((await agent.call('wait')).results[0].outputSummary).toContain('haha');
+  await lab.run('b');
+  await answerPrompt();
 
   await agent.call('run_cells', { cellIds: ['c', 'd'], stopOnError: false, waitSeconds: 0 });
   await expect.poll(async () => (await agent.read('c')).outputs).toMatchObject([{ text: 'begun\n' }]);

@@ -1,14 +1,15 @@
 import type { ISessionContext } from '@jupyterlab/apputils';
-import { CodeCell } from '@jupyterlab/cells';
 import { type INotebookCellExecutor, type NotebookPanel, runCell } from '@jupyterlab/notebook';
 import type { Kernel } from '@jupyterlab/services';
 import { SaysoError } from '../../core/errors.ts';
 import type { CellKernel, ExecutionEvent, ExecutionResult, KernelInfo } from '../../core/kernel.ts';
+import type { CellStatus } from '../../core/running/types.ts';
 import { Signal } from '../../core/signal.ts';
 import { cellIn } from '../jupyter.ts';
 import type { Mirror } from '../notebook/mirror.ts';
 import { KernelProcess } from './process.ts';
 import { resultOf } from './result.ts';
+import { ensureKernel } from './unstarted.ts';
 
 const STATUSES: Record<Kernel.Status, KernelInfo['status']> = {
   unknown: 'starting',
@@ -59,9 +60,13 @@ export class LabKernel implements CellKernel {
     return { id, label, language: language.toLowerCase(), origin: 'server', detail: id, status };
   }
 
+  /** What the running cell asks the person. */
+  get input(): CellStatus['input'] {
+    return this.#process?.input;
+  }
+
   async start(): Promise<void> {
-    await this.#session.ready;
-    if (!this.#connection) await this.#session.startKernel();
+    await ensureKernel(this.#session);
     await this.#live().info;
   }
 
@@ -89,12 +94,8 @@ export class LabKernel implements CellKernel {
 
   /** JupyterLab's own run of a cell. It has sent the cell by the time that it returns. */
   send(options: INotebookCellExecutor.IRunCellOptions): Promise<boolean> {
-    const { cell } = options;
-    const connection = this.#connection;
-    const process = connection && this.#processOf(connection);
-    const running = cell.isDisposed ? Promise.resolve(false) : runCell(options);
-    if (cell instanceof CodeCell && cell.outputArea?.future) process?.follow(cell.outputArea.future);
-    return running;
+    if (options.cell.isDisposed) return Promise.resolve(false);
+    return this.#connection ? this.#processOf(this.#connection).run(options) : runCell(options);
   }
 
   async evaluate(expression: string): Promise<string> {
@@ -121,7 +122,8 @@ export class LabKernel implements CellKernel {
   }
 
   #processOf(connection: Kernel.IKernelConnection): KernelProcess {
-    this.#process ??= new KernelProcess(connection);
+    const { argv = [] } = this.#session.specsManager.specs?.kernelspecs[connection.name] ?? {};
+    this.#process ??= new KernelProcess(connection, argv.includes('ipykernel_launcher') ? 'metadata' : 'comm');
     return this.#process;
   }
 

@@ -1,9 +1,9 @@
-import type { CodeCell } from '@jupyterlab/cells';
-import type { Kernel, KernelMessage } from '@jupyterlab/services';
+import { CodeCell } from '@jupyterlab/cells';
+import { type INotebookCellExecutor, runCell } from '@jupyterlab/notebook';
+import { type Kernel, KernelMessage } from '@jupyterlab/services';
+import type { CellStatus } from '../../core/running/types.ts';
 import { DropWatch } from './drops.ts';
-import { Evaluator } from './evaluator.ts';
-
-type CellRequest = CodeCell['outputArea']['future'];
+import { Evaluator, type Route } from './evaluator.ts';
 
 const OUTPUT_TYPES = new Set(['stream', 'display_data', 'clear_output', 'error']);
 
@@ -12,24 +12,40 @@ export class KernelProcess {
   readonly connection: Kernel.IKernelConnection;
   readonly evaluator: Evaluator;
   readonly #drops: DropWatch;
-  #latestCell: CellRequest | undefined;
+  #latestCell: CodeCell['outputArea']['future'] | undefined;
+  #latestPrompt: CellStatus['input'];
 
-  constructor(connection: Kernel.IKernelConnection) {
+  constructor(connection: Kernel.IKernelConnection, route: Route) {
     this.connection = connection;
     this.#drops = new DropWatch(connection);
-    this.evaluator = new Evaluator(connection, this.#drops);
+    this.evaluator = new Evaluator(connection, route, this.#drops);
     connection.iopubMessage.connect(this.#passOnOutput, this);
+    connection.anyMessage.connect(this.#notePrompt, this);
   }
 
-  follow(cell: CellRequest): void {
-    this.#latestCell = cell;
-    this.#drops.add(cell);
+  get input(): CellStatus['input'] {
+    return this.connection.hasPendingInput ? this.#latestPrompt : undefined;
+  }
+
+  run(options: INotebookCellExecutor.IRunCellOptions): Promise<boolean> {
+    const { cell } = options;
+    const running = this.evaluator.sendAhead(() => runCell(options));
+    if (cell instanceof CodeCell && cell.outputArea?.future) {
+      this.#latestCell = cell.outputArea.future;
+      this.#drops.add(this.#latestCell);
+    }
+    return running;
   }
 
   dispose(): void {
     this.connection.iopubMessage.disconnect(this.#passOnOutput, this);
+    this.connection.anyMessage.disconnect(this.#notePrompt, this);
     this.#drops.dispose();
     this.evaluator.dispose();
+  }
+
+  #notePrompt(_: unknown, { msg }: Kernel.IAnyMessageArgs): void {
+    if (KernelMessage.isInputRequestMsg(msg)) this.#latestPrompt = msg.content;
   }
 
   /** A kernel credits a thread's output to the latest request. Without the helper, that would have been the cell. */

@@ -16,22 +16,28 @@ const IN_JUPYTER: Author = { kind: 'person' };
 export class Mirror {
   readonly document: NotebookDocument;
   readonly #shared: ISharedNotebook;
-  readonly #watched = new WeakSet<ISharedCell>();
   /** The cells whose outputs may differ from the document's. */
   readonly #unread = new Set<string>();
+  #cells: ReadonlyMap<string, ISharedCell> = new Map();
   #writing = false;
 
   constructor(shared: ISharedNotebook) {
     this.#shared = shared;
-    this.document = new NotebookDocument({ cells: this.#readCells(), metadata: readNotebookMetadata(shared) });
+    this.#watchCells();
+    const cells = [...this.#cells.values()].map(readSharedCell);
+    this.document = new NotebookDocument({ cells, metadata: readNotebookMetadata(shared) });
     shared.changed.connect(this.#onNotebookChange, this);
     this.document.changed.on((change) => this.#write(change));
     this.document.resultChanged.on((cellId) => this.#unread.add(cellId));
   }
 
+  sharedCell(cellId: string): ISharedCell | undefined {
+    return this.#shared.isDisposed ? undefined : this.#cells.get(cellId);
+  }
+
   readOutputs(): void {
-    for (const { id } of this.#unread.size > 0 ? this.#shared.cells : []) {
-      const result = this.#unread.has(id) && this.resultOf(id);
+    for (const id of this.#unread) {
+      const result = this.resultOf(id);
       if (result) this.document.setResult(id, result);
     }
     this.#unread.clear();
@@ -39,7 +45,7 @@ export class Mirror {
 
   /** As JupyterLab shows it. */
   resultOf(cellId: string): CellResult | undefined {
-    const shared = this.#shared.cells.find(({ id }) => id === cellId);
+    const shared = this.sharedCell(cellId);
     if (!shared) return undefined;
     const { outputs, executionCount } = readSharedCell(shared);
     return { outputs, executionCount };
@@ -62,27 +68,26 @@ export class Mirror {
 
   #read(): void {
     const { document } = this;
-    const operations: Operation[] = compareCells(document.cells, this.#readCells(document)).flatMap(operationsOf);
+    const earlier = this.#cells;
+    this.#watchCells();
+    const cells = [...this.#cells].map(
+      ([id, shared]) => (earlier.get(id) === shared && document.find(id)) || readSharedCell(shared),
+    );
+    const operations: Operation[] = compareCells(document.cells, cells).flatMap(operationsOf);
     const metadata: JsonObject = readNotebookMetadata(this.#shared);
     if (!sameJson(metadata, document.metadata)) operations.push({ kind: 'metadata', metadata });
     document.apply(operations, IN_JUPYTER);
   }
 
-  #readCells(document?: NotebookDocument): Cell[] {
+  #watchCells(): void {
+    const cells = new Map<string, ISharedCell>();
     // Of two cells with one id, which only a damaged file has, agents see the first.
-    const cells = new Map<string, Cell>();
-    for (const shared of this.#shared.cells) {
-      if (cells.has(shared.id)) continue;
-      const known = this.#watched.has(shared) ? document?.find(shared.id) : undefined;
-      cells.set(shared.id, known ?? readSharedCell(shared));
-      this.#watch(shared);
-    }
-    return [...cells.values()];
+    for (const shared of this.#shared.cells) if (!cells.has(shared.id)) cells.set(shared.id, shared);
+    for (const [id, shared] of cells) if (this.#cells.get(id) !== shared) this.#watch(shared);
+    this.#cells = cells;
   }
 
   #watch(shared: ISharedCell): void {
-    if (this.#watched.has(shared)) return;
-    this.#watched.add(shared);
     const { id } = shared;
     shared.changed.connect(this.#onCellChange, this);
     // The cell's own signal is silent about most changes to outputs.
@@ -97,7 +102,7 @@ export class Mirror {
     } finally {
       this.#writing = false;
     }
-    for (const shared of this.#shared.cells) this.#watch(shared);
+    this.#watchCells();
   }
 }
 

@@ -3,6 +3,7 @@ import { EyeOff, Lock } from 'lucide-react';
 import { Fragment, type ReactNode, useEffect, useRef } from 'react';
 import type { Card } from '../../core/approval/card.ts';
 import { ACCESS_NAMES, type Access, cellAccess, notebookAccess } from '../../core/notebook/access.ts';
+import type { CellStatus } from '../../core/running/types.ts';
 import { type Listenable, Signal } from '../../core/signal.ts';
 import { Banner, MarkNotes, StatusNotes, useCardGuard } from '../../ui/card/index.ts';
 import { BANNERS_AT_ONCE, type BannerPlace, placeCards } from '../../ui/card/places.ts';
@@ -27,29 +28,46 @@ export function decorateNotebooks(host: Host): void {
     const emit = (): void => changed.emit();
     // A cell that is moved gets a new widget. Of keystrokes, only the states that they change matter.
     model.cells.changed.connect(emit);
-    const stop = notebook.document.changed.on(({ operations }) => {
+    const stopEdits = notebook.document.changed.on(({ operations }) => {
       if (operations.some((each) => each.kind !== 'update' || each.fields.source === undefined)) emit();
     });
-    const root = mount(document.createElement('div'), <Extras {...{ host, notebook, view, changed }} />);
+    // Most changes of status show nowhere here, and a long run must not redraw every cell for each.
+    const noted = new Map<string, CellStatus>();
+    const note = (cellIds: readonly string[]): void => {
+      const showing = cellIds.filter((cellId) => {
+        const status = notebook.runner.status(cellId);
+        return hasNotes(status) ? noted.set(cellId, status) : noted.delete(cellId);
+      });
+      if (showing.length > 0) emit();
+    };
+    note(notebook.document.cells.map(({ id }) => id));
+    const stopStatuses = notebook.runner.statusChanged.on(note);
+    const root = mount(document.createElement('div'), <Extras {...{ host, notebook, view, noted, changed }} />);
     view.disposed.connect(() => {
       model.cells?.changed.disconnect(emit);
-      stop();
+      stopEdits();
+      stopStatuses();
       root.unmount();
     });
   });
+}
+
+function hasNotes({ state, needsRestart }: CellStatus): boolean {
+  return state === 'stale' || state === 'blocked' || needsRestart !== undefined;
 }
 
 interface ExtrasProps {
   readonly host: Host;
   readonly notebook: LabNotebook;
   readonly view: NotebookPanel;
+  readonly noted: ReadonlyMap<string, CellStatus>;
   readonly changed: Listenable<void>;
 }
 
-function Extras({ host, notebook, view, changed }: ExtrasProps): ReactNode {
+function Extras({ host, notebook, view, noted, changed }: ExtrasProps): ReactNode {
   const { gate, personRuns, presence, jupyter } = host;
-  const { document, runner, path } = notebook;
-  useSignals(gate.cards.changed, runner.statusChanged, changed);
+  const { document, path } = notebook;
+  useSignals(gate.cards.changed, changed);
   const cards = gate.cards.all;
   const { banners, marks } = placeCards(
     cards,
@@ -58,12 +76,6 @@ function Extras({ host, notebook, view, changed }: ExtrasProps): ReactNode {
   );
   const placed = Map.groupBy(banners, ({ under }) => under);
   useScrollToOldest(view, banners[0]?.card);
-  useEffect(() => {
-    for (const { model, node } of view.isDisposed ? [] : view.content.widgets) {
-      const { state } = runner.status(model.id);
-      if (node.dataset.state !== state) Object.assign(node.dataset, { cellId: model.id, state });
-    }
-  });
   if (view.isDisposed) return null;
 
   const wholeAccess = notebookAccess(document.metadata);
@@ -71,11 +83,10 @@ function Extras({ host, notebook, view, changed }: ExtrasProps): ReactNode {
     const cell = document.find(widget.model.id);
     if (!cell) return null;
     const { id } = cell;
-    const status = runner.status(id);
+    const status = noted.get(id);
     const own = placed.get(id);
     // A banner says for itself what it asks.
     const otherMarks = marks.get(id)?.filter(({ cardId }) => !own?.some(({ card }) => card.id === cardId)) ?? [];
-    const hasNotes = status.state === 'stale' || status.state === 'blocked' || status.needsRestart;
     return (
       <Fragment key={id}>
         {index === 0 && (placed.has(null) || wholeAccess !== 'write') && (
@@ -84,15 +95,17 @@ function Extras({ host, notebook, view, changed }: ExtrasProps): ReactNode {
             <Banners host={host} places={placed.get(null)} />
           </CellSlot>
         )}
-        {(own || hasNotes || otherMarks.length > 0 || cellAccess(cell) !== 'write') && (
+        {(own || status || otherMarks.length > 0 || cellAccess(cell) !== 'write') && (
           <CellSlot cell={widget}>
             <AccessNote level={cellAccess(cell)} />
-            <StatusNotes
-              status={status}
-              onShowCell={(cellId) => presence.show(path, { activate: false, focus: { cellId } })}
-              onRun={() => personRuns.run(notebook, { cells: [id] })}
-              onRestartAndRun={() => jupyter.app.commands.execute('notebook:restart-run-all')}
-            />
+            {status && (
+              <StatusNotes
+                status={status}
+                onShowCell={(cellId) => presence.show(path, { activate: false, focus: { cellId } })}
+                onRun={() => personRuns.run(notebook, { cells: [id] })}
+                onRestartAndRun={() => jupyter.app.commands.execute('notebook:restart-run-all')}
+              />
+            )}
             <MarkNotes
               marks={otherMarks}
               onShowCard={(cardId) =>

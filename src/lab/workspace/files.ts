@@ -53,7 +53,13 @@ export class Files {
     if (type !== 'directory') throw invalidPath(start, 'is not a directory');
     const directories = [start];
     for (const directory of directories) {
-      const children: Contents.IModel[] = (await this.#contents.get(directory, { content: true })).content;
+      const children: Contents.IModel[] = await this.#contents.get(directory, { content: true }).then(
+        ({ content }) => content,
+        (error: unknown) => {
+          if (directory === start) throw invalidPath(start, `can't be listed: ${messageOf(error)}`);
+          return [];
+        },
+      );
       const entries = children.map(toEntry);
       entries.sort((a, b) => Number(b.type === 'directory') - Number(a.type === 'directory') || byName(a.name, b.name));
       if (recursive) directories.push(...entries.filter(({ type }) => type === 'directory').map(({ path }) => path));

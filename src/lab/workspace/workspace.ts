@@ -7,6 +7,7 @@ import { invalidPath, pathExists, withExtension } from '../../core/paths.ts';
 import { Signal } from '../../core/signal.ts';
 import type { Listing, ListOptions, Workspace, WorkspaceEntry } from '../../core/workspace.ts';
 import { type Jupyter, onEachView, viewsOf } from '../jupyter.ts';
+import { delayReadiness, START_ON_FIRST_RUN } from '../kernel/unstarted.ts';
 import { LabNotebook } from '../notebook/notebook.ts';
 import { loadPythonParser } from '../notebook/parser.ts';
 import { confine, Files } from './files.ts';
@@ -80,10 +81,10 @@ export class LabWorkspace implements Workspace {
   async #addView(path: string): Promise<{ context: Context }> {
     await this.#files.checkNotebook(path);
     this.#checkHasTabs(path);
-    // No dialog asks for a kernel. One has to start now all the same: ipywidgets gives up on a view that opens without.
-    const kernel = { autoStartDefault: true };
-    const view = this.#jupyter.documents.openOrReveal(path, 'Notebook', undefined, { activate: false }, kernel);
+    const { documents } = this.#jupyter;
+    const view = documents.openOrReveal(path, 'Notebook', undefined, { activate: false }, START_ON_FIRST_RUN);
     if (!view) throw notebookNotFound(path);
+    delayReadiness(view.context.sessionContext);
     return view as NotebookPanel;
   }
 
