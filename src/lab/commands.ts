@@ -1,19 +1,18 @@
 import { type ICommandPalette, Notification } from '@jupyterlab/apputils';
 import type { NotebookPanel } from '@jupyterlab/notebook';
 import { Menu } from '@lumino/widgets';
-import type { JsonObject } from '../core/json.ts';
 import {
   ACCESS_LEVELS,
   ACCESS_NAMES,
   type Access,
   cellAccess,
   notebookAccess,
-  opensUp,
+  strictest,
   withCellAccess,
   withNotebookAccess,
 } from '../core/notebook/access.ts';
 import { type Cell, rerunsDependents } from '../core/notebook/cell.ts';
-import { applyOperations, type Operation } from '../core/notebook/operations.ts';
+import type { Operation } from '../core/notebook/operations.ts';
 import { editsAskFirst } from '../core/session/summary.ts';
 import type { Host } from './host.ts';
 import type { LabNotebook } from './notebook/notebook.ts';
@@ -66,19 +65,11 @@ export function addCommands(host: Host, sidebar: AgentSidebar, palette: ICommand
 
   const submenu = new Menu({ commands });
   submenu.title.label = 'Agent Access';
-  for (const [scope, describe] of Object.entries({ cell: cellAccessCommand, notebook: notebookAccessCommand })) {
+  for (const scope of ACCESS_SCOPES) {
     if (submenu.items.length > 0) submenu.addItem({ type: 'separator' });
     for (const level of ACCESS_LEVELS) {
-      const command = `sayso:${scope}-access-${level}`;
-      const { change, ...looks } = describe(level);
-      addForNotebook(command, {
-        ...looks,
-        run: ({ document }, selected) => {
-          const operations = change(document.metadata, selected);
-          const loosens = opensUp(document.notebook, applyOperations(document.notebook, operations).notebook);
-          if (!loosens || mayLoosen(command)) document.apply(operations, { kind: 'person' });
-        },
-      });
+      const command = `sayso:${scope.name.toLowerCase()}-access-${level}`;
+      addForNotebook(command, accessCommand(command, scope, level));
       submenu.addItem({ command });
     }
   }
@@ -91,8 +82,39 @@ interface NotebookCommand {
   run(notebook: LabNotebook, selected: readonly Cell[]): unknown;
 }
 
-interface AccessCommand extends Omit<NotebookCommand, 'run'> {
-  change(notebookMetadata: JsonObject, selected: readonly Cell[]): Operation[];
+interface AccessScope {
+  readonly name: string;
+  levelsOf(notebook: LabNotebook, selected: readonly Cell[]): Access[];
+  set(level: Access, notebook: LabNotebook, selected: readonly Cell[]): Operation[];
+}
+
+const ACCESS_SCOPES: readonly AccessScope[] = [
+  {
+    name: 'Cell',
+    levelsOf: (_, selected) => selected.map(cellAccess),
+    set: (level, _, selected) =>
+      selected.map(({ id, metadata }) => ({
+        kind: 'update',
+        cellId: id,
+        fields: { metadata: withCellAccess(metadata, level) },
+      })),
+  },
+  {
+    name: 'Notebook',
+    levelsOf: ({ document }) => [notebookAccess(document.metadata)],
+    set: (level, { document }) => [{ kind: 'metadata', metadata: withNotebookAccess(document.metadata, level) }],
+  },
+];
+
+function accessCommand(command: string, { name, levelsOf, set }: AccessScope, level: Access): NotebookCommand {
+  return {
+    label: `${name}: ${ACCESS_NAMES[level]}`,
+    isOn: (notebook, selected) => levelsOf(notebook, selected).every((each) => each === level),
+    run: (notebook, selected) => {
+      const loosens = strictest([level, ...levelsOf(notebook, selected)]) !== level;
+      if (!loosens || mayLoosen(command)) notebook.document.apply(set(level, notebook, selected), { kind: 'person' });
+    },
+  };
 }
 
 /** Any script in the page can execute a command. */
@@ -103,27 +125,6 @@ function mayLoosen(command: string): boolean {
     { autoClose: 8000 },
   );
   return false;
-}
-
-function cellAccessCommand(level: Access): AccessCommand {
-  return {
-    label: `Cell: ${ACCESS_NAMES[level]}`,
-    isOn: (_, selected) => selected.every((cell) => cellAccess(cell) === level),
-    change: (_, selected) =>
-      selected.map(({ id, metadata }) => ({
-        kind: 'update',
-        cellId: id,
-        fields: { metadata: withCellAccess(metadata, level) },
-      })),
-  };
-}
-
-function notebookAccessCommand(level: Access): AccessCommand {
-  return {
-    label: `Notebook: ${ACCESS_NAMES[level]}`,
-    isOn: ({ document }) => notebookAccess(document.metadata) === level,
-    change: (metadata) => [{ kind: 'metadata', metadata: withNotebookAccess(metadata, level) }],
-  };
 }
 
 function selectedCells({ document }: LabNotebook, { content }: NotebookPanel): Cell[] {
