@@ -26,7 +26,7 @@ export function EmptyState(): ReactNode {
   const { entries } = value;
   return (
     <div className="nb-empty">
-      <h2>{entries.length > 0 ? `Notebooks in ${folder}` : `No notebooks in ${folder} yet`}</h2>
+      <h2>{entries.length > 0 ? `Notebooks in “${folder}”` : `No notebooks in “${folder}” yet`}</h2>
       <ul>
         {entries.slice(0, MOST_RECENT).map(({ path, modified }) => (
           <li key={path}>
