@@ -34,6 +34,7 @@ test('each kind of saved output shows, and one that can’t says so', async () =
         { 'application/json': { outer: { inner: 42 } } },
         { 'application/pdf': 'JVBERi0=' },
         { 'application/x-odd': 'odd' },
+        { 'text/plain': `Signature\n${'help\n'.repeat(200)}` },
       ),
       end: markdown('# The End'),
     },
@@ -50,6 +51,7 @@ test('each kind of saved output shows, and one that can’t says so', async () =
   await rich.getByText('outer').click();
   await rich.getByText('42').waitFor();
   await rich.getByText('Sayso can’t show application/x-odd.').waitFor();
+  await rich.getByText(/^Signature/).waitFor();
   expect(await seriousFindings(page, '.nb-outputs')).toEqual([]);
   await rich.getByRole('cell', { name: 'in a table' }).click();
   expect(await rich.evaluate((element) => element === document.activeElement)).toBe(true);

@@ -73,7 +73,7 @@ function Bundle({ output }: { readonly output: Rich }): ReactNode {
   const unknown = mimes.filter((each) => each !== 'text/plain');
   return (
     <div>
-      {value && <TextOutput text={text} />}
+      {value && <TextOutput text={text} keeps="start" />}
       {unknown.length > 0 && <p className="nb-aside">Sayso can’t show {unknown.join(', ')}.</p>}
     </div>
   );

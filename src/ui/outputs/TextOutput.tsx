@@ -2,12 +2,12 @@ import { type ReactNode, useEffect, useMemo, useRef, useState } from 'react';
 import { VList } from 'virtua';
 import { messageOf } from '../../core/errors.ts';
 import { Ansi } from '../code/Ansi.tsx';
-import { endOf, overprinted, piecesOf, withoutColours } from './text.ts';
+import { endOf, overprinted, piecesOf, startOf, withoutColours } from './text.ts';
 import { fetchText } from './values.ts';
 
-/** Text up to this size shows whole. Of a longer one only the end does, so that a flood costs no more than a trickle. */
+/** Text up to this size shows whole. Of a longer one only a part does, so that a flood costs no more than a trickle. */
 const WHOLE = { lines: 120, length: 20_000 };
-const END = { lines: 25, length: 4000 };
+const PARTS = { start: (text: string) => startOf(text, 40, 4000), end: (text: string) => endOf(text, 25, 4000) };
 /** Enough to hold what a progress bar has printed over. */
 const READ_LENGTH = 1_000_000;
 /** How often all of a growing text is fetched again. */
@@ -18,12 +18,17 @@ interface TextOutputProps {
   readonly stream?: string;
   /** Where all of it is, if `text` is only the end. */
   readonly wholeUrl?: string;
+  /** What is printed matters most at its end, and a value or a page of help at its start. */
+  readonly keeps?: keyof typeof PARTS;
 }
 
-export function TextOutput({ text, stream, wholeUrl }: TextOutputProps): ReactNode {
+export function TextOutput({ text, stream, wholeUrl, keeps = 'end' }: TextOutputProps): ReactNode {
   const [opened, setOpened] = useState(false);
   const [news, setNews] = useState('');
-  const printed = useMemo(() => overprinted(text.slice(-READ_LENGTH)).replace(/\n$/, ''), [text]);
+  const printed = useMemo(() => {
+    const read = keeps === 'end' ? text.slice(-READ_LENGTH) : text.slice(0, READ_LENGTH);
+    return overprinted(read).replace(/\n$/, '');
+  }, [text, keeps]);
   const long =
     wholeUrl !== undefined ||
     text.length > READ_LENGTH ||
@@ -36,34 +41,33 @@ export function TextOutput({ text, stream, wholeUrl }: TextOutputProps): ReactNo
       setNews(messageOf(error));
     }
   };
+  const copy = take((whole) => navigator.clipboard.writeText(whole), 'Copied.');
+  const actions = long && (
+    <p className="nb-aside nb-actions">
+      {!opened && <span>This is the {keeps} of a long output.</span>}
+      <button type="button" className="link" onClick={() => setOpened(!opened)}>
+        {opened ? `Show only the ${keeps}` : 'Show all'}
+      </button>
+      <button type="button" className="link" onClick={copy}>
+        Copy all
+      </button>
+      <button type="button" className="link" onClick={take(download, '')}>
+        Download
+      </button>
+      <span role="status">{news}</span>
+    </p>
+  );
   return (
     <div data-stream={stream}>
-      {long && (
-        <p className="nb-aside nb-actions">
-          {!opened && <span>This is the end of a long output.</span>}
-          <button type="button" className="link" onClick={() => setOpened(!opened)}>
-            {opened ? 'Show only the end' : 'Show all'}
-          </button>
-          <button
-            type="button"
-            className="link"
-            onClick={take((whole) => navigator.clipboard.writeText(whole), 'Copied.')}
-          >
-            Copy all
-          </button>
-          <button type="button" className="link" onClick={take(download, '')}>
-            Download
-          </button>
-          <span role="status">{news}</span>
-        </p>
-      )}
+      {keeps === 'end' && actions}
       {long && opened ? (
         <WholeText text={text} url={wholeUrl} onFailure={setNews} />
       ) : (
         <pre className="nb-text">
-          <Ansi text={long ? endOf(printed, END.lines, END.length) : printed} />
+          <Ansi text={long ? PARTS[keeps](printed) : printed} />
         </pre>
       )}
+      {keeps === 'start' && actions}
     </div>
   );
 }

@@ -15,6 +15,11 @@ function withoutBackspaces(text: string): string {
   return text.split('\b').reduce((before, after) => before.slice(0, -1) + after);
 }
 
+/** The first `lines` lines, and no more than `length` characters. */
+export function startOf(text: string, lines: number, length: number): string {
+  return text.slice(0, length).split('\n', lines).join('\n');
+}
+
 /** The last `lines` lines, and no more than `length` characters. */
 export function endOf(text: string, lines: number, length: number): string {
   const end = text.slice(-length);
