@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { inView, manyCells, openNotebook } from './support.ts';
+import { inView, manyCells, markdown, openNotebook } from './support.ts';
 
 test('cells say why they are not up to date, and lead to the cause', async () => {
   const nb = await openNotebook({ a: 'a = 1', b: 'b = 6 // a', c: 'print("c is", b)' });
@@ -105,4 +105,19 @@ test('an output that comes after Shift-Return is brought into view with the next
   await expect.poll(() => inView(cell('c0'))).toBe(true);
   await finish('b', 'second');
   expect(await inView(cell('c0'))).toBe(true);
+});
+
+test('Shift-Return works on a page that has just opened, and keeps its cell in view past markdown', async () => {
+  const { sayso, cell, press, expectActive, expectState } = await openNotebook({
+    ...manyCells(4),
+    a: 'import os, time\nwhile not os.path.exists("gate"): time.sleep(0.01)\nprint("line\\n" * 32)',
+    note: markdown('A note'),
+    b: 'b = 1',
+  });
+  await press(...Array(6).fill('Shift+Enter'));
+  await expectActive('b');
+  writeFileSync(join(sayso.folder, 'gate'), '');
+  await expectState('a', 'fresh');
+  await cell('a').getByText('line\nline').waitFor();
+  await expect.poll(() => inView(cell('b'))).toBe(true);
 });

@@ -24,14 +24,16 @@ export function runCells(
 }
 
 export function runSelected(notebook: Notebook, then: 'stay' | 'advance' | 'insert', only?: boolean): void {
-  const { active, anchor, order } = notebook.state;
+  const { active, anchor, order, cells } = notebook.state;
   const ids = selectedIds(notebook.state);
   runCells(notebook, ids, { only, sweep: ids.length > 1 });
   const next = besideSelection(notebook, 'below');
   if (then === 'stay') selectCell(notebook, active ?? undefined, anchor ?? undefined);
   else if (then === 'advance' && next) selectCell(notebook, next);
   else addCell(notebook, ids.at(-1) ?? order.at(-1) ?? null);
-  notebook.justRan = { cellId: ids.at(-1) ?? '', active: notebook.state.active };
+  // Past markdown, the output to wait for is still that of the code before it.
+  const cellId = ids.findLast((id) => cells.get(id)?.type === 'code') ?? notebook.justRan?.cellId ?? '';
+  notebook.justRan = { cellId, active: notebook.state.active };
 }
 
 export function runAround(notebook: Notebook, side: 'above' | 'from here'): void {

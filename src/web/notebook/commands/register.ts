@@ -3,7 +3,7 @@ import { createNotebook } from '../actions/files.ts';
 import { showDialog } from '../state/dialogs.ts';
 import { useTabs } from '../state/tabs.ts';
 import { listenToClipboard } from './clipboard-events.ts';
-import { chordOf } from './keys.ts';
+import { chordOf, handleKey } from './keys.ts';
 import { COMMAND_GROUPS, COMMANDS } from './table.ts';
 
 export const OPEN_KEYS = 'Mod-O';
@@ -22,6 +22,13 @@ const EDITOR_KEYS = {
   'Mod-Shift-L': 'Select every occurrence',
   'Mod-Z': 'Undo typing',
 };
+
+/** In a page that has just opened nothing has the keyboard. Letters don't lead in: they may be meant for the chat. */
+const WAYS_IN = ['Shift-Enter', 'ArrowDown', 'ArrowUp'];
+
+function isUnclaimed({ target }: KeyboardEvent): boolean {
+  return target === document.body && document.querySelector('.nb-list')?.checkVisibility() === true;
+}
 
 export const showOpenDialog = (): void => showDialog({ kind: 'open' });
 
@@ -61,7 +68,8 @@ export function registerCommands(): void {
     const chord = chordOf(event);
     const notebook = front();
     const inColumn = event.target === document.body || (event.target as Element).closest('.nb-column');
-    if (chord === OPEN_KEYS) showOpenDialog();
+    if (notebook && WAYS_IN.includes(chord) && isUnclaimed(event)) handleKey(notebook, event, 'command');
+    else if (chord === OPEN_KEYS) showOpenDialog();
     else if (notebook && chord === COMMANDS.save.keys?.[0]) COMMANDS.save.run(notebook);
     else if (notebook && chord === COMMANDS.find.keys?.[0] && inColumn) COMMANDS.find.run(notebook);
     else return;
