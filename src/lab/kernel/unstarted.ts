@@ -2,17 +2,15 @@
 
 import type { ISessionContext } from '@jupyterlab/apputils';
 
-/** The first run starts the notebook's kernel, or else the default one, and no dialog asks which. */
-export const START_ON_FIRST_RUN: ISessionContext.IKernelPreference = { shouldStart: false, autoStartDefault: true };
-
 const initialized = new WeakMap<ISessionContext, Promise<void>>();
 
-/**
- * ipywidgets gives up for good on a view whose session is ready and has no kernel. So this one is not ready until it
- * has one, like a session whose dialog of kernels was dismissed.
- */
-export function delayReadiness(session: ISessionContext): void {
+/** For a session that has only just been made. It still joins a kernel that is running already. */
+export function startOnFirstRun(session: ISessionContext): void {
   if (session.isReady || initialized.has(session)) return;
+  // The first run gets the notebook's kernel, or else the default one, and no dialog asks which.
+  session.kernelPreference = { ...session.kernelPreference, shouldStart: false, autoStartDefault: true };
+  // ipywidgets gives up for good on a view whose session is ready and has no kernel. So this one is not ready until it
+  // has one, like a session whose dialog of kernels is still open.
   initialized.set(session, session.ready);
   const value = new Promise<void>((resolve) => session.sessionChanged.connect(() => resolve()));
   Object.defineProperty(session, 'ready', { value });

@@ -7,7 +7,7 @@ import { invalidPath, pathExists, withExtension } from '../../core/paths.ts';
 import { Signal } from '../../core/signal.ts';
 import type { Listing, ListOptions, Workspace, WorkspaceEntry } from '../../core/workspace.ts';
 import { type Jupyter, onEachView, viewsOf } from '../jupyter.ts';
-import { delayReadiness, START_ON_FIRST_RUN } from '../kernel/unstarted.ts';
+import { startOnFirstRun } from '../kernel/unstarted.ts';
 import { LabNotebook } from '../notebook/notebook.ts';
 import { loadPythonParser } from '../notebook/parser.ts';
 import { confine, Files } from './files.ts';
@@ -81,10 +81,9 @@ export class LabWorkspace implements Workspace {
   async #addView(path: string): Promise<{ context: Context }> {
     await this.#files.checkNotebook(path);
     this.#checkHasTabs(path);
-    const { documents } = this.#jupyter;
-    const view = documents.openOrReveal(path, 'Notebook', undefined, { activate: false }, START_ON_FIRST_RUN);
+    const view = this.#jupyter.documents.openOrReveal(path, 'Notebook', undefined, { activate: false });
     if (!view) throw notebookNotFound(path);
-    delayReadiness(view.context.sessionContext);
+    startOnFirstRun(view.context.sessionContext);
     return view as NotebookPanel;
   }
 
