@@ -168,8 +168,11 @@ test('a run by the person that reaches a waiting cell asks first, and Run anyway
   await lab.run('d');
   await dialog.getByText('Browser agent is waiting for your answer').waitFor();
   expect((await page.locator('.jp-LabShell').boundingBox()).height).toBe(page.viewportSize().height);
+  // JupyterLab does this too, a moment after the run command.
+  await lab.cell('d').focus();
   await page.keyboard.press('Enter');
   await dialog.waitFor({ state: 'detached' });
+  await expect.poll(() => lab.cell('d').evaluate((cell) => cell.contains(document.activeElement))).toBe(true);
   await lab.run('d');
   await dialog.getByRole('button', { name: 'Run anyway' }).click();
   expect(await asked).toMatchObject({ status: 'ok', results: [{ cellId: 'd', executionCount: 5 }] });

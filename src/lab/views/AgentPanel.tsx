@@ -4,7 +4,7 @@ import type { Card } from '../../core/approval/card.ts';
 import { rerunsDependents } from '../../core/notebook/cell.ts';
 import { restoreTurn } from '../../core/session/restore.ts';
 import { editsAskFirst } from '../../core/session/summary.ts';
-import { ApprovalCard, answerForKey, RunPromptDialog, useCardGuard } from '../../ui/card/index.ts';
+import { ApprovalCard, answerForKey, useCardGuard } from '../../ui/card/index.ts';
 import { notebookOf } from '../../ui/card/places.ts';
 import { Visible } from '../../ui/code/index.ts';
 import { IconButton } from '../../ui/controls/index.ts';
@@ -14,6 +14,7 @@ import type { Host } from '../host.ts';
 import type { LabNotebook } from '../notebook/notebook.ts';
 import { showBanner } from './banner-scroll.ts';
 import { useCardProps } from './card-props.ts';
+import { RunQuestion } from './RunQuestion.tsx';
 import { useSignals } from './root.tsx';
 
 interface HostProps {
@@ -166,23 +167,5 @@ function RerunSwitch({ notebook: { document, mirror, path } }: { readonly notebo
         Re-run dependent cells in <Visible text={path.split('/').at(-1) ?? path} />
       </span>
     </label>
-  );
-}
-
-function RunQuestion({ host: { personRuns, presence } }: HostProps): ReactNode {
-  useSignals(personRuns.asked);
-  if (!personRuns.question) return null;
-  const { path, prompt, answer } = personRuns.question;
-  return (
-    <RunPromptDialog
-      key={prompt.token}
-      prompt={prompt}
-      onCancel={() => answer(null)}
-      onRun={(rememberCostly) => answer({ rememberCostly })}
-      onShowCell={(cellId) => {
-        answer(null);
-        presence.show(path, { activate: true, focus: { cellId } });
-      }}
-    />
   );
 }
