@@ -11,12 +11,14 @@ import { fillIn } from './harness/markdown.ts';
 import { describeRuns, readResults, writeResults } from './harness/results.ts';
 import { runRounds, type Trial } from './harness/suite.ts';
 import { openBrowser } from './harness/tab.ts';
+import { lab } from './lab/index.ts';
 import { overhead, wide } from './wide/index.ts';
 
 const CAP_MS = 30_000;
 const SUITES = {
   compare: () => comparison,
   wide: () => wide,
+  lab: () => lab,
   overhead: (folder?: string) => overhead(folder ?? program.error('Name a folder of notebooks.')),
 };
 
