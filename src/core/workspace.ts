@@ -58,6 +58,8 @@ export interface Workspace {
   /** Gives the same object for as long as the notebook stays open at its path. */
   open(path: string): Promise<OpenNotebook>;
   /** For agents, so it leaves out the notebooks that are hidden from them. */
+  /** Whether the notebook is known to be hidden from agents, even if its file can't be read just now. */
+  isKnownHidden?(path: string): boolean;
   list(directory: string, options: ListOptions): Promise<Listing>;
   /** Throws where `create` would, and changes nothing. Returns the path that the notebook would have. */
   checkNew(path: string, kernelName?: string): Promise<string>;

@@ -11,7 +11,7 @@ export function outlastFaults(tell: (notice: string) => void): void {
     // A timer may meet the same fault time after time.
     if (messageOf(error) === last) return;
     last = messageOf(error);
-    console.error(error);
+    console.error('sayso: uncaught', error);
     tell(`Sayso met a fault of its own, and goes on. If the page looks wrong, reload it. The fault: ${last}`);
   });
 }

@@ -173,7 +173,7 @@ test('an exception in a timer is reported, and costs no kernel its values', asyn
   const fault = "process.on('SIGUSR2', () => setTimeout(() => { throw new Error('by the test'); }));";
   const env = { NODE_OPTIONS: `--require ${join(tempFolder({ 'fault.cjs': fault }), 'fault.cjs')}` };
   const files = { [N]: notebookText({ a: 'import os; print(os.getpid())' }) };
-  const sayso = await startSayso({ files, env, args: ['--mode', 'auto'] });
+  const sayso = await startSayso({ files, env, args: ['--mode', 'auto'], faults: true });
   const [page, agent] = [await connectSocketPage(sayso.url), await connectAgent(sayso)];
   const kernelId = async () => {
     await agent.call('run_cells', { notebookPath: N, cellIds: ['a'] });

@@ -1,3 +1,5 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { TOOLS } from '../../src/core/tools/index.ts';
 import { notebookText } from '../support/folder.ts';
@@ -162,4 +164,15 @@ test("a cell's name doesn't tell of a hidden cell above it", async () => {
   const { cells } = await world.agent().call('get_outline');
   expect(cells.map(({ name }) => name)).toEqual(['cell 1', 'cell 2']);
   expect(world.notebook.runner.name('secret')).toBe('hidden cell 1');
+});
+
+test('a hidden notebook whose file has gone bad is still answered as if it did not exist', async () => {
+  const world = await openGate(
+    { a: '' },
+    { files: { 'hidden.ipynb': notebookText({ b: '' }, notebookLevel('none')) } },
+  );
+  const { call } = world.agent();
+  await call('list_workspace');
+  writeFileSync(join(world.folder, 'hidden.ipynb'), '<<<<<<< HEAD');
+  expect(await call('get_cells', { notebookPath: 'hidden.ipynb' })).toMatchObject({ error: 'NOTEBOOK_NOT_FOUND' });
 });

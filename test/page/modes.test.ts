@@ -51,10 +51,12 @@ test('the header reads Propose mode only while edits ask first', async () => {
 test('the plan card keeps planning, or starts in either mode', async () => {
   const stage = await setStage(undefined, { args: ['--mode', 'plan'] });
   const { page, agent, card, box } = stage;
-  const propose = () => agent.call('propose_plan', { plan: '1. Load the data\n2. Fit the model' });
+  const propose = () => agent.call('propose_plan', { plan: '1. Load the data\n2. Fit [the model](cell:c)' });
 
   const first = propose();
   await expect.poll(() => card.getByRole('listitem').allTextContents()).toEqual(['Load the data', 'Fit the model']);
+  await card.getByRole('link', { name: 'the model' }).click();
+  await page.getByText('Cell 3 of 3').waitFor();
   await card.getByRole('textbox', { name: 'Reason' }).fill('plot it too');
   await buttonOf(card, 'Keep planning').click();
   expect((await first).reason).toBe('plot it too');

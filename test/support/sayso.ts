@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
-import { onTestFinished } from 'vitest';
+import { expect, onTestFinished } from 'vitest';
 import { python, root } from '../../scripts/tools.js';
 import { tempFolder } from './folder.ts';
 
@@ -24,6 +24,7 @@ export function cleanEnvironment(home, extra = {}) {
 /**
  * Starts the built Sayso on `files`, or again on an earlier `folder` and `home`, and stops it when the test ends.
  * `open` is the notebook to name on the command line, and `through` a command that becomes the one that follows it.
+ * An uncaught exception in it fails the test, unless `faults` is set.
  */
 export async function startSayso({ files = {}, folder = tempFolder(files), home = tempFolder(), ...options } = {}) {
   const { open = '.', kernel = PYTHON, port = 0, args = [], env, through = [] } = options;
@@ -35,9 +36,13 @@ export async function startSayso({ files = {}, folder = tempFolder(files), home 
     child.kill(signal);
     await exited;
   };
-  onTestFinished(() => stop());
-
   let log = '';
+  onTestFinished(async () => {
+    await stop();
+    // The server outlasts its own faults, so nothing else would show one.
+    if (!options.faults) expect(log).not.toContain('sayso: uncaught');
+  });
+
   child.stderr.on('data', (chunk) => {
     log += chunk;
   });

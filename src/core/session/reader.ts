@@ -21,10 +21,11 @@ export function readerFor(
     async notebook(given) {
       const path = given ?? session.state.notebookPath ?? presence.frontPath;
       if (path === null) throw noActiveNotebook();
-      const notebook = await workspace.open(path);
-      if (notebookAccess(notebook.document.metadata) === 'none') {
-        throw given === undefined ? noActiveNotebook() : notebookNotFound(notebook.path);
-      }
+      const absent = (at: string): SaysoError => (given === undefined ? noActiveNotebook() : notebookNotFound(at));
+      const notebook = await workspace.open(path).catch((error: unknown) => {
+        throw workspace.isKnownHidden?.(path) ? absent(path) : error;
+      });
+      if (notebookAccess(notebook.document.metadata) === 'none') throw absent(notebook.path);
       const { seenPaths } = session.state;
       if (!seenPaths.includes(notebook.path)) session.update({ seenPaths: [...seenPaths, notebook.path] });
       return new NotebookReader(notebook, () => presence.focusIn(notebook.path));

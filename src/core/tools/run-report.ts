@@ -1,14 +1,17 @@
 import type { JsonObject } from '../json.ts';
+import type { Output } from '../notebook/output.ts';
 import type { RanCell, Run } from '../running/types.ts';
 import { counted } from '../text.ts';
 import { elide, ROW_BUDGET, rowsThatFit, shrinkToFit } from './budget.ts';
 import { errorFields } from './cell-rows.ts';
 import type { NotebookReader } from './notebook-reader.ts';
-import { IMAGE_LIMIT, imagesOf, summarize } from './outputs.ts';
+import { IMAGE_LIMIT, imagesOf, summarize, textOf } from './outputs.ts';
 import type { Reply } from './tool.ts';
 
 const OUTPUT_CHARACTERS = 6000;
 const LISTED_CELLS = 30;
+
+const isError = (output: Output): boolean => output.output_type === 'error';
 
 /** What a run has done so far: a row for each cell, its plots, and what it leaves out of date. */
 export function reportRun(
@@ -59,7 +62,10 @@ export function reportRun(
     leftOut:
       leftOut.length > 0 ? `Left out: ${leftOut.join(', ')}. Use jupyter_get_cells with includeOutputs.` : undefined,
   };
-  const summary = [...summaries, reason]
+  // A step that failed shows only its first line, so what went wrong leads.
+  const errors = ran.flatMap(({ outputs }) => outputs.filter(isError)).map(textOf);
+  const printed = ran.map(({ outputs }) => summarize(outputs.filter((output) => !isError(output))));
+  const summary = [reason, ...errors, ...printed]
     .map((text) => elide(text?.trimEnd() ?? '', 1500))
     .filter(Boolean)
     .join('\n');

@@ -12,7 +12,7 @@ import type { Kernels } from '../../kernels/index.ts';
 import { isWithin } from '../../system/real-path.ts';
 import { entryExists } from './disk.ts';
 import type { FolderNotebook } from './folder-notebook.ts';
-import { HiddenFiles } from './hidden.ts';
+import { HiddenFiles, isRememberedHidden } from './hidden.ts';
 import { type Found, findNotebooks, walk } from './listing.ts';
 import { freePlace, freePlaceLike, makeDirectoryFor, refusal, writeNewFile } from './new-files.ts';
 import { OpenNotebooks } from './open-notebooks.ts';
@@ -70,6 +70,10 @@ export class FolderWorkspace implements Workspace {
   /** By its one true path. */
   findOpen(path: string): FolderNotebook | undefined {
     return this.#notebooks.find(path);
+  }
+
+  isKnownHidden(path: string): boolean {
+    return isRememberedHidden(this.folder.locate(path).absolute);
   }
 
   async list(directory: string, { recursive, limit }: ListOptions): Promise<Listing> {

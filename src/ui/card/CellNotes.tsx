@@ -69,7 +69,7 @@ export function StatusNotes({ status, onShowCell, onRun, onRestartAndRun }: Stat
       {state === 'blocked' && (
         <p className="nb-note" data-tone="error">
           <Ban />
-          <span>Blocked: {cause ? culprit : 'a cell that it needs'} failed.</span>
+          <span>Blocked: {cause ? culprit : 'a cell that it needs'} failed when it last ran.</span>
         </p>
       )}
       {needsRestart && (

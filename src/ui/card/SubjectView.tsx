@@ -5,7 +5,7 @@ import type { PlannedCell } from '../../core/running/types.ts';
 import { counted } from '../../core/text.ts';
 import { Code, Diff, Visible } from '../code/index.ts';
 import { spellInvisible } from '../code/invisible.ts';
-import { Markdown } from '../markdown/index.ts';
+import { AgentText } from './AgentText.tsx';
 import { withoutFinalNewline } from './final-newline.ts';
 import { describeChange } from './wording.ts';
 
@@ -45,7 +45,7 @@ export function SubjectView({ subject }: { readonly subject: Subject }): ReactNo
     case 'plan':
       return (
         <div className="subject-plan">
-          <Markdown source={spellInvisible(subject.markdown)} byAgent />
+          <AgentText source={spellInvisible(subject.markdown)} />
         </div>
       );
   }

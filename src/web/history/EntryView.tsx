@@ -1,15 +1,13 @@
 import { CircleAlert, Info } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
 import type { Entry } from '../../core/session/entries.ts';
+import { AgentText } from '../../ui/card/AgentText.tsx';
 import { Button } from '../../ui/controls/index.ts';
 import { ChangedCells, StepLine } from '../../ui/history/index.ts';
-import { Markdown } from '../../ui/markdown/index.ts';
 import { attempt } from '../attempt.ts';
-import { reveal, useFront } from '../bridge.ts';
+import { reveal } from '../bridge.ts';
 import { focusMessageBox } from '../chat/drafts.ts';
 import { MentionChip } from '../chat/MentionChip.tsx';
-import { openLink } from '../files/links.ts';
-import { frontSession } from '../sessions/store.ts';
 import { openOverlay } from '../shell/overlay.ts';
 
 interface EntryProps<Shown = Entry> {
@@ -31,7 +29,7 @@ export const EntryView = memo(function EntryView({ entry, ...rest }: EntryProps)
     case 'agent':
       return (
         <div className="entry-agent">
-          <Markdown source={entry.text} byAgent onLink={followLink} />
+          <AgentText source={entry.text} />
         </div>
       );
     case 'notice':
@@ -48,13 +46,6 @@ export const EntryView = memo(function EntryView({ entry, ...rest }: EntryProps)
       );
   }
 });
-
-function followLink(href: string): void {
-  const cellId = /^cell:(.*)/.exec(href)?.[1];
-  const notebookPath = frontSession()?.notebookPath ?? useFront.getState().notebookPath;
-  if (cellId === undefined) openLink(href);
-  else if (notebookPath) reveal.emit({ notebookPath, cellId });
-}
 
 function Notice({ entry, sessionId, canRetry }: EntryProps<Extract<Entry, { kind: 'notice' }>>): ReactNode {
   const { tone, text, action } = entry;

@@ -2,6 +2,7 @@ import './column.css';
 import { TriangleAlert } from 'lucide-react';
 import { type ReactNode, useEffect, useRef } from 'react';
 import type { SessionSummary } from '../../core/session/summary.ts';
+import { FollowLink } from '../../ui/card/AgentText.tsx';
 import { Visible } from '../../ui/code/index.ts';
 import { Button } from '../../ui/controls/index.ts';
 import { onDemand } from '../../ui/on-demand.tsx';
@@ -13,6 +14,7 @@ import { MessageBox } from '../chat/MessageBox.tsx';
 import { ModeBar } from '../chat/ModeBar.tsx';
 import { Queued } from '../chat/Queued.tsx';
 import { StartScreen } from '../start/StartScreen.tsx';
+import { followLink } from './follow-link.ts';
 import { useMarkRead, useOutsideAgentsComeForward } from './front.ts';
 import { SessionHeader } from './SessionHeader.tsx';
 import { frontSession, showSession, useSessions } from './store.ts';
@@ -33,10 +35,12 @@ export function SessionColumn(): ReactNode {
           <TriangleAlert /> {session.chat.caveat}
         </p>
       )}
-      {session ? <History key={session.id} session={session} /> : <StartScreen />}
+      <FollowLink value={followLink}>
+        {session ? <History key={session.id} session={session} /> : <StartScreen />}
+      </FollowLink>
       <div className="session-foot">
         <WaitingElsewhere frontId={session?.id} />
-        {session && <FrontCard session={session} />}
+        <FollowLink value={followLink}>{session && <FrontCard session={session} />}</FollowLink>
         {session?.chat && <Queued sessionId={session.id} messages={session.chat.queued} />}
         {session?.closed ? (
           <Closed session={session} />
