@@ -6,10 +6,10 @@ import type { Output } from '../notebook/output.ts';
 export type Amount = typeof CELL_OUTPUT;
 
 const share = (part: number): Amount => ({ size: CELL_OUTPUT.size * part, count: CELL_OUTPUT.count * part });
-const HEAD = share(1 / 4);
-const TAIL = share(1 / 16);
+/** What is kept at either end. It is saved again and again for as long as the flood lasts. */
+const END = share(1 / 16);
 /** The tail can double before it is cut back again. */
-const ROOM_ONCE_CUT = share(1 / 4 + 2 / 16);
+const ROOM_ONCE_CUT = share(3 / 16);
 
 const LIMIT = `${CELL_OUTPUT.size / MEGABYTE} MB, or ${CELL_OUTPUT.count.toLocaleString('en')} separate outputs`;
 const NOTE: Output = {
@@ -47,13 +47,18 @@ function lastOf(text: string, size: number): string {
   return part.slice(part.indexOf('\n') + 1).replace(/^[\udc00-\udfff]/, '') || part.replace(/^[\udc00-\udfff]/, '');
 }
 
+/** A slice of a string keeps all of it in memory, unless it is copied. */
+function detached(slice: string): string {
+  return ` ${slice}`.slice(1);
+}
+
 function takeWithin(outputs: readonly Output[], { size, count }: Amount, cut: typeof firstOf): Output[] {
   const taken: Output[] = [];
   let left = size;
   for (const output of outputs.slice(0, count)) {
     if (sizeOf(output) > left) {
       return output.output_type === 'stream' && left > 0
-        ? [...taken, { ...output, text: cut(output.text, left) }]
+        ? [...taken, { ...output, text: detached(cut(output.text, left)) }]
         : taken;
     }
     left -= sizeOf(output);
@@ -65,6 +70,6 @@ function takeWithin(outputs: readonly Output[], { size, count }: Amount, cut: ty
 /** The first and the last of the outputs, with a note between them. */
 export function keepEnds(outputs: readonly Output[]): Output[] {
   const noteAt = outputs.indexOf(NOTE);
-  const head = takeWithin(noteAt < 0 ? outputs : outputs.slice(0, noteAt), HEAD, firstOf);
-  return [...head, NOTE, ...takeWithin(outputs.slice(noteAt + 1).reverse(), TAIL, lastOf).reverse()];
+  const head = takeWithin(noteAt < 0 ? outputs : outputs.slice(0, noteAt), END, firstOf);
+  return [...head, NOTE, ...takeWithin(outputs.slice(noteAt + 1).reverse(), END, lastOf).reverse()];
 }
