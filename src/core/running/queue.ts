@@ -62,7 +62,7 @@ export class RunQueue {
     if (!reply) return;
     executing.input = executing.reply = undefined;
     reply(text);
-    this.#host.board.refreshFrom(executing.cellId);
+    this.#host.board.refreshNext(executing.cellId);
   }
 
   dispose(): void {
@@ -166,7 +166,7 @@ export class RunQueue {
     const executing: Executing = { run, cellId, startedAt: Date.now(), busy: true };
     this.executing = executing;
     board.noteRun(cellId);
-    board.refreshFrom(cellId);
+    board.refreshNext(cellId);
 
     let ran: RanCell | undefined;
     await course.take(turn, async () => {
@@ -185,7 +185,7 @@ export class RunQueue {
       for (const each of this.runs) each.failures.add(cellId);
       if (run.stopsOnError && turn.role !== 'after') this.#dropNamed(run, course);
     }
-    board.refreshFrom(cellId);
+    board.refreshNext(cellId);
   }
 
   async #perform(executing: Executing, source: string): Promise<Performed & { ran: RanCell }> {
@@ -205,7 +205,7 @@ export class RunQueue {
         event.reply(answer);
       };
       recording.flush();
-      board.refreshFrom(cellId);
+      board.refreshNext(cellId);
     };
     const result = await kernel.execute(source, onEvent, cellId);
     executing.busy = false;

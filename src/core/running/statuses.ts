@@ -35,6 +35,9 @@ export class StatusBoard {
   /** By cell id, the source that an agent or a restore last gave it. */
   readonly #agentSources = new Map<string, string>();
   readonly #foreignOutputs = new WeakSet<Cell['outputs']>();
+  /** The cells to be seen to at `#nextTimer`. */
+  readonly #next = new Set<string>();
+  #nextTimer: ReturnType<typeof setTimeout> | undefined;
   #lastTookMs = 0;
   #timer: ReturnType<typeof setTimeout> | undefined;
 
@@ -86,23 +89,36 @@ export class StatusBoard {
   /** For when someone is waiting. In a long notebook, only these cells are seen to at once. */
   refreshFirst(cellIds: Iterable<string>): void {
     if (this.#document.cells.length <= FEW_CELLS) this.refresh();
-    else this.refreshFrom(cellIds);
+    else this.#tellFirst(cellIds);
   }
 
   refreshSoon(): void {
     this.#timer ??= setTimeout(() => this.refresh(), SOON_MS + Math.min(TIME_SHARE * this.#lastTookMs, LATEST_MS));
   }
 
-  /** For a run of many quick cells: these now, and the rest once in a while. */
-  refreshFrom(cellIds: string | Iterable<string>): void {
-    const ids = typeof cellIds === 'string' ? [cellIds] : [...cellIds];
-    this.refreshSoon();
-    this.#tell(ids.flatMap((cellId) => this.#document.find(cellId) ?? []));
+  /** For a run of many quick cells. Listeners do their work once the kernel has the next cell, and not while it waits. */
+  refreshNext(cellId: string): void {
+    this.#next.add(cellId);
+    this.#nextTimer ??= setTimeout(() => this.#tellFirst([]));
   }
 
   dispose(): void {
     clearTimeout(this.#timer);
     this.#timer = undefined;
+    this.#takeNext();
+  }
+
+  #takeNext(): string[] {
+    clearTimeout(this.#nextTimer);
+    this.#nextTimer = undefined;
+    const cellIds = [...this.#next];
+    this.#next.clear();
+    return cellIds;
+  }
+
+  #tellFirst(cellIds: Iterable<string>): void {
+    this.refreshSoon();
+    this.#tell([...this.#takeNext(), ...cellIds].flatMap((cellId) => this.#document.find(cellId) ?? []));
   }
 
   #tell(cells: readonly Cell[]): void {

@@ -38,10 +38,10 @@ export class Witness {
       this.#watched = this.#watched.filter((each) => each !== watched);
       const [next] = this.#watched;
       if (next?.since !== undefined) next.since = Date.now();
-      this.#host.board.refreshFrom(cellId);
+      this.#host.board.refreshNext(cellId);
     });
     this.over = Promise.allSettled([this.over, over]).then(() => undefined);
-    this.#host.board.refreshFrom(cellId);
+    this.#host.board.refreshNext(cellId);
     return over;
   }
 

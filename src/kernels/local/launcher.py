@@ -8,6 +8,7 @@ if not getattr(sys.flags, "safe_path", False) and not sys.flags.isolated:
 import faulthandler
 import os
 import signal
+import time
 from threading import current_thread, main_thread
 from typing import Any
 
@@ -18,6 +19,8 @@ WAITING_MESSAGES = 32
 MESSAGE_LENGTH = 1 << 20
 #: How long printed text may wait for more.
 FLUSH_SECONDS = 0.03
+#: How long IPython's history may wait to be written.
+HISTORY_SECONDS = 0.05
 INTERRUPTED = {"status": "error", "ename": "KeyboardInterrupt", "evalue": "", "traceback": []}
 
 
@@ -128,6 +131,18 @@ def pace(stream: Any) -> None:
     stream.flush_interval = FLUSH_SECONDS
 
 
+def pace_history(history: Any) -> None:
+    """A commit to its database costs half as much as a small cell, so cells that come close together share one."""
+    write = history.writeout_cache
+
+    def write_and_rest(*arguments: Any) -> None:
+        write(*arguments)
+        if current_thread() is history.save_thread:
+            time.sleep(HISTORY_SECONDS)
+
+    history.writeout_cache = write_and_rest
+
+
 def main() -> None:
     # A crash in compiled code then says which line of Python led to it. ipykernel takes over the usual descriptor.
     faulthandler.enable(os.dup(2), all_threads=False)
@@ -135,6 +150,7 @@ def main() -> None:
     keep_all_output(app)
     initialize(app)
     Evaluations(app.kernel)
+    pace_history(app.shell.history_manager)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, OutStream):
             pace(stream)
