@@ -1,15 +1,9 @@
 import { describe, expect, test } from 'vitest';
 import { isolateMachine } from '../kernels/support.ts';
-import { edit, rerun, sharedKernel } from './support.ts';
+import { edit, rerun, runningAll, sharedKernel } from './support.ts';
 
 isolateMachine();
-const open = sharedKernel();
-
-async function afterRunAll(sources, options) {
-  const notebook = await open(sources, options);
-  await notebook.runAll();
-  return notebook;
-}
+const afterRunAll = runningAll(sharedKernel());
 
 describe('the helper', () => {
   test('leaves no names, history, counts or imports behind', async () => {

@@ -132,6 +132,20 @@ export const LIBRARY_KINDS = {
     edit(3, 'df["e"] = 1', [0, 1]),
     edit(1, 'df = df[df.a > 0]', [0]),
   ],
+  'an accessor that is registered with pandas, and reads a global': [
+    [
+      `${FRAME}\ndef scaled(d): return d.a.sum() * rate`,
+      '@pd.api.extensions.register_dataframe_accessor("biz")\nclass Biz:\n    def __init__(self, d): self.d = d\n    def total(self): return scaled(self.d) + fee',
+      'rate = 2\nfee = 0',
+      'print(df.biz.total())',
+    ],
+    edit(2, 'rate = 3\nfee = 0', [1]),
+    edit(2, 'rate = 3\nfee = 1', [1]),
+  ],
+  'using a colour map leaves it alone': [
+    ['import matplotlib\ncolours = matplotlib.colormaps["gray"]', 'print(colours(0.5))', 'print(colours.N)'],
+    edit(1, 'print(colours(0.25))', [0, 2]),
+  ],
   'a method patched onto frames': [
     [FRAME, 'pd.DataFrame.twice = lambda self: len(self) * 2', 'print(df.twice())'],
     edit(1, 'pd.DataFrame.twice = lambda self: len(self) * 20', [0]),
@@ -256,6 +270,7 @@ export const LIBRARY_KINDS = {
     edit(3, 'part = big[100:200]\npart[5] = 1'),
     edit(3, 'for part in big.reshape(2, -1):\n    part[3] = 1'),
     edit(3, 'np.put(big, 4321, 1)'),
+    edit(3, 'np.clip([1], 0, 1, big[9:10]);'),
     edit(3, 'print(np.std(big))'),
     rerun(3, [0, 1, 2, 4]),
   ],

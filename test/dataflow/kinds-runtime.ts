@@ -167,6 +167,18 @@ export const RUNTIME_KINDS = {
     ['a = []\na.append(a)\ndeep = []\nfor _ in range(5000): deep = [deep]', 'a.append(1)', 'print(a, len(deep))'],
     edit(1, 'a.append(2)'),
   ],
+  "a logger's level and handlers": [
+    [
+      'import logging, sys',
+      'log = logging.getLogger("steps")\nlog.addHandler(logging.StreamHandler(sys.stdout))',
+      'log.setLevel(logging.INFO)',
+      'print(log.getEffectiveLevel(), len(log.handlers))',
+    ],
+    rerun(1),
+    remove(2),
+    edit(0, 'import logging, sys\nlogging.basicConfig(level=10)'),
+    edit(0, 'import logging, sys\nlogging.basicConfig(level=40)'),
+  ],
   'a logger that writes to a buffer': [
     [
       'import io, logging\nkept = io.StringIO()\nlog = logging.Logger("x")\nlog.addHandler(logging.StreamHandler(kept))',
@@ -175,6 +187,7 @@ export const RUNTIME_KINDS = {
     ],
     edit(1, 'log.error("b")'),
   ],
+  '%precision': [['%precision 2', '1 / 3'], edit(0, '%precision 4'), remove(0)],
   'a filter that makes warnings errors': [
     ['import warnings', 'warnings.simplefilter("ignore")', 'warnings.warn("x")\nprint(1)'],
     edit(1, 'warnings.simplefilter("error")', [0]),
@@ -194,6 +207,9 @@ export const MAGIC_KINDS = {
     ['n = 2', '%%capture shown\n%time total = sum(range(n))\nprint(total)', 'print(total, shown.stdout.split()[-1])'],
     edit(0, 'n = 5'),
   ],
-  '%precision': [['%precision 2', '1 / 3'], edit(0, '%precision 4'), remove(0)],
+  "an option that is set on IPython's shell": [
+    ['from IPython import InteractiveShell', 'InteractiveShell.ast_node_interactivity = "all"', '1\n2'],
+    remove(1),
+  ],
   'top-level await': [['async def get(): return k', 'k = 1', 'v = await get()', 'print(v)'], edit(1, 'k = 2', [0])],
 };

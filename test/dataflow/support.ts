@@ -94,3 +94,19 @@ export async function playSteps(notebook, steps, reference) {
     });
   }
 }
+
+/** Opens a notebook as `open` does, and runs all of its cells. */
+export const runningAll = (open) => async (sources, options) => {
+  const notebook = await open(sources, options);
+  await notebook.runAll();
+  return notebook;
+};
+
+export const CHAIN = ['a = 1', 'b = a + 1', 'print(b)', 'other = 0'];
+export const WAITS = 'answer = input("Go on? ")';
+
+export const ranIn = (run) => run.ran.map(({ cellId }) => cellId);
+export const planOf = ({ runner }, intent, pending) =>
+  runner.plan(intent, pending).cells.map(({ role, cellId }) => `${role} ${cellId}`);
+export const setSource = (cellId, source) => [{ kind: 'update', cellId, fields: { source } }];
+export const untilInput = ({ runner }, cellId) => expect.poll(() => runner.status(cellId).input).toBeDefined();

@@ -83,9 +83,11 @@ export class DataflowCourse implements Course {
       step?.current &&
       (before?.writes.size !== now?.writes.size ||
         [...(before?.writes ?? [])].some(([key, { version }]) => now?.writes.get(key)?.version !== version));
-    if (role === 'first' && !wasAffected && !cameOutDifferently) return;
-    this.#changes.add(cellId, before);
-    this.#cursor = Math.min(this.#cursor, place.index + 1);
+    if (role !== 'first' || wasAffected || cameOutDifferently) {
+      this.#changes.add(cellId, before);
+      this.#cursor = Math.min(this.#cursor, place.index + 1);
+    }
+    await ledger.catchUp();
   }
 
   dropNamed(): void {

@@ -16,7 +16,7 @@ import type { Analyses } from './analyses.ts';
 import { DataflowCourse } from './course.ts';
 import type { Flow } from './flow.ts';
 import { askHelper } from './helper.ts';
-import { ANY_NAME, isRegion, type Key, type Supply } from './history.ts';
+import { isRegion, type Key, type Supply, spoken } from './history.ts';
 import { candidateOf, Ledger, NO_CELLS } from './ledger.ts';
 import { Changes, type Plan, planRun } from './plan.ts';
 import type { Step } from './step.ts';
@@ -24,11 +24,6 @@ import type { Step } from './step.ts';
 const UNRUN: Standing = { state: 'unrun' };
 const EDITED: Standing = { state: 'edited' };
 const FRESH: Standing = { state: 'fresh' };
-
-/** A key as the person would call it. */
-function spoken(key: Key): string {
-  return key === ANY_NAME ? 'any name' : key.replace(/^&.*\/|^@(\w+:)?/, '');
-}
 
 /** What a failed cell didn't get to write is owed by it. */
 function supplierOf({ cellId, sure, failure }: Supply): string | undefined {
@@ -47,8 +42,6 @@ export class Dataflow implements Tracker {
   readonly #holdOf: (candidate: Candidate) => Hold | undefined;
   readonly #ledger: Ledger;
   #course: DataflowCourse | undefined;
-  /** A run waits for it, or its cell would seem to have read the old values. */
-  #takingIn: Promise<void> | undefined;
 
   constructor(
     document: NotebookDocument,
@@ -117,7 +110,7 @@ export class Dataflow implements Tracker {
 
   async begin(intent: RunIntent, rerunsDependents: boolean, rules: CourseRules): Promise<Course> {
     const [document, ledger] = [this.#document, this.#ledger];
-    await Promise.all([ledger.install(), this.#takingIn]);
+    await Promise.all([ledger.install(), ledger.catchUp()]);
     await ledger.tidy(false);
     const { plan } = this.#plan(ledger.cells, intent, rerunsDependents);
     const holdOf = (step: Step) => this.#holdOf(candidateOf(step, document.get(step.cellId)));
@@ -134,8 +127,7 @@ export class Dataflow implements Tracker {
   }
 
   takeInCallbacks(): Promise<void> {
-    this.#takingIn = this.#ledger.takeInCallbacks();
-    return this.#takingIn;
+    return this.#ledger.takeInCallbacks();
   }
 
   async variables(names?: readonly string[]): Promise<readonly Variable[]> {

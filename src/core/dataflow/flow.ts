@@ -32,6 +32,8 @@ interface Placed {
   /** It rests on more than its chains show. */
   readonly fleeting: boolean;
   readonly links: readonly Link[];
+  /** The one that it took the place of. A flow goes back and forth between the notebook and what a card would make it. */
+  spare: Placed | undefined;
 }
 
 function linkAbove(chain: Chain, index: number): Link | undefined {
@@ -156,7 +158,7 @@ export class Flow {
     const former = this.#placed[index];
     // A lookup is saved where the cell hasn't moved.
     const latest = former?.step.index === index && former.step.cellId === cell.id ? former : this.#latest.get(cell.id);
-    const placed = latest && this.#stillHolds(latest, cell) ? latest : this.#workOut(cell);
+    const placed = latest && this.#stillHolds(latest, cell) ? latest : this.#replace(latest, cell);
     placed.step.index = index;
     for (const link of placed.links) {
       link.index = index;
@@ -166,24 +168,32 @@ export class Flow {
     return placed;
   }
 
-  #workOut(cell: Cell): Placed {
+  #replace(latest: Placed | undefined, cell: Cell): Placed {
+    const spare = latest?.spare;
+    const placed = spare && this.#stillHolds(spare, cell) ? spare : this.#workOut(cell, [latest?.step, spare?.step]);
+    if (latest) {
+      latest.step.index = -1;
+      latest.spare = undefined;
+    }
+    placed.spare = latest;
+    this.#latest.set(cell.id, placed);
+    return placed;
+  }
+
+  #workOut(cell: Cell, formers: readonly (Step | undefined)[]): Placed {
     const { runs, named } = this.#snapshot;
     const run = runs.get(cell.id);
     const facts = run?.facts.source === cell.source ? run.facts : this.#factsOf(cell);
     const consulted: Chain[] = [];
     this.#consulted = consulted;
     this.#fleeting = false;
-    const replaced = this.#latest.get(cell.id);
-    const step = placeCell({ cellId: cell.id, facts, run, named: named.has(cell.id) }, this.#frontier, replaced?.step);
+    const step = placeCell({ cellId: cell.id, facts, run, named: named.has(cell.id) }, this.#frontier, formers);
     this.#consulted = undefined;
     const links = step.outputs.map((supply): Link => {
       if (isSetting(supply.key) && supply.write.keys.length > 0) this.#settingsWithCode.add(supply.key);
       return { chain: this.#chainOf(supply.key), supply, index: -1, previous: undefined };
     });
     const found = consulted.map(({ last }) => last?.supply);
-    const placed = { step, consulted, found, fleeting: this.#fleeting, links };
-    if (replaced) replaced.step.index = -1;
-    this.#latest.set(cell.id, placed);
-    return placed;
+    return { step, consulted, found, fleeting: this.#fleeting, links, spare: undefined };
   }
 }

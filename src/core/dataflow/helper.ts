@@ -4,9 +4,11 @@ import type { Use } from './analysis/use.ts';
 import arrays from './helper/arrays.py?raw';
 import callbacks from './helper/callbacks.py?raw';
 import containers from './helper/containers.py?raw';
+import display from './helper/display.py?raw';
 import functions from './helper/functions.py?raw';
 import heap from './helper/heap.py?raw';
 import libraries from './helper/libraries.py?raw';
+import loggers from './helper/loggers.py?raw';
 import look from './helper/look.py?raw';
 import namespace from './helper/namespace.py?raw';
 import native from './helper/native.py?raw';
@@ -74,11 +76,14 @@ export interface Report {
   readonly deleted: readonly string[];
   /** By name, the module that `import *` took it from. */
   readonly starred: Readonly<Record<string, string>>;
-  readonly made: readonly Named[];
+  /** A region has `survived` if it is the very object that its name had before, as one from a library's cache is. */
+  readonly made: readonly (Named & { readonly survived: boolean })[];
   readonly changed: readonly Holder[];
   readonly settings: readonly Named[];
   /** The user's own modules whose data changed, each with a digest of it. */
   readonly modules: readonly (readonly [string, string])[];
+  /** Whether pyplot has a figure open, and whether that is the one that the cell found open. */
+  readonly figure: 'none' | 'same' | 'other';
   readonly lost: readonly Handle[];
 }
 
@@ -100,7 +105,7 @@ interface Methods {
 // Each comes after those that it imports.
 const MODULES = {
   ...{ peek, look, arrays, containers, native, functions, readers, scan, regions, namespace, heap },
-  ...{ settings, libraries, callbacks, variables, watch },
+  ...{ settings, display, libraries, loggers, callbacks, variables, watch },
 };
 const LOADER = `
 import json, sys, types

@@ -32,6 +32,11 @@ export function isName(key: Key): boolean {
   return key[0] !== '&' && key[0] !== '@' && key !== ANY_NAME;
 }
 
+/** A key as the person would call it. */
+export function spoken(key: Key): string {
+  return key === ANY_NAME ? 'any name' : key.replace(/^&.*\/|^@(\w+:)?/, '');
+}
+
 /** Equal versions of a key are interchangeable. A name that isn't bound, or a setting left alone, has this one. */
 export const UNSET = '';
 

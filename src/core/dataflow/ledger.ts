@@ -53,6 +53,9 @@ export class Ledger {
   #tidied: readonly CellRun[] = [];
   /** The cells that `witness` has sent, and not yet heard of. */
   #witnessed = new Set<string>();
+  /** A callback has been sent since the helper was last asked about them. */
+  #calledBack = false;
+  #takingIn: Promise<void> | undefined;
 
   constructor(document: NotebookDocument, kernel: CellKernel, analyses: Analyses) {
     this.#document = document;
@@ -154,11 +157,23 @@ export class Ledger {
   }
 
   expectCallback(): void {
+    this.#calledBack = true;
     // An interrupt that is meant for a callback can take this with it, and no harm is done.
     if (this.hasHelper) askHelper(this.#kernel, 'expect_callback', {}).catch(() => {});
   }
 
-  async takeInCallbacks(): Promise<void> {
+  takeInCallbacks(): Promise<void> {
+    this.#calledBack = false;
+    this.#takingIn = this.#renew();
+    return this.#takingIn;
+  }
+
+  /** Has to come before a cell does, or that would seem to have read what a callback has already replaced. */
+  catchUp(): Promise<void> | undefined {
+    return this.#calledBack ? this.takeInCallbacks() : this.#takingIn;
+  }
+
+  async #renew(): Promise<void> {
     const report = this.hasHelper && (await this.#guarded(askHelper(this.#kernel, 'called_back', {})));
     if (!report) return;
     const renewals = this.memory.renew(report.changed);
@@ -201,10 +216,9 @@ export class Ledger {
     const request = memory.arrange(wholly ? new Map([...wanted, ...lowest]) : wanted, isMade);
     // What is only to be let go of is within the helper's budget, and can wait for the next cell.
     if (request.names.length + request.settings.length === 0) return;
-    memory.lose(
-      (await this.#guarded(askHelper(this.#kernel, 'arrange', { ...request, drop: memory.takeUnwanted() })))?.lost ??
-        [],
-    );
+    const drop = memory.takeUnwanted();
+    const arranged = await this.#guarded(askHelper(this.#kernel, 'arrange', { ...request, drop }));
+    memory.lose(arranged?.lost ?? []);
   }
 
   #keep(cellId: string, attempt: Attempt, report: Report, outcome: Outcome): void {

@@ -63,16 +63,13 @@ export function usesOf(own: Facts['uses'], facts: Facts, { inputs, traits }: Rea
   const uses = new Map(own);
   const raise = (name: string, use: Use) => uses.set(name, further(uses.get(name), use));
   for (const detail of detailsOf(traits, 'uses')) raise(detail.slice(2), Number(detail[0]) as Use);
-  const onArguments = Math.max(Use.looks, ...detailsOf(traits, 'arguments').map(Number)) as Use;
+  // A function whose source isn't in the notebook may do anything to what it is given.
+  const byStrangers = detailsOf(traits, 'library').every(isWellKnown) ? Use.looks : Use.calls;
+  const onArguments = Math.max(byStrangers, ...detailsOf(traits, 'arguments').map(Number)) as Use;
   for (const [name, use] of uses) {
     const changesItself = [...(facts.methods.get(name) ?? [])].some((method) => traits.has(`method:${method}`));
     if (changesItself && use > Use.looks) raise(name, Use.writesDeep);
     else if (use >= Use.passes) raise(name, onArguments);
-  }
-  for (const [callee, names] of facts.handedOver) {
-    const imported = facts.binds.get(callee)?.imported ?? inputs.get(callee)?.write.imported;
-    if (imported === undefined || isWellKnown(imported)) continue;
-    for (const name of names) if (uses.has(name)) raise(name, Use.calls);
   }
   if (traits.has('anything')) for (const key of inputs.keys()) if (isName(key)) raise(key, Use.writesDeep);
   return uses;

@@ -15,6 +15,7 @@ import {
   newVersion,
   type Read,
   regionKey,
+  spoken,
   UNSET,
   type Write,
 } from './history.ts';
@@ -22,6 +23,7 @@ import type { Memory } from './memory.ts';
 import { type Reach, reach, usesOf } from './reach.ts';
 import {
   aliasOf,
+  CURRENT_FIGURE,
   GENERATORS,
   generatorsUsed,
   isModuleKey,
@@ -40,6 +42,10 @@ export interface Outcome extends Shown {
   readonly status: 'ok' | 'error' | 'interrupted';
   /** Settings that the helper could not put back beforehand. */
   readonly stuck: readonly string[];
+}
+
+function restartNote(what: string): string {
+  return `An earlier run changed ${what}, and only a restart undoes that.`;
 }
 
 /** One run of one cell, from the kernel's setting up to the record of what it did. */
@@ -80,8 +86,6 @@ export class Attempt {
       [...usesOf(own, facts, this.#reached)].filter(([, use]) => use > Use.looks);
     const uncertain = binds.filter(([name, bind]) => bind.certainFrom === undefined && !inputs.has(name));
     const options = [...optionsRead(traits, { text: true, image: true }), ...this.#patches.map(patchesKey)];
-    const plots =
-      traits.has('needs:matplotlib') || optionsRead(traits, { text: true, image: false }).includes('@matplotlib');
     return {
       reads: [...inputs.keys()].filter(isName),
       uses: beyondLooking(facts.uses),
@@ -98,7 +102,7 @@ export class Attempt {
       libraries: detailsOf(traits, 'library'),
       patches: this.#patches,
       maySet: options
-        .filter((key) => (key !== '@matplotlib' || plots) && (key !== '@warnings' || traits.has('sets:warnings')))
+        .filter((key) => (key !== '@matplotlib' || this.#plots) && (key !== '@warnings' || traits.has('sets:warnings')))
         .map((key) => key.slice(1)),
     };
   }
@@ -113,14 +117,17 @@ export class Attempt {
       ...optionsRead(traits, outcome),
       ...(traits.has('seeds') ? generatorsUsed(traits) : []),
       ...report.settings.map(({ name }) => `@${name}`),
+      ...(report.figure === 'same' && this.#plots && !traits.has('opens-figure') ? [CURRENT_FIGURE] : []),
     ];
     const changed = report.changed.flatMap(({ handle }) => this.#memory.regionKey(handle) ?? []);
     for (const key of [...inputs.keys(), ...changed, ...settings]) if (!seeded.includes(key)) this.#read(key);
-    const needsRestart = this.#restartNote(outcome.stuck) ?? this.#inherited(restartNoteOf);
+    const needsRestart =
+      this.#restartNote(outcome.stuck) ?? this.#survivorNote(report) ?? this.#inherited(restartNoteOf);
 
     this.#memory.lose(report.lost);
     this.#writeValues(report);
     this.#writeSettings(report, seeded);
+    this.#writeLasting(report);
 
     const expected = guessChanges(facts, this.#reached, this.#above);
     for (const name of facts.binds.keys()) expected.set(name, 'likely');
@@ -145,6 +152,10 @@ export class Attempt {
     };
   }
 
+  get #plots(): boolean {
+    return optionsRead(this.#reached.traits, { text: false, image: false }).includes('@matplotlib');
+  }
+
   #isArray(name: string): boolean {
     const { inputs } = this.#reached;
     return inputs.get(name)?.write.keys.some((key) => inputs.get(key)?.write.traits.includes('library:numpy')) ?? false;
@@ -163,9 +174,21 @@ export class Attempt {
     const overwritten = new Set([...this.#patches.map(patchesKey), ...this.#registries]);
     for (const [key, { write }] of this.#reads) {
       const lingers = isModuleKey(key) && this.#memory.versionOf(key) !== (write?.version ?? UNSET);
-      if ((lingers || stuck.includes(key.slice(1))) && !overwritten.has(key)) {
-        return `An earlier run changed ${key.replace(/^@(\w+:)?/, '')}, and only a restart undoes that.`;
-      }
+      if ((lingers || stuck.includes(key.slice(1))) && !overwritten.has(key)) return restartNote(spoken(key));
+    }
+    return undefined;
+  }
+
+  /** Running a cell again doesn't make anew what a library keeps and hands out. */
+  #survivorNote({ made }: Report): string | undefined {
+    const { cellId, run, repeats } = this.#step;
+    for (const { name, digest } of made.filter(({ survived }) => survived)) {
+      const key = regionKey(cellId, name);
+      const earlier = run?.writes.get(key);
+      // Only an edit of this cell, with no other cell at work on the object, accounts for a difference.
+      const isAccountedFor = repeats === 'statements' && this.#memory.versionOf(key) === earlier?.version;
+      const differs = earlier !== undefined && earlier.digest !== digest && !isAccountedFor;
+      if (differs || run?.needsRestart === restartNote(name)) return restartNote(name);
     }
     return undefined;
   }
@@ -252,7 +275,7 @@ export class Attempt {
   }
 
   /** A setting's version is its content, so a cell that leaves it as it did last time affects no other. */
-  #writeSettings({ settings, modules }: Report, seeded: readonly Key[]): void {
+  #writeSettings({ settings }: Report, seeded: readonly Key[]): void {
     const memory = this.#memory;
     for (const key of seeded) {
       const version = memory.versionOf(key);
@@ -269,15 +292,24 @@ export class Attempt {
       this.#writes.set(key, { version, keys: snapshot.names, traits: [] });
       memory.put(key, version, snapshot);
     }
-    const { run, repeats } = this.#step;
-    const lasting = new Map(
-      modules.map(([library, digest]) => [moduleKey(library), `${moduleKey(library)}:${digest}`]),
-    );
-    for (const key of this.#registries)
-      lasting.set(key, (repeats === 'all' && run?.writes.get(key)?.version) || newVersion());
-    for (const [key, version] of lasting) {
-      this.#writes.set(key, { ...NOTHING, version });
-      memory.put(key, version, { handle: 0, regions: [] });
+  }
+
+  /** What it did to modules, which can't be put back. */
+  #writeLasting({ modules, figure }: Report): void {
+    const { facts, run, repeats } = this.#step;
+    const write = (key: Key, version: string, keys: readonly Key[] = []): void => {
+      this.#writes.set(key, { version, keys, traits: [] });
+      this.#memory.put(key, version, { handle: 0, regions: [] });
+    };
+    const versionOf = (key: Key) => (repeats === 'all' && run?.writes.get(key)?.version) || newVersion();
+    for (const [library, digest] of modules) write(moduleKey(library), `${moduleKey(library)}:${digest}`);
+    for (const key of this.#registries) {
+      // The library may call what it was given from any cell that uses it, and that code reads globals.
+      const given = [...this.#reached.inputs.values()].filter((input) => input?.write.traits.includes('code'));
+      const names = [this.#above.get(key), ...given].flatMap((supply) => supply?.write.keys.filter(isName) ?? []);
+      write(key, versionOf(key), [...new Set([...names, ...facts.code.names])]);
     }
+    const drew = this.#reads.has(CURRENT_FIGURE) || (figure === 'other' && this.#plots);
+    if (drew) write(CURRENT_FIGURE, versionOf(CURRENT_FIGURE));
   }
 }

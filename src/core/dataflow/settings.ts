@@ -16,17 +16,20 @@ const STANDARD = wordSet(`
   json logging math numbers operator os pathlib pickle pprint queue random re shutil sqlite3 statistics string struct
   subprocess sys tempfile textwrap threading time timeit types typing unittest urllib uuid warnings weakref`);
 const BELOW_PANDAS = wordSet('numpy scipy matplotlib');
+/** Each has one setting, of its own name. */
+const CONFIGURED = wordSet('decimal logging sklearn');
 const PLOTTING = wordSet('matplotlib seaborn pylab mpl_toolkits');
 
 function isStandard(library: string): boolean {
   return library.startsWith('_') || STANDARD.has(library);
 }
 
-const SCIENTIFIC = wordSet('numpy scipy pandas sklearn statsmodels IPython plotly');
+const SCIENTIFIC = wordSet(`
+  numpy scipy pandas polars pyarrow dateutil pytz sympy sklearn statsmodels patsy xgboost lightgbm IPython ipywidgets
+  plotly altair bokeh cycler tqdm`);
 
-/** Whether it is known which of its functions change what they are given. */
-export function isWellKnown(imported: string): boolean {
-  const [library = ''] = imported.split('.');
+/** Whether it is known which of its functions change what they are given, or draw random numbers. */
+export function isWellKnown(library: string): boolean {
   return isStandard(library) || PLOTTING.has(library) || SCIENTIFIC.has(library);
 }
 
@@ -41,6 +44,9 @@ export const GENERATORS: ReadonlySet<Key> = new Set(Object.values(SEEDERS));
 export function moduleKey(library: string): Key {
   return `@module:${library}`;
 }
+
+/** The figure that pyplot draws on, where the backend leaves it open from cell to cell. */
+export const CURRENT_FIGURE: Key = moduleKey("pyplot's current figure");
 
 export function isModuleKey(key: Key): boolean {
   return key.startsWith(moduleKey(''));
@@ -90,11 +96,11 @@ export function optionsRead(traits: ReadonlySet<Trait>, shown: Shown): Key[] {
   const keys = [...detailsOf(traits, 'needs'), ...detailsOf(traits, 'sets')].map((name) => `@${name}`);
   const makesText = shown.text || traits.has('formats');
   keys.push(patchesKey('builtins'), '@warnings');
-  if (shown.text) keys.push('@precision');
-  if (shown.image) keys.push('@matplotlib');
+  if (shown.text) keys.push('@precision', patchesKey('IPython'));
+  if (shown.image) keys.push('@matplotlib', '@figure-formats');
   for (const library of detailsOf(traits, 'library')) {
     keys.push(patchesKey(library), moduleKey(library));
-    if (library === 'decimal' || library === 'sklearn') keys.push(`@${library}`);
+    if (CONFIGURED.has(library)) keys.push(`@${library}`);
     if (isStandard(library)) continue;
     keys.push('@numpy.errors');
     if (makesText) keys.push('@numpy.printing');
@@ -108,8 +114,8 @@ export function optionsRead(traits: ReadonlySet<Trait>, shown: Shown): Key[] {
 /** The generators that a cell appears to seed or draw from. */
 export function generatorsUsed(traits: ReadonlySet<Trait>): Key[] {
   const usesRandom = traits.has('library:random');
-  if (!usesRandom && !traits.has('draws') && !traits.has('seeds')) return [];
   const others = detailsOf(traits, 'library').filter((library) => !isStandard(library));
+  if (!usesRandom && !traits.has('draws') && !traits.has('seeds') && others.every(isWellKnown)) return [];
   // A helper such as `set_seed` may seed them all.
   const all = traits.has('seeds') && others.some((library) => !BELOW_PANDAS.has(library) && library !== 'pandas');
   return [

@@ -149,8 +149,8 @@ function isSameSupply(a: Supply, b: Supply | undefined): boolean {
   return sameValue && a.sure === b.sure && a.otherwise === b.otherwise && a.failure === b.failure;
 }
 
-/** Where its outputs are as they were in `former`, they are the very same objects, so the steps below still hold. */
-export function placeCell(subject: Subject, above: Above, former?: Step): Step {
+/** Where its outputs are as in one of `formers`, they are the very same objects, so the steps below still hold. */
+export function placeCell(subject: Subject, above: Above, formers: readonly (Step | undefined)[]): Step {
   const { cellId, facts, run, named } = subject;
   let inputs: Supply[] = [];
   const mismatches: Mismatch[] = [];
@@ -184,10 +184,10 @@ export function placeCell(subject: Subject, above: Above, former?: Step): Step {
   const supplies = current
     ? currentOutputs(cellId, run, above)
     : expectedOutputs({ cellId, facts, run, named, repeats, blockedBy }, reached, above);
-  const isAsBefore =
+  const isAsIn = (former: Step | undefined) =>
     supplies.length === former?.outputs.length &&
     supplies.every((supply, at) => isSameSupply(supply, former.outputs[at]));
-  const outputs = isAsBefore ? former.outputs : supplies;
+  const outputs = formers.find(isAsIn)?.outputs ?? supplies;
   return {
     cellId,
     facts,

@@ -23,6 +23,8 @@ export type Trait =
   /** It reads from a place that it is given, which may be an address. */
   | 'opens'
   | 'draws'
+  /** It starts a figure of its own. */
+  | 'opens-figure'
   /** It prepares the kernel in a way that isn't followed, as by adding to `sys.path`. */
   | 'setup'
   /** Merely using it changes it, as with an iterator. */

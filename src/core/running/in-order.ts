@@ -1,4 +1,4 @@
-import { leadingComment } from '../dataflow/analysis/analyse.ts';
+import { leadingComment } from '../dataflow/analysis/naming.ts';
 import type { Cell } from '../notebook/cell.ts';
 import type { NotebookDocument } from '../notebook/document.ts';
 import type { Course, CourseRules, Outline, Performed, Standing, Tracker } from './tracker.ts';

@@ -1,5 +1,5 @@
 import { Analyses } from '../dataflow/analyses.ts';
-import { leadingComment } from '../dataflow/analysis/analyse.ts';
+import { leadingComment } from '../dataflow/analysis/naming.ts';
 import type { Parse } from '../dataflow/analysis/syntax.ts';
 import { Dataflow } from '../dataflow/dataflow.ts';
 import type { CellKernel, ExecutionResult } from '../kernel.ts';
@@ -33,8 +33,8 @@ export class NotebookRunner implements Runner {
   readonly #witness: Witness;
   readonly #subscriptions: readonly Unsubscribe[];
   #tracked: { tracker: Tracker; language: string };
-  /** A batch asks for the name of each of its cells, all with the same operations. */
-  #draft: { pending: readonly Operation[]; notebook: Notebook; cells: readonly Cell[] } | undefined;
+  /** A batch asks for its plan and the name of each of its cells, all with the same operations. */
+  #draft: { pending: readonly Operation[]; before: Notebook; after: Notebook } | undefined;
 
   constructor(document: NotebookDocument, kernel: CellKernel, consent: Consent, parse: Parse) {
     this.#document = document;
@@ -87,7 +87,7 @@ export class NotebookRunner implements Runner {
   }
 
   name(cellId: string, pending: readonly Operation[] = []): string {
-    const cells = this.#cellsAfter(pending);
+    const { cells } = this.#after(pending);
     const index = pending.length > 0 ? cells.findIndex(({ id }) => id === cellId) : -1;
     return index >= 0 ? this.#nameOf(cells, index) : this.#nameOf(this.#document.cells, this.#document.indexOf(cellId));
   }
@@ -99,7 +99,7 @@ export class NotebookRunner implements Runner {
   }
 
   plan(intent: RunIntent, pending: readonly Operation[] = []): RunPlan {
-    const { notebook } = pending.length > 0 ? applyOperations(this.#document.notebook, pending) : this.#document;
+    const notebook = this.#after(pending);
     const deleted = new Set(intent.deletedIds);
     const cells = deleted.size > 0 ? notebook.cells.filter(({ id }) => !deleted.has(id)) : notebook.cells;
     const outline = this.#tracker.outline(cells, intent, rerunsDependents(notebook.metadata));
@@ -195,13 +195,13 @@ export class NotebookRunner implements Runner {
     return this.#tracked.tracker;
   }
 
-  #cellsAfter(pending: readonly Operation[]): readonly Cell[] {
-    const { notebook } = this.#document;
-    if (pending.length === 0) return notebook.cells;
-    if (this.#draft?.pending !== pending || this.#draft.notebook !== notebook) {
-      this.#draft = { pending, notebook, cells: applyOperations(notebook, pending).notebook.cells };
+  #after(pending: readonly Operation[]): Notebook {
+    const before = this.#document.notebook;
+    if (pending.length === 0) return before;
+    if (this.#draft?.pending !== pending || this.#draft.before !== before) {
+      this.#draft = { pending, before, after: applyOperations(before, pending).notebook };
     }
-    return this.#draft.cells;
+    return this.#draft.after;
   }
 
   #nameOf(cells: readonly Cell[], index: number): string {

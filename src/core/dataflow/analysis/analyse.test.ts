@@ -101,7 +101,13 @@ test.each([
   ['fig, ax = plt.subplots()', 'fig'],
   ['## --- Look at the data ---\ndf.head()', 'Look at the data'],
   ['import pandas as pd', 'pd'],
-  ['print(1)', undefined],
+  ['df["units"] = df.units.fillna(0)\ndf.head()', 'df["units"]'],
+  ['if late:\n    order.total += fee', 'order.total'],
+  ['df.loc[(df.region == "North") & df.units.isna(), "units"] = 0', 'df'],
+  ['df.dropna(inplace=True)', 'df.dropna'],
+  ['print(model.fit(X, y).score(X, y))', 'model.fit'],
+  ['del df["id"]', 'df["id"]'],
+  ['print(df.head())', undefined],
 ])('%j is called %s', (source, name) => {
   expect(analyse(source, parse).name).toBe(name);
 });

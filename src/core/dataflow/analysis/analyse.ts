@@ -4,13 +4,13 @@ import { findBuffers } from './effects.ts';
 import { EXPRESSIONS } from './expressions.ts';
 import type { Facts } from './facts.ts';
 import { translate } from './magics.ts';
+import { nameCell } from './naming.ts';
 import { addAll, CellScope } from './scope.ts';
 import { isSeeding, traitsOfImport } from './signs.ts';
 import { descendants, dottedPath, type Parse, readCall, type SyntaxNode, wordsIn } from './syntax.ts';
 import { Use } from './use.ts';
 import { visit, type Walk } from './walk.ts';
 
-const NAME_LIMIT = 40;
 const visits = { ...EXPRESSIONS, ...BINDINGS, ...BRANCHES };
 
 function isImport({ type }: SyntaxNode): boolean {
@@ -30,26 +30,6 @@ function findSeedsFirst(statements: readonly SyntaxNode[]): string[] {
     else if (name !== 'eval' && [...descendants(statement)].some(({ type }) => type === 'call')) break;
   }
   return paths;
-}
-
-export function leadingComment(source: string): string | undefined {
-  const text = /^\s*#+[ \t]*(?:%%)?[-=*# \t]*(.*?)[-=*# \t]*$/m.exec(
-    source.trimStart().slice(0, 400).split('\n', 1)[0] ?? '',
-  )?.[1];
-  return text && text.length > NAME_LIMIT ? `${text.slice(0, NAME_LIMIT - 1).trimEnd()}…` : text || undefined;
-}
-
-/** Its first function or class, else the last value that it makes, which is mostly what the others were for. */
-function findName({ binds, deletes }: CellScope, statements: readonly SyntaxNode[]): string | undefined {
-  const assigned = statements.flatMap(({ children: [first] }) => {
-    const target = first?.type === 'assignment' ? first.children[0] : undefined;
-    const name = target?.type.includes('pattern') ? target.children[0] : target;
-    return name && binds.has(name.text) && !deletes.has(name.text) ? name.text : [];
-  });
-  const kept = [...binds].filter(([name]) => !deletes.has(name));
-  return (
-    (kept.find(([, bind]) => bind.code) ?? [assigned.at(-1)])[0] ?? kept.findLast(([, bind]) => !bind.imported)?.[0]
-  );
 }
 
 export function analyse(source: string, parse: Parse): Facts {
@@ -92,7 +72,6 @@ export function analyse(source: string, parse: Parse): Facts {
     deletes: cell.deletes,
     uses: cell.uses,
     inputUses: cell.inputUses,
-    handedOver: cell.handedOver,
     methods: cell.methods,
     traits: cell.traits,
     code: cell.code,
@@ -100,6 +79,6 @@ export function analyse(source: string, parse: Parse): Facts {
     modules: walk.modules,
     seedsFirst: cell.traits.has('seeds') ? findSeedsFirst(statements) : [],
     body: !parses || /^\s*%%/.test(source) ? source : [...body, ...magics].join('\n'),
-    name: findName(cell, statements) ?? leadingComment(source) ?? cell.binds.keys().next().value,
+    name: nameCell(source, cell, statements),
   };
 }

@@ -1,7 +1,7 @@
 import { addAll, CellScope, ComprehensionScope } from './scope.ts';
 import { namesInStrings, traitsOfCall, traitsOfWord } from './signs.ts';
 import { child, dottedPath, nameOf, readCall, type SyntaxNode, stringContent } from './syntax.ts';
-import { argumentUse, further, givenNames, ownerUse, receiverUse, sharedNames, through, Use } from './use.ts';
+import { argumentUse, further, ownerUse, receiverUse, sharedNames, through, Use } from './use.ts';
 import { assign, maybe, noteStore, type Visit, type Visits, visit, visitAll, type Walk } from './walk.ts';
 
 function sometimes(expression: SyntaxNode | undefined, walk: Walk, use: Use): void {
@@ -64,15 +64,6 @@ export const EXPRESSIONS: Visits = {
   },
   keyword_argument: (node, walk) => visit(child(node, 'value'), walk),
   call: visitCall,
-  expression_statement(node, walk) {
-    visitAll(node.children, walk);
-    const [first] = node.children;
-    const call = first?.type === 'call' && readCall(first);
-    const [root] = (call && dottedPath(call.callee)?.split('.')) || [];
-    if (!call || !root || walk.scope !== walk.cell) return;
-    const { handedOver } = walk.cell;
-    handedOver.set(root, [...(handedOver.get(root) ?? []), ...givenNames({ ...call, receiver: undefined })]);
-  },
   interpolation(node, walk) {
     walk.scope.traits.add('formats');
     visitAll(node.children, walk);

@@ -44,8 +44,6 @@ export interface Facts {
   readonly uses: ReadonlyMap<string, Use>;
   /** The same, for the values that came from other cells: in `x = x.copy(); x[0] = 1` that one is only asked. */
   readonly inputUses: ReadonlyMap<string, Use>;
-  /** By the first name of a function that is called only for its effect, the names that it is given. */
-  readonly handedOver: ReadonlyMap<string, readonly string[]>;
   /** The methods that it calls, by the global that they are called on. */
   readonly methods: ReadonlyMap<string, ReadonlySet<string>>;
   readonly traits: ReadonlySet<Trait>;

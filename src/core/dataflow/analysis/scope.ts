@@ -47,7 +47,6 @@ export class CellScope extends Scope {
   readonly deletes = new Set<string>();
   readonly uses = new Map<string, Use>();
   readonly inputUses = new Map<string, Use>();
-  readonly handedOver = new Map<string, string[]>();
   readonly methods = new Map<string, Set<string>>();
   readonly code = newCode();
   readonly #loopTargets = new Set<string>();

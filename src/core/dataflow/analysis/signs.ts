@@ -7,6 +7,7 @@ import { wordSet } from './use.ts';
 const WORD_SIGNS: readonly (readonly [RegExp, ...Trait[]])[] = [
   [/^(str|repr|format|ascii|array2string|array_str|array_repr|to_(string|html|latex|markdown)|pformat)$/, 'formats'],
   [/^(rand\w*|shuffle|permutation|choices?|sample|rvs|bootstrap|\w*_split|fit\w*|make_\w+|gauss|uniform)$/, 'draws'],
+  [/^(stripplot|catplot)$/, 'draws'],
   [/^(get_?state|get_rng_state)$/, 'needs:random', 'needs:numpy.random', 'needs:torch.random'],
   [/^set_printoptions$/, 'sets:numpy.printing'],
   [/^(get_)?printoptions$/, 'needs:numpy.printing'],
@@ -18,7 +19,10 @@ const WORD_SIGNS: readonly (readonly [RegExp, ...Trait[]])[] = [
     'sets:matplotlib',
   ],
   [/^(rcParams|plot|hist|boxplot)$/, 'needs:matplotlib'],
+  [/^set_matplotlib_formats$/, 'setup', 'sets:figure-formats'],
+  [/^(figure|subplots|subplot_mosaic)$/, 'opens-figure'],
   [/^set_config$/, 'sets:sklearn'],
+  [/^(basicConfig|dictConfig|setLevel|(add|remove)Handler)$/, 'sets:logging'],
   [/^setcontext$/, 'sets:decimal'],
   [/^(putenv|load_dotenv)$/, 'sets:environment'],
   [/^(environ|getenv|expandvars)$/, 'needs:environment'],
@@ -38,7 +42,7 @@ const PATH_SIGNS: readonly (readonly [RegExp, ...Trait[]])[] = [
   [/\bgetcontext\(\)\./, 'sets:decimal'],
   [/\benviron(\[|\.(update|pop|setdefault))/, 'sets:environment'],
   [/^(pickle|joblib|dill|cloudpickle|torch)\.loads?$/, 'finds-classes'],
-  [/^sys\.path\b|^(matplotlib|mpl)\.use$/, 'setup'],
+  [/^sys\.path\b|^(matplotlib|mpl)\.use$|^tqdm\.pandas$/, 'setup'],
 ];
 
 function signsIn(signs: typeof WORD_SIGNS, text: string): Trait[] {

@@ -64,7 +64,6 @@ const LOOKING_FUNCTIONS = wordSet('print len type repr str id isinstance hasattr
 const WRITING_FUNCTIONS = wordSet(`
   shuffle copyto put putmask place put_along_axis fill_diagonal at setattr delattr setitem delitem iadd iconcat ior
   heappush heappop heapify heapreplace heappushpop insort insort_left insort_right`);
-// One more argument than they need is where numpy's functions put the result.
 const UNARY_UFUNCS = wordSet('sqrt exp log abs absolute negative sin cos tanh square floor ceil rint');
 const BINARY_UFUNCS = wordSet('add subtract multiply divide power maximum minimum mod matmul dot');
 
@@ -101,9 +100,15 @@ function sharedUse(method: string, outer: Use): Use {
   return SHARING_METHODS.has(method) || /^get_|^flatten$/.test(method) ? through(outer) : Use.looks;
 }
 
+/** Where among its arguments one of numpy's functions puts the result. */
+function resultPlace({ name, receiver, positional }: Call): number | undefined {
+  if (name === 'clip') return positional[2]?.text === receiver?.text ? 2 : 3;
+  return UNARY_UFUNCS.has(name) ? 1 : BINARY_UFUNCS.has(name) ? 2 : undefined;
+}
+
 export function argumentUse(call: Call, place: number | string, outer: Use): Use {
   const { name, receiver } = call;
-  const isResult = place === (UNARY_UFUNCS.has(name) ? 1 : BINARY_UFUNCS.has(name) ? 2 : 'out') || place === 'out';
+  const isResult = place === 'out' || place === resultPlace(call);
   if (isResult || (place === 0 && (WRITING_FUNCTIONS.has(name) || isInPlace(call)))) return Use.writes;
   if (!receiver && LOOKING_FUNCTIONS.has(name) && place !== 'file') return Use.looks;
   if (isSelect(call)) return Use.asks;

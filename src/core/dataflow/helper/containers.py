@@ -8,12 +8,7 @@ from typing import Any
 from zlib import crc32
 
 from .look import SAMPLE, UNKNOWN_SIZE, Budget, Look, Read
-from .peek import (
-    inherited,
-    is_a,
-    is_atom,
-    loaded,
-)
+from .peek import inherited, is_a, is_atom, loaded
 
 
 def spread(items: Any, kind: Any, length: int) -> list[Any]:

@@ -7,19 +7,10 @@ from functools import lru_cache
 from types import CodeType
 from typing import Any
 
-from .containers import (
-    read_referents,
-)
+from .containers import read_referents
 from .look import Budget, Look
-from .native import (
-    read_iterator,
-)
-from .peek import (
-    is_library_class,
-    library_of,
-    lives_in_library,
-    of_class,
-)
+from .native import read_iterator
+from .peek import is_library_class, library_of, lives_in_library, of_class
 
 CLASS_BOOKKEEPING = {"__dict__", "__weakref__", "__slotnames__", "__firstlineno__", "__annotations_cache__"}
 

@@ -6,9 +6,9 @@ import sys
 from collections import deque
 from typing import Any, Dict
 
-from .look import WRITES, WRITES_DEEP
+from .look import PASSES, WRITES, WRITES_DEEP
 from .namespace import Binding, Namespace
-from .peek import is_atom, library_of, split
+from .peek import is_atom, is_local, library_of, split
 from .regions import Claims, Region, regions_of
 from .scan import Scan
 
@@ -70,6 +70,10 @@ class Heap:
         own_uses = [(id(self.names.values[name]), uses[name]) for name in written if name in uses]
         differing |= earlier.suspects((key, input_uses.get(name, 0)) for name, key in self.roots.items()) & old
         differing |= scan.suspects(own_uses) & old
+        if any(is_local(library) for library in request["libraries"]):
+            # The syntax doesn't show what the user's own modules do to the parts of a value that were not read.
+            given = (key for name, key in self.roots.items() if input_uses.get(name, 0) >= PASSES)
+            differing.update(key for key in old.intersection(earlier.reach(given)) if earlier.looks[key].sampled)
         differing.update(key for key, use in own_uses if use >= WRITES and key not in old)
 
         by_region: dict[Region, list[int]] = {region: [] for region in changed}
@@ -95,10 +99,11 @@ class Heap:
         self.owners.update(owners)
         self.forget_dead_owners()
 
+        survivors = self.names.bound_again - {region.name for region in made if region.within}
         bindings = (self.names.bound[name] for name in written)
         return {
             "bound": [{**each.report(), "name": each.name, "keepable": each.is_keepable()} for each in bindings],
-            "made": [{**region.report(), "name": region.name} for region in made],
+            "made": [{**each.report(), "name": each.name, "survived": each.name in survivors} for each in made],
             "changed": [region.report() for region in by_region],
         }
 

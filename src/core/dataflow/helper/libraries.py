@@ -6,13 +6,14 @@ import os
 from pickle import dumps, loads
 from typing import Any, Callable
 
-from .peek import loaded, module_of
-from .settings import ABSENT, Generator, Options, Setting
+from .display import display_settings
+from .peek import module_of
+from .settings import ABSENT, Generator, Options, Setting, set_each
 
 
 def numpy_state(random: Any) -> object:
     # Pickled, as the arrays in it can't be compared.
-    return dumps(random.get_state(legacy=False), 2)
+    return dumps(random.get_state(legacy=False))
 
 
 def set_numpy_state(random: Any, state: Any) -> None:
@@ -65,46 +66,9 @@ def pandas_options(display: bool) -> Setting:
     return Setting("pandas._config.config", read, write, defaults)
 
 
-BACKEND_OPTIONS = ("backend", "backend_fallback", "interactive")
-
-#: seaborn's themes change what these letters stand for.
-COLOUR_CODES = {"b": (0, 0, 1), "g": (0, 0.5, 0), "r": (1, 0, 0), "c": (0, 0.75, 0.75), "m": (0.75, 0, 0.75)}
-
-COLOUR_CODES.update({"y": (0.75, 0.75, 0), "k": (0, 0, 0)})
-
-
-def rc_options(parameters: Any, colours: Any) -> Options:
-    options = {key: value[:] if type(value) is list else value for key, value in dict.items(parameters)}
-    for key in BACKEND_OPTIONS:
-        options.pop(key, None)
-    options.update((code, colours[code]) for code in COLOUR_CODES)
-    return options
-
-
-def write_rc(matplotlib: Any, changes: Options) -> None:
-    for key, value in changes.items():
-        if key in COLOUR_CODES:
-            matplotlib.colors.get_named_colors_mapping()[key] = value
-        elif value is not ABSENT:
-            dict.__setitem__(matplotlib.rcParams, key, value)
-
-
-def rc_defaults(matplotlib: Any) -> Options:
-    parameters = matplotlib.rcParamsOrig.copy()
-    inline = loaded("matplotlib_inline.config", "InlineBackend")
-    if inline is not None and inline.initialized():
-        parameters.update(inline.instance().rc)
-    return rc_options(parameters, COLOUR_CODES)
-
-
 def read_decimal(decimal: Any) -> Options:
     context = decimal.getcontext()
     return {name: getattr(context, name) for name in ("prec", "rounding", "Emin", "Emax", "capitals", "clamp")}
-
-
-def set_each(target: object, changes: Options) -> None:
-    for name, value in changes.items():
-        setattr(target, name, value)
 
 
 def environment_reader() -> Callable[[Any], Options]:
@@ -146,10 +110,6 @@ def write_filters(warnings: Any, changes: Options) -> None:
     warnings._filters_mutated()
 
 
-def plain_formatter(ipython: Any) -> Any:
-    return ipython.get_ipython().display_formatter.formatters["text/plain"]
-
-
 def library_settings() -> dict[str, Setting]:
     """By the names that settings.ts knows them under."""
     return {
@@ -174,12 +134,6 @@ def library_settings() -> dict[str, Setting]:
         ),
         "pandas.display": pandas_options(display=True),
         "pandas.options": pandas_options(display=False),
-        "matplotlib": Setting(
-            "matplotlib",
-            lambda matplotlib: rc_options(matplotlib.rcParams, matplotlib.colors.get_named_colors_mapping()),
-            write_rc,
-            rc_defaults,
-        ),
         "sklearn": Setting(
             "sklearn._config",
             lambda config: config.get_config(),
@@ -192,11 +146,7 @@ def library_settings() -> dict[str, Setting]:
             lambda decimal, changes: set_each(decimal.getcontext(), changes),
             lambda decimal: {name: getattr(decimal.DefaultContext, name) for name in read_decimal(decimal)},
         ),
-        "precision": Setting(
-            "IPython",
-            lambda ipython: {"float_precision": plain_formatter(ipython).float_precision},
-            lambda ipython, changes: set_each(plain_formatter(ipython), changes),
-        ),
+        **display_settings(),
         "warnings": Setting("warnings", read_filters, write_filters),
         "environment": Setting("os", environment_reader(), write_environment),
         "directory": Setting("os", lambda _: {"path": os.getcwd()}, lambda _, changes: os.chdir(changes["path"])),

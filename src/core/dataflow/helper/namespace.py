@@ -43,6 +43,8 @@ class Namespace:
         self.claimed: set[str] = set()
         self.bound: dict[str, Binding] = {}
         self.lost: list[int] = []
+        #: Names that the last cell bound to the very objects that they had.
+        self.bound_again: set[str] = set()
         #: Names that were taken away for one cell.
         self.hidden: dict[str, tuple[Binding, object]] = {}
         self.follow()
@@ -107,18 +109,18 @@ class Namespace:
             if name in self.bound:
                 self.bound[name].value = GONE
 
-    def retire(self, name: str) -> None:
-        """A cell has rebound or deleted the name."""
-        binding = self.bound.pop(name, None)
-        if binding is None:
-            return
-        value = binding.ref()
-        # `del x` and `x = None` are how people free memory.
-        freed = self.values.get(name) is None
-        if is_atom(value) and binding.is_keepable() or (binding.value is not GONE and not freed):
-            self.keep(binding, value, binding.cost())
-        else:
-            self.lost.append(binding.handle)
+    def retire(self, names: Iterable[str]) -> None:
+        """A cell has rebound or deleted these."""
+        bindings = [self.bound.pop(name) for name in names if name in self.bound]
+        self.bound_again = {each.name for each in bindings if self.values.get(each.name) is each.ref()}
+        for binding in bindings:
+            value = binding.ref()
+            # `del x` and `x = None` are how people free memory.
+            freed = self.values.get(binding.name) is None
+            if (is_atom(value) and binding.is_keepable()) or (binding.value is not GONE and not freed):
+                self.keep(binding, value, binding.cost())
+            else:
+                self.lost.append(binding.handle)
 
     def put(self, name: str, handle: int | None) -> None:
         """Binds the name to a kept value, or to what it was before any cell ran."""

@@ -8,16 +8,9 @@ from pickle import dumps
 from typing import Any, Callable
 from zlib import crc32
 
-from .containers import (
-    read_referents,
-)
+from .containers import read_referents
 from .look import ASKS, CALLS, DRIVES, PASSES, UNKNOWN_SIZE, WRITES, Look, Read
-from .peek import (
-    attributes,
-    is_a,
-    is_atom,
-    loaded,
-)
+from .peek import attributes, is_a, is_atom, loaded
 
 
 def read_opaque(look: Look, value: Any, *_: object) -> None:
@@ -112,6 +105,12 @@ def state_reader(state_of: Callable[[Any], object]) -> Read:
 
 def bit_generator_state(bits: Any) -> object:
     return bits.state, getattr(bits._seed_seq, "n_children_spawned", 0)
+
+
+def read_colormap(look: Look, value: Any, *_: object) -> None:
+    """Its table of colours is worked out when it is first used."""
+    look.hold([item for name, item in attributes(value).items() if name not in ("_lut", "_isinit")])
+    look.doubt = WRITES
 
 
 def read_artist(look: Look, value: Any, *_: object) -> None:

@@ -6,6 +6,7 @@
 from __future__ import annotations
 
 import marshal
+import os
 import sys
 from types import FunctionType, GetSetDescriptorType, MemberDescriptorType, ModuleType
 from typing import Any, Sequence
@@ -65,6 +66,13 @@ def attributes(value: object) -> Any:
 def loaded(module: str, name: str) -> Any:
     """A member of a module, if the user has imported it. The helper never imports a library by itself."""
     return attributes(sys.modules.get(module)).get(name)
+
+
+def is_local(module: str) -> bool:
+    """Whether it is one of the user's own files, rather than something installed."""
+    path = loaded(module, "__file__")
+    installed = (os.path.dirname(os.__file__), "site-packages", "dist-packages")
+    return type(path) is str and not any(place in path for place in installed)
 
 
 def running_shell() -> Any:

@@ -33,6 +33,7 @@ from .native import (
     bit_generator_state,
     read_artist,
     read_client,
+    read_colormap,
     read_counter,
     read_cursor,
     read_database,
@@ -44,15 +45,7 @@ from .native import (
     read_sink,
     state_reader,
 )
-from .peek import (
-    dict_getter,
-    full_name,
-    inherited,
-    is_library_class,
-    loaded,
-    module_of,
-    of_class,
-)
+from .peek import dict_getter, full_name, inherited, is_library_class, loaded, module_of, of_class
 
 POINTER = struct.calcsize("P")
 # Their objects never change, but for a cache.
@@ -100,6 +93,7 @@ WHOLE: dict[str, Read] = {
     "sqlite3.Connection": read_database,
     "sqlite3.Cursor": read_cursor,
     "matplotlib.artist.Artist": read_artist,
+    "matplotlib.colors.Colormap": read_colormap,
     "pandas.core.generic.NDFrame": read_frame,
     **dict.fromkeys(("pandas.core.indexes.base.Index", "pandas.Index"), read_index),
 }

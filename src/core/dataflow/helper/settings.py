@@ -45,6 +45,11 @@ def copied(value: Any) -> Any:
     return list(value) if type(value) is list else value
 
 
+def set_each(target: object, changes: Options) -> None:
+    for name, value in changes.items():
+        setattr(target, name, value)
+
+
 class Setting:
     is_generator = False
 

@@ -10,25 +10,24 @@ import sys
 from contextlib import contextmanager
 from json import dumps, loads
 from threading import current_thread, main_thread
+from time import monotonic
 from types import FunctionType, ModuleType
 from typing import Any, Iterable, Iterator
 
 from .callbacks import Callbacks
+from .display import current_figure
 from .heap import Heap, Message
 from .libraries import library_settings
+from .loggers import Loggers
 from .namespace import Namespace
-from .peek import attributes, is_a, is_atom, loaded, running_shell
+from .peek import attributes, is_a, is_atom, is_local, loaded, running_shell
 from .regions import Holder, regions_of
-from .scan import GONE, Scan
+from .scan import GONE, Scan, refer
 from .settings import Options, Patches, Setting
 from .variables import describe
 
-
-def is_local(module: object) -> bool:
-    """Whether it is one of the user's own files, rather than something installed."""
-    path = attributes(module).get("__file__")
-    installed = (os.path.dirname(os.__file__), "site-packages", "dist-packages")
-    return type(path) is str and not any(place in path for place in installed)
+#: A cell that starts so soon after the last is part of the same run, and what changed between them counts as its doing.
+BACK_TO_BACK_SECONDS = 0.01
 
 
 def star_names(module: str, values: dict[str, Any]) -> list[str]:
@@ -41,7 +40,8 @@ def star_names(module: str, values: dict[str, Any]) -> list[str]:
 class Watcher:
     def __init__(self, values: dict[str, Any]) -> None:
         self.names = Namespace(values)
-        self.settings = library_settings()
+        self.loggers = Loggers()
+        self.settings = {**library_settings(), "logging": self.loggers}
         self.snapshots: dict[int, Options] = {}
         self.heap = Heap(self.names)
         self.callbacks = Callbacks(self.heap)
@@ -50,6 +50,9 @@ class Watcher:
         self.request: Message = {}
         self.module_states: dict[str, int] = {}
         self.module_count = 0
+        self.figure = refer(None)
+        #: Until when the last report is taken to tell how things stand.
+        self.known_until = 0.0
         self.execution_count = 0
         self.in_cell = False
         self.succeeded: bool | None = None
@@ -59,6 +62,7 @@ class Watcher:
 
     def note_outcome(self, result: Any) -> None:
         self.succeeded = result is not None and result.success
+        self.known_until = 0
 
     def changed_settings(self) -> Iterable[tuple[str, Setting, Options]]:
         for key, setting in list(self.settings.items()):
@@ -73,8 +77,10 @@ class Watcher:
     def arrange(self, request: Message) -> Message:
         self.names.unhide()
         self.callbacks.end()
-        self.names.follow()
-        list(self.changed_settings())
+        if monotonic() > self.known_until:
+            self.names.follow()
+            list(self.changed_settings())
+        self.known_until = 0
         for name, handle in request["names"]:
             self.names.put(name, handle)
         stuck = []
@@ -121,15 +127,18 @@ class Watcher:
         for name in resized:
             names.bound[name].ref = lambda: GONE
         names.hide(request["mayBind"])
+        if "logging" in request["libraries"]:
+            self.loggers.note_all()
         self.module_states = self.read_modules(request["libraries"])
         self.module_count = len(sys.modules)
+        self.figure = refer(current_figure())
         return answer
 
     def read_modules(self, libraries: Iterable[str]) -> dict[str, int]:
         """A digest of the data, less caches, in each of the user's own modules."""
         states = {}
         for library in libraries:
-            if is_local(sys.modules.get(library)):
+            if is_local(library):
                 patched = {
                     path.replace(".[]", "") for path in getattr(self.settings.get("patches:" + library), "paths", ())
                 }
@@ -167,30 +176,34 @@ class Watcher:
         written.update(starred if succeeded else ())
         written -= names.ignored
         resized = regions_of(names.bound[name] for name in request["resizes"] if name in names.bound)
-        for name in written:
-            names.retire(name)
+        names.retire(written)
         names.release(request["replaces"])
         for name in written & imported.keys() & values.keys():
             if not is_atom(values[name]):
                 self.imported[id(values[name])] = values[name], "library:" + imported[name].partition(".")[0]
 
         report = self.heap.after(request, sorted(written & values.keys()), resized, self.outside())
+        if "logging" in request["libraries"]:
+            self.loggers.watch_among(values.get(name) for name in written)
         states = self.read_modules(self.module_states)
+        settings, figure = self.report_settings(), current_figure()
+        self.known_until = monotonic() + BACK_TO_BACK_SECONDS
         return {
             **report,
+            "figure": "none" if figure is None else "same" if figure is self.figure() else "other",
             "starred": starred,
             "deleted": sorted(written - values.keys()),
-            "settings": self.report_settings(),
+            "settings": settings,
             "modules": [[name, str(state)] for name, state in states.items() if state != self.module_states[name]],
             "lost": names.take_lost(),
         }
 
     def mark(self, request: Message) -> Message:
-        self.execution_count = loaded("IPython.core.getipython", "get_ipython")().execution_count
+        self.execution_count = running_shell().execution_count
         return self.before(request)
 
     def review(self, _: Message) -> Message:
-        shell = loaded("IPython.core.getipython", "get_ipython")()
+        shell = running_shell()
         # After an error, a kernel drops the cells that wait.
         ran = shell.execution_count != self.execution_count
         outcome = {"ran": ran, "succeeded": ran and shell.last_execution_succeeded}
@@ -199,6 +212,7 @@ class Watcher:
     def expect_callback(self, _: Message) -> None:
         # What happens between `before` and `after` counts as the cell's doing.
         if not self.in_cell:
+            self.known_until = 0
             self.callbacks.begin(self.outside())
 
     def called_back(self, _: Message) -> Message:

@@ -1,0 +1,54 @@
+"""How the notebook's loggers are set up. `getLogger` gives the same one each time, so a re-run wouldn't reset it."""
+
+from __future__ import annotations
+
+from typing import Any, Iterable
+
+from .peek import loaded
+from .settings import Options, Setting
+
+WARNING = 30
+UNTOUCHED = (0, True, False, (), ())
+
+
+def state_of(logger: Any) -> tuple[Any, ...]:
+    return logger.level, logger.propagate, logger.disabled, tuple(logger.handlers), tuple(logger.filters)
+
+
+def registered() -> dict[str, Any]:
+    logger = loaded("logging", "Logger")
+    named = list(logger.manager.loggerDict.items()) if logger else []
+    return {name: each for name, each in named if type(each) is logger}
+
+
+class Loggers(Setting):
+    """The root, and those that a cell has put under a name. The others are their libraries' business."""
+
+    def __init__(self) -> None:
+        super().__init__("logging", self.read_all, self.write_all, lambda _: self.start)
+        #: Where `logging` isn't loaded yet, the cell that loads it may well set up the root too.
+        self.start: Options = {} if loaded("logging", "root") else {"": (WARNING, *UNTOUCHED[1:])}
+        self.watched: dict[str, Any] = {}
+        self.found: Options = {}
+
+    def note_all(self) -> None:
+        """For before a cell that may ask for a logger and change it."""
+        self.found = {name: state_of(logger) for name, logger in registered().items()}
+
+    def watch_among(self, values: Iterable[object]) -> None:
+        ids = set(map(id, values))
+        if self.baseline is None and loaded("logging", "root"):
+            self.baseline, self.last = dict(self.start), dict(self.start)
+        for name, logger in registered().items():
+            if id(logger) in ids and name not in self.watched and self.baseline is not None:
+                self.watched[name] = logger
+                self.baseline[name] = self.last[name] = self.found.get(name, UNTOUCHED)
+
+    def read_all(self, logging: Any) -> Options:
+        return {name: state_of(logger) for name, logger in {"": logging.root, **self.watched}.items()}
+
+    def write_all(self, logging: Any, changes: Options) -> None:
+        for name, state in changes.items():
+            logger = self.watched.get(name, logging.root)
+            level, logger.propagate, logger.disabled, logger.handlers[:], logger.filters[:] = state
+            logger.setLevel(level)
