@@ -24,6 +24,12 @@ describe('the helper', () => {
     expect(texts.slice(2)).toEqual(['Loud\ngone\nafter\n', 'None\n']);
   });
 
+  test('lets go of all that it kept when a new one takes its place', async () => {
+    await afterRunAll(['import sys, weakref\nkept = {1}\nsys.kept = weakref.ref(kept)', 'kept = 0']);
+    const { texts } = await afterRunAll(['import gc, sys\ngc.collect()\nprint(sys.kept())']);
+    expect(texts).toEqual(['None\n']);
+  });
+
   test('puts back a replaced value, but makes again one that was too big to keep', async () => {
     const notebook = await afterRunAll([
       'small = [1]',

@@ -58,6 +58,9 @@ class Watcher:
         self.succeeded: bool | None = None
         events = getattr(running_shell(), "events", None)
         if events is not None:
+            # The hook of an earlier helper would keep that one alive, with all the values that it holds.
+            hooks = events.callbacks["post_run_cell"]
+            hooks[:] = [hook for hook in hooks if getattr(hook, "__module__", None) != __name__]
             events.register("post_run_cell", self.note_outcome)
 
     def note_outcome(self, result: Any) -> None:

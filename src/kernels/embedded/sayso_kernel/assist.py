@@ -22,9 +22,8 @@ _MISSING = object()
 
 
 def _magics() -> dict[str, Any]:
-    return {
-        f"{mark}{name}": magic for mark, all in (("%", LINE_MAGICS), ("%%", CELL_MAGICS)) for name, magic in all.items()
-    }
+    kinds: dict[str, dict[str, Any]] = {"%": LINE_MAGICS, "%%": CELL_MAGICS}
+    return {mark + name: magic for mark, magics in kinds.items() for name, magic in magics.items()}
 
 
 def _look_up(name: str) -> Any:
