@@ -192,6 +192,15 @@ test('renaming, moving or deleting the notebook denies it, and the agent can go 
   expect(await call).toMatchObject(automatic('was deleted'));
 });
 
+test('a directory that the server refuses to list leaves the rest of a listing whole', async () => {
+  for (const path of ['tree/locked/a.txt', 'tree/open/b.txt']) write(lab.folder, path, '');
+  await lab.page.route(/contents\/tree\/locked\?content=1/, (route) => route.fulfill({ status: 403, json: {} }));
+  const { entries } = await lab.agent.call('list_workspace', { path: 'tree', recursive: true });
+  expect(entries.map(({ path }) => path)).toEqual(['tree/locked', 'tree/open', 'tree/open/b.txt']);
+  expect(await lab.agent.call('list_workspace', { path: 'tree/locked' })).toMatchObject({ error: 'INVALID_PATH' });
+  await lab.page.unrouteAll();
+});
+
 test('inserts, deletes and runs ask too, each where it applies', async () => {
   const { agent } = lab;
   await lab.open({ a: 'x = 1', b: 'y = 1', c: 'z = 1' });
