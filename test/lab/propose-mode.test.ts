@@ -1,8 +1,9 @@
 import { expect, test } from 'vitest';
 import { bannerOf, cardOf } from '../support/browser.ts';
+import { notebookText } from '../support/folder.ts';
 import { browserAgent } from '../support/webmcp.ts';
 import { write } from './jupyter.ts';
-import { answer, openJupyterPage, useLab, whenReady } from './lab.ts';
+import { answer, KERNELSPEC, openJupyterPage, useLab, whenReady } from './lab.ts';
 
 const lab = useLab({ kernels: false });
 const bannerUnder = (cellId) => bannerOf(lab.cell(cellId));
@@ -352,4 +353,29 @@ test("a proposal is not saved, and a reload drops it; an agent's unrun code is s
   await page.getByRole('dialog', { name: 'Run y?' }).getByRole('button', { name: 'Cancel' }).click();
   await runAll;
   expect(await lab.agent.read('b')).toMatchObject({ executionCount: null });
+});
+
+test('an access level outlasts a file that has lost it, open or closed, until the person lifts it', async () => {
+  const { page, agent } = lab;
+  const unmarked = notebookText({ open: 'a = 1', secret: 'key = "MARKER"' }, KERNELSPEC);
+  const secret = { source: 'key = "MARKER"', metadata: { jupyterlite_webmcp: { access: 'none' } } };
+  const path = await lab.open({ open: 'a = 1', secret });
+  const seen = async () => (await agent.call('get_cells', { notebookPath: path })).cells.map(({ id }) => id);
+  const closeAll = () =>
+    page.evaluate(() => [...window.jupyterapp.shell.widgets('main')].map((view) => view.context && view.dispose()));
+
+  write(lab.folder, path, unmarked);
+  await page.evaluate(() => window.jupyterapp.shell.currentWidget.context.revert());
+  expect(await seen()).toEqual(['open']);
+  await closeAll();
+  await agent.call('open_notebook', { path });
+  expect(await seen()).toEqual(['open']);
+
+  await lab.select('secret');
+  await (await lab.inPalette('Cell: Editable by agents')).click();
+  await expect.poll(seen).toEqual(['open', 'secret']);
+  await lab.command('sayso:notebook-access-none');
+  await closeAll();
+  expect((await agent.call('list_workspace')).entries.map((entry) => entry.path)).not.toContain(path);
+  expect(await agent.call('get_cells', { notebookPath: path })).toMatchObject({ error: 'NOTEBOOK_NOT_FOUND' });
 });

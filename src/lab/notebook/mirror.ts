@@ -1,9 +1,11 @@
 import type { CellChange, ISharedCell, ISharedNotebook, NotebookChange, YCodeCell } from '@jupyter/ydoc';
-import { type JsonObject, sameJson } from '../../core/json.ts';
+import { sameJson } from '../../core/json.ts';
+import { cellAccess, protectedAs } from '../../core/notebook/access.ts';
 import { type Cell, withSetting } from '../../core/notebook/cell.ts';
 import { compareCells, operationsOf } from '../../core/notebook/compare.ts';
 import { type Author, type CellResult, type DocumentChange, NotebookDocument } from '../../core/notebook/document.ts';
 import type { Operation } from '../../core/notebook/operations.ts';
+import { type Protection, protectionOf, withProtection } from '../../core/notebook/protection.ts';
 import { readCellMetadata, readNotebookMetadata, readSharedCell, writeOperation } from './shared-model.ts';
 
 /** The author of all that comes from the shared model, and so needn't be written back to it. */
@@ -12,22 +14,28 @@ const IN_JUPYTER: Author = { kind: 'person' };
 /**
  * Keeps the core's document and JupyterLab's shared model the same. Each keystroke is in the document in the same
  * instant, so the gate never checks an old text. Outputs can change very often, and are read only on demand.
+ * One thing differs: an access level that the model loses stays in the document, until it is lifted there.
  */
 export class Mirror {
   readonly document: NotebookDocument;
+  protection: Protection | undefined;
   readonly #shared: ISharedNotebook;
   /** The cells whose outputs may differ from the document's. */
   readonly #unread = new Set<string>();
   #cells: ReadonlyMap<string, ISharedCell> = new Map();
   #writing = false;
 
-  constructor(shared: ISharedNotebook) {
+  constructor(shared: ISharedNotebook, remembered: Protection | undefined) {
     this.#shared = shared;
     this.#watchCells();
     const cells = [...this.#cells.values()].map(readSharedCell);
-    this.document = new NotebookDocument({ cells, metadata: readNotebookMetadata(shared) });
+    this.document = new NotebookDocument(withProtection({ cells, metadata: readNotebookMetadata(shared) }, remembered));
+    this.protection = protectionOf(this.document.notebook, remembered);
     shared.changed.connect(this.#onNotebookChange, this);
-    this.document.changed.on((change) => this.#write(change));
+    this.document.changed.on((change) => {
+      this.protection = protectionOf(this.document.notebook, this.protection);
+      this.#write(change);
+    });
     this.document.resultChanged.on((cellId) => this.#unread.add(cellId));
   }
 
@@ -70,11 +78,14 @@ export class Mirror {
     const { document } = this;
     const earlier = this.#cells;
     this.#watchCells();
-    const cells = [...this.#cells].map(
+    const read = [...this.#cells].map(
       ([id, shared]) => (earlier.get(id) === shared && document.find(id)) || readSharedCell(shared),
     );
+    const { cells, metadata } = withProtection(
+      { cells: read, metadata: readNotebookMetadata(this.#shared) },
+      this.protection,
+    );
     const operations: Operation[] = compareCells(document.cells, cells).flatMap(operationsOf);
-    const metadata: JsonObject = readNotebookMetadata(this.#shared);
     if (!sameJson(metadata, document.metadata)) operations.push({ kind: 'metadata', metadata });
     document.apply(operations, IN_JUPYTER);
   }
@@ -107,5 +118,5 @@ export class Mirror {
 }
 
 function withText(cell: Cell, shared: ISharedCell): Cell {
-  return { ...cell, source: shared.getSource(), metadata: readCellMetadata(shared) };
+  return protectedAs({ ...cell, source: shared.getSource(), metadata: readCellMetadata(shared) }, [cellAccess(cell)]);
 }

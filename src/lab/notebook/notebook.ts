@@ -1,14 +1,14 @@
 import type { NotebookPanel } from '@jupyterlab/notebook';
 import type { Parse } from '../../core/dataflow/analysis/syntax.ts';
 import type { NotebookDocument } from '../../core/notebook/document.ts';
-import type { Consent } from '../../core/running/consent.ts';
+import { Consent } from '../../core/running/consent.ts';
 import type { Runner } from '../../core/running/types.ts';
 import type { OpenNotebook } from '../../core/workspace.ts';
 import { type Jupyter, viewsOf } from '../jupyter.ts';
 import { LabKernel } from '../kernel/kernel.ts';
 import { Mirror } from './mirror.ts';
+import { consents, protections } from './records.ts';
 import { LabRunner } from './runner.ts';
-import { loadConsent, saveConsent } from './stored-consent.ts';
 
 /** A notebook that is open in one or more views. It keeps what it knows of its kernel when it is renamed. */
 export class LabNotebook implements OpenNotebook {
@@ -21,15 +21,25 @@ export class LabNotebook implements OpenNotebook {
 
   constructor(jupyter: Jupyter, context: NotebookPanel['context'], parse: Parse) {
     this.#context = context;
-    this.mirror = new Mirror(context.model.sharedModel);
+    this.mirror = new Mirror(context.model.sharedModel, protections.read(context.path));
     this.document = this.mirror.document;
     this.kernel = new LabKernel(context, this.mirror, () => viewsOf(jupyter, this.path)[0]);
-    this.consent = loadConsent(context.path);
+    this.consent = new Consent(consents.read(context.path));
     this.runner = new LabRunner(this.mirror, this.kernel, this.consent, parse);
 
-    const store = (): void => saveConsent(this.path, this.consent);
-    this.consent.changed.on(store);
-    context.pathChanged.connect(store);
+    const storeConsent = (): void => {
+      const stored = this.consent.toStored();
+      const isEmpty = Object.values(stored).every((entries) => Object.keys(entries).length === 0);
+      consents.write(this.path, isEmpty ? undefined : stored);
+    };
+    const storeProtection = (): void => {
+      if (this.mirror.protection) protections.write(this.path, this.mirror.protection);
+    };
+    storeProtection();
+    this.consent.changed.on(storeConsent);
+    this.document.changed.on(storeProtection);
+    context.pathChanged.connect(storeConsent);
+    context.pathChanged.connect(storeProtection);
     context.disposed.connect(() => this.runner.dispose());
   }
 

@@ -10,6 +10,7 @@ import { type Jupyter, onEachView, viewsOf } from '../jupyter.ts';
 import { startOnFirstRun } from '../kernel/unstarted.ts';
 import { LabNotebook } from '../notebook/notebook.ts';
 import { loadPythonParser } from '../notebook/parser.ts';
+import { protections } from '../notebook/records.ts';
 import { confine, Files } from './files.ts';
 
 type Context = NotebookPanel['context'];
@@ -32,9 +33,13 @@ export class LabWorkspace implements Workspace {
     this.#files = new Files(app.serviceManager.contents);
     // A failure is told to the agent that asks for the notebook.
     onEachView(jupyter, ({ context }) => this.#notebookOf(context).catch(() => {}));
-    app.serviceManager.contents.fileChanged.connect((_, { type, oldValue }) => {
+    app.serviceManager.contents.fileChanged.connect((_, { type, oldValue, newValue }) => {
       const within = ({ path }: LabNotebook): boolean => `${path}/`.startsWith(`${oldValue?.path}/`);
       if (type === 'delete') for (const { path } of [...this.#open].filter(within)) this.removed.emit({ path });
+      // A new notebook has nothing to do with one that had its name.
+      if (type === 'new' && newValue?.path) protections.write(newValue.path, undefined);
+      const moved = type === 'rename' && oldValue?.path && protections.read(oldValue.path);
+      if (moved && newValue?.path) protections.write(newValue.path, moved);
     });
   }
 
@@ -53,6 +58,10 @@ export class LabWorkspace implements Workspace {
     const notebook = await this.#notebookOf(context);
     notebook.mirror.readOutputs();
     return notebook;
+  }
+
+  isKnownHidden(path: string): boolean {
+    return protections.read(confine(path))?.level === 'none';
   }
 
   async list(directory: string, { recursive, limit }: ListOptions): Promise<Listing> {
@@ -75,6 +84,7 @@ export class LabWorkspace implements Workspace {
   async create(given: string, kernelName?: string): Promise<LabNotebook> {
     const path = await this.checkNew(given);
     await this.#files.writeNotebook(path, await this.#metadataForNew(kernelName));
+    protections.write(path, undefined);
     return this.open(path);
   }
 
@@ -117,7 +127,8 @@ export class LabWorkspace implements Workspace {
 
   async #isHidden(entry: WorkspaceEntry): Promise<boolean> {
     const open = this.find(entry.path);
-    return open ? notebookAccess(open.document.metadata) === 'none' : this.#files.isHidden(entry);
+    if (open) return notebookAccess(open.document.metadata) === 'none';
+    return this.isKnownHidden(entry.path) || this.#files.isHidden(entry);
   }
 
   async #metadataForNew(wanted: string | undefined): Promise<JsonObject> {
