@@ -46,7 +46,7 @@ export function ordinaryCells(length: number): Cell[] {
   });
 }
 
-export function functionSource(n: number): string {
+function functionSource(n: number): string {
   return `def scale_${n}(x):\n    return x * ${n}\n\nv${n} = scale_${n}(2)\nprint("result", v${n})`;
 }
 

@@ -195,3 +195,24 @@ test('Tab completes and Shift-Tab explains from the kernel, and keys that follow
   await page.locator('[data-cell-id=b][data-type=markdown]').waitFor();
   await expectSaved([source, 'total_cost()']);
 });
+
+test('a right click opens the menu of the cell under it, and leaves selected text to the browser', async () => {
+  const { page, cell, edit, press, expectSaved, expectActive } = await openNotebook({ a: 'a = 1', b: 'b = 2' });
+  const editor = (id) => cell(id).getByRole('textbox');
+  await editor('b').click({ button: 'right' });
+  await page.getByRole('menuitem', { name: /^Duplicate/ }).click();
+  await expectSaved(['a = 1', 'b = 2', 'b = 2']);
+
+  await editor('a').click({ button: 'right' });
+  await page.getByRole('menu').waitFor();
+  await press('Escape');
+  await page.getByRole('menu').waitFor({ state: 'detached' });
+  await expectActive('a');
+  await cell('a').and(page.locator(':focus-within')).waitFor();
+
+  await edit('a');
+  await press('Mod+a');
+  const rightClick = (element) =>
+    element.dispatchEvent(new MouseEvent('contextmenu', { bubbles: true, cancelable: true }));
+  expect(await editor('a').evaluate(rightClick)).toBe(true);
+});

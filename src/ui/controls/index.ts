@@ -10,4 +10,5 @@ export { Menu } from './Menu.tsx';
 export { MenuCheck, MenuChoices, MenuItem, MenuLabel, MenuSeparator, Submenu } from './menu-items.tsx';
 export { Naming } from './Naming.tsx';
 export { OverlayHome } from './overlay-home.ts';
+export { type Point, triggerAt } from './point-trigger.tsx';
 export { Tooltip } from './Tooltip.tsx';

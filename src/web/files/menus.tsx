@@ -1,7 +1,15 @@
 import { Ellipsis, FilePlus, FolderPlus, NotebookText, Plus, Trash2, Upload } from 'lucide-react';
 import { Fragment, type ReactNode } from 'react';
 import type { WorkspaceEntry } from '../../core/workspace.ts';
-import { IconButton, Menu, MenuCheck, MenuChoices, MenuItem, MenuSeparator } from '../../ui/controls/index.ts';
+import {
+  IconButton,
+  Menu,
+  MenuCheck,
+  MenuChoices,
+  MenuItem,
+  MenuSeparator,
+  triggerAt,
+} from '../../ui/controls/index.ts';
 import { applies, FILE_COMMANDS, runOn } from './commands.ts';
 import { newNotebookIn } from './operations.ts';
 import { showFileDialog, useView } from './store.ts';
@@ -76,11 +84,13 @@ export function ContextMenu({ at, entries, onClose }: ContextMenuProps): ReactNo
   const groups = FILE_COMMANDS.map((group) => group.filter((command) => applies(command, entries))).filter(
     (group) => group.length > 0,
   );
-  const anchor = (
-    <button type="button" aria-label="File actions" style={{ position: 'fixed', left: at.x, top: at.y }} />
-  );
   return (
-    <Menu open trigger={anchor} onOpenChange={onClose} onCloseAutoFocus={(event) => event.preventDefault()}>
+    <Menu
+      open
+      trigger={triggerAt(at, 'File actions')}
+      onOpenChange={onClose}
+      onCloseAutoFocus={(event) => event.preventDefault()}
+    >
       {entries.length === 0 && <NewItems />}
       {groups.map((group, index) => (
         <Fragment key={group[0]?.title}>

@@ -10,10 +10,11 @@ import {
 } from 'react';
 import type { CellStatus } from '../../../core/running/types.ts';
 import type { CellMark } from '../../../ui/card/places.ts';
+import type { Point } from '../../../ui/controls/index.ts';
 import { Outputs } from '../outputs/Outputs.tsx';
 import { useNotebook, useNotebookState } from '../state/notebook.ts';
 import { extendSelection, isSelected, markActive } from '../state/selection.ts';
-import { CellToolbar } from './CellToolbar.tsx';
+import { CellMenuAt, CellToolbar } from './CellToolbar.tsx';
 import { Gutter } from './Gutter.tsx';
 import { Marks, StateNotes } from './Notes.tsx';
 import { FoldedSection } from './SectionFold.tsx';
@@ -40,6 +41,7 @@ export const Cell = memo(function Cell({ cellId, number, marks }: CellProps): Re
   const wantsFocus = useNotebookState((state) => state.active === cellId && state.focusWish && !state.editing);
   const pointed = useNotebookState((state) => state.pointed === cellId);
   const [hovered, setHovered] = useState(false);
+  const [menuAt, setMenuAt] = useState<Point>();
   // A frame later, so that a key that moves the selection doesn't wait for it.
   const withToolbar = useDeferredValue(active || hovered);
   const element = useRef<HTMLElement>(null);
@@ -73,6 +75,11 @@ export const Cell = memo(function Cell({ cellId, number, marks }: CellProps): Re
     const selectedText = getSelection()?.toString();
     notebook.set({ cursor: selectedText ? { selectedText } : null });
   };
+  const openMenu = (event: MouseEvent): void => {
+    if (wantsBrowsersMenu(event)) return;
+    event.preventDefault();
+    setMenuAt({ x: event.clientX, y: event.clientY });
+  };
 
   if (!type) return null;
   return (
@@ -94,6 +101,7 @@ export const Cell = memo(function Cell({ cellId, number, marks }: CellProps): Re
         event.shiftKey && notebook.state.active !== notebook.state.anchor && event.preventDefault()
       }
       onMouseUp={noteSelectedText}
+      onContextMenu={openMenu}
       onFocus={followFocus}
       onPointerEnter={() => setHovered(true)}
       onPointerLeave={() => setHovered(false)}
@@ -108,6 +116,14 @@ export const Cell = memo(function Cell({ cellId, number, marks }: CellProps): Re
       </div>
       {pointed && <div className="nb-pointed" onAnimationEnd={() => notebook.set({ pointed: null })} />}
       {withToolbar && <CellToolbar cellId={cellId} />}
+      {menuAt && <CellMenuAt cellId={cellId} at={menuAt} onClose={() => setMenuAt(undefined)} />}
     </article>
   );
 });
+
+/** For copying text, saving a plot and the like. Shift asks for it anywhere, as in JupyterLab. */
+function wantsBrowsersMenu({ shiftKey, nativeEvent }: MouseEvent): boolean {
+  const isSpecial = (node: EventTarget): boolean =>
+    node instanceof Element && node.matches('a, img, video, audio, input, .menu');
+  return shiftKey || Boolean(getSelection()?.toString()) || nativeEvent.composedPath().some(isSpecial);
+}

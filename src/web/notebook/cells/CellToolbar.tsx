@@ -1,6 +1,7 @@
 import { ArrowDown, ArrowUp, Ellipsis, MessageSquare, Trash2 } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { IconButton, MenuSeparator, Submenu } from '../../../ui/controls/index.ts';
+import { createPortal } from 'react-dom';
+import { IconButton, MenuSeparator, type Point, Submenu, triggerAt } from '../../../ui/controls/index.ts';
 import { useAgentName } from '../../approvals/index.ts';
 import { AccessChoices, CommandButton, CommandCheck, CommandItem, CommandMenu } from '../commands/controls.tsx';
 import { useNotebookState } from '../state/notebook.ts';
@@ -25,6 +26,18 @@ export function CellToolbar({ cellId }: { readonly cellId: string }): ReactNode 
         <CellMenuItems cellId={cellId} />
       </CommandMenu>
     </div>
+  );
+}
+
+/** The same menu, at a right click. It is drawn outside the list, whose rows would shift it. */
+export function CellMenuAt({ cellId, at, onClose }: { cellId: string; at: Point; onClose(): void }): ReactNode {
+  return createPortal(
+    <CommandMenu open align="start" trigger={triggerAt(at, 'Cell menu')} onOpenChange={onClose}>
+      <CellMenuItems cellId={cellId} />
+      <MenuSeparator />
+      <CommandItem id="delete" />
+    </CommandMenu>,
+    document.body,
   );
 }
 

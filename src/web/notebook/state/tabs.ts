@@ -22,7 +22,7 @@ interface Tabs {
 export const useTabs = create<Tabs>(() => ({ panes: [], tabs: [], front: null }));
 
 /** Lays the tabs out anew. A pane whose tab on show has left it shows the next, and an empty pane goes. */
-export function arrange(rows: readonly (readonly Notebook[])[], wanted = useTabs.getState().front): void {
+function arrange(rows: readonly (readonly Notebook[])[], wanted = useTabs.getState().front): void {
   const old = useTabs.getState();
   const panes = rows.flatMap((tabs, side) => {
     const before = old.panes[side];
