@@ -120,7 +120,7 @@ export interface Runner {
   readonly analysed: Promise<void>;
   /** A markdown or raw cell is always `fresh`. */
   status(cellId: string): CellStatus;
-  /** What it defines, else its leading comment or heading, else what it changes, else its position, as in "cell 4". */
+  /** What it defines, else its leading comment or heading, else what it changes or shows, else its position, as in "cell 4". */
   name(cellId: string, pending?: readonly Operation[]): string;
   links(cellId: string): CellLinks;
   /** Needs no kernel and changes nothing. `pending` operations count as applied. */

@@ -107,7 +107,9 @@ test.each([
   ['df.dropna(inplace=True)', 'df.dropna'],
   ['print(model.fit(X, y).score(X, y))', 'model.fit'],
   ['del df["id"]', 'df["id"]'],
-  ['print(df.head())', undefined],
+  ['print("First rows:", df.head())', 'df.head()'],
+  ['sns.histplot(data=orders, x="units", hue="region")\nplt.show()', 'sns.histplot'],
+  ['print(total)', undefined],
 ])('%j is called %s', (source, name) => {
   expect(analyse(source, parse).name).toBe(name);
 });

@@ -4,6 +4,10 @@ import { receiverUse, Use } from './use.ts';
 
 const NAME_LIMIT = 40;
 
+function fits(text: string): boolean {
+  return text.length <= NAME_LIMIT && !text.includes('\n');
+}
+
 export function leadingComment(source: string): string | undefined {
   const text = /^\s*#+[ \t]*(?:%%)?[-=*# \t]*(.*?)[-=*# \t]*$/m.exec(
     source.trimStart().slice(0, 400).split('\n', 1)[0] ?? '',
@@ -32,12 +36,31 @@ function changedBy(node: SyntaxNode): string | undefined {
 /** What it changes last, as in `df["units"]`, or the method that does so, as in `model.fit`. */
 function findChanged(statements: readonly SyntaxNode[]): string | undefined {
   const text = statements.flatMap((each) => [...descendants(each)].flatMap((node) => changedBy(node) ?? [])).at(-1);
-  return text && (text.length > NAME_LIMIT || text.includes('\n')) ? wordsIn(text)[0] : text;
+  return text && !fits(text) ? wordsIn(text)[0] : text;
+}
+
+/** A name or a literal by itself says too little. */
+function shownBy(node: SyntaxNode): string[] {
+  const call = node.type === 'call' ? readCall(node) : undefined;
+  if (call && /^(print|display)$/.test(call.name)) return call.positional.flatMap(shownBy);
+  if (!/^(call|attribute|subscript)$/.test(node.type) || !/^\p{ID_Start}/u.test(node.text)) return [];
+  return [fits(node.text) ? node.text : (/^[\p{ID_Continue}.]{1,40}/u.exec(node.text)?.[0] ?? '')];
+}
+
+/** The first thing that it works out, as in `df.head()`. */
+function findShown(statements: readonly SyntaxNode[]): string | undefined {
+  return statements.flatMap(({ type, children }) =>
+    type === 'expression_statement' ? children.flatMap(shownBy) : [],
+  )[0];
 }
 
 /** What a cell's source suggests calling it. */
 export function nameCell(source: string, cell: CellScope, statements: readonly SyntaxNode[]): string | undefined {
   return (
-    findDefined(cell, statements) ?? leadingComment(source) ?? findChanged(statements) ?? cell.binds.keys().next().value
+    findDefined(cell, statements) ??
+    leadingComment(source) ??
+    findChanged(statements) ??
+    cell.binds.keys().next().value ??
+    findShown(statements)
   );
 }
