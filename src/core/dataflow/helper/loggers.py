@@ -7,7 +7,6 @@ from typing import Any, Iterable
 from .peek import loaded
 from .settings import Options, Setting
 
-WARNING = 30
 UNTOUCHED = (0, True, False, (), ())
 
 
@@ -25,9 +24,7 @@ class Loggers(Setting):
     """The root, and those that a cell has put under a name. The others are their libraries' business."""
 
     def __init__(self) -> None:
-        super().__init__("logging", self.read_all, self.write_all, lambda _: self.start)
-        #: Where `logging` isn't loaded yet, the cell that loads it may well set up the root too.
-        self.start: Options = {} if loaded("logging", "root") else {"": (WARNING, *UNTOUCHED[1:])}
+        super().__init__("logging", self.read_all, self.write_all)
         self.watched: dict[str, Any] = {}
         self.found: Options = {}
 
@@ -37,8 +34,6 @@ class Loggers(Setting):
 
     def watch_among(self, values: Iterable[object]) -> None:
         ids = set(map(id, values))
-        if self.baseline is None and loaded("logging", "root"):
-            self.baseline, self.last = dict(self.start), dict(self.start)
         for name, logger in registered().items():
             if id(logger) in ids and name not in self.watched and self.baseline is not None:
                 self.watched[name] = logger
