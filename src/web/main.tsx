@@ -5,6 +5,7 @@ import '../ui/controls/index.ts';
 import { createRoot } from 'react-dom/client';
 import { loadAhead } from '../ui/lazy-module.ts';
 import { connect, onEvent } from './connection.ts';
+import { dropCaretWithFocus } from './editor-caret.ts';
 import { applyTheme } from './settings/preferences.ts';
 import { App } from './shell/App.tsx';
 import { callForAttention } from './shell/attention.ts';
@@ -14,6 +15,7 @@ const AT_REST_MS = 1000;
 
 applyTheme();
 installCommands();
+dropCaretWithFocus();
 callForAttention();
 // A notebook starts this sooner, once its first cells are painted.
 onEvent('welcome', () => setTimeout(loadAhead, AT_REST_MS));

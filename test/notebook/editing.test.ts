@@ -7,6 +7,8 @@ import { inView, manyCells, markdown, openNotebook, scrollTo } from './support.t
 test('Jupyter’s keys add, move, copy, split, merge and undo, and no keystroke after them is lost', async () => {
   const { page, press, select, saved, expectSaved, cell } = await openNotebook({ a: 'a', b: 'b' });
   await select('a');
+  // Safari would send a key that is no command to a caret that was left in the editor.
+  await expect.poll(() => page.evaluate(() => getSelection().type)).toBe('None');
   await press('b', 'Enter');
   await page.keyboard.type('new');
   await press('Escape', 'Mod+Shift+ArrowDown');
@@ -78,6 +80,8 @@ test('find reaches cells and outputs that are off the page, and replace all is o
   await expectActive('c199');
   await expect.poll(() => inView(cell('c199'))).toBe(true);
 
+  // Safari's sign that the key only ends an input method's composition.
+  await page.getByRole('textbox', { name: 'Find' }).dispatchEvent('keydown', { key: 'Escape', keyCode: 229 });
   await button('Whole word').click();
   await page.getByRole('textbox', { name: 'Replace with' }).fill('pin');
   await button('Replace all').click();

@@ -1,6 +1,7 @@
 import './files.css';
 import { ChevronRight, Power, Upload, X } from 'lucide-react';
 import { Fragment, type KeyboardEvent, type ReactNode, useState } from 'react';
+import { isComposing } from '../../ui/card/keys.ts';
 import { spellInvisible } from '../../ui/code/invisible.ts';
 import { IconButton } from '../../ui/controls/index.ts';
 import { useConnection } from '../connection.ts';
@@ -32,7 +33,7 @@ export function FilesPanel(): ReactNode {
   const unlisted = (value?.total ?? 0) - entries.length;
 
   const intoList = (event: KeyboardEvent): void => {
-    if (event.key !== 'ArrowDown' && event.key !== 'Enter') return;
+    if ((event.key !== 'ArrowDown' && event.key !== 'Enter') || isComposing(event.nativeEvent)) return;
     event.preventDefault();
     select(entries.slice(0, 1).map(({ path }) => path));
     document.querySelector<HTMLElement>('.file-list')?.focus();

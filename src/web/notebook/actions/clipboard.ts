@@ -92,10 +92,13 @@ export function copyCells(notebook: Notebook): void {
     event.stopImmediatePropagation();
     writeCells(notebook, event);
   };
+  const listening = new AbortController();
+  // Without this, Safari copies only while text is selected.
+  addEventListener('beforecopy', (event) => event.preventDefault(), { signal: listening.signal });
+  addEventListener('copy', write, { capture: true, signal: listening.signal });
   // The clipboard's newer interface takes a type of our own only in Chromium.
-  addEventListener('copy', write, true);
   document.execCommand('copy');
-  removeEventListener('copy', write, true);
+  listening.abort();
 }
 
 export function cutCells(notebook: Notebook): void {

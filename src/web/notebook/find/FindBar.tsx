@@ -1,6 +1,7 @@
 import { CaseSensitive, ChevronDown, ChevronUp, Regex, Replace, TextSelect, WholeWord, X } from 'lucide-react';
 import { type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from 'react';
 import { counted } from '../../../core/text.ts';
+import { isComposing } from '../../../ui/card/keys.ts';
 import { Button, IconButton } from '../../../ui/controls/index.ts';
 import { chordOf } from '../commands/keys.ts';
 import { MAX_MATCHES } from './matches.ts';
@@ -38,7 +39,7 @@ export function FindBar(): ReactNode {
   }, [step]);
 
   const onKeys = (onReturn: (event: KeyboardEvent) => void) => (event: KeyboardEvent) => {
-    if (event.key === 'Enter' && !event.nativeEvent.isComposing) onReturn(event);
+    if (event.key === 'Enter' && !isComposing(event.nativeEvent)) onReturn(event);
   };
   // With no match left the button is disabled, and would hold the keyboard where no key is heard.
   const byButton = (replace: (replacement: string) => void) => (): void => {
@@ -49,7 +50,11 @@ export function FindBar(): ReactNode {
   if (!valid) count = query.text && 'Not valid';
 
   return (
-    <search className="nb-find" aria-label="Find in the notebook" onKeyDown={({ key }) => key === 'Escape' && close()}>
+    <search
+      className="nb-find"
+      aria-label="Find in the notebook"
+      onKeyDown={({ key, nativeEvent }) => key === 'Escape' && !isComposing(nativeEvent) && close()}
+    >
       <div>
         <input
           ref={field}
