@@ -35,6 +35,9 @@ test('no key answers while there is text in the box, a key is held, or an input 
     await box.dispatchEvent('keydown', { key, keyCode: 229 });
     await box.dispatchEvent('keydown', { key, repeat: true });
   }
+  const oneLine = (await box.boundingBox()).height;
+  await box.fill('two\nlines');
+  await expect.poll(async () => (await box.boundingBox()).height).toBe(oneLine + 20);
   await box.fill('wait');
   for (const key of ['Enter', 'ControlOrMeta+Enter', 'Escape']) await box.press(key);
   expect(await box.inputValue()).toBe('wait');

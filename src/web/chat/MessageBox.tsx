@@ -74,17 +74,19 @@ export function MessageBox({ session }: { readonly session: SessionSummary | und
         </p>
       )}
       <div className="message-line">
-        <textarea
-          ref={box}
-          className="message-text"
-          aria-label="Message"
-          aria-describedby={help}
-          rows={1}
-          placeholder={placeholder}
-          value={text}
-          onChange={(event) => editDraft(sessionId, { text: event.target.value })}
-          onKeyDown={onKeyDown}
-        />
+        <div className="message-sizer" data-text={text}>
+          <textarea
+            ref={box}
+            className="message-text"
+            aria-label="Message"
+            aria-describedby={help}
+            rows={1}
+            placeholder={placeholder}
+            value={text}
+            onChange={(event) => editDraft(sessionId, { text: event.target.value })}
+            onKeyDown={onKeyDown}
+          />
+        </div>
         {!outside && pointAtSelection && !mention && (
           <IconButton icon={AtSign} label="Mention the selected cell" onClick={pointAtSelection} />
         )}

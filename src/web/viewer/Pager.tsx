@@ -46,6 +46,7 @@ export function Pager({ noun, first, size, count, onGo }: PagerProps): ReactNode
         ref={field}
         className="field"
         inputMode="numeric"
+        size={inDigits(count).length}
         aria-label={`Go to ${noun}`}
         onFocus={({ target }) => target.select()}
         onKeyDown={jump}
