@@ -64,7 +64,8 @@ export async function connect(): Promise<void> {
 async function open(pageId: string): Promise<void> {
   const retry = (): void => {
     useConnection.setState({ status: 'lost' });
-    setTimeout(() => open(pageId), RETRY_MS);
+    // Not with a socket: after each one that fails, Firefox holds back the next for longer, up to a minute.
+    setTimeout(() => fetch('/', { method: 'HEAD' }).then(() => open(pageId), retry), RETRY_MS);
   };
   const credential = await obtainCredential().catch(retry);
   if (credential === null) useConnection.setState({ status: 'unauthorized' });

@@ -211,6 +211,8 @@ test('a page with no link is told what to do, and one that loses Sayso says so u
     () => performance.getEntriesByType('resource').find(({ name }) => /Overlays-.*js$/.test(name))?.name,
   );
   await page.evaluate(`import('${await fetched.jsonValue()}').then(() => {})`);
+  const sockets = [];
+  page.on('websocket', (socket) => sockets.push(socket));
   await sayso.stop();
   await page.getByText('Connection lost.').waitFor();
   const boxOf = (selector) => page.locator(selector).evaluate((element) => element.getBoundingClientRect().toJSON());
@@ -221,4 +223,6 @@ test('a page with no link is told what to do, and one that loses Sayso says so u
   await startSayso({ folder: sayso.folder, home: sayso.home, port: sayso.port });
   await page.getByText('Connection lost.').waitFor({ state: 'detached' });
   expect(await cellOf(page, 'a').count()).toBe(1);
+  // Each one that failed would make Firefox wait longer.
+  expect(sockets).toHaveLength(1);
 });
