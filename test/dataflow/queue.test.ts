@@ -54,6 +54,17 @@ describe('the queue', () => {
     expect(planOf(notebook, { cellIds: ['c2'] })).toEqual(['first c0', 'named c2']);
   });
 
+  test('a listener that interrupts on hearing of an error keeps the next cell from running', async () => {
+    const notebook = await open(['1 / 0', 'print(1)']);
+    const { runner } = notebook;
+    const stop = runner.statusChanged.on(() => {
+      if (runner.status('c0').state !== 'error') return;
+      stop();
+      void runner.interrupt();
+    });
+    expect(ranIn(await notebook.runAll())).toEqual(['c0']);
+  });
+
   test('an interrupt at any moment of a run leaves the books right', async () => {
     const notebook = await open(['xs = []', ...Array(30).fill('xs.append(1)'), 'print(len(xs))']);
     for (let round = 1; round <= 12; round++) {

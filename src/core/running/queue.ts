@@ -185,7 +185,9 @@ export class RunQueue {
       for (const each of this.runs) each.failures.add(cellId);
       if (run.stopsOnError && turn.role !== 'after') this.#dropNamed(run, course);
     }
-    board.refreshNext(cellId);
+    // A host may end the run on hearing of an error, before another cell is sent.
+    if (ran?.status === 'error') board.refreshFirst([cellId]);
+    else board.refreshNext(cellId);
   }
 
   async #perform(executing: Executing, source: string): Promise<Performed & { ran: RanCell }> {

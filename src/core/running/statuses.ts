@@ -4,6 +4,7 @@ import type { DocumentChange, NotebookDocument } from '../notebook/document.ts';
 import { Signal } from '../signal.ts';
 import type { CellStatus } from './types.ts';
 
+const NEXT_MS = 10;
 const SOON_MS = 30;
 const LATEST_MS = 300;
 /** Going through all cells may take about one part in this many of the time. */
@@ -96,10 +97,10 @@ export class StatusBoard {
     this.#timer ??= setTimeout(() => this.refresh(), SOON_MS + Math.min(TIME_SHARE * this.#lastTookMs, LATEST_MS));
   }
 
-  /** For a run of many quick cells. Listeners do their work once the kernel has the next cell, and not while it waits. */
+  /** For a run of many quick cells. Listeners hear of several at once, and don't keep the kernel waiting for the next. */
   refreshNext(cellId: string): void {
     this.#next.add(cellId);
-    this.#nextTimer ??= setTimeout(() => this.#tellFirst([]));
+    this.#nextTimer ??= setTimeout(() => this.#tellFirst([]), NEXT_MS);
   }
 
   dispose(): void {
