@@ -26,13 +26,14 @@ const pagePolicy: Policy = (host) => [
 /** The sandbox gives the frame an origin of its own, however it is opened. */
 const openPolicy: Policy = () => [`sandbox ${FRAME_SANDBOX}`, "frame-ancestors 'self'"];
 
+/** It also names the host, since in Safari `'self'` matches nothing for a sandboxed document. */
 const sealedPolicy: Policy = (host) => [
   ...openPolicy(host),
   'default-src data: blob:',
   // Plotly compiles its WebGL commands.
-  "script-src 'self' blob: 'unsafe-eval'",
-  "style-src 'self' 'unsafe-inline'",
-  "font-src 'self' data:",
+  `script-src 'self' http://${host} blob: 'unsafe-eval'`,
+  `style-src 'self' http://${host} 'unsafe-inline'`,
+  `font-src 'self' http://${host} data:`,
   'worker-src blob:',
   "frame-src 'none'",
   "object-src 'none'",
