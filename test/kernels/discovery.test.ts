@@ -78,6 +78,8 @@ test("runs in the folder's environment, as if it were activated", async () => {
   const { kernel } = await openKernel({ root });
   const code = 'import os, shutil, sys; print(sys.executable, shutil.which("python"), os.environ["VIRTUAL_ENV"])';
   expect(await textOf(kernel, code)).toBe(`${own} ${own} ${join(root, '.venv')}\n`);
+  // What ipywidgets 7 needs to keep two views of a widget in step.
+  expect(await kernel.evaluate('os.environ["JUPYTER_WIDGETS_ECHO"]')).toBe('1');
 });
 
 test("finds the project's environment from a served subfolder, and doesn't start it ahead of a run", async () => {

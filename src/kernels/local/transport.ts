@@ -41,7 +41,9 @@ export function connectLocal(launch: Launch, directory: string): Connect {
       argv.splice(moduleAt, 2, script);
     }
     // The parent's id also stops ipykernel from printing how to connect to it. Windows would want a handle.
-    const env = { ...launch.env, JPY_PARENT_PID: windows ? undefined : String(process.pid) };
+    const parent = windows ? undefined : String(process.pid);
+    // Unless asked, ipywidgets 7 doesn't echo a change, and the widget's other views would not follow.
+    const env = { JUPYTER_WIDGETS_ECHO: '1', ...launch.env, JPY_PARENT_PID: parent };
     const kernel = await startProcess({ argv: afterActivation(argv), cwd: directory, env, scratch });
     const folding = new Folding((message) => sockets.send(message), listener.received);
     const sockets = await openSockets(info, (message) => folding.receive(message), isIpykernel).catch(
