@@ -30,7 +30,12 @@ export const jupyterLab: NotebookApp = {
     const { origin, token } = await startJupyterLab(stage, PYTHON);
     return `${origin}/lab/tree/${BOOK}?token=${token}`;
   },
-  async showLastCell(page) {
+  async showLastCell(page, length) {
+    // It goes on making editors whenever it is idle, which would count against what is timed next.
+    await page
+      .locator(this.editor)
+      .nth(length - 1)
+      .waitFor({ state: 'attached' });
     await page.locator('.jp-WindowedPanel-outer').evaluate((list) => list.scrollTo(0, list.scrollHeight));
   },
   async runAll(page) {

@@ -55,7 +55,7 @@ export async function runAll(stage: Stage, app: NotebookApp): Promise<void> {
   const length = stage.scaled(RUN_ALL_CELLS);
   const { tab } = await open(stage, app, notebookText(chainedCells(length)));
   await warmUp(tab, app);
-  await app.showLastCell(tab.page);
+  await app.showLastCell(tab.page, length);
   await tab.calm();
   const lastOutput = { selector: app.output, text: `step ${length - 1}`, mayBeBelow: true };
   stage.record(ROWS.runAll, await tab.timeInput(() => app.runAll(tab.page), lastOutput));

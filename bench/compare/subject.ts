@@ -16,7 +16,7 @@ export interface NotebookApp {
   convert?(stage: Stage): Promise<void>;
   /** Starts the program, on the `named` notebook or the folder, and gives the notebook's link as soon as it works. */
   serve(stage: Stage, named?: string): Promise<string>;
-  showLastCell(page: Page): Promise<void>;
+  showLastCell(page: Page, length: number): Promise<void>;
   runAll(page: Page): Promise<void>;
   /** All that the program has kept of what the first cell printed. */
   keptOutput(page: Page, stage: Stage): Promise<string>;

@@ -50,12 +50,7 @@ async function runAll(stage: Stage, follows: boolean): Promise<void> {
   await tab.visit(`${origin}/lab/tree/${BOOK}?token=${token}`, { selector: jupyterLab.editor, text: FIRST_SOURCE });
   await page.getByText('(ipykernel) | Idle').waitFor();
   if (follows) await page.locator('#sayso-agent .mode-button').waitFor({ state: 'attached' });
-  // JupyterLab goes on making editors whenever it is idle, which would count against the run.
-  await page
-    .locator(jupyterLab.editor)
-    .nth(length - 1)
-    .waitFor({ state: 'attached' });
-  await jupyterLab.showLastCell(page);
+  await jupyterLab.showLastCell(page, length);
   await tab.calm();
 
   const busyBefore = await tab.busyMs();
