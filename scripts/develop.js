@@ -16,13 +16,14 @@ await prepareTests();
 const { build, loadConfigFromFile } = await import('vite');
 const server = await loadConfigFromFile({ command: 'build', mode: 'production' }, join(root, 'vite.server.ts'));
 const external = server?.config.ssr?.external;
+const outDir = `.cache/built/${folder}-${name}`;
 await build({
   ...server?.config,
   root,
   configFile: false,
   ssr: { noExternal: true, external: ['playwright-core', ...(Array.isArray(external) ? external : [])] },
-  build: { ...server?.config.build, outDir: `.cache/${folder}`, emptyOutDir: false, rolldownOptions: { input } },
+  build: { ...server?.config.build, outDir, rolldownOptions: { input } },
 });
 // npm moves to the project's root; paths on the command line are meant from where it was typed.
 process.chdir(process.env.INIT_CWD ?? '.');
-await import(`../.cache/${folder}/${name}.js`);
+await import(`../${outDir}/${name}.js`);
