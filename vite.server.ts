@@ -1,8 +1,11 @@
+import { chmodSync } from 'node:fs';
 import { defineConfig } from 'vite';
 import manifest from './package.json' with { type: 'json' };
 
 export default defineConfig({
   logLevel: 'warn',
+  // npm does this once, when it links the command, and each build makes the file anew.
+  plugins: [{ name: 'executable', writeBundle: () => chmodSync(manifest.bin.sayso, 0o755) }],
   // One bundle starts faster than hundreds of files. `dependencies` holds what can't be bundled.
   ssr: { noExternal: true, external: Object.keys(manifest.dependencies) },
   build: {

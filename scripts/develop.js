@@ -21,6 +21,7 @@ await build({
   ...server?.config,
   root,
   configFile: false,
+  plugins: [],
   ssr: { noExternal: true, external: ['playwright-core', ...(Array.isArray(external) ? external : [])] },
   build: { ...server?.config.build, outDir, rolldownOptions: { input } },
 });

@@ -1,4 +1,4 @@
-import { execFile } from 'node:child_process';
+import { execFile, execFileSync } from 'node:child_process';
 import { chmodSync, existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
@@ -41,6 +41,10 @@ describe('a mistake gets one clear line', () => {
     const { port } = await startSayso();
     expect(await sayso(['--no-open', '--port', String(port)])).toEqual(oneLine(`Port ${port} is already in use`));
   });
+});
+
+test('the built command runs by itself, as it must after npm link and a new build', () => {
+  expect(execFileSync(SAYSO, ['--version'], { encoding: 'utf8' })).toMatch(/^\d+\./);
 });
 
 test('--version and --help answer', async () => {
