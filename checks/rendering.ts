@@ -65,8 +65,9 @@ async function checkNotebook(page: Page, cells: readonly Cell[], shoot: () => Pr
   for (let moved = true; moved; ) {
     await settle(page);
     const offers = page.getByRole('button', { name: 'Show saved widget' });
-    while ((await offers.count()) > 0) await offers.first().dispatchEvent('click');
-    await settle(page);
+    // Found and pressed in one go, since a widget that grows pushes other offers off the page.
+    const pressAll = (buttons: HTMLElement[]): number => buttons.map((button) => button.click()).length;
+    while ((await offers.evaluateAll(pressAll)) > 0) await settle(page);
     await shoot();
     const labels = await page
       .locator('.nb-cell')
