@@ -18,3 +18,6 @@ export function invalidPath(path: string, why: string): SaysoError {
 export function pathExists(path: string): SaysoError {
   return new SaysoError('PATH_EXISTS', `${path} already exists.`, { path });
 }
+
+/** Whether `path` is `place`, or lies under it. */
+export const isWithin = (path: string, place: string): boolean => `${path}/`.startsWith(`${place}/`);

@@ -64,7 +64,9 @@ export function reportRun(
   };
   // A step that failed shows only its first line, so what went wrong leads.
   const errors = ran.flatMap(({ outputs }) => outputs.filter(isError)).map(textOf);
-  const printed = ran.map(({ outputs }) => summarize(outputs.filter((output) => !isError(output))));
+  const printed = ran.map(({ outputs }, index) =>
+    outputs.some(isError) ? summarize(outputs.filter((output) => !isError(output))) : summaries[index],
+  );
   const summary = [reason, ...errors, ...printed]
     .map((text) => elide(text?.trimEnd() ?? '', 1500))
     .filter(Boolean)

@@ -3,7 +3,7 @@ import type { Parse } from '../../core/dataflow/analysis/syntax.ts';
 import { notebookNotFound } from '../../core/errors.ts';
 import type { JsonObject } from '../../core/json.ts';
 import { notebookAccess } from '../../core/notebook/access.ts';
-import { invalidPath, pathExists, withExtension } from '../../core/paths.ts';
+import { invalidPath, isWithin, pathExists, withExtension } from '../../core/paths.ts';
 import { Signal } from '../../core/signal.ts';
 import type { Listing, ListOptions, Workspace, WorkspaceEntry } from '../../core/workspace.ts';
 import { type Jupyter, onEachView, viewsOf } from '../jupyter.ts';
@@ -34,7 +34,7 @@ export class LabWorkspace implements Workspace {
     // A failure is told to the agent that asks for the notebook.
     onEachView(jupyter, ({ context }) => this.#notebookOf(context).catch(() => {}));
     app.serviceManager.contents.fileChanged.connect((_, { type, oldValue, newValue }) => {
-      const within = ({ path }: LabNotebook): boolean => `${path}/`.startsWith(`${oldValue?.path}/`);
+      const within = ({ path }: LabNotebook): boolean => isWithin(path, String(oldValue?.path));
       if (type === 'delete') for (const { path } of [...this.#open].filter(within)) this.removed.emit({ path });
       // A new notebook has nothing to do with one that had its name.
       if (type === 'new' && newValue?.path) protections.write(newValue.path, undefined);

@@ -1,10 +1,10 @@
 // Every command of the file list, once: for its keys and its menu.
 
+import { isWithin } from '../../core/paths.ts';
 import type { WorkspaceEntry } from '../../core/workspace.ts';
 import { attempt } from '../attempt.ts';
 import { useRunningKernels } from '../panels/following.ts';
 import { copyPaths, copyTo, moveToTrash, openEntry, paste } from './operations.ts';
-import { isWithin } from './paths.ts';
 import { download } from './saving.ts';
 import { showFileDialog, useFiles, useView } from './store.ts';
 

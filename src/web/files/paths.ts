@@ -1,9 +1,8 @@
+import { isWithin } from '../../core/paths.ts';
+
 export const parentOf = (path: string): string => path.slice(0, Math.max(0, path.lastIndexOf('/')));
 
 export const joinPath = (directory: string, name: string): string => (directory ? `${directory}/${name}` : name);
-
-/** Whether `path` is `place`, or lies under it. */
-export const isWithin = (path: string, place: string): boolean => `${path}/`.startsWith(`${place}/`);
 
 /** Where `path` is once `move.path`, which may be a directory above it, has gone to `move.to`. */
 export function afterMove(path: string, move: { readonly path: string; readonly to: string }): string {

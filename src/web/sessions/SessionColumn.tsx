@@ -37,20 +37,20 @@ export function SessionColumn(): ReactNode {
       )}
       <FollowLink value={followLink}>
         {session ? <History key={session.id} session={session} /> : <StartScreen />}
+        <div className="session-foot">
+          <WaitingElsewhere frontId={session?.id} />
+          {session && <FrontCard session={session} />}
+          {session?.chat && <Queued sessionId={session.id} messages={session.chat.queued} />}
+          {session?.closed ? (
+            <Closed session={session} />
+          ) : (
+            <>
+              <MessageBox session={session} />
+              <ModeBar session={session} />
+            </>
+          )}
+        </div>
       </FollowLink>
-      <div className="session-foot">
-        <WaitingElsewhere frontId={session?.id} />
-        <FollowLink value={followLink}>{session && <FrontCard session={session} />}</FollowLink>
-        {session?.chat && <Queued sessionId={session.id} messages={session.chat.queued} />}
-        {session?.closed ? (
-          <Closed session={session} />
-        ) : (
-          <>
-            <MessageBox session={session} />
-            <ModeBar session={session} />
-          </>
-        )}
-      </div>
     </section>
   );
 }

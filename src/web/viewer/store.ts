@@ -1,7 +1,8 @@
 import { create } from 'zustand';
 import { createJSONStorage, persist } from 'zustand/middleware';
+import { isWithin } from '../../core/paths.ts';
 import { onEvent } from '../connection.ts';
-import { afterMove, isWithin } from '../files/paths.ts';
+import { afterMove } from '../files/paths.ts';
 import { useRoom } from '../shell/width.ts';
 
 /** A file, or with `variable`, a table in the kernel of the notebook at `path`. */
