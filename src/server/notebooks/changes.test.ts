@@ -150,6 +150,18 @@ test('a split, a merge and a paste keep the strictest access level of their text
   expect(levels()).toEqual(['write', 'none', 'write']);
 });
 
+test('code that runs only by hand still does after a merge and a split', async () => {
+  const { page, undo } = await editing();
+  const byHand = () => page.copy(N).order.filter((id) => page.copy(N).cells[id].byHand);
+  await page.change(N, { kind: 'by-hand', cellId: 'b', byHand: true });
+  await page.change(N, { kind: 'insert', cellId: 'part', after: 'b', type: 'code', source: 'wo', partOf: 'b' });
+  expect(byHand()).toEqual(['b', 'part']);
+  await page.change(N, { kind: 'merge', cellId: 'a', cellIds: ['a', 'b'] });
+  expect(byHand()).toEqual(['a', 'part']);
+  await undo();
+  expect(byHand()).toEqual(['b', 'part']);
+});
+
 test('images stay with their text over a merge and a split, also where two have one name', async () => {
   const { page, notebook } = await editing();
   const withImage = (cellId, base64) => [

@@ -1,8 +1,8 @@
-// Text that moves from one cell to another takes its protection and its images along.
+// Text that moves from one cell to another takes its restrictions and its images along.
 
 import { fieldOf, type Json, keysOf, sameJson } from '../../core/json.ts';
-import { cellAccess, protectedAs } from '../../core/notebook/access.ts';
 import type { Cell } from '../../core/notebook/cell.ts';
+import { restrictedAs } from '../../core/notebook/inheritance.ts';
 
 const spellings = (name: string): string[] => [`attachment:${name}`, `attachment:${encodeURI(name)}`];
 
@@ -11,7 +11,7 @@ export function splitPart(part: Cell, whole: Cell): Cell {
     spellings(name).some((link) => part.source.includes(link)),
   );
   return {
-    ...protectedAs(part, [cellAccess(whole)]),
+    ...restrictedAs(part, [whole]),
     ...(used.length > 0 && { attachments: Object.fromEntries(used) }),
   };
 }
@@ -33,7 +33,7 @@ export function mergedCell(kept: Cell, cells: readonly Cell[]): Partial<Cell> {
   });
   return {
     source: sources.join('\n\n'),
-    metadata: protectedAs(kept, cells.map(cellAccess)).metadata,
+    metadata: restrictedAs(kept, cells).metadata,
     ...(keysOf(attachments).length > 0 && { attachments }),
   };
 }
