@@ -137,6 +137,7 @@ export const callParams = {
   /** Queues the message while a turn is going. */
   'chat.send': z.object({ sessionId, message }),
   'chat.unqueue': z.object({ sessionId, messageId: z.string() }),
+  /** Also for an outside agent's session. */
   'chat.stop': z.object({ sessionId }),
   'chat.retry': z.object({ sessionId }),
   /** Null is the agent's default. */

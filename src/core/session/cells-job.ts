@@ -135,11 +135,12 @@ export class CellsJob implements Job<Run | null> {
     if (!asked) for (const { cellId } of planned) this.#checkFree(cellId);
     this.land();
     if (planned.length === 0) return null;
-    return this.notebook.runner.start(this.intent, {
+    const run = this.notebook.runner.start(this.intent, {
       sessionId: this.#session.id,
       sources: new Map(planned.map(({ cellId, source }) => [cellId, source])),
       alsoRuns: (cellId) => !asked && this.#session.runsWithoutAsking && !this.#rivals.holderOf(this, cellId),
     });
+    return this.#session.own(run);
   }
 
   #resolve(): Resolved[] {

@@ -18,6 +18,8 @@ export interface Call {
   /** By `performance.now()`. */
   readonly arrivedAt: number;
   readonly signal?: AbortSignal;
+  /** The person has pressed Stop since it came. It still waits for its run, to tell how that ended. */
+  isStopped(): boolean;
   /** The person has already seen it under "Then:", so a rule made since doesn't answer it. */
   readonly announced?: boolean;
 }
@@ -85,8 +87,8 @@ export class Checkpoint {
     return { passed: true, card, done: job.apply(card.proposal, true) };
   }
 
-  #admit({ session, signal }: Call, proposal: Proposal): Decision {
-    if (signal?.aborted) throw cancelled();
+  #admit({ session, signal, isStopped }: Call, proposal: Proposal): Decision {
+    if (signal?.aborted || isStopped()) throw cancelled();
     if (session.state.closed) throw new SaysoError('ABORTED', 'The person closed this session.');
     const decision = this.decide(session, proposal);
     if (decision.verdict !== 'refused') return decision;

@@ -15,8 +15,10 @@ import { readerFor } from './reader.ts';
 import { carryOut, jobFor, type Surroundings } from './requests.ts';
 import type { Session } from './session.ts';
 import type { Sessions } from './sessions.ts';
+import { canBeStopped } from './summary.ts';
 
 const STEP_OUTPUT_LIMIT = 4096;
+const STOPPED = 'The person pressed Stop, which ended your requests and runs. Ask them before you go on.';
 
 /** For errors whose message is also shown to people, and so names no tool. */
 const NEXT_STEP: Partial<Record<ErrorCode, string>> = {
@@ -41,6 +43,7 @@ export class Gate {
   readonly #surroundings: Surroundings;
   /** By session, the last call that is still on its way to a card. */
   readonly #intake = new WeakMap<Session, Promise<unknown>>();
+  readonly #stops = new WeakMap<Session, number>();
 
   /** A host whose agents have only the notebook tools needs no `folderRules`. */
   constructor(workspace: Workspace, presence: Presence, sessions: Sessions, folderRules?: FolderRules) {
@@ -52,7 +55,7 @@ export class Gate {
 
   /** Calls a notebook tool, and records its step. It never throws. */
   call(session: Session, toolName: string, input: unknown, options: CallOptions = {}): Promise<ToolResult> {
-    const call = startCall(session, options);
+    const call = this.#startCall(session, options);
     return session.during(async () => {
       const { payload, images = [], isError = false } = await this.#answer(call, toolName, input, options.timeoutMs);
       // A chat agent hears these with the person's next message.
@@ -63,7 +66,7 @@ export class Gate {
 
   /** Decides a request for one of the agent's own tools. The caller finishes the step of one that is allowed. */
   ask(session: Session, machine: MachineRequest, options: CallOptions = {}): Promise<MachineAnswer> {
-    const call = startCall(session, options);
+    const call = this.#startCall(session, options);
     const { subject } = machine;
     session.record({ kind: 'step', id: call.callId, title: wordSubject(subject).title, status: 'working', subject });
     return session.during(async () => {
@@ -82,6 +85,23 @@ export class Gate {
         return { allowed: false, message: `${code}: ${message}` };
       }
     });
+  }
+
+  /** Withdraws the session's requests, with or without a card yet, and ends its runs in every notebook. */
+  async stop(session: Session): Promise<void> {
+    this.#stops.set(session, (this.#stops.get(session) ?? 0) + 1);
+    // A chat tells of it as its turn ends.
+    if (!session.state.chat && canBeStopped(session.summary)) {
+      session.notify('stopped', STOPPED);
+      session.record({ kind: 'notice', id: newId(), tone: 'info', text: 'Stopped.' });
+    }
+    this.withdrawCards(session);
+    await Promise.all(session.runs.map((run) => run.cancel()));
+  }
+
+  withdrawCards(session: Session): void {
+    const { queue } = this.cards;
+    for (const request of queue.waiting) if (request.session === session) queue.settle(request, { kind: 'withdrawn' });
   }
 
   /** The agent will make this call later in its message. If it would ask, the question shows after "Then:". */
@@ -136,10 +156,13 @@ export class Gate {
     this.#intake.set(session, begun);
     return begun;
   }
-}
 
-function startCall(session: Session, { callId = newId(), signal }: CallOptions): Call {
-  return { session, callId, signal, arrivedAt: performance.now(), announced: session.takeAnnounced(callId) };
+  #startCall(session: Session, { callId = newId(), signal }: CallOptions): Call {
+    const stops = this.#stops.get(session);
+    const isStopped = (): boolean => this.#stops.get(session) !== stops;
+    const announced = session.takeAnnounced(callId);
+    return { session, callId, signal, isStopped, arrivedAt: performance.now(), announced };
+  }
 }
 
 function machineProposal(machine: MachineRequest): Proposal {

@@ -30,6 +30,7 @@ export class Session {
   readonly #loadHistory: () => History;
   #history: { entries: Map<string, Entry>; turns: Turns } | undefined;
   readonly #upcoming = new Map<string, string>();
+  readonly #runs = new Set<Run>();
   #inTurn = false;
   #calls = 0;
   #cards = 0;
@@ -62,7 +63,13 @@ export class Session {
     const { id, agentName, title, chat, mode, grants, notebookPath, unread, closed, updatedAt } = this.#state;
     const activity = this.#cards > 0 ? 'waiting' : this.#inTurn || this.#calls > 0 ? 'working' : 'idle';
     const cards = { answered: this.#answered, upcoming: [...this.#upcoming.values()] };
-    return { id, agentName, title, chat, mode, grants, notebookPath, unread, closed, updatedAt, activity, ...cards };
+    const work = { activity, running: this.#runs.size > 0 } as const;
+    return { id, agentName, title, chat, mode, grants, notebookPath, unread, closed, updatedAt, ...work, ...cards };
+  }
+
+  /** The runs that it started and that aren't over, in any notebook. The oldest first. */
+  get runs(): readonly Run[] {
+    return [...this.#runs];
   }
 
   get runsWithoutAsking(): boolean {
@@ -132,6 +139,18 @@ export class Session {
       if (--this.#calls === 0 && !this.#state.chat) this.#quietTimer = setTimeout(() => this.endTurn(), QUIET_MS);
       this.countCards(0);
     }
+  }
+
+  /** Keeps the run in `runs` until it is over. */
+  own(run: Run): Run {
+    const forget = (): void => {
+      this.#runs.delete(run);
+      this.changed.emit();
+    };
+    this.#runs.add(run);
+    run.done.then(forget, forget);
+    this.changed.emit();
+    return run;
   }
 
   /** A call that the agent will make later in this message will ask this. */

@@ -23,6 +23,8 @@ export interface SessionSummary {
   readonly grants: readonly NotebookNeed[];
   readonly notebookPath: string | null;
   readonly activity: 'idle' | 'working' | 'waiting';
+  /** A run that it started goes on. That can outlast the call and the turn. */
+  readonly running: boolean;
   readonly unread: boolean;
   readonly closed: boolean;
   readonly updatedAt: number;
@@ -35,4 +37,8 @@ export interface SessionSummary {
 /** The button reads Propose mode for as long as this holds. */
 export function editsAskFirst({ mode, grants }: SessionSummary): boolean {
   return mode === 'manual' && !grants.includes('edit');
+}
+
+export function canBeStopped({ activity, running }: SessionSummary): boolean {
+  return activity !== 'idle' || running;
 }

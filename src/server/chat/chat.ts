@@ -63,14 +63,13 @@ export class Chat {
     if (message && !this.#turn) this.#begin(async () => message, [TRYING_AGAIN]);
   }
 
-  /** Ends the turn, its cards and the run that it started. A queued message then goes. */
+  /** Ends the turn, its cards and the session's runs. A queued message then goes. */
   stop(): void {
+    this.#around.gate.stop(this.#session).catch(console.error);
     const turn = this.#turn;
     if (!turn || turn.signal.aborted) return;
     this.#keeper.current?.interrupt();
-    this.#cancel(turn);
-    const run = this.#session.lastRun?.run;
-    if (run?.status === 'running' && run.sessionId === this.#session.id) run.cancel().catch(console.error);
+    turn.abort();
     setTimeout(() => this.#turn === turn && this.#keeper.close(), STOP_LIMIT_MS).unref();
   }
 
@@ -121,7 +120,9 @@ export class Chat {
   #end(turn: AbortController, failure: AgentFailure | undefined): void {
     const session = this.#session;
     const wasStopped = turn.signal.aborted;
-    this.#cancel(turn);
+    turn.abort();
+    // Calls that came over HTTP don't have the turn's signal.
+    this.#around.gate.withdrawCards(session);
     this.#replies.endTurn();
     for (const entry of session.entries)
       if (entry.kind === 'step' && entry.status === 'working') session.updateStep(entry.id, { status: 'failed' });
@@ -135,14 +136,6 @@ export class Chat {
     this.#keeper.rest();
     // After a failure the queue waits: its messages would fail the same way.
     if (wasStopped || !failure) this.#sendNext();
-  }
-
-  #cancel(turn: AbortController): void {
-    turn.abort();
-    // Calls that came over HTTP don't have the turn's signal.
-    const { queue } = this.#around.gate.cards;
-    for (const request of queue.waiting)
-      if (request.session === this.#session) queue.settle(request, { kind: 'withdrawn' });
   }
 
   /** A gateway's error may quote the request. */

@@ -75,7 +75,12 @@ export function createChatService(around: Surroundings): ChatService {
         chat.setModel(model);
       },
       'chat.unqueue': ({ sessionId, messageId }) => chatOf(sessionId).unqueue(messageId),
-      'chat.stop': ({ sessionId }) => chatOf(sessionId).stop(),
+      async 'chat.stop'({ sessionId }) {
+        const session = sessions.get(sessionId);
+        const chat = chats.get(session);
+        if (chat) chat.stop();
+        else await around.gate.stop(session);
+      },
       'chat.retry': ({ sessionId }) => chatOf(sessionId).retry(),
     },
     async close() {

@@ -1,7 +1,7 @@
 import './chat.css';
 import { ArrowUp, AtSign, Square, X } from 'lucide-react';
 import { type KeyboardEvent, type ReactNode, useEffect, useId, useRef } from 'react';
-import type { SessionSummary } from '../../core/session/summary.ts';
+import { canBeStopped, type SessionSummary } from '../../core/session/summary.ts';
 import { isComposing } from '../../ui/card/keys.ts';
 import { spellInvisible } from '../../ui/code/invisible.ts';
 import { IconButton } from '../../ui/controls/index.ts';
@@ -90,7 +90,7 @@ export function MessageBox({ session }: { readonly session: SessionSummary | und
         {!outside && pointAtSelection && !mention && (
           <IconButton icon={AtSign} label="Mention the selected cell" onClick={pointAtSelection} />
         )}
-        {session?.chat && session.activity !== 'idle' && (
+        {session && canBeStopped(session) && (
           <IconButton
             variant="plain"
             className="message-stop"

@@ -1,5 +1,5 @@
 import { MODE_LABELS, MODES } from '../../core/approval/modes.ts';
-import type { SessionSummary } from '../../core/session/summary.ts';
+import { canBeStopped, type SessionSummary } from '../../core/session/summary.ts';
 import { attempt } from '../attempt.ts';
 import type { Command } from '../bridge.ts';
 import { focusMessageBox } from '../chat/drafts.ts';
@@ -46,12 +46,7 @@ export const SESSION_COMMANDS: readonly Command[] = [
     title: `Mode: ${MODE_LABELS[mode].name}`,
     run: () => void pickMode(mode),
   })),
-  onFront(
-    'stop',
-    'Stop the agent',
-    (sessionId) => attempt('chat.stop', { sessionId }),
-    ({ chat, activity }) => chat !== null && activity !== 'idle',
-  ),
+  onFront('stop', 'Stop the agent', (sessionId) => attempt('chat.stop', { sessionId }), canBeStopped),
   onFront('rename-session', 'Rename session', (sessionId) => openOverlay({ kind: 'rename', sessionId })),
   onFront(
     'close-session',
