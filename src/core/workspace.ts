@@ -1,8 +1,15 @@
 import type { CellKernel } from './kernel.ts';
+import type { Notebook } from './notebook/cell.ts';
 import type { NotebookDocument } from './notebook/document.ts';
 import type { Consent } from './running/consent.ts';
 import type { Runner } from './running/types.ts';
 import type { Listenable } from './signal.ts';
+
+/** The `hiddenLines` of a notebook's `Protection`, wherever the host keeps that. */
+export interface HiddenLines {
+  readonly hiddenLines: readonly number[];
+  addHiddenLines(notebook: Notebook, hashes: readonly number[]): void;
+}
 
 export interface OpenNotebook {
   /** Relative to the folder, with `/`. One file has one path, however it was spelled. */
@@ -11,6 +18,7 @@ export interface OpenNotebook {
   readonly kernel: CellKernel;
   readonly runner: Runner;
   readonly consent: Consent;
+  readonly levels: HiddenLines;
   readonly dirty: boolean;
   /** Why its file can't be saved or read just now. */
   readonly problem?: string | null;

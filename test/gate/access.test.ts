@@ -1,4 +1,4 @@
-import { writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { TOOLS } from '../../src/core/tools/index.ts';
@@ -42,6 +42,73 @@ test.for(['none', 'unreadable'])('a cell whose access is %s is in no result', as
     ['secret', 'nobody'].map((id) => agent.call('get_cells', { cellIds: [id] })),
   );
   expect(JSON.stringify(hidden).replaceAll('secret', 'nobody')).toBe(JSON.stringify(missing));
+});
+
+const LOGIN = 'def login():\n    password = "MARKER"; warnings.warn("careful")\n    raise ValueError("MARKER")';
+/** Each is a way in which Python quotes the code of `login`. */
+const QUOTING = {
+  printed: 'try: login()\nexcept ValueError: traceback.print_exc()',
+  source: 'print(inspect.getsource(login))',
+  help: 'login??',
+  raised: 'login()',
+};
+
+async function openWithQuotes(metadata = level('none')) {
+  const source = `${LOGIN}\nMARKER_name = 1`;
+  const cells = { imports: 'import inspect, traceback, warnings', secret: { source, metadata }, ...QUOTING };
+  const world = await openGate(cells, { files: { 'other.ipynb': notebookText({}) } });
+  await world.run({ cells: 'all' }).run.done;
+  for (const id of Object.keys(QUOTING)) expect(JSON.stringify(world.notebook.document.get(id))).toContain('MARKER');
+  return world;
+}
+
+test('what was withheld stays so when its cell is edited or deleted, in a pasted cell, and after a restart', async () => {
+  const world = await openWithQuotes();
+  const agent = world.agent('auto');
+  const page = world.connect();
+  world.type('secret', world.source('secret').replaceAll('\n', ' #\n'));
+  expect(await readAll(agent)).not.toContain('MARKER');
+  await page.change(PATH, { kind: 'delete', cellId: 'secret' });
+  expect(await readAll(agent)).not.toContain('MARKER');
+
+  for (const [cellId, source] of Object.entries(QUOTING)) {
+    const copyOf = { path: PATH, cellId };
+    await page.change('other.ipynb', { kind: 'insert', cellId, after: null, type: 'code', source, copyOf });
+  }
+  await world.close();
+  const { call } = (await openGate({}, { again: world })).agent();
+  for (const notebookPath of [PATH, 'other.ipynb']) {
+    const { document } = await call('export_notebook', { notebookPath });
+    expect(document).toMatch(/careful/);
+    expect(document).toMatch(/1 login\(\)\nValueError/);
+    expect(document).not.toContain('MARKER');
+  }
+  const stored = readdirSync(world.home, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
+  for (const { parentPath, name } of stored)
+    expect(readFileSync(join(parentPath, name), 'utf8')).not.toContain('MARKER');
+});
+
+test('code that ran before its cell was rewritten and hidden is quoted in no traceback or warning', async () => {
+  const world = await openWithQuotes({});
+  world.type('secret', 'def login(): pass');
+  setLevel(world, 'secret', 'none');
+  const read = await world.agent().call('get_cells', { cellIds: ['printed', 'raised'], includeOutputs: true });
+  expect(JSON.stringify(read)).not.toContain('MARKER');
+});
+
+test('a cell that is no longer hidden is quoted again, but not the lines that it has lost', async () => {
+  const world = await openWithQuotes();
+  const agent = world.agent();
+  const error = async () => (await agent.call('get_cells', { cellIds: ['raised'], includeOutputs: true })).cells[0];
+  setLevel(world, 'secret', 'write');
+  expect((await error()).outputs.at(-1)).toMatchObject({
+    evalue: 'MARKER',
+    traceback: expect.stringMatching(/Cell In/),
+  });
+  setLevel(world, 'secret', 'none');
+  world.type('secret', 'def login(): pass');
+  setLevel(world, 'secret', 'write');
+  expect(await readAll(agent)).not.toMatch(/MARKER(?!_name)/);
 });
 
 test("a hidden cell's last words stay hidden when it kills the kernel", async () => {

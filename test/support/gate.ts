@@ -11,9 +11,14 @@ import { edit, openWorkspace } from './workspace.ts';
 
 export const PATH = 'book.ipynb';
 
-/** The gate in this process, over a real folder and a real kernel, with one page that shows `book.ipynb`. */
-export async function openGate(cells, { files = {}, metadata, runWithoutAsking = false } = {}) {
-  const opened = await openWorkspace({ files: { [PATH]: notebookText(cells, metadata), ...files } });
+/**
+ * The gate in this process, over a real folder and a real kernel, with one page that shows `book.ipynb`. With `again`,
+ * an earlier one that has been closed, it is that after a restart.
+ */
+export async function openGate(cells, { files = {}, metadata, runWithoutAsking = false, again } = {}) {
+  const opened = await openWorkspace(
+    again ? { folder: again.folder, home: again.home } : { files: { [PATH]: notebookText(cells, metadata), ...files } },
+  );
   const { workspace, folder } = opened;
   const presence = new PagePresence();
   const sessions = new Sessions(() => ({ mode: 'manual', runWithoutAsking }));

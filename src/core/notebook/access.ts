@@ -27,6 +27,10 @@ export function cellAccess(cell: Cell): Access {
   return readAccess(cell.metadata, 'access');
 }
 
+export function isHidden(cell: Cell): boolean {
+  return cellAccess(cell) === 'none';
+}
+
 export function notebookAccess(notebookMetadata: JsonObject): Access {
   return readAccess(notebookMetadata, 'notebookAccess');
 }
@@ -57,7 +61,7 @@ const hiddenIndexes = new WeakMap<readonly Cell[], readonly number[]>();
 
 /** Agents hear a cell's name too, so hidden cells are counted apart. */
 export function nameByPosition(cells: readonly Cell[], index: number): string {
-  const hidden = hiddenIndexes.get(cells) ?? [...cells.keys()].filter((at) => cellAccess(cells[at] as Cell) === 'none');
+  const hidden = hiddenIndexes.get(cells) ?? [...cells.keys()].filter((at) => isHidden(cells[at] as Cell));
   hiddenIndexes.set(cells, hidden);
   const above = hidden.filter((at) => at < index).length;
   return hidden[above] === index ? `hidden cell ${above + 1}` : `cell ${index - above + 1}`;

@@ -2,9 +2,18 @@
 
 import { z } from 'zod';
 import { hashSource } from '../text.ts';
-import { ACCESS_LEVELS, cellAccess, notebookAccess, protectedAs, strictest, withNotebookAccess } from './access.ts';
+import {
+  ACCESS_LEVELS,
+  cellAccess,
+  isHidden,
+  notebookAccess,
+  protectedAs,
+  strictest,
+  withNotebookAccess,
+} from './access.ts';
 import type { Cell, Notebook } from './cell.ts';
 import { byId } from './compare.ts';
+import { lineHashes } from './lines.ts';
 
 const LANDMARKS = 16;
 
@@ -27,6 +36,8 @@ export const protection = z.object({
   ),
   /** Its longest cells, by which the notebook is known again under another name. */
   landmarks: z.array(fingerprint),
+  /** Hashes of the lines that hidden cells have had. Outputs and the kernel hold on to code after its cell has lost it. */
+  hiddenLines: z.array(z.int()).optional(),
 });
 export type Protection = z.infer<typeof protection>;
 
@@ -49,12 +60,16 @@ export function withProtection(notebook: Notebook, remembered: Protection | unde
 
 /**
  * What to remember of a notebook that has been through `withProtection`, so that a level which is lower than before is
- * one that the person has lifted. Nothing, for a notebook that has never had a level.
+ * one that the person has lifted. Nothing, for a notebook that has never had a level. `moreLines` join its `hiddenLines`.
  */
-export function protectionOf({ cells, metadata }: Notebook, before: Protection | undefined): Protection | undefined {
+export function protectionOf(
+  { cells, metadata }: Notebook,
+  before: Protection | undefined,
+  moreLines: readonly number[] = [],
+): Protection | undefined {
   const level = notebookAccess(metadata);
   const marked = cells.filter((cell) => cellAccess(cell) !== 'write');
-  if (!before && level === 'write' && marked.length === 0) return undefined;
+  if (!before && level === 'write' && marked.length === 0 && moreLines.length === 0) return undefined;
 
   const [cellsById, cellsWith] = [byId(cells), byText(cells)];
   const isBelow = (cell: Cell | undefined, { level }: Pick<Protection, 'level'>): boolean =>
@@ -64,6 +79,9 @@ export function protectionOf({ cells, metadata }: Notebook, before: Protection |
   const away = earlier.filter(({ id, text }) => !cellsById.has(id) && !lifted.has(text.hash));
   const present = marked.map((cell) => ({ id: cell.id, level: cellAccess(cell), text: fingerprintOf(cell) }));
   const longest = cells.toSorted((a, b) => b.source.length - a.source.length).slice(0, LANDMARKS);
+  const shownAgain = earlier.flatMap(({ id, level }) => (level === 'none' && cellsById.get(id)) || []);
+  const hiddenLines = new Set([...(before?.hiddenLines ?? lineHashes(marked.filter(isHidden))), ...moreLines]);
+  for (const hash of lineHashes(shownAgain.filter((cell) => !isHidden(cell)))) hiddenLines.delete(hash);
   return {
     level,
     cells: [...present, ...away].map((entry) => ({
@@ -71,6 +89,7 @@ export function protectionOf({ cells, metadata }: Notebook, before: Protection |
       twins: cellsWith(entry.text).flatMap((cell) => (isBelow(cell, entry) ? cell.id : [])),
     })),
     landmarks: longest.filter(({ source }) => source !== '').map(fingerprintOf),
+    hiddenLines: [...hiddenLines],
   };
 }
 

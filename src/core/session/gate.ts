@@ -4,6 +4,7 @@ import type { FolderRules, MachineRequest } from '../approval/rule.ts';
 import { wordSubject } from '../approval/wording.ts';
 import { asSaysoError, type ErrorCode } from '../errors.ts';
 import { cutToBytes, newId } from '../text.ts';
+import { rememberHiddenLines } from '../tools/hidden-lines.ts';
 import { findTool } from '../tools/index.ts';
 import type { Reply, ToolResult } from '../tools/tool.ts';
 import type { Workspace } from '../workspace.ts';
@@ -51,6 +52,7 @@ export class Gate {
     const checkpoint = new Checkpoint(this.cards, presence, folderRules);
     this.#surroundings = { workspace, presence, cards: this.cards, checkpoint };
     keepAgentsInformed(workspace, sessions);
+    rememberHiddenLines(workspace);
   }
 
   /** Calls a notebook tool, and records its step. It never throws. */

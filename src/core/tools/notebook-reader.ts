@@ -1,7 +1,8 @@
 import { cellNotFound, notebookNotFound, SaysoError } from '../errors.ts';
 import type { JsonObject } from '../json.ts';
-import { type Access, cellAccess, notebookAccess } from '../notebook/access.ts';
+import { type Access, cellAccess, isHidden, notebookAccess } from '../notebook/access.ts';
 import type { Cell } from '../notebook/cell.ts';
+import { lineHashes } from '../notebook/lines.ts';
 import type { Output } from '../notebook/output.ts';
 import type { Variable } from '../running/types.ts';
 import type { Focus } from '../session/presence.ts';
@@ -14,7 +15,7 @@ const BUSY_MS = 15_000;
 interface View {
   readonly all: readonly Cell[];
   readonly visible: readonly Cell[];
-  /** Absent where no cell is hidden. */
+  /** Absent where no code is hidden, and none has been. */
   readonly redact?: (output: Output) => Output;
 }
 
@@ -67,7 +68,7 @@ export class NotebookReader {
 
   find(cellId: string): Cell | undefined {
     const cell = this.#document().find(cellId);
-    return cell && cellAccess(cell) !== 'none' ? cell : undefined;
+    return cell && !isHidden(cell) ? cell : undefined;
   }
 
   get(cellId: string): Cell {
@@ -113,8 +114,7 @@ export class NotebookReader {
   }
 
   async variables(names?: readonly string[]): Promise<readonly Variable[]> {
-    const { runner, document } = this.#notebook;
-    const isHidden = (cellId: string): boolean => document.find(cellId) !== undefined && !this.find(cellId);
+    const { runner } = this.#notebook;
     const variables = await new Promise<readonly Variable[]>((resolve, reject) => {
       const message = 'The kernel is busy with a cell. Ask again once that has run.';
       const timer = setTimeout(() => reject(new SaysoError('KERNEL_UNAVAILABLE', message)), BUSY_MS);
@@ -123,8 +123,9 @@ export class NotebookReader {
         .then(resolve, reject)
         .finally(() => clearTimeout(timer));
     });
-    this.#document();
-    return variables.filter(({ cellIds }) => !cellIds.some(isHidden));
+    if (!this.#view().redact) return variables;
+    // One that no cell accounts for may be left from a hidden cell that has gone.
+    return variables.filter(({ cellIds }) => cellIds.length > 0 && cellIds.every((cellId) => this.find(cellId)));
   }
 
   /** The person may hide the whole notebook while a call is under way. */
@@ -137,9 +138,11 @@ export class NotebookReader {
   #view(): View {
     const all = this.#document().cells;
     if (this.#lastView?.all === all) return this.#lastView;
-    const hidden = all.filter((cell) => cellAccess(cell) === 'none');
-    const visible = hidden.length > 0 ? all.filter((cell) => cellAccess(cell) !== 'none') : all;
-    this.#lastView = { all, visible, redact: hidden.length > 0 ? withoutHiddenCode(hidden, visible) : undefined };
+    const hidden = all.filter(isHidden);
+    const visible = hidden.length > 0 ? all.filter((cell) => !isHidden(cell)) : all;
+    const lines = [...this.#notebook.levels.hiddenLines, ...lineHashes(hidden)];
+    const hidesCode = hidden.length > 0 || lines.length > 0;
+    this.#lastView = { all, visible, redact: hidesCode ? withoutHiddenCode(lines, visible) : undefined };
     return this.#lastView;
   }
 }

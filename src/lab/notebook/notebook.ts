@@ -1,9 +1,10 @@
 import type { NotebookPanel } from '@jupyterlab/notebook';
 import type { Parse } from '../../core/dataflow/analysis/syntax.ts';
 import type { NotebookDocument } from '../../core/notebook/document.ts';
+import { protectionOf } from '../../core/notebook/protection.ts';
 import { Consent } from '../../core/running/consent.ts';
 import type { Runner } from '../../core/running/types.ts';
-import type { OpenNotebook } from '../../core/workspace.ts';
+import type { HiddenLines, OpenNotebook } from '../../core/workspace.ts';
 import { type Jupyter, viewsOf } from '../jupyter.ts';
 import { LabKernel } from '../kernel/kernel.ts';
 import { Mirror } from './mirror.ts';
@@ -16,6 +17,7 @@ export class LabNotebook implements OpenNotebook {
   readonly document: NotebookDocument;
   readonly kernel: LabKernel;
   readonly consent: Consent;
+  readonly levels: HiddenLines;
   readonly runner: Runner;
   readonly #context: NotebookPanel['context'];
 
@@ -34,6 +36,16 @@ export class LabNotebook implements OpenNotebook {
     };
     const storeProtection = (): void => {
       if (this.mirror.protection) protections.write(this.path, this.mirror.protection);
+    };
+    const { mirror } = this;
+    this.levels = {
+      get hiddenLines() {
+        return mirror.protection?.hiddenLines ?? [];
+      },
+      addHiddenLines(notebook, hashes) {
+        mirror.protection = protectionOf(notebook, mirror.protection, hashes);
+        storeProtection();
+      },
     };
     storeProtection();
     this.consent.changed.on(storeConsent);

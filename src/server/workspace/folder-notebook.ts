@@ -19,6 +19,7 @@ export interface NotebookParts {
   readonly kernel: NotebookKernel;
   readonly runner: Runner;
   readonly consent: Consent;
+  readonly levels: RememberedLevels;
   readonly file: SyncedFile;
   readonly idleKernel: IdleKernel;
 }
@@ -54,7 +55,10 @@ export async function loadNotebook(
     isBusy: (cellId) => document.indexOf(cellId) !== -1 && ['queued', 'running'].includes(runner.status(cellId).state),
     keepOriginal: (original) => trash.keepCopy(original),
   });
-  return { parts: { document, kernel, runner, consent, file, idleKernel: new IdleKernel(kernel, runner) }, keptBoth };
+  return {
+    parts: { document, kernel, runner, consent, levels, file, idleKernel: new IdleKernel(kernel, runner) },
+    keptBoth,
+  };
 }
 
 /** A page shows it, or it has something that loading it again would not bring back. */

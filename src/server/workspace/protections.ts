@@ -46,11 +46,24 @@ export class RememberedLevels {
   }
 
   /** Takes these levels for the ones to hold. If they can't be stored, they still hold for as long as this lasts. */
-  note(notebook: Notebook): void {
-    this.#protection = protectionOf(notebook, this.#protection);
+  note(notebook: Notebook, hiddenLines?: readonly number[]): void {
+    this.#protection = protectionOf(notebook, this.#protection, hiddenLines);
     if (sameJson(this.#protection, this.#stored)) return;
     write(this.#absolute, this.#protection);
     this.#stored = this.#protection;
+  }
+
+  get hiddenLines(): readonly number[] {
+    return this.#protection?.hiddenLines ?? [];
+  }
+
+  addHiddenLines(notebook: Notebook, hashes: readonly number[]): void {
+    try {
+      this.note(notebook, hashes);
+    } catch (error) {
+      // A full disk must not fail the edit or the run. The next save tries again.
+      console.error(`sayso: can't store which lines of ${this.#absolute} are hidden`, error);
+    }
   }
 
   /** The record at the old path stays, since a checkout can bring the file back there. */

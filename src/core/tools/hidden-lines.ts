@@ -1,0 +1,58 @@
+import { isHidden } from '../notebook/access.ts';
+import type { Cell } from '../notebook/cell.ts';
+import type { DocumentChange, NotebookDocument } from '../notebook/document.ts';
+import { lineHashes, linesOfOutput, quotedBy } from '../notebook/lines.ts';
+import { type Operation, targetOf } from '../notebook/operations.ts';
+import type { OpenNotebook, Workspace } from '../workspace.ts';
+
+/**
+ * Has each notebook remember every text of its hidden cells that an output could come to quote: the one that a cell
+ * comes or is hidden with, and each that runs. Keystrokes are left out, as their hashes would spell the text.
+ */
+export function rememberHiddenLines(workspace: Workspace): void {
+  const followed = new WeakSet<NotebookDocument>();
+  /** A cell that is pasted brings its outputs, and so its quotes, from any notebook that has been open. */
+  const inAnyNotebook = new Set<number>();
+
+  const remember = ({ document, levels }: OpenNotebook, hashes: readonly number[]): void => {
+    if (hashes.length === 0) return;
+    for (const hash of hashes) inAnyNotebook.add(hash);
+    const known = new Set(levels.hiddenLines);
+    if (!hashes.every((hash) => known.has(hash))) levels.addHiddenLines(document.notebook, hashes);
+  };
+
+  const broughtBy = (operations: readonly Operation[], { cells }: NotebookDocument): number[] => {
+    if (inAnyNotebook.size === 0) return [];
+    const outputs = operations.flatMap((operation) => (operation.kind === 'insert' ? operation.cell.outputs : []));
+    const quoted = outputs
+      .flatMap(linesOfOutput)
+      .flatMap((line) => quotedBy(line).filter((hash) => inAnyNotebook.has(hash)));
+    const open = new Set(quoted.length > 0 ? lineHashes(cells.filter((cell) => !isHidden(cell))) : []);
+    return quoted.filter((hash) => !open.has(hash));
+  };
+
+  workspace.opened.on((notebook) => {
+    const { document, runner, levels } = notebook;
+    // A rename opens it again.
+    if (followed.has(document)) return;
+    followed.add(document);
+    const hiddenAmong = (cellIds: readonly (string | undefined)[]): Cell[] =>
+      cellIds.flatMap((cellId) => document.find(cellId ?? '') ?? []).filter(isHidden);
+
+    remember(notebook, [...levels.hiddenLines, ...lineHashes(document.cells.filter(isHidden))]);
+    document.changed.on(({ author, operations }) => {
+      const touched = operations.filter((operation) => !isTyping(operation, author)).map(targetOf);
+      remember(notebook, [...lineHashes(hiddenAmong(touched)), ...broughtBy(operations, document)]);
+    });
+    runner.statusChanged.on((cellIds) => {
+      const ran = hiddenAmong(cellIds).filter(
+        ({ id }) => !['unrun', 'edited', 'blocked'].includes(runner.status(id).state),
+      );
+      remember(notebook, lineHashes(ran));
+    });
+  });
+}
+
+function isTyping(operation: Operation, author: DocumentChange['author']): boolean {
+  return author.kind === 'person' && operation.kind === 'update' && Object.keys(operation.fields).join() === 'source';
+}
