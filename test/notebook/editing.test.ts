@@ -41,6 +41,41 @@ test('Jupyter’s keys add, move, copy, split, merge and undo, and no keystroke 
   await expect.poll(() => saved()[0].metadata).toEqual({ jupyter: { source_hidden: true } });
 });
 
+test('Ctrl-Z takes back the last thing done, and neither it nor Z loses typed text', async () => {
+  const { page, cell, press, select, edit, expectSaved } = await openNotebook({ a: 'a', m: markdown('m'), b: 'b' });
+  await select('b');
+  await press('b', 'Enter');
+  await page.keyboard.type('typed');
+  await edit('a');
+  await page.keyboard.type('1');
+  await expectSaved(['a1', 'm', 'b', 'typed']);
+  await press('Escape', 'Mod+z');
+  await expectSaved(['a', 'm', 'b', 'typed']);
+  await press('Mod+Shift+z', 'z');
+  await page.getByText("That can't be undone").waitFor();
+  await expectSaved(['a1', 'm', 'b', 'typed']);
+
+  // A rendered cell has no editor on the page.
+  await press('j', 'Enter', 'End');
+  await page.keyboard.type('ore');
+  await press('Mod+Enter');
+  await cell('m').getByRole('paragraph').getByText('more').waitFor();
+  await press('Mod+z');
+  await expectSaved(['a1', 'm', 'b', 'typed']);
+  await press('d', 'd');
+  await expectSaved(['a1', 'b', 'typed']);
+  await press('Mod+z');
+  await expectSaved(['a1', 'm', 'b', 'typed']);
+
+  // The text that a merge brought in is nowhere else.
+  await edit('b');
+  await page.keyboard.type('2');
+  await press('Escape', 'Shift+M');
+  await expectSaved(['a1', 'm', 'b2\n\ntyped']);
+  await press('Enter', 'Mod+z');
+  await expectSaved(['a1', 'm', 'b\n\ntyped']);
+});
+
 test('in 1,000 cells, few are on the page, and focus, undo and the view all hold still', async () => {
   const { sayso, page, cell, press, edit, saved } = await openNotebook(manyCells(1000), { args: ['--mode', 'auto'] });
   expect(await page.getByRole('article').count()).toBeLessThan(60);

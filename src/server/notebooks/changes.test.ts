@@ -101,11 +101,35 @@ test('undo never wipes out later typing', async () => {
   );
   await page.type(N, 'a', 'typed');
   await expect(undo()).rejects.toThrow("can't be undone");
-  await page.change(N, { kind: 'insert', cellId: 'd', after: 'c', type: 'code', source: '' });
-  await page.type(N, 'd', 'also typed');
-  await undo();
-  await undo(true);
-  expect(sourcesOf(notebook)).toEqual(['typed', 'three', 'also typed']);
+  expect(sourcesOf(notebook)).toEqual(['typed', 'three']);
+});
+
+test('no undo or redo takes away a cell that has been typed in, and the next one goes on past it', async () => {
+  const { page, undo, notebook } = await editing();
+  const insert = (cellId, source) => ({ kind: 'insert', cellId, after: 'c', type: 'code', source });
+  await page.change(N, { kind: 'delete', cellId: 'b' });
+  await page.change(N, insert('added', ''));
+  await page.change(N, { kind: 'source', cellId: 'c', source: 'th', base: 'three' }, insert('part', 'ree'));
+  await page.type(N, 'added', 'typed');
+  await page.type(N, 'part', 'read');
+  await expect(undo()).rejects.toThrow("can't be undone");
+  await expect(undo()).rejects.toThrow("can't be undone");
+  expect(await undo()).toBe('b');
+  await page.type(N, 'b', 'two more');
+  await expect(undo(true)).rejects.toThrow("can't be redone");
+  expect(sourcesOf(notebook)).toEqual(['one', 'two more', 'th', 'read', 'typed']);
+});
+
+test('what an undo took away can be redone after other changes, which an undone delete cannot', async () => {
+  const { page, undo, notebook } = await editing();
+  await page.change(N, { kind: 'insert', cellId: 'd', after: 'a', type: 'code', source: 'pasted' });
+  await page.change(N, { kind: 'attach', cellId: 'c', name: 'a.png', mime: 'image/png', base64: 'AAAA' });
+  await page.change(N, { kind: 'delete', cellId: 'b' });
+  for (let i = 0; i < 3; i++) await undo();
+  await page.change(N, { kind: 'move', cellId: 'c', after: null });
+  expect([await undo(true), await undo(true), await undo(true)]).toEqual(['d', 'c', null]);
+  expect(sourcesOf(notebook)).toEqual(['three', 'one', 'pasted', 'two']);
+  expect(notebook.document.get('c').attachments).toHaveProperty(['a.png']);
 });
 
 test("a cut cell is pasted with its outputs and metadata, and an agent's code stays unallowed", async () => {

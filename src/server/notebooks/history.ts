@@ -9,15 +9,19 @@ import type { DeletedCells } from './deleted-cells.ts';
 
 const MOST_STEPS = 200;
 
-/** An operation that takes a change back, and the metadata that the change left on its cell or notebook. */
-type Step = readonly { readonly operation: Operation; readonly metadataLeft: JsonObject }[];
+/** The operations that take a change back, each with what the change left in its cell or notebook. */
+type Step = readonly {
+  readonly operation: Operation;
+  readonly metadataLeft: JsonObject;
+  readonly sourceLeft: string | undefined;
+}[];
 
 export interface Steps {
   undo: Step[];
   redo: Step[];
 }
 
-/** One page's undo and redo in one notebook. What others have changed since stays as it is. */
+/** One page's undo and redo in one notebook. What has been typed since, or changed by others, stays as it is. */
 export class History {
   readonly #document: NotebookDocument;
   readonly #deleted: DeletedCells;
@@ -35,7 +39,7 @@ export class History {
     const operations = operationsFor(changes, this.#document, this.#deleted, originalOf);
     if (operations.length === 0) return;
     this.#steps.undo = [...this.#steps.undo, this.#apply(operations)].slice(-MOST_STEPS);
-    this.#steps.redo = [];
+    this.#steps.redo = this.#steps.redo.filter(bringsContentBack).slice(-MOST_STEPS);
   }
 
   /** Returns the cell to select. */
@@ -45,12 +49,11 @@ export class History {
     if (!step) return null;
     const operations = this.#fitToNow(step);
     if (operations.length === 0) return this.undo(redo);
-    try {
-      to.push(this.#apply(operations));
-    } catch (error) {
-      if (!(error instanceof SaysoError && error.code === 'STALE_CELL')) throw error;
-      throw new SaysoError(error.code, `That can't be ${redo ? 'redone' : 'undone'}: the cell has been edited since.`);
+    if (this.#losesText(step)) {
+      const refusal = `That can't be ${redo ? 'redone' : 'undone'}: the cell has been edited since, so it stays as it is.`;
+      throw new SaysoError('STALE_CELL', refusal);
     }
+    to.push(this.#apply(operations));
     const targets = operations.flatMap((operation) => targetOf(operation) ?? []);
     const nearest = targets.find((id) => this.#document.find(id)) ?? targets[0];
     return nearest === undefined ? null : (this.#deleted.anchor(nearest) ?? this.#document.cells[0]?.id ?? null);
@@ -58,7 +61,25 @@ export class History {
 
   #apply(operations: readonly Operation[]): Step {
     const inverse = this.#document.apply(operations, { kind: 'person', pageId: this.#pageId });
-    return inverse.map((operation) => ({ operation, metadataLeft: this.#metadataAt(operation) }));
+    return inverse.map((operation) => ({
+      operation,
+      metadataLeft: this.#metadataAt(operation),
+      sourceLeft: this.#sourceAt(operation),
+    }));
+  }
+
+  /** Whether the step would remove or rewrite text that came after it. */
+  #losesText(step: Step): boolean {
+    return step.some(({ operation, sourceLeft }) => {
+      const source = this.#sourceAt(operation);
+      if (source === undefined || source === sourceLeft) return false;
+      if (operation.kind === 'delete') return source.trim() !== '';
+      return operation.kind === 'update' && operation.fields.source !== undefined;
+    });
+  }
+
+  #sourceAt(operation: Operation): string | undefined {
+    return this.#document.find(targetOf(operation) ?? '')?.source;
   }
 
   #metadataAt(operation: Operation): JsonObject {
@@ -87,4 +108,14 @@ export class History {
       return [{ ...operation, after }];
     });
   }
+}
+
+/** Such a step may hold the only copy of what an undo removed, so it outlasts later changes. */
+function bringsContentBack(step: Step): boolean {
+  return step.some(({ operation }) => {
+    if (operation.kind === 'insert') return operation.cell.source !== '';
+    if (operation.kind !== 'update') return false;
+    const { source, attachments, outputs = [] } = operation.fields;
+    return source !== undefined || attachments !== undefined || outputs.length > 0;
+  });
 }

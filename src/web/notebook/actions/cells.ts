@@ -3,9 +3,7 @@
 import type { CellType } from '../../../core/notebook/cell.ts';
 import { newId } from '../../../core/text.ts';
 import type { CellView, PersonChange } from '../../../protocol/notebook.ts';
-import { report } from '../../attempt.ts';
 import { toast } from '../../bridge.ts';
-import { call } from '../../connection.ts';
 import { cellsInOrder, FOLD_FIELDS, indexIn } from '../state/contents.ts';
 import type { Notebook } from '../state/notebook.ts';
 import { placePastSection } from '../state/sections.ts';
@@ -27,7 +25,8 @@ export type NewCell = Omit<Insert, 'kind' | 'cellId' | 'after'>;
 export function change(notebook: Notebook, changes: PersonChange[]): boolean {
   if (changes.length === 0) return false;
   const made = notebook.file.replica.change(changes);
-  if (!made) toast.emit('Sayso is not connected just now. You can go on typing.');
+  if (made) notebook.file.lastDone = 'change';
+  else toast.emit('Sayso is not connected just now. You can go on typing.');
   return made;
 }
 
@@ -130,17 +129,4 @@ export function foldAll(notebook: Notebook, part: 'source' | 'output', folded: b
   );
   const folds = cells.map(({ id }) => ({ kind: 'fold', cellId: id, part, folded }) as const);
   change(notebook, folds);
-}
-
-export function undoChange(notebook: Notebook, redo: boolean): void {
-  const select = ({ cellId }: { cellId: string | null }): void => {
-    const { order, active } = notebook.state;
-    if (active === null) refocus(notebook);
-    else selectCell(notebook, cellId !== null && order.includes(cellId) ? cellId : active);
-  };
-  notebook.undoing = call('notebook.undo', { path: notebook.path, redo })
-    .then(select, report)
-    .finally(() => {
-      notebook.undoing = null;
-    });
 }

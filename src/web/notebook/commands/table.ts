@@ -10,6 +10,7 @@ import { actOnKernel, run, runAround, runSelected } from '../actions/running.ts'
 import { addHeading, foldAllSections, foldOrGoUp, unfoldOrGoDown } from '../actions/sections.ts';
 import { mergeCells, splitCell } from '../actions/split-and-merge.ts';
 import { closeTabs, moveToOtherSide, openViewBeside, shiftTab, stepTab } from '../actions/tabs.ts';
+import { undoChange, undoLastDone } from '../actions/undo.ts';
 import { openFind } from '../find/store.ts';
 import { showDialog } from '../state/dialogs.ts';
 import type { Notebook } from '../state/notebook.ts';
@@ -81,8 +82,10 @@ const editing = {
   split: anywhere(command('Split cell at the cursor', splitCell, 'Mod-Shift--', 'Ctrl-Shift--')),
   merge: command('Merge with the cell below', (n) => mergeCells(n, 'below'), 'Shift-M', 'Mod-Shift-M'),
   'merge-above': command('Merge with the cell above', (n) => mergeCells(n, 'above'), 'Mod-Backspace'),
-  undo: command('Undo cell change', (n) => cells.undoChange(n, false), 'Z', 'Mod-Z'),
-  redo: command('Redo cell change', (n) => cells.undoChange(n, true), 'Shift-Z', 'Mod-Shift-Z'),
+  undo: command('Undo cell change', (n) => undoChange(n, false), 'Z'),
+  redo: command('Redo cell change', (n) => undoChange(n, true), 'Shift-Z'),
+  'undo-last': command('Undo', (n) => undoLastDone(n, false), 'Mod-Z'),
+  'redo-last': command('Redo', (n) => undoLastDone(n, true), 'Mod-Shift-Z', 'Mod-Y'),
   'to-code': command('Change to code', (n) => cells.setCellType(n, 'code'), 'Y'),
   'to-markdown': command('Change to markdown', (n) => cells.setCellType(n, 'markdown'), 'M'),
   'to-raw': command('Change to raw text', (n) => cells.setCellType(n, 'raw'), 'R'),

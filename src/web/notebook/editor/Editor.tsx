@@ -1,4 +1,5 @@
-import { EditorView } from '@codemirror/view';
+import { Transaction } from '@codemirror/state';
+import { type Command, EditorView } from '@codemirror/view';
 import { type ReactNode, useLayoutEffect, useMemo, useRef } from 'react';
 import type { CellType } from '../../../core/notebook/cell.ts';
 import { sharedEnds } from '../../../core/notebook/shared-ends.ts';
@@ -26,7 +27,6 @@ export function Editor({ cellId, type }: { cellId: string; type: CellType }): Re
     [assistance, notebook, type, language, preferences],
   );
   const host = useRef<HTMLDivElement>(null);
-  const editor = useRef<EditorView>(null);
 
   // biome-ignore lint/correctness/useExhaustiveDependencies: the next effect follows `wanted`
   useLayoutEffect(() => {
@@ -35,21 +35,35 @@ export function Editor({ cellId, type }: { cellId: string; type: CellType }): Re
     // Made in the page, each editor would have the whole of it laid out.
     const view = new EditorView({ state });
     host.current?.append(view.dom);
-    editor.current = view;
+    notebook.editors.set(cellId, view);
     const stops = [followStore(view, notebook, cellId), followMatches(view, notebook, cellId)];
     return () => {
       if (view.hasFocus && notebook.state.active === cellId) notebook.set({ focusWish: true });
       for (const stop of stops) stop();
+      notebook.editors.delete(cellId);
       view.destroy();
     };
   }, [notebook, cellId]);
 
   useLayoutEffect(() => {
-    const view = editor.current;
+    const view = notebook.editors.get(cellId);
     if (view && setup.get(view.state) !== wanted) view.dispatch({ effects: setup.reconfigure(wanted) });
-  }, [wanted]);
+  }, [notebook, cellId, wanted]);
 
   return <div ref={host} className="nb-editor" />;
+}
+
+/** Runs a command in a cell's editor, also one that has left the page. False where it did nothing. */
+export function withEditor(notebook: Notebook, cellId: string, command: Command): boolean {
+  const shown = notebook.editors.get(cellId);
+  if (shown) return command(shown);
+  const state = notebook.editorStates.get(cellId);
+  if (!state) return false;
+  const view = new EditorView({ state });
+  showText(view, notebook, cellId);
+  const done = command(view);
+  view.destroy();
+  return done;
 }
 
 /** Follows the store at once, not at the next render, so that a keystroke always builds on the latest text. */
@@ -60,7 +74,7 @@ function followStore(view: EditorView, notebook: Notebook, cellId: string): () =
     const source = cells.get(cellId)?.source;
     if (source !== undefined && source !== shown) {
       shown = source;
-      showText(view, source);
+      showText(view, notebook, cellId);
     }
     const takesFocus = focusWish && editing;
     if (active !== cellId || !(caretWish || takesFocus)) return;
@@ -75,13 +89,15 @@ function followStore(view: EditorView, notebook: Notebook, cellId: string): () =
 }
 
 /** Replaces only the part that differs, which leaves the cursor where it was. */
-function showText(view: EditorView, source: string): void {
+function showText(view: EditorView, notebook: Notebook, cellId: string): void {
+  // Undoing a merge here would drop the text that it brought in, and not bring its cell back.
+  const undoable = !notebook.merged.delete(cellId);
   const old = view.state.doc.toString();
-  const text = editorText(source);
+  const text = editorText(notebook.state.cells.get(cellId)?.source ?? old);
   if (old === text) return;
   const { head, tail } = sharedEnds(old, text);
   view.dispatch({
     changes: { from: head, to: old.length - tail, insert: text.slice(head, text.length - tail) },
-    annotations: fromStore.of(true),
+    annotations: [fromStore.of(true), Transaction.addToHistory.of(undoable)],
   });
 }

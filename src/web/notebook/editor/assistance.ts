@@ -12,6 +12,8 @@ import type { Notebook } from '../state/notebook.ts';
 import { fromStore } from './extensions.ts';
 import { kernelHelp } from './kernel-help.ts';
 
+export { redo, undo } from '@codemirror/commands';
+
 const common = [
   history(),
   // What someone else did to the text is a step of undo by itself.

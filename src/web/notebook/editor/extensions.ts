@@ -90,6 +90,7 @@ function follow(notebook: Notebook, cellId: string, update: ViewUpdate): void {
   }
   if (update.transactions.some((each) => each.docChanged && !each.annotation(fromStore))) {
     noteKeystroke();
+    notebook.file.lastDone = 'typing';
     notebook.file.replica.type(cellId, update.state.doc.toString());
   }
   if ((update.selectionSet || update.docChanged) && notebook.state.active === cellId) {

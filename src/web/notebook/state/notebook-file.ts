@@ -15,6 +15,8 @@ export interface FileState extends Contents {
 export class NotebookFile {
   path: string;
   watched = false;
+  /** What the person did here last, and so what ⌘Z takes back in command mode. */
+  lastDone: 'typing' | 'change' = 'typing';
   state: FileState = { ...NO_CONTENTS, failure: null, unsent: false };
   readonly changed = new Signal();
   readonly replica: Replica = new Replica({

@@ -1,4 +1,5 @@
 import type { EditorState } from '@codemirror/state';
+import type { EditorView } from '@codemirror/view';
 import { createContext, use } from 'react';
 import { createStore, type StoreApi, useStore } from 'zustand';
 import type { Focus } from '../../../core/session/presence.ts';
@@ -56,11 +57,15 @@ export class Notebook {
   /** Stops following the file. */
   readonly close: Unsubscribe;
   readonly editorStates = new Map<string, EditorState>();
+  /** The editors that are on the page. */
+  readonly editors = new Map<string, EditorView>();
+  /** The cells whose text changed as other cells went, as in a merge, and whose editors have yet to show it. */
+  readonly merged = new Set<string>();
   /** The cards whose banners have had their turn to be brought into view. */
   readonly shownCards = new Set<string>();
   /** Apart from the rest of the state, which each cell on the page looks at whenever it changes. */
   readonly scrolled = createStore<{ readonly place: Place | null }>(() => ({ place: null }));
-  /** An undo that is on its way. Only the server knows what it will do, so keys wait for it. */
+  /** An undo that is on its way. Keys wait for it, so that they act on what it leaves. */
   undoing: Promise<void> | null = null;
   /** The cell that a key has just run, and the one that the key went to. The view follows their growth. */
   justRan: { readonly cellId: string; readonly active: string | null } | null = null;
@@ -80,9 +85,10 @@ export class Notebook {
       caretWish: null,
       scrollWish: null,
     }));
-    this.close = file.changed.on(() =>
-      this.set({ ...file.state, ...selectionIn(file.state.order, this.state, this.place?.row) }),
-    );
+    this.close = file.changed.on(() => {
+      for (const cellId of mergedInto(file.state, this.state)) this.merged.add(cellId);
+      this.set({ ...file.state, ...selectionIn(file.state.order, this.state, this.place?.row) });
+    });
   }
 
   get path(): string {
@@ -108,6 +114,11 @@ export class Notebook {
   set(fields: Partial<NotebookState>): void {
     this.store.setState((old) => withFolds({ ...old, ...fields }, old), true);
   }
+}
+
+function mergedInto(now: FileState, old: FileState): string[] {
+  if (now.order.length >= old.order.length) return [];
+  return now.order.filter((id) => old.cells.get(id) && old.cells.get(id)?.source !== now.cells.get(id)?.source);
 }
 
 /** When the active cell goes, the one that takes its place is selected. */
