@@ -38,6 +38,11 @@ export type ExecutionResult =
   /** The kernel died, or was restarted, before the code ended. */
   | { readonly status: 'aborted'; readonly reason: string };
 
+/** Whether a message of this type to a kernel can run the user's code: as a cell, or as a widget's callback. */
+export function runsCode(messageType: unknown): boolean {
+  return messageType === 'execute_request' || messageType === 'comm_msg';
+}
+
 export interface Completions {
   readonly from: number;
   readonly to: number;

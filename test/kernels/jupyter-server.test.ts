@@ -122,6 +122,30 @@ test("carries a widget's bytes both ways, and keeps another client's output out 
   expect(read.text).toBe('[3, 0, 254]');
 });
 
+test("what another client's code or widget changes there, by name or in place, marks its readers stale", async () => {
+  const button = 'import ipywidgets\nb = ipywidgets.Button()\nb.on_click(lambda _: ys.append(2))\nprint(b.model_id)';
+  const cells = { a: 'x, xs, ys = 1, [1], [1]', button, x: 'print(x)', xs: 'print(xs)', ys: 'print(ys)' };
+  const args = ['--mode', 'auto', '--jupyter-url', server.url];
+  const files = { 'a.ipynb': notebookText(cells) };
+  const agent = await connectAgent(await startSayso({ files, kernel: '', args, env: { JUPYTER_TOKEN: server.token } }));
+  const { results } = await agent.call('run_cells', { notebookPath: 'a.ipynb', cellIds: Object.keys(cells) });
+  const stale = async () =>
+    (await agent.call('get_cells', { notebookPath: 'a.ipynb' })).cells.flatMap(({ id, state }) =>
+      state === 'stale' ? id : [],
+    );
+
+  const serverSettings = ServerConnection.makeSettings({ baseUrl: server.url, token: server.token });
+  const other = new KernelConnection({ model: (await running())[0], serverSettings });
+  onTestFinished(() => other.dispose());
+  other.requestExecute({ code: 'x = 99' });
+  await expect.poll(stale).toEqual(['x']);
+  other.requestExecute({ code: 'xs.append(2)' });
+  await expect.poll(stale).toEqual(['x', 'xs']);
+  const comm = other.createComm('jupyter.widget', results[1].outputSummary.trim());
+  comm.send({ method: 'custom', content: { event: 'click' } });
+  await expect.poll(stale).toEqual(['x', 'xs', 'ys']);
+});
+
 test('re-runs dependents there too, once an agent is allowed to', async () => {
   const files = { 'a.ipynb': notebookText({ a: 'xs = [1]', b: 'xs.append(2)', c: 'print(xs)' }) };
   const args = ['--mode', 'auto', '--jupyter-url', server.url];

@@ -107,6 +107,7 @@ const MODULES = {
   ...{ peek, look, arrays, containers, native, functions, readers, scan, regions, namespace, heap },
   ...{ settings, display, libraries, loggers, callbacks, variables, watch },
 };
+// A debugger steps over code whose file name starts with "<frozen ".
 const LOADER = `
 import json, sys, types
 compiled = getattr(sys.modules.get("_sayso"), "compiled", {})
@@ -115,7 +116,7 @@ package.__path__, package.compiled = [], compiled
 for name, source in json.loads(sources).items():
     module = sys.modules["_sayso." + name] = types.ModuleType("_sayso." + name)
     module.__package__ = "_sayso"
-    compiled[source] = compiled.get(source) or compile(source, "<sayso " + name + ">", "exec")
+    compiled[source] = compiled.get(source) or compile(source, "<frozen sayso." + name + ">", "exec")
     exec(compiled[source], vars(module))
 package.answer = module.answer
 `;

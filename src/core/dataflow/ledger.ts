@@ -138,6 +138,7 @@ export class Ledger {
     const briefing = attemptNow(this.#witnessed)?.briefing();
     if (!briefing) return;
     void this.install();
+    void this.catchUp();
     const request = { ...briefing, names: [], settings: [], drop: memory.takeUnwanted(), mayBind: [], replaces: [] };
     const [before, { result, showed }, report] = await Promise.all([
       this.#guarded(askHelper(this.#kernel, 'mark', request)),

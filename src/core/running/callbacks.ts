@@ -23,7 +23,12 @@ export function followCallbacks({ callingBack, calledBack }: CellKernel, host: H
       host.board.refresh();
     }, SETTLE_MS);
   };
-  const stops = [callingBack?.on(() => host.tracker().expectCallback?.()), calledBack?.on(lookSoon)];
+  const expect = (): void => {
+    // A callback in a subshell would go on changing values after the look.
+    clearTimeout(timer);
+    host.tracker().expectCallback?.();
+  };
+  const stops = [callingBack?.on(expect), calledBack?.on(lookSoon)];
   return () => {
     clearTimeout(timer);
     for (const stop of stops) stop?.();

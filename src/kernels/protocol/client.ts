@@ -1,7 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { SaysoError } from '../../core/errors.ts';
 import type { JsonObject } from '../../core/json.ts';
-import type { Completions, ExecutionResult } from '../../core/kernel.ts';
+import { type Completions, type ExecutionResult, runsCode } from '../../core/kernel.ts';
 import { Signal } from '../../core/signal.ts';
 import { LiveWidgets } from '../widgets/live-widgets.ts';
 import {
@@ -164,7 +164,7 @@ export class KernelClient {
     this.widgets.receive(message);
     // Other clients may share the kernel, and all of them hear what each one does.
     if (parent.session && parent.session !== SESSION) {
-      if (parent.msg_type === 'execute_request' && content.execution_state === 'idle') this.ranForOthers.emit();
+      if (runsCode(parent.msg_type) && content.execution_state === 'idle') this.ranForOthers.emit();
       return;
     }
     if (header.msg_type === 'comm_open' && content.target_name !== 'jupyter.widget') {

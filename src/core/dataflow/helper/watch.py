@@ -9,7 +9,7 @@ import signal
 import sys
 from contextlib import contextmanager
 from json import dumps, loads
-from threading import current_thread, main_thread
+from threading import RLock, current_thread, main_thread
 from time import monotonic
 from types import FunctionType, ModuleType
 from typing import Any, Iterable, Iterator
@@ -58,10 +58,17 @@ class Watcher:
         self.succeeded: bool | None = None
         events = getattr(running_shell(), "events", None)
         if events is not None:
-            # The hook of an earlier helper would keep that one alive, with all the values that it holds.
-            hooks = events.callbacks["post_run_cell"]
-            hooks[:] = [hook for hook in hooks if getattr(hook, "__module__", None) != __name__]
-            events.register("post_run_cell", self.note_outcome)
+            for event, own in (("pre_execute", self.note_start), ("post_run_cell", self.note_outcome)):
+                # The hook of an earlier helper would keep that one alive, with all the values that it holds.
+                hooks = events.callbacks[event]
+                hooks[:] = [hook for hook in hooks if getattr(hook, "__module__", None) != __name__]
+                events.register(event, own)
+
+    def note_start(self) -> None:
+        """Sayso hears of another client's code, or of a callback in a subshell, too late to look first."""
+        if not self.in_cell:
+            with undisturbed():
+                self.expect_callback({})
 
     def note_outcome(self, result: Any) -> None:
         self.succeeded = result is not None and result.success
@@ -247,6 +254,7 @@ class Watcher:
 
 
 watchers: list[Watcher] = []
+turns = RLock()
 
 
 @contextmanager
@@ -274,8 +282,14 @@ def uncollected() -> Iterator[None]:
             gc.enable()
 
 
+@contextmanager
+def undisturbed() -> Iterator[None]:
+    with uninterrupted(), turns, uncollected():
+        yield
+
+
 def answer(values: dict[str, Any], method: str, request: str) -> str:
-    with uninterrupted(), uncollected():
+    with undisturbed():
         if not watchers:
             watchers.append(Watcher(values))
         return dumps(getattr(watchers[0], method)(loads(request)))
