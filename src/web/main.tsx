@@ -1,8 +1,8 @@
 import '@fontsource-variable/inter';
 import '@fontsource-variable/jetbrains-mono';
 import '../ui/base.css';
-import '../ui/controls/index.ts';
 import { createRoot } from 'react-dom/client';
+import { pressOnce } from '../ui/controls/index.ts';
 import { loadAhead } from '../ui/lazy-module.ts';
 import { connect, onEvent } from './connection.ts';
 import { dropCaretWithFocus } from './editor-caret.ts';
@@ -15,6 +15,7 @@ const AT_REST_MS = 1000;
 
 applyTheme();
 installCommands();
+pressOnce(document.documentElement);
 dropCaretWithFocus();
 callForAttention();
 // A notebook starts this sooner, once its first cells are painted.

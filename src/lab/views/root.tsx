@@ -1,7 +1,7 @@
 import { type ReactNode, useEffect, useReducer } from 'react';
 import { createRoot, type Root } from 'react-dom/client';
 import type { Listenable } from '../../core/signal.ts';
-import { OverlayHome } from '../../ui/controls/index.ts';
+import { OverlayHome, pressOnce } from '../../ui/controls/index.ts';
 import { takeOnlyRealInput } from '../real-input.ts';
 
 let overlays: HTMLElement | undefined;
@@ -12,6 +12,7 @@ export function createSurface(kind: string): HTMLElement {
   element.className = `sayso sayso-${kind}`;
   element.dataset.lmSuppressShortcuts = '';
   takeOnlyRealInput(element);
+  pressOnce(element);
   return element;
 }
 

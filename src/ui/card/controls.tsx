@@ -4,16 +4,11 @@ import { noteClickedAnswer } from './guard.ts';
 import { isDeliberate } from './keys.ts';
 import { type CardProps, denial } from './props.ts';
 
-/** Takes neither the second half of a double click nor a held key. */
 export function AnswerButton({ onAnswer, ...rest }: ComponentProps<typeof Button> & { onAnswer(): void }): ReactNode {
   return (
     <Button
       {...rest}
-      onKeyDown={(event) => {
-        if (event.repeat && event.key === 'Enter') event.preventDefault();
-      }}
       onClick={({ detail: clicks }) => {
-        if (clicks === 2) return;
         if (clicks > 0) noteClickedAnswer();
         onAnswer();
       }}

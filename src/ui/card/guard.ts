@@ -7,7 +7,7 @@ const DOUBLE_CLICK_MS = 500;
 
 let lastClickedAnswer = Number.NEGATIVE_INFINITY;
 
-/** Keeps the buttons of the next card off for as long as a second click would make a double click. */
+/** Keeps the buttons of the next card off for the time of a double click, also one in which the pointer moves. */
 export function noteClickedAnswer(): void {
   lastClickedAnswer = performance.now();
 }

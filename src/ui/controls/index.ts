@@ -11,4 +11,5 @@ export { MenuCheck, MenuChoices, MenuItem, MenuLabel, MenuSeparator, Submenu } f
 export { Naming } from './Naming.tsx';
 export { OverlayHome } from './overlay-home.ts';
 export { type Point, triggerAt } from './point-trigger.tsx';
+export { pressOnce } from './single-presses.ts';
 export { Tooltip } from './Tooltip.tsx';

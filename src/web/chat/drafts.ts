@@ -36,4 +36,9 @@ export function returnToDraft(sessionId: string | undefined, { text, mention }: 
   editDraft(sessionId, { text: [text, since.text].filter(Boolean).join('\n'), mention: mention ?? since.mention });
 }
 
+/** What was typed while a session started is its next message. */
+export function handDraftTo(sessionId: string): void {
+  useDrafts.setState({ [sessionId]: draftOf(undefined), [NEW_SESSION]: EMPTY });
+}
+
 export const focusMessageBox = new Signal();

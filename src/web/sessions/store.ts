@@ -25,6 +25,19 @@ export function frontSession({ sessions, frontId } = useSessions.getState()): Se
   return sessions.find((session) => session.id === frontId);
 }
 
+/** A reply can name a session ahead of the list that has it. */
+export function untilListed(sessionId: string): Promise<void> {
+  return new Promise((resolve) => {
+    const check = (): void => {
+      if (!useSessions.getState().sessions.some(({ id }) => id === sessionId)) return;
+      stop();
+      resolve();
+    };
+    const stop = useSessions.subscribe(check);
+    check();
+  });
+}
+
 export function showSession(frontId: string | null): void {
   useSessions.setState({ frontId });
   if (frontId === null) sessionStorage.removeItem(FRONT_KEY);

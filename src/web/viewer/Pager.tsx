@@ -27,6 +27,7 @@ export function Pager({ noun, first, size, count, onGo }: PagerProps): ReactNode
   const step = (name: string, icon: LucideIcon, to: number, possible: boolean): ReactNode => (
     <IconButton
       small
+      data-repeats
       icon={icon}
       label={`${name} ${noun}s`}
       aria-disabled={!possible}

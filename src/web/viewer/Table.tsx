@@ -40,7 +40,7 @@ export function Table({ name, page, query, onQuery, waiting, children }: TablePr
         data-numeric={column.numeric}
         aria-sort={sorted ? (sorted.descending ? 'descending' : 'ascending') : undefined}
       >
-        <button type="button" onClick={() => onQuery({ ...query, firstRow: 0, sort: next })}>
+        <button type="button" data-repeats onClick={() => onQuery({ ...query, firstRow: 0, sort: next })}>
           {column.names.map((text, level) => (
             <span key={level} className="truncate">
               {text || <span className="visually-hidden">{number < index.length ? 'Row' : 'Values'}</span>}

@@ -91,8 +91,15 @@ export function FindBar(): ReactNode {
           aria-pressed={replacing}
           onClick={() => useFind.setState({ replacing: !replacing })}
         />
-        <IconButton small icon={ChevronUp} label="Previous match" keys="Shift-Enter" onClick={() => step(-1)} />
-        <IconButton small icon={ChevronDown} label="Next match" keys="Enter" onClick={() => step(1)} />
+        <IconButton
+          small
+          data-repeats
+          icon={ChevronUp}
+          label="Previous match"
+          keys="Shift-Enter"
+          onClick={() => step(-1)}
+        />
+        <IconButton small data-repeats icon={ChevronDown} label="Next match" keys="Enter" onClick={() => step(1)} />
         <IconButton small icon={X} label="Close find" keys="Escape" onClick={close} />
       </div>
       {replacing && (
@@ -107,7 +114,7 @@ export function FindBar(): ReactNode {
             onChange={({ target }) => setReplacement(target.value)}
             onKeyDown={onKeys(() => replaceCurrent(replacement))}
           />
-          <Button small disabled={current?.part !== 'source'} onClick={byButton(replaceCurrent)}>
+          <Button small data-repeats disabled={current?.part !== 'source'} onClick={byButton(replaceCurrent)}>
             Replace
           </Button>
           <Button small disabled={total === 0} onClick={byButton(replaceAll)}>

@@ -56,6 +56,7 @@ export function Progress(): ReactNode {
             variant="quiet"
             className="nb-progress"
             data-tone="error"
+            data-repeats
             icon={CircleAlert}
             onClick={() => selectCell(notebook, nextFailed())}
           >
