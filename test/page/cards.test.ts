@@ -103,11 +103,12 @@ test('a card shows the agent’s code that would run first, with hidden characte
   expect((await result).status).toBe('denied');
 });
 
-test('a card outlasts a reload, and a cancelled call withdraws its card', async () => {
+test('a card and its reason outlast a reload, and a cancelled call withdraws its card', async () => {
   const { page, agent, card } = await setStage();
   const result = agent.edit('a', 'a = 10');
-  await card.waitFor();
+  await card.getByRole('textbox', { name: 'Reason' }).fill('half a tho');
   await page.reload();
+  expect(await card.getByRole('textbox', { name: 'Reason' }).inputValue()).toBe('half a tho');
   await buttonOf(card, 'Edit').click();
   expect((await result).status).toBe('accepted');
   await historyOf(page)

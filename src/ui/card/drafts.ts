@@ -1,9 +1,16 @@
 import { create } from 'zustand';
+import { createJSONStorage, persist } from 'zustand/middleware';
 import type { Card } from '../../core/approval/card.ts';
 import { type CardProps, type Draft, EMPTY_DRAFT } from './props.ts';
 
-/** By card id. A card and its banners share one, and it outlasts them when they scroll out of view. */
-const useDrafts = create<Readonly<Record<string, Draft>>>(() => ({}));
+/** By card id. A card and its banners share one, and it outlasts their scrolling out of view and a reload. */
+const useDrafts = create(
+  persist<Readonly<Record<string, Draft>>>(() => ({}), {
+    name: 'sayso.reasons',
+    version: 1,
+    storage: createJSONStorage(() => sessionStorage),
+  }),
+);
 
 export function useDraft({ id }: Card): Pick<CardProps, 'draft' | 'onDraft'> {
   return {
