@@ -119,6 +119,7 @@ export const callParams = {
   'session.setMode': z.object({ sessionId, mode }),
   /** On is Manual with no standing rule for the notebook; off is Auto. */
   'session.setProposeMode': z.object({ sessionId, on: z.boolean() }),
+  'session.removeRule': z.object({ sessionId, ruleId: z.string() }),
   'session.rename': z.object({ sessionId, title: z.string().min(1) }),
   'session.markRead': z.object({ sessionId }),
   'session.close': z.object({ sessionId }),

@@ -48,6 +48,49 @@ test('the header reads Propose mode only while edits ask first', async () => {
   await buttonOf(page, 'Auto').waitFor();
 });
 
+test('a card says what Always grants, the bar and the header say what holds, and each rule can be removed', async () => {
+  const stage = await setStage({ a: 'a = 1', b: 'a = 2', c: 'c = a' }, { args: ['--mode', 'auto'] });
+  const { page, agent, card, box } = stage;
+  const says = (note, header) =>
+    expect.poll(() => page.locator('.mode-note, .propose-toggle').allTextContents()).toEqual([header, note]);
+  const pick = async (mode) => {
+    await box.fill(`/mode ${mode}`);
+    await box.press('Enter');
+  };
+  await agent.call('run_cells', { cellIds: ['a', 'b', 'c'] });
+  await showAgent(stage);
+  await pick('manual');
+  await says('Asks before each change', 'Propose mode');
+  const deleted = agent.call('delete_cell', { cellId: 'b', expectedSourceHash: (await agent.read('b')).sourceHash });
+  await card.getByText('Always: Stops asking before deleting cells and running code in this session.').waitFor();
+  await buttonOf(card, 'Always this session').click();
+  await deleted;
+  await says('Without asking: deleting cells and running code', 'Propose mode');
+
+  await buttonOf(page, '2 rules').click();
+  await buttonOf(page, 'Remove running code').click();
+  await expect.poll(() => page.getByRole('dialog').getByRole('listitem').count()).toBe(1);
+  await page.keyboard.press('Escape');
+  const run = agent.call('run_cells', { cellIds: ['a'] });
+  await buttonOf(card, 'Deny').click();
+  expect((await run).status).toBe('denied');
+
+  await pick('auto');
+  await says('Runs code without asking', 'Direct mode');
+  await pick('ask');
+  await says('Asks before running code. Also without asking: deleting cells', 'Ask-to-run mode');
+  await pick('plan');
+  await says('Reads only, then proposes a plan', 'Plan mode');
+  await page.locator('button.session-title').click();
+  await page.getByRole('menuitem', { name: 'Allowed in this session' }).click();
+  await page.getByRole('listitem').getByText('deleting cells (no effect in Plan)').waitFor();
+  await buttonOf(page, 'Remove deleting cells').click();
+  await page
+    .getByRole('dialog')
+    .getByText(/^Nothing yet/)
+    .waitFor();
+});
+
 test('the plan card keeps planning, or starts in either mode', async () => {
   const stage = await setStage(undefined, { args: ['--mode', 'plan'] });
   const { page, agent, card, box } = stage;

@@ -1,4 +1,5 @@
 import type { Mode, NotebookNeed } from '../approval/modes.ts';
+import { withoutRule } from '../approval/standing.ts';
 import type { Run } from '../running/types.ts';
 import { Signal } from '../signal.ts';
 import { counted } from '../text.ts';
@@ -60,11 +61,25 @@ export class Session {
   }
 
   get summary(): SessionSummary {
-    const { id, agentName, title, chat, mode, grants, notebookPath, unread, closed, updatedAt } = this.#state;
+    const { id, agentName, title, chat, mode, grants, rules, notebookPath, unread, closed, updatedAt } = this.#state;
     const activity = this.#cards > 0 ? 'waiting' : this.#inTurn || this.#calls > 0 ? 'working' : 'idle';
     const cards = { answered: this.#answered, upcoming: [...this.#upcoming.values()] };
     const work = { activity, running: this.#runs.size > 0 } as const;
-    return { id, agentName, title, chat, mode, grants, notebookPath, unread, closed, updatedAt, ...work, ...cards };
+    return {
+      id,
+      agentName,
+      title,
+      chat,
+      mode,
+      grants,
+      rules,
+      notebookPath,
+      unread,
+      closed,
+      updatedAt,
+      ...work,
+      ...cards,
+    };
   }
 
   /** The runs that it started and that aren't over, in any notebook. The oldest first. */
@@ -94,6 +109,11 @@ export class Session {
 
   grant(needs: readonly NotebookNeed[]): void {
     this.update({ grants: [...new Set([...this.#state.grants, ...needs])] });
+  }
+
+  /** Takes away one of its `standingRules`. */
+  removeRule(ruleId: string): void {
+    this.update(withoutRule(this.#state, ruleId));
   }
 
   /** Adds the entry, or replaces the one with its id. */

@@ -1,4 +1,5 @@
 import type { Mode, NotebookNeed } from '../approval/modes.ts';
+import type { Rule } from '../approval/rule.ts';
 import type { Mention } from './entries.ts';
 
 /** What only a chat has. */
@@ -19,8 +20,9 @@ export interface SessionSummary {
   /** Null for an outside agent. */
   readonly chat: ChatDetails | null;
   readonly mode: Mode;
-  /** What "Always this session" has granted on top of the mode. */
+  /** What "Always this session" has granted on top of the mode, in notebooks and on the machine. */
   readonly grants: readonly NotebookNeed[];
+  readonly rules: readonly Rule[];
   readonly notebookPath: string | null;
   readonly activity: 'idle' | 'working' | 'waiting';
   /** A run that it started goes on. That can outlast the call and the turn. */
@@ -35,7 +37,7 @@ export interface SessionSummary {
 }
 
 /** The button reads Propose mode for as long as this holds. */
-export function editsAskFirst({ mode, grants }: SessionSummary): boolean {
+export function editsAskFirst({ mode, grants }: Pick<SessionSummary, 'mode' | 'grants'>): boolean {
   return mode === 'manual' && !grants.includes('edit');
 }
 

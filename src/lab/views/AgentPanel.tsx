@@ -10,6 +10,7 @@ import { Visible } from '../../ui/code/index.ts';
 import { IconButton } from '../../ui/controls/index.ts';
 import { ChangedCells, HistoryList, StepLine } from '../../ui/history/index.ts';
 import { ModeMenu, ProposeToggle } from '../../ui/modes/index.ts';
+import { SessionRulesDialog } from '../../ui/modes/rule-lists.tsx';
 import type { Host } from '../host.ts';
 import type { LabNotebook } from '../notebook/notebook.ts';
 import { showBanner } from './banner-scroll.ts';
@@ -25,14 +26,14 @@ export function AgentPanel({ host }: HostProps): ReactNode {
   const { session, gate } = host;
   useSignals(session.changed, gate.cards.changed, host.warned);
   const { summary } = session;
-  const proposing = editsAskFirst(summary);
+  const [rulesShown, setRulesShown] = useState(false);
   const [card, ...later] = gate.cards.all;
   const front = useFrontNotebook(host);
   return (
     <>
       <header>
         <h2>Agent</h2>
-        <ProposeToggle proposing={proposing} onToggle={() => session.setProposeMode(!proposing)} />
+        <ProposeToggle session={summary} onToggle={() => session.setProposeMode(!editsAskFirst(summary))} />
       </header>
       {host.warnings.map((text) => (
         <p key={text} className="sayso-text" role="alert">
@@ -46,10 +47,23 @@ export function AgentPanel({ host }: HostProps): ReactNode {
         </p>
         {card && <FrontCard key={card.id} host={host} card={card} later={later} frontPath={front?.path} />}
         <div className="mode-bar">
-          <ModeMenu mode={summary.mode} grants={summary.grants} onPick={(mode) => session.setMode(mode)} />
+          <ModeMenu
+            mode={summary.mode}
+            grants={summary.grants}
+            rules={summary.rules}
+            onPick={(mode) => session.setMode(mode)}
+            onShowRules={() => setRulesShown(true)}
+          />
         </div>
         {front && <RerunSwitch notebook={front} />}
       </footer>
+      {rulesShown && (
+        <SessionRulesDialog
+          session={summary}
+          onRemove={(ruleId) => session.removeRule(ruleId)}
+          onClose={() => setRulesShown(false)}
+        />
+      )}
       <RunQuestion host={host} />
     </>
   );

@@ -30,6 +30,7 @@ export function sessionCalls(
     'session.entries': ({ sessionId }) => sessions.get(sessionId).entries,
     'session.setMode': ({ sessionId, mode }) => sessions.get(sessionId).setMode(mode),
     'session.setProposeMode': ({ sessionId, on }) => sessions.get(sessionId).setProposeMode(on),
+    'session.removeRule': ({ sessionId, ruleId }) => sessions.get(sessionId).removeRule(ruleId),
     'session.rename': ({ sessionId, title }) => sessions.get(sessionId).update({ title }),
     'session.markRead': ({ sessionId }) => sessions.get(sessionId).update({ unread: false }),
     'session.close': ({ sessionId }) => sessions.close(sessions.get(sessionId)),

@@ -61,13 +61,12 @@ export function ApprovalCard({ answered, next, place, ...props }: ApprovalCardPr
       {subject.kind === 'cells' && subject.applied && subject.changes.length > 0 && (
         <p className="card-note">The change is made, and stays if you deny. Only the run waits.</p>
       )}
-      {/* Such a rule reaches further than the request: to the start of a command, or to a whole site. */}
-      {card.always && (subject.kind === 'command' || subject.kind === 'web') && (
+      <Consequences {...props} />
+      {card.always && (
         <p className="card-note card-covers">
           Always: <Visible text={card.always.covers} />
         </p>
       )}
-      <Consequences {...props} />
       <ReasonField {...props} />
       <div className="card-answers">
         {subject.kind === 'plan' ? <PlanAnswers {...props} /> : <Answers {...props} />}
@@ -90,7 +89,7 @@ function Answers({ card, draft, ready, onAnswer }: CardProps): ReactNode {
       </AnswerButton>
       {card.always && (
         <span className="card-always">
-          <Tooltip text={<Visible text={card.always.covers} />} keys="Mod-Enter">
+          <Tooltip text="Yes, and to requests like it" keys="Mod-Enter">
             <AnswerButton disabled={!ready} onAnswer={() => onAnswer(allowance(draft, 'session'))}>
               Always this session
             </AnswerButton>

@@ -1,21 +1,27 @@
 import { ChevronDown, Hand, ListChecks, type LucideIcon, PencilLine, Zap } from 'lucide-react';
 import type { ComponentProps, ReactNode } from 'react';
-import { describeGrants } from '../../core/approval/decide.ts';
 import { MODE_LABELS, MODES, type Mode } from '../../core/approval/modes.ts';
+import { type StandingRule, standingRules } from '../../core/approval/standing.ts';
 import type { SessionSummary } from '../../core/session/summary.ts';
+import { counted } from '../../core/text.ts';
+import { listOf } from '../card/wording.ts';
+import { spellInvisible } from '../code/invisible.ts';
 import { Button, Menu, MenuChoices } from '../controls/index.ts';
 
 export const MODE_CHOICES = MODES.map((id) => ({ id, ...MODE_LABELS[id] }));
 export const MODE_ICONS: Record<Mode, LucideIcon> = { manual: Hand, ask: PencilLine, auto: Zap, plan: ListChecks };
 
 interface ModeMenuProps
-  extends Pick<SessionSummary, 'mode' | 'grants'>,
+  extends Pick<SessionSummary, 'mode' | 'grants' | 'rules'>,
     Pick<ComponentProps<typeof Menu>, 'open' | 'onOpenChange' | 'onCloseAutoFocus'> {
   onPick(mode: Mode): void;
+  /** Absent where there is no session yet. */
+  onShowRules?(): void;
 }
 
 /** The four modes, and a line on what goes without asking. It belongs in a `.mode-bar`. */
-export function ModeMenu({ mode, grants, onPick, ...menu }: ModeMenuProps): ReactNode {
+export function ModeMenu({ mode, grants, rules, onPick, onShowRules, ...menu }: ModeMenuProps): ReactNode {
+  const standing = standingRules({ mode, grants, rules });
   const trigger = (
     <Button small variant="quiet" icon={MODE_ICONS[mode]} className="mode-button">
       {MODE_LABELS[mode].name}
@@ -28,8 +34,20 @@ export function ModeMenu({ mode, grants, onPick, ...menu }: ModeMenuProps): Reac
         <MenuChoices value={mode} choices={MODE_CHOICES} onPick={onPick} />
       </Menu>
       <span className="mode-note" aria-live="polite">
-        {grants.length > 0 ? `Without asking: ${describeGrants(grants)}` : MODE_LABELS[mode].description}
+        {describeMode(mode, standing)}
       </span>
+      {onShowRules && standing.length > 0 && (
+        <Button small variant="quiet" onClick={onShowRules}>
+          {counted(standing.length, 'rule')}
+        </Button>
+      )}
     </>
   );
+}
+
+function describeMode(mode: Mode, standing: readonly StandingRule[]): string {
+  const { description } = MODE_LABELS[mode];
+  const unasked = spellInvisible(listOf(standing.flatMap(({ inForce, text }) => (inForce ? text : []))));
+  if (!unasked) return description;
+  return mode === 'manual' ? `Without asking: ${unasked}` : `${description}. Also without asking: ${unasked}`;
 }

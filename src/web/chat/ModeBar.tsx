@@ -7,6 +7,7 @@ import { ModeMenu } from '../../ui/modes/index.ts';
 import { attempt } from '../attempt.ts';
 import { pickMode } from '../sessions/modes.ts';
 import { useSettings } from '../settings/store.ts';
+import { openOverlay } from '../shell/overlay.ts';
 import { useStartChoices, useStartPicks } from '../start/choices.ts';
 import { focusMessageBox } from './drafts.ts';
 
@@ -30,7 +31,9 @@ export function ModeBar({ session }: { readonly session: SessionSummary | undefi
       <ModeMenu
         mode={mode}
         grants={grants}
+        rules={session?.rules ?? []}
         onPick={pickMode}
+        onShowRules={session && (() => openOverlay({ kind: 'session-rules', sessionId: session.id }))}
         open={open}
         onOpenChange={setOpen}
         onCloseAutoFocus={(event) => {

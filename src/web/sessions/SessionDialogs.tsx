@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { Confirm, Naming } from '../../ui/controls/index.ts';
+import { SessionRulesDialog } from '../../ui/modes/rule-lists.tsx';
 import { attempt } from '../attempt.ts';
 import { focusMessageBox } from '../chat/drafts.ts';
 import { call } from '../connection.ts';
@@ -10,8 +11,13 @@ interface SessionDialogProps {
   readonly sessionId: string;
 }
 
-function useTitle(sessionId: string): string {
-  return useSessions(({ sessions }) => sessions.find((session) => session.id === sessionId)?.title ?? '');
+const useSession = (sessionId: string) => useSessions(({ sessions }) => sessions.find(({ id }) => id === sessionId));
+const useTitle = (sessionId: string): string => useSession(sessionId)?.title ?? '';
+
+export function SessionRules({ sessionId }: SessionDialogProps): ReactNode {
+  const session = useSession(sessionId);
+  const remove = (ruleId: string) => attempt('session.removeRule', { sessionId, ruleId });
+  return session && <SessionRulesDialog session={session} onRemove={remove} onClose={closeOverlay} />;
 }
 
 export function RenameDialog({ sessionId }: SessionDialogProps): ReactNode {

@@ -1,6 +1,6 @@
-import { ChevronDown, FolderCheck } from 'lucide-react';
+import { ChevronDown, FolderCheck, ListChecks } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { editsAskFirst, type SessionSummary } from '../../core/session/summary.ts';
+import type { SessionSummary } from '../../core/session/summary.ts';
 import { Visible } from '../../ui/code/index.ts';
 import { Button, Menu, MenuItem, MenuSeparator } from '../../ui/controls/index.ts';
 import { ProposeToggle } from '../../ui/modes/index.ts';
@@ -16,9 +16,7 @@ export function SessionHeader({ session }: { readonly session: SessionSummary | 
     <header className="session-header">
       {!listShown && <ListToggle label="Show the list of sessions" />}
       {session ? <TitleMenu session={session} /> : <h1 className="session-title">Start a session</h1>}
-      {session && !session.chat && !session.closed && (
-        <ProposeToggle proposing={editsAskFirst(session)} onToggle={toggleProposeMode} />
-      )}
+      {session && !session.chat && !session.closed && <ProposeToggle session={session} onToggle={toggleProposeMode} />}
     </header>
   );
 }
@@ -34,6 +32,9 @@ function TitleMenu({ session }: { readonly session: SessionSummary }): ReactNode
   );
   return (
     <Menu trigger={trigger}>
+      <MenuItem icon={ListChecks} onSelect={() => openOverlay({ kind: 'session-rules', sessionId: session.id })}>
+        Allowed in this session
+      </MenuItem>
       <MenuItem icon={FolderCheck} onSelect={() => openOverlay({ kind: 'rules' })}>
         Allowed in this folder
       </MenuItem>

@@ -47,6 +47,7 @@ export const SESSION_COMMANDS: readonly Command[] = [
     run: () => void pickMode(mode),
   })),
   onFront('stop', 'Stop the agent', (sessionId) => attempt('chat.stop', { sessionId }), canBeStopped),
+  onFront('session-rules', 'Allowed in this session', (sessionId) => openOverlay({ kind: 'session-rules', sessionId })),
   onFront('rename-session', 'Rename session', (sessionId) => openOverlay({ kind: 'rename', sessionId })),
   onFront(
     'close-session',

@@ -38,7 +38,7 @@ export function AcpAgents({ agents, presets }: AcpAgentsProps): ReactNode {
       control={add}
     >
       {agents.length > 0 && (
-        <ul className="settings-list">
+        <ul className="dialog-list">
           {agents.map((agent) => (
             <li key={agent.id}>
               <span>

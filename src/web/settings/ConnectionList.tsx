@@ -40,7 +40,7 @@ export function ConnectionList({ onRevoked }: { onRevoked(connectionId: string):
       {connections.length === 0 ? (
         <p className="faint">No outside agent can reach this folder’s notebooks through Sayso yet.</p>
       ) : (
-        <ul className="settings-list">
+        <ul className="dialog-list">
           {connections.map((one) => (
             <Row key={one.id} {...one} onRename={(name) => rename(one.id, name)} onRevoke={() => revoke(one.id)} />
           ))}

@@ -1,7 +1,7 @@
 import '../settings/settings.css';
 import type { ReactNode } from 'react';
 import { Dialog } from '../../ui/controls/index.ts';
-import { DeleteDialog, RenameDialog } from '../sessions/SessionDialogs.tsx';
+import { DeleteDialog, RenameDialog, SessionRules } from '../sessions/SessionDialogs.tsx';
 import { SessionList } from '../sessions/SessionList.tsx';
 import { ConnectDialog } from '../settings/ConnectDialog.tsx';
 import { RulesDialog } from '../settings/RulesDialog.tsx';
@@ -22,6 +22,8 @@ export function Overlays({ overlay }: { readonly overlay: Overlay }): ReactNode 
       return <ConnectDialog />;
     case 'rules':
       return <RulesDialog />;
+    case 'session-rules':
+      return <SessionRules sessionId={overlay.sessionId} />;
     case 'rename':
       return <RenameDialog sessionId={overlay.sessionId} />;
     case 'delete':

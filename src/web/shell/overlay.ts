@@ -2,7 +2,7 @@ import { create } from 'zustand';
 
 export type Overlay =
   | { readonly kind: 'palette' | 'keys' | 'settings' | 'connect' | 'rules' | 'sessions' }
-  | { readonly kind: 'rename' | 'delete'; readonly sessionId: string };
+  | { readonly kind: 'rename' | 'delete' | 'session-rules'; readonly sessionId: string };
 
 /** What lies over the page: one thing at a time. */
 export const useOverlay = create<Overlay | null>(() => null);
