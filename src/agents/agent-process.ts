@@ -1,6 +1,8 @@
 import type { ChildProcessWithoutNullStreams, SpawnOptionsWithoutStdio } from 'node:child_process';
 import { stripVTControlCharacters } from 'node:util';
 import { signalGroup, spawnGroup } from '../system/process-group.ts';
+import { withSafeLookup } from '../system/programs.ts';
+import { withLoopbackDirect } from '../system/proxy.ts';
 
 const GRACE_MS = 2000;
 const LOG_LENGTH = 4000;
@@ -12,7 +14,8 @@ export class AgentProcess {
   readonly ended: Promise<string>;
 
   constructor(command: string, args: readonly string[], options: SpawnOptionsWithoutStdio) {
-    const child = spawnGroup(command, args, options) as ChildProcessWithoutNullStreams;
+    const env = withLoopbackDirect(withSafeLookup(options.env ?? process.env));
+    const child = spawnGroup(command, args, { ...options, env }) as ChildProcessWithoutNullStreams;
     this.child = child;
     let log = '';
     child.stderr.setEncoding('utf8').on('data', (chunk: string) => {
