@@ -14,6 +14,7 @@ import type { GuardedShell } from './guarded-shell.ts';
 
 /** Those of a notebook, of its usual backups, and of Sayso's unfinished saves. */
 const NOTEBOOK_ENDING = /^(ipynb.*|bak|orig|tmp|link)$/i;
+const NOT_SHOWN = 'The request did not say what it would do, so it could not be shown, and was denied.';
 
 /** Puts what an agent wants to do with a tool of its own to the gate. Resolves on a yes, and rejects otherwise. */
 export async function askPermission(tool: ToolCallUpdate, call: MachineCall, shell: GuardedShell): Promise<void> {
@@ -32,15 +33,23 @@ export async function askPermission(tool: ToolCallUpdate, call: MachineCall, she
   const change = tool.kind === 'edit' && places.size === 1 && changeOf(tool, diffs);
   if (change && paths[0]) return void (await askToChange(paths[0], change, call));
 
+  if (!canBeShown(tool)) throw new SaysoError('INVALID_ARGUMENT', NOT_SHOWN);
   const stamps = (): string => paths.map((path) => stampOf(locate(call.folders, path).real)).join();
   const shown = stamps();
   await call.ask(
     otherRequest(
       `Allow ${tool.title ?? 'this tool'}`,
-      JSON.stringify({ input: tool.rawInput, content: tool.content }, null, 2),
+      JSON.stringify({ input: tool.rawInput, content: tool.content, locations: tool.locations }, null, 2),
     ),
   );
   if (stamps() !== shown) throw changedMeanwhile(paths.join(' or '));
+}
+
+/** A yes covers only what the card showed. Of a delete or a move, the paths say all. */
+function canBeShown({ kind, rawInput, content, locations }: ToolCallUpdate): boolean {
+  const hasInputs = isJsonObject(rawInput) && Object.values(rawInput).some((value) => value !== null);
+  const shows = content?.some(({ type }) => type === 'diff' || (type === 'content' && kind !== 'edit'));
+  return Boolean(hasInputs || shows || ((kind === 'delete' || kind === 'move') && locations?.length));
 }
 
 function input({ rawInput }: ToolCallUpdate, name: string): Json | undefined {

@@ -42,10 +42,21 @@ test.each(['sayso_jupyter_run_cells', 'mcp__sayso__jupyter_run_cells', 'mcp.says
 
 test('another server’s tool, and a command that is named like a notebook tool, both ask', async () => {
   const { asked, request } = setUp();
-  await request({ title: 'other_jupyter_run_cells', kind: 'other' });
+  await request({ title: 'other_jupyter_run_cells', kind: 'other', rawInput: { cell: 1 } });
   await request({ title: 'sayso_jupyter_x', kind: 'execute', rawInput: { command: 'sayso_jupyter_x' } });
-  await request({ title: 'sayso/jupyter_x', kind: 'execute' });
+  await request({ title: 'sayso/jupyter_x', kind: 'execute', rawInput: { line: 1 } });
   expect(asked.map(({ kind }) => kind)).toEqual(['other', 'command', 'other']);
+});
+
+test.for([
+  { kind: 'edit', title: 'Edit files', rawInput: {} },
+  { kind: 'edit', locations: [{ path: 'a.py' }], rawInput: { grantRoot: null } },
+  { kind: 'execute', content: [{ type: 'terminal', terminalId: '1' }] },
+  {},
+])('a request that can’t be shown is denied, and the agent is told why (%#)', async (toolCall) => {
+  const { asked, calls, request } = setUp();
+  expect(await request(toolCall)).toBe('reject_once');
+  expect([asked, calls.takeRefusals()]).toEqual([[], [expect.stringContaining('could not be shown')]]);
 });
 
 test('Codex’s call of a notebook tool brings no second card, and one to another server does', async () => {

@@ -32,6 +32,8 @@ export const codex: Preset = {
       // Otherwise it trusts the folder, and starts the servers and hooks that the folder names.
       projects: Object.fromEntries(projectDirectories(root).map((path) => [path, { trust_level: 'untrusted' }])),
       features: Object.fromEntries(FEATURES_OFF.map((name) => [name, false])),
+      // Its subagents no longer follow the feature above, and what they ask comes without its inputs.
+      agents: { enabled: false },
       web_search: 'disabled',
     };
     return { env: { CODEX_CONFIG: JSON.stringify(config), INITIAL_AGENT_MODE: 'read-only' } };
