@@ -1,7 +1,7 @@
 import { defineConfig } from 'vitest/config';
 
-/** Folders of test/ with a command of their own: `npm run test:lab` and `npm run test:waits`. */
-const APART = ['lab', 'waits'];
+/** Folders of test/ with a command of their own: `npm run test:agents`, `test:lab` and `test:waits`. */
+const APART = ['agents', 'lab', 'waits'];
 
 export default defineConfig(({ mode }) => ({
   test: {

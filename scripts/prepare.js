@@ -1,7 +1,17 @@
 import { createHash } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { findChromium, findOnPath, findPython, pythonEnvironment, pythonIn, root, run } from './tools.js';
+import {
+  findChromium,
+  findNewNode,
+  findOnPath,
+  findPython,
+  nodeEnvironment,
+  pythonEnvironment,
+  pythonIn,
+  root,
+  run,
+} from './tools.js';
 
 /**
  * Does `work` unless `folder` was last made from the same inputs.
@@ -83,6 +93,22 @@ export async function prepareChromium() {
   } else {
     run('npx', 'playwright-core', 'install', 'chromium');
   }
+}
+
+/** Codex and Gemini CLI, and a Node that is new enough for Codex's adapter. */
+export function prepareAgents() {
+  installPackages('Installing Codex and Gemini CLI', 'test/agents');
+  if (findNewNode()) return;
+  const conda = findOnPath('micromamba', 'mamba', 'conda');
+  if (!conda) {
+    console.error(
+      "Codex's adapter needs Node 22.15 or later. Run this with such a Node, name one in NEW_NODE, or install micromamba.",
+    );
+    process.exit(1);
+  }
+  console.error('Installing Node 22…');
+  const source = ['--override-channels', '--channel', 'conda-forge'];
+  run(conda, 'create', '--quiet', '--yes', '--prefix', nodeEnvironment, ...source, 'nodejs>=22.15,<23');
 }
 
 /** The programs that the benchmark compares Sayso with. */

@@ -9,6 +9,7 @@ export const root = fileURLToPath(new URL('..', import.meta.url));
 export const windows = process.platform === 'win32';
 export const pythonEnvironment = join(root, '.cache', 'python');
 export const python = pythonIn(pythonEnvironment);
+export const nodeEnvironment = join(root, '.cache', 'node');
 export const labEnvironment = join(root, '.cache', 'lab', 'python');
 export const labPython = pythonIn(labEnvironment);
 export const labPeer = join(root, '.cache', 'lab', 'peer');
@@ -57,6 +58,16 @@ export function findPython() {
   if (found) return found;
   console.error('The tests need Python 3.11 or later, and there is none on the path.');
   process.exit(1);
+}
+
+/**
+ * A Node that has what Codex's adapter imports, which came with 22.15.
+ * @returns {string | undefined}
+ */
+export function findNewNode() {
+  const isNewEnough = ['-e', 'process.exit(zlib.createZstdDecompress ? 0 : 1)'];
+  const candidates = [process.env.NEW_NODE, process.execPath, join(nodeEnvironment, windows ? 'node.exe' : 'bin/node')];
+  return candidates.find((path) => path && spawnSync(path, isNewEnough).status === 0);
 }
 
 /** @returns {Promise<string | undefined>} */

@@ -20,7 +20,12 @@ program
   .command('mcp')
   .description('speak MCP over stdio to the Sayso that serves the folder, and start one if none does')
   .argument('[folder]', 'the folder', '.')
-  .action((folder) => pipeMcp(folder, program.opts()));
+  .option('--url <url>', 'pass calls on to this MCP endpoint instead, with the header in SAYSO_AUTHORIZATION')
+  .action(async (folder, { url }) => {
+    if (!url) return pipeMcp(folder, program.opts());
+    const { relayMcp } = await import('./relay.ts');
+    await relayMcp(url, process.env.SAYSO_AUTHORIZATION ?? '');
+  });
 
 program
   .command('connect')

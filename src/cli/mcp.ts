@@ -3,9 +3,10 @@ import { once } from 'node:events';
 import { request } from 'node:http';
 import type { Socket } from 'node:net';
 import { text } from 'node:stream/consumers';
+import { messageOf } from '../core/errors.ts';
 import { packagePath } from '../system/package-root.ts';
 import { locate, type Options } from './options.ts';
-import { controlOf } from './running.ts';
+import { controlOf, nullIfGone } from './running.ts';
 
 /** Joins this process's standard streams to the Sayso that serves the folder. */
 export async function pipeMcp(folder: string, options: Options): Promise<void> {
@@ -24,11 +25,12 @@ export async function pipeMcp(folder: string, options: Options): Promise<void> {
 function dial(root: string): Promise<Socket | null> {
   const control = controlOf(root);
   if (!control) return Promise.resolve(null);
+  const headers = { ...control.headers, Connection: 'Upgrade', Upgrade: 'mcp' };
   return new Promise((resolve) => {
-    request(`${control.url}/mcp`, { headers: { ...control.headers, Connection: 'Upgrade', Upgrade: 'mcp' } })
+    request(`${control.url}/mcp`, { headers, agent: false })
       .on('upgrade', (_, socket) => resolve(socket))
       .on('response', () => resolve(null))
-      .on('error', () => resolve(null))
+      .on('error', (error) => resolve(nullIfGone(error)))
       .end();
   });
 }
@@ -50,7 +52,7 @@ async function startInBackground(path: string, { port, open, mode, python, jupyt
     stdio: ['ignore', 'pipe', 'pipe'],
     windowsHide: true,
   });
-  const complaint = text(server.stderr).catch(() => '');
+  const complaint = text(server.stderr).catch(messageOf);
   const [outcome] = await Promise.race([once(server.stdout, 'data'), once(server, 'exit')]);
   if (outcome !== 0 && !Buffer.isBuffer(outcome)) throw new Error((await complaint).replace(/^sayso: /, '').trim());
   server.stdout.destroy();

@@ -1,5 +1,9 @@
+import { type IncomingMessage, type RequestOptions, request } from 'node:http';
+import { json, text } from 'node:stream/consumers';
+import { messageOf } from '../core/errors.ts';
 import type { Addresses, Visit } from '../server/http/control.ts';
 import { HOST, instanceFile } from '../server/instance.ts';
+import { errorCode } from '../system/errors.ts';
 
 export interface Control {
   readonly url: string;
@@ -17,16 +21,36 @@ export function controlOf(root: string): Control | null {
 export async function visitRunning(root: string, visit: Visit): Promise<Addresses | null> {
   const control = controlOf(root);
   if (!control) return null;
-  const request = { method: 'POST', headers: control.headers, body: JSON.stringify(visit) };
-  const response = await fetch(`${control.url}/visit`, request).catch(() => null);
-  if (response?.status === 400) throw new Error(await response.text());
-  return response?.ok ? ((await response.json()) as Addresses) : null;
+  const asked = postDirect(`${control.url}/visit`, { headers: control.headers }, JSON.stringify(visit));
+  const response = await asked.catch(nullIfGone);
+  if (response?.statusCode === 400) throw new Error(await text(response));
+  if (response?.statusCode === 200) return (await json(response)) as Addresses;
+  response?.resume();
+  return null;
+}
+
+/** With an agent of its own, because Node can be told to send all else to a proxy. */
+export function postDirect(url: string, options: RequestOptions, body: string): Promise<IncomingMessage> {
+  return new Promise((resolve, reject) => {
+    request(url, { ...options, method: 'POST', agent: false }, resolve)
+      .on('error', reject)
+      .end(body);
+  });
+}
+
+/** After a kill, another program may have Sayso's process id, and its port too. */
+export function nullIfGone(error: unknown): null {
+  if (errorCode(error) !== 'ECONNREFUSED')
+    console.error(`sayso: The Sayso that last served this folder did not answer. ${messageOf(error)}`);
+  return null;
 }
 
 function isAlive(pid: number): boolean {
   try {
     return process.kill(pid, 0);
-  } catch {
-    return false;
+  } catch (error) {
+    // Another user's process is not this user's Sayso.
+    if (errorCode(error) === 'ESRCH' || errorCode(error) === 'EPERM') return false;
+    throw error;
   }
 }

@@ -10,7 +10,7 @@ import { PageCredentials } from './auth/page-credentials.ts';
 import { newSecret } from './auth/secret.ts';
 import { outlastFaults } from './faults.ts';
 import { type Addresses, controlRoutes, holdsToken, type Visit } from './http/control.ts';
-import { followUse, listen, refuseUpgrade, route, type Upgrade } from './http/listen.ts';
+import { followAnswers, followUse, listen, refuseUpgrade, route, type Upgrade } from './http/listen.ts';
 import { pageRoutes } from './http/page-routes.ts';
 import { HOST, instanceFile, mcpUrlOn } from './instance.ts';
 import { openServerStore } from './jupyter-servers.ts';
@@ -21,6 +21,8 @@ import { createServices } from './services.ts';
 
 /** Time for a Sayso that has just taken the port to say so. */
 const RIVAL_MS = 250;
+/** Time for agents' calls to be told that Sayso is stopping. */
+const LAST_ANSWERS_MS = 2000;
 
 export interface ServerOptions extends KernelOptions {
   /** With none or 0, the folder's last port if that is free, else any. */
@@ -99,6 +101,7 @@ export async function startServer(
   );
 
   const wasUsed = followUse(server);
+  const agentsAnswered = followAnswers(server, '/mcp');
   outlastFaults((notice) => workspace.notices.emit(notice));
   return {
     greet: (visit) => greet(visit, credentials.lastingKey()),
@@ -106,6 +109,9 @@ export async function startServer(
     isInUse: () => wasUsed() || workspace.allOpen.some(({ runner }) => runner.runs.length > 0),
     async close() {
       server.close();
+      connections.shutDown();
+      // Answers over a socket are written by the next turn of the event loop.
+      await Promise.race([Promise.all([agentsAnswered(), sleep(0)]), sleep(LAST_ANSWERS_MS)]);
       server.closeAllConnections();
       for (const socket of sockets.clients) socket.terminate();
       await services.close();

@@ -11,9 +11,20 @@ import { cleanEnvironment, SAYSO, startSayso } from '../support/sayso.ts';
 
 export const NEWEST = { versionNegotiation: { mode: 'auto' } };
 
-export async function overStdio({ folder, home }, name, options = {}, args = []) {
-  const client = new Client({ name, version: '1.0.0' }, options);
+export function overStdio({ folder, home }, name, options = {}, args = []) {
   const command = { command: process.execPath, args: [SAYSO, 'mcp', folder, ...args], env: cleanEnvironment(home) };
+  return overCommand(command, name, options);
+}
+
+/** By the set-up that is printed behind a proxy. Nothing listens at this one. */
+export function overRelay(sayso, name, options = {}) {
+  const env = { HTTP_PROXY: 'http://127.0.0.1:1' };
+  const server = JSON.parse(setUp({ ...sayso, env }, 'cursor', '--name', name).printed).mcpServers.sayso;
+  return overCommand({ ...server, env: cleanEnvironment(sayso.home, { ...env, ...server.env }) }, name, options);
+}
+
+async function overCommand(command, name, options) {
+  const client = new Client({ name, version: '1.0.0' }, options);
   await client.connect(new StdioClientTransport(command));
   onTestFinished(() => client.close());
   return agentOver(client);
@@ -36,8 +47,8 @@ export async function withOlderSdk({ mcp, agentToken }, name) {
 }
 
 /** What `sayso connect` prints, and the address and the token in it. */
-export function setUp({ folder, home }, ...args) {
-  const options = { cwd: folder, env: cleanEnvironment(home), encoding: 'utf8', stdio: 'pipe' };
+export function setUp({ folder, home, env }, ...args) {
+  const options = { cwd: folder, env: cleanEnvironment(home, env), encoding: 'utf8', stdio: 'pipe' };
   const printed = execFileSync(process.execPath, [SAYSO, 'connect', ...args], options);
   return { printed, mcp: /http:[^" ]+/.exec(printed)[0], agentToken: /Bearer ([\w-]+)/.exec(printed)[1] };
 }

@@ -7,8 +7,9 @@ import { expect, onTestFinished, test } from 'vitest';
 import { connectAgent } from '../support/agent.ts';
 import { notebookText, tempFolder } from '../support/folder.ts';
 import { cleanEnvironment, PYTHON, SAYSO, startSayso } from '../support/sayso.ts';
+import { connectSocketPage } from '../support/socket-page.ts';
 import { expectMalformedInputsRefused } from './malformed.ts';
-import { NEWEST, openBook, overStdio, setUp, withOlderSdk } from './support.ts';
+import { NEWEST, openBook, overRelay, overStdio, setUp, withOlderSdk } from './support.ts';
 
 const files = { 'book.ipynb': notebookText({ a: 'a = 1' }) };
 
@@ -18,6 +19,7 @@ const TRANSPORTS = [
   ['HTTP', '2025-11-25', (sayso, name) => withOlderSdk(withToken(sayso, name), name)],
   ['stdio', '2026-07-28', (sayso, name) => overStdio(sayso, name, NEWEST)],
   ['stdio', '2025-11-25', overStdio],
+  ['the relay', '2026-07-28', (sayso, name) => overRelay(sayso, name, NEWEST)],
 ];
 
 test.for(TRANSPORTS)(
@@ -69,6 +71,22 @@ test('on every transport, a malformed input of any tool is refused by its name, 
   }
   expect(readdirSync(sayso.folder)).toEqual(['book.ipynb']);
   expect(readFileSync(join(sayso.folder, 'book.ipynb'), 'utf8')).toBe(files['book.ipynb']);
+});
+
+test('Ctrl-C answers each waiting call, and a client with a token goes on after the restart', async () => {
+  const sayso = await startSayso({ files, open: 'book.ipynb' });
+  const page = await connectSocketPage(sayso.url);
+  const ways = [...TRANSPORTS, ['the relay', '2025-11-25', overRelay]];
+  const agents = await Promise.all(ways.map(([way, revision, connect]) => connect(sayso, `${way} ${revision}`)));
+  const waiting = agents.map((agent) => agent.call('insert_cell', { notebookPath: 'book.ipynb', source: '' }));
+  await expect.poll(() => page.latest.sessions.map(({ activity }) => activity)).toEqual(ways.map(() => 'waiting'));
+  await sayso.stop('SIGINT');
+  const told = { error: 'ABORTED', message: expect.stringContaining('Sayso is stopping') };
+  expect(await Promise.all(waiting)).toEqual(ways.map(() => told));
+
+  await startSayso({ folder: sayso.folder, home: sayso.home });
+  for (const agent of agents.filter((_, index) => ways[index][0] !== 'stdio'))
+    expect((await agent.call('get_cells', { notebookPath: 'book.ipynb' })).cells).toHaveLength(1);
 });
 
 test('a request past the limit is refused with the limit, over HTTP and stdio', async () => {

@@ -3,25 +3,32 @@ import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
 import { onTestFinished } from 'vitest';
 
+const ANTHROPIC = {
+  path: /\/messages(\?|$)/,
+  isConversation: ({ tools }) => tools?.length > 0,
+  send,
+  resultsIn,
+};
+
 /**
- * Stands in for Anthropic's Messages API on loopback, so that real agents can run with no live model.
+ * Stands in for a model's API on loopback, Anthropic's by default, so that real agents run with no live model.
  *
  * Each request takes the next reply that `script(...)` has queued; with none left, the model says "Done."
  * A reply is a block, a list of blocks, `failure(...)`, or a function from the request to one of these.
  * A block is a text, `use(...)`, or `partial(...)`.
  */
-export async function startModel() {
+export async function startModel(api = ANTHROPIC) {
   const replies = [];
   const requests = [];
   const server = createServer(async (request, response) => {
-    if (!/\/messages(\?|$)/.test(request.url)) return response.writeHead(404).end('{}');
+    if (!api.path.test(request.url)) return response.writeHead(404).end('{}');
     const body = await json(request);
     // Agents make side requests, such as for a title. Only the conversation itself has tools.
-    if (!body.tools?.length) return send(response, body, 'Untitled');
+    if (!api.isConversation(body)) return api.send(response, body, 'Untitled');
     const seen = { ...body, key: request.headers['x-api-key'] };
     requests.push(seen);
     const next = replies[0]?.lasting ? replies[0] : (replies.shift() ?? 'Done.');
-    await send(response, body, typeof next === 'function' ? await next(seen) : next);
+    await api.send(response, body, typeof next === 'function' ? await next(seen) : next);
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   onTestFinished(() => {
@@ -35,7 +42,7 @@ export async function startModel() {
     /** Replaces what is left of the script. */
     script: (...next) => void replies.splice(0, replies.length, ...next),
     /** The results of all tool calls so far, as the model last saw them. */
-    results: () => resultsIn(requests.at(-1)),
+    results: () => api.resultsIn(requests.at(-1)),
     /** The text that the agent has sent in the person's name since the model last spoke. */
     lastPrompt: () => {
       const { messages } = requests.at(-1);

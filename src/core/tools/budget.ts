@@ -1,7 +1,10 @@
 import { byteLength } from '../text.ts';
 
-/** A payload stays under 50 KiB. This much is for its rows; the rest is for notices and the fields around them. */
-export const ROW_BUDGET = 40 * 1024;
+/**
+ * A payload stays under 40,000 characters, past which Gemini CLI cuts a piece out of it. This much is for its rows; the
+ * rest is for notices and the fields around them.
+ */
+export const ROW_BUDGET = 30 * 1024;
 
 function jsonBytes(value: unknown): number {
   return byteLength(JSON.stringify(value));

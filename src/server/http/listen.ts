@@ -48,6 +48,18 @@ export function followUse(server: Server): () => boolean {
   };
 }
 
+/** Gives a function that resolves once the POST requests to this path that are open by then have had their answers. */
+export function followAnswers(server: Server, path: string): () => Promise<unknown> {
+  const open = new Set<Promise<void>>();
+  server.on('request', ({ method, url }, response) => {
+    if (method !== 'POST' || url !== path) return;
+    const answered: Promise<void> = new Promise((resolve) => response.once('close', resolve));
+    open.add(answered);
+    void answered.then(() => open.delete(answered));
+  });
+  return () => Promise.all(open);
+}
+
 export function refuseUpgrade(socket: Duplex): void {
   socket.end('HTTP/1.1 403 Forbidden\r\n\r\n');
 }

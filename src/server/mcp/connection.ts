@@ -9,6 +9,8 @@ import { toMcpResult } from './result.ts';
 
 export const REVOKED =
   'The person revoked this connection to Sayso, so its tools no longer work. Stop, and ask them how to go on.';
+const STOPPING =
+  'Sayso is stopping. A request that still waited for the person was not carried out, and a run was cut short. Try again once they have started Sayso.';
 
 export interface ConnectionSeed extends Partial<ConnectionView> {
   readonly kind: ConnectionView['kind'];
@@ -28,7 +30,8 @@ export class Connection {
   #name: string | undefined;
   #lastUsedAt: number | null;
   #session: Session | undefined;
-  #revoked = false;
+  /** Why it takes no more calls. */
+  #refusal: string | undefined;
 
   constructor(
     { id = newId(), kind, name, lastUsedAt = null, session }: ConnectionSeed,
@@ -50,12 +53,12 @@ export class Connection {
   }
 
   get revoked(): boolean {
-    return this.#revoked;
+    return this.#refusal === REVOKED;
   }
 
   /** Lists the agent's session before its first call, so that the person can pick its mode. */
   greet(clientName: string | undefined): void {
-    if (!this.#revoked) this.#use(clientName);
+    if (!this.#refusal) this.#use(clientName);
   }
 
   async call(
@@ -63,13 +66,13 @@ export class Connection {
     input: unknown,
     { clientName, signal, timeoutMs }: CallOptions & { readonly clientName?: string },
   ): Promise<CallResult> {
-    if (this.#revoked) return refusal();
+    if (this.#refusal) return refusal(this.#refusal);
     const own = new AbortController();
     this.#calls.add(own);
     const options = { timeoutMs, signal: signal ? AbortSignal.any([signal, own.signal]) : own.signal };
     const result = await this.#gate.call(this.#use(clientName), tool, input, options);
     this.#calls.delete(own);
-    return this.#revoked ? refusal() : toMcpResult(result);
+    return this.#refusal ? refusal(this.#refusal) : toMcpResult(result);
   }
 
   /** A session that the person has given a title of its own keeps that. */
@@ -81,14 +84,23 @@ export class Connection {
 
   /** Ends its calls, which withdraws their cards. A run that has had its yes goes on. */
   revoke(): void {
-    this.#revoked = true;
-    for (const call of this.#calls) call.abort();
+    this.#refuse(REVOKED);
     this.#takeLeave('You revoked this connection.');
+  }
+
+  /** Answers its calls, because some agents would wait for a day on a connection that just ends. */
+  shutDown(): void {
+    this.#refuse(this.#refusal ?? STOPPING);
   }
 
   /** The agent has gone by itself. */
   end(): void {
-    if (!this.#revoked) this.#takeLeave(`${this.view.name} has disconnected.`);
+    if (!this.revoked) this.#takeLeave(`${this.view.name} has disconnected.`);
+  }
+
+  #refuse(reason: string): void {
+    this.#refusal = reason;
+    for (const call of this.#calls) call.abort();
   }
 
   /** Once the person has closed its session, the agent's next call starts another, with no rules. */
@@ -116,6 +128,6 @@ export class Connection {
   }
 }
 
-function refusal(): CallResult {
-  return toCallResult({ payload: { error: 'ABORTED', message: REVOKED }, isError: true });
+function refusal(message: string): CallResult {
+  return toCallResult({ payload: { error: 'ABORTED', message }, isError: true });
 }

@@ -59,6 +59,11 @@ export class Connections {
     connection.end();
   }
 
+  /** A chat's agent is ended with its turn instead. */
+  shutDown(): void {
+    for (const connection of this.#byId.values()) if (!this.#unlisted.has(connection)) connection.shutDown();
+  }
+
   /** A token that is good while this process lives: for a new outside agent, or for the agent of this chat. */
   admit(chat?: Session): { token: string; revoke(): void } {
     const token = newSecret();

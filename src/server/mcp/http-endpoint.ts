@@ -1,10 +1,8 @@
-import { randomUUID } from 'node:crypto';
 import {
   createMcpHandler,
   isLegacyRequest,
   type McpHttpHandler,
   ProtocolErrorCode,
-  WebStandardStreamableHTTPServerTransport,
 } from '@modelcontextprotocol/server';
 import { Hono } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
@@ -13,13 +11,9 @@ import { bearerToken } from '../auth/secret.ts';
 import { type Connection, REVOKED } from './connection.ts';
 import type { Connections } from './connections.ts';
 import { clientName, createToolServer, errorReply, TOO_LARGE } from './tool-server.ts';
-
-/** Clients seldom end their transport sessions, so only those that an agent used last are kept. */
-const TRANSPORTS_PER_AGENT = 32;
+import { Transports } from './transports.ts';
 
 const UNKNOWN_TOKEN = 'Sayso does not know this token, or it was revoked. The person can run "sayso connect" for one.';
-
-type Transports = Map<string, WebStandardStreamableHTTPServerTransport>;
 
 interface Endpoint {
   readonly modern: McpHttpHandler;
@@ -32,7 +26,7 @@ export function mcpRoutes(connections: Connections): Hono {
   const endpointOf = (connection: Connection): Endpoint => {
     const endpoint = endpoints.get(connection) ?? {
       modern: createMcpHandler(() => createToolServer(connection), { legacy: 'reject', responseMode: 'sse' }),
-      legacy: new Map(),
+      legacy: new Transports(connection),
     };
     endpoints.set(connection, endpoint);
     return endpoint;
@@ -43,7 +37,7 @@ export function mcpRoutes(connections: Connections): Hono {
     const connection = connections.findByToken(bearerToken(req.header('authorization')));
     if (!connection) return unauthorized(UNKNOWN_TOKEN);
 
-    const parsedBody = req.method === 'POST' ? await req.json().catch(() => null) : undefined;
+    const parsedBody = req.method === 'POST' ? await req.json().catch(nullIfNotJson) : undefined;
     if (parsedBody === null) return refusal(400, 'The body is not JSON.', ProtocolErrorCode.ParseError);
     // A call is refused by its result instead: the model reads that, while a 401 only sends its client to a sign-in.
     if (connection.revoked && parsedBody?.method !== 'tools/call') return unauthorized(REVOKED);
@@ -51,9 +45,9 @@ export function mcpRoutes(connections: Connections): Hono {
     const { modern, legacy } = endpointOf(connection);
     if (!(await isLegacyRequest(req.raw, parsedBody))) return modern.fetch(req.raw, { parsedBody });
 
-    // Clients from before 2026 get a transport with sessions: without one, their cancellations would go nowhere.
     const id = req.header('mcp-session-id');
-    const transport = id === undefined ? await openTransport(connection, legacy) : findTransport(id, legacy);
+    const name = clientName(undefined, parsedBody?.params?.clientInfo);
+    const transport = await (id === undefined ? legacy.open(name) : legacy.find(id, req.raw));
     if (!transport) return refusal(404, 'This connection has ended. Initialize again.');
     // A cancelled call gets no answer, so nothing else would end its stream.
     if (parsedBody?.method === 'notifications/cancelled') transport.closeSSEStream(parsedBody.params?.requestId);
@@ -61,27 +55,9 @@ export function mcpRoutes(connections: Connections): Hono {
   });
 }
 
-async function openTransport(
-  connection: Connection,
-  open: Transports,
-): Promise<WebStandardStreamableHTTPServerTransport> {
-  const transport: WebStandardStreamableHTTPServerTransport = new WebStandardStreamableHTTPServerTransport({
-    sessionIdGenerator: randomUUID,
-    onsessionclosed: (id) => void open.delete(id),
-    onsessioninitialized: (id) => {
-      open.set(id, transport);
-      for (const old of [...open.keys()].slice(0, -TRANSPORTS_PER_AGENT)) open.delete(old);
-    },
-  });
-  await createToolServer(connection).connect(transport);
-  return transport;
-}
-
-/** The one that is found counts as the latest used. */
-function findTransport(id: string, open: Transports): WebStandardStreamableHTTPServerTransport | undefined {
-  const transport = open.get(id);
-  if (transport && open.delete(id)) open.set(id, transport);
-  return transport;
+function nullIfNotJson(error: unknown): null {
+  if (error instanceof SyntaxError) return null;
+  throw error;
 }
 
 function unauthorized(message: string): Response {

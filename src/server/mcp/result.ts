@@ -1,3 +1,4 @@
+import { messageOf } from '../../core/errors.ts';
 import {
   type CallResult,
   type Content,
@@ -12,6 +13,14 @@ export async function toMcpResult(result: ToolResult): Promise<CallResult> {
   return toCallResult(result, await Promise.all(result.images.map(toImageContent)));
 }
 
+export type ShapedResult = Omit<CallResult, 'structuredContent'> & Partial<CallResult>;
+
+/** Given structured content, Codex shows its model nothing else, and so no plot. The text has the same payload. */
+export function shapedFor(clientName: string | undefined, result: CallResult): ShapedResult {
+  const { structuredContent: _, ...plain } = result;
+  return result.content.length > 1 && /^codex\b/i.test(clientName ?? '') ? plain : result;
+}
+
 /** Scaled down to what a model takes. */
 export async function toImageContent({ mimeType, data }: Image): Promise<Content> {
   const { default: sharp } = await import('sharp');
@@ -22,7 +31,8 @@ export async function toImageContent({ mimeType, data }: Image): Promise<Content
     const png = await picture.clone().png().toBuffer();
     if (png.length <= PLOT_BYTES) return { type: 'image', mimeType: 'image/png', data: png.toString('base64') };
     return { type: 'image', mimeType: 'image/jpeg', data: (await picture.jpeg().toBuffer()).toString('base64') };
-  } catch {
+  } catch (error) {
+    console.error(`sayso: An ${mimeType} output could not be scaled for an agent. ${messageOf(error)}`);
     return unreadablePlot(mimeType);
   }
 }

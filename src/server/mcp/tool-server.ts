@@ -9,9 +9,10 @@ import { z } from 'zod';
 import manifest from '../../../package.json' with { type: 'json' };
 import { AGENT_MESSAGE_BYTES, MEGABYTE } from '../../core/limits.ts';
 import { TOOLS } from '../../core/tools/index.ts';
-import { type CallResult, listTool, type ToolListing } from '../../core/tools/mcp-shapes.ts';
+import { listTool, type ToolListing } from '../../core/tools/mcp-shapes.ts';
 import { LONGEST_NAME } from '../../protocol/connections.ts';
 import type { Connection } from './connection.ts';
+import { type ShapedResult, shapedFor } from './result.ts';
 
 export const TOO_LARGE = `A request may have ${AGENT_MESSAGE_BYTES / MEGABYTE} MB at most.`;
 
@@ -65,7 +66,7 @@ async function callTool(
   params: Readonly<Record<string, unknown>>,
   clientName: string | undefined,
   { mcpReq, http }: ServerContext,
-): Promise<CallResult> {
+): Promise<ShapedResult> {
   const tool = TOOLS.find(({ name }) => name === params.name);
   if (!tool) throw new ProtocolError(ProtocolErrorCode.InvalidParams, `There is no tool named ${params.name}.`);
   const progressToken = mcpReq._meta?.progressToken;
@@ -76,12 +77,13 @@ async function callTool(
     mcpReq.notify({ method: 'notifications/progress', params }).catch(() => clearInterval(keepAlive));
   }, PROGRESS_MS);
   try {
-    return await connection.call(tool.name, params.arguments, {
+    const result = await connection.call(tool.name, params.arguments, {
       clientName,
       // A client that goes away without a word has cancelled too.
       signal: AbortSignal.any([mcpReq.signal, ...(http?.req ? [http.req.signal] : [])]),
       timeoutMs: progressToken === undefined ? USUAL_TIMEOUT_MS : undefined,
     });
+    return shapedFor(clientName, result);
   } finally {
     clearInterval(keepAlive);
   }
