@@ -4,6 +4,7 @@ declare function setTimeout(callback: () => void, ms?: number): number;
 declare function clearTimeout(timer: number | undefined): void;
 declare function queueMicrotask(callback: () => void): void;
 declare const performance: { now(): number };
+declare const console: { error(...parts: unknown[]): void };
 declare const crypto: { randomUUID(): string };
 
 interface AbortSignal {

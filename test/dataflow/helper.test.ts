@@ -25,7 +25,7 @@ describe('the helper', () => {
   });
 
   test('lets go of all that it kept when a new one takes its place', async () => {
-    await afterRunAll(['import sys, weakref\nkept = {1}\nsys.kept = weakref.ref(kept)', 'kept = 0']);
+    await afterRunAll(['import sys, weakref\nkept = {1}\nvars(sys)["kept"] = weakref.ref(kept)', 'kept = 0']);
     const { texts } = await afterRunAll(['import gc, sys\ngc.collect()\nprint(sys.kept())']);
     expect(texts).toEqual(['None\n']);
   });
@@ -47,6 +47,53 @@ describe('the helper', () => {
     const versions = [1, 2, 3].flatMap((n) => [`data = bytes(${n} + (100 << 20))`, 'print(len(data) % 10)']);
     const { runner } = await afterRunAll([...versions, 'data = 0']);
     expect(['c1', 'c3', 'c5'].map((id) => runner.plan({ cellIds: [id] }).cells.length)).toEqual([2, 1, 1]);
+  });
+
+  // Each is a little over the budget, and most are made of one object over and over, which is quick.
+  test.each([
+    ['texts', '[str(n) * 3_000_000 for n in range(10, 55)]'],
+    ['too many texts to read', '["x" * 1000] * 270_000'],
+    ['bytes in a dict', 'dict.fromkeys(range(270), bytes(1 << 20))'],
+    ['texts in a column of objects', 'pd.DataFrame({"s": ["x" * 1000] * 270_000}, dtype=object)'],
+    ['a few rows of a frame', 'pd.DataFrame(np.zeros((35_000_000, 1)), copy=False).iloc[:3]'],
+    ['an Arrow table', 'pa.table({"n": np.zeros(35_000_000)})'],
+    ['a column that Arrow holds', 'pd.Series(pd.arrays.ArrowExtensionArray(pa.array(np.zeros(35_000_000))))'],
+    ['a polars frame', 'pl.DataFrame({"n": np.zeros(35_000_000)})'],
+    ['a buffer', 'io.BytesIO(bytes(270 << 20))'],
+  ])('keeps no replaced value that is over its budget: %s', async (_, value) => {
+    const { texts } = await afterRunAll([
+      'import io, weakref, numpy as np, pandas as pd, polars as pl, pyarrow as pa\nclass Box: pass',
+      `box = Box()\nbox.value = ${value}\nref = weakref.ref(box)`,
+      'box = 0',
+      'print(ref())',
+    ]);
+    expect(texts).toEqual(['', '', '', 'None\n']);
+  });
+
+  test('holds no more than its budget, and nothing of a name that was deleted', async () => {
+    const rebinds = Array(4).fill('data = [str(n) * 5_000_000 for n in range(10, 20)]');
+    const held = 'print(tracemalloc.get_traced_memory()[0] // 100_000_000)';
+    const { texts } = await afterRunAll([
+      'import tracemalloc\ntracemalloc.start()',
+      ...[...rebinds, held],
+      ...['text = "x" * 100_000_000', 'del data, text', held],
+      ...['xs = []', 'alias = xs', 'xs = 0', 'alias.append("x" * 300_000_000)', 'del alias', held],
+      'tracemalloc.stop()',
+    ]);
+    expect(texts.filter(Boolean)).toEqual(['3\n', '0\n', '0\n']);
+  });
+
+  test('logs a fault that it goes on from, once and without the value', async () => {
+    const notebook = await afterRunAll([
+      'import pandas as pd\nhalf = pd.Series(["private"])\nvars(half)["_mgr"] = "private"',
+      'half.attrs',
+    ]);
+    expect(await notebook.runner.variables(['half'])).toMatchObject([{ type: 'Series' }]);
+    expect(notebook.states).toEqual(['fresh', 'fresh']);
+    expect(notebook.faults.splice(0)).toEqual([
+      expect.stringMatching(/could not read a value \(pandas\S+Series\): AttributeError at _sayso.arrays:\d+, .*\d$/),
+      expect.stringMatching(/could not measure a value \(pandas\S+Series\): AttributeError at _sayso.variables/),
+    ]);
   });
 
   test('never loses a big value by hiding it from a cell above', async () => {

@@ -126,6 +126,36 @@ export const LIBRARY_KINDS = {
     rerun(4, [0, 1, 2, 3, 5]),
     rerun(5, [0, 1, 2, 3, 4]),
   ],
+  'a column of any type is changed in place, and looking leaves it alone': [
+    [
+      `import decimal, pandas as pd, pyarrow as pa
+df = pd.DataFrame({"s": ["a", "b"], "c": pd.Categorical(["a", "b"]), "n": pd.array([1, None], "Int64")})
+df["t"], df["d"] = pd.date_range("2020", periods=2, tz="Asia/Tokyo"), [decimal.Decimal(1), decimal.Decimal(2)]
+df["l"], df["p"] = [[1], [2]], pd.array([1.5, None], pd.ArrowDtype(pa.float64()))`,
+      'def first(column): df.loc[1, column] = df.loc[0, column]',
+      'pass',
+      'print(df.s.str.upper().max(), df.c.cat.codes.sum(), df.t.dt.year.max(), df.dropna().shape)',
+      'print(df.to_dict("list"))',
+    ],
+    ...[...'scntdp'].map((column) => edit(2, `first("${column}")`)),
+    edit(2, 'df.l[0].append(3)'),
+    rerun(3, [0, 1, 2, 4]),
+  ],
+  'frames of polars and Arrow': [
+    [
+      'import polars as pl, pyarrow as pa\ndf = pl.DataFrame({"a": [2, 1], "s": ["x", "y"]})\ns = df["a"].clone()',
+      'table = pa.table({"a": [1]})',
+      'pass',
+      'print(df.group_by("s").len().height, df.lazy().collect().shape, s.cum_sum()[0], table.slice(0).num_rows)',
+      'print(df.rows(), df.columns, s.to_list())',
+    ],
+    rerun(3, [0, 1, 2, 4]),
+    edit(2, 'df[0, "a"] = 5', [1]),
+    edit(2, 'df.replace_column(0, pl.Series("a", [7, 8]));', [1]),
+    edit(2, 'df.columns = ["b", "s"]', [1]),
+    edit(2, 's.scatter(0, 9);', [1]),
+    edit(2, 's.sort(in_place=True);', [1]),
+  ],
   'a chain of filters': [
     [FRAME, 'df = df[df.a > 1]', 'df = df.assign(c=df.a * 2)', 'df["d"] = 1', 'print(df)'],
     edit(2, 'df = df.assign(c=df.a * 3)', [0, 1]),

@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
-import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
+import { afterAll, beforeAll, beforeEach, expect, onTestFinished, vi } from 'vitest';
 import { LiveNotebook } from '../../checks/reactivity/live-notebook.ts';
 import { python, root } from '../../scripts/tools.js';
 import { openKernels } from '../../src/kernels/index.ts';
@@ -14,6 +14,19 @@ export const remove = (cell, mustNotRun = []) => ({ do: 'delete', cell, mustNotR
 export const rerun = (cell, mustNotRun = []) => ({ do: 'run', cell, mustNotRun });
 /** Followed by "run all stale cells". */
 export const move = (cell, to, mustNotRun = []) => ({ do: 'move', cell, to, mustNotRun });
+
+/** Fails a test in which the helper or the analysis logs a fault. One that expects some takes them out of the list. */
+export function loggedFaults() {
+  const faults = [];
+  beforeEach(() => {
+    const spy = vi.spyOn(console, 'error').mockImplementation((...parts) => faults.push(parts.join(' ')));
+    return () => {
+      spy.mockRestore();
+      expect(faults.splice(0)).toEqual([]);
+    };
+  });
+  return faults;
+}
 
 /** The same kernel, said to speak another language. */
 function labelled(kernel, language) {
@@ -27,6 +40,7 @@ function labelled(kernel, language) {
  */
 export function sharedKernel(which = python) {
   const folder = sharedFolder();
+  const faults = loggedFaults();
   let kernels;
   let kernel;
   beforeAll(async () => {
@@ -46,7 +60,7 @@ export function sharedKernel(which = python) {
       await notebook.act({ do: 'insert', cell: 0, source: 'pass' });
       notebook.runner.dispose();
     });
-    return Object.assign(notebook, { kernel });
+    return Object.assign(notebook, { kernel, faults });
   };
 }
 

@@ -1,3 +1,4 @@
+import { SaysoError } from '../errors.ts';
 import type { CellKernel } from '../kernel.ts';
 import type { Variable } from '../running/types.ts';
 import type { Use } from './analysis/use.ts';
@@ -5,6 +6,7 @@ import arrays from './helper/arrays.py?raw';
 import callbacks from './helper/callbacks.py?raw';
 import containers from './helper/containers.py?raw';
 import display from './helper/display.py?raw';
+import faults from './helper/faults.py?raw';
 import functions from './helper/functions.py?raw';
 import heap from './helper/heap.py?raw';
 import libraries from './helper/libraries.py?raw';
@@ -104,7 +106,7 @@ interface Methods {
 
 // Each comes after those that it imports.
 const MODULES = {
-  ...{ peek, look, arrays, containers, native, functions, readers, scan, regions, namespace, heap },
+  ...{ peek, faults, look, arrays, containers, native, functions, readers, scan, regions, namespace, heap },
   ...{ settings, display, libraries, loggers, callbacks, variables, watch },
 };
 // A debugger steps over code whose file name starts with "<frozen ".
@@ -130,12 +132,27 @@ export function helperInstaller(): string {
   return `__import__('builtins').exec(${literal(LOADER)}, {'sources': ${sources}}) or ''`;
 }
 
-export async function askHelper<Name extends keyof Methods>(
+/** `faults` are those that it has met since the last reply, and which it mostly went on from. */
+interface Reply<T> {
+  readonly answer: T;
+  readonly failure?: string;
+  readonly faults: readonly string[];
+}
+
+/** For an expression that ends in the helper's `reply`. */
+export async function evaluateReply<T>(kernel: CellKernel, expression: string): Promise<T> {
+  const { answer, failure, faults }: Reply<T> = JSON.parse(await kernel.evaluate(expression));
+  for (const fault of faults) console.error(`sayso: the helper in the kernel could not ${fault}`);
+  if (failure !== undefined) throw new SaysoError('INTERNAL_ERROR', `The helper in the kernel failed (${failure}).`);
+  return answer;
+}
+
+export function askHelper<Name extends keyof Methods>(
   kernel: CellKernel,
   method: Name,
   request: Parameters<Methods[Name]>[0],
 ): Promise<ReturnType<Methods[Name]>> {
   // The user may have bound `globals` to something else.
   const call = `answer((lambda: 0).__globals__, '${method}', ${literal(JSON.stringify(request))})`;
-  return JSON.parse(await kernel.evaluate(`__import__('_sayso').${call}`));
+  return evaluateReply(kernel, `__import__('_sayso').${call}`);
 }

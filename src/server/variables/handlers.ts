@@ -2,6 +2,7 @@
 
 import tables from '../../core/dataflow/helper/tables.py?raw';
 import values from '../../core/dataflow/helper/values.py?raw';
+import { evaluateReply } from '../../core/dataflow/helper.ts';
 import { SaysoError } from '../../core/errors.ts';
 import type { OpenNotebook } from '../../core/workspace.ts';
 import type { Handlers } from '../../protocol/calls.ts';
@@ -18,7 +19,8 @@ for name, source in sources.items():
         module.__package__ = "_sayso"
         exec(compile(source, "<sayso " + name + ">", "exec"), vars(module))
         sys.modules[module.__name__] = module
-answer = json.dumps(getattr(sys.modules["_sayso.tables"], method)(names, json.loads(request)))
+work = getattr(sys.modules["_sayso.tables"], method)
+answer = sys.modules["_sayso.faults"].reply(lambda: work(names, json.loads(request)))
 `;
 
 /** JSON's strings are Python's too. */
@@ -29,7 +31,7 @@ async function look<T>(notebook: OpenNotebook, method: 'previews' | 'page', requ
   if (readinessOf(notebook) !== 'ready') return null;
   const scope = literal({ sources: { values, tables }, method, request: JSON.stringify(request) });
   const run = `lambda scope: __import__('builtins').exec(${literal(CALLER)}, scope) or scope['answer']`;
-  return JSON.parse(await notebook.kernel.evaluate(`(${run})({**${scope}, 'names': (lambda: 0).__globals__})`));
+  return evaluateReply(notebook.kernel, `(${run})({**${scope}, 'names': (lambda: 0).__globals__})`);
 }
 
 export function variableHandlers(workspace: FolderWorkspace): Handlers<'variables.list' | 'variables.table'> {

@@ -1,9 +1,11 @@
 import { describe, expect, test, vi } from 'vitest';
+import { loggedFaults } from '../../../test/dataflow/support.ts';
 import { sharedFolder, sharedJupyterServer } from '../../../test/kernels/support.ts';
 import { notebookText, tempFolder } from '../../../test/support/folder.ts';
 import { openWorkspace, printed, run, WAITING_CELL } from '../../../test/support/workspace.ts';
 
 const path = 'n.ipynb';
+loggedFaults();
 
 async function open(cells, { metadata, ...options } = {}) {
   const world = await openWorkspace(options);
@@ -190,4 +192,50 @@ test('frames, series and arrays are paged and sorted in the kernel, and stay as 
   expect(printed(notebook.document.get('check').outputs)).toBe(before);
   expect(Object.keys(cells).map((id) => notebook.runner.status(id).state)).toEqual(['fresh', 'fresh', 'fresh']);
   expect((await list()).find(({ name }) => name === 'long').cells).toEqual([{ id: 'make', position: 1 }]);
+});
+
+const TYPES = `import datetime as dt, decimal, pandas as pd, polars as pl, pyarrow as pa
+def three(high, low, kind=None): return pa.chunked_array([pa.array([high, None], kind), pa.array([low], kind)])
+day = dt.datetime(2020, 1, 2, 3)
+arrow = pa.table({
+    "text": three("b", "a", pa.string()),
+    "kind": three("b", "a", pa.string()).dictionary_encode(),
+    "count": three(2, 1, pa.int8()),
+    "flag": three(True, False),
+    "when": three(day.replace(year=2021), day, pa.timestamp("us", "UTC")),
+    "day": three(day.date().replace(year=2021), day.date()),
+    "span": three(dt.timedelta(2), dt.timedelta(1)),
+    "price": three(decimal.Decimal("2.50"), decimal.Decimal("1.25"), pa.decimal128(5, 2)),
+    "list": three([2, 3], [1]),
+    "record": three({"a": 2}, {"a": 1}),
+    "raw": three(b"b", b"a"),
+})
+batch, column = arrow.combine_chunks().to_batches()[0], arrow["text"]
+plain, backed, bears = arrow.to_pandas(), arrow.to_pandas(types_mapper=pd.ArrowDtype), pl.from_arrow(arrow)
+plain["kind"] = plain["kind"].cat.reorder_categories(["a", "b"])
+nullable, by_text, none = plain.convert_dtypes(), plain.set_index("text"), plain.set_index(["text", "kind"])[:0]`;
+
+test('columns of every type open and sort, in pandas, polars and Arrow', async () => {
+  const { notebook, list, table } = await open({ make: TYPES });
+  await run(notebook, 'make');
+  const variables = Object.fromEntries((await list()).map((variable) => [variable.name, variable]));
+  for (const name of ['arrow', 'batch', 'plain', 'backed', 'bears', 'nullable']) {
+    expect(variables[name]).toMatchObject({
+      shape: [3, 11],
+      preview: expect.stringMatching(/^text, kind/),
+      isTable: true,
+    });
+    const [first, second] = rowsOf(await table(name));
+    expect(`${name} ${first}`).toMatch(
+      /^\w+ 0\|b\|b\|2(\.0)?\|True\|2021-01-02 03:00:00\+00:00\|2021-01-02\|2 days.*\|2\.50\|\[2, 3\]\|\{'a': 2(\.0)?\}\|b'b'$/,
+    );
+    expect(`${name} ${second}`).toMatch(/^\w+ 1(\|<[^|]+>){11}$/);
+    for (let by = 1; by <= 11; by++) {
+      const sorted = await Promise.all([false, true].map((descending) => table(name, { by, descending })));
+      expect([name, by, ...sorted.map(({ index }) => index[0].cells.join(''))]).toEqual([name, by, '201', '021']);
+    }
+  }
+  expect(variables.column).toMatchObject({ shape: [3], dtype: 'string', preview: "['b', None, 'a']", isTable: true });
+  expect((await table('by_text', { by: 0 })).index[0].cells.slice(0, 2)).toEqual(['a', 'b']);
+  expect(await table('none', { by: 1 })).toMatchObject({ rowCount: 0, columnCount: 9 });
 });

@@ -41,8 +41,10 @@ export function analyse(source: string, parse: Parse): Facts {
   let parses = !hasError;
   try {
     visit(root, walk);
-  } catch {
-    // It is nested more deeply than the stack allows.
+  } catch (error) {
+    // A cell can be nested more deeply than the stack allows. Firefox has a name of its own for that.
+    const isTooDeep = error instanceof RangeError || (error instanceof Error && error.name === 'InternalError');
+    if (!isTooDeep) console.error('sayso: a cell could not be analysed', error);
     parses = false;
   }
   cell.close();

@@ -67,12 +67,14 @@ const WRITING_FUNCTIONS = wordSet(`
 const UNARY_UFUNCS = wordSet('sqrt exp log abs absolute negative sin cos tanh square floor ceil rint');
 const BINARY_UFUNCS = wordSet('add subtract multiply divide power maximum minimum mod matmul dot');
 
+function isInPlaceFlag([name, { type }]: readonly [string, SyntaxNode]): boolean {
+  return /^in_?place$/.test(name) && type !== 'false';
+}
+
 function isInPlace({ keywords }: Call): boolean {
-  return [...keywords].some(
-    ([name, { type }]) =>
-      ((name === 'inplace' || name.startsWith('overwrite')) && type !== 'false') ||
-      (name === 'copy' && type === 'false'),
-  );
+  const spares = ([name, { type }]: readonly [string, SyntaxNode]) =>
+    type === 'false' ? name === 'copy' : name.startsWith('overwrite');
+  return [...keywords].some(isInPlaceFlag) || [...keywords].some(spares);
 }
 
 function isSelect({ name, positional: [query] }: Call): boolean {
@@ -82,7 +84,7 @@ function isSelect({ name, positional: [query] }: Call): boolean {
 /** `outer` is what is done to the call's result. */
 export function receiverUse(call: Call, outer: Use): Use {
   const { name } = call;
-  const writes = WRITING_METHODS.has(name) || (call.keywords.has('inplace') && isInPlace(call));
+  const writes = WRITING_METHODS.has(name) || [...call.keywords].some(isInPlaceFlag);
   if (writes) return further(sharedUse(name, outer), Use.writes);
   if (DRIVING_METHODS.has(name) || /[a-z]_$/.test(name)) return Use.drives;
   // A frame is only read by these, and an axes or a grid of them is drawn on.

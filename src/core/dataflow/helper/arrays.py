@@ -1,14 +1,15 @@
-"""Reads numpy's arrays and pandas' frames."""
+"""Reads numpy's arrays, and the frames of pandas, polars and Arrow."""
 
 from __future__ import annotations
 
+import re
 import sys
 from types import GetSetDescriptorType
 from typing import Any
 from zlib import crc32
 
-from .look import SAMPLE, WRITES, Budget, Look
-from .peek import attributes, inherited, is_a, is_atom, loaded, module_of
+from .look import SAMPLE, UNKNOWN_SIZE, WRITES, Budget, Look
+from .peek import attributes, inherited, is_a, is_arrow, is_atom, loaded, module_of
 
 NUMBERS_SAMPLE = 2048
 # Where the indexes, extension arrays and types of pandas keep their data. All else in them is a cache.
@@ -46,15 +47,15 @@ def read_data(look: Look, arrays: list[Any], budget: Budget, earlier: Look | Non
         sample = SAMPLE if array.dtype.hasobject else NUMBERS_SAMPLE
         part = array if in_full else array.flat[:: array.size // sample | 1]
         if not array.dtype.hasobject:
-            look.mix(crc32(part.tobytes("A")))
+            look.mix(crc32(part.ravel("K").view("u1")) if part.nbytes else 0)
             continue
         values = part.ravel().tolist()
         if array.dtype.names:
             values = [field for record in values for field in record if type(field) is not tuple]
         held = len(look.children)
-        look.hold(values)
+        look.hold(values, array.size)
         look.hides = look.hides or (not in_full and len(look.children) > held)
-    look.size += size + 50 * items
+    look.size += UNKNOWN_SIZE if look.hides else size
 
 
 def read_array(look: Look, value: Any, budget: Budget, earlier: Look | None) -> None:
@@ -104,7 +105,6 @@ def gather(look: Look, part: Any, arrays: list[Any]) -> None:
                 gather(look, inner, arrays)
     elif module_of(type(part)).startswith("pyarrow"):
         # Arrow's arrays never change: a write swaps in another.
-        look.size += field(part, "nbytes") or 0
         look.children.append(part)
     elif not module_of(type(part)).startswith("numpy"):
         look.children.append(part)
@@ -132,11 +132,36 @@ def read_frame(look: Look, value: Any, budget: Budget, earlier: Look | None) -> 
     look.passes_on = WRITES
     if copies_on_write():
         # Frames may share memory, yet none ever sees another's writes, so the data counts as the frame's own.
-        look.buffers = [id(owner_of(array)) for array in columns]
+        owners = {id(owner): plain(owner).nbytes for owner in map(owner_of, columns)}
+        look.buffers = list(owners)
+        # A few rows of a frame keep all of it in memory.
+        look.size += max(0, sum(owners.values()) - sum(plain(array).nbytes for array in columns))
         labels += columns
     else:
         look.children += columns
     read_data(look, [plain(array) for array in labels], budget, earlier)
+
+
+def read_arrow(look: Look, value: Any, *_: object) -> None:
+    look.fixed = True
+    if is_arrow(value, "Table", "RecordBatch", "Array", "ChunkedArray"):
+        look.size += value.get_total_buffer_size()
+    elif is_arrow(value, "Buffer"):
+        look.size += value.size
+
+
+def read_polars(look: Look, value: Any, budget: Budget, earlier: Look | None) -> None:
+    polars = sys.modules["polars"]
+    frame = polars.Series.to_frame(value) if is_a(value, polars.Series) else polars.DataFrame.clone(value)
+    look.mix((frame.shape, tuple(frame.columns), str(frame.dtypes)))
+    # To hash a column of objects would call their code.
+    hashable = [name for name, kind in zip(frame.columns, frame.dtypes) if not re.search("Object|Null", str(kind))]
+    size = UNKNOWN_SIZE if polars.Object in frame.dtypes else frame.estimated_size()
+    look.size += size
+    if not budget.affords(look, earlier, frame.height, size):
+        frame = frame[list(range(0, frame.height, frame.height // SAMPLE + 1))]
+    if hashable and frame.height:
+        look.mix(tuple(frame[hashable].hash_rows().to_list()))
 
 
 def read_index(look: Look, value: Any, budget: Budget, earlier: Look | None) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import gc
+from io import SEEK_END
 from itertools import islice
 from typing import Any
 from zlib import crc32
@@ -26,10 +27,12 @@ def collection_reader(kind: Any) -> Read:
             look.fixed = kind is tuple or kind is frozenset
             return
         items = spread(value, kind, length)
-        look.hold(items + list(islice(dict.values(value), SAMPLE)) if kind is dict else items)
+        look.hold(items, length)
+        if kind is dict:
+            look.hold(list(islice(dict.values(value), SAMPLE)), length)
         look.mix(length)
         look.hides = True
-        look.size = UNKNOWN_SIZE if look.children else 80 * length
+        look.size = UNKNOWN_SIZE if look.children else look.size + 40 * length
 
     return read
 
@@ -61,6 +64,7 @@ def constant_reader(method: str, base: type) -> Read:
     def read(look: Look, value: Any, *_: object) -> None:
         look.fixed = True
         look.mix(inherited(base, method)(value))
+        look.size += inherited(base, "__sizeof__")(value)
 
     return read
 
@@ -70,9 +74,12 @@ def read_buffer(look: Look, buffer: Any, budget: Budget, earlier: Look | None) -
     look.traits = ["volatile"]
     if native.closed.__get__(buffer):
         return
-    look.mix(native.tell(buffer))
-    look.size += native.tell(buffer)
-    if budget.affords(look, earlier, 0, native.tell(buffer)):
+    position = native.tell(buffer)
+    length = native.seek(buffer, 0, SEEK_END)
+    native.seek(buffer, position)
+    look.mix((position, length))
+    look.size += length
+    if budget.affords(look, earlier, 0, length):
         look.mix(native.getvalue(buffer))
 
 

@@ -7,7 +7,7 @@ from collections import deque
 from typing import Any, Dict
 
 from .look import PASSES, WRITES, WRITES_DEEP
-from .namespace import Binding, Namespace
+from .namespace import TRIFLE_BYTES, Binding, Namespace
 from .peek import is_atom, is_local, library_of, split
 from .regions import Claims, Region, regions_of
 from .scan import Scan
@@ -96,6 +96,8 @@ class Heap:
             if region.hides:
                 # Anything that the cell read may have gone into the part that can't be seen.
                 region.regions |= self.reached - {region}
+        if any(region.size > TRIFLE_BYTES for region in by_region):
+            self.names.recount()
         self.owners.update(owners)
         self.forget_dead_owners()
 

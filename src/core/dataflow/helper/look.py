@@ -51,11 +51,12 @@ class Look:
         """Adds something that the helper made, and so is safe to hash."""
         self.content = hash((self.content, part))
 
-    def hold(self, items: Sequence[Any]) -> None:
-        content, children = split(items)
+    def hold(self, items: Sequence[Any], among: int = 0) -> None:
+        """Where the items are a sample, `among` is how many they stand for."""
+        content, texts, children = split(items)
         self.mix(content)
         self.children += children
-        self.size += 40 * len(items)
+        self.size += (40 * len(items) + texts) * max(among, len(items)) // max(len(items), 1)
 
 
 class Budget:

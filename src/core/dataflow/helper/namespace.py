@@ -11,6 +11,8 @@ from .scan import GONE, refer
 
 #: The most memory that replaced values may take up.
 KEEP_BYTES = 256 << 20
+#: Letting go of a value that is smaller than this frees nothing worth a run.
+TRIFLE_BYTES = 1 << 20
 # What IPython and Python put in the namespace as they go.
 BOOKKEEPING = re.compile(
     r"_{1,3}|_i{1,3}|_i?\d+|_[iod]h|In|Out|_exit_code"
@@ -113,14 +115,24 @@ class Namespace:
         """A cell has rebound or deleted these."""
         bindings = [self.bound.pop(name) for name in names if name in self.bound]
         self.bound_again = {each.name for each in bindings if self.values.get(each.name) is each.ref()}
+        # `del x` and `x = None` are how people free memory.
+        freed = {each.name for each in bindings if self.values.get(each.name) is None}
         for binding in bindings:
             value = binding.ref()
-            # `del x` and `x = None` are how people free memory.
-            freed = self.values.get(binding.name) is None
-            if (is_atom(value) and binding.is_keepable()) or (binding.value is not GONE and not freed):
+            if (is_atom(value) and binding.is_keepable()) or (binding.value is not GONE and binding.name not in freed):
                 self.keep(binding, value, binding.cost())
             else:
                 self.lost.append(binding.handle)
+        for handle, (binding, cost) in list(self.kept.items()) if freed else ():
+            if binding.name in freed and cost > TRIFLE_BYTES:
+                self.lost.append(self.drop(handle).handle)
+
+    def recount(self) -> None:
+        """A kept value can grow by way of another name."""
+        for binding, cost in list(self.kept.values()):
+            if cost:
+                self.kept[binding.handle] = binding, binding.cost()
+        self.kept_bytes = sum(cost for _, cost in self.kept.values())
 
     def put(self, name: str, handle: int | None) -> None:
         """Binds the name to a kept value, or to what it was before any cell ran."""

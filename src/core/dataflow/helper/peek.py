@@ -68,6 +68,15 @@ def loaded(module: str, name: str) -> Any:
     return attributes(sys.modules.get(module)).get(name)
 
 
+def is_instance(value: object, module: str, name: str) -> bool:
+    cls = loaded(module, name)
+    return cls is not None and is_a(value, cls)
+
+
+def is_arrow(value: object, *classes: str) -> bool:
+    return module_of(type(value)) == "pyarrow.lib" and any(is_instance(value, "pyarrow", name) for name in classes)
+
+
 def is_local(module: str) -> bool:
     """Whether it is one of the user's own files, rather than something installed."""
     path = loaded(module, "__file__")
@@ -109,23 +118,24 @@ def library_of(value: object) -> str:
     return name.partition(".")[0] if type(name) is str else ""
 
 
-def split(items: Sequence[Any]) -> tuple[int, list[Any]]:
-    """A hash of the numbers and texts among the items, and the other items."""
+def split(items: Sequence[Any]) -> tuple[int, int, list[Any]]:
+    """A hash of the numbers and texts among the items, the bytes that those texts take, and the other items."""
     kinds = set(map(id, map(type, items)))
     if kinds <= TEXTS:
-        return hash(tuple(items)), []
+        return hash(tuple(items)), sum(map(str.__sizeof__ if kinds == {id(str)} else sys.getsizeof, items)), []
     # Numbers go through marshal because -1 and -2 have one hash, as do 1, 1.0 and True.
     if kinds <= NUMBERS:
-        return hash(marshal.dumps(list(items), 2)), []
+        return hash(marshal.dumps(list(items), 2)), 0, []
     shape: list[Any] = []
-    others = []
+    size, others = 0, []
     for item in items:
         kind = id(type(item))
         if kind in NUMBERS:
             shape.append(item)
         elif kind in TEXTS:
             shape.append((hash(item),))
+            size += item.__sizeof__()
         else:
             shape.append(())
             others.append(item)
-    return hash(marshal.dumps(shape, 2)), others
+    return hash(marshal.dumps(shape, 2)), size, others

@@ -7,7 +7,7 @@ from collections import deque
 from types import MemberDescriptorType
 from typing import Any
 
-from .arrays import read_array, read_frame, read_index, read_record
+from .arrays import read_array, read_arrow, read_frame, read_index, read_polars, read_record
 from .containers import (
     collection_reader,
     constant_reader,
@@ -50,7 +50,7 @@ from .peek import dict_getter, full_name, inherited, is_library_class, loaded, m
 POINTER = struct.calcsize("P")
 # Their objects never change, but for a cache.
 CONSTANT_MODULES = (
-    *("_abc", "re", "typing", "pathlib", "zoneinfo", "dateutil", "pytz", "pyarrow", "numpy.dtypes"),
+    *("_abc", "re", "typing", "pathlib", "zoneinfo", "dateutil", "pytz", "numpy.dtypes"),
     *("pandas._libs.tslibs", "pandas._libs.missing", "pandas._config"),
 )
 # Their objects lead to the whole process, so only their own numbers and texts are read.
@@ -96,6 +96,7 @@ WHOLE: dict[str, Read] = {
     "matplotlib.colors.Colormap": read_colormap,
     "pandas.core.generic.NDFrame": read_frame,
     **dict.fromkeys(("pandas.core.indexes.base.Index", "pandas.Index"), read_index),
+    **dict.fromkeys(("polars.dataframe.frame.DataFrame", "polars.series.series.Series"), read_polars),
 }
 PARTS: dict[str, Read] = {
     **{full_name(kind): collection_reader(kind) for kind in (list, tuple, set, frozenset, deque, dict)},
@@ -179,6 +180,7 @@ def reader_for(cls: type) -> Read:
     if not type.__subclasscheck__(type, cls):
         for modules, read in (
             (CONSTANT_MODULES, read_fixed),
+            (("pyarrow",), read_arrow),
             (PROCESS_MODULES, read_service),
             (CLIENT_MODULES, read_client),
         ):

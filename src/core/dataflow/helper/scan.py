@@ -6,6 +6,7 @@ import weakref
 from collections import deque
 from typing import Any, Callable, Iterable, Iterator
 
+from .faults import note_fault
 from .look import CALLS, DRIVES, LOOKS, MAX_OBJECTS, NEVER, PASSES, SAMPLE, UNKNOWN_SIZE, WRITES, Budget, Look, Read
 from .native import read_opaque
 from .peek import is_atom, is_library_class, library_of, of_class
@@ -64,8 +65,9 @@ class Scan:
         read, traits = self.readers[id(cls)]
         try:
             read(look, value, self.budget, earlier)
-        except Exception:
+        except Exception as error:
             # A half-built object, or a library whose insides have changed: go by the syntax.
+            note_fault("read a value", error, cls)
             read_opaque(look, value)
         if traits:
             look.traits = [*look.traits, *traits]

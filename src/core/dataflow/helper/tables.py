@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import re
 import sys
+from importlib import import_module
 from typing import Any, Sequence
 
-from .peek import is_a, loaded, module_of, of_class
+from .faults import note_fault
+from .peek import is_a, is_arrow, is_instance, loaded, module_of, of_class
 from .values import brief, float_text, is_float, is_plain, listed, readable_array, shorten
-from .variables import is_instance
 
 #: So many rows of a sorted order are remembered on either side of a page. All of it could take gigabytes.
 REMEMBERED_ROWS = 50_000
@@ -90,11 +91,12 @@ class PandasTable(Table):
 
     def read(self, number: int, rows: Sequence[int]) -> tuple[list[str], str, list[Any]]:
         if number < self.levels:
-            values = self.frame.index.take(list(rows)).get_level_values(number)
+            values = self.frame.index.take(sys.modules["numpy"].array(rows, dtype="intp")).get_level_values(number)
             return ["" if values.name is None else label(values.name)], str(values.dtype), list(values)
         series = self.frame.iloc[:, number - self.levels]
         names = series.name if self.frame.columns.nlevels > 1 else [series.name]
-        return [label(name) for name in names], str(series.dtype), list(series.array.take(list(rows)))
+        # Row by row, as Arrow's `take` first joins all the chunks of a column.
+        return [label(name) for name in names], str(series.dtype), list(map(series.array.__getitem__, rows))
 
     def order(self, number: int, descending: bool) -> Any:
         if number < self.levels:
@@ -129,6 +131,28 @@ class PolarsTable(Table):
             return order_objects(series.to_list(), descending)
         frame = (series.fill_nan(None) if series.dtype.is_float() else series).to_frame("key").with_row_index("row")
         return frame.sort("key", descending=descending, nulls_last=True, maintain_order=True)["row"]
+
+
+class ArrowTable(Table):
+    def __init__(self, value: Any) -> None:
+        is_table = is_arrow(value, "Table", "RecordBatch")
+        self.names: list[str] = value.schema.names if is_table else [""]
+        self.columns: list[Any] = value.columns if is_table else [value]
+        self.rows, self.width = len(value), len(self.columns)
+        self.levels = 1
+
+    def read(self, number: int, rows: Sequence[int]) -> tuple[list[str], str, list[Any]]:
+        if number == 0:
+            return [""], "int64", list(rows)
+        values = self.columns[number - 1]
+        return [shorten(self.names[number - 1])], str(values.type), [values[row].as_py() for row in rows]
+
+    def order(self, number: int, descending: bool) -> Any:
+        if number == 0:
+            return range(self.rows)[:: -1 if descending else 1]
+        keys = [("key", "descending" if descending else "ascending")]
+        table = sys.modules["pyarrow"].table({"key": self.columns[number - 1]})
+        return memoryview(import_module("pyarrow.compute").sort_indices(table, keys).buffers()[1] or b"").cast("Q")
 
 
 class ArrayTable(Table):
@@ -172,6 +196,8 @@ def table_of(value: Any) -> Table | None:
         return PandasTable(value)
     if type(value) is loaded("polars", "DataFrame") or type(value) is loaded("polars", "Series"):
         return PolarsTable(value)
+    if is_arrow(value, "Table", "RecordBatch", "Array", "ChunkedArray"):
+        return ArrowTable(value)
     return ArrayTable(value) if is_instance(value, "numpy", "ndarray") and readable_array(value).ndim else None
 
 
@@ -182,11 +208,12 @@ def preview(value: Any) -> tuple[str, bool]:
         if table is None or isinstance(table, ArrayTable):
             text = brief(value)
             return ("" if text == f"<{of_class(type(value), '__name__')}>" else text), table is not None
-        if table.width == 1 and "Series" in of_class(type(value), "__name__"):
+        if table.width == 1 and re.search("Series|Array", of_class(type(value), "__name__")):
             return brief(table.read(table.levels, range(min(table.rows, 20)))[2]), True
         names = (" ".join(table.read(table.levels + at, [])[0]) for at in range(table.width))
         return listed(names, "[]")[1:].rstrip("]"), True
-    except Exception:
+    except Exception as error:
+        note_fault("preview a value", error, type(value))
         return "", False
 
 
@@ -198,11 +225,19 @@ def previews(names: dict[str, Any], request: dict[str, Any]) -> list[tuple[str, 
 remembered: dict[str, tuple[int, list[int]]] = {}
 
 
+def order_of(table: Table, number: int, descending: bool) -> Any:
+    try:
+        return table.order(number, descending)
+    except (TypeError, NotImplementedError):
+        # The library has no order for this type, as Arrow has none for lists.
+        return order_objects(table.read(number, range(table.rows))[2], descending)
+
+
 def sorted_rows(table: Table, sort: dict[str, Any], start: int, end: int) -> list[int]:
     first, rows = remembered.get(sort["id"], (0, []))
     if start < first or end > first + len(rows):
         first = max(0, start - REMEMBERED_ROWS)
-        rows = list(map(int, table.order(sort["column"], sort["descending"])[first : end + REMEMBERED_ROWS]))
+        rows = list(map(int, order_of(table, sort["column"], sort["descending"])[first : end + REMEMBERED_ROWS]))
         remembered.clear()
         remembered[sort["id"]] = first, rows
     return rows[start - first : end - first]
@@ -241,6 +276,7 @@ def page(names: dict[str, Any], request: dict[str, Any]) -> dict[str, Any] | str
         try:
             rows = sorted_rows(table, sort, start, end)
         except Exception as error:
+            note_fault("sort a table", error, type(names[name]))
             return f"{name} can't be sorted by this column: {error}"
     shown = range(left, min(left + request["columns"], table.width))
     return {

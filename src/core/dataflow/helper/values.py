@@ -7,8 +7,7 @@ from itertools import islice
 from types import FunctionType
 from typing import Any, Iterable
 
-from .peek import attributes, is_a, is_atom, loaded, module_of, of_class
-from .variables import is_instance
+from .peek import attributes, is_a, is_atom, is_instance, loaded, module_of, of_class
 
 LONGEST = 300
 MOST_ITEMS = 12

@@ -3,18 +3,15 @@
 from __future__ import annotations
 
 from collections import deque
+from itertools import islice
 from types import ModuleType
 from typing import Any
 
-from .peek import attributes, is_a, is_atom, loaded, module_of, of_class
+from .faults import note_fault
+from .peek import attributes, is_a, is_arrow, is_atom, is_instance, loaded, module_of, of_class
 
 MAX_COLUMNS = 200
 SIZED: tuple[Any, ...] = (str, bytes, bytearray, list, tuple, dict, set, frozenset, deque, range)
-
-
-def is_instance(value: object, module: str, name: str) -> bool:
-    cls = loaded(module, name)
-    return cls is not None and is_a(value, cls)
 
 
 def label_text(label: Any) -> str:
@@ -40,6 +37,11 @@ def measure(value: Any) -> dict[str, Any]:
     if type(value) is loaded("polars", "DataFrame"):
         columns = zip(value.columns[:MAX_COLUMNS], value.dtypes)
         return {"shape": value.shape, "columns": [{"name": name, "dtype": str(kind)} for name, kind in columns]}
+    if is_arrow(value, "Array", "ChunkedArray"):
+        return {"shape": [len(value)], "dtype": str(value.type)}
+    if is_arrow(value, "Table", "RecordBatch"):
+        fields = [{"name": each.name, "dtype": str(each.type)} for each in islice(value.schema, MAX_COLUMNS)]
+        return {"shape": [value.num_rows, value.num_columns], "columns": fields}
     return next(({"length": kind.__len__(value)} for kind in SIZED if is_a(value, kind)), {})
 
 
@@ -47,5 +49,6 @@ def describe(name: str, value: object) -> dict[str, Any]:
     kind = "module" if is_a(value, ModuleType) else of_class(type(value), "__name__")
     try:
         return {"name": name, "type": kind, **measure(value)}
-    except Exception:
+    except Exception as error:
+        note_fault("measure a value", error, type(value))
         return {"name": name, "type": kind}

@@ -8,7 +8,7 @@ import re
 import signal
 import sys
 from contextlib import contextmanager
-from json import dumps, loads
+from json import loads
 from threading import RLock, current_thread, main_thread
 from time import monotonic
 from types import FunctionType, ModuleType
@@ -16,6 +16,7 @@ from typing import Any, Iterable, Iterator
 
 from .callbacks import Callbacks
 from .display import current_figure
+from .faults import note_fault, reply
 from .heap import Heap, Message
 from .libraries import library_settings
 from .loggers import Loggers
@@ -78,8 +79,10 @@ class Watcher:
         for key, setting in list(self.settings.items()):
             try:
                 changes = setting.changes()
-            except Exception:
-                # The library failed to load, or is a module of the user's with the same name.
+            except Exception as error:
+                # One of the user's modules may have taken the library's name.
+                if not is_local(setting.module):
+                    note_fault(f"read the setting {key}", error)
                 continue
             if changes:
                 yield key, setting, changes
@@ -98,7 +101,8 @@ class Watcher:
             try:
                 if not self.settings[key].restore(self.snapshots.get(handle, {})):
                     stuck.append(key)
-            except Exception:
+            except Exception as error:
+                note_fault(f"put back the setting {key}", error)
                 stuck.append(key)
         for handle in request["drop"]:
             self.snapshots.pop(handle, None)
@@ -292,4 +296,4 @@ def answer(values: dict[str, Any], method: str, request: str) -> str:
     with undisturbed():
         if not watchers:
             watchers.append(Watcher(values))
-        return dumps(getattr(watchers[0], method)(loads(request)))
+        return reply(lambda: getattr(watchers[0], method)(loads(request)))
