@@ -29,7 +29,7 @@ export interface Host {
 /** Makes the parts that serve one page, joins them, and offers the tools. */
 export function createHost(jupyter: Jupyter): Host {
   const workspace = new LabWorkspace(jupyter);
-  const presence = new LabPresence(jupyter);
+  const presence = new LabPresence(jupyter, workspace);
   const sessions = new Sessions(() => ({ mode: 'manual', runWithoutAsking: false }));
   const gate = new Gate(workspace, presence, sessions);
   const session = sessions.create({ agentName: 'Browser agent' });

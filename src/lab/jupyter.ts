@@ -27,3 +27,32 @@ export function onEachView({ tracker }: Jupyter, meet: (view: NotebookPanel) => 
 export function cellIn({ content }: NotebookPanel, cellId: string): Cell | undefined {
   return content.widgets.find(({ model }) => model.id === cellId);
 }
+
+/** Whether JupyterLab would send just this code, if it ran the cell now. */
+export function holds(cell: Cell, code: string): boolean {
+  return !cell.isDisposed && cell.model.type === 'code' && cell.model.sharedModel.getSource() === code;
+}
+
+/**
+ * JupyterLab's commands go to its tracker's current notebook. While no notebook has the keyboard, a new view becomes
+ * that, even in the background, and a click in the old one doesn't undo it. This hands the role straight back.
+ */
+export function keepInBackground({ tracker }: Jupyter, view: NotebookPanel): void {
+  let front = tracker.currentWidget;
+  const handBack = (): void => {
+    if (tracker.currentWidget !== view || !front || front.isDisposed) return;
+    // The tracker has no public way to set it.
+    (tracker as unknown as { _pool: { current: NotebookPanel } })._pool.current = front;
+  };
+  const follow = (_: unknown, current: NotebookPanel | null): void => {
+    if (current !== view) {
+      // Another such view may be current for an instant.
+      if (!current || current.isVisible) front = current;
+    } else {
+      tracker.currentChanged.disconnect(follow);
+      if (!view.node.contains(document.activeElement)) queueMicrotask(handBack);
+    }
+  };
+  tracker.currentChanged.connect(follow);
+  view.disposed.connect(() => tracker.currentChanged.disconnect(follow));
+}

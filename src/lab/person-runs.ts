@@ -1,3 +1,4 @@
+import { Notification } from '@jupyterlab/apputils';
 import { type INotebookCellExecutor, runCell } from '@jupyterlab/notebook';
 import type { ExecutionResult } from '../core/kernel.ts';
 import { rerunsDependents } from '../core/notebook/cell.ts';
@@ -5,11 +6,14 @@ import type { Run } from '../core/running/types.ts';
 import type { Cards } from '../core/session/cards.ts';
 import { type PersonRun, promptFor, type RunPrompt, runForPerson } from '../core/session/person-run.ts';
 import { Signal } from '../core/signal.ts';
-import { resultOf } from './kernel/result.ts';
+import { holds } from './jupyter.ts';
+import { CHANGED, resultOf } from './kernel/result.ts';
+import { ensureKernel } from './kernel/unstarted.ts';
 import type { LabNotebook } from './notebook/notebook.ts';
 import type { LabWorkspace } from './workspace/workspace.ts';
 
-type CellOptions = INotebookCellExecutor.IRunCellOptions;
+/** `code` is what the cell held when the person gave the command, and so what they said yes to. */
+type CellOptions = INotebookCellExecutor.IRunCellOptions & { readonly code: string };
 /** For each cell of a command, what JupyterLab expects of its executor. */
 type Outcomes = Promise<boolean>[];
 
@@ -35,7 +39,8 @@ export class PersonRuns {
   }
 
   /** JupyterLab hands over the cells of a command one by one, but without a pause. One question covers them all. */
-  async add(options: CellOptions): Promise<boolean> {
+  async add(given: INotebookCellExecutor.IRunCellOptions): Promise<boolean> {
+    const options = { ...given, code: given.cell.model.sharedModel.getSource() };
     if (this.#command?.cells[0]?.notebook !== options.notebook) {
       const cells: CellOptions[] = [];
       const outcomes = Promise.resolve().then(() => {
@@ -62,13 +67,13 @@ export class PersonRuns {
     all: CellOptions[],
   ): Promise<Outcomes> {
     const notebook = await this.#workspace.ofModel(model);
-    if (notebook && sessionContext?.hasNoKernel) {
-      if (await sessionContext.startKernel()) await sessionDialogs?.selectKernel(sessionContext);
+    if (notebook && sessionContext) {
+      await ensureKernel(sessionContext, sessionDialogs);
       if (sessionContext.hasNoKernel) return all.map(async () => true);
     }
-    const cells = all.filter(({ cell }) => !cell.isDisposed);
+    const cells = all.filter(isAsGiven);
     const outcomesOf = (each: (options: CellOptions) => Promise<boolean>): Outcomes =>
-      all.map(async (options) => !options.cell.isDisposed && each(options));
+      all.map(async (options) => !options.cell.isDisposed && cells.includes(options) && each(options));
     // JupyterLab has its own words for a kernel that can't take a cell.
     if (!notebook || !sessionContext?.session?.kernel || sessionContext.pendingInput) return outcomesOf(runCell);
 
@@ -97,21 +102,32 @@ export class PersonRuns {
   }
 }
 
+/** A cell can wait for a kernel, an answer or an agent's run, and be edited meanwhile. Says so if it has been. */
+function isAsGiven({ cell, code }: CellOptions): boolean {
+  if (holds(cell, code)) return true;
+  if (!cell.isDisposed) Notification.warning(CHANGED.reason, { autoClose: 8000 });
+  return false;
+}
+
 /** Resolves with the cell, and doesn't wait for the helper's report on it. */
 function runAsEver({ runner, kernel, mirror }: LabNotebook, options: CellOptions): Promise<boolean> {
   return new Promise((resolve) => {
     let running: Promise<boolean> | undefined;
     const send = async (): Promise<ExecutionResult> => {
+      if (!running && !isAsGiven(options)) return CHANGED;
       running ??= kernel.send(options);
       resolve(running);
       const result = await resultOf(running);
-      mirror.readOutputs();
+      mirror.readRun(options.cell.model.id);
       return result;
     };
     // No fault of Sayso's may keep the person's cell from running.
     void runner
       .witness(options.cell.model.id, send)
-      .catch(send)
+      .catch((error: unknown) => {
+        console.error("Sayso can't follow this run.", error);
+        return send();
+      })
       .then(() => resolve(false));
   });
 }

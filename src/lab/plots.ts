@@ -15,7 +15,8 @@ export async function scalePlot({ mimeType, data }: Plot): Promise<Content> {
     });
     const png = encode('image/png');
     return (png.data.length * 3) / 4 <= PLOT_BYTES ? png : encode('image/jpeg');
-  } catch {
+  } catch (error) {
+    console.warn(`Sayso can't draw a plot of the type ${mimeType}.`, error);
     return unreadablePlot(mimeType);
   }
 }

@@ -106,15 +106,20 @@ export function useLab({ kernels = true } = {}) {
   afterEach(async ({ task }) => {
     if (task.result.state === 'fail')
       await lab.page.screenshot({ path: `.cache/lab/failed/${task.name.slice(0, 30).replace(/\W+/g, '-')}.png` });
+    await lab.closeAll();
     await lab.page.evaluate(async () => {
-      const { shell, serviceManager } = window.jupyterapp;
-      for (const widget of [...shell.widgets('main')]) if (widget.context) widget.dispose();
-      await serviceManager.sessions.shutdownAll();
+      await window.jupyterapp.serviceManager.sessions.shutdownAll();
+      // The next test's notebook would be taken for a copy of this one's.
+      localStorage.clear();
     });
     await lab.pickMode('Manual');
     expect(errors.splice(0)).toEqual([]);
   });
 
+  lab.closeAll = () =>
+    lab.page.evaluate(() => {
+      for (const widget of [...window.jupyterapp.shell.widgets('main')]) if (widget.sessionContext) widget.dispose();
+    });
   lab.write = (cells, metadata = {}) => {
     const path = `notebook-${++notebooks}.ipynb`;
     write(lab.folder, path, notebookText(cells, { ...KERNELSPEC, ...metadata }));

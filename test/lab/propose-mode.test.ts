@@ -361,13 +361,11 @@ test('an access level outlasts a file that has lost it, open or closed, until th
   const secret = { source: 'key = "MARKER"', metadata: { jupyterlite_webmcp: { access: 'none' } } };
   const path = await lab.open({ open: 'a = 1', secret });
   const seen = async () => (await agent.call('get_cells', { notebookPath: path })).cells.map(({ id }) => id);
-  const closeAll = () =>
-    page.evaluate(() => [...window.jupyterapp.shell.widgets('main')].map((view) => view.context && view.dispose()));
 
   write(lab.folder, path, unmarked);
   await page.evaluate(() => window.jupyterapp.shell.currentWidget.context.revert());
   expect(await seen()).toEqual(['open']);
-  await closeAll();
+  await lab.closeAll();
   await agent.call('open_notebook', { path });
   expect(await seen()).toEqual(['open']);
 
@@ -375,7 +373,7 @@ test('an access level outlasts a file that has lost it, open or closed, until th
   await (await lab.inPalette('Cell: Editable by agents')).click();
   await expect.poll(seen).toEqual(['open', 'secret']);
   await lab.command('sayso:notebook-access-none');
-  await closeAll();
+  await lab.closeAll();
   expect((await agent.call('list_workspace')).entries.map((entry) => entry.path)).not.toContain(path);
   expect(await agent.call('get_cells', { notebookPath: path })).toMatchObject({ error: 'NOTEBOOK_NOT_FOUND' });
 });

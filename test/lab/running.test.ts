@@ -220,3 +220,130 @@ test("a cell's prompt is JupyterLab's own, and the agent hears of it; its run ca
   await lab.command('notebook:interrupt-kernel');
   expect(await agent.call('wait')).toMatchObject({ status: 'aborted', results: [{ ename: 'KeyboardInterrupt' }] });
 });
+
+test('what a console on the same kernel or a widget changes, by name or in place, marks its readers stale', async () => {
+  const { page } = lab;
+  await lab.open({
+    a: 'x, xs, ys = 1, [1], [1]',
+    widget: "import ipywidgets\nb = ipywidgets.Button(description='Press')\nb.on_click(lambda _: ys.append(2))\nb",
+    x: 'print(x)',
+    xs: 'print(xs)',
+    ys: 'print(ys)',
+  });
+  await lab.command('notebook:run-all-cells');
+  await expectStates('fresh fresh fresh fresh fresh');
+  await lab.cell('widget').getByRole('button', { name: 'Press', exact: true }).click();
+  await expectStates('fresh fresh fresh fresh stale');
+
+  await lab.command('notebook:create-console', { activate: true });
+  for (const [code, states] of [
+    ['x = 99', 'fresh fresh stale fresh stale'],
+    ['xs.append(2)', 'fresh fresh stale stale stale'],
+  ]) {
+    await page.locator('.jp-CodeConsole-promptCell .cm-content').fill(code);
+    await page.keyboard.press('Shift+Enter');
+    await expectStates(states);
+  }
+});
+
+test("JupyterLab's undo of a cell operation leaves no old output marked as up to date", async () => {
+  await lab.open({ rate: 'rate = 0.9', total: 'print(round(100 * (1 + rate)))', other: '1' });
+  await lab.command('notebook:run-all-cells');
+  await expectStates('fresh fresh fresh');
+  await lab.select('total');
+  await lab.command('notebook:move-cell-down');
+  await expectStates('fresh fresh fresh');
+  for (const type of ['raw', 'code']) await lab.command(`notebook:change-cell-to-${type}`);
+  await lab.type('rate', 'rate = 0.2');
+  await lab.command('notebook:run-all-cells');
+  await expect.poll(() => lab.output('total')).toBe('120');
+  await expectStates('fresh fresh fresh');
+  for (let times = 0; times < 2; times++) await lab.command('notebook:undo-cell-action');
+  await expect.poll(() => lab.output('total')).toBe('190');
+  expect((await lab.agent.read('total')).state).not.toBe('fresh');
+  await lab.run('total');
+  await expectStates('fresh fresh fresh');
+});
+
+test.each([false, true])('Run All goes on past a cell tagged raises-exception, with re-running %s', async (reruns) => {
+  const tagged = { source: '1 / 0', metadata: { tags: ['raises-exception'] } };
+  await lab.open({ a: tagged, b: 'print("on")', c: '1 / 0', d: '1' }, { sayso: { rerun_dependents: reruns } });
+  await lab.command('notebook:run-all-cells');
+  await expectStates('error fresh error unrun');
+});
+
+test('in a notebook that the agent opened, Restart and Run All runs, and so do two quick Shift-Enters', async () => {
+  const twoKeys = async () => {
+    // The kernel takes until both are pressed to start.
+    const held = [];
+    await lab.page.route(/api\/sessions\?/, (route) =>
+      route.request().method() === 'POST' ? held.push(route) : route.continue(),
+    );
+    await lab.select('a');
+    await lab.page.keyboard.press('Shift+Enter');
+    await expect.poll(() => held.length).toBe(1);
+    await lab.page.keyboard.press('Shift+Enter');
+    await held[0].continue();
+    await lab.page.unrouteAll({ behavior: 'wait' });
+  };
+  for (const run of [twoKeys, () => lab.command('notebook:restart-run-all')]) {
+    await lab.agent.call('open_notebook', {
+      path: lab.write({ a: 'x = 1', b: 'print(x)', c: { cell_type: 'raw', source: '' } }),
+    });
+    await lab.select('a');
+    await run();
+    await expect.poll(counts).toEqual([1, 2, null]);
+  }
+});
+
+test('a cell whose code is no longer what was allowed does not run', async () => {
+  const { agent, page } = lab;
+  await lab.pickMode('Auto');
+  await lab.open({ a: waitFor('turn'), b: 'print("asked for")', c: 'print("allowed")' });
+  await agent.call('run_cells', { cellIds: ['a'], waitSeconds: 0 });
+  await lab.run('b');
+  await expectStates('running queued unrun');
+  await lab.type('b', 'print("half typ');
+  write(lab.folder, 'turn', '');
+  await page.getByText('was changed before its turn came').waitFor();
+  await lab.command('apputils:dismiss-notification');
+
+  // As an extension might, which rewrites code on its way out.
+  await page.evaluate(() => {
+    window.jupyterapp.shell.currentWidget.model.sharedModel.cells[2].getSource = () => 'print("rewritten")';
+  });
+  expect(await agent.call('run_cells', { cellIds: ['c'] })).toMatchObject({ status: 'aborted' });
+  expect(await counts()).toEqual([1, null, null]);
+});
+
+test("the debugger's Next, at the end of a cell, steps into none of Sayso's code", async () => {
+  const { page } = lab;
+  await lab.open({ a: 'import json\nxs = [1]\nxs.append(2)', b: 'print(xs)' });
+  await lab.run('a');
+  await expectStates('fresh unrun');
+  const stops = await page.evaluate(async () => {
+    const { sessionContext, model } = window.jupyterapp.shell.currentWidget;
+    const { kernel } = sessionContext.session;
+    let seq = 0;
+    const ask = async (command, args = {}) =>
+      (await kernel.requestDebug({ type: 'request', seq: ++seq, command, arguments: args }).done).content.body;
+    await ask('initialize', { clientID: 'test', adapterID: 'python', pathFormat: 'path', linesStartAt1: true });
+    await ask('attach');
+    const { sourcePath: path } = await ask('dumpCell', { code: model.cells.get(0).sharedModel.getSource() });
+    await ask('setBreakpoints', { source: { path }, breakpoints: [{ line: 3 }] });
+    await ask('configurationDone');
+    const stops = [];
+    kernel.iopubMessage.connect(async (_, { content }) => {
+      if (content.event !== 'stopped') return;
+      const { threadId } = content.body;
+      const [{ source }] = (await ask('stackTrace', { threadId })).stackFrames;
+      stops.push(source.path === path ? 'the cell' : source.path);
+      await ask(stops.length < 5 ? 'next' : 'continue', { threadId });
+    });
+    await window.jupyterapp.commands.execute('notebook:run-cell');
+    await kernel.requestKernelInfo();
+    return stops;
+  });
+  await expectStates('fresh unrun');
+  expect(stops).toEqual(['the cell']);
+});

@@ -49,6 +49,7 @@ export class DropWatch {
     const cancelUnanswered = (): void => {
       for (const future of earlier) if (this.#waiting.has(future)) future.dispose();
     };
+    // It fails only when the kernel has gone, and that cancels them all.
     this.#kernel.sendShellMessage(message, true).done.then(cancelUnanswered, () => {});
   }
 }

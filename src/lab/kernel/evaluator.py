@@ -20,14 +20,15 @@ def evaluate(page: str, expression: str) -> dict[str, str]:
     if page != shell._sayso_page:
         return {"error": "another browser tab or notebook has begun to use the kernel"}
     try:
-        return {"text": eval(expression, shell.user_ns)}
+        return {"text": eval(compile(expression, evaluate.__code__.co_filename, "eval"), shell.user_ns)}
     except Exception as error:
         return {"error": f"{type(error).__name__}: {error}"}
 
 
 def listen_to_comms() -> None:
     def opened(comm: Any, _: object) -> None:
-        comm.on_msg(lambda message: comm.send(answer(message["content"]["data"])))
+        # Not through `on_msg`, which would announce each message to the helper as a widget's callback.
+        comm.handle_msg = lambda message: comm.send(answer(message["content"]["data"]))
 
     kernel.comm_manager.register_target("sayso", opened)
 

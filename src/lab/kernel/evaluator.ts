@@ -33,6 +33,7 @@ export class Evaluator {
   readonly #unsent: Question[] = [];
   /** By the id of the message that took them. */
   readonly #sent = new Map<string, readonly Question[]>();
+  #openingId = '';
   #state: 'closed' | 'opening' | 'open' | 'gone' = 'closed';
 
   constructor(kernel: Kernel.IKernelConnection, route: Route, drops: DropWatch) {
@@ -48,7 +49,7 @@ export class Evaluator {
   }
 
   isCauseOf({ parent_header: parent }: KernelMessage.IMessage): boolean {
-    return parent.msg_id?.startsWith(this.#id) ?? false;
+    return parent.msg_id === this.#openingId || (parent.msg_id?.startsWith(this.#id) ?? false);
   }
 
   async evaluate(expression: string): Promise<string> {
@@ -93,8 +94,11 @@ export class Evaluator {
   #open(): void {
     this.#state = 'opening';
     const program = `${source}\nserve('${this.#id}', '${this.#route}')`;
-    const code = `__import__('builtins').exec(${JSON.stringify(program)}, {})`;
-    this.#kernel.requestExecute({ code, silent: true, store_history: false, stop_on_error: false });
+    // A debugger steps over code with such a file name.
+    const compiled = `__import__('builtins').compile(${JSON.stringify(program)}, '<frozen sayso>', 'exec')`;
+    const code = `__import__('builtins').exec(${compiled}, {})`;
+    const { msg } = this.#kernel.requestExecute({ code, silent: true, store_history: false, stop_on_error: false });
+    this.#openingId = msg.header.msg_id;
     if (this.#route === 'comm') this.#post('comm_open', { data: {} });
   }
 

@@ -5,11 +5,11 @@ import { SaysoError } from '../../core/errors.ts';
 import type { CellKernel, ExecutionEvent, ExecutionResult, KernelInfo } from '../../core/kernel.ts';
 import type { CellStatus } from '../../core/running/types.ts';
 import { Signal } from '../../core/signal.ts';
-import { cellIn } from '../jupyter.ts';
+import { cellIn, holds } from '../jupyter.ts';
 import type { Mirror } from '../notebook/mirror.ts';
 import { KernelProcess } from './process.ts';
-import { resultOf } from './result.ts';
-import { ensureKernel } from './unstarted.ts';
+import { CHANGED, resultOf } from './result.ts';
+import { ensureKernel, initialization } from './unstarted.ts';
 
 const STATUSES: Record<Kernel.Status, KernelInfo['status']> = {
   unknown: 'starting',
@@ -26,6 +26,8 @@ const STATUSES: Record<Kernel.Status, KernelInfo['status']> = {
 export class LabKernel implements CellKernel {
   readonly infoChanged = new Signal();
   readonly cleared = new Signal();
+  readonly callingBack = new Signal();
+  readonly calledBack = new Signal();
   readonly #context: NotebookPanel['context'];
   readonly #session: ISessionContext;
   readonly #mirror: Mirror;
@@ -66,16 +68,17 @@ export class LabKernel implements CellKernel {
   }
 
   async start(): Promise<void> {
+    await initialization(this.#session);
     await ensureKernel(this.#session);
     await this.#live().info;
   }
 
-  async execute(_code: string, onEvent: (event: ExecutionEvent) => void, cellId = ''): Promise<ExecutionResult> {
+  async execute(code: string, onEvent: (event: ExecutionEvent) => void, cellId = ''): Promise<ExecutionResult> {
     const view = this.#view();
     const cell = view && cellIn(view, cellId);
     if (!cell) return { status: 'aborted', reason: 'The notebook was closed.' };
+    if (!holds(cell, code)) return CHANGED;
     this.#live();
-    // The runner has just checked the cell's source, and this sends it in the same instant.
     const running = this.send({
       cell,
       notebook: this.#context.model,
@@ -92,7 +95,7 @@ export class LabKernel implements CellKernel {
     return result;
   }
 
-  /** JupyterLab's own run of a cell. It has sent the cell by the time that it returns. */
+  /** JupyterLab's own run of a cell. It has read and sent the cell's code by the time that it returns. */
   send(options: INotebookCellExecutor.IRunCellOptions): Promise<boolean> {
     if (options.cell.isDisposed) return Promise.resolve(false);
     return this.#connection ? this.#processOf(this.#connection).run(options) : runCell(options);
@@ -123,7 +126,7 @@ export class LabKernel implements CellKernel {
 
   #processOf(connection: Kernel.IKernelConnection): KernelProcess {
     const { argv = [] } = this.#session.specsManager.specs?.kernelspecs[connection.name] ?? {};
-    this.#process ??= new KernelProcess(connection, argv.includes('ipykernel_launcher') ? 'metadata' : 'comm');
+    this.#process ??= new KernelProcess(connection, argv.includes('ipykernel_launcher') ? 'metadata' : 'comm', this);
     return this.#process;
   }
 

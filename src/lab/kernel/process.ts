@@ -1,25 +1,34 @@
 import { CodeCell } from '@jupyterlab/cells';
 import { type INotebookCellExecutor, runCell } from '@jupyterlab/notebook';
 import { type Kernel, KernelMessage } from '@jupyterlab/services';
+import { runsCode } from '../../core/kernel.ts';
 import type { CellStatus } from '../../core/running/types.ts';
+import type { Signal } from '../../core/signal.ts';
 import { DropWatch } from './drops.ts';
 import { Evaluator, type Route } from './evaluator.ts';
 
 const OUTPUT_TYPES = new Set(['stream', 'display_data', 'clear_output', 'error']);
+
+type Callbacks = Readonly<Record<'callingBack' | 'calledBack', Signal>>;
 
 /** One life of a kernel, from a start to a restart. */
 export class KernelProcess {
   readonly connection: Kernel.IKernelConnection;
   readonly evaluator: Evaluator;
   readonly #drops: DropWatch;
+  readonly #callbacks: Callbacks;
+  /** The ids of the requests that took cells to the kernel, until it is done with them. */
+  readonly #cellRequests = new Set<string>();
   #latestCell: CodeCell['outputArea']['future'] | undefined;
   #latestPrompt: CellStatus['input'];
 
-  constructor(connection: Kernel.IKernelConnection, route: Route) {
+  constructor(connection: Kernel.IKernelConnection, route: Route, callbacks: Callbacks) {
+    this.#callbacks = callbacks;
     this.connection = connection;
     this.#drops = new DropWatch(connection);
     this.evaluator = new Evaluator(connection, route, this.#drops);
     connection.iopubMessage.connect(this.#passOnOutput, this);
+    connection.iopubMessage.connect(this.#noteOtherCode, this);
     connection.anyMessage.connect(this.#notePrompt, this);
   }
 
@@ -32,6 +41,7 @@ export class KernelProcess {
     const running = this.evaluator.sendAhead(() => runCell(options));
     if (cell instanceof CodeCell && cell.outputArea?.future) {
       this.#latestCell = cell.outputArea.future;
+      this.#cellRequests.add(this.#latestCell.msg.header.msg_id);
       this.#drops.add(this.#latestCell);
     }
     return running;
@@ -39,6 +49,7 @@ export class KernelProcess {
 
   dispose(): void {
     this.connection.iopubMessage.disconnect(this.#passOnOutput, this);
+    this.connection.iopubMessage.disconnect(this.#noteOtherCode, this);
     this.connection.anyMessage.disconnect(this.#notePrompt, this);
     this.#drops.dispose();
     this.evaluator.dispose();
@@ -46,6 +57,15 @@ export class KernelProcess {
 
   #notePrompt(_: unknown, { msg }: Kernel.IAnyMessageArgs): void {
     if (KernelMessage.isInputRequestMsg(msg)) this.#latestPrompt = msg.content;
+  }
+
+  /** All clients hear what the kernel is busy with: a widget's callback, a console's code, another page's cell. */
+  #noteOtherCode(_: unknown, message: KernelMessage.IIOPubMessage): void {
+    const { msg_id: cause = '', msg_type: type } = message.parent_header;
+    if (!KernelMessage.isStatusMsg(message) || !runsCode(type) || this.evaluator.isCauseOf(message)) return;
+    const isOver = message.content.execution_state === 'idle';
+    if (!this.#cellRequests.has(cause)) this.#callbacks[isOver ? 'calledBack' : 'callingBack'].emit();
+    else if (isOver) this.#cellRequests.delete(cause);
   }
 
   /** A kernel credits a thread's output to the latest request. Without the helper, that would have been the cell. */

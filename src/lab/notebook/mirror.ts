@@ -1,12 +1,14 @@
 import type { CellChange, ISharedCell, ISharedNotebook, NotebookChange, YCodeCell } from '@jupyter/ydoc';
+import type { INotebookModel } from '@jupyterlab/notebook';
 import { sameJson } from '../../core/json.ts';
 import { cellAccess, protectedAs } from '../../core/notebook/access.ts';
-import { type Cell, withSetting } from '../../core/notebook/cell.ts';
+import { type Cell, type Notebook, withSetting } from '../../core/notebook/cell.ts';
 import { compareCells, operationsOf } from '../../core/notebook/compare.ts';
 import { type Author, type CellResult, type DocumentChange, NotebookDocument } from '../../core/notebook/document.ts';
 import type { Operation } from '../../core/notebook/operations.ts';
 import { type Protection, protectionOf, withProtection } from '../../core/notebook/protection.ts';
-import { readCellMetadata, readNotebookMetadata, readSharedCell, writeOperation } from './shared-model.ts';
+import { withInherited } from './heirs.ts';
+import { noteTrust, readCellMetadata, readNotebookMetadata, readSharedCell, writeOperation } from './shared-model.ts';
 
 /** The author of all that comes from the shared model, and so needn't be written back to it. */
 const IN_JUPYTER: Author = { kind: 'person' };
@@ -14,27 +16,38 @@ const IN_JUPYTER: Author = { kind: 'person' };
 /**
  * Keeps the core's document and JupyterLab's shared model the same. Each keystroke is in the document in the same
  * instant, so the gate never checks an old text. Outputs can change very often, and are read only on demand.
- * One thing differs: an access level that the model loses stays in the document, until it is lifted there.
+ * An access level that the model loses is put back in it, so that JupyterLab's own copies of cells and files have it.
  */
 export class Mirror {
   readonly document: NotebookDocument;
   protection: Protection | undefined;
+  readonly #model: INotebookModel;
   readonly #shared: ISharedNotebook;
   /** The cells whose outputs may differ from the document's. */
   readonly #unread = new Set<string>();
   #cells: ReadonlyMap<string, ISharedCell> = new Map();
+  /** The blank cell that JupyterLab put in when the notebook was last emptied. */
+  #fillerId: string | undefined;
   #writing = false;
 
-  constructor(shared: ISharedNotebook, remembered: Protection | undefined) {
+  constructor(model: INotebookModel, recall: (notebook: Notebook) => Protection | undefined) {
+    const { sharedModel: shared, dirty } = model;
+    this.#model = model;
     this.#shared = shared;
     this.#watchCells();
-    const cells = [...this.#cells.values()].map(readSharedCell);
-    this.document = new NotebookDocument(withProtection({ cells, metadata: readNotebookMetadata(shared) }, remembered));
+    const read = { cells: [...this.#cells.values()].map(readSharedCell), metadata: readNotebookMetadata(shared) };
+    const remembered = recall(read);
+    this.document = new NotebookDocument(withProtection(read, remembered));
     this.protection = protectionOf(this.document.notebook, remembered);
+    this.#putBack(read, this.document.notebook);
+    // To open a notebook is no reason to save it.
+    model.dirty = dirty;
     shared.changed.connect(this.#onNotebookChange, this);
     this.document.changed.on((change) => {
       this.protection = protectionOf(this.document.notebook, this.protection);
-      this.#write(change);
+      if (change.author !== IN_JUPYTER) this.#write(change.operations, change.before);
+      // Once all have heard of this change.
+      if (bringsCellsBack(change)) queueMicrotask(() => this.#dropFiller());
     });
     this.document.resultChanged.on((cellId) => this.#unread.add(cellId));
   }
@@ -43,10 +56,21 @@ export class Mirror {
     return this.#shared.isDisposed ? undefined : this.#cells.get(cellId);
   }
 
+  /** The cell's outputs are those of the run that has just ended, even if it had the same before. */
+  readRun(cellId: string): void {
+    const result = this.resultOf(cellId);
+    if (result) this.document.setResult(cellId, result);
+    this.#unread.delete(cellId);
+  }
+
   readOutputs(): void {
     for (const id of this.#unread) {
-      const result = this.resultOf(id);
-      if (result) this.document.setResult(id, result);
+      const [cell, shared, result] = [this.document.find(id), this.sharedCell(id), this.resultOf(id)];
+      if (!cell || !shared || !result) continue;
+      // The core takes a result for that of the cell's last run, which outputs that were only put back are not.
+      if (sameJson(result.outputs, cell.outputs) && result.executionCount === cell.executionCount)
+        noteTrust(shared, cell.outputs);
+      else this.document.setResult(id, result);
     }
     this.#unread.clear();
   }
@@ -71,23 +95,49 @@ export class Mirror {
   #onCellChange(shared: ISharedCell, { sourceChange, metadataChange }: CellChange): void {
     const cell = this.document.find(shared.id);
     if (this.#writing || !cell || !(sourceChange || metadataChange)) return;
-    this.document.apply(compareCells([cell], [withText(cell, shared)]).flatMap(operationsOf), IN_JUPYTER);
+    const read = withText(cell, shared);
+    const kept = protectedAs(read, [cellAccess(cell)]);
+    this.document.apply(compareCells([cell], [kept]).flatMap(operationsOf), IN_JUPYTER);
+    this.#putBack({ cells: [read], metadata: {} }, { cells: [kept], metadata: {} });
   }
 
   #read(): void {
     const { document } = this;
     const earlier = this.#cells;
     this.#watchCells();
-    const read = [...this.#cells].map(
-      ([id, shared]) => (earlier.get(id) === shared && document.find(id)) || readSharedCell(shared),
-    );
-    const { cells, metadata } = withProtection(
-      { cells: read, metadata: readNotebookMetadata(this.#shared) },
-      this.protection,
-    );
+    const readOne = ([id, shared]: [string, ISharedCell]): Cell => {
+      const cell = earlier.get(id) === shared && document.find(id);
+      if (!cell) return readSharedCell(shared);
+      // Text that changes along with the list of cells, as in a split, is told of only later.
+      return shared.getSource() === cell.source ? cell : { ...cell, source: shared.getSource() };
+    };
+    const read = { cells: [...this.#cells].map(readOne), metadata: readNotebookMetadata(this.#shared) };
+    const recalled = withProtection(read, this.protection);
+    const [cells, { metadata }] = [withInherited(document.cells, recalled.cells), recalled];
+    if (document.cells.length === 0 && cells.length === 1) this.#fillerId = cells[0]?.id;
     const operations: Operation[] = compareCells(document.cells, cells).flatMap(operationsOf);
     if (!sameJson(metadata, document.metadata)) operations.push({ kind: 'metadata', metadata });
     document.apply(operations, IN_JUPYTER);
+    this.#putBack(read, recalled);
+    this.#writeDifference(recalled, { cells, metadata });
+  }
+
+  /** Gives the model, which holds `read`, the levels that `kept` has besides. */
+  #putBack(read: Notebook, kept: Notebook): void {
+    // In a model that several browsers share, each would undo the others' lifting of a level.
+    if (!this.#model.collaborative) this.#writeDifference(read, kept);
+  }
+
+  #writeDifference(read: Notebook, kept: Notebook): void {
+    const operations = compareCells(read.cells, kept.cells).flatMap(operationsOf);
+    if (!sameJson(kept.metadata, read.metadata)) operations.push({ kind: 'metadata', metadata: kept.metadata });
+    if (operations.length > 0) this.#write(operations, read);
+  }
+
+  #dropFiller(): void {
+    const cell = this.document.find(this.#fillerId ?? '');
+    if (cell?.source === '' && this.document.cells.length > 1)
+      this.document.apply([{ kind: 'delete', cellId: cell.id }], { kind: 'restore' });
   }
 
   #watchCells(): void {
@@ -105,11 +155,10 @@ export class Mirror {
     if (shared.cell_type === 'code') (shared as YCodeCell).ymodel.observeDeep(() => this.#unread.add(id));
   }
 
-  #write({ author, operations, before }: DocumentChange): void {
-    if (author === IN_JUPYTER) return;
+  #write(operations: readonly Operation[], before: Notebook): void {
     this.#writing = true;
     try {
-      for (const operation of operations) writeOperation(this.#shared, operation, before);
+      for (const operation of operations) writeOperation(this.#model, operation, before);
     } finally {
       this.#writing = false;
     }
@@ -118,5 +167,9 @@ export class Mirror {
 }
 
 function withText(cell: Cell, shared: ISharedCell): Cell {
-  return protectedAs({ ...cell, source: shared.getSource(), metadata: readCellMetadata(shared) }, [cellAccess(cell)]);
+  return { ...cell, source: shared.getSource(), metadata: readCellMetadata(shared) };
+}
+
+function bringsCellsBack({ author, operations }: DocumentChange): boolean {
+  return author.kind === 'restore' && operations.some(({ kind }) => kind === 'insert');
 }

@@ -2,7 +2,10 @@
 
 import { PageConfig } from '@jupyterlab/coreutils';
 import { z } from 'zod';
-import { protection } from '../../core/notebook/protection.ts';
+import { strictest } from '../../core/notebook/access.ts';
+import type { Notebook } from '../../core/notebook/cell.ts';
+import { type Protection, protection, resembles } from '../../core/notebook/protection.ts';
+import { isWithin } from '../../core/paths.ts';
 import { storedConsent } from '../../core/running/consent.ts';
 
 const VERSION = 1;
@@ -39,6 +42,21 @@ class Records<T extends object> {
     }
   }
 
+  get paths(): string[] {
+    const prefix = this.#keyOf('');
+    try {
+      return Object.keys(localStorage).flatMap((key) => (key.startsWith(prefix) ? key.slice(prefix.length) : []));
+    } catch (error) {
+      console.warn("Sayso can't read the browser's storage.", error);
+      return [];
+    }
+  }
+
+  /** From a notebook, or from all those in a directory. */
+  copy(from: string, to: string): void {
+    for (const path of this.paths) if (isWithin(path, from)) this.write(to + path.slice(from.length), this.read(path));
+  }
+
   #keyOf(path: string): string {
     return `sayso:${this.#name}:${PageConfig.getBaseUrl()}${path}`;
   }
@@ -48,3 +66,33 @@ class Records<T extends object> {
 export const consents = new Records('consent', storedConsent);
 /** The access levels that Sayso has seen, which another program can take out of the file. */
 export const protections = new Records('protection', protection);
+/** The notebooks that have been open here. They are known to be no copy that has yet to get its levels. */
+export const acquaintances = new Records('opened', z.object({}));
+
+const ALL = [consents, protections, acquaintances];
+
+/** For a copy, and also for a move, since a checkout can bring the old path back. */
+export function copyRecords(from: string, to: string): void {
+  for (const records of ALL) records.copy(from, to);
+}
+
+/** A new notebook has nothing to do with one that had its name. */
+export function forgetRecords(path: string): void {
+  for (const records of ALL) records.write(path, undefined);
+}
+
+/** Any program can copy or move a file, so one that is new here gets the levels of all the notebooks that it resembles. */
+export function recallProtection(path: string, notebook: Notebook): Protection | undefined {
+  const own = protections.read(path);
+  if (own || acquaintances.read(path)) return own;
+  const alike = protections.paths
+    .flatMap((other) => protections.read(other) ?? [])
+    .filter((each) => resembles(notebook, each));
+  if (alike.length === 0) return undefined;
+  return {
+    level: strictest(alike.map(({ level }) => level)),
+    cells: alike.flatMap(({ cells }) => cells),
+    landmarks: [],
+    hiddenLines: alike.flatMap(({ hiddenLines = [] }) => hiddenLines),
+  };
+}

@@ -1,14 +1,33 @@
 // Between the core's cells and operations, and JupyterLab's shared model of a notebook.
 
-import type { ISharedCell, ISharedNotebook, SharedCell } from '@jupyter/ydoc';
+import type { ISharedCell, ISharedCodeCell, ISharedNotebook, SharedCell } from '@jupyter/ydoc';
+import type { ICellModel } from '@jupyterlab/cells';
+import type { INotebookModel } from '@jupyterlab/notebook';
 import { type Json, type JsonObject, keysOf, sameJson } from '../../core/json.ts';
 import { type Cell, type Notebook, readSetting, withSetting } from '../../core/notebook/cell.ts';
 import { readCell } from '../../core/notebook/ipynb/read.ts';
 import type { Operation } from '../../core/notebook/operations.ts';
+import type { Output } from '../../core/notebook/output.ts';
 import { sharedEnds } from '../../core/notebook/shared-ends.ts';
 
+/** The outputs that Jupyter trusted when they were last read. Only these are trusted when they are put back. */
+const trustedOutputs = new WeakSet<Output>();
+
+/** `outputs` are those that the cell shows. */
+export function noteTrust(shared: ISharedCell, outputs: readonly Output[]): void {
+  const trusted = shared.getMetadata('trusted') === true;
+  for (const output of outputs) trustedOutputs[trusted ? 'add' : 'delete'](output);
+}
+
+/** True for none, since one untrusted cell makes the whole notebook untrusted once it is saved. */
+function areTrusted(outputs: readonly Output[]): boolean {
+  return outputs.every((output) => trustedOutputs.has(output));
+}
+
 export function readSharedCell(shared: ISharedCell): Cell {
-  return { ...readCell(shared.toJSON() as JsonObject), id: shared.id, metadata: readCellMetadata(shared) };
+  const cell = { ...readCell(shared.toJSON() as JsonObject), id: shared.id, metadata: readCellMetadata(shared) };
+  noteTrust(shared, cell.outputs);
+  return cell;
 }
 
 /** Without what JupyterLab itself notes at every run. */
@@ -29,7 +48,8 @@ export function readNotebookMetadata(shared: ISharedNotebook): JsonObject {
 }
 
 /** `before` is the notebook that the operation was applied to. */
-export function writeOperation(shared: ISharedNotebook, operation: Operation, before: Notebook): void {
+export function writeOperation(model: INotebookModel, operation: Operation, before: Notebook): void {
+  const shared = model.sharedModel;
   const indexOf = (cellId: string | null): number => shared.cells.findIndex(({ id }) => id === cellId);
   switch (operation.kind) {
     case 'insert':
@@ -46,9 +66,12 @@ export function writeOperation(shared: ISharedNotebook, operation: Operation, be
     }
     case 'update': {
       const cell = shared.getCell(indexOf(operation.cellId));
-      const { source, metadata } = operation.fields;
+      const { source, metadata, outputs, executionCount } = operation.fields;
       if (source !== undefined) writeSource(cell, source);
       if (metadata) writeMetadata(cell, readCellMetadata(cell), metadata);
+      if (!('executionState' in cell)) break;
+      if (outputs) writeOutputs(model.cells.get(indexOf(cell.id)), cell, outputs);
+      if (executionCount !== undefined) cell.execution_count = executionCount;
       break;
     }
     case 'metadata':
@@ -57,12 +80,19 @@ export function writeOperation(shared: ISharedNotebook, operation: Operation, be
 }
 
 function toShared({ id, type, source, metadata, attachments, outputs, executionCount }: Cell): SharedCell.Cell {
-  // One untrusted cell would make the whole notebook untrusted once saved. Outputs that come back earn no trust.
   const own =
     type === 'code'
-      ? { outputs, execution_count: executionCount, metadata: { ...metadata, trusted: outputs.length === 0 } }
+      ? { outputs, execution_count: executionCount, metadata: { ...metadata, trusted: areTrusted(outputs) } }
       : { attachments, metadata };
   return { id, cell_type: type, source, ...own } as SharedCell.Cell;
+}
+
+/** Trust changes while the cell is empty, so that no output is ever drawn with another's. */
+function writeOutputs(model: ICellModel, cell: ISharedCodeCell, outputs: readonly Output[]): void {
+  cell.setOutputs([]);
+  model.trusted = areTrusted(outputs);
+  cell.setMetadata('trusted', model.trusted);
+  cell.setOutputs(structuredClone(outputs) as ISharedCodeCell['outputs']);
 }
 
 /** Replaces only what differs, so that the person's cursor stays where it is. */

@@ -1,10 +1,13 @@
 import { PathExt } from '@jupyterlab/coreutils';
 import { type Contents, ServerConnection } from '@jupyterlab/services';
 import { messageOf, notebookNotFound, SaysoError } from '../../core/errors.ts';
-import { type JsonObject, objectOrEmpty } from '../../core/json.ts';
+import { type JsonObject, listOrEmpty, objectOrEmpty } from '../../core/json.ts';
 import { notebookAccess } from '../../core/notebook/access.ts';
+import { type Notebook, newCell } from '../../core/notebook/cell.ts';
+import { readText } from '../../core/notebook/ipynb/read.ts';
 import { invalidPath, isNotebookName } from '../../core/paths.ts';
 import type { WorkspaceEntry } from '../../core/workspace.ts';
+import { recallProtection } from '../notebook/records.ts';
 
 const byName = new Intl.Collator('en', { numeric: true }).compare;
 
@@ -17,20 +20,19 @@ export function confine(path: string): string {
 /** The files of a Jupyter Server or a JupyterLite site, as the gate needs them. */
 export class Files {
   readonly #contents: Contents.IManager;
-  readonly #hidden = new Map<string, { readonly modified: string; readonly hidden: boolean }>();
+  /** Closed notebooks, with no more of their cells than the text. */
+  readonly #outlines = new Map<string, { readonly modified: string; readonly notebook: Notebook }>();
 
   constructor(contents: Contents.IManager) {
     this.#contents = contents;
   }
 
-  async find(path: string): Promise<Contents.IModel | undefined> {
+  async find(path: string, options: Pick<Contents.IFetchOptions, 'hash'> = {}): Promise<Contents.IModel | undefined> {
     try {
-      return await this.#contents.get(path, { content: false });
+      return await this.#contents.get(path, { ...options, content: false });
     } catch (error) {
-      // JupyterLite has no status for a missing file.
-      if (error instanceof ServerConnection.NetworkError) throw error;
-      if (error instanceof ServerConnection.ResponseError && error.response.status !== 404) throw error;
-      return undefined;
+      if (isMissing(error)) return undefined;
+      throw error;
     }
   }
 
@@ -43,7 +45,10 @@ export class Files {
 
   /** Where the level can't be read, it counts as hidden. */
   isHidden({ path, modified }: WorkspaceEntry): Promise<boolean> {
-    return this.#readHidden({ path, last_modified: modified }).catch(() => true);
+    return this.#readHidden({ path, last_modified: modified }).catch((error: unknown) => {
+      console.warn(`Sayso leaves ${path} out of a listing.`, error);
+      return true;
+    });
   }
 
   /** Nearest first, and in each directory the directories first. */
@@ -57,6 +62,7 @@ export class Files {
         ({ content }) => content,
         (error: unknown) => {
           if (directory === start) throw invalidPath(start, `can't be listed: ${messageOf(error)}`);
+          console.warn(`Sayso leaves what is in ${directory} out of a listing.`, error);
           return [];
         },
       );
@@ -83,15 +89,25 @@ export class Files {
     path,
     last_modified: modified,
   }: Pick<Contents.IModel, 'path' | 'last_modified'>): Promise<boolean> {
-    const known = this.#hidden.get(path);
-    if (known?.modified === modified) return known.hidden;
+    const known = this.#outlines.get(path);
+    const notebook = known?.modified === modified ? known.notebook : await this.#readOutline(path);
+    this.#outlines.set(path, { modified, notebook });
+    return notebookAccess(notebook.metadata) === 'none' || recallProtection(path, notebook)?.level === 'none';
+  }
+
+  async #readOutline(path: string): Promise<Notebook> {
     const { content } = await this.#contents.get(path, { type: 'notebook', content: true }).catch((error: unknown) => {
       throw new SaysoError('INVALID_NOTEBOOK', `${path} can't be read: ${messageOf(error)}`, { path });
     });
-    const hidden = notebookAccess(objectOrEmpty(content?.metadata)) === 'none';
-    this.#hidden.set(path, { modified, hidden });
-    return hidden;
+    const cells = listOrEmpty(content?.cells).map((cell) => newCell('raw', readText(objectOrEmpty(cell).source)));
+    return { cells, metadata: objectOrEmpty(content?.metadata) };
   }
+}
+
+function isMissing(error: unknown): boolean {
+  if (error instanceof ServerConnection.ResponseError) return error.response.status === 404;
+  // Older versions of JupyterLite give no status.
+  return messageOf(error).startsWith('Could not find');
 }
 
 function toEntry({ path, name, type, size, last_modified: modified }: Contents.IModel): WorkspaceEntry {

@@ -3,6 +3,7 @@ import type { Focus, Position, Presence } from '../../core/session/presence.ts';
 import { Signal } from '../../core/signal.ts';
 import { textBetween } from '../../core/tools/focus.ts';
 import { cellIn, type Jupyter, onEachView, viewsOf } from '../jupyter.ts';
+import type { LabWorkspace } from './workspace.ts';
 
 /** The person's views. The gate lives in their page, so there is always one, and no keystroke is ever on its way. */
 export class LabPresence implements Presence {
@@ -10,8 +11,10 @@ export class LabPresence implements Presence {
   readonly lastViewClosed = new Signal<string>();
   readonly lastPageClosed = new Signal();
   readonly #jupyter: Jupyter;
+  readonly #workspace: LabWorkspace;
 
-  constructor(jupyter: Jupyter) {
+  constructor(jupyter: Jupyter, workspace: LabWorkspace) {
+    this.#workspace = workspace;
     this.#jupyter = jupyter;
     onEachView(jupyter, (view) => {
       const { context } = view;
@@ -49,7 +52,10 @@ export class LabPresence implements Presence {
     if (focus) void pointAt(view, focus, activate);
   }
 
-  async collectTyping(): Promise<void> {}
+  /** Only outputs can be behind, and Restore needs them as they are when a change takes them out. */
+  async collectTyping(path: string): Promise<void> {
+    this.#workspace.find(path)?.mirror.readOutputs();
+  }
 }
 
 /** Resolves once the cell is drawn, which in a windowed notebook it may not have been. */
@@ -57,7 +63,7 @@ export async function scrollToCell(view: NotebookPanel, cellId: string): Promise
   const cell = cellIn(view, cellId);
   if (!cell) return;
   if (cell.isHidden) NotebookActions.expandParent(cell, view.content);
-  // A later scroll takes the place of this one.
+  // It fails when a later scroll takes its place.
   await view.content.scrollToItem(view.content.widgets.indexOf(cell)).catch(() => {});
   await cell.ready;
 }

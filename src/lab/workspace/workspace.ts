@@ -6,11 +6,12 @@ import { notebookAccess } from '../../core/notebook/access.ts';
 import { invalidPath, isWithin, pathExists, withExtension } from '../../core/paths.ts';
 import { Signal } from '../../core/signal.ts';
 import type { Listing, ListOptions, Workspace, WorkspaceEntry } from '../../core/workspace.ts';
-import { type Jupyter, onEachView, viewsOf } from '../jupyter.ts';
+import { type Jupyter, keepInBackground, onEachView, viewsOf } from '../jupyter.ts';
 import { startOnFirstRun } from '../kernel/unstarted.ts';
 import { LabNotebook } from '../notebook/notebook.ts';
 import { loadPythonParser } from '../notebook/parser.ts';
-import { protections } from '../notebook/records.ts';
+import { forgetRecords, protections } from '../notebook/records.ts';
+import { carryRecords, keepOverwritten } from './contents.ts';
 import { confine, Files } from './files.ts';
 
 type Context = NotebookPanel['context'];
@@ -31,15 +32,16 @@ export class LabWorkspace implements Workspace {
     this.name = app.name;
     this.#jupyter = jupyter;
     this.#files = new Files(app.serviceManager.contents);
-    // A failure is told to the agent that asks for the notebook.
-    onEachView(jupyter, ({ context }) => this.#notebookOf(context).catch(() => {}));
-    app.serviceManager.contents.fileChanged.connect((_, { type, oldValue, newValue }) => {
+    onEachView(jupyter, ({ context }) =>
+      this.#notebookOf(context).catch((error: unknown) => {
+        if (!context.isDisposed) console.error(`Sayso can't follow ${context.path}.`, error);
+      }),
+    );
+    carryRecords(app.serviceManager.contents);
+    keepOverwritten(jupyter, this.#files);
+    app.serviceManager.contents.fileChanged.connect((_, { type, oldValue }) => {
       const within = ({ path }: LabNotebook): boolean => isWithin(path, String(oldValue?.path));
       if (type === 'delete') for (const { path } of [...this.#open].filter(within)) this.removed.emit({ path });
-      // A new notebook has nothing to do with one that had its name.
-      if (type === 'new' && newValue?.path) protections.write(newValue.path, undefined);
-      const moved = type === 'rename' && oldValue?.path && protections.read(oldValue.path);
-      if (moved && newValue?.path) protections.write(newValue.path, moved);
     });
   }
 
@@ -47,7 +49,7 @@ export class LabWorkspace implements Workspace {
     return [...this.#open].find((notebook) => notebook.path === path);
   }
 
-  /** Undefined for a notebook that Sayso has no part in. */
+  /** Undefined for a notebook that Sayso has no part in. Why not is logged as its view opens. */
   async ofModel(model: INotebookModel): Promise<LabNotebook | undefined> {
     return this.#opening.get(model)?.catch(() => undefined);
   }
@@ -84,7 +86,7 @@ export class LabWorkspace implements Workspace {
   async create(given: string, kernelName?: string): Promise<LabNotebook> {
     const path = await this.checkNew(given);
     await this.#files.writeNotebook(path, await this.#metadataForNew(kernelName));
-    protections.write(path, undefined);
+    forgetRecords(path);
     return this.open(path);
   }
 
@@ -94,6 +96,7 @@ export class LabWorkspace implements Workspace {
     const view = this.#jupyter.documents.openOrReveal(path, 'Notebook', undefined, { activate: false });
     if (!view) throw notebookNotFound(path);
     startOnFirstRun(view.context.sessionContext);
+    keepInBackground(this.#jupyter, view as NotebookPanel);
     return view as NotebookPanel;
   }
 

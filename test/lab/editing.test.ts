@@ -1,0 +1,180 @@
+import { copyFileSync, readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { cardOf } from '../support/browser.ts';
+import { notebookText, savedCells } from '../support/folder.ts';
+import { write } from './jupyter.ts';
+import { answer, KERNELSPEC, useLab } from './lab.ts';
+
+const lab = useLab({ kernels: false });
+const SECRET = 'user = "me"\nkey = "MARKER"';
+const HIDDEN = { jupyterlite_webmcp: { access: 'none' } };
+const BY_HAND = { sayso: { run_only_by_hand: true } };
+
+const seen = async (notebookPath) =>
+  (await lab.agent.call('get_cells', { notebookPath })).cells?.map(({ source }) => source);
+/** As JupyterLab would save them. */
+const cellsInFront = () => lab.page.evaluate(() => window.jupyterapp.shell.currentWidget.model.toJSON().cells);
+const dialogButton = (name) => lab.page.getByRole('dialog').getByRole('button', { name, exact: true });
+const contents = (method, ...args) =>
+  lab.page.evaluate(([method, args]) => window.jupyterapp.serviceManager.contents[method](...args), [method, args]);
+
+test("the person's keys and commands stay with their notebook when the agent reads another", async () => {
+  const { agent, page } = lab;
+  const other = lab.write({ x: 'other = 1', y: 'other = 2' });
+  const own = await lab.open({ a: 'own = 1', b: 'own = 2', c: 'own = 3' });
+  await lab.select('a');
+  await lab.command('sayso:show-agent-panel');
+  const edit = agent.edit('c', 'own = 4');
+  await answer(cardOf(page), 'Edit');
+  await edit;
+  expect(await seen(other)).toEqual(['other = 1', 'other = 2']);
+
+  await lab.select('a');
+  await page.keyboard.type('dd');
+  await lab.select('b');
+  await lab.command('sayso:cell-access-none');
+  expect([await seen(own), await seen(other)]).toEqual([['own = 4'], ['other = 1', 'other = 2']]);
+
+  await page.locator('.lm-TabBar-tab', { hasText: other }).click();
+  await lab.select('x');
+  await page.keyboard.type('dd');
+  expect(await seen(other)).toEqual(['other = 2']);
+});
+
+test('text stays hidden, and runs only by hand, through merges, splits, pastes, changes of type and their undoing', async () => {
+  const { page } = lab;
+  const cells = { a: 'a = 1', secret: { source: SECRET, metadata: HIDDEN }, b: { source: 'b = 1', metadata: BY_HAND } };
+  const path = await lab.open({ ...cells, last: 'last = 1' });
+  // From here on, only the browser remembers the level.
+  write(lab.folder, path, notebookText({ ...cells, secret: SECRET, last: 'last = 1' }, KERNELSPEC));
+  await page.evaluate(() => window.jupyterapp.shell.currentWidget.context.revert());
+  const byHand = async () => (await cellsInFront()).map(({ metadata }) => metadata.sayso?.run_only_by_hand ?? false);
+
+  await lab.select('a');
+  await page.keyboard.press('Shift+M');
+  expect(await seen(path)).toEqual(['b = 1', 'last = 1']);
+  await page.keyboard.press('z');
+  expect(await seen(path)).toEqual(['a = 1', 'b = 1', 'last = 1']);
+  await lab.select('last');
+  await lab.command('notebook:merge-cell-above');
+  expect(await byHand()).toEqual([false, false, true]);
+  await lab.command('notebook:merge-cell-above');
+  expect(await seen(path)).toEqual(['a = 1']);
+
+  await page.evaluate(() =>
+    window.jupyterapp.shell.currentWidget.content.activeCell.editor.setCursorPosition({ line: 1, column: 0 }),
+  );
+  await lab.command('notebook:split-cell-at-cursor');
+  expect([await seen(path), await byHand()]).toEqual([['a = 1'], [false, true, true]]);
+  for (const command of ['change-cell-to-markdown', 'cut-cell', 'paste-cell-above', 'duplicate-below']) {
+    await lab.command(`notebook:${command}`);
+    expect(await seen(path), command).toEqual(['a = 1']);
+  }
+  const elsewhere = await lab.open({ c: 'c = 1' });
+  await lab.select('c');
+  await lab.command('notebook:paste-cell-below');
+  expect([await seen(elsewhere), await byHand()]).toEqual([['c = 1'], [false, true]]);
+
+  // The person hides a cell only after they have made it, and then thinks better of making it.
+  const later = await lab.open({ one: 'one = 1', two: 'two = 2', three: 'three = 3' });
+  await lab.select('one');
+  await page.keyboard.press('Shift+M');
+  await lab.command('sayso:cell-access-none');
+  await lab.command('notebook:undo-cell-action');
+  expect(await seen(later)).toEqual(['three = 3']);
+});
+
+test('a level that only the browser remembers goes along with Save As, Duplicate, a copy and a move', async () => {
+  const { page, agent } = lab;
+  const cells = { open: 'a = 1', secret: SECRET };
+  const path = await lab.open(cells);
+  await lab.select('secret');
+  await lab.command('sayso:cell-access-none');
+  await page.evaluate(() => window.jupyterapp.shell.currentWidget.context.revert());
+
+  // With this, the file no longer resembles what is open.
+  await lab.type('open', 'a = 2');
+  await contents('save', 'first', { type: 'directory' });
+  await contents('copy', path, 'first');
+  await contents('rename', 'first', 'second');
+  await lab.command('docmanager:save-as');
+  await page.getByRole('dialog').getByRole('textbox').fill('saved-as.ipynb');
+  await dialogButton('Save').click();
+  await page.getByRole('dialog').getByRole('button', { name: 'Discard' }).click();
+  expect(savedCells(lab.folder, 'saved-as.ipynb')[1].metadata).toMatchObject(HIDDEN);
+  expect(await seen(`second/${path}`)).toEqual(['a = 1']);
+  copyFileSync(join(lab.folder, path), join(lab.folder, 'by-shell.ipynb'));
+  expect(await seen('by-shell.ipynb')).toEqual(['a = 1']);
+
+  const twin = await lab.open({ whole: 'whole = "MARKER"' });
+  const whole = await lab.open({ whole: 'whole = "MARKER"' });
+  await lab.command('sayso:notebook-access-none');
+  copyFileSync(join(lab.folder, whole), join(lab.folder, 'whole.ipynb'));
+  await lab.closeAll();
+  const listed = (await agent.call('list_workspace')).entries.map((entry) => entry.path);
+  expect([twin, whole, 'whole.ipynb'].filter((each) => listed.includes(each))).toEqual([twin]);
+  expect(await agent.call('get_cells', { notebookPath: 'whole.ipynb' })).toMatchObject({ error: 'NOTEBOOK_NOT_FOUND' });
+});
+
+test('a save that meets a changed file says what came of it, and Overwrite keeps a copy of that file', async () => {
+  const { agent } = lab;
+  const path = await lab.open({ a: 'x = 1' });
+  const copies = () => readdirSync(lab.folder).filter((name) => name.startsWith(path.replace('.ipynb', '-')));
+  const save = async (theirs, choice) => {
+    await lab.type('a', 'x = "ours"');
+    write(lab.folder, path, notebookText({ a: theirs }, KERNELSPEC));
+    const saving = agent.call('save_notebook');
+    await dialogButton(choice).click();
+    return saving;
+  };
+  for (const choice of ['Cancel', 'Reload from Disk'])
+    expect(await save('x = 2', choice)).toMatchObject({
+      error: 'ABORTED',
+      message: expect.stringContaining('not saved'),
+    });
+  expect([await seen(path), copies()]).toEqual([['x = 2'], []]);
+
+  expect(await save('x = "theirs"', 'Overwrite')).toMatchObject({ saved: true });
+  await lab.type('a', 'x = "again"');
+  expect(await agent.call('save_notebook')).toMatchObject({ saved: true });
+  expect(savedCells(lab.folder, path)).toMatchObject([{ source: 'x = "again"' }]);
+  expect(copies().map((name) => readFileSync(join(lab.folder, name), 'utf8'))).toEqual([
+    expect.stringContaining('theirs'),
+  ]);
+  await lab.page.getByText(`is kept as ${copies()[0]}`).waitFor();
+  await lab.command('apputils:dismiss-notification');
+});
+
+test('Restore trusts the outputs that were trusted and no others, and leaves no extra cell', async () => {
+  const { agent, page } = lab;
+  const html = (name) => `<style>.${name} {}</style><b>${name}</b>`;
+  const shown = (name) => ({
+    source: `from IPython.display import HTML\nHTML("${html(name)}")`,
+    outputs: [{ output_type: 'display_data', data: { 'text/html': html(name) }, metadata: {} }],
+  });
+  await lab.pickMode('Auto');
+  await lab.open({ ran: shown('ran'), foreign: shown('foreign') });
+  await lab.run('ran');
+  await expect.poll(() => agent.read('ran')).toMatchObject({ state: 'fresh' });
+  const restoreAndCheck = async () => {
+    await lab.panel.getByRole('button', { name: 'Restore', exact: true }).last().click();
+    await expect.poll(cellsInFront).toMatchObject([
+      { id: 'ran', execution_count: 1, metadata: { trusted: true } },
+      { id: 'foreign', execution_count: null, metadata: { trusted: false } },
+    ]);
+    for (const [name, styles] of Object.entries({ ran: 1, foreign: 0 })) {
+      await expect.poll(() => lab.output(name)).toBe(name);
+      expect(await lab.cell(name).locator('.jp-OutputArea style').count()).toBe(styles);
+    }
+  };
+
+  for (const cellId of ['ran', 'foreign'])
+    await agent.call('delete_cell', { cellId, expectedSourceHash: (await agent.read(cellId)).sourceHash });
+  await page.waitForFunction(() => window.jupyterapp.shell.currentWidget.model.cells.length === 1);
+  await restoreAndCheck();
+
+  for (const cellId of ['ran', 'foreign']) await agent.edit(cellId, 'print("the agent")', { run: true });
+  await expect.poll(() => lab.output('foreign')).toBe('the agent');
+  await restoreAndCheck();
+});
