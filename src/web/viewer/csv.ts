@@ -1,15 +1,13 @@
 import Papa from 'papaparse';
 import { PAGE_COLUMNS, PAGE_ROWS, type TableColumn, type TablePage } from '../../protocol/table.ts';
 import type { TableQuery } from '../../protocol/workspace.ts';
+import { guessDelimiter } from './csv-delimiter.ts';
+import { findHeader, isBlankLine, type Row, widthOf } from './csv-header.ts';
 import { numbersIn } from './numbers.ts';
 
 const LONGEST = 300;
-/** How many rows show what is usual in a file. */
-const SAMPLE = 100;
 /** A first line that tells Excel the delimiter. */
-const SEP_LINE = /^\uFEFF?"?sep=(.)"?\n/i;
-
-type Row = readonly string[];
+const SEP_LINE = /^"?sep=(.)"?\n/i;
 
 export interface Csv {
   /** The lines above the header, such as a title. */
@@ -17,44 +15,48 @@ export interface Csv {
   readonly header: Row;
   readonly rows: readonly Row[];
   readonly width: number;
+  readonly delimiter: string;
   /** Where a comma is the decimal mark, spreadsheets put semicolons between the cells. */
   readonly decimalComma: boolean;
   /** Where the quoting goes wrong, as a sentence. */
   readonly fault: string | undefined;
 }
 
-/** Of a file that was `cut`, the last row may be a part of one, and is dropped. */
-export function parseCsv(text: string, tabs: boolean, cut: boolean): Csv {
-  const lines = text.replace(/\r\n?/g, '\n');
-  const [sepLine = '', delimiter = tabs ? '\t' : ''] = SEP_LINE.exec(lines) ?? [];
-  const body = lines.slice(sepLine.length);
-  const { data, errors, meta } = Papa.parse<string[]>(body, {
-    delimiter,
-    skipEmptyLines: 'greedy',
-    transform: (cell) => cell.trim(),
-  });
+interface CsvOptions {
+  /** The text is only the start of the file, so its last row may be a part of one, and is dropped. */
+  readonly cut: boolean;
+  /** Otherwise the text says, or shows, which it is. */
+  readonly delimiter?: string;
+}
+
+export function parseCsv(text: string, { cut, delimiter: given }: CsvOptions): Csv {
+  const lines = text.replace(/^\uFEFF/, '').replace(/\r\r\n|\r\n?/g, '\n');
+  const [sepLine = '', named] = SEP_LINE.exec(lines) ?? [];
+  const body = lines.slice(sepLine.length, cut ? undefined : endOfLastLine(lines));
+  const delimiter = given ?? named ?? guessDelimiter(body);
+  const { data, errors } = Papa.parse<string[]>(body, { delimiter, newline: '\n', transform: (cell) => cell.trim() });
   const headerAt = findHeader(data);
-  const [header = [], ...rows] = data.slice(headerAt, cut ? -1 : undefined);
+  const [header = [], ...below] = data.slice(headerAt, cut ? -1 : undefined);
+  const width = below.reduce((most, row) => Math.max(most, widthOf(row)), widthOf(header));
   const error = cut ? undefined : errors.find(({ type }) => type === 'Quotes');
   const faultyLine = error && (sepLine + body.slice(0, error.index)).split('\n').length;
   return {
-    preamble: data.slice(0, headerAt).map((row) => row.join(' ').trim()),
+    preamble: data.slice(0, headerAt).flatMap((row) => row.join(' ').trim() || []),
     header,
-    rows,
-    width: rows.reduce((most, row) => Math.max(most, widthOf(row)), widthOf(header)),
-    decimalComma: meta.delimiter === ';',
+    // In a single column, a blank line is how a missing value is written.
+    rows: header.length === 1 && width === 1 ? below : below.filter((row) => !isBlankLine(row)),
+    width,
+    delimiter,
+    decimalComma: delimiter === ';',
     fault: error && `Line ${faultyLine} has a stray quote, so the table may be wrong from there.`,
   };
 }
 
-/** Spreadsheets pad a row with empty cells. */
-const widthOf = (row: Row): number => row.findLastIndex((cell) => cell !== '') + 1;
-
-/** The first row that is more than half as wide as most. */
-function findHeader(rows: readonly Row[]): number {
-  const widths = rows.slice(0, SAMPLE).map(widthOf);
-  const usual = widths.toSorted((a, b) => a - b)[widths.length >> 1] ?? 0;
-  return widths.findIndex((width) => width > usual / 2);
+/** Not by `trimEnd`, which would take a last row of tabs too. */
+function endOfLastLine(text: string): number {
+  let end = text.length;
+  while (text[end - 1] === '\n' || text[end - 1] === ' ') end--;
+  return end;
 }
 
 export interface Order {
@@ -71,8 +73,9 @@ export function orderOf({ rows, decimalComma }: Csv, sort: TableQuery['sort']): 
   const numbers = numbersIn(cells, decimalComma);
   const isEmpty = (at: number): boolean => (numbers ? Number.isNaN(numbers[at]) : cells[at] === '');
   const byText = new Intl.Collator('en').compare;
+  const byValue = (a: number | bigint = 0, b: number | bigint = 0): number => (a < b ? -1 : Number(a > b));
   const compare = (a: number, b: number): number =>
-    numbers ? (numbers[a] ?? 0) - (numbers[b] ?? 0) : byText(cells[a] ?? '', cells[b] ?? '');
+    numbers ? byValue(numbers[a], numbers[b]) : byText(cells[a] ?? '', cells[b] ?? '');
   const filled = all.filter((at) => !isEmpty(at)).sort((a, b) => (sort.descending ? compare(b, a) : compare(a, b)));
   return { positions: filled.concat(all.filter(isEmpty)), asText: !numbers };
 }
