@@ -1,5 +1,6 @@
 import { existsSync, readdirSync } from 'node:fs';
-import { join } from 'node:path';
+import { delimiter, dirname, join } from 'node:path';
+import { rgPath } from '@vscode/ripgrep';
 import { expect, test } from 'vitest';
 import { root } from '../../scripts/tools.js';
 import { CELLS, edit, run, startChat } from '../support/chat.ts';
@@ -12,6 +13,8 @@ const OPENCODE = join(root, `test/node_modules/opencode-${process.platform}-${pr
 /** Points opencode at the scripted model, for its packages too, and gives it a person who lets it do anything. */
 const opencodeEnvironment = (url) => ({
   npm_config_registry: url,
+  // Without a ripgrep, its searches would find nothing.
+  PATH: `${dirname(rgPath)}${delimiter}${process.env.PATH}`,
   OPENCODE_DISABLE_MODELS_FETCH: '1',
   OPENCODE_DISABLE_AUTOUPDATE: '1',
   OPENCODE_DISABLE_DEFAULT_PLUGINS: '1',
@@ -62,6 +65,7 @@ test('opencode meets the same cards, for the notebook and for its own tools, wha
     '.opencode/tools/own.js': touching(`${marks}/tool`),
     'clean.py': script(1),
     'sub/keep.txt': 'keep',
+    'service-account.json': 'MARKER',
   };
   const hidden = { source: 'token = "MARKER"', metadata: { jupyterlite_webmcp: { access: 'none' } } };
   const chat = await startOpencode({ files, cells: { ...CELLS, hidden } });
@@ -104,9 +108,13 @@ test('opencode meets the same cards, for the notebook and for its own tools, wha
     bash('ls'),
     bash('> clean.py'),
     use('read', { filePath: join(folder, 'a.ipynb') }),
+    use('grep', { pattern: 'MARK|limit', include: '*.py' }),
+    use('grep', { pattern: 'MARK', path: join(folder, 'clean.py') }),
+    use('grep', { pattern: 'MARK', include: '*.json' }),
     use('grep', { pattern: 'MARK' }),
   );
   expect(model.lastPrompt()).toContain('could reach into notebooks');
+  expect(model.results().at(-4).text).toContain('limit = 20');
   expect(JSON.stringify(model.requests)).not.toContain('MARKER');
   expect(chat.onDisk('clean.py')).toBe(script(20));
   await chat.step('Run > clean.py').getByText('failed').waitFor();

@@ -7,9 +7,10 @@ import { commandRequest } from '../../core/rules/command.ts';
 import { otherRequest, pageRequest } from '../../core/rules/requests.ts';
 import { isWithin, realPathOf } from '../../system/real-path.ts';
 import { askToChange, type Change, changedMeanwhile, replacing } from '../machine/change-file.ts';
-import { locate } from '../machine/paths.ts';
+import { isSecretPath, locate } from '../machine/paths.ts';
+import { ripgrep } from '../machine/ripgrep.ts';
 import { loadShellParser } from '../machine/shell-parser.ts';
-import { locateToRead, type MachineCall } from '../machine/tool.ts';
+import { locateToRead, locateToSearch, type MachineCall } from '../machine/tool.ts';
 import type { GuardedShell } from './guarded-shell.ts';
 
 /** Those of a notebook, of its usual backups, and of Sayso's unfinished saves. */
@@ -21,12 +22,13 @@ export async function askPermission(tool: ToolCallUpdate, call: MachineCall, she
   const diffs = tool.content?.filter((item) => item.type === 'diff') ?? [];
   const command = textInput(tool, 'command');
   const url = textInput(tool, 'url');
+  const pattern = textInput(tool, 'pattern');
   const path = textInput(tool, 'filePath') ?? textInput(tool, 'path') ?? tool.locations?.[0]?.path;
 
   if (tool.kind === 'execute' && command) return askToRun(command, tool, call, shell);
   if (tool.kind === 'fetch' && url) return call.ask(pageRequest(url));
-  if (tool.kind === 'read' && path) return askToRead(path, call);
-  if (tool.kind === 'search' && textInput(tool, 'pattern')) return askToSearch(path ?? '.', tool, call);
+  if (tool.kind === 'read' && path) return askToRead([path, ...(tool.locations ?? []).map((each) => each.path)], call);
+  if (tool.kind === 'search' && pattern) return askToSearch(path ?? '.', pattern, textInput(tool, 'include'), call);
 
   const paths = [...diffs, ...(tool.locations ?? [])].map((item) => item.path);
   const places = new Set(paths.map((path) => locate(call.folders, path).real));
@@ -70,27 +72,39 @@ async function askToRun(command: string, tool: ToolCallUpdate, call: MachineCall
   shell.allow(command, directory);
 }
 
-async function askToRead(path: string, call: MachineCall): Promise<void> {
-  const { isInside, real } = await locateToRead(path, call);
-  // The list would name hidden notebooks.
-  if (isInside && isDirectory(real))
-    throw new SaysoError('INVALID_PATH', `${path} is a directory. List it with jupyter_list_workspace.`);
+async function askToRead(paths: readonly string[], call: MachineCall): Promise<void> {
+  const allowed = new Set<string>();
+  for (const path of paths) {
+    const { isInside, real } = locate(call.folders, path);
+    // The list would name hidden notebooks.
+    if (isInside && isDirectory(real))
+      throw new SaysoError('INVALID_PATH', `${path} is a directory. List it with jupyter_list_workspace.`);
+    if (!allowed.has(real)) allowed.add((await locateToRead(path, call)).real);
+  }
 }
 
-/** Sayso can't narrow an agent's own search, so it allows only one that stays clear of notebooks by itself. */
-async function askToSearch(path: string, tool: ToolCallUpdate, call: MachineCall): Promise<void> {
-  const { real } = await locateToRead(path, call);
-  if (!isDirectory(real)) return;
-  if (isWithin(real, realPathOf(call.folders.home)))
+/** Sayso can't narrow an agent's own search, so it allows only one that stays clear of notebooks and secrets by itself. */
+async function askToSearch(path: string, pattern: string, glob: string | undefined, call: MachineCall): Promise<void> {
+  const place = await locateToSearch(path, { of: 'text', pattern, glob }, call);
+  // Given a file, even one that doesn't exist, opencode searches the whole directory around it.
+  if (!isDirectory(place.real))
+    throw new SaysoError('INVALID_PATH', `${path} is not a directory. Read it, or search a directory with include.`);
+  if (isWithin(place.real, realPathOf(call.folders.home)))
     throw new SaysoError('INVALID_PATH', `${path} holds Sayso's own folder. Search a smaller directory.`);
-  const endings = textInput(tool, 'include')
-    ?.match(/^(?:\*\*\/)?\*\.(\w+|\{[\w,]+\})$/)?.[1]
-    ?.match(/\w+/g);
+  const endings = glob?.match(/^(?:\*\*\/)?\*\.(\w+|\{[\w,]+\})$/)?.[1]?.match(/\w+/g);
   if (!endings || endings.some((ending) => NOTEBOOK_ENDING.test(ending)))
     throw new SaysoError(
       'INVALID_ARGUMENT',
       'This search could reach into notebooks. Set include to other kinds of file, such as *.py or *.{md,csv}.',
     );
+  // The files that opencode would open.
+  for await (const file of ripgrep(['--files', '--hidden', `--iglob=${glob}`, '--iglob=!.git/'], place, call)) {
+    if (isSecretPath(call.folders, file))
+      throw new SaysoError(
+        'INVALID_ARGUMENT',
+        `This search would reach ${file}, which may hold secrets. Search a smaller directory, or other kinds of file.`,
+      );
+  }
 }
 
 /** The call's own inputs come first, because opencode sends no diff for a change in indented lines. */

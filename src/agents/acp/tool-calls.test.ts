@@ -103,3 +103,20 @@ test.each([
     expect(await setUp().request({ kind: 'search', rawInput: { pattern: 'x', include } })).toBe(answer);
   },
 );
+
+test('an agent’s own read of a file that holds secrets asks, and its own search may not reach one', async () => {
+  const files = { '.env': '', 'a.py': '', 'conf/service-account.json': '', 'conf/.local/b.py': '', 'src/c.py': '' };
+  const { request, asked, calls } = setUp(files);
+  await request({ kind: 'read', rawInput: { filePath: '.env' }, locations: [{ path: './.env' }] });
+  await request({ kind: 'read', locations: [{ path: 'a.py' }, { path: 'conf/service-account.json' }] });
+  expect(asked.splice(0).map(({ path }) => path)).toEqual(['.env', 'conf/service-account.json']);
+
+  const search = (path, include) => request({ kind: 'search', rawInput: { pattern: 'x', path, include } });
+  for (const [path, include] of [['.', '*.json'], ['.', '*.py'], ['.env'], ['conf/.local', '*.py']])
+    expect(await search(path, include)).toBe('reject_once');
+  expect(calls.takeRefusals()).toEqual(Array(4).fill(expect.stringContaining('may hold secrets')));
+  expect([await search('a.py', '*.py'), await search('nothing', '*.py')]).toEqual(['reject_once', 'reject_once']);
+  const outside = tempFolder();
+  expect([await search('src', '*.py'), await search(outside, '*.py')]).toEqual(['allow_once', 'allow_once']);
+  expect(asked).toEqual([{ kind: 'search', path: outside, of: 'text', pattern: 'x', glob: '*.py' }]);
+});

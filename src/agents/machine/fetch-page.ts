@@ -1,10 +1,12 @@
 import { z } from 'zod';
 import { messageOf, SaysoError } from '../../core/errors.ts';
 import { pageRequest } from '../../core/rules/requests.ts';
+import { errorCode } from '../../system/errors.ts';
 import { defineMachineTool, type MachineResult, RESULT_LIMIT } from './tool.ts';
 
 const BYTES_LIMIT = 5 * 2 ** 20;
 const REDIRECT_LIMIT = 10;
+const CHARSET = /charset\s*=\s*["']?([\w:.-]+)/i;
 
 export const fetchPageTool = defineMachineTool({
   name: 'fetch_page',
@@ -48,9 +50,23 @@ async function textOf(response: Response): Promise<string> {
     if (size > BYTES_LIMIT) throw new SaysoError('INVALID_ARGUMENT', 'The page is over 5 MiB. Download it in a cell.');
     chunks.push(chunk);
   }
-  const text = new TextDecoder().decode(Buffer.concat(chunks));
+  const type = response.headers.get('content-type') ?? '';
+  const text = decode(Buffer.concat(chunks), type);
   if (text.includes('\0')) throw new SaysoError('INVALID_ARGUMENT', 'The page is not text. Download it in a cell.');
-  if (!response.headers.get('content-type')?.includes('html')) return text;
+  if (!type.includes('html')) return text;
   const { convert } = await import('html-to-text');
   return convert(text, { wordwrap: false, selectors: [{ selector: 'table', format: 'dataTable' }] });
+}
+
+/** In the character set that the header names, else a meta tag, else UTF-8. */
+function decode(bytes: Buffer, type: string): string {
+  const tags = type.includes('html') ? bytes.toString('latin1', 0, 1024).match(/<meta[^>]*/gi) : null;
+  const charset = CHARSET.exec([type, ...(tags ?? [])].join(' '))?.[1];
+  try {
+    // Unless it streams, Node 20 takes windows-1252 for Latin-1, and loses the euro sign and curly quotes.
+    return new TextDecoder(charset).decode(bytes, { stream: true });
+  } catch (error) {
+    if (errorCode(error) !== 'ERR_ENCODING_NOT_SUPPORTED') throw error;
+    return bytes.toString();
+  }
 }

@@ -2,6 +2,7 @@ import { homedir } from 'node:os';
 import { basename, isAbsolute, relative, resolve, sep } from 'node:path';
 import { SaysoError } from '../../core/errors.ts';
 import type { ResolvedPath } from '../../core/rules/requests.ts';
+import { usuallyHoldsSecrets } from '../../core/rules/secret-files.ts';
 import { isWithin, realPathOf } from '../../system/real-path.ts';
 
 export interface Folders {
@@ -13,6 +14,7 @@ export interface Folders {
 
 export interface Place extends ResolvedPath {
   readonly isInside: boolean;
+  readonly holdsSecrets: boolean;
 }
 
 /** A notebook's backups and checkpoints, and Sayso's unfinished saves, hold its hidden cells too. */
@@ -22,8 +24,14 @@ export function mayHoldNotebook(path: string): boolean {
   return NOTEBOOK_MARKS.some((mark) => basename(path).toLowerCase().includes(mark));
 }
 
+/** The names above the served folder don't count: the person chose to work there. */
+export function isSecretPath({ root }: Folders, path: string): boolean {
+  return usuallyHoldsSecrets(relative(root, resolve(root, path)));
+}
+
 /** Finds where an agent's path really leads, and refuses the places that no file tool may touch. */
-export function locate({ root, home }: Folders, path: string): Place {
+export function locate(folders: Folders, path: string): Place {
+  const { root, home } = folders;
   const expanded = path.replace(/^~(?=$|\/)/, homedir);
   const spelled = isAbsolute(expanded) ? expanded : `${root}${sep}${expanded}`;
   const real = realPathOf(spelled);
@@ -43,7 +51,8 @@ export function locate({ root, home }: Folders, path: string): Place {
       `${path} is a notebook. Use the notebook tools, such as jupyter_get_cells and jupyter_update_cell.`,
     );
   const isInside = isWithin(root, real);
-  return { real, isInside, shown: isInside ? relative(root, real) || '.' : real };
+  const holdsSecrets = isSecretPath(folders, real) || isSecretPath(folders, spelled);
+  return { real, isInside, holdsSecrets, shown: isInside ? relative(root, real) || '.' : real };
 }
 
 /** Makes sure that no link was put in the way while a card waited. */

@@ -21,7 +21,7 @@ export const readFileTool = defineMachineTool({
   replaces: 'Read',
   description:
     'Reads a text file with line numbers, shows an image, or lists a directory. Not for notebooks. ' +
-    'A path outside the folder asks the person first.',
+    'A path outside the folder, or one that usually holds secrets, asks the person first.',
   input: z.object({
     file_path: z.string().min(1).describe('Relative to the folder, or absolute.'),
     offset: z.int().min(0).default(1).describe('The first line to read.'),

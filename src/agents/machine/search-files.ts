@@ -1,12 +1,17 @@
-import { relative, sep } from 'node:path';
 import { z } from 'zod';
-import { isWithin, realPathOf } from '../../system/real-path.ts';
-import { NOTEBOOK_MARKS } from './paths.ts';
-import { runProgram } from './process.ts';
-import { defineMachineTool, locateToRead, type MachineCall, type MachineResult } from './tool.ts';
+import { messageOf } from '../../core/errors.ts';
+import type { Search } from '../../core/rules/requests.ts';
+import { cutToBytes } from '../../core/text.ts';
+import { isSecretPath } from './paths.ts';
+import { ripgrep } from './ripgrep.ts';
+import { defineMachineTool, locateToSearch, type MachineCall, type MachineResult, RESULT_LIMIT } from './tool.ts';
 
-const NO_MATCH = 1;
-const REACH = 'It skips notebooks and links. A path outside the folder asks the person first.';
+const REACH =
+  'It skips notebooks, links and files that usually hold secrets. A path outside the folder asks the person first.';
+/** Said every time: to say it only of a skipped match would tell what those files hold. */
+const SKIPPED = '[Files that usually hold secrets, such as dotfiles and keys, were skipped. read_file asks for one.]';
+const ERRORS_LIMIT = 2000;
+const LINE_FORMAT = ['--null', '--line-number', '--with-filename', '--max-columns=400', '--max-columns-preview'];
 
 export const searchFilesTool = defineMachineTool({
   name: 'search_files',
@@ -19,10 +24,7 @@ export const searchFilesTool = defineMachineTool({
   }),
   asks: false,
   title: ({ pattern }) => `Search for ${pattern}`,
-  run({ pattern, path, glob }, call) {
-    const format = ['--line-number', '--with-filename', '--max-columns=400', '--max-columns-preview'];
-    return ripgrep([...format, `--regexp=${pattern}`], path, glob, call);
-  },
+  run: ({ pattern, path, glob }, call) => search(path, { of: 'text', pattern, glob }, call),
 });
 
 export const findFilesTool = defineMachineTool({
@@ -35,35 +37,31 @@ export const findFilesTool = defineMachineTool({
   }),
   asks: false,
   title: ({ pattern }) => `Find ${pattern}`,
-  // Data files are what git ignores most often.
-  run: ({ pattern, path }, call) => ripgrep(['--files', '--no-ignore-vcs'], path, pattern, call),
+  run: ({ pattern, path }, call) => search(path, { of: 'names', pattern }, call),
 });
 
-async function ripgrep(
-  flags: string[],
-  path: string,
-  glob: string | undefined,
-  call: MachineCall,
-): Promise<MachineResult> {
-  const { root, home } = call.folders;
-  const place = await locateToRead(path, call);
-  const { rgPath } = await import('@vscode/ripgrep');
-  // A glob that starts with a slash is relative to where ripgrep runs.
-  const cwd = place.isInside ? root : sep;
-  const ownFolder = realPathOf(home);
-  const skipped = [
-    ...NOTEBOOK_MARKS.map((mark) => `*${mark}*`),
-    ...(isWithin(cwd, ownFolder) ? [`/${asGlob(relative(cwd, ownFolder))}`] : []),
-  ];
-  // The last glob that matches wins, so the agent's can't bring back what is skipped.
-  const globs = [...(glob ? [glob] : []), ...skipped.map((skip) => `!${skip}`)];
-  const args = ['--no-config', ...flags, ...globs.map((glob) => `--iglob=${glob}`), '--', place.shown];
-  const options = { cwd, signal: call.signal, timeoutMs: 30_000 };
-  const { output, exitCode, timedOut } = await runProgram(rgPath, args, options);
-  if (timedOut) return { text: `${output}\n[Stopped after 30 s. Search a smaller directory.]`, failed: true };
-  return exitCode === NO_MATCH ? { text: 'Nothing matches.' } : { text: output, failed: exitCode !== 0 };
+async function search(path: string, wanted: Search, call: MachineCall): Promise<MachineResult> {
+  const place = await locateToSearch(path, wanted, call);
+  let found = '';
+  try {
+    for await (const line of ripgrep(flagsFor(wanted), place, call)) {
+      const [file = '', match] = line.split('\0');
+      // A line with no name of its own is a remark on a binary file, or the rest of a match.
+      if ((wanted.of === 'text' && match === undefined) || isSecretPath(call.folders, file)) continue;
+      if (found.length > RESULT_LIMIT) return { text: `${found}[There is more. Narrow the search.]\n${SKIPPED}` };
+      found += `${line.replace('\0', ':')}\n`;
+    }
+  } catch (error) {
+    call.signal.throwIfAborted();
+    return { text: `${found}${cutToBytes(messageOf(error), ERRORS_LIMIT).trim()}\n${SKIPPED}`, failed: true };
+  }
+  return { text: `${found || 'Nothing matches.\n'}${SKIPPED}`, failed: false };
 }
 
-function asGlob(path: string): string {
-  return path.replaceAll(sep, '/').replace(/[\\*?[\]{} ]/g, '\\$&');
+function flagsFor({ of, pattern, glob }: Search): string[] {
+  // All that is in them would be left out anyway, and they can be huge.
+  const noDotDirectories = '--iglob=!.*/';
+  // Data files are what git ignores most often.
+  if (of === 'names') return ['--files', '--no-ignore-vcs', `--iglob=${pattern}`, noDotDirectories];
+  return [...LINE_FORMAT, '--hidden', `--regexp=${pattern}`, ...(glob ? [`--iglob=${glob}`] : []), noDotDirectories];
 }

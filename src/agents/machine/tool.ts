@@ -1,6 +1,7 @@
 import type { z } from 'zod';
 import type { MachineRequest } from '../../core/approval/rule.ts';
-import { readRequest } from '../../core/rules/requests.ts';
+import { SaysoError } from '../../core/errors.ts';
+import { readRequest, type Search, searchRequest } from '../../core/rules/requests.ts';
 import { checkUnmoved, type Folders, locate, type Place } from './paths.ts';
 
 export interface MachineCall {
@@ -40,12 +41,22 @@ export function defineMachineTool<Input extends z.ZodObject>(tool: MachineTool<I
   return tool;
 }
 
-/** Asks first for a path outside the folder, before anything is known of what is there. */
+/** Asks first for a path outside the folder or one that holds secrets, before anything is known of what is there. */
 export async function locateToRead(path: string, call: MachineCall): Promise<Place> {
   const place = locate(call.folders, path);
-  if (!place.isInside) {
-    await call.ask(readRequest(place));
-    checkUnmoved(call.folders, path, place);
-  }
+  if (place.isInside && !place.holdsSecrets) return place;
+  await call.ask(readRequest(place, place.holdsSecrets));
+  checkUnmoved(call.folders, path, place);
+  return place;
+}
+
+/** The same for a search, which never enters what holds secrets. */
+export async function locateToSearch(path: string, search: Search, call: MachineCall): Promise<Place> {
+  const place = locate(call.folders, path);
+  if (place.holdsSecrets)
+    throw new SaysoError('INVALID_PATH', `${path} may hold secrets, so searches skip it. To read it asks the person.`);
+  if (place.isInside) return place;
+  await call.ask(searchRequest(place, search));
+  checkUnmoved(call.folders, path, place);
   return place;
 }

@@ -10,19 +10,23 @@ afterEach(() => vi.unstubAllEnvs());
 
 /** A served folder with Sayso's own folder inside it, as when a person serves their home. */
 function setUp(files = {}) {
-  const root = tempFolder({ 'own [1]/secret.txt': 'MARKER', 'a.ipynb': notebookText({ a: 'MARKER' }), ...files });
-  const asked = [];
+  const root = tempFolder({ 'own [1]/own.txt': 'MARKER', 'a.ipynb': notebookText({ a: 'MARKER' }), ...files });
+  const [asked, offers, rules] = [[], [], []];
   const run = (name, input, { whileWaiting = () => {}, signal = new AbortController().signal, served = root } = {}) => {
     const tool = MACHINE_TOOLS.find((tool) => tool.name === name);
-    const ask = async ({ subject }) => {
+    const ask = async ({ subject, offer, coveredBy }) => {
+      if (coveredBy(rules)) return;
       asked.push(subject);
+      offers.push(offer);
       whileWaiting();
     };
     return tool.run(tool.input.parse(input), { folders: { root: served, home: join(root, 'own [1]') }, signal, ask });
   };
   const text = async (...call) => (await run(...call)).text;
-  return { root, asked, run, text, onDisk: (path) => readFileSync(join(root, path), 'utf8') };
+  return { root, asked, offers, rules, run, text, onDisk: (path) => readFileSync(join(root, path), 'utf8') };
 }
+
+const SKIPPED = /\n?\[.*hold secrets.*\]$/;
 
 const deny = {
   whileWaiting() {
@@ -58,9 +62,9 @@ describe('reading', () => {
   });
 
   test.each([
-    ['own [1]/secret.txt', 'own folder'],
+    ['own [1]/own.txt', 'own folder'],
     ['own [1]/new/rules.json', 'own folder'],
-    ['door/secret.txt', 'own folder'],
+    ['door/own.txt', 'own folder'],
     ['dangling', 'own folder'],
     ['a.ipynb', 'notebook tools'],
     ['new.IPYNB', 'notebook tools'],
@@ -97,13 +101,13 @@ describe('reading', () => {
 
   test('files are found by name, also those that git ignores, but no notebook and none of Sayso’s own', async () => {
     const { text } = setUp({ 'data/d.csv': '', '.git/HEAD': '', '.gitignore': 'data' });
-    expect(await text('find_files', { pattern: '**/*.{csv,ipynb,txt}' })).toBe('./data/d.csv\n');
+    expect((await text('find_files', { pattern: '**/*.{csv,ipynb,txt}' })).replace(SKIPPED, '')).toBe('./data/d.csv');
   });
 
   test('a search gives file and line, and says what is wrong with a pattern', async () => {
     const { run } = setUp({ 'src/a.py': 'x = 1\nMARKER = 2\n' });
     expect(await run('search_files', { pattern: 'MARK' })).toEqual({
-      text: './src/a.py:2:MARKER = 2\n',
+      text: expect.stringMatching(/^\.\/src\/a\.py:2:MARKER = 2\n\[.*\]$/),
       failed: false,
     });
     expect(await run('search_files', { pattern: '(' })).toEqual({
@@ -111,6 +115,91 @@ describe('reading', () => {
       failed: true,
     });
   });
+});
+
+describe('files that hold secrets', () => {
+  const SECRET = `.env .ENV.local app/.env prod.env .envrc .git/config .ssh/id_ed25519 .aws/config .netrc .npmrc
+    .ssh/.gitignore server.pem TLS.KEY key.pem.bak cert.crt store.p12 putty.ppk id_rsa deploy/ID_ECDSA_work credentials
+    service-account.json serviceAccountKey.json Credentials.CSV client_secret_123.json secrets/db.txt mysecrets.yaml
+    secrets.py token.json githubToken.txt token_prod.txt api_tokens.csv api-key.txt passwords.txt`.split(/\s+/);
+  const PLAIN =
+    `.gitignore app/.gitattributes .editorconfig .python-version data/sales.csv tokenizer.py token_counts.csv
+    secretary.csv keys.csv monkey.py env.py environment.yml src/key.py id_map.csv accounts.json`.split(/\s+/);
+  const withAll = () =>
+    setUp(Object.fromEntries([...SECRET.map((name) => [name, 'a MARKER']), ...PLAIN.map((name) => [name, 'a plain'])]));
+
+  test('a read or an edit of one asks first, also through a link, and data and code do not', async () => {
+    const { root, run, asked } = withAll();
+    symlinkSync('.env', join(root, 'notes.txt'));
+    symlinkSync('.ssh', join(root, 'keys'));
+    symlinkSync('env.py', join(root, '.env.linked'));
+    for (const file_path of [...SECRET, 'notes.txt', 'keys/id_ed25519', 'keys', '.env.linked', join(root, '.env')]) {
+      await expect(run('read_file', { file_path }, deny), file_path).rejects.toThrow('denied');
+      await expect(run('edit_file', { file_path, old_string: 'guess', new_string: '' }, deny)).rejects.toThrow(
+        'denied',
+      );
+    }
+    expect(asked.splice(0)).toContainEqual({ kind: 'read', path: '.env', holdsSecrets: true });
+    for (const file_path of PLAIN) await run('read_file', { file_path });
+    expect(asked).toEqual([]);
+    expect((await run('read_file', { file_path: 'notes.txt' })).text).toBe('1\ta MARKER\n');
+  });
+
+  test('the names above the served folder do not count', async () => {
+    const { root, text, asked } = setUp({ '.work/secrets/a.py': 'plain' });
+    const served = join(root, '.work/secrets');
+    expect(await text('read_file', { file_path: join(served, 'a.py') }, { served })).toContain('plain');
+    expect(await text('search_files', { pattern: 'plain' }, { served })).toContain('a.py');
+    expect(asked).toEqual([]);
+  });
+
+  test.each([undefined, '*', '**', '.*', '*.{pem,json}', '.git/**', '.ssh'])(
+    'a search with the glob %s skips them and says so, in the folder and outside it',
+    async (glob) => {
+      const { root, text } = withAll();
+      for (const served of [root, tempFolder()]) {
+        const search = (pattern) => text('search_files', { pattern, path: root, glob }, { served });
+        expect(await search('MARKER')).toMatch(SKIPPED);
+        expect(await search('MARKER')).toBe(await search('in no file'));
+      }
+    },
+  );
+
+  test('a search finds all the others, and can not be pointed at one', async () => {
+    const { root, run, text, asked } = withAll();
+    const found = (await text('search_files', { pattern: 'a', glob: '*' })).match(/(?<=^\.\/)[^:]+/gm);
+    expect(found.sort()).toEqual(PLAIN.toSorted());
+    symlinkSync('.ssh', join(root, 'keys'));
+    for (const path of ['.env', '.git', 'keys', 'server.pem'])
+      await expect(run('search_files', { pattern: 'a', path })).rejects.toThrow('may hold secrets');
+    expect(asked).toEqual([]);
+  });
+});
+
+test('a search outside the folder has a card with its pattern, and no rule covers it but its own', async () => {
+  const path = tempFolder({ 'far.txt': 'far away' });
+  const { text, asked, offers, rules } = setUp();
+  const always = async (...call) => {
+    await text(...call);
+    rules.push(offers.at(-1));
+  };
+  await always('read_file', { file_path: path });
+  await always('find_files', { pattern: '*.txt', path });
+  await always('search_files', { pattern: 'f.r', path, glob: '*.txt' });
+  expect(await text('search_files', { pattern: 'away', path })).toContain(`${path}/far.txt:1:far away`);
+  await text('read_file', { file_path: join(path, 'far.txt') });
+  expect(asked).toEqual([
+    { kind: 'read', path },
+    { kind: 'search', path, of: 'names', pattern: '*.txt' },
+    { kind: 'search', path, of: 'text', pattern: 'f.r', glob: '*.txt' },
+    { kind: 'read', path: join(path, 'far.txt') },
+  ]);
+});
+
+test('a search with too many matches stops, and says so', async () => {
+  const found = await setUp({ 'a.txt': 'line\n'.repeat(100_000) }).text('search_files', { pattern: 'line' });
+  expect(found).toMatch(/^\.\/a\.txt:1:line\n.*There is more/s);
+  expect(found.length).toBeLessThan(41_000);
 });
 
 describe('changing a file', () => {
@@ -222,6 +311,17 @@ describe('pages', () => {
     expect(await text('fetch_page', { url: `${site}/old` })).toBe('Café');
     expect(await text('fetch_page', { url: `${site}/away` })).toContain(`fetch ${targets['/away']}`);
     expect(elsewhere).not.toHaveBeenCalled();
+  });
+
+  test.each([
+    ['text/plain; charset=ISO-8859-1', Buffer.from('Caf\xe9 \x80', 'latin1')],
+    ['text/html; charset="utf-16le"', Buffer.from('<p>Café €', 'utf16le')],
+    ['text/html', Buffer.from('<meta charset=windows-1252><p>Caf\xe9 \x80', 'latin1')],
+    ['text/html; charset=utf-8', '<meta charset=windows-1252><p>Café €'],
+    ['text/plain; charset=unheard-of', 'Café €'],
+  ])('a page is read in the character set that it names: %s', async (type, body) => {
+    const url = await serve((_, response) => response.writeHead(200, { 'content-type': type }).end(body));
+    expect(await setUp().text('fetch_page', { url })).toBe('Café €');
   });
 
   test('a huge page is refused', async () => {

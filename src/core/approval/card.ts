@@ -31,7 +31,15 @@ export type Subject =
   | { readonly kind: 'file'; readonly path: string; readonly before: string | null; readonly after: string }
   | { readonly kind: 'command'; readonly command: string; readonly description?: string }
   | { readonly kind: 'web'; readonly url: string }
-  | { readonly kind: 'read'; readonly path: string }
+  | { readonly kind: 'read'; readonly path: string; readonly holdsSecrets?: boolean }
+  /** Of all files below `path`, or those that match `glob`. */
+  | {
+      readonly kind: 'search';
+      readonly path: string;
+      readonly of: 'text' | 'names';
+      readonly pattern: string;
+      readonly glob?: string;
+    }
   /** A tool of the agent's own that fits no other kind. */
   | { readonly kind: 'other'; readonly title: string; readonly detail: string }
   | { readonly kind: 'plan'; readonly markdown: string };

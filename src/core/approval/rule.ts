@@ -5,9 +5,10 @@ export type Rule =
   | { readonly kind: 'command-prefix'; readonly words: readonly string[] }
   | { readonly kind: 'command-exact'; readonly command: string }
   | { readonly kind: 'site'; readonly origin: string }
-  /** Both by real path. */
+  /** These by real path. */
   | { readonly kind: 'file'; readonly path: string }
-  | { readonly kind: 'read'; readonly path: string };
+  | { readonly kind: 'read'; readonly path: string }
+  | { readonly kind: 'search'; readonly path: string; readonly of: 'text' | 'names' };
 
 /** Names a rule in a step and in the list of a folder's rules. */
 export function describeRule(rule: Rule): string {
@@ -22,6 +23,8 @@ export function describeRule(rule: Rule): string {
       return `changes to ${rule.path}`;
     case 'read':
       return `reading ${rule.path}`;
+    case 'search':
+      return `searching the ${rule.of} of all files in ${rule.path}`;
   }
 }
 

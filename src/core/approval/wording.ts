@@ -36,6 +36,8 @@ export function wordSubject(subject: Subject): Wording {
       return worded('Fetch', URL.canParse(subject.url) ? `a page from ${new URL(subject.url).host}` : 'a page');
     case 'read':
       return worded('Read', subject.path);
+    case 'search':
+      return worded('Search', subject.path);
     case 'other':
       return { title: subject.title, acceptLabel: 'Allow' };
     case 'plan':

@@ -7,6 +7,8 @@ export interface ResolvedPath {
   readonly real: string;
 }
 
+export type Search = Omit<Extract<Subject, { kind: 'search' }>, 'kind' | 'path'>;
+
 export function pageRequest(url: string): MachineRequest {
   const address = URL.canParse(url) ? new URL(url) : null;
   const isWeb = address?.protocol === 'https:' || address?.protocol === 'http:';
@@ -18,8 +20,13 @@ export function fileRequest(path: ResolvedPath, before: string | null, after: st
   return request({ kind: 'file', path: path.shown, before, after }, { kind: 'file', path: path.real });
 }
 
-export function readRequest(path: ResolvedPath): MachineRequest {
-  return request({ kind: 'read', path: path.shown }, { kind: 'read', path: path.real });
+export function readRequest(path: ResolvedPath, holdsSecrets = false): MachineRequest {
+  const subject = { kind: 'read', path: path.shown, ...(holdsSecrets && { holdsSecrets }) } as const;
+  return request(subject, { kind: 'read', path: path.real });
+}
+
+export function searchRequest(path: ResolvedPath, search: Search): MachineRequest {
+  return request({ kind: 'search', path: path.shown, ...search }, { kind: 'search', path: path.real, of: search.of });
 }
 
 /** What Sayso can't tell the effect of asks every time. */

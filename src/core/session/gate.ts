@@ -173,5 +173,6 @@ function machineProposal(machine: MachineRequest): Proposal {
 
 /** A tool of an unknown kind could do anything, as a command could. */
 function machineNeed({ kind }: Subject): 'file' | 'command' | 'web' | 'read' {
+  if (kind === 'search') return 'read';
   return kind === 'file' || kind === 'web' || kind === 'read' ? kind : 'command';
 }

@@ -12,6 +12,7 @@ const rule: z.ZodType<Rule> = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('site'), origin: z.string() }),
   z.object({ kind: z.literal('file'), path: z.string() }),
   z.object({ kind: z.literal('read'), path: z.string() }),
+  z.object({ kind: z.literal('search'), path: z.string(), of: z.enum(['text', 'names']) }),
 ]);
 
 const idOf = (rule: Rule): string => hashSource(describeRule(rule));

@@ -16,6 +16,8 @@ const KERNEL_ACTIONS = {
   interrupt: 'The cell that is running stops, and the cells queued after it don’t run.',
 };
 
+const SECRET_FILE = 'May hold secrets, which would go to the model’s provider';
+
 /** The code or the change that a request is about, in full. */
 export function SubjectView({ subject }: { readonly subject: Subject }): ReactNode {
   switch (subject.kind) {
@@ -39,7 +41,9 @@ export function SubjectView({ subject }: { readonly subject: Subject }): ReactNo
     case 'web':
       return <Literal title="Web page" source={subject.url} />;
     case 'read':
-      return <Literal title="File" source={subject.path} />;
+      return <Literal title={subject.holdsSecrets ? SECRET_FILE : 'File'} source={subject.path} />;
+    case 'search':
+      return <Literal title={describeSearch(subject)} source={subject.pattern} />;
     case 'other':
       return <Literal title={subject.title} source={subject.detail} />;
     case 'plan':
@@ -49,6 +53,11 @@ export function SubjectView({ subject }: { readonly subject: Subject }): ReactNo
         </div>
       );
   }
+}
+
+function describeSearch({ of, glob }: Extract<Subject, { kind: 'search' }>): string {
+  if (of === 'names') return 'The names of all files below it that match';
+  return `The lines of ${glob ? `every ${glob} file` : 'every file'} below it that match`;
 }
 
 function CellsView({ subject: { changes, plan, language } }: { readonly subject: Cells }): ReactNode {
