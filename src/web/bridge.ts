@@ -21,6 +21,9 @@ export const reveal = new Signal<{
 /** Points the message box at a cell. With `send`, that message goes at once. */
 export const askAgent = new Signal<{ readonly mention: Mention; readonly send?: string }>();
 
+/** The person has kept the selected text from the agent, so it no longer counts as selected. */
+export const selectionLeftOut = new Signal();
+
 /** Return was pressed after a click on the notebook's background. */
 export const returnOnBackground = new Signal<KeyboardEvent>();
 

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { cellOf } from '../support/browser.ts';
 import { CELLS, edit, run, startChat } from '../support/chat.ts';
 import { isRunning } from '../support/processes.ts';
-import { partial, use } from '../support/scripted-model.ts';
+import { failure, partial, use } from '../support/scripted-model.ts';
 
 test('a reply streams in, links to a cell, and a message typed meanwhile waits its turn', async () => {
   const { model, page, history, button, type, send, ended, turn } = await startChat();
@@ -103,6 +103,37 @@ test('a hidden cell reaches the model by no tool, search, selection or notice', 
   expect(model.results().at(-2).text).toContain('Use the notebook tools');
   expect(model.results().at(-1).text).toContain('MARK the spot');
   expect(JSON.stringify(model.requests)).not.toContain('MARKER');
+});
+
+test('selected text that was left out goes with no message, queued or retried, and in no tool result', async () => {
+  const chat = await startChat({ cells: { note: 'note = "MARKER"' } });
+  const { model, page } = chat;
+  const select = async () => {
+    await cellOf(page, 'note').locator('.cm-content').click();
+    await page.keyboard.press('ControlOrMeta+a');
+    await chat.button('Leave out of the message').waitFor();
+  };
+  let finish = () => {};
+  const rest = new Promise((resolve) => {
+    finish = resolve;
+  });
+  await select();
+  await chat.button('Leave out of the message').click();
+  await chat.send('First', use('jupyter_get_context'), partial('Wait', rest), failure(400, 'invalid_request_error'));
+  await chat.history.getByText('Wait').waitFor();
+  await chat.type('Queued');
+  // What is selected by the time that its turn comes was never shown with it.
+  await select();
+  finish('.');
+  await chat.button('Retry').waitFor();
+  chat.script();
+  await chat.button('Retry').click();
+  await chat.ended();
+  expect(model.lastPrompt()).toContain('Queued');
+  expect(JSON.stringify(model.requests)).not.toContain('MARKER');
+
+  await chat.turn('With it');
+  expect(model.lastPrompt()).toContain('The selected text: "note = \\"MARKER\\""');
 });
 
 test('a conversation outlasts a kill and a close, and Claude’s process outlasts neither', async () => {

@@ -88,6 +88,12 @@ test('what was withheld stays so when its cell is edited or deleted, in a pasted
     expect(readFileSync(join(parentPath, name), 'utf8')).not.toContain('MARKER');
 });
 
+test('of text that the person selects in a traceback, an agent gets only what it could read', async () => {
+  const world = await openWithQuotes();
+  world.page.focus({ path: PATH, focus: { cellId: 'raised', selectedText: '----> 1 login()\nword = "MARK' } });
+  expect((await world.agent().call('get_context')).focus.textSelection.text).toBe('----> 1 login()\n[withheld]');
+});
+
 test('code that ran before its cell was rewritten and hidden is quoted in no traceback or warning', async () => {
   const world = await openWithQuotes({});
   world.type('secret', 'def login(): pass');

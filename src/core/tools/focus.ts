@@ -11,7 +11,7 @@ export function focusRow(notebook: NotebookReader, focus: Focus | null = noteboo
   const cell = focus && notebook.get(focus.cellId);
   const selected = focus ? (focus.selectedCellIds ?? [focus.cellId]) : [];
   const { start, end } = focus?.selection ?? {};
-  const text = focus?.selectedText && elide(focus.selectedText, SELECTION_CHARACTERS);
+  const text = cell && focus.selectedText && notebook.selection(cell, elide(focus.selectedText, SELECTION_CHARACTERS));
   return {
     activeCellId: cell?.id ?? null,
     activeCellIndex: cell && notebook.indexOf(cell.id),

@@ -46,6 +46,13 @@ export function withoutHiddenCode(
   };
 }
 
+/** A selection can begin and end anywhere, and is of what was drawn, so a line stays if `readable` has all its words. */
+export function onlyReadable(selection: string, readable: string): string {
+  return selection.replace(/.+/g, (line) =>
+    line.split(/\s+/).every((word) => readable.includes(word)) ? line : WITHHELD,
+  );
+}
+
 /** Whether it went through a function's line that no visible cell has, whose words the message may hold. */
 function passesUnknownCode(traceback: string, isOpen: (line: string) => boolean): boolean {
   return [...traceback.matchAll(FUNCTION_FRAME)].some(([, quoted = '']) => {

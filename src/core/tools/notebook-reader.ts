@@ -2,12 +2,13 @@ import { cellNotFound, notebookNotFound, SaysoError } from '../errors.ts';
 import type { JsonObject } from '../json.ts';
 import { type Access, cellAccess, isHidden, notebookAccess } from '../notebook/access.ts';
 import type { Cell } from '../notebook/cell.ts';
-import { lineHashes } from '../notebook/lines.ts';
+import { lineHashes, linesOfOutput } from '../notebook/lines.ts';
 import type { Output } from '../notebook/output.ts';
 import type { Variable } from '../running/types.ts';
 import type { Focus } from '../session/presence.ts';
 import type { OpenNotebook } from '../workspace.ts';
-import { withoutHiddenCode } from './hidden-code.ts';
+import { onlyReadable, withoutHiddenCode } from './hidden-code.ts';
+import { textOf } from './outputs.ts';
 
 /** A kernel answers only between cells, and a cell can take hours. */
 const BUSY_MS = 15_000;
@@ -106,6 +107,13 @@ export class NotebookReader {
   outputs({ outputs }: Pick<Cell, 'outputs'>): readonly Output[] {
     const { redact } = this.#view();
     return redact ? outputs.map(redact) : outputs;
+  }
+
+  /** Text that the person has selected in a cell. It may be from an output that quotes hidden code. */
+  selection(cell: Cell, text: string): string {
+    if (!this.#view().redact) return text;
+    const outputs = this.outputs(cell).flatMap((output) => [textOf(output), ...linesOfOutput(output)]);
+    return onlyReadable(text, [cell.source, ...outputs].join('\n'));
   }
 
   /** What a kernel said as it died may have come from any cell, so with hidden ones only Sayso's first line is told. */

@@ -16,7 +16,8 @@ export const getContext = defineTool({
   readOnly: true,
   async handle(input, reader) {
     const notebook = await reader.notebook(input.notebookPath).catch((error: unknown) => {
-      if (error instanceof SaysoError && input.notebookPath === undefined) return null;
+      if (error instanceof SaysoError && error.code !== 'INTERNAL_ERROR' && input.notebookPath === undefined)
+        return null;
       throw error;
     });
     const payload = {

@@ -1,8 +1,10 @@
 import { fromSayso } from '../../agents/agent.ts';
-import { cellAccess, notebookAccess } from '../../core/notebook/access.ts';
+import { SaysoError } from '../../core/errors.ts';
+import { isHidden, notebookAccess } from '../../core/notebook/access.ts';
 import type { Entry, Mention } from '../../core/session/entries.ts';
 import type { Session } from '../../core/session/session.ts';
 import { cutToBytes, newId } from '../../core/text.ts';
+import { NotebookReader } from '../../core/tools/notebook-reader.ts';
 import type { OpenNotebook } from '../../core/workspace.ts';
 import type { Surroundings } from './surroundings.ts';
 
@@ -13,8 +15,8 @@ const RECAP_BYTES = 2048;
 type Pointer = Omit<Mention, 'name'>;
 
 /** Undefined where the cell has gone. */
-export async function nameMention(pointer: Pointer, { workspace }: Surroundings): Promise<Mention | undefined> {
-  const notebook = await workspace.open(pointer.notebookPath).catch(() => undefined);
+export async function nameMention(pointer: Pointer, around: Surroundings): Promise<Mention | undefined> {
+  const notebook = await notebookAt(pointer.notebookPath, around);
   if (!notebook?.document.find(pointer.cellId)) return undefined;
   return { ...pointer, name: notebook.runner.name(pointer.cellId) };
 }
@@ -35,11 +37,17 @@ export async function briefingFor(
   if (own) lines.push(`Your tools default to the notebook ${own.path}.`);
   if (front && front !== own) lines.push(`The person is looking at the notebook ${front.path}.`);
   const cell = pointer && front?.document.find(pointer.cellId);
-  if (front && cell && cellAccess(cell) !== 'none') {
+  if (front && cell && !isHidden(cell)) {
     const lead = mention ? 'The message is about' : 'The person has selected';
     lines.push(`${lead} ${front.runner.name(cell.id)} (cell id ${cell.id}).`);
-    if (pointer.selectedText)
-      lines.push(`The selected text: ${JSON.stringify(cutToBytes(pointer.selectedText, SELECTION_LIMIT))}`);
+    // Only what the message's chip showed: the person may have left the selection out, or made it after sending.
+    if (mention?.selectedText) {
+      const text = new NotebookReader(front, () => null).selection(
+        cell,
+        cutToBytes(mention.selectedText, SELECTION_LIMIT),
+      );
+      lines.push(`The selected text: ${JSON.stringify(text)}`);
+    }
   } else if (mention) {
     const text = `${mention.name} is hidden from agents, so ${session.state.agentName} was not told of it.`;
     session.record({ kind: 'notice', id: newId(), tone: 'info', text });
@@ -64,7 +72,16 @@ export function recapOf(entries: readonly Entry[]): string {
     : '';
 }
 
-async function visibleNotebook(path: string | null, { workspace }: Surroundings): Promise<OpenNotebook | undefined> {
-  const notebook = path === null ? undefined : await workspace.open(path).catch(() => undefined);
+async function visibleNotebook(path: string | null, around: Surroundings): Promise<OpenNotebook | undefined> {
+  const notebook = path === null ? undefined : await notebookAt(path, around);
   return notebook && notebookAccess(notebook.document.metadata) !== 'none' ? notebook : undefined;
+}
+
+/** A message goes also where its notebook has gone, or can't be opened. */
+function notebookAt(path: string, { workspace }: Surroundings): Promise<OpenNotebook | undefined> {
+  return workspace.open(path).catch((error: unknown) => {
+    if (!(error instanceof SaysoError && error.code === 'NOTEBOOK_NOT_FOUND'))
+      console.error(`sayso: can't tell the agent of ${path}`, error);
+    return undefined;
+  });
 }

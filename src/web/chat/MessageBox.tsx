@@ -23,7 +23,7 @@ export function MessageBox({ session }: { readonly session: SessionSummary | und
   const sessionId = session?.id;
   const outside = session?.chat === null;
   const { text } = useDrafts((drafts) => draftOf(sessionId, drafts));
-  const { mention, pointAtSelection, dropMention } = useMention(sessionId);
+  const { mention, pointAtSelection, dropMention, leaveOut } = useMention(sessionId);
   const placeholder = placeholderFor(session, useAgentName());
 
   // A frame later, once a menu or dialog that asked for it has let go of the keyboard.
@@ -65,7 +65,7 @@ export function MessageBox({ session }: { readonly session: SessionSummary | und
       {mention && !outside && (
         <div className="message-mention">
           <MentionChip mention={mention} />
-          <IconButton small icon={X} label="Leave out of the message" onClick={dropMention} />
+          <IconButton small icon={X} label="Leave out of the message" onClick={leaveOut} />
         </div>
       )}
       {/^\/(m(o(de?)?)?)?$|^\/mode /.test(text) && (

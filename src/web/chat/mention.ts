@@ -1,6 +1,6 @@
 import { useEffect, useState } from 'react';
 import type { Mention } from '../../core/session/entries.ts';
-import { useFront } from '../bridge.ts';
+import { selectionLeftOut, useFront } from '../bridge.ts';
 import { call } from '../connection.ts';
 import { draftOf, editDraft, focusMessageBox, useDrafts } from './drafts.ts';
 
@@ -10,7 +10,9 @@ interface Mentioning {
   readonly mention: Mention | undefined;
   /** Absent while no cell is selected. */
   readonly pointAtSelection: (() => void) | undefined;
+  /** It has gone with a message, and isn't offered for the next. */
   dropMention(): void;
+  leaveOut(): void;
 }
 
 /** Selected text goes with the message by itself; a whole cell does once the person points at it. */
@@ -33,6 +35,10 @@ export function useMention(sessionId: string | undefined): Mentioning {
       editDraft(sessionId, { mention: undefined });
       setDropped(selection?.selectedText);
     },
+    leaveOut: () => {
+      editDraft(sessionId, { mention: undefined });
+      selectionLeftOut.emit();
+    },
   };
 }
 
@@ -49,6 +55,9 @@ function useCellName(path: string | undefined, cellId: string | undefined): stri
 export function nameOfCell(path: string, cellId: string): Promise<string> {
   return call('notebook.links', { path, cellId }).then(
     ({ name }) => name,
-    () => UNNAMED,
+    (error: unknown) => {
+      console.warn(`The cell ${cellId} goes without a name.`, error);
+      return UNNAMED;
+    },
   );
 }

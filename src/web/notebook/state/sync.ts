@@ -1,7 +1,7 @@
 // Joins the tabs to the server and to the other columns.
 
 import type { Focus, Position } from '../../../core/session/presence.ts';
-import { reveal, useFront } from '../../bridge.ts';
+import { reveal, selectionLeftOut, useFront } from '../../bridge.ts';
 import { call, onEvent, useConnection } from '../../connection.ts';
 import { editorText } from './contents.ts';
 import type { Notebook } from './notebook.ts';
@@ -38,6 +38,7 @@ export function startSync(): void {
     publishTabs();
   });
   useTabs.subscribe(publishTabs);
+  selectionLeftOut.on(() => useTabs.getState().front?.set({ cursor: null }));
   useConnection.subscribe(({ status }) => {
     if (status !== 'open') for (const { replica } of openFiles()) replica.disconnect();
   });
