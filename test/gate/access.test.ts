@@ -239,6 +239,15 @@ test("a cell's name doesn't tell of a hidden cell above it", async () => {
   expect(world.notebook.runner.name('secret')).toBe('hidden cell 1');
 });
 
+test('a notebook in front that can not be read is not passed off as none', async () => {
+  const world = await openGate({ a: '' }, { files: { 'bad.ipynb': '<<<<<<< HEAD' } });
+  world.page.view('bad.ipynb');
+  expect(await world.agent().call('get_context')).toMatchObject({
+    notebook: null,
+    problem: expect.stringContaining('bad.ipynb'),
+  });
+});
+
 test('a hidden notebook whose file has gone bad is still answered as if it did not exist', async () => {
   const world = await openGate(
     { a: '' },

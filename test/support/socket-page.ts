@@ -43,8 +43,11 @@ export async function connectSocketPage(link) {
     events.on('notebook', take);
     await call('notebook.watch', { path }).finally(() => events.off('notebook', take));
     const cells = new Map(whole.cells.map((cell) => [cell.id, cell]));
-    const textOf = (id) => (whole.results[id]?.outputs ?? []).map(({ text }) => text ?? '').join('');
-    return whole.order.map((id) => ({ ...cells.get(id), text: textOf(id) }));
+    return whole.order.map((id) => {
+      const outputs = whole.results[id]?.outputs ?? [];
+      const text = outputs.map((output) => output.text ?? '').join('');
+      return { ...cells.get(id), outputs, text, status: whole.statuses[id] };
+    });
   };
   const type = (path, cellId, source, base) => call('notebook.type', { path, cellId, type: 'code', source, base });
   return { socket, events, latest, call, cellsOf, type };

@@ -15,10 +15,11 @@ export const getContext = defineTool({
   input: { notebookPath },
   readOnly: true,
   async handle(input, reader) {
+    let problem: string | undefined;
     const notebook = await reader.notebook(input.notebookPath).catch((error: unknown) => {
-      if (error instanceof SaysoError && error.code !== 'INTERNAL_ERROR' && input.notebookPath === undefined)
-        return null;
-      throw error;
+      if (!(error instanceof SaysoError) || input.notebookPath !== undefined) throw error;
+      if (error.code !== 'NO_ACTIVE_NOTEBOOK' && error.code !== 'NOTEBOOK_NOT_FOUND') problem = error.message;
+      return null;
     });
     const payload = {
       workspace: {
@@ -27,6 +28,7 @@ export const getContext = defineTool({
         openDocuments: rowsThatFit(await reader.openPaths(), (path) => path, 8000),
       },
       notebook: notebook?.summary ?? null,
+      problem,
       kernel: notebook?.kernel ?? null,
       focus: notebook && focusRow(notebook),
     };

@@ -1,4 +1,5 @@
 import { useEffect, useState } from 'react';
+import { asSaysoError } from '../../core/errors.ts';
 import type { Mention } from '../../core/session/entries.ts';
 import { selectionLeftOut, useFront } from '../bridge.ts';
 import { call } from '../connection.ts';
@@ -56,7 +57,7 @@ export function nameOfCell(path: string, cellId: string): Promise<string> {
   return call('notebook.links', { path, cellId }).then(
     ({ name }) => name,
     (error: unknown) => {
-      console.warn(`The cell ${cellId} goes without a name.`, error);
+      if (asSaysoError(error).code !== 'CELL_NOT_FOUND') console.warn(`The cell ${cellId} goes without a name.`, error);
       return UNNAMED;
     },
   );
