@@ -114,7 +114,7 @@ test('a cell that is no longer hidden is quoted again, but not the lines that it
   setLevel(world, 'secret', 'none');
   world.type('secret', 'def login(): pass');
   setLevel(world, 'secret', 'write');
-  expect(await readAll(agent)).not.toMatch(/MARKER(?!_name)/);
+  expect(await readAll(agent)).not.toContain('MARKER');
 });
 
 test("a hidden cell's last words stay hidden when it kills the kernel", async () => {

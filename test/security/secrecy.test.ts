@@ -131,6 +131,6 @@ test('whatever the person does with a hidden cell, its text is in no tool result
   ]);
   const world = await startWorld(Object.fromEntries(files));
   for (const [round, steps] of SEQUENCES.entries()) await play(steps, personIn(world, pairs[round]));
-  await personIn(world, pairs[0]).ask(0);
+  expect(world.model.requests).not.toEqual([]);
   expect(JSON.stringify(world.model.requests)).not.toContain(MARKER);
 });

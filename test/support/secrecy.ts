@@ -56,7 +56,10 @@ export function sequences(count, length) {
     seed,
     numRuns: count,
   });
-  return steps.map((random) => [...random, ...['remove', 'restart'].map((kind) => ({ kind, cell: 0, aimed: true }))]);
+  return steps.map((random) => [
+    ...random,
+    ...['remove', 'restart', 'ask'].map((kind) => ({ kind, cell: 0, aimed: true })),
+  ]);
 }
 
 /** `person` is in a notebook of `CELLS`. After each step, the agent reads all that it can. */

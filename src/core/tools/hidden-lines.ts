@@ -5,12 +5,18 @@ import { lineHashes, linesOfOutput, quotedBy } from '../notebook/lines.ts';
 import { type Operation, targetOf } from '../notebook/operations.ts';
 import type { OpenNotebook, Workspace } from '../workspace.ts';
 
+const onceHidden = new WeakMap<NotebookDocument, Set<string>>();
+
+/** At any time since the notebook was opened, which is as far back as its runs are known. */
+export function hasBeenHidden(document: NotebookDocument, cellId: string): boolean {
+  return onceHidden.get(document)?.has(cellId) ?? false;
+}
+
 /**
  * Has each notebook remember every text of its hidden cells that an output could come to quote: the one that a cell
  * comes or is hidden with, and each that runs. Keystrokes are left out, as their hashes would spell the text.
  */
 export function rememberHiddenLines(workspace: Workspace): void {
-  const followed = new WeakSet<NotebookDocument>();
   /** A cell that is pasted brings its outputs, and so its quotes, from any notebook that has been open. */
   const inAnyNotebook = new Set<number>();
 
@@ -34,12 +40,16 @@ export function rememberHiddenLines(workspace: Workspace): void {
   workspace.opened.on((notebook) => {
     const { document, runner, levels } = notebook;
     // A rename opens it again.
-    if (followed.has(document)) return;
-    followed.add(document);
-    const hiddenAmong = (cellIds: readonly (string | undefined)[]): Cell[] =>
-      cellIds.flatMap((cellId) => document.find(cellId ?? '') ?? []).filter(isHidden);
+    if (onceHidden.has(document)) return;
+    const hiddenIds = new Set<string>();
+    onceHidden.set(document, hiddenIds);
+    const hiddenAmong = (cellIds: readonly (string | undefined)[]): Cell[] => {
+      const cells = cellIds.flatMap((cellId) => document.find(cellId ?? '') ?? []).filter(isHidden);
+      for (const { id } of cells) hiddenIds.add(id);
+      return cells;
+    };
 
-    remember(notebook, [...levels.hiddenLines, ...lineHashes(document.cells.filter(isHidden))]);
+    remember(notebook, [...levels.hiddenLines, ...lineHashes(hiddenAmong(document.cells.map(({ id }) => id)))]);
     document.changed.on(({ author, operations }) => {
       const touched = operations.filter((operation) => !isTyping(operation, author)).map(targetOf);
       remember(notebook, [...lineHashes(hiddenAmong(touched)), ...broughtBy(operations, document)]);

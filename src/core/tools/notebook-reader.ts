@@ -8,6 +8,7 @@ import type { Variable } from '../running/types.ts';
 import type { Focus } from '../session/presence.ts';
 import type { OpenNotebook } from '../workspace.ts';
 import { onlyReadable, withoutHiddenCode } from './hidden-code.ts';
+import { hasBeenHidden } from './hidden-lines.ts';
 import { textOf } from './outputs.ts';
 
 /** A kernel answers only between cells, and a cell can take hours. */
@@ -122,7 +123,10 @@ export class NotebookReader {
   }
 
   async variables(names?: readonly string[]): Promise<readonly Variable[]> {
-    const { runner } = this.#notebook;
+    const { runner, document } = this.#notebook;
+    const ranVisibleCode = (cellId: string): boolean =>
+      this.find(cellId) !== undefined &&
+      !(hasBeenHidden(document, cellId) && ['edited', 'queued'].includes(runner.status(cellId).state));
     const variables = await new Promise<readonly Variable[]>((resolve, reject) => {
       const message = 'The kernel is busy with a cell. Ask again once that has run.';
       const timer = setTimeout(() => reject(new SaysoError('KERNEL_UNAVAILABLE', message)), BUSY_MS);
@@ -133,7 +137,7 @@ export class NotebookReader {
     });
     if (!this.#view().redact) return variables;
     // One that no cell accounts for may be left from a hidden cell that has gone.
-    return variables.filter(({ cellIds }) => cellIds.length > 0 && cellIds.every((cellId) => this.find(cellId)));
+    return variables.filter(({ cellIds }) => cellIds.length > 0 && cellIds.every(ranVisibleCode));
   }
 
   /** The person may hide the whole notebook while a call is under way. */
