@@ -11,6 +11,7 @@ import {
   PencilLine,
   Play,
   RotateCw,
+  Search,
   SquareTerminal,
   Wrench,
 } from 'lucide-react';
@@ -30,6 +31,7 @@ const ICONS: Record<Subject['kind'], LucideIcon> = {
   command: SquareTerminal,
   web: Globe,
   read: BookOpen,
+  search: Search,
   other: Wrench,
   plan: ListChecks,
 };
