@@ -1,6 +1,7 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { MODES } from '../core/approval/modes.ts';
 import { messageOf } from '../core/errors.ts';
+import { fetchThroughProxies } from '../system/proxies.ts';
 
 /** A command that takes the options of the server. */
 export function serverCommand(name: string): Command {
@@ -20,6 +21,7 @@ export function serverCommand(name: string): Command {
 /** A failure is one line. */
 export async function runCommand(command: Command): Promise<void> {
   try {
+    await fetchThroughProxies();
     await command.parseAsync();
   } catch (error) {
     console.error(`sayso: ${messageOf(error)}`);

@@ -3,11 +3,13 @@ import { writeFileSync } from 'node:fs';
 import { connect, createServer } from 'node:net';
 import { join } from 'node:path';
 import { KernelConnection, ServerConnection } from '@jupyterlab/services';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { openKernels } from '../../src/kernels/index.ts';
 import { connectAgent } from '../support/agent.ts';
 import { notebookText, savedCells } from '../support/folder.ts';
 import { startSayso } from '../support/sayso.ts';
+import { connectSocketPage } from '../support/socket-page.ts';
+import { FAR_HOST, standInForHub, startProxy } from './hub.ts';
 import {
   beginAndWait,
   closedAddress,
@@ -79,7 +81,9 @@ test('gets the end of a run that finished while the line was down, and sends wha
   const run = await beginAndWait(kernel, `kept = 7\n${waitingFor('go')}`);
   tunnel.state = 'down';
   tunnel.cut();
-  await expect.poll(() => kernel.info).toMatchObject({ status: 'reconnecting', note: expect.stringMatching(/lost/) });
+  await expect
+    .poll(() => kernel.info)
+    .toMatchObject({ status: 'reconnecting', note: expect.stringMatching(/Reconnecting/) });
   await expect(kernel.interrupt()).rejects.toThrow(/can't be reached/);
   await isOnServer({ connections: 0 });
   writeFileSync(join(root, 'go'), '');
@@ -98,6 +102,70 @@ test('gets the end of a run that finished while the line was down, and sends wha
   tunnel.state = 'up';
   expect(await second.done).toMatchObject({ status: 'aborted', reason: expect.stringMatching(/connection broke/) });
   expect(await textOf(kernel, 'kept')).toBe('7');
+});
+
+test('keeps its kernel whatever a hub in trouble answers, and gives it up only at a 404', async () => {
+  vi.useFakeTimers({ toFake: ['setInterval', 'clearInterval'] });
+  onTestFinished(() => void vi.useRealTimers());
+  const hub = await standInForHub(server.url);
+  const { kernel } = await openKernel({ ...options(), jupyterUrl: hub.url });
+  await run(kernel, 'kept = 7');
+  const [{ id }] = await running();
+  const isAskedFor = () => expect.poll(() => hub.refused.splice(0).join()).toContain(`api/kernels/${id}?`);
+
+  // The routine check meets the trouble while the socket still works.
+  hub.trouble = 500;
+  vi.advanceTimersByTime(15_000);
+  await isAskedFor();
+  expect(await textOf(kernel, 'kept')).toBe('7');
+
+  for (const trouble of [500, 429, 403, 424, 'nothing']) {
+    // Sayso asks for the kernel once a socket has failed to open.
+    hub.trouble = trouble === 'nothing' ? 503 : trouble;
+    hub.cut();
+    await expect.poll(() => kernel.info.note).toContain(trouble === 403 ? 'token' : `HTTP ${hub.trouble}`);
+    expect(kernel.info.status).toBe('reconnecting');
+    if (trouble === 'nothing') {
+      Object.assign(hub, { trouble, refused: [] });
+      await isAskedFor();
+      hub.cut();
+    }
+    hub.trouble = undefined;
+    expect(await textOf(kernel, 'kept')).toBe('7');
+  }
+
+  hub.trouble = 503;
+  hub.cut();
+  await expect.poll(() => kernel.info.status).toBe('reconnecting');
+  await api(`kernels/${id}`, 'DELETE');
+  hub.trouble = undefined;
+  await expect.poll(() => kernel.info).toMatchObject({ status: 'dead', note: expect.stringContaining('is gone') });
+});
+
+test('ends a kernel that a hub would not let it end, when Sayso stops', async () => {
+  const hub = await standInForHub(server.url);
+  const files = { 'a.ipynb': notebookText({ a: '1' }) };
+  const args = ['--mode', 'auto', '--jupyter-url', hub.url];
+  const sayso = await startSayso({ files, kernel: '', args, env: { JUPYTER_TOKEN: server.token } });
+  await (await connectAgent(sayso)).call('run_cells', { notebookPath: 'a.ipynb', cellIds: ['a'] });
+  hub.trouble = 500;
+  await (await connectSocketPage(sayso.url)).call('kernel.action', { path: 'a.ipynb', action: 'shutdown' });
+  await expect.poll(sayso.log).toMatch(/could not end a kernel.*HTTP 500/);
+  hub.trouble = undefined;
+  await sayso.stop();
+  await expect.poll(running).toEqual([]);
+});
+
+test('reaches a server through the proxy that the environment names, also to end the kernel after a kill', async () => {
+  const proxy = await startProxy();
+  const files = { 'a.ipynb': notebookText({ a: 'print(6 * 7)' }) };
+  const args = ['--mode', 'auto', '--jupyter-url', server.url.replace('127.0.0.1', FAR_HOST)];
+  const env = { JUPYTER_TOKEN: server.token, http_proxy: proxy.url };
+  const sayso = await startSayso({ files, kernel: '', args, env });
+  await (await connectAgent(sayso)).call('run_cells', { notebookPath: 'a.ipynb', cellIds: ['a'] });
+  await expect.poll(() => savedCells(sayso.folder, 'a.ipynb')[0].text).toBe('42\n');
+  await sayso.stop('SIGKILL');
+  await expect.poll(running).toEqual([]);
 });
 
 test("carries a widget's bytes both ways, and keeps another client's output out of the cell", async () => {

@@ -7,6 +7,7 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { root as project, python } from '../../scripts/tools.js';
 import { tempFolder } from '../support/folder.ts';
+import { FAR_HOST, startProxy } from './hub.ts';
 import { isolateMachine, openKernel, run, textOf } from './support.ts';
 
 isolateMachine();
@@ -68,6 +69,18 @@ test("loads what the folder's modules import, what is imported late, and what %p
   expect(await textOf(kernel, '%pip install -q lime plum\n__import__("lime").__name__')).toBe(
     "Installed lime plum\n'lime'",
   );
+});
+
+test('gets packages through the proxy that the environment names, and never sends loopback there', async () => {
+  await serveMirror({ quince: { code: 'n = 5' } });
+  const [proxy, near] = [await startProxy(), process.env.SAYSO_PYODIDE_URL];
+  vi.stubEnv('SAYSO_PYODIDE_URL', near.replace('127.0.0.1', FAR_HOST));
+  vi.stubEnv('HTTP_PROXY', proxy.url);
+  const { kernel } = await openKernel({ python: 'embedded' });
+  expect(await textOf(kernel, 'import quince; quince.n')).toBe('5');
+  const fetched = `from pyodide.http import pyfetch\n(await pyfetch("${near}/pyodide-lock.json")).status`;
+  expect(await textOf(kernel, fetched)).toBe('200');
+  expect(proxy.asked.filter((line) => !line.includes(FAR_HOST))).toEqual([]);
 });
 
 test("refuses a damaged download, and keeps a package's files off the machine's own folders", async () => {

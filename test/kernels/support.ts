@@ -93,6 +93,7 @@ export function sharedJupyterServer(root, base = '') {
     const options = ['--ip=127.0.0.1', `--port=${port}`, '--allow-root', `--IdentityProvider.token=${token}`];
     const tuning = [
       `--ServerApp.base_url=${base}/`,
+      '--ServerApp.allow_remote_access=True',
       '--KernelManager.shutdown_wait_time=1',
       '--ZMQChannelsWebsocketConnection.limit_rate=False',
       '--KernelRestarter.time_to_dead=0.2',

@@ -1,6 +1,7 @@
 // The thread that runs Python. The kernel itself is the package sayso_kernel; this is what it needs of Node.
 
 import { parentPort, receiveMessageOnPort, workerData } from 'node:worker_threads';
+import { fetchThroughProxies } from '../../system/proxies.ts';
 import type { Channel } from '../protocol/message.ts';
 import { bootPyodide } from './boot.ts';
 import { FLAG, type FromPython, type PythonThreadData, type ToPython } from './bridge.ts';
@@ -19,6 +20,7 @@ function post(message: FromPython): void {
   parentPort?.postMessage(message);
 }
 
+await fetchThroughProxies();
 const pyodide = await bootPyodide(settings);
 const packages = new PackageLoader(pyodide, settings);
 

@@ -144,8 +144,8 @@ export class KernelClient {
     if (note === this.outage) return;
     const { waiting } = this.#requests;
     const output = { output_type: 'stream', name: 'stderr', text: MAY_BE_MISSING } as const;
-    if (note) waiting.find(({ onEvent }) => onEvent)?.onEvent?.({ type: 'output', output });
-    else if (waiting.length > 0) this.#settleForgotten(waiting, aborted(LOST));
+    if (!this.outage) waiting.find(({ onEvent }) => onEvent)?.onEvent?.({ type: 'output', output });
+    else if (!note && waiting.length > 0) this.#settleForgotten(waiting, aborted(LOST));
     this.outage = note;
     this.outageChanged.emit();
   }

@@ -3,6 +3,7 @@
 import { randomBytes } from 'node:crypto';
 import { KernelAPI, KernelSpecAPI, ServerConnection } from '@jupyterlab/services';
 import { messageOf, SaysoError } from '../../core/errors.ts';
+import { logFault } from '../../system/errors.ts';
 import type { KernelspecName } from '../candidate.ts';
 import type { JupyterServer } from './address.ts';
 
@@ -68,7 +69,7 @@ export async function listKernelspecs(server: JupyterServer): Promise<Kernelspec
 async function findOnHub(server: JupyterServer): Promise<JupyterServer | undefined> {
   const hub = { ...server, url: server.url.replace(/user\/[^/]+\/.*$/, '') };
   const asking = ServerConnection.makeRequest(`${hub.url}hub/api/user`, {}, settingsFor(hub));
-  const response = await asking.catch(() => undefined);
+  const response = await asking.catch((error) => logFault(`ask whether ${hub.url} is a JupyterHub`, error));
   if (!response?.headers.has('X-JupyterHub-Version')) return undefined;
   if (!response.ok) throw explain(hub, new ServerConnection.ResponseError(response));
   const { server: path } = (await response.json()) as { server?: string | null };
@@ -89,7 +90,13 @@ export async function visit(given: JupyterServer): Promise<JupyterServer & { ker
   }
 }
 
-/** Where that fails, the kernel or the server is gone, and there is nothing to end. */
-export async function endKernel(server: JupyterServer, kernelId: string): Promise<void> {
-  await KernelAPI.shutdownKernel(kernelId, settingsFor(server)).catch(() => {});
+/** False if it may still be there. */
+export async function endKernel(server: JupyterServer, kernelId: string): Promise<boolean> {
+  try {
+    await KernelAPI.shutdownKernel(kernelId, settingsFor(server));
+    return true;
+  } catch (error) {
+    logFault('end a kernel', explain(server, error));
+    return false;
+  }
 }

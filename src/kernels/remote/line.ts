@@ -1,3 +1,4 @@
+import type { Agent } from 'node:http';
 import { setTimeout as delay } from 'node:timers/promises';
 import {
   type Kernel,
@@ -7,18 +8,15 @@ import {
   type ServerConnection,
 } from '@jupyterlab/services';
 import { WebSocket } from 'ws';
+import { logFault } from '../../system/errors.ts';
 import { type Message, SESSION } from '../protocol/message.ts';
 import type { TransportListener } from '../protocol/transport.ts';
 import type { JupyterServer } from './address.ts';
-import { explain, headersFor, settingsFor, statusOf } from './api.ts';
+import { explain, headersFor, settingsFor } from './api.ts';
 
 const RETRY_MS = { first: 250, longest: 5000 };
 /** How often a quiet line is tried. A server says nothing when it culls a kernel, nor a tunnel when it dies. */
 const CHECK_MS = 15_000;
-/** What a proxy answers while the server behind it is away. */
-const AWAY = [502, 503, 504];
-/** What a hub answers for a server that it has stopped. */
-const STOPPED = [302, 424];
 /** A server that answers, and lets no WebSocket through this many times, is behind a proxy that never will. */
 const FIRST_TRIES = 3;
 const GONE = 'The kernel is gone from the Jupyter server.';
@@ -29,10 +27,10 @@ function toBytes(buffer: ArrayBuffer | ArrayBufferView): Uint8Array {
     : new Uint8Array(buffer);
 }
 
-function socketClassFor(server: JupyterServer): ServerConnection.ISettings['WebSocket'] {
+function socketClassFor(server: JupyterServer, agent: Agent | false): ServerConnection.ISettings['WebSocket'] {
   class CheckedSocket extends WebSocket {
     constructor(url: string, protocols: string[]) {
-      super(url, protocols, { headers: headersFor(server), maxPayload: 0, handshakeTimeout: 6 * CHECK_MS });
+      super(url, protocols, { agent, headers: headersFor(server), maxPayload: 0, handshakeTimeout: 6 * CHECK_MS });
       let heard = true;
       const hear = (): void => {
         heard = true;
@@ -64,7 +62,7 @@ export class KernelLine {
   #failures = 0;
   #closed = false;
 
-  constructor(server: JupyterServer, model: Kernel.IModel, listener: TransportListener) {
+  constructor(server: JupyterServer, agent: Agent | false, model: Kernel.IModel, listener: TransportListener) {
     this.#server = server;
     this.#listener = listener;
     const usual = settingsFor(server);
@@ -73,7 +71,7 @@ export class KernelLine {
       serialize,
       deserialize: (data: ArrayBuffer, protocol?: string) => this.#take(deserialize(data, protocol)),
     };
-    const serverSettings = { ...usual, serializer, WebSocket: socketClassFor(server) };
+    const serverSettings = { ...usual, serializer, WebSocket: socketClassFor(server, agent) };
     // The library asks for the model when a socket fails to open, and would pause for up to 30 s if that failed too.
     const kernelAPIClient = Object.assign(new KernelAPI.KernelAPIClient({ serverSettings }), {
       getModel: () => this.#awaitServer(model),
@@ -125,12 +123,18 @@ export class KernelLine {
       this.#hasConnected = true;
       return;
     }
-    if (this.#hasConnected) this.#listener.broke(`The connection to ${this.#server.url} was lost. Reconnecting…`);
+    this.#tellOfBreak();
     // The library gives up after some tries, and at once when a proxy closes the socket politely.
     if (status === 'disconnected') setTimeout(() => this.#reconnect(), RETRY_MS.first);
   }
 
+  #tellOfBreak(cause = `The connection to ${this.#server.url} was lost.`): void {
+    if (this.#closed || !this.#hasConnected || this.#connection.connectionStatus === 'connected') return;
+    this.#listener.broke(`${cause} Reconnecting…`);
+  }
+
   #reconnect(): void {
+    // A failure comes back as a change of status.
     if (!this.#closed) this.#connection.reconnect().catch(() => {});
   }
 
@@ -146,16 +150,16 @@ export class KernelLine {
     return model;
   }
 
-  /** Ends the line where there is no hope. */
+  /** Only the server's word on the kernel itself ends the line. A hub that restarts can answer anything else. */
   async #isThere({ id }: Kernel.IModel): Promise<boolean> {
     try {
       const model = await KernelAPI.getKernelModel(id, this.#connection.serverSettings);
       if (model && model.execution_state !== 'dead') return true;
       this.#end(GONE);
     } catch (error) {
-      const status = statusOf(error);
-      if (status === undefined || AWAY.includes(status)) return false;
-      this.#end(STOPPED.includes(status) ? GONE : explain(this.#server, error).message);
+      const trouble = explain(this.#server, error);
+      logFault('check on a kernel', trouble);
+      this.#tellOfBreak(trouble.message);
     }
     return false;
   }

@@ -1,6 +1,7 @@
 // A small process that outlives Sayso just long enough to end a kernel on a Jupyter server, however Sayso ended.
 
 import { json } from 'node:stream/consumers';
+import { fetchThroughProxies } from '../../system/proxies.ts';
 import type { JupyterServer } from './address.ts';
 
 export interface ReaperTask {
@@ -10,4 +11,5 @@ export interface ReaperTask {
 
 // Standard input ends when Sayso does.
 const { server, kernelId } = (await json(process.stdin)) as ReaperTask;
+await fetchThroughProxies();
 await (await import('./api.ts')).endKernel(server, kernelId);

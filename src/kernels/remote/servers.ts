@@ -2,6 +2,7 @@ import { relative, sep } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { SaysoError } from '../../core/errors.ts';
 import { sameJson } from '../../core/json.ts';
+import { logFault } from '../../system/errors.ts';
 import type { Candidate, KernelspecName } from '../candidate.ts';
 import { normalLanguage } from '../pick.ts';
 import { type JupyterServer, readAddress } from './address.ts';
@@ -58,7 +59,12 @@ export class JupyterServers {
 
   /** Asks each server for its kernels. */
   async refresh(): Promise<void> {
-    const asking = this.#all().map((server) => this.#ask(server).catch(() => this.#away.add(server.url)));
+    const asking = this.#all().map((server) =>
+      this.#ask(server).catch((error) => {
+        this.#away.add(server.url);
+        logFault('list kernels', error);
+      }),
+    );
     await Promise.race([Promise.all(asking), delay(REFRESH_MS, undefined, { ref: false })]);
   }
 

@@ -1,7 +1,9 @@
 import { spawn } from 'node:child_process';
 import { KernelAPI } from '@jupyterlab/services';
 import { inheritedEnvironment } from '../../system/environment.ts';
+import { logFault } from '../../system/errors.ts';
 import { packagePath } from '../../system/package-root.ts';
+import { agentFor } from '../../system/proxies.ts';
 import type { Transport, TransportListener } from '../protocol/transport.ts';
 import type { JupyterServer } from './address.ts';
 import { endKernel, explain, settingsFor } from './api.ts';
@@ -14,8 +16,10 @@ function startReaper(task: ReaperTask): () => void {
     stdio: ['pipe', 'ignore', 'ignore'],
     detached: true,
     windowsHide: true,
-  }).on('error', () => {});
-  reaper.stdin.on('error', () => {}).write(JSON.stringify(task));
+  });
+  const report = (error: Error): void => logFault('see to it that a kernel on a server ends with Sayso', error);
+  reaper.on('error', report).unref();
+  reaper.stdin.on('error', report).write(JSON.stringify(task));
   return () => reaper.kill();
 }
 
@@ -29,17 +33,17 @@ export async function connectRemote(
     throw explain(server, error);
   };
   const settings = settingsFor(server);
+  const agent = await agentFor(server.url);
   const model = await KernelAPI.startNew(start, settings).catch(fail);
   const dismissReaper = startReaper({ server, kernelId: model.id });
-  const line = new KernelLine(server, model, listener);
+  const line = new KernelLine(server, agent, model, listener);
   return {
     evaluates: false,
     send: (message) => line.send(message),
     interrupt: () => KernelAPI.interruptKernel(model.id, settings).catch(fail),
     async close() {
       line.close();
-      await endKernel(server, model.id);
-      dismissReaper();
+      if (await endKernel(server, model.id)) dismissReaper();
     },
   };
 }
