@@ -55,6 +55,22 @@ test("unsaved typing and the disk's text both survive, on the page and in the fi
   expect(page.eventsOf('toast')).toEqual([{ text: expect.stringContaining('Both versions are kept') }]);
 });
 
+test('a program that saves over text which Sayso had saved leaves a copy of that in the trash', async () => {
+  const { page, notebook, write, notices, close } = await watched();
+  const saveThenWrite = async (typed, cells) => {
+    await page.type(N, 'a', typed);
+    await notebook.save();
+    write(N, notebookText(cells));
+    await expect.poll(() => page.sources(N)).toEqual(Object.values(cells));
+  };
+  await saveThenWrite('kept', { a: 'kept', b: 'by one that had loaded it' });
+  await saveThenWrite('kept\ndropped', { a: 'kept', b: 'by one that had not' });
+  await close();
+  expect(notices).toEqual([expect.stringContaining('lacks text that Sayso had saved')]);
+  const [, copy] = /is in (.*)\.$/.exec(notices[0]);
+  expect(savedSources('', copy)).toEqual(['kept\ndropped', 'by one that had loaded it']);
+});
+
 test('opening gives what is on disk at that moment', async () => {
   const { workspace, folder, write } = await watched();
   write(N, notebookText({ a: 'just written' }));

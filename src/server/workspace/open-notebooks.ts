@@ -175,13 +175,14 @@ export class OpenNotebooks {
   #follow({ file }: NotebookParts): void {
     const current = () => this.all.find((notebook) => notebook.file === file);
     file.keptBoth.on((count) => this.notices.emit(keptBothNotice(current()?.path, count)));
+    const attend = (work: Promise<void>): void => {
+      const tracing = work.catch((error) => this.#tell(messageOf(error))).finally(() => this.#tracing.delete(tracing));
+      this.#tracing.add(tracing);
+    };
+    file.overwritten.on((pieces) => attend(this.#rescue.afterOverwrite(file.place.path, pieces)));
     file.vanished.on((stamp) => {
       const notebook = current();
-      if (!notebook) return;
-      const tracing = this.#trace(notebook, stamp)
-        .catch((error) => this.#tell(messageOf(error)))
-        .finally(() => this.#tracing.delete(tracing));
-      this.#tracing.add(tracing);
+      if (notebook) attend(this.#trace(notebook, stamp));
     });
   }
 

@@ -52,6 +52,13 @@ export class Rescue {
     if (!notebook.dirty || (await this.#intoTrash(notebook))) notebook.file.dropJournal();
   }
 
+  /** An editor that had the file open from before can do this, as JupyterLab's Overwrite does. */
+  async afterOverwrite(path: string, pieces: readonly string[]): Promise<void> {
+    const absolute = await this.#trash.pathFor(path);
+    await writeNewFile({ path: absolute, absolute }, pieces);
+    this.#tell(`${path} changed on disk, and now lacks text that Sayso had saved. What it held is in ${absolute}.`);
+  }
+
   /** For the journal of a notebook that was moved or deleted while no Sayso ran. */
   async salvage(path: string): Promise<void> {
     const { home } = this.#folder;

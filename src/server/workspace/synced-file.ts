@@ -33,6 +33,8 @@ export class SyncedFile {
   readonly stateChanged = new Signal();
   /** This many cells had new text both here and on disk. */
   readonly keptBoth = new Signal<number>();
+  /** Another program has saved over text that Sayso had saved. This is what the file held. */
+  readonly overwritten = new Signal<readonly string[]>();
   /** The file that had this stamp is no longer at its path. */
   readonly vanished = new Signal<Stamp>();
   readonly #parts: SyncedParts;
@@ -42,6 +44,8 @@ export class SyncedFile {
   #place: Place;
   /** `notebook` is what the file holds, and the base of the next merge. */
   #disk: Reading & { readonly notebook: Notebook };
+  /** What the file held before Sayso's own saves since another program's last. */
+  #lastRead: Notebook;
   /** The state that needs no save. It can have remembered levels that the file lacks: those go along with the next edit. */
   #clean: Notebook;
   #unreadable: { readonly stamp: Stamp | null; readonly error: unknown } | undefined;
@@ -56,6 +60,7 @@ export class SyncedFile {
     this.#parts = parts;
     this.#place = place;
     this.#disk = { ...reading, notebook: reading.file.notebook };
+    this.#lastRead = reading.file.notebook;
     this.#clean = recovered ? reading.file.notebook : document.notebook;
     this.#safekeeping = new Safekeeping(place.path, this.#disk, parts);
     this.#safekeeping.travellingCode.recognise(reading.file.notebook.cells, place.absolute);
@@ -270,8 +275,12 @@ export class SyncedFile {
       theirs.cells.filter(({ source }) => !sources.has(source)),
       this.#place.absolute,
     );
+    const [replaced, beforeSaves] = [this.#disk, this.#lastRead];
     this.#disk = { ...reading, notebook: onDisk };
+    this.#lastRead = onDisk;
     document.apply(operations, { kind: 'disk' });
+    if (replaced.notebook !== beforeSaves && hasOwnLine(replaced.notebook, [beforeSaves, document.notebook]))
+      this.overwritten.emit(replaced.file.encode(replaced.notebook));
     this.#clean = samePieces(encode(document.notebook), encode(needsNoSave)) ? document.notebook : onDisk;
     this.#safekeeping.noteSaved(this.#disk, this.dirty);
     this.#noteChange('edit');
@@ -312,4 +321,11 @@ export class SyncedFile {
     this.#disk = { file: { ...this.#disk.file, oldFormat: null }, stamp, notebook };
     this.#clean = notebook;
   }
+}
+
+/** Whether the notebook has a line of text that none of the others has. */
+function hasOwnLine(notebook: Notebook, others: readonly Notebook[]): boolean {
+  const linesOf = ({ cells }: Notebook) => cells.flatMap(({ source }) => source.split('\n').map((line) => line.trim()));
+  const known = new Set(['', ...others.flatMap(linesOf)]);
+  return linesOf(notebook).some((line) => !known.has(line));
 }
