@@ -1,8 +1,19 @@
 import type { Bind, Facts } from './analysis/facts.ts';
 import { traitsOfImport } from './analysis/signs.ts';
 import { Use } from './analysis/use.ts';
-import { type Above, ANY_NAME, type CellRun, isName, isRegion, type Key, regionKey, type Write } from './history.ts';
-import { type Reach, regionsUnder, sourcesOf, usesAtSource } from './reach.ts';
+import { isConnection, mayChangeDatabases, resultsUsed } from './databases.ts';
+import {
+  type Above,
+  ANY_NAME,
+  type CellRun,
+  isName,
+  isRegion,
+  type Key,
+  regionKey,
+  regionsUnder,
+  type Write,
+} from './history.ts';
+import { type Reach, sourcesOf, usesAtSource } from './reach.ts';
 import { generatorsUsed, patchedPaths, patchesKey, registries } from './settings.ts';
 import { detailsOf } from './traits.ts';
 
@@ -14,15 +25,17 @@ export function guessChanges(facts: Facts, reached: Reach, above: Above): Map<Ke
   const { traits, inputs } = reached;
   const changes = new Map<Key, 'likely' | 'possible'>();
   const keepsState = traits.has('keeps-state');
+  const onlyQueries = traits.has('queries') && !mayChangeDatabases(traits);
   for (const [name, use] of usesAtSource(facts, reached)) {
     if (use === Use.looks && !keepsState) continue;
-    const regions = regionsUnder(name, reached);
+    const regions = regionsUnder(name, inputs);
     const isTouchy = ({ write }: (typeof regions)[number]) =>
       write.traits.includes('keeps-state') || (use > Use.looks && write.traits.includes('volatile'));
     const byFunction = traits.has(`uses:${Use.writes}:${name}`) || traits.has(`uses:${Use.writesDeep}:${name}`);
     const isAimedAt = byFunction || (facts.uses.get(name) ?? Use.looks) >= Use.calls;
     const own = inputs.get(name)?.write.keys ?? [];
     for (const region of regions) {
+      if (onlyQueries && use < Use.writes && isConnection(region.write)) continue;
       // Calling a function leaves it as it was, whatever it does to its arguments.
       const isCode = region.write.traits.includes('function') && !(isAimedAt && own.includes(region.key));
       if (use >= Use.drives && !isCode) changes.set(region.key, 'likely');
@@ -30,6 +43,7 @@ export function guessChanges(facts: Facts, reached: Reach, above: Above): Map<Ke
         changes.set(region.key, 'possible');
     }
   }
+  for (const key of resultsUsed(facts, reached).keys()) changes.set(key, 'possible');
   for (const name of detailsOf(traits, 'binds')) changes.set(name, 'likely');
   for (const name of detailsOf(traits, 'sets')) changes.set(`@${name}`, 'possible');
   for (const path of patchedPaths(facts, traits, above)) changes.set(patchesKey(path), 'possible');
@@ -55,6 +69,7 @@ export function guessBindings(cellId: string, facts: Facts, reached: Reach, run:
     const traits = [...libraries, ...facts.code.traits, ...reached.codeTraits].filter(
       (trait) => trait !== 'function' && trait !== 'class',
     );
+    if (reached.traits.has('stored-database')) traits.push('stored-database');
     if (volatile || reached.traits.has('volatile')) traits.push('volatile');
     return { keys: [...keys, ...facts.code.names, ...lateNames, ...mentions], traits };
   };
@@ -65,7 +80,7 @@ export function guessBindings(cellId: string, facts: Facts, reached: Reach, run:
       writes.set(name, {
         version: UNKNOWN,
         keys: mentions,
-        traits: imported ? traitsOfImport(imported) : [],
+        traits: imported ? traitsOfImport(imported) : (bind.sql ?? []),
         imported,
       });
       continue;

@@ -5,6 +5,7 @@ import type { Use } from './analysis/use.ts';
 import arrays from './helper/arrays.py?raw';
 import callbacks from './helper/callbacks.py?raw';
 import containers from './helper/containers.py?raw';
+import databases from './helper/databases.py?raw';
 import display from './helper/display.py?raw';
 import faults from './helper/faults.py?raw';
 import functions from './helper/functions.py?raw';
@@ -45,6 +46,7 @@ export interface Briefing {
   readonly reads: readonly string[];
   readonly uses: readonly (readonly [string, Use])[];
   readonly inputUses: readonly (readonly [string, Use])[];
+  readonly changesDatabases: boolean;
   /** Sure to be bound if the cell succeeds. */
   readonly binds: readonly string[];
   /** Bound on some paths only, and never read before that. */
@@ -106,7 +108,7 @@ interface Methods {
 
 // Each comes after those that it imports.
 const MODULES = {
-  ...{ peek, faults, look, arrays, containers, native, functions, readers, scan, regions, namespace, heap },
+  ...{ peek, faults, look, arrays, containers, native, databases, functions, readers, scan, regions, namespace, heap },
   ...{ settings, display, libraries, loggers, callbacks, variables, watch },
 };
 // A debugger steps over code whose file name starts with "<frozen ".

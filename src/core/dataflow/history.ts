@@ -124,3 +124,17 @@ export function isAsRead(supply: Supply | undefined, read: Read): boolean {
 export function isSameList<T>(a: readonly T[], b: readonly T[]): boolean {
   return a === b || (a.length === b.length && a.every((item, index) => item === b[index]));
 }
+
+/** The regions that a name's value is made of, nearest first. */
+export function regionsUnder(name: string, inputs: ReadonlyMap<Key, Supply | undefined>): Supply[] {
+  const found = new Set<Supply>();
+  const add = (holder: Supply | undefined) => {
+    for (const key of holder?.write.keys ?? []) {
+      const region = isRegion(key) && inputs.get(key);
+      if (region) found.add(region);
+    }
+  };
+  add(inputs.get(name));
+  for (const region of found) add(region);
+  return [...found];
+}

@@ -2,8 +2,9 @@ import type { Bind, Facts } from './analysis/facts.ts';
 import { addAll } from './analysis/scope.ts';
 import { traitsOfImport } from './analysis/signs.ts';
 import { further, through, Use } from './analysis/use.ts';
-import { type Above, ANY_NAME, isName, isRegion, type Key, type Supply } from './history.ts';
-import { isWellKnown, optionsRead } from './settings.ts';
+import { mayRunWritingSql, resultsUsed } from './databases.ts';
+import { type Above, ANY_NAME, isName, type Key, type Supply } from './history.ts';
+import { meetsStrangers, optionsRead } from './settings.ts';
 import { detailsOf, type Trait } from './traits.ts';
 
 /** All that a cell can get at through the names that it reads. */
@@ -55,7 +56,11 @@ export function reach(facts: Facts, above: Above): Reach {
   for (const key of above.settingsWithCode()) {
     if (optionsRead(traits, { text: true, image: false }).includes(key)) follow(key, 0);
   }
-  return { inputs, traits, codeTraits };
+  const reached = { inputs, traits, codeTraits };
+  for (const [key, resumes] of resultsUsed(facts, reached)) if (resumes) inputs.set(key, above.get(key));
+  if (mayRunWritingSql(traits)) traits.add('writes-sql');
+  if (traits.has('stored-database')) traits.add('external');
+  return reached;
 }
 
 /** `own` is the cell's `uses` or `inputUses`. This adds what its functions and those of other cells do. */
@@ -63,8 +68,7 @@ export function usesOf(own: Facts['uses'], facts: Facts, { inputs, traits }: Rea
   const uses = new Map(own);
   const raise = (name: string, use: Use) => uses.set(name, further(uses.get(name), use));
   for (const detail of detailsOf(traits, 'uses')) raise(detail.slice(2), Number(detail[0]) as Use);
-  // A function whose source isn't in the notebook may do anything to what it is given.
-  const byStrangers = detailsOf(traits, 'library').every(isWellKnown) ? Use.looks : Use.calls;
+  const byStrangers = meetsStrangers(traits) ? Use.calls : Use.looks;
   const onArguments = Math.max(byStrangers, ...detailsOf(traits, 'arguments').map(Number)) as Use;
   for (const [name, use] of uses) {
     const changesItself = [...(facts.methods.get(name) ?? [])].some((method) => traits.has(`method:${method}`));
@@ -93,18 +97,4 @@ export function usesAtSource(facts: Facts, reached: Reach): Map<string, Use> {
     }
   }
   return ofInputs;
-}
-
-/** The regions that a name's value is made of, nearest first. */
-export function regionsUnder(name: string, { inputs }: Reach): Supply[] {
-  const found = new Set<Supply>();
-  const add = (holder: Supply | undefined) => {
-    for (const key of holder?.write.keys ?? []) {
-      const region = isRegion(key) && inputs.get(key);
-      if (region) found.add(region);
-    }
-  };
-  add(inputs.get(name));
-  for (const region of found) add(region);
-  return [...found];
 }

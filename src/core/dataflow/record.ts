@@ -1,5 +1,6 @@
 import { traitsOfImport } from './analysis/signs.ts';
 import { Use } from './analysis/use.ts';
+import { mayChangeDatabases, resultKey, resultsUsed } from './databases.ts';
 import { guessChanges } from './guess.ts';
 import type { Briefing, Holder, Report } from './helper.ts';
 import {
@@ -90,6 +91,7 @@ export class Attempt {
       reads: [...inputs.keys()].filter(isName),
       uses: beyondLooking(facts.uses),
       inputUses: beyondLooking(facts.inputUses),
+      changesDatabases: mayChangeDatabases(traits),
       binds: namesOf(binds.filter(([, bind]) => bind.certainFrom !== undefined)),
       mayBind: traits.has('everything') ? [] : namesOf(uncertain),
       replaces: [...namesOf(binds), ...detailsOf(traits, 'binds')].filter((name) => !facts.deletes.has(name)),
@@ -126,6 +128,10 @@ export class Attempt {
 
     this.#memory.lose(report.lost);
     this.#writeValues(report);
+    const stored = report.changed.some(
+      ({ traits }) => traits.includes('stored-database') && traits.includes('external'),
+    );
+    this.#writeResults(report, stored || (traits.has('writes-sql') && traits.has('external')));
     this.#writeSettings(report, seeded);
     this.#writeLasting(report);
 
@@ -144,7 +150,7 @@ export class Attempt {
       reads: this.#reads,
       writes: this.#writes,
       mayWrite: unwritten,
-      traits,
+      traits: stored ? new Set([...traits, 'writes-sql']) : traits,
       failure: failed ? (current && earlier?.failure) || { cellId, version: newVersion() } : undefined,
       owes: failed ? unwritten.filter((key) => expected.get(key) === 'likely') : [],
       interrupted: outcome.status === 'interrupted',
@@ -259,6 +265,7 @@ export class Attempt {
         ...holder.traits,
         ...before.traits.filter((trait) => trait !== 'external'),
         ...(hasCode ? codeTraits : []),
+        ...(bind?.sql ?? []),
       ]),
     ];
 
@@ -272,6 +279,25 @@ export class Attempt {
       : { version, keys, traits, alias, digest: holder.digest, statement: bind?.statement };
     this.#writes.set(key, write);
     return write;
+  }
+
+  /** The rows that its queries left to be fetched. With `forGood`, to bring them back would repeat a write. */
+  #writeResults({ made }: Report, forGood: boolean): void {
+    const { cellId, facts } = this.#step;
+    const cursors = made.flatMap(({ name, traits }) => (traits.includes('cursor') ? regionKey(cellId, name) : []));
+    for (const key of [...resultsUsed(facts, this.#reached).keys(), ...cursors.map(resultKey)])
+      this.#writeUnheld(key, { version: this.#nextVersion(key), keys: [], traits: forGood ? ['external'] : [] });
+  }
+
+  /** For what the helper has no handle on. */
+  #writeUnheld(key: Key, write: Write): void {
+    this.#writes.set(key, write);
+    this.#memory.put(key, write.version, { handle: 0, regions: [] });
+  }
+
+  #nextVersion(key: Key): string {
+    const { run, repeats } = this.#step;
+    return (repeats === 'all' && run?.writes.get(key)?.version) || newVersion();
   }
 
   /** A setting's version is its content, so a cell that leaves it as it did last time affects no other. */
@@ -296,20 +322,17 @@ export class Attempt {
 
   /** What it did to modules, which can't be put back. */
   #writeLasting({ modules, figure }: Report): void {
-    const { facts, run, repeats } = this.#step;
-    const write = (key: Key, version: string, keys: readonly Key[] = []): void => {
-      this.#writes.set(key, { version, keys, traits: [] });
-      this.#memory.put(key, version, { handle: 0, regions: [] });
-    };
-    const versionOf = (key: Key) => (repeats === 'all' && run?.writes.get(key)?.version) || newVersion();
+    const { facts } = this.#step;
+    const write = (key: Key, version: string, keys: readonly Key[] = []) =>
+      this.#writeUnheld(key, { version, keys, traits: [] });
     for (const [library, digest] of modules) write(moduleKey(library), `${moduleKey(library)}:${digest}`);
     for (const key of this.#registries) {
       // The library may call what it was given from any cell that uses it, and that code reads globals.
       const given = [...this.#reached.inputs.values()].filter((input) => input?.write.traits.includes('code'));
       const names = [this.#above.get(key), ...given].flatMap((supply) => supply?.write.keys.filter(isName) ?? []);
-      write(key, versionOf(key), [...new Set([...names, ...facts.code.names])]);
+      write(key, this.#nextVersion(key), [...new Set([...names, ...facts.code.names])]);
     }
     const drew = this.#reads.has(CURRENT_FIGURE) || (figure === 'other' && this.#plots);
-    if (drew) write(CURRENT_FIGURE, versionOf(CURRENT_FIGURE));
+    if (drew) write(CURRENT_FIGURE, this.#nextVersion(CURRENT_FIGURE));
   }
 }

@@ -26,11 +26,16 @@ function isStandard(library: string): boolean {
 
 const SCIENTIFIC = wordSet(`
   numpy scipy pandas polars pyarrow dateutil pytz sympy sklearn statsmodels patsy xgboost lightgbm IPython ipywidgets
-  plotly altair bokeh cycler tqdm`);
+  plotly altair bokeh cycler tqdm duckdb sqlalchemy`);
 
 /** Whether it is known which of its functions change what they are given, or draw random numbers. */
-export function isWellKnown(library: string): boolean {
+function isWellKnown(library: string): boolean {
   return isStandard(library) || PLOTTING.has(library) || SCIENTIFIC.has(library);
+}
+
+/** Whether code can reach a library that may do anything to what it is given. */
+export function meetsStrangers(traits: Iterable<Trait>): boolean {
+  return !detailsOf(traits, 'library').every(isWellKnown);
 }
 
 const SEEDERS: Readonly<Record<string, Key>> = {

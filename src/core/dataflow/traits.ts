@@ -31,7 +31,22 @@ export type Trait =
   | 'volatile'
   /** It stands for something outside the kernel. Changes to it reach its readers, but are never undone. */
   | 'external'
+  /** It is, or opens, a database on disk or on a server. */
+  | 'stored-database'
+  /** A connection that doesn't show whether it was written through. */
+  | 'database'
+  /** It reads from such a connection. */
+  | 'database-view'
+  /** It holds the rows of its last query. */
+  | 'cursor'
+  | 'queries'
   | 'writes-sql'
+  /** It runs a statement that it gets from elsewhere. */
+  | 'unseen-sql'
+  /** It holds a statement, which may be run elsewhere. */
+  | `sql:${'reads' | 'writes'}`
+  /** It calls a method that would change a database, such as `commit`. */
+  | 'alters-database'
   | 'class'
   /** It may look up any class by its name, as unpickling does. */
   | 'finds-classes'

@@ -7,6 +7,7 @@ import { translate } from './magics.ts';
 import { nameCell } from './naming.ts';
 import { addAll, CellScope } from './scope.ts';
 import { isSeeding, traitsOfImport } from './signs.ts';
+import { traitsOfLooseSql } from './sql.ts';
 import { descendants, dottedPath, type Parse, readCall, type SyntaxNode, wordsIn } from './syntax.ts';
 import { Use } from './use.ts';
 import { visit, type Walk } from './walk.ts';
@@ -48,6 +49,7 @@ export function analyse(source: string, parse: Parse): Facts {
     parses = false;
   }
   cell.close();
+  addAll(cell.traits, traitsOfLooseSql(root));
   if (!parses) {
     // The kernel may know syntax that the parser doesn't, so any word may be a read and no binding is sure.
     cell.certain.clear();

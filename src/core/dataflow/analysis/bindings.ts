@@ -1,6 +1,7 @@
 import type { Code } from './facts.ts';
 import { addAll, CellScope, ClassScope, FunctionScope, newCode, RESULT } from './scope.ts';
 import { makesVolatile, mentionedNames } from './signs.ts';
+import { traitsOfLooseSql } from './sql.ts';
 import { child, descendants, dottedPath, isConstant, nameOf, readCall, type SyntaxNode } from './syntax.ts';
 import { givenNames, sharedNames, through, Use } from './use.ts';
 import { assign, type Visits, visit, visitAll, type Walk, writeInto } from './walk.ts';
@@ -23,6 +24,7 @@ function visitFunction(node: SyntaxNode, walk: Walk, code: Code): void {
   const parameters = visitParameters(child(node, 'parameters'), walk, scope);
   visit(child(node, 'return_type'), walk);
   visit(child(node, 'body'), { ...walk, scope, code });
+  addAll(scope.traits, traitsOfLooseSql(child(node, 'body')));
   if (node.type === 'lambda') scope.bind(RESULT, { shares: sharedNames(child(node, 'body')) });
   const { free, globals, given, returns } = scope.close();
   if (parameters.some((parameter) => returns.has(parameter))) scope.traits.add('returns-argument');
@@ -97,6 +99,7 @@ function visitAssignment(node: SyntaxNode, walk: Walk): void {
     shares: sharedNames(value),
     given: value.type === 'call' ? givenNames(readCall(value)) : undefined,
     mentions: value.type === 'call' ? undefined : mentionedNames(value),
+    sql: traitsOfLooseSql(value),
     statement: constant ? value.text : undefined,
   };
   if (!(walk.scope instanceof CellScope)) for (const name of binding.mentions ?? []) walk.scope.use(name, Use.looks);

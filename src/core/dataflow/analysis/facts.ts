@@ -28,6 +28,8 @@ export interface Bind {
   given?: readonly string[];
   /** The names in its strings that a query or a formula would look up. */
   mentions?: readonly string[];
+  /** The kinds of statement for a database that its value spells out. */
+  sql?: readonly Trait[];
   /** For a function, a class or a lambda. */
   code?: Code;
 }

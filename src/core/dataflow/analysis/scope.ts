@@ -96,6 +96,7 @@ export class CellScope extends Scope {
       }
     }
     bind.shares.push(...shares);
+    if (earlier) bind.sql = [...(earlier.sql ?? []), ...(binding.sql ?? [])];
     bind.certainFrom = this.certain.has(name) ? earlier?.certainFrom : this.#moment++;
     this.binds.set(name, bind);
     this.certain.add(name);

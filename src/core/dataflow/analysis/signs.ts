@@ -1,5 +1,6 @@
 import type { Trait } from '../traits.ts';
 import { effectOfCall, effectOfPath, mayOpenAddress } from './effects.ts';
+import { traitsOfDatabaseCall } from './sql.ts';
 import { type Call, descendants, dottedPath, readCall, type SyntaxNode, stringContent, wordsIn } from './syntax.ts';
 import { wordSet } from './use.ts';
 
@@ -81,8 +82,7 @@ export function traitsOfCall(call: Call, buffers: ReadonlySet<string>): Trait[] 
   const traits = signsIn(PATH_SIGNS, dottedPath(callee) ?? '');
   const effect = effectOfCall(call, buffers);
   if (effect) traits.push(`effect:${effect}`);
-  if (/^execute/.test(name) && !/^\s*(select|with|pragma|show|explain)\b/i.test(stringContent(positional[0]) ?? ''))
-    traits.push('writes-sql');
+  traits.push(...traitsOfDatabaseCall(call));
   if (/^(register|add_type$)/.test(name) && dottedPath(callee)) traits.push(`registers:${dottedPath(callee)}`);
   const action = /^(filterwarnings|simplefilter)$/.test(name) && stringContent(positional[0] ?? keywords.get('action'));
   if (action === 'error') traits.push('sets:warnings');

@@ -55,7 +55,7 @@ const ASKING_METHODS = wordSet(`
   tolist transform transpose union unique unstack upper value_counts values var view where with_columns xs`);
 /** What these give back may be, or hold, part of what they were given. */
 const SHARING_METHODS = wordSet(`
-  get setdefault pop values items reshape ravel view transpose squeeze swapaxes to_numpy`);
+  get setdefault pop values items reshape ravel view transpose squeeze swapaxes to_numpy cursor`);
 const SHARING_FUNCTIONS = wordSet(`
   enumerate zip iter next reversed sorted list tuple dict filter max min getattr vars memoryview partial chain islice
   asarray asanyarray reshape ravel transpose squeeze nditer split array_split`);

@@ -9,7 +9,7 @@ from typing import Any, Dict
 from .look import PASSES, WRITES, WRITES_DEEP
 from .namespace import TRIFLE_BYTES, Binding, Namespace
 from .peek import is_atom, is_local, library_of, split
-from .regions import Claims, Region, regions_of
+from .regions import Claims, Region, link_databases, regions_of
 from .scan import Scan
 
 Message = Dict[str, Any]
@@ -76,6 +76,11 @@ class Heap:
             differing.update(key for key in old.intersection(earlier.reach(given)) if earlier.looks[key].sampled)
         differing.update(key for key, use in own_uses if use >= WRITES and key not in old)
 
+        # These databases don't show whether they were written to. A write to one may be a write to any that a cell has.
+        databases = {region for region in self.reached if "database" in region.traits}
+        if request["changesDatabases"] or any("database" in scan.looks[key].traits for key in differing):
+            changed = changed | databases
+
         by_region: dict[Region, list[int]] = {region: [] for region in changed}
         for key in differing & owners.keys():
             by_region.setdefault(owners[key], []).append(key)
@@ -89,6 +94,7 @@ class Heap:
         for region in made:
             region.within = {other for other in hiding if other.hides_objects or region.name in request["aliases"]}
             region.regions |= region.within
+        link_databases(made, databases)
         for region, keys in by_region.items():
             claims.for_region(region, keys)
         claims.link_buffers()

@@ -59,35 +59,6 @@ def read_service(look: Look, value: Any, *_: object) -> None:
     look.hold([item for item in members.values() if is_atom(item)] + buffers)
 
 
-def ask_database(connection: Any, pragma: str) -> Any:
-    cursor = loaded("sqlite3", "Cursor")(connection)
-    return cursor.execute("pragma " + pragma).fetchall()[0]
-
-
-def is_on_disk(connection: Any) -> bool:
-    return bool(ask_database(connection, "database_list")[2])
-
-
-def read_database(look: Look, connection: Any, *_: object) -> None:
-    """A query leaves it as it was. What does change a database shows in these counts."""
-    native = loaded("sqlite3", "Connection")
-    look.external = is_on_disk(connection)
-    look.mix((native.total_changes.__get__(connection), native.in_transaction.__get__(connection)))
-    look.mix((ask_database(connection, "main.schema_version"), ask_database(connection, "temp.schema_version")))
-    look.doubt = WRITES
-    look.traits = ["volatile"]
-    look.size = UNKNOWN_SIZE
-
-
-def read_cursor(look: Look, cursor: Any, *_: object) -> None:
-    connection = loaded("sqlite3", "Cursor").connection.__get__(cursor)
-    look.external = is_on_disk(connection)
-    look.hold([connection])
-    look.doubt = ASKS
-    look.traits = ["volatile"]
-    look.size = UNKNOWN_SIZE
-
-
 def read_counter(look: Look, value: Any, *_: object) -> None:
     read_referents(look, value)
     look.traits = ["volatile"]

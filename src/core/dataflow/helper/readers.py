@@ -19,6 +19,7 @@ from .containers import (
     read_referents,
     read_wrapper,
 )
+from .databases import read_driver, read_duckdb, read_relation, read_sqlite, read_sqlite_cursor
 from .functions import (
     read_builtin,
     read_cached_function,
@@ -35,8 +36,6 @@ from .native import (
     read_client,
     read_colormap,
     read_counter,
-    read_cursor,
-    read_database,
     read_iterator,
     read_native,
     read_opaque,
@@ -59,9 +58,11 @@ PROCESS_MODULES = ("logging", "threading", "_thread", "asyncio")
 CLIENT_MODULES = (
     *("ipykernel", "zmq", "comm", "IPython.core.interactiveshell", "socket", "ssl", "urllib3", "requests.sessions"),
     *("httpx", "botocore", "boto3", "google", "openai", "anthropic", "py4j", "pyspark", "redis", "pymongo"),
-    *("sqlalchemy.engine", "psycopg", "psycopg2", "pymysql", "pyodbc", "mysql", "oracledb", "snowflake"),
+    "snowflake",
 )
-SINK_MODULES = ("xml", "lxml", "_csv", "_hashlib", "_queue", "zlib", "_bz2", "_lzma", "mmap", "duckdb", "_duckdb")
+DRIVER_MODULES = ("psycopg", "psycopg2", "pymysql", "pyodbc", "mysql", "oracledb", "sqlalchemy.engine")
+DUCKDB_MODULES = ("duckdb", "duckdb.duckdb", "_duckdb", "duckdb._relation")
+SINK_MODULES = ("xml", "lxml", "_csv", "_hashlib", "_queue", "zlib", "_bz2", "_lzma", "mmap")
 # What these write in C changes only when it is trained or written to, not when it is used.
 NUMERIC_MODULES = ("numpy", "scipy", "pandas", "sklearn", "statsmodels", "polars", "torch")
 SEQUENCES: tuple[Any, ...] = ([], (), range(0), "", "é", b"", {}, set())
@@ -90,8 +91,11 @@ WHOLE: dict[str, Read] = {
     **dict.fromkeys(("weakref.ReferenceType", "builtins.weakref"), read_fixed),
     **{full_name(type(iter(items))): read_position for items in SEQUENCES},
     "numpy.void": read_record,
-    "sqlite3.Connection": read_database,
-    "sqlite3.Cursor": read_cursor,
+    "sqlite3.Connection": read_sqlite,
+    "sqlite3.Cursor": read_sqlite_cursor,
+    "sqlalchemy.orm.session.Session": read_driver,
+    **{f"{module}.DuckDBPyConnection": read_duckdb for module in DUCKDB_MODULES},
+    **{f"{module}.DuckDBPyRelation": read_relation for module in DUCKDB_MODULES},
     "matplotlib.artist.Artist": read_artist,
     "matplotlib.colors.Colormap": read_colormap,
     "pandas.core.generic.NDFrame": read_frame,
@@ -183,6 +187,7 @@ def reader_for(cls: type) -> Read:
             (("pyarrow",), read_arrow),
             (PROCESS_MODULES, read_service),
             (CLIENT_MODULES, read_client),
+            (DRIVER_MODULES, read_driver),
         ):
             if is_from(cls, modules):
                 return read

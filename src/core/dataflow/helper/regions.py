@@ -60,6 +60,16 @@ def regions_of(holders: Iterable[Holder]) -> set[Region]:
     return found
 
 
+def link_databases(made: list[Region], reached: set[Region]) -> None:
+    """A cursor, a relation or a second connection doesn't name its database, so it leads to each that it may be on."""
+    databases = reached | {region for region in made if "database" in region.traits}
+    for region in made:
+        if "database-view" in region.traits:
+            region.regions |= databases - {region}
+        elif region in databases:
+            region.regions |= {other for other in databases - {region} if other.external == region.external}
+
+
 class Claims:
     """Gives each object that a cell made to a region. `owners` has those that were there before it ran."""
 
