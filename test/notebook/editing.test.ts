@@ -195,6 +195,18 @@ test('a pasted or dropped image is kept in the notebook, and pasted text becomes
   await expect.poll(() => saved()[2]).toMatchObject({ cell_type: 'code', source: 'from\nelsewhere' });
 });
 
+test.runIf(process.platform === 'linux')('a middle click pastes only into the text that it is on', async () => {
+  const { page, cell, edit, press, expectSaved } = await openNotebook({ a: 'picked', b: '' });
+  await edit('a');
+  await press('Shift+Home');
+  const margin = { button: 'middle', position: { x: 4, y: 500 } };
+  await page.locator('.nb-list').click(margin);
+  await press('Escape');
+  await page.locator('.nb-list').click(margin);
+  await cell('b').getByRole('textbox').click({ button: 'middle' });
+  await expectSaved(['picked', 'picked']);
+});
+
 test('two browser tabs that type in one cell at once lose no key and add no cell', async () => {
   const { page, edit, expectSaved } = await openNotebook({ a: '#', b: 'b' });
   const other = await page.context().newPage();

@@ -5,6 +5,25 @@ import { useTabs } from '../state/tabs.ts';
 const keyboardIsOn = (selector: string): boolean => document.activeElement?.matches(selector) ?? false;
 const inCommandMode = (): boolean => keyboardIsOn('.nb-list, .nb-cell, .nb-cell button');
 
+/** On Linux a middle click pastes the selected text wherever the keyboard is, also when it only closes a tab. */
+function pasteOnlyUnderPointer(): void {
+  let astray = false;
+  const note = (event: MouseEvent): void => {
+    const [target] = event.composedPath();
+    astray = event.button === 1 && !(target instanceof Element && target.closest('.cm-editor, input, textarea'));
+    setTimeout(() => {
+      astray = false;
+    });
+  };
+  const screen = (event: ClipboardEvent): void => {
+    if (!astray) return;
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  };
+  addEventListener('mouseup', note, true);
+  addEventListener('paste', screen, true);
+}
+
 /** The system's cut, copy and paste act on cells, unless text is selected. They go to no element in particular. */
 export function listenToClipboard(): void {
   const copy = (event: ClipboardEvent): void => {
@@ -21,6 +40,7 @@ export function listenToClipboard(): void {
       event.preventDefault();
     }
   };
+  pasteOnlyUnderPointer();
   addEventListener('copy', copy);
   addEventListener('cut', copy);
   addEventListener('dragstart', ({ dataTransfer }) => {
