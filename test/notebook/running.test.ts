@@ -121,3 +121,21 @@ test('Shift-Return works on a page that has just opened, and keeps its cell in v
   await cell('a').getByText('line\nline').waitFor();
   await expect.poll(() => inView(cell('b'))).toBe(true);
 });
+
+test('after input() the keyboard goes back to where it was, so Shift-Return goes on', async () => {
+  const { page, cell, press, edit, expectState, expectActive } = await openNotebook({
+    a: 'name = input("Who?") + input("Else?")',
+    b: 'print("Hello", name)',
+    c: '',
+  });
+  await edit('a');
+  await press('Shift+Enter');
+  for (const prompt of ['Who?', 'Else?']) {
+    await page.getByRole('textbox', { name: prompt }).and(page.locator(':focus')).waitFor();
+    await press('x', 'Enter');
+  }
+  await expectState('a', 'fresh');
+  await expectActive('b');
+  await press('Shift+Enter');
+  await cell('b').getByText('Hello xx').waitFor();
+});

@@ -68,7 +68,8 @@ export const Cell = memo(function Cell({ cellId, number, marks }: CellProps): Re
   };
   const followFocus = ({ target, currentTarget }: FocusEvent): void => {
     if (target === currentTarget && active) notebook.set({ editing: false });
-    else if (!active && !inRange && !target.matches('.cm-content')) markActive(notebook, cellId);
+    // A prompt of `input()` only borrows the keyboard, and gives it back to the selected cell.
+    else if (!active && !inRange && !target.matches('.cm-content, .nb-input *')) markActive(notebook, cellId);
   };
   const noteSelectedText = ({ target }: MouseEvent): void => {
     if (!(target as Element).closest('.nb-outputs, .nb-markdown') || (target as Element).closest('button')) return;
