@@ -4,6 +4,10 @@ import { inView, manyCells, openNotebook } from './support.ts';
 
 test('the person and an agent can point each other at text, and the agent never takes the keyboard’s cell', async () => {
   const { sayso, page, cell, edit, press, expectActive } = await openNotebook({ ...manyCells(200), c0: 'rate = 0.25' });
+  const message = page.getByRole('textbox', { name: 'Message' });
+  await edit('c0');
+  await press('Mod+i');
+  await message.and(page.locator(':focus')).waitFor();
   const agent = await connectAgent(sayso);
   const focus = async () => (await agent.call('get_context')).focus;
   await edit('c0');
@@ -14,9 +18,7 @@ test('the person and an agent can point each other at text, and the agent never 
   await cell('c100').waitFor();
   await expectActive('c0');
 
-  await press('Mod+i');
-  const message = page.getByRole('textbox', { name: 'Message' });
-  await expect.poll(() => message.evaluate((box) => box === document.activeElement)).toBe(true);
+  await message.focus();
 
   const selection = { start: { line: 0, column: 0 }, end: { line: 0, column: 4 } };
   await agent.call('focus_cell', { cellId: 'c150', selection });
@@ -24,4 +26,24 @@ test('the person and an agent can point each other at text, and the agent never 
   await expect.poll(() => inView(cell('c150'))).toBe(true);
   await expect.poll(focus).toMatchObject({ textSelection: { text: 'v150' } });
   expect(await message.evaluate((box) => box === document.activeElement)).toBe(true);
+});
+
+test('a question about a cell stays with the outside agent, and can be copied for it', async () => {
+  const { sayso, page, cell, edit, press, button } = await openNotebook({ a: 'a = 1', bad: '1 / 0' });
+  await page.context().grantPermissions(['clipboard-read', 'clipboard-write']);
+  const agent = await connectAgent(sayso);
+  await agent.call('get_context');
+  const copied = async () => {
+    await button('Copy the question').click();
+    await button('Propose mode').waitFor();
+    return page.evaluate(() => navigator.clipboard.readText());
+  };
+  await edit('bad');
+  await press('Mod+Enter');
+  await button('Fix with Tester').click();
+  expect(await copied()).toBe('About the cell with the id bad in n.ipynb: Fix the error in this cell.');
+  await edit('a');
+  await cell('a').getByRole('button', { name: 'Ask Tester about this cell' }).click();
+  expect(await copied()).toBe('About the cell with the id a in n.ipynb: ');
+  expect((await agent.call('get_context')).focus).toMatchObject({ activeCellId: 'a' });
 });

@@ -1,16 +1,14 @@
+import type { Mention } from '../../core/session/entries.ts';
 import type { SessionSummary } from '../../core/session/summary.ts';
 import { Signal } from '../../core/signal.ts';
+import { spellInvisible } from '../../ui/code/invisible.ts';
 import { report } from '../attempt.ts';
 import { askAgent, useFront } from '../bridge.ts';
 import { call } from '../connection.ts';
 import { frontSession, showSession, untilListed, useSessions } from '../sessions/store.ts';
+import { showToast } from '../shell/Toasts.tsx';
 import { startChoices, useStartChoices, useStartPicks } from '../start/choices.ts';
 import { editDraft, focusMessageBox, handDraftTo, type MessageDraft, returnToDraft } from './drafts.ts';
-
-function openChatInFront(sessions = useSessions.getState()): SessionSummary | undefined {
-  const session = frontSession(sessions);
-  return session?.chat && !session.closed ? session : undefined;
-}
 
 export const messageSent = new Signal();
 
@@ -46,20 +44,36 @@ async function startChat(message: MessageDraft): Promise<string> {
   return sessionId;
 }
 
+/** The open session in front. With none, a new chat, or an outside agent's session where that chat would want a key. */
+function sessionToAsk(needsKey: boolean, state = useSessions.getState()): SessionSummary | undefined {
+  const front = frontSession(state);
+  if (front && !front.closed) return front;
+  return needsKey ? state.sessions.find(({ chat, closed }) => !chat && !closed) : undefined;
+}
+
 /** The agent that a question about a cell would go to. */
 export function useAgentName(): string {
-  const inFront = useSessions((state) => openChatInFront(state)?.agentName);
-  const { agent } = useStartChoices();
-  return inFront ?? agent?.name ?? 'Claude';
+  const { agent, needsKey } = useStartChoices();
+  const asked = useSessions((state) => sessionToAsk(needsKey, state)?.agentName);
+  return spellInvisible(asked ?? agent?.name ?? 'Claude');
+}
+
+/** The question has only the cell's id, so that what the agent learns of the cell goes through its tools. */
+function askOutside({ agentName }: SessionSummary, { notebookPath, cellId }: Mention, text = ''): void {
+  const question = `About the cell with the id ${cellId} in ${notebookPath}: ${text}`;
+  showToast({
+    text: `Ask ${spellInvisible(agentName)} in its own app.`,
+    action: { label: 'Copy the question', run: () => navigator.clipboard.writeText(question).catch(report) },
+  });
 }
 
 askAgent.on(({ mention, send }) => {
-  const sessionId = openChatInFront()?.id;
-  showSession(sessionId ?? null);
-  if (send) {
-    void sendMessage(sessionId, { text: send, mention });
-  } else {
-    editDraft(sessionId, { mention });
+  const session = sessionToAsk(startChoices().needsKey);
+  showSession(session?.id ?? null);
+  if (session && !session.chat) askOutside(session, mention, send);
+  else if (send) void sendMessage(session?.id, { text: send, mention });
+  else {
+    editDraft(session?.id, { mention });
     focusMessageBox.emit();
   }
 });
