@@ -18,6 +18,9 @@ test('with no API key, Start a session keeps what was typed, and takes a key or 
   await buttonOf(session, 'Leave out of the message').waitFor();
 
   await buttonOf(session, 'Connect an agent').waitFor();
+  await page.getByLabel('API key').fill('two words');
+  await page.keyboard.press('Enter');
+  await page.locator('.start-key').getByRole('alert').getByText('That is not an API key').waitFor();
   await page.getByLabel('API key').fill('sk-ant-made-up');
   await buttonOf(page, 'Save key').click();
   await page.getByText('Add an API key to chat').waitFor({ state: 'detached' });
@@ -220,6 +223,13 @@ test('a page with no link is told what to do, and one that loses Sayso says so u
   expect((await boxOf('.connection-lost')).top).toBeGreaterThanOrEqual(Math.floor((await boxOf('.columns')).bottom));
   await page.keyboard.press('ControlOrMeta+/');
   await page.getByRole('dialog', { name: 'Keyboard shortcuts' }).waitFor();
+  await page.keyboard.press('Escape');
+
+  // What goes wrong in a dialog is told above it, and dismissing that leaves the dialog.
+  await buttonOf(sessionsOf(page), 'Settings').click();
+  await page.getByRole('radio', { name: 'Plan' }).click();
+  await buttonOf(page.locator('.toast', { hasText: 'not connected' }), 'Dismiss').click();
+  await page.getByRole('dialog', { name: 'Settings' }).getByRole('button', { name: 'Close' }).click();
   await startSayso({ folder: sayso.folder, home: sayso.home, port: sayso.port });
   await page.getByText('Connection lost.').waitFor({ state: 'detached' });
   expect(await cellOf(page, 'a').count()).toBe(1);

@@ -41,6 +41,7 @@ export function Dialog({ title, description, actions, wide, bare, onClose, child
         <Radix.Content
           className="dialog"
           data-wide={wide}
+          onInteractOutside={(event) => (event.target as Element).closest('.toast') && event.preventDefault()}
           onCloseAutoFocus={handFocusBack}
           {...(!description && { 'aria-describedby': undefined })}
         >

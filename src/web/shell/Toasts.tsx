@@ -1,5 +1,6 @@
 import { X } from 'lucide-react';
 import { type ReactNode, useEffect, useState } from 'react';
+import { createPortal } from 'react-dom';
 import { create } from 'zustand';
 import { Button } from '../../ui/controls/index.ts';
 import { toast } from '../bridge.ts';
@@ -29,12 +30,14 @@ onEvent('toast', showToast);
 
 // Not Radix's toast, which takes Esc for itself while it shows. Esc belongs to the card.
 export function Toasts(): ReactNode {
-  return (
-    <div className="toasts" role="status">
+  // Beside the dialogs, so that it can lie over them. They hide all but `aria-live` from a screen reader.
+  return createPortal(
+    <div className="toasts" role="status" aria-live="polite">
       {useNotes().map((note) => (
         <Toast key={note.text} note={note} />
       ))}
-    </div>
+    </div>,
+    document.body,
   );
 }
 
