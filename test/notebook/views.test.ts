@@ -54,7 +54,7 @@ test('a folded section moves as one, opens for what is sought in it, and is list
   const cells = {
     one: markdown('# One'),
     a: 'a = 1',
-    sub: markdown('## Sub'),
+    sub: markdown('## Sub $a*b^2*c$'),
     b: 'needle',
     two: markdown('# Two'),
     c: 'c = 3',
@@ -76,7 +76,8 @@ test('a folded section moves as one, opens for what is sought in it, and is list
 
   await press('Mod+Shift+o');
   await page.locator('[role=listbox]:focus').waitFor();
-  expect(await page.getByRole('option').allInnerTexts()).toEqual(['Two', 'One', 'Sub']);
+  await page.getByRole('option').locator('.katex msup').waitFor({ state: 'attached' });
+  expect(await page.getByRole('option').allInnerTexts()).toEqual(['Two', 'One', expect.stringMatching(/^Sub[^$]*∗/)]);
   await press('End', 'Enter');
   await page.locator('[data-cell-id=sub]:focus').waitFor();
 });

@@ -2,10 +2,12 @@ import { CircleAlert, LoaderCircle } from 'lucide-react';
 import { type KeyboardEvent, type ReactNode, useEffect, useMemo, useRef, useState } from 'react';
 import { VList, type VListHandle } from 'virtua';
 import { useStore } from 'zustand';
+import { MathText } from '../../../ui/markdown/MathText.tsx';
 import { goToHeading } from '../actions/links.ts';
 import { indexIn } from '../state/contents.ts';
 import { headingAt, headingsOf } from '../state/headings.ts';
 import { NotebookContext, useNotebook, useNotebookState } from '../state/notebook.ts';
+import { preambleOf } from '../state/preamble.ts';
 import { useTabs } from '../state/tabs.ts';
 import './contents.css';
 
@@ -24,6 +26,7 @@ export function ContentsPanel(): ReactNode {
 function Headings(): ReactNode {
   const notebook = useNotebook();
   const headings = useNotebookState(headingsOf);
+  const preamble = useNotebookState(preambleOf);
   const inView = useHeadingInView();
   // The last sections may be too short to reach the top of the view, so a choice holds until the person scrolls.
   const [chosen, setChosen] = useState<number>();
@@ -93,7 +96,9 @@ function Headings(): ReactNode {
           style={{ paddingLeft: 8 + 12 * (level - top) }}
           onClick={() => go(index, true)}
         >
-          <span className="truncate">{text || 'Untitled'}</span>
+          <span className="truncate">
+            <MathText text={text || 'Untitled'} preamble={preamble} />
+          </span>
           {states.get(index) === 'running' && <LoaderCircle className="spin" role="img" aria-label="Running" />}
           {states.get(index) === 'error' && <CircleAlert data-failed role="img" aria-label="Failed" />}
         </div>

@@ -9,6 +9,8 @@ const MOST_SHOWN = 300;
 export interface Choice {
   readonly id: string;
   readonly text: string;
+  /** Shown in place of the text, which is still what is searched. */
+  readonly label?: ReactNode;
   readonly aside?: string;
   readonly indent?: number;
   pick(): void;
@@ -48,7 +50,7 @@ export function Picker({ title, choices, failure, initial, empty, fromSearch }: 
           {shown.map((choice) => (
             <Command.Item key={choice.id} value={choice.id} className="menu-item" onSelect={() => choose(choice)}>
               <span className="truncate" style={{ paddingLeft: 16 * (choice.indent ?? 0) }}>
-                {choice.text}
+                {choice.label ?? choice.text}
               </span>
               <span className="menu-description truncate">{choice.aside}</span>
             </Command.Item>

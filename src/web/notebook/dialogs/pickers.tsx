@@ -1,11 +1,13 @@
 import type { ReactNode } from 'react';
 import type { CellLink } from '../../../core/running/types.ts';
+import { MathText } from '../../../ui/markdown/MathText.tsx';
 import { useAnswer } from '../../panels/use-answer.ts';
 import { createNotebook, describeAge, withExtension } from '../actions/files.ts';
 import { goToHeading } from '../actions/links.ts';
 import { indexIn } from '../state/contents.ts';
 import { headingAt, headingsOf } from '../state/headings.ts';
 import type { Notebook } from '../state/notebook.ts';
+import { preambleOf } from '../state/preamble.ts';
 import { selectCell } from '../state/selection.ts';
 import { enterTab } from '../state/tabs.ts';
 import { type Choice, Picker } from './Picker.tsx';
@@ -46,6 +48,7 @@ export function OutlinePicker({ notebook }: About): ReactNode {
   const choices = headings.map(({ cellId, level, text }, index) => ({
     id: String(index),
     text,
+    label: <MathText text={text} preamble={preambleOf(notebook.state)} />,
     indent: level - top,
     pick: () => goToHeading(notebook, cellId),
   }));

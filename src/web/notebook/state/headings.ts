@@ -1,4 +1,5 @@
 import type { CellView } from '../../../protocol/notebook.ts';
+import { liftMath, restoreMath } from '../../../ui/markdown/math.ts';
 import { byMarkdown, type Contents, editorText, indexIn, markdownCells } from './contents.ts';
 import { itself, memo } from './memo.ts';
 
@@ -23,12 +24,15 @@ export const headingsIn = memo(itself, ({ id: cellId, type, source }: CellView):
   });
 });
 
+/** Formulas stay as they were written. */
 function plain(markdown: string): string {
-  return markdown
+  const { text, formulas } = liftMath(markdown);
+  const bare = text
     .replace(/\s#+\s*$/, '')
     .replace(/!?\[([^\]]*)\]\([^)]*\)/g, '$1')
     .replace(/<\/?[a-z][^>]*>|[*`]/gi, '')
     .trim();
+  return restoreMath(bare, formulas);
 }
 
 export const headingsOf = memo(byMarkdown, (contents) => markdownCells(contents).flatMap(headingsIn));
