@@ -4,6 +4,7 @@ import { expect, test } from 'vitest';
 import { connectAgent } from '../support/agent.ts';
 import { seriousFindings } from '../support/axe.ts';
 import { cardOf } from '../support/browser.ts';
+import { notebookText } from '../support/folder.ts';
 import { openWorkspacePage, PIXEL } from './support.ts';
 
 const HOSTILE = '<img src=x onerror=alert(1)>.txt';
@@ -195,4 +196,22 @@ test('a file that is not UTF-8 says so, and is never saved back', async () => {
   await button('Close ansi.csv').click();
   await button('Close ansi.csv').waitFor({ state: 'detached' });
   expect(readFileSync(join(sayso.folder, 'ansi.csv'))).toEqual(files['ansi.csv']);
+});
+
+test('Undo of a delete opens again the tabs and viewers that it closed, each at its place', async () => {
+  const files = { 'z.ipynb': notebookText({ z: 'z = 1' }), 'a.txt': 'notes' };
+  const { page, press, row, cell, button } = await openWorkspacePage({ a: 'a = 1' }, { files });
+  const tabs = () => page.locator('.tab-label').allTextContents();
+  await press('Mod+Shift+f');
+  for (const name of ['z.ipynb', 'n.ipynb', 'a.txt']) await row(name).dblclick();
+  await expect.poll(tabs).toHaveLength(3);
+  const before = await tabs();
+  await row('n.ipynb').click({ modifiers: ['ControlOrMeta'] });
+  await row('n.ipynb').locator('.dot').waitFor();
+  await press('Delete');
+  await button('Move to the trash').click();
+  await expect.poll(tabs).toHaveLength(1);
+  await button('Undo').click();
+  await expect.poll(tabs).toEqual(before);
+  await cell('a').waitFor();
 });

@@ -9,6 +9,7 @@ import { enterTab, openTab } from '../notebook/state/tabs.ts';
 import { showToast } from '../shell/Toasts.tsx';
 import { closeViewersIn, openViewer } from '../viewer/store.ts';
 import { joinPath, nameOf, parentOf } from './paths.ts';
+import { noteViewsIn } from './reopening.ts';
 import { enterDirectory, select, useFiles } from './store.ts';
 
 async function forEach<Item, Done>(items: readonly Item[], act: (item: Item) => Promise<Done>): Promise<Done[]> {
@@ -60,9 +61,14 @@ export function paste(directory: string): void {
   void (clipboard.cut ? moveTo : copyTo)(directory, clipboard.paths);
 }
 
+/** By its id in the trash, how to open again what was showing an item. */
+const reopeners = new Map<string, (path: string) => void>();
+
 export async function moveToTrash(paths: readonly string[]): Promise<void> {
   const trashed = await forEach(paths, async (path) => {
+    const reopen = noteViewsIn(path);
     const { trashId } = await call('files.delete', { path });
+    reopeners.set(trashId, reopen);
     closeViewersIn(path);
     return { path, trashId };
   });
@@ -72,7 +78,13 @@ export async function moveToTrash(paths: readonly string[]): Promise<void> {
 }
 
 export async function restore(trashIds: readonly string[]): Promise<void> {
-  const paths = (await forEach(trashIds, (trashId) => call('files.restore', { trashId }))).map(({ path }) => path);
+  // The last to go comes back first, so that each tab finds the place that it left.
+  const paths = await forEach(trashIds.toReversed(), async (trashId) => {
+    const { path } = await call('files.restore', { trashId });
+    reopeners.get(trashId)?.(path);
+    reopeners.delete(trashId);
+    return path;
+  });
   if (paths.length === 0) return;
   select(paths);
   toast.emit(`Restored ${paths.length === 1 ? paths[0] : describePaths(paths)}.`);
