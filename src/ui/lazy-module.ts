@@ -25,7 +25,7 @@ export function lazyModule<Module>(importModule: () => Promise<Module>): LazyMod
   return {
     load,
     request() {
-      if (!module) load().catch(() => {});
+      if (!module) load().catch(console.error);
       return module;
     },
     useLoaded: () => useSyncExternalStore(subscribe, () => module),
@@ -37,5 +37,5 @@ export function lazyModule<Module>(importModule: () => Promise<Module>): LazyMod
  * time, which leaves room for keystrokes in between. What fails is tried again by the next call.
  */
 export async function loadAhead(): Promise<void> {
-  for (const load of missing) await load().catch(() => {});
+  for (const load of missing) await load().catch(console.error);
 }

@@ -1,4 +1,4 @@
-import { messageOf } from '../core/errors.ts';
+import { asSaysoError, messageOf } from '../core/errors.ts';
 import type { Method, Params } from '../protocol/calls.ts';
 import { toast } from './bridge.ts';
 import { call } from './connection.ts';
@@ -13,4 +13,9 @@ export function attempt<M extends Method>(method: M, params: Params<M>): Promise
 
 export function report(error: unknown): undefined {
   toast.emit(messageOf(error));
+}
+
+/** For a failure that the person can't act on. A lost connection is no news: the page says so already. */
+export function logFault(error: unknown): undefined {
+  if (asSaysoError(error).code !== 'ABORTED') console.error(error);
 }

@@ -67,7 +67,10 @@ async function open(pageId: string): Promise<void> {
     // Not with a socket: after each one that fails, Firefox holds back the next for longer, up to a minute.
     setTimeout(() => fetch('/', { method: 'HEAD' }).then(() => open(pageId), retry), RETRY_MS);
   };
-  const credential = await obtainCredential().catch(retry);
+  const credential = await obtainCredential().catch((error) => {
+    console.error(error);
+    retry();
+  });
   if (credential === null) useConnection.setState({ status: 'unauthorized' });
   if (!credential) return;
   socket = new WebSocket(`ws://${location.host}/socket`);

@@ -2,6 +2,7 @@ import { SaysoError } from '../core/errors.ts';
 import { newId } from '../core/text.ts';
 import type { CallResult } from '../core/tools/mcp-shapes.ts';
 import { offerTools } from '../ui/webmcp.ts';
+import { logFault } from './attempt.ts';
 import { call, useConnection } from './connection.ts';
 
 /** Offers the tools to the browser's own agent, once Sayso has let this page in. */
@@ -11,7 +12,7 @@ export function serveWebMcp(): void {
     if (offered || useConnection.getState().status !== 'open') return;
     offered = true;
     // If the connection is lost first, the next one brings another try.
-    const tools = await call('webmcp.tools', {}).catch(() => undefined);
+    const tools = await call('webmcp.tools', {}).catch(logFault);
     offered = tools !== undefined;
     if (tools) await offerTools(tools, passOn);
   };
@@ -24,6 +25,6 @@ async function passOn(tool: string, input: unknown, signal: AbortSignal): Promis
   if (signal.aborted) throw new SaysoError('ABORTED', 'The call was cancelled.');
   const callId = newId();
   // Without a connection, the server has ended the call already.
-  signal.addEventListener('abort', () => call('webmcp.cancel', { callId }).catch(() => undefined));
+  signal.addEventListener('abort', () => call('webmcp.cancel', { callId }).catch(logFault));
   return call('webmcp.call', { callId, tool, input });
 }

@@ -17,8 +17,9 @@ export function JsonOutput({ text }: { readonly text: string }): ReactNode {
 function parse(text: string): Json {
   try {
     return JSON.parse(text);
-  } catch {
-    return text;
+  } catch (error) {
+    if (error instanceof SyntaxError) return text;
+    throw error;
   }
 }
 

@@ -98,8 +98,9 @@ function altairChart(html: string): Drawing | undefined {
   try {
     const [spec, options] = JSON.parse(`[${html.slice(start + '\n  })('.length, end)}]`);
     return { kind: 'vega', source: JSON.stringify(spec), options: JSON.stringify(options ?? {}) };
-  } catch {
-    return undefined;
+  } catch (error) {
+    if (error instanceof SyntaxError) return undefined;
+    throw error;
   }
 }
 

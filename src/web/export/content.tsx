@@ -6,6 +6,7 @@ import { type JsonObject, objectOrEmpty } from '../../core/json.ts';
 import { liftMath, placeMath, typesetMath } from '../../ui/markdown/math.ts';
 import { renderMarkdown } from '../../ui/markdown/render.ts';
 import { sanitize } from '../../ui/markdown/sanitize.ts';
+import { logFault } from '../attempt.ts';
 import { useConnection } from '../connection.ts';
 import { dataAddressOf } from '../notebook/actions/attachments.ts';
 import { attachmentAt, pathInFolder } from '../notebook/actions/links.ts';
@@ -60,7 +61,7 @@ async function selfContained(html: string, { path }: Context, attachments: JsonO
   const content = sanitize(html, (source) => source);
   for (const image of content.querySelectorAll('[src]:not([src^="data:"])')) {
     const source = image.getAttribute('src') ?? '';
-    const address = await addressOf(source, path, attachments).catch(() => undefined);
+    const address = await addressOf(source, path, attachments).catch(logFault);
     if (address) image.setAttribute('src', address);
     else
       image.replaceWith(Object.assign(document.createElement('span'), { className: 'unloaded', textContent: source }));

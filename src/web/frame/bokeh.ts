@@ -34,7 +34,8 @@ async function loadPart(name: string, version: string): Promise<void> {
   if (script) return runScript(script);
   try {
     await loadScript(`https://cdn.bokeh.org/bokeh/release/${name}-${version}.min.js`);
-  } catch {
+  } catch (error) {
+    console.error(error);
     const late = await fromKernel;
     if (!late)
       throw new Error(`This figure needs Bokeh ${version}, which neither the kernel nor cdn.bokeh.org could supply.`);

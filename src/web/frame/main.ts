@@ -64,10 +64,7 @@ function loadFromFolder({ target }: Event): void {
   if (!(target instanceof HTMLImageElement || target instanceof HTMLMediaElement)) return;
   const path = target.getAttribute('src');
   if (path && isRelative(path))
-    readFile(path).then(
-      (file) => target.setAttribute('src', URL.createObjectURL(file)),
-      () => {},
-    );
+    readFile(path).then((file) => target.setAttribute('src', URL.createObjectURL(file)), console.error);
 }
 addEventListener('error', loadFromFolder, true);
 

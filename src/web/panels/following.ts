@@ -3,12 +3,13 @@
 import { useEffect, useState } from 'react';
 import { create } from 'zustand';
 import type { KernelReadiness } from '../../protocol/workspace.ts';
+import { logFault } from '../attempt.ts';
 import { call, onEvent } from '../connection.ts';
 
 const followed = { directories: [] as string[], variables: [] as string[] };
 
 /** It is sent again on each connection, so a failure needs no more. */
-const publish = (): void => void call('page.follow', followed).catch(() => {});
+const publish = (): void => void call('page.follow', followed).catch(logFault);
 onEvent('welcome', publish);
 
 function useFollow(kind: keyof typeof followed, key: string | null): void {

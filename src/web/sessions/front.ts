@@ -1,6 +1,7 @@
 import { useEffect, useRef } from 'react';
 import type { SessionSummary } from '../../core/session/summary.ts';
 import { useCards } from '../approvals/store.ts';
+import { logFault } from '../attempt.ts';
 import { draftOf } from '../chat/drafts.ts';
 import { call } from '../connection.ts';
 import { frontSession, showSession, useSessions } from './store.ts';
@@ -33,7 +34,7 @@ export function useMarkRead(session: SessionSummary | undefined): void {
     if (!session?.unread) return;
     const mark = (): void => {
       // If this fails the mark stays, and the next summary brings another try.
-      if (!document.hidden) call('session.markRead', { sessionId: session.id }).catch(() => {});
+      if (!document.hidden) call('session.markRead', { sessionId: session.id }).catch(logFault);
     };
     mark();
     document.addEventListener('visibilitychange', mark);

@@ -4,7 +4,7 @@ import { type ConnectionView, LONGEST_NAME } from '../../protocol/connections.ts
 import { Visible } from '../../ui/code/index.ts';
 import { spellInvisible } from '../../ui/code/invisible.ts';
 import { Button, IconButton } from '../../ui/controls/index.ts';
-import { attempt } from '../attempt.ts';
+import { attempt, logFault } from '../attempt.ts';
 import { call } from '../connection.ts';
 import { describeAge } from '../notebook/actions/files.ts';
 
@@ -21,7 +21,7 @@ const KINDS: Record<ConnectionView['kind'], string> = {
 export function ConnectionList({ onRevoked }: { onRevoked(connectionId: string): void }): ReactNode {
   const [connections, setConnections] = useState<readonly ConnectionView[]>();
   // The page says by itself when it has lost Sayso.
-  const refresh = useCallback(() => call('agents.list', {}).then(setConnections, () => undefined), []);
+  const refresh = useCallback(() => call('agents.list', {}).then(setConnections, logFault), []);
   useEffect(() => {
     void refresh();
     const timer = setInterval(refresh, REFRESH_MS);

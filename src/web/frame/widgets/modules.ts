@@ -23,11 +23,7 @@ export async function loadModule(name: string, version: string): Promise<Module>
 
 async function fetchModule(name: string, version: string): Promise<Module> {
   const address = `https://cdn.jsdelivr.net/npm/${name}@${version}/dist/index.js`;
-  const fromWeb = () =>
-    fetch(address).then(
-      (response) => (response.ok ? response.text() : null),
-      () => null,
-    );
+  const fromWeb = () => fetch(address).then((response) => (response.ok ? response.text() : null), console.error);
   const script = (await ask({ kind: 'library', library: { kind: 'widget', name } })) ?? (await fromWeb());
   if (!script) {
     throw new Error(

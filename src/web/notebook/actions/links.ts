@@ -17,8 +17,9 @@ import { enterTab } from '../state/tabs.ts';
 export function decoded(text: string): string {
   try {
     return decodeURIComponent(text);
-  } catch {
-    return text;
+  } catch (error) {
+    if (error instanceof URIError) return text;
+    throw error;
   }
 }
 

@@ -15,7 +15,7 @@ import { EditorView, keymap, showTooltip, type Tooltip } from '@codemirror/view'
 import { createElement } from 'react';
 import { createRoot } from 'react-dom/client';
 import { Ansi } from '../../../ui/code/index.ts';
-import { report } from '../../attempt.ts';
+import { logFault, report } from '../../attempt.ts';
 import { call } from '../../connection.ts';
 import type { Notebook } from '../state/notebook.ts';
 
@@ -64,7 +64,7 @@ export function kernelHelp(notebook: Notebook): Extension {
   });
 
   const complete: CompletionSource = async (context) => {
-    const found = await call('kernel.complete', atCursor(context.state)).catch(() => null);
+    const found = await call('kernel.complete', atCursor(context.state)).catch(logFault);
     if (!found) return null;
     const [only, ...others] = found.matches;
     // As in a shell, Tab takes the one match without asking.

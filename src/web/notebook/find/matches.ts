@@ -27,8 +27,9 @@ export function toPattern({ text, matchCase, wholeWord, regex }: Query): RegExp 
   const source = wholeWord ? `(?<![\\p{L}\\p{N}_])(?:${core})(?![\\p{L}\\p{N}_])` : core;
   try {
     return new RegExp(source, matchCase ? 'gmu' : 'gimu');
-  } catch {
-    return null;
+  } catch (error) {
+    if (error instanceof SyntaxError) return null;
+    throw error;
   }
 }
 

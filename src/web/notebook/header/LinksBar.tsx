@@ -2,6 +2,7 @@ import { type ReactNode, useEffect, useState } from 'react';
 import type { CellLink as Link } from '../../../core/running/types.ts';
 import type { Result } from '../../../protocol/calls.ts';
 import { Visible } from '../../../ui/code/index.ts';
+import { logFault } from '../../attempt.ts';
 import { call } from '../../connection.ts';
 import { CellLink } from '../cells/Notes.tsx';
 import { COMMANDS } from '../commands/table.ts';
@@ -28,9 +29,9 @@ export function LinksBar(): ReactNode {
       const cell = notebook.activeCell;
       const found =
         cell?.type === 'code'
-          ? await call('notebook.links', { path: notebook.path, cellId: cell.id }).catch(() => null)
+          ? await call('notebook.links', { path: notebook.path, cellId: cell.id }).catch(logFault)
           : null;
-      if (notebook.state.active === (cell?.id ?? null)) setLinks(found);
+      if (notebook.state.active === (cell?.id ?? null)) setLinks(found ?? null);
     };
     const stop = notebook.store.subscribe((now, before) => {
       if ((['active', 'order', 'cells', 'statuses'] as const).every((key) => now[key] === before[key])) return;

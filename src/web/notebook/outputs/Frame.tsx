@@ -2,6 +2,7 @@ import { type ReactNode, useEffect, useEffectEvent, useLayoutEffect, useRef, use
 import type { Drawing, FromFrame } from '../../../protocol/frame.ts';
 import { runsOwnScript } from '../../../ui/outputs/drawings.ts';
 import { type DrawnProps, useOutputHost } from '../../../ui/outputs/host.ts';
+import { logFault } from '../../attempt.ts';
 import { useNotebook } from '../state/notebook.ts';
 import { markActive } from '../state/selection.ts';
 import { answer } from './answers.ts';
@@ -45,8 +46,8 @@ export function Frame({ drawing, identity, live, sealed, widget, onBlocked }: Fr
       onBlocked?.(URL.parse(message.address)?.host ?? 'elsewhere');
     } else if (message.type === 'ask') {
       void answer({ path: notebook.path, drawing, live, resolveImage, widget }, message.request)
-        .catch(() => null)
-        .then((value) => post({ type: 'answer', id: message.id, value }));
+        .catch(logFault)
+        .then((value) => post({ type: 'answer', id: message.id, value: value ?? null }));
     } else if (iframe.current && (message.type === 'enter' || message.type === 'leave')) {
       // No key is passed on: a frame could make one up, and keys run cells and answer cards.
       const cell = iframe.current.closest('[data-cell-id]') as HTMLElement;

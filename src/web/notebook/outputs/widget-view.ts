@@ -8,6 +8,7 @@ import {
   type WidgetState,
 } from '../../../core/widgets/state.ts';
 import type { WidgetSnapshot } from '../../../protocol/widgets.ts';
+import { logFault } from '../../attempt.ts';
 import { call, onEvent } from '../../connection.ts';
 
 /** The page's copy of the models behind one output, for as long as that is in view. */
@@ -28,10 +29,7 @@ export class WidgetView {
       if (viewId === this.id) this.#take({ status: gone ? 'gone' : this.status, events });
     });
     // A lost connection is shown elsewhere, and the next one makes a new view.
-    call('widget.watch', { path, viewId: this.id, modelId: rootId }).then(
-      (snapshot) => this.#take(snapshot),
-      () => {},
-    );
+    call('widget.watch', { path, viewId: this.id, modelId: rootId }).then((snapshot) => this.#take(snapshot), logFault);
   }
 
   /** Gives the listener the models as they are, and then what happens to them. */
@@ -49,7 +47,7 @@ export class WidgetView {
 
   close(): void {
     this.#unsubscribe();
-    call('widget.unwatch', { viewId: this.id }).catch(() => {});
+    call('widget.unwatch', { viewId: this.id }).catch(logFault);
   }
 
   #take({ status, events }: Pick<WidgetView, 'status'> & Pick<WidgetSnapshot, 'events'>): void {

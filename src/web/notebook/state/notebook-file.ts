@@ -1,5 +1,5 @@
 import { Signal } from '../../../core/signal.ts';
-import { report } from '../../attempt.ts';
+import { logFault, report } from '../../attempt.ts';
 import { call } from '../../connection.ts';
 import { type Contents, NO_CONTENTS } from './contents.ts';
 import { Replica } from './replica.ts';
@@ -24,7 +24,7 @@ export class NotebookFile {
     write: (contents) => this.set(contents),
     sendTyping: (typing) => call('notebook.type', { path: this.path, ...typing }),
     sendChanges: (changes) => call('notebook.change', { path: this.path, changes }),
-    reload: () => void call('notebook.watch', { path: this.path }).catch(() => {}),
+    reload: () => void call('notebook.watch', { path: this.path }).catch(logFault),
     setUnsent: (unsent) => unsent !== this.state.unsent && this.set({ unsent }),
     report,
   });

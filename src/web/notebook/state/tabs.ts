@@ -1,5 +1,6 @@
 import { create } from 'zustand';
 import { asSaysoError } from '../../../core/errors.ts';
+import { logFault } from '../../attempt.ts';
 import { call } from '../../connection.ts';
 import { showDialog } from './dialogs.ts';
 import { Notebook } from './notebook.ts';
@@ -101,7 +102,7 @@ export function dropTab(notebook: Notebook): void {
   notebook.close();
   arrange(tabRows().map((tabs) => tabs.filter((other) => other !== notebook)));
   if (hadKeyboard) useTabs.getState().front?.set({ focusWish: true });
-  if (file.watched && viewsOf(file).length === 0) call('notebook.unwatch', { path: file.path }).catch(() => {});
+  if (file.watched && viewsOf(file).length === 0) call('notebook.unwatch', { path: file.path }).catch(logFault);
 }
 
 export function viewsOf(file: NotebookFile): Notebook[] {
