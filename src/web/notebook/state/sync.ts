@@ -1,6 +1,7 @@
 // Joins the tabs to the server and to the other columns.
 
 import type { Focus, Position } from '../../../core/session/presence.ts';
+import { logFault } from '../../attempt.ts';
 import { reveal, selectionLeftOut, useFront } from '../../bridge.ts';
 import { call, onEvent, useConnection } from '../../connection.ts';
 import { editorText } from './contents.ts';
@@ -22,11 +23,8 @@ import {
 } from './tabs.ts';
 import { isTyping } from './typing.ts';
 
-/** These calls only describe the page, and are made again on each connection. */
-const ignore = (): void => {};
-
 let root: string | undefined;
-let stopFollowing = ignore;
+let stopFollowing = (): void => {};
 
 export function startSync(): void {
   onEvent('welcome', ({ folder }) => {
@@ -55,7 +53,7 @@ export function startSync(): void {
     if (focus && !isTyping()) pointAt(notebook, focus);
   });
   // Typing is never held back, so all of it is ahead of this answer.
-  onEvent('collect-typing', ({ round }) => call('page.typingSent', { round }).catch(ignore));
+  onEvent('collect-typing', ({ round }) => call('page.typingSent', { round }).catch(logFault));
 
   reveal.on(({ notebookPath, cellId, cardId }) => {
     const notebook = openTab(notebookPath);
@@ -97,7 +95,7 @@ function publishTabs(): void {
   if (root === undefined) return;
   const { panes, front } = useTabs.getState();
   keepTabs();
-  call('page.views', { paths: openFiles().map(({ path }) => path), front: front?.path ?? null }).catch(ignore);
+  call('page.views', { paths: openFiles().map(({ path }) => path), front: front?.path ?? null }).catch(logFault);
   for (const { shown } of panes) if (!shown.file.watched) void watch(shown.file);
 
   stopFollowing();
@@ -119,7 +117,7 @@ function publishFocus(notebook: Notebook | null): void {
   if (!notebook) return;
   const ids = selectedIds(notebook.state);
   const focus = cellId ? { cellId, ...cursor, ...(ids.length > 1 && { selectedCellIds: [...ids] }) } : null;
-  call('page.focus', { path: notebook.path, focus }).catch(ignore);
+  call('page.focus', { path: notebook.path, focus }).catch(logFault);
 }
 
 /** Shows a cell, once its notebook has loaded. The keyboard stays where it is. */
