@@ -13,19 +13,26 @@ export function openAiTools({ tools = [], input }) {
   return all.flatMap((tool) => tool.tools?.map((inner) => ({ ...inner, namespace: tool.name })) ?? tool);
 }
 
-/** A block can also be `{ search }`, for tools that Codex doesn't list at first. */
+/** Codex lists a server's tools only once the model has searched for them, but takes a call without that. */
+function callOf(request, { tool, input }) {
+  const namespace = tool.startsWith('jupyter_') ? 'mcp__sayso' : undefined;
+  if (!openAiTools(request).some(({ name }) => name === 'exec'))
+    return { type: 'function_call', name: tool, namespace, arguments: JSON.stringify(input) };
+  const script = `// @exec: {"yield_time_ms": 120000}
+    const { content = [] } = await tools.${namespace ? `${namespace}__` : ''}${tool}(${JSON.stringify(input)});
+    for (const block of content) block.type === 'image' ? image(block) : text(block.text);`;
+  return { type: 'custom_tool_call', name: 'exec', input: script };
+}
+
 export const OPENAI = {
   path: /\/responses$/,
-  isConversation: (request) => openAiTools(request).some(({ name }) => name === 'apply_patch'),
-  send(response, _request, reply) {
-    const output = blocksOf(reply).map(({ text, tool, input, search }) => {
+  // A request for a title has tools too, so a test sees it.
+  isConversation: () => true,
+  send(response, request, reply) {
+    const output = blocksOf(reply).map(({ text, ...call }) => {
       const id = crypto.randomUUID();
-      if (search) return { type: 'tool_search_call', call_id: id, execution: 'client', arguments: { query: search } };
-      if (!tool) return { type: 'message', id, role: 'assistant', content: [{ type: 'output_text', text }] };
-      // Codex lists a server's tools only once the model has searched for them, but takes a call without that.
-      const [name, namespace] = [tool, tool.startsWith('jupyter_') ? 'mcp__sayso' : undefined];
-      if (typeof input === 'string') return { type: 'custom_tool_call', call_id: id, name, namespace, input };
-      return { type: 'function_call', call_id: id, name, namespace, arguments: JSON.stringify(input) };
+      if (call.tool) return { call_id: id, ...callOf(request, call) };
+      return { type: 'message', id, role: 'assistant', content: [{ type: 'output_text', text }] };
     });
     const id = crypto.randomUUID();
     sendEvents(response, [

@@ -9,7 +9,8 @@ import { AGENTS, expectPlotAndPage, payloadIn, startWorld } from './support.ts';
 
 const SCRIPTS = {
   'claude-code': (printed) => `${printed.trim()} --print Begin`,
-  codex: () => 'codex exec --skip-git-repo-check Begin',
+  // This model calls tools itself. The default one, which the chat's tests have, calls them from a script.
+  codex: () => 'codex exec --model gpt-5.5 --skip-git-repo-check Begin',
   gemini: () => 'gemini --prompt Begin',
 };
 

@@ -36,8 +36,7 @@ export const AGENTS = {
   codex: {
     api: OPENAI,
     prepare(home, url, config = '') {
-      const settings = `model = "gpt-5.5"
-        model_provider = "scripted"
+      const settings = `model_provider = "scripted"
         check_for_update_on_startup = false
         analytics.enabled = false
         feedback.enabled = false

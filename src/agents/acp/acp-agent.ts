@@ -109,7 +109,7 @@ export class AcpAgent implements Agent {
   interrupt(): void {
     this.#isInterrupted = true;
     const sessionId = this.#sessionId;
-    if (sessionId) this.#connection.agent.notify('session/cancel', { sessionId }).catch(() => this.close());
+    if (sessionId) this.#connection.agent.notify('session/cancel', { sessionId }).catch((error) => this.#giveUp(error));
     else void this.close();
   }
 
@@ -117,6 +117,11 @@ export class AcpAgent implements Agent {
     this.#endpoint.revoke();
     this.#connection.close();
     await this.#process.end();
+  }
+
+  #giveUp(error: unknown): Promise<void> {
+    console.error(`sayso: ${this.#options.setting.name} could not be asked to stop. ${messageOf(error)}`);
+    return this.close();
   }
 
   /** Takes up the earlier conversation, or starts one. Returns what must go before the first message. */
@@ -145,12 +150,20 @@ export class AcpAgent implements Agent {
       const { resumeId: sessionId } = this.#host;
       const method = can.sessionCapabilities?.resume ? 'session/resume' : can.loadSession ? 'session/load' : null;
       const resumed =
-        sessionId && method && (await agent.request(method, { sessionId, cwd, mcpServers }).catch(orNullIfRefused));
+        sessionId &&
+        method &&
+        (await agent
+          .request(method, { sessionId, cwd, mcpServers })
+          .catch((error) => orNullIfRefused(error, 'resume')));
       const session = resumed ? { ...resumed, sessionId } : await agent.request('session/new', { cwd, mcpServers });
       this.#sessionId = session.sessionId;
       this.#takeModels(session.configOptions);
       if (resumed) return '';
       this.#host.setResumeId(session.sessionId);
+      if (presetOf(setting).needsTitle)
+        await agent
+          .request('session/set_title', { sessionId: session.sessionId, title: 'Sayso' })
+          .catch((error) => orNullIfRefused(error, 'give its conversation a title'));
       return `${fromSayso([this.#host.instructions])}${this.#host.recap()}`;
     } finally {
       clearTimeout(timer);
@@ -199,6 +212,7 @@ export class AcpAgent implements Agent {
   #take(update: SessionUpdate): void {
     // While it loads a conversation, an agent plays all of it back.
     if (!this.#sessionId) return;
+    this.#host.showLife();
     if (update.sessionUpdate === 'tool_call') this.#reply = null;
     if (update.sessionUpdate === 'tool_call' || update.sessionUpdate === 'tool_call_update') this.#tools.update(update);
     if (update.sessionUpdate === 'agent_message_chunk' && update.content.type === 'text') {
@@ -226,7 +240,8 @@ export class AcpAgent implements Agent {
   }
 }
 
-function orNullIfRefused(error: unknown): null {
-  if (error instanceof RequestError && error.code !== AUTH_REQUIRED) return null;
-  throw error;
+function orNullIfRefused(error: unknown, task: string): null {
+  if (!(error instanceof RequestError) || error.code === AUTH_REQUIRED) throw error;
+  console.error(`sayso: An agent could not ${task}. ${error.message}`);
+  return null;
 }

@@ -90,6 +90,7 @@ export class ToolCalls {
   }
 
   async #decide(tracked: Tracked, signal: AbortSignal): Promise<boolean> {
+    // The wait can fail only by being cut short, which is what is hoped for.
     if (this.#preset.asksEarly) await delay(INPUTS_LIMIT_MS, null, { signal: tracked.begun.signal }).catch(() => {});
     const { tool, over } = tracked;
     if (over.signal.aborted) return false;

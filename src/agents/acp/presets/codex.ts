@@ -17,6 +17,7 @@ const FEATURES_OFF = [
 
 export const codex: Preset = {
   hasToolServer: true,
+  needsTitle: true,
 
   launch({ root, endpoint }) {
     // Named here, the server has these settings, and takes the place of one that `sayso connect` set up.

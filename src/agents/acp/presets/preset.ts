@@ -28,6 +28,8 @@ export interface Preset {
   inputsOf?(tool: ToolCallUpdate): JsonObject | undefined;
   /** `launch` has told it where the notebook tools are, so the protocol needn't. */
   readonly hasToolServer?: boolean;
+  /** Without one, it has a second model make one up, whose tools `launch` can't turn off. */
+  readonly needsTitle?: boolean;
   /** Its question can overtake the message with the call's inputs, such as the directory of a command. */
   readonly asksEarly?: boolean;
 }
