@@ -20,22 +20,25 @@ export interface AgentHost {
   readonly dataPath: string;
   /** The conversation to take up again. */
   readonly resumeId: string | null;
-  setResumeId(id: string): void;
+  /** With null, the next process starts from the recap. */
+  setResumeId(id: string | null): void;
   /** What has been said so far, for a model that starts without it. */
   recap(): string;
   offerModels(models: ChatDetails['models'], current: string | null): void;
-  /** The whole text so far of the reply with this id. */
+  /** The whole text so far of the reply with this id. An empty one takes the reply back. */
   say(replyId: string, text: string): void;
   /** Trouble that the agent is still trying to get past. */
   warn(text: string): void;
+  /** Its model is at work, even if there is nothing to show. */
+  showLife(): void;
 }
 
 /** Its message is one or two sentences for the person. */
 export class AgentFailure extends Error {
-  /** What helps: trying again, or a change in Settings. */
-  readonly action: 'retry' | 'settings';
+  /** What helps most. */
+  readonly action: 'retry' | 'settings' | 'new-session';
 
-  constructor(message: string, action: 'retry' | 'settings' = 'retry') {
+  constructor(message: string, action: AgentFailure['action'] = 'retry') {
     super(message);
     this.action = action;
   }

@@ -116,6 +116,8 @@ export const callParams = {
   }),
 
   'session.entries': z.object({ sessionId }),
+  /** The notebook that an agent's link to this cell means. */
+  'session.findCell': z.object({ sessionId, cellId: z.string() }),
   'session.setMode': z.object({ sessionId, mode }),
   /** On is Manual with no standing rule for the notebook; off is Auto. */
   'session.setProposeMode': z.object({ sessionId, on: z.boolean() }),
@@ -174,6 +176,7 @@ interface Results extends WorkspaceResults {
   'jupyter.add': string;
   'card.answer': boolean;
   'session.entries': readonly Entry[];
+  'session.findCell': string | null;
   'chat.start': { readonly sessionId: string };
   'rules.list': readonly { readonly id: string; readonly text: string }[];
   'agents.connect': { readonly where: string; readonly config: string; readonly connectionId: string };

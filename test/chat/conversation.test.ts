@@ -2,6 +2,7 @@ import { readdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { cellOf } from '../support/browser.ts';
 import { CELLS, edit, run, startChat } from '../support/chat.ts';
+import { notebookText } from '../support/folder.ts';
 import { isRunning } from '../support/processes.ts';
 import { failure, partial, use } from '../support/scripted-model.ts';
 
@@ -49,6 +50,39 @@ test('Claude sees a plot, and is told of the failed cell that it should fix and 
   await chat.ended();
   expect(model.lastPrompt()).toContain('The message is about ratio (cell id broken).');
   expect(model.lastPrompt()).toMatch(/The person edited .* \(plot\) in a.ipynb/);
+});
+
+test('a message about a second notebook takes the tools there, and each link leads to its own notebook', async () => {
+  const files = { 'b.ipynb': notebookText({ broken: 'ratio = 1 / 0' }), 'notes.txt': 'one\ntwo\n' };
+  const chat = await startChat({ files, mode: 'auto' });
+  const { model, page, history } = chat;
+  await chat.turn('Look around', [
+    'See [the fit](cell:fit).',
+    use('jupyter_run_cells', { notebookPath: 'b.ipynb', cellIds: ['broken'] }),
+  ]);
+  await page.getByRole('tab', { name: 'b.ipynb' }).click();
+  chat.script(
+    use('jupyter_get_cells'),
+    edit('broken', 'ratio = 0', 'ratio = 1'),
+    use('read_file', { file_path: 'b.ipynb' }),
+    use('read_file', { file_path: 'notes.txt', limit: 1 }),
+    ['See [the ratio](cell:broken).', use('jupyter_get_outline')],
+  );
+  await chat.button('Fix with Claude').click();
+  await chat.ended();
+  expect(JSON.parse(model.results()[1].text).notebook.path).toBe('b.ipynb');
+  await history.getByText('the fit', { exact: true }).click();
+  await cellOf(page, 'fit').waitFor();
+  await history.getByText('the ratio', { exact: true }).click();
+  await cellOf(page, 'broken').waitFor();
+
+  // What tells the model how to go on is not for the person.
+  await chat.step('Read notes.txt').getByRole('button').click();
+  await history.getByText('There is more.').waitFor();
+  const advice = /Read it again|Use the notebook tools|Go on with offset/g;
+  expect(JSON.stringify(model.results()).match(advice)).toHaveLength(3);
+  expect(await history.innerText()).toMatch(/had changed since.*b\.ipynb is a notebook\./s);
+  expect((await history.innerText()).match(advice)).toBeNull();
 });
 
 test('Stop ends a reply, withdraws a card and interrupts Claude’s run, and the chat goes on', async () => {

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { CELLS, edit, run, startChat } from '../support/chat.ts';
-import { failure, partial, use } from '../support/scripted-model.ts';
+import { botched, failure, partial, use } from '../support/scripted-model.ts';
 
 test('a missing key and a bad key each lead to Settings, and the key then reaches the model and nothing else', async () => {
   const cells = { probe: 'import os\nprint(str(os.environ).count("typed-"), "in the kernel")' };
@@ -52,9 +52,9 @@ test('a rate limit, an overload, a dropped stream and a crash each give a clear 
   const chat = await startChat({ env: { CLAUDE_CODE_MAX_RETRIES: '1' } });
   const { model, history } = chat;
 
-  await chat.send('First', failure(429, 'rate_limit_error'));
+  await chat.send('First', failure(429, 'rate_limit_error', 'Access returns on 1 February.'));
   await history.getByText('rate limit. Trying again').waitFor();
-  await chat.failsWith('rate limit');
+  await chat.failsWith('rate limit. Access returns on 1 February.');
   await chat.retry();
 
   await chat.send('Second', failure(529, 'overloaded_error'));
@@ -81,4 +81,36 @@ test('a rate limit, an overload, a dropped stream and a crash each give a clear 
   await chat.retry('Back again.');
   expect(JSON.stringify(model.requests.at(-1).messages)).toMatch(/First.*Fifth.*Back again.*Sixth/);
   expect(chat.sources()).toEqual(CELLS);
+});
+
+test('a refusal, an empty reply, a conversation that is too long and a kill each say what happened', async () => {
+  const chat = await startChat();
+  const { model, history } = chat;
+  await chat.turn('Remember the walrus', use('jupyter_get_outline'), botched('Half a thought'));
+  expect(await history.getByText('Half a thought').count()).toBe(0);
+
+  await chat.send('Second', failure(403, 'permission_error', 'Not offered in your region.'));
+  await chat.failsWith('Anthropic refused the request. Not offered in your region.');
+  await chat.send('Third', [], []);
+  await chat.failsWith('Claude gave an empty reply.');
+
+  await chat.send(
+    'Fourth',
+    failure(400, 'invalid_request_error', 'prompt is too long: 250000 tokens > 200000 maximum'),
+  );
+  await chat.failsWith('too long for Claude');
+  await chat.button('New session', history).waitFor();
+  await chat.retry();
+  expect([model.results(), model.lastPrompt()]).toEqual([[], expect.stringMatching(/walrus.*Fourth/s)]);
+
+  await chat.send('Fifth', partial('To begin with', new Promise(() => {})));
+  await history.getByText('To begin with').waitFor();
+  await chat.type('Sixth');
+  await expect.poll(() => JSON.stringify(chat.storedSessions())).toContain('Sixth');
+  await chat.killAndRestart();
+  await chat.page.getByRole('navigation', { name: 'Sessions' }).getByText('Remember the walrus').click();
+  await chat.failsWith('Sayso stopped before this turn ended.');
+  await chat.retry('Back again.');
+  expect(JSON.stringify(model.requests.at(-1).messages)).toMatch(/Fifth.*Back again.*Sixth/);
+  expect(await history.getByText('Half a thought').count()).toBe(0);
 });

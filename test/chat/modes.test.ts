@@ -152,7 +152,14 @@ test('in Plan nothing changes or runs, also after Keep planning, until the perso
   expect([chat.onDisk('a.ipynb'), chat.onDisk('notes.txt')]).toEqual([before, 'old']);
   expect(['ran', 'new.txt', 'b.ipynb'].filter((name) => existsSync(join(folder, name)))).toEqual([]);
 
-  await chat.send('Show it again', plan, edit('fit', CELLS.fit, MEDIAN, { run: true }));
+  const revised = use('jupyter_propose_plan', { plan: '1. Use the mode' });
+  await chat.send('Show it again', plan, revised, edit('fit', CELLS.fit, MEDIAN, { run: true }));
+  await chat.page.getByPlaceholder('Say what to change in the plan…').waitFor();
+  const revision = `${'Think again. '.repeat(200)}Take the mode.`;
+  await chat.type(revision);
+  await chat.card.getByText('Use the mode').waitFor();
+  expect(JSON.parse(model.results().at(-1).text)).toMatchObject({ answer: 'keep_planning', reason: revision });
+  expect(await chat.page.getByRole('list', { name: 'Queued' }).count()).toBe(0);
   await chat.answer('Start on this plan?', 'Start');
   await chat.isInMode('Ask to run');
   await chat.answer('Edit fit and run it?', 'Edit and run');

@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import { hashSource } from '../../src/core/text.ts';
@@ -101,6 +101,10 @@ export async function startChat({ cells = CELLS, files = {}, mode, env = {}, ...
     step: (text) => history.locator('.step', { hasText: text }),
     sources: () => Object.fromEntries(savedCells(folder, 'a.ipynb').map(({ id, source }) => [id, source])),
     onDisk: (path) => readFileSync(join(folder, path), 'utf8'),
+    storedSessions: () =>
+      readdirSync(home, { recursive: true })
+        .filter((path) => /sessions\/\w+\.json$/.test(path) && !path.includes('/agents/'))
+        .map((path) => JSON.parse(readFileSync(join(home, path), 'utf8'))),
     sayso: () => sayso,
     /** The ids of the processes with this in their command line that this Sayso has started. */
     processes: (name) =>

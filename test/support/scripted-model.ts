@@ -15,7 +15,7 @@ const ANTHROPIC = {
  *
  * Each request takes the next reply that `script(...)` has queued; with none left, the model says "Done."
  * A reply is a block, a list of blocks, `failure(...)`, or a function from the request to one of these.
- * A block is a text, `use(...)`, or `partial(...)`.
+ * A block is a text, `use(...)`, `partial(...)` or `botched(...)`.
  */
 export async function startModel(api = ANTHROPIC) {
   const replies = [];
@@ -58,8 +58,11 @@ export const use = (name, input = {}) => ({ tool: name, input });
 /** Text that stops short until the promise `rest` gives more. Where it gives nothing, the connection is dropped. */
 export const partial = (text, rest = Promise.resolve()) => ({ text, rest });
 
+/** Text that promises a call and has none, which Claude takes back. */
+export const botched = (text) => ({ text, promisesCall: true });
+
 /** An HTTP error, for every request until the script is replaced. */
-export const failure = (status, type) => ({ status, type, lasting: true });
+export const failure = (status, type, message = `Scripted ${type}`) => ({ status, type, message, lasting: true });
 
 export function resultsIn({ messages }) {
   return messages
@@ -79,7 +82,7 @@ function textOf(content = '') {
 async function send(response, request, reply) {
   const headers = { 'content-type': 'application/json' };
   if (reply.status) {
-    const error = { type: reply.type, message: `Scripted ${reply.type}` };
+    const error = { type: reply.type, message: reply.message };
     return response.writeHead(reply.status, headers).end(JSON.stringify({ type: 'error', error }));
   }
   const script = [reply].flat().map((block) => (typeof block === 'string' ? { text: block } : block));
@@ -87,7 +90,7 @@ async function send(response, request, reply) {
     const name = request.tools?.find((offered) => offered.name.endsWith(`_${tool}`))?.name ?? tool;
     return tool ? { type: 'tool_use', id: `toolu_${crypto.randomUUID()}`, name, input } : { type: 'text', text };
   });
-  const stop_reason = script.some(({ tool }) => tool) ? 'tool_use' : 'end_turn';
+  const stop_reason = script.some(({ tool, promisesCall }) => tool || promisesCall) ? 'tool_use' : 'end_turn';
   const usage = { input_tokens: 10, output_tokens: 10 };
   const message = { id: `msg_${crypto.randomUUID()}`, type: 'message', role: 'assistant', model: request.model, usage };
   if (!request.stream) {

@@ -15,7 +15,7 @@ import { messageOf } from '../../core/errors.ts';
 import { newId } from '../../core/text.ts';
 import { type Agent, AgentFailure, type AgentHost } from '../agent.ts';
 import { AgentProcess } from '../agent-process.ts';
-import { failureOf } from './failures.ts';
+import { failureOf, tooLong } from './failures.ts';
 import { claudeOptions, TOOL_PREFIX } from './options.ts';
 import type { Toolbox } from './tool-server.ts';
 
@@ -32,6 +32,8 @@ export class ClaudeAgent implements Agent {
   #model: string | null;
   /** The reply that is streaming. If its stream is dropped, the next try writes over it. */
   #reply: { id: string; text: string } | null = null;
+  /** By the uuid of each message of this turn, its replies. Claude may take a message back. */
+  readonly #said = new Map<string, string[]>();
   #error: SDKAssistantMessageError = 'unknown';
 
   constructor(host: AgentHost, toolbox: Toolbox, { apiKey, model }: { apiKey: string | null; model: string | null }) {
@@ -58,6 +60,7 @@ export class ClaudeAgent implements Agent {
 
   async prompt(text: string, model: string | null): Promise<void> {
     this.#reply = null;
+    this.#said.clear();
     this.#error = 'unknown';
     try {
       if (model !== this.#model) await this.#query.setModel(model ?? undefined);
@@ -80,7 +83,10 @@ export class ClaudeAgent implements Agent {
   }
 
   interrupt(): void {
-    this.#query.interrupt().catch(() => this.close());
+    this.#query.interrupt().catch((error: unknown) => {
+      if (!this.#isClosed) console.error(`sayso: Claude could not be asked to stop. ${messageOf(error)}`);
+      return this.close();
+    });
   }
 
   async close(): Promise<void> {
@@ -91,6 +97,9 @@ export class ClaudeAgent implements Agent {
   }
 
   #take(message: SDKMessage): void {
+    this.#host.showLife();
+    if ('supersedes' in message) this.#takeBack(message.supersedes);
+    if ('retracted_message_uuids' in message) this.#takeBack(message.retracted_message_uuids);
     if (message.type === 'stream_event') this.#takeStreamed(message);
     if (message.type === 'assistant') this.#takeFinished(message);
     if (message.type !== 'system') return;
@@ -104,6 +113,10 @@ export class ClaudeAgent implements Agent {
     }
   }
 
+  #takeBack(uuids: readonly string[] = []): void {
+    for (const replyId of uuids.flatMap((uuid) => this.#said.get(uuid) ?? [])) this.#host.say(replyId, '');
+  }
+
   #takeStreamed({ event }: SDKPartialAssistantMessage): void {
     if (event.type === 'content_block_start' && event.content_block.type === 'text')
       this.#reply = { id: this.#reply?.id ?? newId(), text: '' };
@@ -113,19 +126,27 @@ export class ClaudeAgent implements Agent {
     }
   }
 
-  #takeFinished({ message, error }: SDKAssistantMessage): void {
+  #takeFinished({ message, error, uuid }: SDKAssistantMessage): void {
     this.#error = error ?? 'unknown';
     if (error) return;
     for (const block of message.content) {
       if (block.type === 'tool_use') this.#toolbox.announce(block.id, block.name.replace(TOOL_PREFIX, ''), block.input);
       if (block.type !== 'text') continue;
-      this.#host.say(this.#reply?.id ?? newId(), block.text);
+      const replyId = this.#reply?.id ?? newId();
+      this.#host.say(replyId, block.text);
+      this.#said.set(uuid, [...(this.#said.get(uuid) ?? []), replyId]);
       this.#reply = null;
     }
   }
 
   #finish(result: SDKResultMessage): void {
     if (!result.is_error || result.terminal_reason?.startsWith('aborted')) return;
+    const overflow = tooLong(result.terminal_reason);
+    if (overflow) {
+      // Every later request would be as long.
+      this.#host.setResumeId(null);
+      throw overflow;
+    }
     if (result.subtype === 'success') throw failureOf(this.#error, result.api_error_status ?? null, result.result);
     throw new AgentFailure(`Claude could not answer. ${result.errors.join(' ')}`);
   }

@@ -1,14 +1,26 @@
-import type { SDKAssistantMessageError } from '@anthropic-ai/claude-agent-sdk';
+import type { SDKAssistantMessageError, TerminalReason } from '@anthropic-ai/claude-agent-sdk';
 import { AgentFailure } from '../agent.ts';
 
-/** Says what went wrong with a request to the model. `detail` is the service's own text. */
+const TOO_LONG: readonly TerminalReason[] = ['prompt_too_long', 'blocking_limit', 'rapid_refill_breaker'];
+
+/** Says what went wrong with a request to the model. `detail` is the service's own text, which has the cause. */
 export function failureOf(error: SDKAssistantMessageError, status: number | null, detail = ''): AgentFailure {
+  const cause = detail.replace(/^API Error: (Request rejected \(\d+\) · |\d+ )?/, '');
+  const failure = (text: string): AgentFailure => new AgentFailure(`${text} ${cause}`.trim());
+  if (status === 403) return failure('Anthropic refused the request.');
   if (error === 'authentication_failed' || status === 401)
     return new AgentFailure('Anthropic did not accept the API key. Check it in Settings.', 'settings');
-  if (error === 'rate_limit' || status === 429) return new AgentFailure('The API key has reached its rate limit.');
+  if (error === 'rate_limit' || status === 429) return failure('The API key has reached its rate limit.');
   if (error === 'overloaded' || status === 529) return new AgentFailure('Claude is overloaded.');
   if (error === 'model_not_found') return new AgentFailure('This model is not available. Pick another.');
   if (status === null && (error === 'unknown' || error === 'server_error'))
-    return new AgentFailure(`The connection to Claude was lost. ${detail}`.trim());
-  return new AgentFailure(`Claude could not answer. ${detail}`.trim());
+    return failure('The connection to Claude was lost.');
+  return failure('Claude could not answer.');
+}
+
+/** Undefined where the turn ended for another reason. */
+export function tooLong(reason: TerminalReason | undefined): AgentFailure | undefined {
+  if (!reason || !TOO_LONG.includes(reason)) return undefined;
+  const ways = 'Start a new session, or go on here: Claude will then know only the last messages.';
+  return new AgentFailure(`The conversation has grown too long for Claude. ${ways}`, 'new-session');
 }

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { messageOf, SaysoError } from '../../core/errors.ts';
 import { pageRequest } from '../../core/rules/requests.ts';
 import { errorCode } from '../../system/errors.ts';
-import { defineMachineTool, type MachineResult, RESULT_LIMIT } from './tool.ts';
+import { defineMachineTool, type MachineResult, RESULT_LIMIT, thereIsMore } from './tool.ts';
 
 const BYTES_LIMIT = 5 * 2 ** 20;
 const REDIRECT_LIMIT = 10;
@@ -22,7 +22,7 @@ export const fetchPageTool = defineMachineTool({
     await ask(pageRequest(url));
     const page = await fetchWithinSite(new URL(url), AbortSignal.any([signal, AbortSignal.timeout(30_000)]));
     const end = offset + RESULT_LIMIT;
-    const more = page.text.length > end ? `\n[There is more. Go on with offset ${end}.]` : '';
+    const more = page.text.length > end ? `\n${thereIsMore(`Go on with offset ${end}.`)}` : '';
     return { ...page, text: `${page.text.slice(offset, end)}${more}` || '[The page is empty]' };
   },
 });

@@ -4,7 +4,7 @@ import { extname } from 'node:path';
 import { z } from 'zod';
 import { SaysoError } from '../../core/errors.ts';
 import { mayHoldNotebook, type Place } from './paths.ts';
-import { defineMachineTool, locateToRead, RESULT_LIMIT } from './tool.ts';
+import { defineMachineTool, locateToRead, RESULT_LIMIT, thereIsMore } from './tool.ts';
 
 const LINE_LIMIT = 2000;
 const IMAGE_BYTES_LIMIT = 32 * 2 ** 20;
@@ -69,7 +69,7 @@ async function numbered(lines: AsyncIterable<string>, offset: number, limit: num
   for await (const line of lines) {
     if (++number < offset) continue;
     if (number >= Math.max(offset, 1) + limit || text.length > RESULT_LIMIT)
-      return `${text}[There is more. Go on with offset ${number}.]`;
+      return `${text}${thereIsMore(`Go on with offset ${number}.`)}`;
     text += `${number}\t${line.slice(0, LINE_LIMIT)}${line.length > LINE_LIMIT ? ' [line cut short]' : ''}\n`;
   }
   return text || `[Nothing to show: there are ${number} lines.]`;

@@ -4,7 +4,14 @@ import type { Search } from '../../core/rules/requests.ts';
 import { cutToBytes } from '../../core/text.ts';
 import { isSecretPath } from './paths.ts';
 import { ripgrep } from './ripgrep.ts';
-import { defineMachineTool, locateToSearch, type MachineCall, type MachineResult, RESULT_LIMIT } from './tool.ts';
+import {
+  defineMachineTool,
+  locateToSearch,
+  type MachineCall,
+  type MachineResult,
+  RESULT_LIMIT,
+  thereIsMore,
+} from './tool.ts';
 
 const REACH =
   'It skips notebooks, links and files that usually hold secrets. A path outside the folder asks the person first.';
@@ -48,7 +55,7 @@ async function search(path: string, wanted: Search, call: MachineCall): Promise<
       const [file = '', match] = line.split('\0');
       // A line with no name of its own is a remark on a binary file, or the rest of a match.
       if ((wanted.of === 'text' && match === undefined) || isSecretPath(call.folders, file)) continue;
-      if (found.length > RESULT_LIMIT) return { text: `${found}[There is more. Narrow the search.]\n${SKIPPED}` };
+      if (found.length > RESULT_LIMIT) return { text: `${found}${thereIsMore('Narrow the search.')}\n${SKIPPED}` };
       found += `${line.replace('\0', ':')}\n`;
     }
   } catch (error) {

@@ -37,6 +37,16 @@ export interface MachineTool<Input extends z.ZodObject = z.ZodObject> {
 /** How many characters of a file, a search, a page or a command's output one result holds. */
 export const RESULT_LIMIT = 40_000;
 
+/** The line that ends a result which was cut short. */
+export function thereIsMore(advice: string): string {
+  return `[There is more. ${advice}]`;
+}
+
+/** A result as its step shows it. */
+export function withoutAdvice(text: string): string {
+  return text.replace(/^\[There is more\. .*\]$/m, '[There is more.]');
+}
+
 export function defineMachineTool<Input extends z.ZodObject>(tool: MachineTool<Input>): MachineTool {
   return tool;
 }

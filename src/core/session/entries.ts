@@ -60,10 +60,16 @@ export type Entry =
       readonly id: string;
       readonly tone: 'info' | 'error';
       readonly text: string;
-      readonly action?: 'retry' | 'settings';
+      /** Each comes with Retry. */
+      readonly action?: 'retry' | 'settings' | 'new-session';
     }
   | Step
   | TurnChanges;
+
+/** A reply or a notice is taken back by recording it again with no text. */
+export function isTakenBack(entry: Entry): boolean {
+  return (entry.kind === 'agent' || entry.kind === 'notice') && entry.text === '';
+}
 
 /** Replaces the entry with the same id where it stands, except that an open turn's card moves to the end. */
 export function putEntry(entries: Map<string, Entry>, entry: Entry): void {

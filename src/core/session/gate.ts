@@ -2,7 +2,7 @@ import type { Subject } from '../approval/card.ts';
 import type { Proposal } from '../approval/decide.ts';
 import type { FolderRules, MachineRequest } from '../approval/rule.ts';
 import { wordSubject } from '../approval/wording.ts';
-import { asSaysoError, type ErrorCode } from '../errors.ts';
+import { asSaysoError, type ErrorCode, SaysoError } from '../errors.ts';
 import { cutToBytes, newId } from '../text.ts';
 import { rememberHiddenLines } from '../tools/hidden-lines.ts';
 import { findTool } from '../tools/index.ts';
@@ -16,6 +16,7 @@ import { readerFor } from './reader.ts';
 import { carryOut, jobFor, type Surroundings } from './requests.ts';
 import type { Session } from './session.ts';
 import type { Sessions } from './sessions.ts';
+import { wordFailure } from './step-failure.ts';
 import { canBeStopped } from './summary.ts';
 
 const STEP_OUTPUT_LIMIT = 4096;
@@ -60,8 +61,8 @@ export class Gate {
     const call = this.#startCall(session, options);
     return session.during(async () => {
       const { payload, images = [], isError = false } = await this.#answer(call, toolName, input, options.timeoutMs);
-      // A chat agent hears these with the person's next message.
-      const notices = session.state.chat ? [] : session.takeNotices();
+      // A chat agent hears these with the person's next message, which may be the answer to its plan.
+      const notices = session.state.chat && toolName !== 'jupyter_propose_plan' ? [] : session.takeNotices();
       return { payload: notices.length > 0 ? { ...payload, notices } : payload, images, isError };
     });
   }
@@ -83,7 +84,7 @@ export class Gate {
         };
       } catch (error) {
         const { code, message } = asSaysoError(error);
-        session.updateStep(call.callId, { status: 'failed', output: message });
+        session.updateStep(call.callId, { status: 'failed', output: wordFailure(error) });
         return { allowed: false, message: `${code}: ${message}` };
       }
     });
@@ -114,8 +115,9 @@ export class Gate {
       const request = await tool.handle(input, readerFor(session, this.#surroundings));
       const proposal = (await jobFor(request, session, this.#surroundings))?.check();
       if (proposal) this.#announce(session, callId, proposal);
-    } catch {
+    } catch (error) {
       // It may be doomed only until the calls before it are made. If not, the call itself will say so.
+      if (!(error instanceof SaysoError)) throw error;
     }
   }
 
@@ -145,9 +147,8 @@ export class Gate {
       return reply;
     } catch (error) {
       const { code, message, details } = asSaysoError(error);
-      const output = cutToBytes(message, STEP_OUTPUT_LIMIT);
-      session.updateStep(callId, { status: 'failed', output });
-      const advised = [output, NEXT_STEP[code]].filter(Boolean).join(' ');
+      session.updateStep(callId, { status: 'failed', output: cutToBytes(wordFailure(error), STEP_OUTPUT_LIMIT) });
+      const advised = [cutToBytes(message, STEP_OUTPUT_LIMIT), NEXT_STEP[code]].filter(Boolean).join(' ');
       return { payload: { error: code, message: advised, ...details }, isError: true };
     }
   }

@@ -3,7 +3,7 @@ import { withoutRule } from '../approval/standing.ts';
 import type { Run } from '../running/types.ts';
 import { Signal } from '../signal.ts';
 import { counted } from '../text.ts';
-import { type Entry, putEntry, type Step } from './entries.ts';
+import { type Entry, isTakenBack, putEntry, type Step } from './entries.ts';
 import type { SessionState } from './state.ts';
 import type { SessionSummary } from './summary.ts';
 import type { Turn } from './turn.ts';
@@ -53,7 +53,7 @@ export class Session {
   }
 
   get entries(): readonly Entry[] {
-    return [...this.#loaded().entries.values()];
+    return [...this.#loaded().entries.values()].filter((entry) => !isTakenBack(entry));
   }
 
   get turns(): Turns {

@@ -9,6 +9,8 @@ export interface ChatDetails {
   readonly models: readonly { readonly id: string; readonly name: string }[];
   /** Messages that wait for the turn to end. */
   readonly queued: readonly { readonly id: string; readonly text: string; readonly mention?: Omit<Mention, 'name'> }[];
+  /** A turn is going. Where a start of Sayso finds this set, the turn was cut short. */
+  readonly inTurn?: boolean;
   /** Says so where Sayso can't hold this agent's own tools. */
   readonly caveat?: string;
 }

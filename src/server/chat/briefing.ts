@@ -72,7 +72,7 @@ export function recapOf(entries: readonly Entry[]): string {
     : '';
 }
 
-async function visibleNotebook(path: string | null, around: Surroundings): Promise<OpenNotebook | undefined> {
+export async function visibleNotebook(path: string | null, around: Surroundings): Promise<OpenNotebook | undefined> {
   const notebook = path === null ? undefined : await notebookAt(path, around);
   return notebook && notebookAccess(notebook.document.metadata) !== 'none' ? notebook : undefined;
 }

@@ -1,6 +1,6 @@
 import { rm } from 'node:fs/promises';
 import { presetOf } from '../../agents/acp/presets/index.ts';
-import { SaysoError } from '../../core/errors.ts';
+import { messageOf, SaysoError } from '../../core/errors.ts';
 import type { Session } from '../../core/session/session.ts';
 import type { ChatDetails } from '../../core/session/summary.ts';
 import { byteLength } from '../../core/text.ts';
@@ -33,9 +33,18 @@ export function createChatService(around: Surroundings): ChatService {
     return chat;
   }
 
-  sessions.ended.on((session) => void chats.get(session)?.close());
+  // A chat that is taken up tells of the turn that a kill cut short.
+  for (const session of sessions.all.filter(({ state }) => state.chat?.inTurn)) {
+    try {
+      chats.set(session, new Chat(session, around));
+    } catch (error) {
+      console.error(`sayso: ${messageOf(error)}`);
+    }
+  }
+
+  sessions.ended.on((session) => void chats.get(session)?.close('session'));
   sessions.deleted.on(async (session) => {
-    await chats.get(session)?.close();
+    await chats.get(session)?.close('session');
     chats.delete(session);
     await rm(agentDataPath(root, session), { recursive: true, force: true, maxRetries: 5 }).catch(console.error);
   });
@@ -62,12 +71,12 @@ export function createChatService(around: Surroundings): ChatService {
             caveat: setting && presetOf(setting).caveat?.(setting.name),
           },
         });
-        chatOf(session.id).send(message);
+        await chatOf(session.id).send(message);
         return { sessionId: session.id };
       },
       'chat.send'({ sessionId, message }) {
         checkMessage(message);
-        chatOf(sessionId).send(message);
+        return chatOf(sessionId).send(message);
       },
       'chat.setModel'({ sessionId, model }) {
         const chat = chatOf(sessionId);
@@ -84,7 +93,7 @@ export function createChatService(around: Surroundings): ChatService {
       'chat.retry': ({ sessionId }) => chatOf(sessionId).retry(),
     },
     async close() {
-      await Promise.all([...chats.values()].map((chat) => chat.close()));
+      await Promise.all([...chats.values()].map((chat) => chat.close('sayso')));
     },
   };
 }

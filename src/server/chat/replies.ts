@@ -16,8 +16,8 @@ export class Replies {
   }
 
   say(id: string, text: string): void {
-    if (!text.trim()) return;
-    this.#unwritten.set(id, text);
+    if (!text.trim() && !this.#session.hasEntry(id)) return;
+    this.#unwritten.set(id, text.trim() && text);
     // A new reply takes its place among the steps at once.
     if (!this.#session.hasEntry(id)) this.#write();
     else this.#timer ??= setTimeout(() => this.#write(), INTERVAL_MS);

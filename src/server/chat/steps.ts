@@ -1,10 +1,11 @@
 import { z } from 'zod';
 import type { OwnToolHost } from '../../agents/acp/tool-calls.ts';
 import type { Toolbox } from '../../agents/claude/tool-server.ts';
-import type { MachineCall, MachineResult, MachineTool } from '../../agents/machine/tool.ts';
+import { type MachineCall, type MachineResult, type MachineTool, withoutAdvice } from '../../agents/machine/tool.ts';
 import { MACHINE_TOOLS } from '../../agents/machine/tools.ts';
 import { messageOf } from '../../core/errors.ts';
 import type { Session } from '../../core/session/session.ts';
+import { wordFailure } from '../../core/session/step-failure.ts';
 import { cutToBytes } from '../../core/text.ts';
 import { TOOLS } from '../../core/tools/index.ts';
 import { toImageContent, toMcpResult } from '../mcp/result.ts';
@@ -37,7 +38,7 @@ export class Steps implements Toolbox, OwnToolHost {
   /** One after another, so that the questions are listed in the order in which they will come. */
   announce(callId: string, name: string, input: unknown): void {
     const signal = this.#turnSignal();
-    this.#announced = this.#announced.then(() => this.#announce(callId, name, input, signal));
+    this.#announced = this.#announced.then(() => this.#announce(callId, name, input, signal)).catch(console.error);
   }
 
   async #announce(callId: string, name: string, input: unknown, signal: AbortSignal): Promise<void> {
@@ -52,7 +53,8 @@ export class Steps implements Toolbox, OwnToolHost {
       gate.announceMachine(this.#session, callId, request);
       throw new Refusal();
     };
-    await tool.run(parsed.data, { ...this.#machineCall(callId, signal), ask }).catch(() => {});
+    // If it fails before that, the call itself will say why.
+    await Promise.allSettled([tool.run(parsed.data, { ...this.#machineCall(callId, signal), ask })]);
   }
 
   async call(callId: string, name: string, input: unknown, signal: AbortSignal): ReturnType<Toolbox['call']> {
@@ -123,14 +125,16 @@ export class Steps implements Toolbox, OwnToolHost {
 
   #end(callId: string, result: MachineResult): MachineResult {
     this.#session.takeAnnounced(callId);
-    const output = cutToBytes(result.text, OUTPUT_LIMIT);
+    const output = cutToBytes(withoutAdvice(result.text), OUTPUT_LIMIT);
     this.#session.updateStep(callId, { status: result.failed ? 'failed' : 'done', output });
     return result;
   }
 
   #fail(callId: string, error: unknown, { signal }: MachineCall): MachineResult {
     if (error instanceof Refusal) return { text: error.message };
-    return this.#end(callId, { text: signal.aborted ? 'Stopped.' : messageOf(error), failed: true });
+    if (signal.aborted) return this.#end(callId, { text: 'Stopped.', failed: true });
+    this.#end(callId, { text: wordFailure(error), failed: true });
+    return { text: messageOf(error), failed: true };
   }
 }
 

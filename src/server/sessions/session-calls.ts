@@ -1,8 +1,9 @@
-import { messageOf } from '../../core/errors.ts';
+import { asSaysoError, messageOf } from '../../core/errors.ts';
 import type { Gate } from '../../core/session/gate.ts';
 import { runForPerson } from '../../core/session/person-run.ts';
 import type { Presence } from '../../core/session/presence.ts';
 import { restoreTurn } from '../../core/session/restore.ts';
+import type { Session } from '../../core/session/session.ts';
 import type { Sessions } from '../../core/session/sessions.ts';
 import type { Workspace } from '../../core/workspace.ts';
 import type { Handlers, Method } from '../../protocol/calls.ts';
@@ -28,6 +29,7 @@ export function sessionCalls(
       return null;
     },
     'session.entries': ({ sessionId }) => sessions.get(sessionId).entries,
+    'session.findCell': ({ sessionId, cellId }) => findCell(sessions.get(sessionId), cellId, workspace),
     'session.setMode': ({ sessionId, mode }) => sessions.get(sessionId).setMode(mode),
     'session.setProposeMode': ({ sessionId, on }) => sessions.get(sessionId).setProposeMode(on),
     'session.removeRule': ({ sessionId, ruleId }) => sessions.get(sessionId).removeRule(ruleId),
@@ -38,4 +40,17 @@ export function sessionCalls(
     'session.delete': ({ sessionId }) => sessions.delete(sessions.get(sessionId)),
     'session.restore': ({ sessionId, entryId }) => restoreTurn(sessions.get(sessionId), entryId, workspace, presence),
   };
+}
+
+/** A link has only the cell's id. The session's notebook comes first, then the others that its agent has read. */
+async function findCell({ state }: Session, cellId: string, workspace: Workspace): Promise<string | null> {
+  const own = state.notebookPath === null ? [] : [state.notebookPath];
+  for (const path of new Set([...own, ...state.seenPaths.toReversed()])) {
+    try {
+      if ((await workspace.open(path)).document.find(cellId)) return path;
+    } catch (error) {
+      if (asSaysoError(error).code !== 'NOTEBOOK_NOT_FOUND') console.error(`sayso: ${messageOf(error)}`);
+    }
+  }
+  return null;
 }

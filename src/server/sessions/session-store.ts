@@ -32,6 +32,8 @@ export class SessionStore {
     sessions.added.on((session) => {
       session.recorded.on((entry) => {
         putEntry(this.#dueFor(session), entry);
+        // The state says that a turn has begun, and that its message is no longer queued.
+        if (entry.kind === 'person') this.#writeState(session);
         if (isFinal(entry)) this.#writeDueEntries(session);
       });
       // At once: the change that it can undo is on its way to the notebook's file.

@@ -5,7 +5,7 @@ import { canBeStopped, type SessionSummary } from '../../core/session/summary.ts
 import { isComposing } from '../../ui/card/keys.ts';
 import { spellInvisible } from '../../ui/code/invisible.ts';
 import { IconButton } from '../../ui/controls/index.ts';
-import { keyInEmptyBox } from '../approvals/store.ts';
+import { keyInEmptyBox, useCards } from '../approvals/store.ts';
 import { attempt } from '../attempt.ts';
 import { toast } from '../bridge.ts';
 import { pickMode, stepMode } from '../sessions/modes.ts';
@@ -24,7 +24,10 @@ export function MessageBox({ session }: { readonly session: SessionSummary | und
   const outside = session?.chat === null;
   const { text } = useDrafts((drafts) => draftOf(sessionId, drafts));
   const { mention, pointAtSelection, dropMention, leaveOut } = useMention(sessionId);
-  const placeholder = placeholderFor(session, useAgentName());
+  const planWaits = useCards(({ cards }) =>
+    cards.some((card) => card.sessionId === sessionId && card.subject.kind === 'plan'),
+  );
+  const placeholder = placeholderFor(session, useAgentName(), planWaits);
 
   // A frame later, once a menu or dialog that asked for it has let go of the keyboard.
   useEffect(() => focusMessageBox.on(() => requestAnimationFrame(() => box.current?.focus())), []);
@@ -117,9 +120,10 @@ export function MessageBox({ session }: { readonly session: SessionSummary | und
   );
 }
 
-function placeholderFor(session: SessionSummary | undefined, agentName: string): string {
+function placeholderFor(session: SessionSummary | undefined, agentName: string, planWaits: boolean): string {
   if (!session) return `Ask ${agentName}…`;
   if (!session.chat) return `Write to ${spellInvisible(session.agentName)} in its own app`;
+  if (planWaits) return 'Say what to change in the plan…';
   return session.activity === 'idle' ? `Reply to ${agentName}…` : 'Queue a message…';
 }
 

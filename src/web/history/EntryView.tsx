@@ -8,6 +8,7 @@ import { attempt } from '../attempt.ts';
 import { reveal } from '../bridge.ts';
 import { focusMessageBox } from '../chat/drafts.ts';
 import { MentionChip } from '../chat/MentionChip.tsx';
+import { goToSession } from '../sessions/commands.ts';
 import { openOverlay } from '../shell/overlay.ts';
 
 interface EntryProps<Shown = Entry> {
@@ -60,6 +61,11 @@ function Notice({ entry, sessionId, canRetry }: EntryProps<Extract<Entry, { kind
       {action === 'settings' && (
         <Button small onClick={() => openOverlay({ kind: 'settings' })}>
           Settings
+        </Button>
+      )}
+      {action === 'new-session' && (
+        <Button small onClick={() => goToSession(null)}>
+          New session
         </Button>
       )}
       {action && canRetry && (

@@ -1,5 +1,6 @@
 import './entries.css';
-import type { ReactNode } from 'react';
+import { type ReactNode, useMemo } from 'react';
+import { isTakenBack } from '../../core/session/entries.ts';
 import type { SessionSummary } from '../../core/session/summary.ts';
 import { Visible } from '../../ui/code/index.ts';
 import { HistoryList } from '../../ui/history/index.ts';
@@ -8,19 +9,15 @@ import { EntryView } from './EntryView.tsx';
 import { useEntries } from './entries.ts';
 
 export function History({ session }: { readonly session: SessionSummary }): ReactNode {
-  const entries = useEntries(session.id);
+  const recorded = useEntries(session.id);
+  const entries = useMemo(() => recorded?.filter((entry) => !isTakenBack(entry)), [recorded]);
   const latest = entries?.findLast((entry) => entry.kind !== 'changes');
   return (
     <HistoryList
       entries={entries ?? []}
       toEnd={messageSent}
       renderEntry={(entry) => (
-        <EntryView
-          key={entry.id}
-          entry={entry}
-          sessionId={session.id}
-          canRetry={entry === latest && session.activity === 'idle' && !session.closed}
-        />
+        <EntryView key={entry.id} entry={entry} sessionId={session.id} canRetry={entry === latest && !session.closed} />
       )}
     >
       {entries?.length === 0 && !session.chat && (

@@ -1,0 +1,19 @@
+import { asSaysoError, type ErrorCode } from '../errors.ts';
+
+/** Where the agent's message speaks of the person, or to the agent, from its first word. */
+const WORDS: Partial<Record<ErrorCode, string>> = {
+  STALE_CELL: 'The cell had changed since the agent read it, so its text stands.',
+  PROPOSAL_ALREADY_PENDING: 'Another request for this cell was waiting.',
+  CELL_ACCESS_DENIED: 'The cell is read-only for agents.',
+  NOTEBOOK_ACCESS_DENIED: 'The notebook is read-only for agents.',
+  ABORTED: 'Cancelled.',
+};
+
+/** These are worded for anyone. */
+const WHOLE: readonly ErrorCode[] = ['INTERNAL_ERROR', 'INVALID_NOTEBOOK', 'KERNEL_UNAVAILABLE'];
+
+/** What a step says of an error. A message for an agent gives the fact first, and then what to do, which is left out. */
+export function wordFailure(error: unknown): string {
+  const { code, message } = asSaysoError(error);
+  return WORDS[code] ?? (WHOLE.includes(code) ? message : message.replace(/(?<=\.) [A-Z].*/s, ''));
+}
