@@ -78,7 +78,7 @@ class Heap:
 
         # These databases don't show whether they were written to. A write to one may be a write to any that a cell has.
         databases = {region for region in self.reached if "database" in region.traits}
-        if request["changesDatabases"] or any("database" in scan.looks[key].traits for key in differing):
+        if request["changesDatabases"] or any("database" in scan.looks[key].traits for key in differing & old):
             changed = changed | databases
 
         by_region: dict[Region, list[int]] = {region: [] for region in changed}
