@@ -1,6 +1,7 @@
 import { realpath } from 'node:fs/promises';
 import { notebookNotFound } from '../core/errors.ts';
-import { languageOf, toScript } from '../core/export/script.ts';
+import { toScript } from '../core/export/script.ts';
+import { languageOf } from '../core/notebook/language.ts';
 import { readNotebook } from '../server/workspace/reading.ts';
 
 /** It needs no server and no kernel, and runs nothing. */

@@ -16,6 +16,8 @@ export interface Candidate {
   readonly onlyByPick?: boolean;
   /** For a Python that lacks ipykernel: the commands that install it. */
   readonly installer?: readonly Command[];
+  /** A folder as the kernel names it, where that is not by its path here. On a server, from the server's root. */
+  nameOf?(directory: string): string;
   /** `directory` becomes the kernel's working directory. */
   connectIn(directory: string): Connect;
 }

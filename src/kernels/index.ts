@@ -1,6 +1,7 @@
 import { SaysoError } from '../core/errors.ts';
 import type { JsonObject } from '../core/json.ts';
 import type { Kernel } from '../core/kernel.ts';
+import { languageInfo } from '../core/notebook/language.ts';
 import { type Candidate, DEFAULT_KERNELSPEC, type KernelSource } from './candidate.ts';
 import { openMachine } from './discovery/machine.ts';
 import { type Install, Installs } from './local/installs.ts';
@@ -74,7 +75,7 @@ export async function openKernels(options: KernelOptions, store?: ServerStore): 
       const anyPython = !kernelName || /^python3?$/i.test(kernelName);
       const named = anyPython ? undefined : findByName(await source.list(directory), kernelName);
       const language = named?.choice.language ?? 'python';
-      return { kernelspec: named?.kernelspec ?? DEFAULT_KERNELSPEC, language_info: { name: language } };
+      return { kernelspec: named?.kernelspec ?? DEFAULT_KERNELSPEC, language_info: languageInfo(language) };
     },
     async shutdown() {
       await Promise.all([host.installs.cancelAll(), ...[...host.live].map((kernel) => kernel.shutdown())]);

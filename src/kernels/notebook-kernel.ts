@@ -2,7 +2,9 @@ import { messageOf, SaysoError } from '../core/errors.ts';
 import type { JsonObject } from '../core/json.ts';
 import type { Completions, ExecutionEvent, ExecutionResult, Kernel, KernelChoice, KernelInfo } from '../core/kernel.ts';
 import { Signal } from '../core/signal.ts';
+import { logFault } from '../system/errors.ts';
 import type { Candidate, KernelSource } from './candidate.ts';
+import { follow, identityOf } from './follow.ts';
 import type { Install, Installs } from './local/installs.ts';
 import type { Pick } from './pick.ts';
 import { KernelClient } from './protocol/client.ts';
@@ -21,8 +23,11 @@ export interface NotebookKernel extends Kernel {
   install(id: string): Promise<Install>;
   /** Starts ahead of the first run, unless that could run something that the served folder holds. */
   warm(): void;
-  /** The notebook has moved. A running process stays where it is, and the next one starts there. */
-  moveTo(directory: string): void;
+  /**
+   * The notebook is in this folder now, which may be a new one of the old name. A process follows once its running
+   * cell has ended, and leaves `trash`. One that can't follow is ended.
+   */
+  moveTo(directory: string, trash: string): void;
 }
 
 interface Process {
@@ -30,6 +35,8 @@ interface Process {
   readonly ready: Promise<KernelClient>;
   started: boolean;
   runs: number;
+  /** The identity of the folder that it was last given. */
+  folder: string;
 }
 
 export interface KernelHost {
@@ -87,11 +94,25 @@ export class ManagedKernel implements NotebookKernel {
     if (this.#pick.candidate.startsClean) this.start().catch(() => {});
   }
 
-  moveTo(directory: string): void {
-    this.#directory = directory;
-  }
-
   // Each call below awaits `ready` exactly once before it sends, which is what keeps them in order.
+
+  moveTo(directory: string, trash: string): void {
+    const [process, from, { candidate }] = [this.#process, this.#directory, this.#pick];
+    this.#directory = directory;
+    const folder = identityOf(directory);
+    if (!process || !folder) return;
+    const move = { from, to: directory, trash, isSameFolder: folder === process.folder };
+    process.folder = folder;
+    process.ready
+      .then((client) => follow(client, candidate, move))
+      .catch((error) => {
+        if (this.#process !== process) return;
+        // A server need not have the folder at all.
+        if (candidate.choice.origin === 'server') return logFault("change a kernel's folder", error);
+        const reason = `The kernel was ended, or it would have gone on in its old folder. ${messageOf(error)}`;
+        this.#stop(reason, reason);
+      });
+  }
 
   async execute(code: string, onEvent: (event: ExecutionEvent) => void): Promise<ExecutionResult> {
     const process = this.#running();
@@ -118,6 +139,7 @@ export class ManagedKernel implements NotebookKernel {
   }
 
   async interrupt(): Promise<void> {
+    // One that failed to start has said so, and runs nothing.
     const client = await this.#process?.ready.catch(() => undefined);
     await client?.interrupt();
   }
@@ -186,7 +208,13 @@ export class ManagedKernel implements NotebookKernel {
   #running(): Process {
     if (this.#process) return this.#process;
     const client = new KernelClient();
-    const process: Process = { client, ready: this.#open(client), started: false, runs: 0 };
+    const process: Process = {
+      client,
+      ready: this.#open(client),
+      started: false,
+      runs: 0,
+      folder: identityOf(this.#directory),
+    };
     this.#process = process;
     this.#failure = undefined;
     this.#host.live.add(this);
@@ -219,7 +247,8 @@ export class ManagedKernel implements NotebookKernel {
     this.#process = undefined;
     this.#failure = failure;
     if (process) {
-      const closing = Promise.allSettled([this.#closing, process.client.close(reason)]).then(() => {
+      const ending = process.client.close(reason).catch((error) => logFault('end a kernel', error));
+      const closing = Promise.all([this.#closing, ending]).then(() => {
         if (this.#closing === closing && !this.#process) this.#host.live.delete(this);
       });
       this.#closing = closing;

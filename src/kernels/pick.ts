@@ -1,6 +1,7 @@
 import { SaysoError } from '../core/errors.ts';
 import { type JsonObject, objectOrEmpty } from '../core/json.ts';
 import type { KernelChoice } from '../core/kernel.ts';
+import { languageOf } from '../core/notebook/language.ts';
 import type { Candidate, KernelSource } from './candidate.ts';
 import { asText } from './protocol/content.ts';
 
@@ -34,14 +35,8 @@ const LANGUAGE_IN_NAME = /^(?:i(?=r\d*$))?(r(?=\d*$)|julia|bash|octave|matlab|sc
 function wantedBy(metadata: JsonObject): Wanted {
   const kernelspec = objectOrEmpty(metadata.kernelspec);
   const name = asText(kernelspec.name).toLowerCase();
-  const stated = asText(kernelspec.language) || asText(objectOrEmpty(metadata.language_info).name);
-  // VS Code writes "plaintext" into a notebook whose kernel has yet to be picked.
-  const language = stated.replace(/^plaintext$/, '') || (LANGUAGE_IN_NAME.exec(name)?.[1] ?? '');
-  return { name, label: asText(kernelspec.display_name) || name || stated, language: normalLanguage(language) };
-}
-
-export function normalLanguage(language: string): string {
-  return language.toLowerCase().replace(/^i?python ?[\d.]*$/, 'python');
+  const language = languageOf(metadata) ?? LANGUAGE_IN_NAME.exec(name)?.[1] ?? '';
+  return { name, label: asText(kernelspec.display_name) || name || language, language };
 }
 
 /** Stands where a kernel is missing, so that its notebook opens and nothing runs in the wrong language. */

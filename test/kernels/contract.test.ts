@@ -1,4 +1,4 @@
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { python } from '../../scripts/tools.js';
@@ -130,6 +130,23 @@ clear_output(wait=True)`,
     }
   });
 
+  test.runIf(kind !== 'embedded')('is through with a widget that is used while a cell awaits', async () => {
+    const made = `import asyncio, ipywidgets
+slider, button, clicked = ipywidgets.IntSlider(), ipywidgets.Button(), asyncio.Event()
+button.on_click(lambda _: clicked.set())
+print(slider.model_id, button.model_id, end="")`;
+    const [slider, button] = (await textOf(kernel, made)).split(' ');
+    const tell = (modelId, message) =>
+      kernel.tellWidget({ message: { modelId, buffers: [], ...message }, messageId: 'm', rootId: modelId });
+    // Before version 7, ipykernel has widgets wait for the cell.
+    const awaited = 'import ipykernel\nif ipykernel.version_info >= (7, 4): await clicked.wait()';
+    const running = await beginAndWait(kernel, awaited);
+    for (const value of [1, 2]) await tell(slider, { method: 'update', state: { value } });
+    await tell(button, { method: 'custom', content: { event: 'click' } });
+    await running.done;
+    expect([kernel.info.status, await kernel.evaluate('str(slider.value)')]).toEqual(['idle', '2']);
+  });
+
   test('delivers what a task prints after its cell has ended', async () => {
     const code = 'import asyncio\ngo = asyncio.Event()\nasync def later():\n    await go.wait()\n    print("late")';
     const finished = await run(kernel, `${code}\ntask = asyncio.ensure_future(later())`);
@@ -152,6 +169,26 @@ clear_output(wait=True)`,
       'import beside, pathlib\npathlib.Path("out.txt").write_text(open("../above.txt").read())\nbeside.answer';
     expect(await textOf(kernel, code)).toBe('42');
     expect(readFileSync(join(directory, 'out.txt'), 'utf8')).toBe('from above');
+  });
+
+  test('follows its notebook to another folder, unless a cell has chosen one', async () => {
+    const [other, renamed, trash] = ['other', 'renamed', 'trash'].map((name) => join(root, name));
+    const expectIn = async (folder) => expect(await textOf(kernel, 'print(os.getcwd(), end="")')).toBe(folder);
+    for (const folder of [other, trash]) mkdirSync(folder);
+    await run(kernel, 'import os');
+    kernel.moveTo(other, trash);
+    await expectIn(other);
+
+    await run(kernel, 'os.mkdir("data"); os.chdir("data")');
+    renameSync(other, renamed);
+    kernel.moveTo(renamed, trash);
+    await expectIn(join(renamed, 'data'));
+    kernel.moveTo(directory, trash);
+    await expectIn(join(renamed, 'data'));
+
+    renameSync(renamed, join(trash, 'renamed'));
+    kernel.moveTo(directory, trash);
+    await expectIn(directory);
   });
 
   test('aborts a run at a restart, and forgets its variables', async () => {

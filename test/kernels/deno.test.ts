@@ -1,9 +1,11 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { root } from '../../scripts/tools.js';
+import { connectLocal } from '../../src/kernels/local/transport.ts';
+import { KernelClient } from '../../src/kernels/protocol/client.ts';
 import { connectAgent } from '../support/agent.ts';
-import { notebookText, savedCells } from '../support/folder.ts';
+import { notebookText, savedCells, tempFolder } from '../support/folder.ts';
 import { startSayso } from '../support/sayso.ts';
 import { openWorkspace, printed, run as runCell } from '../support/workspace.ts';
 import { installKernelspecs } from './machine.ts';
@@ -14,12 +16,11 @@ isolateMachine();
 const metadata = { kernelspec: { name: 'deno', display_name: 'Deno', language: 'typescript' } };
 const files = { 'n.ipynb': notebookText({ a: 'let n: number = 2', b: 'console.log(String(n * 21))' }, metadata) };
 
-/** What `deno jupyter --install` writes. */
-function installDeno() {
-  const builds = join(root, 'test/node_modules/@deno');
-  const argv = [join(builds, readdirSync(builds)[0], 'deno'), 'jupyter', '--kernel', '--conn', '{connection_file}'];
-  installKernelspecs({ deno: { ...metadata.kernelspec, argv, env: { DENO_NO_UPDATE_CHECK: '1', NO_COLOR: '1' } } });
-}
+// What `deno jupyter --install` writes.
+const builds = join(root, 'test/node_modules/@deno');
+const argv = [join(builds, readdirSync(builds)[0], 'deno'), 'jupyter', '--kernel', '--conn', '{connection_file}'];
+const env = { DENO_NO_UPDATE_CHECK: '1', NO_COLOR: '1' };
+const installDeno = () => installKernelspecs({ deno: { ...metadata.kernelspec, argv, env } });
 
 test('a kernel in another language runs, draws, fails, completes, is interrupted and restarts', async () => {
   installDeno();
@@ -41,6 +42,29 @@ test('a kernel in another language runs, draws, fails, completes, is interrupted
   await expectAnswer('measure');
   await kernel.restart();
   expect((await run(kernel, 'measure')).ename).toBe('ReferenceError');
+});
+
+test('an interrupt that it drops is sent again', async () => {
+  const connect = connectLocal({ argv, env: { ...process.env, ...env }, interruptMode: 'message' }, tempFolder());
+  const client = new KernelClient();
+  onTestFinished(() => client.close('The test is over.'));
+  // By itself, Deno drops only one that comes in the millisecond before the code starts.
+  await client.open(async (listener) => {
+    const transport = await connect(listener);
+    return { ...transport, interrupt: vi.fn(transport.interrupt).mockResolvedValueOnce() };
+  });
+  const endless = begin(client, 'while (true) {}');
+  await client.interrupt();
+  expect((await endless.done).status).not.toBe('ok');
+});
+
+test('it follows its notebook to another folder', async () => {
+  installDeno();
+  const { kernel, root } = await openKernel({ metadata, files: { 'other/a.txt': '' } });
+  await kernel.start();
+  kernel.moveTo(join(root, 'other'), join(root, 'trash'));
+  await run(kernel, 'Deno.writeTextFileSync("b.txt", "")');
+  expect(readdirSync(join(root, 'other')).sort()).toEqual(['a.txt', 'b.txt']);
 });
 
 test('its cells below one that ran again are marked stale, and are not run', async () => {

@@ -132,7 +132,7 @@ test('offers and switches to kernelspecs, leaving out those that are broken', as
   expect((await run(kernel, 'x')).ename).toBe('NameError');
   await expect(kernel.use('kernelspec:gone')).rejects.toMatchObject({ code: 'INVALID_ARGUMENT' });
 
-  expect(await kernels.metadataForNew(root, 'other')).toEqual({ kernelspec, language_info: { name: 'python' } });
+  expect(await kernels.metadataForNew(root, 'other')).toMatchObject({ kernelspec, language_info: { name: 'python' } });
   expect(await kernels.metadataForNew(root)).toMatchObject({ kernelspec: { name: 'python3' } });
   await expect(kernels.metadataForNew(root, 'cobol')).rejects.toThrow(/no kernel named cobol.*python3, other/);
 });

@@ -2,8 +2,12 @@ import { execFileSync, spawnSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { toScript } from '../../src/core/export/script.ts';
+import { newCell } from '../../src/core/notebook/cell.ts';
+import { languageOf } from '../../src/core/notebook/language.ts';
 import { notebookText, tempFolder } from '../support/folder.ts';
 import { PYTHON, SAYSO } from '../support/sayso.ts';
+import { openWorkspace } from '../support/workspace.ts';
 
 const markdown = (source) => ({ cell_type: 'markdown', source });
 
@@ -36,6 +40,28 @@ test('a script runs in plain Python, and nothing but its code does', () => {
     ...Array(9).fill('# %%'),
   ]);
   expect(script).toContain('# %%\n# %%bash\n# echo "no"\n');
+});
+
+test.each([
+  ['with IPython', []],
+  ['without it', ['-S']],
+])('a script can display, %s', (_, flags) => {
+  const script = exported({ a: 'from __future__ import annotations\nx = 6', b: 'display(x * 7)' });
+  expect(execFileSync(PYTHON, [...flags, '-c', script], { encoding: 'utf8' })).toBe('42\n');
+});
+
+test.each([' python ', 'Python 3', 'ipython3', 'python3.11', ''])('the language "%s" is Python', (language) => {
+  const metadata = { kernelspec: { name: 'k', language }, language_info: { name: 'python' } };
+  const notebook = { cells: [newCell('code', '%time a = 1')], metadata };
+  expect(toScript(notebook, languageOf(metadata))).toEqual({ text: '# %%\na = 1\n', extension: '.py' });
+});
+
+test('nbconvert makes a Python script of a notebook that Sayso made', async () => {
+  const { workspace, folder, read } = await openWorkspace();
+  await workspace.create('n', undefined, [newCell('code', '%time a = 1')]);
+  const env = { HOME: folder };
+  execFileSync(PYTHON, ['-m', 'nbconvert', '--to', 'script', 'n.ipynb'], { cwd: folder, env, stdio: 'ignore' });
+  expect(read('n.py')).toContain("get_ipython().run_line_magic('time'");
 });
 
 test('another language keeps its code as it is, and gets its own comments', () => {

@@ -9,35 +9,42 @@ import {
   withAutomagic,
 } from '../dataflow/analysis/escapes.ts';
 import { WRAPPERS } from '../dataflow/analysis/magics.ts';
-import type { JsonObject } from '../json.ts';
 import { type Cell, type Notebook, readSetting } from '../notebook/cell.ts';
+import { spellingOf } from '../notebook/language.ts';
 
-const LANGUAGES = new Map<string, readonly [extension: string, comment: string]>(
-  Object.entries({
-    ...{ python: ['.py', '#'], r: ['.R', '#'], julia: ['.jl', '#'], bash: ['.sh', '#'], ruby: ['.rb', '#'] },
-    ...{ javascript: ['.js', '//'], typescript: ['.ts', '//'], java: ['.java', '//'], kotlin: ['.kt', '//'] },
-    ...{ scala: ['.scala', '//'], rust: ['.rs', '//'], go: ['.go', '//'], 'c++': ['.cpp', '//'], 'c#': ['.cs', '//'] },
-    ...{ matlab: ['.m', '%'], octave: ['.m', '%'], sql: ['.sql', '--'], haskell: ['.hs', '--'], lua: ['.lua', '--'] },
-  } as const),
-);
-
-/** The language that the notebook says it is in, in lower case. It may not be that of a kernel that stands in. */
-export function languageOf(metadata: JsonObject): string | undefined {
-  const named = readSetting(metadata, 'kernelspec', 'language') ?? readSetting(metadata, 'language_info', 'name');
-  // As in "python3" and "C++17".
-  return typeof named === 'string' ? named.toLowerCase().replace(/\d+$/, '') : undefined;
-}
+/** IPython has `display` built in. */
+const DISPLAY = `try:
+    from IPython.display import display
+except ImportError:
+    def display(*values, **_):
+        print(*values, sep="\\n")
+`;
 
 export function toScript({ cells, metadata }: Notebook, language: string): { text: string; extension: string } {
   const stated = String(readSetting(metadata, 'language_info', 'file_extension'));
-  const [extension, mark] = LANGUAGES.get(language) ?? [/^\.\w+$/.test(stated) ? stated : '.txt', '#'];
+  const [extension, mark] = spellingOf(language) ?? [/^\.\w+$/.test(stated) ? stated : '.txt', '#'];
   const write = ({ type, source }: Cell): string => {
     if (type !== 'code') return `${mark} %% [${type}]\n${commented(source.trimEnd(), mark)}`;
     return `${mark} %%\n${(language === 'python' ? plainPython(tidied(source)) : source).trimEnd()}`;
   };
-  const text = cells.map((cell) => `${write(cell).trimEnd()}\n`).join('\n');
+  const written = cells.map((cell) => `${write(cell).trimEnd()}\n`);
+  const text = (language === 'python' ? withDisplay(written) : written).join('\n');
   // Python takes a comment such as "Encoding: one-hot" on the second line for the file's own encoding.
   return { text: /^.*\n\s*#.*coding[:=]/.test(text) ? `\n${text}` : text, extension };
+}
+
+/** It goes at the start of the first code, where whatever a cell calls `display` takes its place. */
+function withDisplay(cells: readonly string[]): readonly string[] {
+  if (!cells.some((cell) => /^(?![ \t]*#).*(?<![\w.])display\s*[(),]/m.test(cell))) return cells;
+  // Nothing may come before such an import.
+  const future = /^[\s\S]*^from __future__ import (?:\([^)]*\))?.*\n/m;
+  const first = Math.max(
+    cells.findIndex((cell) => cell.startsWith('# %%\n')),
+    cells.findLastIndex((cell) => future.test(cell)),
+  );
+  return cells.map((cell, at) =>
+    at === first ? cell.replace(future.test(cell) ? future : /^.*\n/, `$&${DISPLAY}`) : cell,
+  );
 }
 
 /** Splits at all that any of the languages takes for the end of a line, so that no text can get out of its comment. */

@@ -1,11 +1,11 @@
 import { basename, isAbsolute, join, resolve } from 'node:path';
+import { normalLanguage } from '../../core/notebook/language.ts';
 import { inheritedEnvironment } from '../../system/environment.ts';
 import type { Candidate } from '../candidate.ts';
 import { activatedEnvironment, prefixOf } from '../local/environment.ts';
 import { connectLocal, ipykernelAt, type Launch } from '../local/transport.ts';
-import { normalLanguage } from '../pick.ts';
 import { findOnPath, isProgram, livesIn } from './files.ts';
-import { installerFor, spellCommands } from './installers.ts';
+import { installerFor, pipStandInFor, spellCommands } from './installers.ts';
 import type { Kernelspec } from './kernelspecs.ts';
 import { isEnvironment } from './places.ts';
 import { hasIpykernel, loadsNothingFrom, type Python, readPython } from './pythons.ts';
@@ -15,7 +15,13 @@ export function pythonCandidate(root: string, python: Python): Candidate {
   const prefix = prefixOf(path);
   const label = ['Python', version, `(${isEnvironment(prefix) ? basename(prefix) : place(prefix)})`];
   const argv = [path, '-m', 'ipykernel_launcher', '-f', '{connection_file}'];
-  const launch: Launch = { argv, env: activatedEnvironment(path), interruptMode: 'signal' };
+  // Made anew for each start, since the environment can have changed.
+  const launch = (): Launch => ({
+    argv,
+    env: activatedEnvironment(path),
+    interruptMode: 'signal',
+    pip: pipStandInFor(root, python),
+  });
   const installer = hasIpykernel(python) ? undefined : installerFor(root, python);
   return {
     choice: {
@@ -29,9 +35,9 @@ export function pythonCandidate(root: string, python: Python): Candidate {
     installer,
     onlyByPick: installer !== undefined,
     get startsClean() {
-      return loadsNothingFrom(root, python, launch.env);
+      return loadsNothingFrom(root, python, launch().env);
     },
-    connectIn: (directory) => connectLocal(launch, directory),
+    connectIn: (directory) => connectLocal(launch(), directory),
   };
 }
 
@@ -59,26 +65,29 @@ export function kernelspecCandidate(root: string, spec: Kernelspec, pythons: rea
   if (!program) return [];
   const argv = [program, ...args];
   const moduleAt = ipykernelAt(argv);
-  const base =
-    moduleAt >= 0 || isEnvironment(prefixOf(program)) ? activatedEnvironment(program) : inheritedEnvironment();
-  const expand = (value: string) => value.replace(/\$\{(\w+)\}|\$(\w+)/g, (all, a, b) => base[a ?? b] ?? all);
-  const own = Object.entries(spec.env).map(([name, value]) => [name, expand(value)]);
+  const python = () => pythons.find(({ path }) => path === program) ?? readPython(program);
   // Deno's kernelspec doesn't say that it takes the message, and the signal ends it.
   const interruptMode = /^deno(\.exe)?$/.test(basename(program)) ? 'message' : spec.interrupt_mode;
-  const launch: Launch = { argv, env: { ...base, ...Object.fromEntries(own) }, interruptMode };
+  const launch = (): Launch => {
+    const base =
+      moduleAt >= 0 || isEnvironment(prefixOf(program)) ? activatedEnvironment(program) : inheritedEnvironment();
+    const expand = (value: string) => value.replace(/\$\{(\w+)\}|\$(\w+)/g, (all, a, b) => base[a ?? b] ?? all);
+    const own = Object.entries(spec.env).map(([name, value]) => [name, expand(value)]);
+    const pip = moduleAt >= 0 ? pipStandInFor(root, python()) : undefined;
+    return { argv, env: { ...base, ...Object.fromEntries(own) }, interruptMode, pip };
+  };
   const { name, display_name: label = name, folder } = spec;
   const language = normalLanguage(spec.language);
   // Other kernels read start-up files from their working directory, as R does with `.Rprofile`. Options can name some.
   const isPlainIpykernel = moduleAt >= 0 && argv.slice(moduleAt + 2).join(' ') === '-f {connection_file}';
-  const python = () => pythons.find(({ path }) => path === program) ?? readPython(program);
   return [
     {
       choice: { id: `kernelspec:${name}`, label, language, origin: 'kernelspec', detail: folder },
       kernelspec: { display_name: label, language: spec.language, name },
       get startsClean() {
-        return isPlainIpykernel && !livesIn(root, folder) && loadsNothingFrom(root, python(), launch.env);
+        return isPlainIpykernel && !livesIn(root, folder) && loadsNothingFrom(root, python(), launch().env);
       },
-      connectIn: (directory) => connectLocal(launch, directory),
+      connectIn: (directory) => connectLocal(launch(), directory),
     },
   ];
 }

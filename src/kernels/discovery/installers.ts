@@ -1,9 +1,11 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { basename, join } from 'node:path';
-import { activatedEnvironment, isConda, prefixOf } from '../local/environment.ts';
+import { basename, dirname, join } from 'node:path';
+import { activatedEnvironment, isConda, prefixOf, searchFolders } from '../local/environment.ts';
+import type { PipStandIn } from '../local/pip.ts';
 import type { Command } from '../local/process.ts';
 import { findOnPath, isProgram, livesIn } from './files.ts';
+import { isEnvironment } from './places.ts';
 import type { Python } from './pythons.ts';
 
 /** The tool that manages conda's environments here. In a shell, `conda` is a function, so its variable goes first. */
@@ -17,15 +19,36 @@ function findUv(): string[] {
   return [...findOnPath('uv'), ...['.local', '.cargo'].map((folder) => join(homedir(), folder, 'bin/uv'))];
 }
 
-function installWords(root: string, { path, sites }: Python): string[][] {
-  const firstUsable = (tools: (string | undefined)[]) =>
-    tools.find((tool) => tool && isProgram(tool) && !livesIn(root, tool));
+const firstUsable = (root: string, tools: readonly (string | undefined)[]): string | undefined =>
+  tools.find((tool) => tool && isProgram(tool) && !livesIn(root, tool));
+
+const hasPip = ({ sites }: Python): boolean => sites.some((site) => existsSync(join(site, 'pip')));
+
+/** For an environment that has no `pip` command of its own. */
+export function pipStandInFor(root: string, python: Python): PipStandIn | undefined {
+  const { path } = python;
+  const hasCommand = searchFolders(path).some((folder) =>
+    ['pip', 'pip.exe'].some((name) => isProgram(join(folder, name))),
+  );
+  if (hasCommand || !isEnvironment(prefixOf(path))) return undefined;
+  // With `-I`, a `pip.py` in the notebook's folder is not taken for it.
+  const pip = [path, '-I', '-m', 'pip'];
+  if (hasPip(python)) return { python: path, commands: [pip] };
+  const uv = firstUsable(root, findUv());
+  return { python: path, commands: uv ? [[uv, 'pip']] : [[path, '-I', '-m', 'ensurepip', '--default-pip'], pip] };
+}
+
+function installWords(root: string, python: Python): string[][] {
+  const { path } = python;
   const prefix = prefixOf(path);
-  const conda = isConda(prefix) && firstUsable(findConda(prefix));
+  const conda = isConda(prefix) && firstUsable(root, findConda(prefix));
   if (conda) return [[conda, 'install', '--yes', '--prefix', prefix, 'ipykernel']];
+  const uv = firstUsable(root, findUv());
+  // `uv sync` removes all that the project doesn't list.
+  const isSynced = basename(prefix) === '.venv' && existsSync(join(prefix, '../uv.lock'));
+  if (uv && isSynced) return [[uv, 'add', '--dev', '--project', dirname(prefix), 'ipykernel']];
   const pip = [path, '-m', 'pip', 'install', 'ipykernel'];
-  if (sites.some((site) => existsSync(join(site, 'pip')))) return [pip];
-  const uv = firstUsable(findUv());
+  if (hasPip(python)) return [pip];
   return uv ? [[uv, 'pip', 'install', '--python', path, 'ipykernel']] : [[path, '-m', 'ensurepip'], pip];
 }
 

@@ -3,21 +3,18 @@ import { homedir } from 'node:os';
 import { parse } from 'node:path';
 import type { PyodideAPI } from 'pyodide';
 import { windows } from '../../system/environment.ts';
+import { attempt, goOnWith } from '../../system/errors.ts';
 
 /** Pyodide has its own of these, and installs packages into some. */
 const RESERVED = ['/dev', '/lib', '/proc', '/usr', '/usr/lib'];
 
 /** `C:\data` is `/C/data` to Python. Elsewhere a path is the same inside and out. */
-function inside(path: string): string {
+export function inside(path: string): string {
   return windows ? `/${path.replace(':', '').replaceAll('\\', '/')}`.replace(/\/+/g, '/') : path;
 }
 
 function isFolder(path: string): boolean {
-  try {
-    return statSync(path).isDirectory();
-  } catch {
-    return false;
-  }
+  return attempt(() => statSync(path).isDirectory(), goOnWith(false, `show Python ${path}`, 'EACCES', 'EPERM'));
 }
 
 interface FileNode {

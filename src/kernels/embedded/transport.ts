@@ -1,4 +1,5 @@
 import { join, resolve } from 'node:path';
+import { createInterface } from 'node:readline';
 import envPaths from 'env-paths';
 import { inheritedEnvironment } from '../../system/environment.ts';
 import { packagePath } from '../../system/package-root.ts';
@@ -7,6 +8,7 @@ import { SHUTDOWN_GRACE_MS, startProcess } from '../local/process.ts';
 import { type Message, newMessage } from '../protocol/message.ts';
 import type { Connect } from '../protocol/transport.ts';
 import type { EmbeddedSettings, ToSayso } from './bridge.ts';
+import { inside } from './disk.ts';
 
 function readSettings(): EmbeddedSettings {
   const { SAYSO_HOME, SAYSO_PYODIDE_URL } = process.env;
@@ -26,6 +28,8 @@ function connectEmbedded(directory: string): Connect {
       env: { ...inheritedEnvironment(), NODE_OPTIONS: undefined },
       stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
     });
+    const { stderr } = kernel.child;
+    if (stderr) createInterface(stderr).on('line', (line) => line.startsWith('sayso: ') && console.error(line));
     kernel.child.on('message', (message: ToSayso) => {
       if ('endReason' in message) listener.ended(message.endReason);
       else listener.received(message);
@@ -54,5 +58,6 @@ export const embeddedCandidate: Candidate = {
     detail: 'Pyodide, built into Sayso',
   },
   startsClean: true,
+  nameOf: inside,
   connectIn: connectEmbedded,
 };

@@ -143,6 +143,17 @@ def pace_history(history: Any) -> None:
     history.writeout_cache = write_and_rest
 
 
+def lend_pip(shell: Any) -> None:
+    """`%pip` runs `python -m pip`. Where pip.ts has put a stand-in for pip on PATH, it runs that instead."""
+
+    def pip(line: str) -> None:
+        """Runs pip, or what does its work in this environment: `%pip install PACKAGE`."""
+        shell.system(f"pip {line}")
+
+    if os.path.isdir(os.path.join(os.path.dirname(__file__), "bin")):
+        shell.register_magic_function(pip)
+
+
 def main() -> None:
     # A crash in compiled code then says which line of Python led to it. ipykernel takes over the usual descriptor.
     faulthandler.enable(os.dup(2), all_threads=False)
@@ -150,6 +161,7 @@ def main() -> None:
     keep_all_output(app)
     initialize(app)
     Evaluations(app.kernel)
+    lend_pip(app.shell)
     pace_history(app.shell.history_manager)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, OutStream):

@@ -3,12 +3,14 @@ import { SaysoError } from '../../core/errors.ts';
 import type { JsonObject } from '../../core/json.ts';
 import { type Completions, type ExecutionResult, runsCode } from '../../core/kernel.ts';
 import { Signal } from '../../core/signal.ts';
+import { logFault } from '../../system/errors.ts';
 import { LiveWidgets } from '../widgets/live-widgets.ts';
 import {
   asksToExit,
   asText,
   atCursor,
   fromSilentReply,
+  SILENTLY,
   toCompletions,
   toEvent,
   toHelp,
@@ -23,6 +25,8 @@ import type { Connect, Transport } from './transport.ts';
 const START_LIMIT_MS = 120_000;
 /** How long an interrupt waits for the cell that it is meant for to begin. */
 const BEGIN_LIMIT_MS = 1000;
+/** How long a kernel has to react, to an interrupt or to a widget, before it is asked again. */
+const REACTION_MS = 250;
 const INTERRUPTED = { status: 'error', ename: 'KeyboardInterrupt', evalue: '', traceback: [] };
 const LOST = 'The connection broke, so it is not known how the code ended.';
 const EXITED = 'The code ended the kernel.';
@@ -37,15 +41,15 @@ export class KernelClient {
   readonly outageChanged = new Signal();
   /** It has run code for another of its clients. */
   readonly ranForOthers = new Signal();
-  readonly widgets = new LiveWidgets(async (message, onEvent) => {
-    await this.#send(message, 'idle', onEvent).reply;
-  });
+  readonly widgets = new LiveWidgets((message, onEvent) => this.#tellWidget(message, onEvent));
   /** Says so while the kernel is out of reach. */
   outage: string | undefined;
   readonly #requests = new Requests();
   #connecting: Promise<Transport> | undefined;
   #transport: Transport | undefined;
   #subscribed = false;
+  /** Deno drops one that comes just before a cell's code starts. No code can catch one there, so more do no harm. */
+  #dropsInterrupts = false;
 
   /** Resolves once the kernel answers, and is heard on the channel that carries output. */
   async open(connect: Connect): Promise<void> {
@@ -59,7 +63,8 @@ export class KernelClient {
     const limit = setTimeout(() => this.#die('The kernel did not answer within two minutes.'), START_LIMIT_MS);
     try {
       // What a kernel publishes before the subscription reaches it is lost, so ask until something is heard.
-      await this.#ask('kernel_info_request', {});
+      const { implementation } = await this.#ask('kernel_info_request', {});
+      this.#dropsInterrupts = /deno/i.test(asText(implementation));
       while (!this.#subscribed) {
         await delay(5);
         await this.#ask('kernel_info_request', {});
@@ -91,6 +96,12 @@ export class KernelClient {
     throw new SaysoError('INTERNAL_ERROR', `The kernel could not evaluate an expression (${cause}).`);
   }
 
+  /** Leaves no history or count. */
+  async executeSilently(code: string): Promise<void> {
+    const reply = await this.#ask('execute_request', { code, user_expressions: {}, ...SILENTLY });
+    if (reply.status !== 'ok') throw new Error(`${code} failed: ${asText(reply.evalue)}`);
+  }
+
   async complete(code: string, cursor: number): Promise<Completions> {
     return toCompletions(await this.#ask('complete_request', atCursor(code, cursor)), code, cursor);
   }
@@ -109,7 +120,9 @@ export class KernelClient {
     if (run?.answer) return run.settle(run.answer);
     if (waiting.length === 0 || this.#requests.endReason !== undefined) return;
     if (run) run.interrupted = true;
+    const isEarly = run?.hasBegun === false;
     await this.#transport?.interrupt();
+    if (run) this.#insist(run, isEarly).catch((error) => logFault('interrupt a kernel again', error));
     // An interrupt that lands in the kernel's own code leaves a request unanswered.
     this.#settleForgotten(waiting, INTERRUPTED);
   }
@@ -118,8 +131,28 @@ export class KernelClient {
   async close(reason: string): Promise<void> {
     const busy = this.#requests.waiting.length > 0 || !this.#subscribed;
     this.#requests.end(reason);
+    // A failure to connect is for `open` to report.
     const transport = await this.#connecting?.catch(() => undefined);
     await transport?.close(busy);
+  }
+
+  /** Interrupts again where the first can have been missed. Otherwise a second one would cut short the code's clean-up. */
+  async #insist(run: Request, wasEarly: boolean): Promise<void> {
+    let isMissed = wasEarly;
+    while (isMissed || this.#dropsInterrupts) {
+      await delay(REACTION_MS, undefined, { ref: false });
+      if (run.answer || !this.#requests.waiting.includes(run)) return;
+      if (!run.hasBegun) continue;
+      isMissed = false;
+      await this.#transport?.interrupt();
+    }
+  }
+
+  /** A kernel that deals with the message in the middle of a cell may say nothing at all of it. */
+  async #tellWidget(message: Message, onEvent?: OnEvent): Promise<void> {
+    const request = this.#send(message, 'idle', onEvent);
+    const asking = setTimeout(() => this.#settleForgotten([request], {}), REACTION_MS);
+    await request.reply.finally(() => clearTimeout(asking));
   }
 
   #ask(type: string, content: JsonObject): Promise<JsonObject> {
@@ -137,6 +170,7 @@ export class KernelClient {
     const settle = () => {
       for (const request of requests) request.settle(request.answer ?? reply);
     };
+    // It fails only when the kernel has ended, and then these have too.
     this.#send(newMessage('shell', 'kernel_info_request', {}), 'both').reply.then(settle, () => {});
   }
 

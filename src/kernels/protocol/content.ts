@@ -82,14 +82,24 @@ export function toResult(reply: JsonObject): ExecutionResult {
   return { status: 'aborted', reason: asText(reply.reason) || 'The kernel dropped the code before it ended.' };
 }
 
+export const SILENTLY = { silent: true, store_history: false, allow_stdin: false, stop_on_error: false };
 const TEXT_TYPE = 'text/x-sayso';
 
 /** A type of our own carries the text as it is, whatever the user has done to the way that strings print. */
 export function toSilentRequest(expression: string): JsonObject {
   const bundle = `lambda **_: {'text/plain': '', '${TEXT_TYPE}': text}`;
   const value = `(lambda text: __import__('types').SimpleNamespace(_repr_mimebundle_=${bundle}))((${expression}\n))`;
-  const options = { silent: true, store_history: false, allow_stdin: false, stop_on_error: false };
-  return { code: '', user_expressions: { value }, ...options };
+  return { code: '', user_expressions: { value }, ...SILENTLY };
+}
+
+/** An expression that calls a function of `source`, and leaves no name behind. JSON's strings and numbers are Python's too. */
+export function pythonCall(
+  source: string,
+  name: string,
+  parameters: Readonly<Record<string, string | number>>,
+): string {
+  const load = `__import__('builtins').exec(${JSON.stringify(source)}, scope)`;
+  return `(lambda scope: ${load} or scope['${name}'](**${JSON.stringify(parameters)}))({})`;
 }
 
 /** The expression's `text`, or the `ename` and `evalue` of its error. */

@@ -21,6 +21,7 @@ export class Request {
   interrupted = false;
   settle: (reply: JsonObject) => void = () => {};
   fail: (reason: string) => void = () => {};
+  #busy = false;
   #idle = false;
 
   constructor(endsAt: Request['endsAt'], onEvent: OnEvent | undefined, forget: () => void) {
@@ -44,8 +45,11 @@ export class Request {
 
   hear({ channel, header, content }: Message): void {
     if (channel === 'shell') this.answer = content;
-    else if (header.msg_type === 'status') this.#idle ||= content.execution_state === 'idle';
-    else this.published.add(header.msg_type);
+    else if (header.msg_type !== 'status') this.published.add(header.msg_type);
+    else if (content.execution_state === 'idle') this.#idle = true;
+    else this.#busy = true;
+    // While a cell awaits, ipykernel deals with a widget's message at once, and tells no status for it.
+    this.#idle ||= this.endsAt === 'idle' && !this.#busy;
     const isOver = (this.answer || this.endsAt === 'idle') && (this.#idle || this.endsAt === 'reply');
     if (isOver) this.settle(this.answer ?? {});
   }

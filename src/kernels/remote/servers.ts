@@ -2,9 +2,9 @@ import { relative, sep } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { SaysoError } from '../../core/errors.ts';
 import { sameJson } from '../../core/json.ts';
+import { normalLanguage } from '../../core/notebook/language.ts';
 import { logFault } from '../../system/errors.ts';
 import type { Candidate, KernelspecName } from '../candidate.ts';
-import { normalLanguage } from '../pick.ts';
 import { type JupyterServer, readAddress } from './address.ts';
 
 /** With its kernels as they were last seen, so that a notebook opens at once, even while the server is away. */
@@ -87,6 +87,7 @@ export class JupyterServers {
   }
 
   #candidate({ url }: KnownServer, kernelspec: KernelspecName): Candidate {
+    const pathOf = (directory: string): string => relative(this.#root, directory).replaceAll(sep, '/');
     return {
       choice: {
         id: `server:${url}${kernelspec.name}`,
@@ -100,10 +101,11 @@ export class JupyterServers {
       // The server may share the folder, and it starts Python in a way that imports from there.
       startsClean: false,
       onlyByPick: url !== this.#default?.url,
+      nameOf: (directory) => pathOf(directory).replace(/^./s, '/$&'),
       connectIn: (directory) => async (listener) => {
         const server = this.#all().find((known) => known.url === url);
         if (!server) throw new Error(`The Jupyter server at ${url} was removed. Add it again, or pick another kernel.`);
-        const path = relative(this.#root, directory).replaceAll(sep, '/');
+        const path = pathOf(directory);
         return (await import('./transport.ts')).connectRemote(server, { name: kernelspec.name, path }, listener);
       },
     };

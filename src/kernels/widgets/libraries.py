@@ -5,8 +5,8 @@ from pathlib import Path
 
 
 def read_bokeh(name: str, version: str) -> str:
-    package = metadata.distribution("bokeh")
-    if package.version != version:
+    package = next(iter(metadata.distributions(name="bokeh")), None)
+    if package is None or package.version != version:
         return ""
     return Path(str(package.locate_file(f"bokeh/server/static/js/{name}.min.js"))).read_text("utf-8")
 

@@ -1,4 +1,5 @@
 import { objectOrEmpty, sameJson } from '../../core/json.ts';
+import { languageInfo } from '../../core/notebook/language.ts';
 import { type Install, ownPickOf } from '../../kernels/index.ts';
 import type { Handlers, Method } from '../../protocol/calls.ts';
 import type { Page } from '../page.ts';
@@ -36,7 +37,8 @@ async function use({ kernel, document, file }: FolderNotebook, kernelId: string,
   if (kernelspec && !sameJson(kernelspec, document.metadata.kernelspec)) {
     const { language } = kernel.info;
     const info = objectOrEmpty(document.metadata.language_info);
-    const language_info = String(info.name).toLowerCase() === language ? info : { name: language };
+    const language_info =
+      String(info.name).toLowerCase() === language ? { ...languageInfo(language), ...info } : languageInfo(language);
     const metadata = { ...document.metadata, kernelspec, language_info };
     document.apply([{ kind: 'metadata', metadata }], { kind: 'person', pageId });
   }

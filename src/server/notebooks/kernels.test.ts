@@ -43,7 +43,7 @@ test('picking a kernelspec runs cells in it from then on, and saves it in the no
   await run(notebook, 'a');
   expect(printed(notebook.document.get('a').outputs)).toBe('second\n');
   await notebook.save();
-  expect(JSON.parse(read(N)).metadata).toEqual({ ...named('second'), language_info: { name: 'python' } });
+  expect(JSON.parse(read(N)).metadata).toMatchObject({ ...named('second'), language_info: { file_extension: '.py' } });
   await expect(use('kernelspec:third')).rejects.toThrow('There is no kernel kernelspec:third');
   expect(notebook.kernel.info.label).toBe('second');
 });

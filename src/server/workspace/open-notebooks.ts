@@ -69,7 +69,7 @@ export class OpenNotebooks {
   move(notebook: FolderNotebook, to: Place): void {
     this.#open.delete(notebook.path);
     notebook.file.moveTo(to);
-    notebook.kernel.moveTo(dirname(to.absolute));
+    notebook.kernel.moveTo(dirname(to.absolute), this.#trash.directory);
     this.#add(to.path, notebook);
     this.removed.emit({ path: notebook.path, to: to.path });
   }

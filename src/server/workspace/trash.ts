@@ -16,19 +16,19 @@ const ORIGIN: StoredFormat<Omit<Trashed, 'id'>> = {
 
 /** Where Sayso puts what it would otherwise destroy. Only the person empties it. */
 export class Trash {
-  readonly #directory: string;
+  readonly directory: string;
   readonly #origins: string;
 
   constructor(home: string) {
-    this.#directory = join(home, 'trash');
+    this.directory = join(home, 'trash');
     this.#origins = join(home, 'trash-origins');
   }
 
   /** A free path that ends in the same name. What is put there can be restored to `path`. */
   async pathFor(path: string): Promise<string> {
-    await mkdir(this.#directory, { recursive: true, mode: 0o700 });
+    await mkdir(this.directory, { recursive: true, mode: 0o700 });
     const deleted = new Date().toISOString();
-    const holder = await mkdtemp(join(this.#directory, `${deleted.slice(0, 10)}-`));
+    const holder = await mkdtemp(join(this.directory, `${deleted.slice(0, 10)}-`));
     new StoredFile(this.#originPath(basename(holder)), ORIGIN).write({ path, deleted });
     return join(holder, basename(path));
   }
@@ -46,7 +46,7 @@ export class Trash {
 
   /** The latest first. */
   async list(): Promise<Trashed[]> {
-    const ids = await readdir(this.#directory).catch(() => []);
+    const ids = await readdir(this.directory).catch(() => []);
     return ids.flatMap((id) => this.#read(id) ?? []).sort((a, b) => b.deleted.localeCompare(a.deleted));
   }
 
@@ -62,7 +62,7 @@ export class Trash {
   }
 
   async purge({ id }: Trashed): Promise<void> {
-    await rm(join(this.#directory, id), { recursive: true, force: true });
+    await rm(join(this.directory, id), { recursive: true, force: true });
     await rm(this.#originPath(id), { force: true });
   }
 
@@ -78,7 +78,7 @@ export class Trash {
   }
 
   #absolute({ id, path }: Trashed): string {
-    return join(this.#directory, id, basename(path));
+    return join(this.directory, id, basename(path));
   }
 
   #originPath(id: string): string {

@@ -1,4 +1,5 @@
-import { languageOf, toScript } from '../../core/export/script.ts';
+import { toScript } from '../../core/export/script.ts';
+import { languageOf } from '../../core/notebook/language.ts';
 import { call } from '../connection.ts';
 import { nameOf } from '../files/paths.ts';
 import { saveAs } from '../files/saving.ts';
