@@ -111,6 +111,7 @@ function isAsGiven({ cell, code }: CellOptions): boolean {
 
 /** Resolves with the cell, and doesn't wait for the helper's report on it. */
 function runAsEver({ runner, kernel, mirror }: LabNotebook, options: CellOptions): Promise<boolean> {
+  const cellId = options.cell.model.id;
   return new Promise((resolve) => {
     let running: Promise<boolean> | undefined;
     const send = async (): Promise<ExecutionResult> => {
@@ -118,12 +119,12 @@ function runAsEver({ runner, kernel, mirror }: LabNotebook, options: CellOptions
       running ??= kernel.send(options);
       resolve(running);
       const result = await resultOf(running);
-      mirror.readRun(options.cell.model.id);
+      mirror.readRun(cellId);
       return result;
     };
     // No fault of Sayso's may keep the person's cell from running.
     void runner
-      .witness(options.cell.model.id, send)
+      .witness(cellId, send)
       .catch((error: unknown) => {
         console.error("Sayso can't follow this run.", error);
         return send();

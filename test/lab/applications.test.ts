@@ -45,6 +45,9 @@ test('in Notebook 7, an edit can be denied or accepted, and a cell run', async (
   for (const path of ['one.ipynb', 'other.ipynb']) write(folder, path, notebookText(CELLS, KERNELSPEC));
   const { page, errors } = await openJupyterPage(urlOf('notebooks/one.ipynb'));
   onTestFinished(() => page.context().close());
+  await page.getByRole('menuitem', { name: 'View', exact: true }).click();
+  for (const text of ['Right Sidebar', 'Show Agent']) await page.locator('.lm-Menu').getByText(text).click();
+  await personIn(page).panel.waitFor();
   const agent = await denyAcceptAndRun(page);
   expect(await agent.call('open_notebook', { path: 'other.ipynb' })).toMatchObject({ error: 'INVALID_PATH' });
   expect(errors).toEqual([]);

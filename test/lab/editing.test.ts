@@ -1,5 +1,6 @@
 import { copyFileSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { cardOf } from '../support/browser.ts';
 import { notebookText, savedCells } from '../support/folder.ts';
@@ -18,6 +19,40 @@ const cellsInFront = () => lab.page.evaluate(() => window.jupyterapp.shell.curre
 const dialogButton = (name) => lab.page.getByRole('dialog').getByRole('button', { name, exact: true });
 const contents = (method, ...args) =>
   lab.page.evaluate(([method, args]) => window.jupyterapp.serviceManager.contents[method](...args), [method, args]);
+
+// It comes first, or its turn would take in the other tests' changes.
+test('Restore trusts the outputs that were trusted and no others, and leaves no extra cell', async () => {
+  const { agent, page } = lab;
+  const html = (name) => `<style>.${name} {}</style><b>${name}</b>`;
+  const shown = (name) => ({
+    source: `from IPython.display import HTML\nHTML("${html(name)}")`,
+    outputs: [{ output_type: 'display_data', data: { 'text/html': html(name) }, metadata: {} }],
+  });
+  await lab.pickMode('Auto');
+  await lab.open({ ran: shown('ran'), foreign: shown('foreign') });
+  await lab.run('ran');
+  await expect.poll(() => agent.read('ran')).toMatchObject({ state: 'fresh' });
+  const restoreAndCheck = async () => {
+    await lab.panel.getByRole('button', { name: 'Restore', exact: true }).last().click();
+    await expect.poll(cellsInFront).toMatchObject([
+      { id: 'ran', execution_count: 1, metadata: { trusted: true } },
+      { id: 'foreign', execution_count: null, metadata: { trusted: false } },
+    ]);
+    for (const [name, styles] of Object.entries({ ran: 1, foreign: 0 })) {
+      await expect.poll(() => lab.output(name)).toBe(name);
+      expect(await lab.cell(name).locator('.jp-OutputArea style').count()).toBe(styles);
+    }
+  };
+
+  for (const cellId of ['ran', 'foreign'])
+    await agent.call('delete_cell', { cellId, expectedSourceHash: (await agent.read(cellId)).sourceHash });
+  await page.waitForFunction(() => window.jupyterapp.shell.currentWidget.model.cells.length === 1);
+  await restoreAndCheck();
+
+  for (const cellId of ['ran', 'foreign']) await agent.edit(cellId, 'print("the agent")', { run: true });
+  await expect.poll(() => lab.output('foreign')).toBe('the agent');
+  await restoreAndCheck();
+});
 
 test("the person's keys and commands stay with their notebook when the agent reads another", async () => {
   const { agent, page } = lab;
@@ -85,7 +120,7 @@ test('text stays hidden, and runs only by hand, through merges, splits, pastes, 
   expect(await seen(later)).toEqual(['three = 3']);
 });
 
-test('a level that only the browser remembers goes along with Save As, Duplicate, a copy and a move', async () => {
+test('what only the browser remembers goes along with Save As, Duplicate, a copy and a move', async () => {
   const { page, agent } = lab;
   const cells = { open: 'a = 1', secret: SECRET };
   const path = await lab.open(cells);
@@ -94,7 +129,8 @@ test('a level that only the browser remembers goes along with Save As, Duplicate
   await page.evaluate(() => window.jupyterapp.shell.currentWidget.context.revert());
 
   // With this, the file no longer resembles what is open.
-  await lab.type('open', 'a = 2');
+  await lab.pickMode('Auto');
+  await agent.edit('open', 'a = 2');
   await contents('save', 'first', { type: 'directory' });
   await contents('copy', path, 'first');
   await contents('rename', 'first', 'second');
@@ -103,6 +139,13 @@ test('a level that only the browser remembers goes along with Save As, Duplicate
   await dialogButton('Save').click();
   await page.getByRole('dialog').getByRole('button', { name: 'Discard' }).click();
   expect(savedCells(lab.folder, 'saved-as.ipynb')[1].metadata).toMatchObject(HIDDEN);
+  await page.locator('.lm-TabBar-tab', { hasText: path }).waitFor({ state: 'detached' });
+  await page.locator('.lm-TabBar-tab', { hasText: 'saved-as.ipynb' }).click();
+  await lab.select('open');
+  await lab.kernelIsThere();
+  const runAll = lab.command('notebook:run-all-cells');
+  await page.getByRole('dialog', { name: 'Run a?' }).getByRole('button', { name: 'Cancel' }).click();
+  await runAll;
   expect(await seen(`second/${path}`)).toEqual(['a = 1']);
   copyFileSync(join(lab.folder, path), join(lab.folder, 'by-shell.ipynb'));
   expect(await seen('by-shell.ipynb')).toEqual(['a = 1']);
@@ -146,35 +189,36 @@ test('a save that meets a changed file says what came of it, and Overwrite keeps
   await lab.command('apputils:dismiss-notification');
 });
 
-test('Restore trusts the outputs that were trusted and no others, and leaves no extra cell', async () => {
+test("no sequence of JupyterLab's commands shows an agent a hidden cell's text", async () => {
   const { agent, page } = lab;
-  const html = (name) => `<style>.${name} {}</style><b>${name}</b>`;
-  const shown = (name) => ({
-    source: `from IPython.display import HTML\nHTML("${html(name)}")`,
-    outputs: [{ output_type: 'display_data', data: { 'text/html': html(name) }, metadata: {} }],
+  const secret = { source: 'def login():\n    return "MARKER" / 0\nMARKER = login', metadata: HIDDEN };
+  const commands = [
+    ...['merge-cell-above', 'merge-cell-below', 'split-cell-at-cursor', 'cut-cell', 'copy-cell', 'paste-cell-below'],
+    ...['paste-and-replace-cell', 'duplicate-below', 'delete-cell', 'move-cell-up', 'change-cell-to-markdown'],
+    ...['change-cell-to-code', 'change-cell-to-heading-1', 'undo-cell-action', 'redo-cell-action', 'run-cell'],
+  ];
+  const steps = fc.array(fc.record({ command: fc.constantFrom(...commands), cell: fc.nat(), offset: fc.nat() }), {
+    minLength: 30,
+    maxLength: 30,
   });
-  await lab.pickMode('Auto');
-  await lab.open({ ran: shown('ran'), foreign: shown('foreign') });
-  await lab.run('ran');
-  await expect.poll(() => agent.read('ran')).toMatchObject({ state: 'fresh' });
-  const restoreAndCheck = async () => {
-    await lab.panel.getByRole('button', { name: 'Restore', exact: true }).last().click();
-    await expect.poll(cellsInFront).toMatchObject([
-      { id: 'ran', execution_count: 1, metadata: { trusted: true } },
-      { id: 'foreign', execution_count: null, metadata: { trusted: false } },
-    ]);
-    for (const [name, styles] of Object.entries({ ran: 1, foreign: 0 })) {
-      await expect.poll(() => lab.output(name)).toBe(name);
-      expect(await lab.cell(name).locator('.jp-OutputArea style').count()).toBe(styles);
+  for (const sequence of fc.sample(steps, { numRuns: 3, seed: Number(process.env.SEED ?? 1) })) {
+    await lab.open({ a: 'a = 1', secret, call: 'login()', b: 'b = 1\nc = 2' });
+    await lab.command('notebook:run-all-cells');
+    for (const [index, step] of sequence.entries()) {
+      await page.evaluate(async ({ command, cell, offset }) => {
+        const { commands, shell } = window.jupyterapp;
+        const { content, model } = shell.currentWidget;
+        content.activeCellIndex = cell % content.widgets.length;
+        const { editor } = content.activeCell ?? {};
+        editor?.setCursorPosition({ line: offset % editor.lineCount, column: 0 });
+        // Or JupyterLab would undo all the steps of the last half second as one.
+        model.sharedModel.undoManager.stopCapturing();
+        await commands.execute(`notebook:${command}`);
+      }, step);
+      const told = await agent.call('get_cells', { includeOutputs: true });
+      expect(JSON.stringify(told), JSON.stringify(sequence.slice(0, index + 1))).not.toContain('MARKER');
     }
-  };
-
-  for (const cellId of ['ran', 'foreign'])
-    await agent.call('delete_cell', { cellId, expectedSourceHash: (await agent.read(cellId)).sourceHash });
-  await page.waitForFunction(() => window.jupyterapp.shell.currentWidget.model.cells.length === 1);
-  await restoreAndCheck();
-
-  for (const cellId of ['ran', 'foreign']) await agent.edit(cellId, 'print("the agent")', { run: true });
-  await expect.poll(() => lab.output('foreign')).toBe('the agent');
-  await restoreAndCheck();
+    await lab.closeAll();
+    await page.evaluate(() => localStorage.clear());
+  }
 });

@@ -246,23 +246,27 @@ test('what a console on the same kernel or a widget changes, by name or in place
   }
 });
 
-test("JupyterLab's undo of a cell operation leaves no old output marked as up to date", async () => {
-  await lab.open({ rate: 'rate = 0.9', total: 'print(round(100 * (1 + rate)))', other: '1' });
-  await lab.command('notebook:run-all-cells');
-  await expectStates('fresh fresh fresh');
+test("JupyterLab's undo leaves no old or cut-off output marked as up to date", async () => {
+  const saved = [{ output_type: 'stream', name: 'stdout', text: '190\n' }];
+  const slow = `print('begun', flush=True)\n${waitFor('undone')}\nprint('ended')`;
+  await lab.open({ rate: 'rate = 0.2', total: { source: 'print(round(100 * (1 + rate)))', outputs: saved }, slow });
   await lab.select('total');
   await lab.command('notebook:move-cell-down');
-  await expectStates('fresh fresh fresh');
-  for (const type of ['raw', 'code']) await lab.command(`notebook:change-cell-to-${type}`);
-  await lab.type('rate', 'rate = 0.2');
-  await lab.command('notebook:run-all-cells');
-  await expect.poll(() => lab.output('total')).toBe('120');
-  await expectStates('fresh fresh fresh');
-  for (let times = 0; times < 2; times++) await lab.command('notebook:undo-cell-action');
+  for (const cellId of ['rate', 'total']) await lab.run(cellId);
+  await expectStates('fresh unrun fresh');
+  await lab.command('notebook:undo-cell-action');
   await expect.poll(() => lab.output('total')).toBe('190');
   expect((await lab.agent.read('total')).state).not.toBe('fresh');
+
+  await lab.run('slow');
+  await expect.poll(async () => (await lab.agent.read('slow')).outputs).toMatchObject([{ text: 'begun\n' }]);
+  await lab.command('notebook:delete-cell');
+  write(lab.folder, 'undone', '');
   await lab.run('total');
-  await expectStates('fresh fresh fresh');
+  await expectStates('fresh fresh');
+  await lab.command('notebook:undo-cell-action');
+  const { state, outputs } = await lab.agent.read('slow');
+  expect(state === 'fresh').toBe(outputs[0].text.includes('ended'));
 });
 
 test.each([false, true])('Run All goes on past a cell tagged raises-exception, with re-running %s', async (reruns) => {
@@ -346,4 +350,21 @@ test("the debugger's Next, at the end of a cell, steps into none of Sayso's code
   });
   await expectStates('fresh unrun');
   expect(stops).toEqual(['the cell']);
+});
+
+test("Stop ends the agent's runs and withdraws its card", async () => {
+  const { agent, page } = lab;
+  await lab.pickMode('Auto');
+  await lab.open({ a: `print('begun', flush=True)\n${waitFor('never')}`, b: 'y = 1', c: 'z = 1' });
+  for (const cellId of ['a', 'b']) await agent.call('run_cells', { cellIds: [cellId], waitSeconds: 0 });
+  await expect.poll(() => lab.output('a')).toBe('begun');
+  await lab.pickMode('Manual');
+  const edit = agent.edit('c', 'z = 2');
+  await bannerOf(page).waitFor();
+  const stop = lab.panel.getByRole('button', { name: 'Stop', exact: true });
+  await stop.click();
+  expect(await edit).toMatchObject({ error: 'ABORTED' });
+  await expectStates('error unrun unrun');
+  await lab.panel.getByText('Stopped.', { exact: true }).waitFor();
+  await stop.waitFor({ state: 'detached' });
 });

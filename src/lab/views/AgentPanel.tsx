@@ -1,13 +1,13 @@
-import { Crosshair } from 'lucide-react';
+import { Crosshair, Square } from 'lucide-react';
 import { type ReactNode, useEffect, useState } from 'react';
 import type { Card } from '../../core/approval/card.ts';
 import { rerunsDependents } from '../../core/notebook/cell.ts';
 import { restoreTurn } from '../../core/session/restore.ts';
-import { editsAskFirst } from '../../core/session/summary.ts';
+import { canBeStopped, editsAskFirst } from '../../core/session/summary.ts';
 import { ApprovalCard, answerForKey, useCardGuard } from '../../ui/card/index.ts';
 import { notebookOf } from '../../ui/card/places.ts';
 import { Visible } from '../../ui/code/index.ts';
-import { IconButton } from '../../ui/controls/index.ts';
+import { Button, IconButton } from '../../ui/controls/index.ts';
 import { ChangedCells, HistoryList, StepLine } from '../../ui/history/index.ts';
 import { ModeMenu, ProposeToggle } from '../../ui/modes/index.ts';
 import { SessionRulesDialog } from '../../ui/modes/rule-lists.tsx';
@@ -54,6 +54,11 @@ export function AgentPanel({ host }: HostProps): ReactNode {
             onPick={(mode) => session.setMode(mode)}
             onShowRules={() => setRulesShown(true)}
           />
+          {canBeStopped(summary) && (
+            <Button small icon={Square} onClick={() => gate.stop(session)}>
+              Stop
+            </Button>
+          )}
         </div>
         {front && <RerunSwitch notebook={front} />}
       </footer>
@@ -100,6 +105,7 @@ function Steps({ host: { session, workspace, presence } }: HostProps): ReactNode
       renderEntry={(entry) => (
         <div key={entry.id}>
           {entry.kind === 'step' && <StepLine step={entry} />}
+          {entry.kind === 'notice' && <p className="sayso-notice">{entry.text}</p>}
           {entry.kind === 'changes' && (
             <ChangedCells
               changes={entry}

@@ -3,12 +3,14 @@
 import { Notification } from '@jupyterlab/apputils';
 import { PathExt } from '@jupyterlab/coreutils';
 import type { Contents } from '@jupyterlab/services';
+import { sameJson } from '../../core/json.ts';
 import { type Jupyter, viewsOf } from '../jupyter.ts';
 import { copyRecords, forgetRecords } from '../notebook/records.ts';
 import type { Files } from './files.ts';
 
 /** What the browser remembers of a notebook goes where its file goes. */
-export function carryRecords(contents: Contents.IManager): void {
+export function carryRecords(jupyter: Jupyter): void {
+  const { contents } = jupyter.app.serviceManager;
   contents.fileChanged.connect((_, { type, oldValue, newValue }) => {
     if (type === 'new' && newValue?.path) forgetRecords(newValue.path);
     if (type === 'rename' && oldValue?.path && newValue?.path) copyRecords(oldValue.path, newValue.path);
@@ -18,6 +20,15 @@ export function carryRecords(contents: Contents.IManager): void {
     const made = await copy(from, directory);
     copyRecords(from, made.path);
     return made;
+  };
+  const save = contents.save.bind(contents);
+  contents.save = async (path, options) => {
+    const front = jupyter.tracker.currentWidget?.context;
+    const isOfNoView = options?.type === 'notebook' && viewsOf(jupyter, path).length === 0;
+    const isSaveAs = front && isOfNoView && sameJson(options.content, front.model.toJSON());
+    const saved = await save(path, options);
+    if (isSaveAs) copyRecords(front.path, saved.path);
+    return saved;
   };
 }
 

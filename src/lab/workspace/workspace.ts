@@ -37,7 +37,7 @@ export class LabWorkspace implements Workspace {
         if (!context.isDisposed) console.error(`Sayso can't follow ${context.path}.`, error);
       }),
     );
-    carryRecords(app.serviceManager.contents);
+    carryRecords(jupyter);
     keepOverwritten(jupyter, this.#files);
     app.serviceManager.contents.fileChanged.connect((_, { type, oldValue }) => {
       const within = ({ path }: LabNotebook): boolean => isWithin(path, String(oldValue?.path));
