@@ -63,7 +63,7 @@ export function createServices(root: string, kernels: Kernels, mcpUrl: string, m
     settings,
     workspace,
     presence,
-    mcp: { grant: (session) => ({ url: mcpUrl, ...connections.admit(session) }) },
+    mcp: { grant: (link) => ({ url: mcpUrl, ...connections.admit(link) }) },
   });
 
   const welcome: Welcome = (page, wasClosed) => {

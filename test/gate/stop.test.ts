@@ -1,4 +1,5 @@
 import { expect, test, vi } from 'vitest';
+import { Connection } from '../../src/server/mcp/connection.ts';
 import { notebookText } from '../support/folder.ts';
 import { openGate, PATH } from '../support/gate.ts';
 
@@ -44,4 +45,12 @@ test('Stop withdraws the session’s cards, and its calls that are still on thei
   expect(world.gate.cards.all).toEqual([others.card]);
   expect(['a', 'b', 'd'].map(world.source)).toEqual(['a = 1', 'b = 2', 'd = 4']);
   expect((await agent.edit('a', 'a = 6')).card).toBeDefined();
+});
+
+test('a chat agent’s call that comes over MCP after its turn was stopped does nothing', async () => {
+  const world = await openGate({ a: 'a = 1' });
+  const chat = { session: world.agent('auto').session, turnSignal: () => AbortSignal.abort() };
+  const connection = new Connection({ kind: 'temporary', chat }, world.gate, world.sessions);
+  const { structuredContent } = await connection.call('jupyter_insert_cell', { source: 'b = 2', run: true }, {});
+  expect([structuredContent.error, world.order()]).toEqual(['ABORTED', ['a']]);
 });

@@ -47,14 +47,14 @@ test('get_cells gives 20 cells by default and 100 at most, and clamps a range', 
   expect(await range({ startIndex: 900 })).toEqual([undefined, 0, false]);
 });
 
-test('a payload stays under 50 KiB, and all that it leaves out can be asked for', async () => {
+test('a payload stays under 40,000 bytes, and all that it leaves out can be asked for', async () => {
   const source = '"\u0001😀"\n'.repeat(20_000);
   const text = Array.from({ length: 30_000 }, (_, line) => `line ${line}\n`).join('');
   const big = { source, outputs: [{ output_type: 'stream', name: 'stdout', text }] };
   const { call } = (await openGate({ big, ...many(2000, (index) => `x${index} = 0`) })).agent();
   const read = async (tool, input) => {
     const payload = await call(tool, input);
-    expect(sizeOf(payload)).toBeLessThan(50 * 1024);
+    expect(sizeOf(payload)).toBeLessThan(40_000);
     return payload;
   };
 
@@ -85,7 +85,7 @@ test('a payload stays under 50 KiB, and all that it leaves out can be asked for'
 test("a run's flood of output is cut in the middle", async () => {
   const { call } = (await openGate({ flood: 'for i in range(100_000): print(i)' })).agent('auto');
   const payload = await call('run_cells', { cellIds: ['flood'] });
-  expect(sizeOf(payload)).toBeLessThan(50 * 1024);
+  expect(sizeOf(payload)).toBeLessThan(40_000);
   expect(payload.results[0].outputSummary).toMatch(/^0\n1\n[\s\S]*left out[\s\S]*\n99999\n$/);
   expect(payload.leftOut).toContain('jupyter_get_cells');
 });
@@ -231,7 +231,7 @@ test('an export is Markdown whose fences hold, in parts that add up to the noteb
   let whole = '';
   for (let startIndex = 0; startIndex !== undefined; ) {
     const part = await call('export_notebook', { format: 'markdown', startIndex });
-    expect(sizeOf(part)).toBeLessThan(50 * 1024);
+    expect(sizeOf(part)).toBeLessThan(40_000);
     whole += part.document;
     startIndex = part.nextIndex;
   }

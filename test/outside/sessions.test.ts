@@ -95,3 +95,15 @@ test('a 5 MB notebook of 40 plots has a short outline, and one plot can be looke
   expect(one.content.map(({ type }) => type)).toEqual(['text', 'image']);
   expect(readFileSync(join(sayso.folder, 'plots.ipynb'), 'utf8')).toBe(files['plots.ipynb']);
 });
+
+test('an outside agent’s session has Stop for as long as its run goes on', async () => {
+  const { sayso, page, button, history, showSession } = await openBook({ slow: WAITING_CELL }, { args: AUTO });
+  const agent = await connectNamed(sayso, 'Robin');
+  expect((await agent.call('run_cells', { cellIds: ['slow'], waitSeconds: 0 })).status).toBe('running');
+  await showSession('Robin');
+  await page.locator('[data-cell-id=slow][data-state=running]').waitFor();
+  await button('Stop').click();
+  await history.getByText('Stopped.').waitFor();
+  await button('Stop').waitFor({ state: 'detached' });
+  expect(await agent.call('wait')).toMatchObject({ status: 'aborted', notices: [expect.stringContaining('Stop')] });
+});

@@ -83,7 +83,7 @@ export class Gate {
           message: `This was denied. ${passage.reason ? `The reason: ${passage.reason}` : 'No reason was given.'}`,
         };
       } catch (error) {
-        const { code, message } = asSaysoError(error);
+        const { code, message } = foreseen(error);
         session.updateStep(call.callId, { status: 'failed', output: wordFailure(error) });
         return { allowed: false, message: `${code}: ${message}` };
       }
@@ -98,13 +98,9 @@ export class Gate {
       session.notify('stopped', STOPPED);
       session.record({ kind: 'notice', id: newId(), tone: 'info', text: 'Stopped.' });
     }
-    this.withdrawCards(session);
-    await Promise.all(session.runs.map((run) => run.cancel()));
-  }
-
-  withdrawCards(session: Session): void {
     const { queue } = this.cards;
     for (const request of queue.waiting) if (request.session === session) queue.settle(request, { kind: 'withdrawn' });
+    await Promise.all(session.runs.map((run) => run.cancel()));
   }
 
   /** The agent will make this call later in its message. If it would ask, the question shows after "Then:". */
@@ -146,7 +142,7 @@ export class Gate {
       session.updateStep(callId, { status: failed ? 'failed' : 'done', output, ...(title && { title }) });
       return reply;
     } catch (error) {
-      const { code, message, details } = asSaysoError(error);
+      const { code, message, details } = foreseen(error);
       session.updateStep(callId, { status: 'failed', output: cutToBytes(wordFailure(error), STEP_OUTPUT_LIMIT) });
       const advised = [cutToBytes(message, STEP_OUTPUT_LIMIT), NEXT_STEP[code]].filter(Boolean).join(' ');
       return { payload: { error: code, message: advised, ...details }, isError: true };
@@ -166,6 +162,12 @@ export class Gate {
     const announced = session.takeAnnounced(callId);
     return { session, callId, signal, isStopped, arrivedAt: performance.now(), announced };
   }
+}
+
+/** Any other error is a fault of Sayso's, whose stack only the log can keep. */
+function foreseen(error: unknown): SaysoError {
+  if (!(error instanceof SaysoError)) console.error(error);
+  return asSaysoError(error);
 }
 
 function machineProposal(machine: MachineRequest): Proposal {

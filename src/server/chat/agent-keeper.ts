@@ -82,7 +82,8 @@ export class AgentKeeper {
       setUp: JSON.stringify(setting),
       start: async (host) => {
         const { AcpAgent } = await import('../../agents/acp/acp-agent.ts');
-        return AcpAgent.start(host, this.#steps, { setting, root, grant: () => mcp.grant(this.#session) });
+        const link = { session: this.#session, turnSignal: this.#steps.turnSignal };
+        return AcpAgent.start(host, this.#steps, { setting, root, grant: () => mcp.grant(link) });
       },
     };
   }

@@ -191,8 +191,6 @@ export class Chat {
   #end(turn: AbortController, failure: AgentFailure | undefined): void {
     const session = this.#session;
     turn.abort();
-    // Calls that came over HTTP don't have the turn's signal.
-    this.#around.gate.withdrawCards(session);
     this.#silence.unwatch();
     this.#replies.endTurn();
     for (const entry of session.entries)

@@ -24,20 +24,20 @@ export class Steps implements Toolbox, OwnToolHost {
     ...TOOLS.map((tool) => (tool.name === 'jupyter_propose_plan' ? { ...tool, replaces: 'ExitPlanMode' } : tool)),
     ...MACHINE_TOOLS,
   ];
+  readonly turnSignal: () => AbortSignal;
   readonly #session: Session;
   readonly #around: Surroundings;
-  readonly #turnSignal: () => AbortSignal;
   #announced = Promise.resolve();
 
   constructor(session: Session, around: Surroundings, turnSignal: () => AbortSignal) {
     this.#session = session;
     this.#around = around;
-    this.#turnSignal = turnSignal;
+    this.turnSignal = turnSignal;
   }
 
   /** One after another, so that the questions are listed in the order in which they will come. */
   announce(callId: string, name: string, input: unknown): void {
-    const signal = this.#turnSignal();
+    const signal = this.turnSignal();
     this.#announced = this.#announced.then(() => this.#announce(callId, name, input, signal)).catch(console.error);
   }
 
@@ -106,7 +106,7 @@ export class Steps implements Toolbox, OwnToolHost {
 
   #machineCall(callId: string, ownSignal: AbortSignal): MachineCall {
     const { gate, root } = this.#around;
-    const signal = AbortSignal.any([ownSignal, this.#turnSignal()]);
+    const signal = AbortSignal.any([ownSignal, this.turnSignal()]);
     return {
       folders: { root, home: saysoHome() },
       signal,

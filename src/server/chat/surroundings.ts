@@ -1,9 +1,9 @@
 import type { Endpoint } from '../../agents/acp/acp-agent.ts';
 import type { Gate } from '../../core/session/gate.ts';
 import type { Presence } from '../../core/session/presence.ts';
-import type { Session } from '../../core/session/session.ts';
 import type { Sessions } from '../../core/session/sessions.ts';
 import type { Workspace } from '../../core/workspace.ts';
+import type { ChatLink } from '../mcp/connection.ts';
 import type { SettingsStore } from '../settings/settings-store.ts';
 
 /** The parts of the server that chats use. */
@@ -15,5 +15,5 @@ export interface Surroundings {
   readonly settings: SettingsStore;
   readonly workspace: Workspace;
   readonly presence: Presence;
-  readonly mcp: { grant(session: Session): Endpoint };
+  readonly mcp: { grant(link: ChatLink): Endpoint };
 }

@@ -14,8 +14,14 @@ const STOPPING =
 
 export interface ConnectionSeed extends Partial<ConnectionView> {
   readonly kind: ConnectionView['kind'];
-  /** A chat's agent comes with its session. */
-  readonly session?: Session;
+  readonly chat?: ChatLink;
+}
+
+/** What a chat's agent comes with. */
+export interface ChatLink {
+  readonly session: Session;
+  /** Its calls end with its turn, also one that is still on its way when the person presses Stop. */
+  turnSignal(): AbortSignal;
 }
 
 /** One agent's way to the gate, over whatever transport. It has one open session at a time. */
@@ -27,24 +33,22 @@ export class Connection {
   readonly #sessions: Sessions;
   /** One for each call under way. */
   readonly #calls = new Set<AbortController>();
+  readonly #chat: ChatLink | undefined;
   #name: string | undefined;
   #lastUsedAt: number | null;
   #session: Session | undefined;
   /** Why it takes no more calls. */
   #refusal: string | undefined;
 
-  constructor(
-    { id = newId(), kind, name, lastUsedAt = null, session }: ConnectionSeed,
-    gate: Gate,
-    sessions: Sessions,
-  ) {
+  constructor({ id = newId(), kind, name, lastUsedAt = null, chat }: ConnectionSeed, gate: Gate, sessions: Sessions) {
     this.id = id;
     this.kind = kind;
     this.#gate = gate;
     this.#sessions = sessions;
     this.#name = name;
     this.#lastUsedAt = lastUsedAt;
-    this.#session = session ?? sessions.all.find(({ state }) => state.agentKey === id && !state.closed);
+    this.#chat = chat;
+    this.#session = chat?.session ?? sessions.all.find(({ state }) => state.agentKey === id && !state.closed);
   }
 
   get view(): ConnectionView {
@@ -69,7 +73,8 @@ export class Connection {
     if (this.#refusal) return refusal(this.#refusal);
     const own = new AbortController();
     this.#calls.add(own);
-    const options = { timeoutMs, signal: signal ? AbortSignal.any([signal, own.signal]) : own.signal };
+    const signals = [own.signal, signal, this.#chat?.turnSignal()].filter((one) => one !== undefined);
+    const options = { timeoutMs, signal: AbortSignal.any(signals) };
     const result = await this.#gate.call(this.#use(clientName), tool, input, options);
     this.#calls.delete(own);
     return this.#refusal ? refusal(this.#refusal) : toMcpResult(result);

@@ -1,13 +1,12 @@
 import { SaysoError } from '../../core/errors.ts';
 import type { Gate } from '../../core/session/gate.ts';
-import type { Session } from '../../core/session/session.ts';
 import type { Sessions } from '../../core/session/sessions.ts';
 import type { Handlers } from '../../protocol/calls.ts';
 import type { ConnectionView } from '../../protocol/connections.ts';
 import { AgentTokens, type StoredToken } from '../auth/agent-tokens.ts';
 import { hashSecret, newSecret } from '../auth/secret.ts';
 import type { Page } from '../page.ts';
-import { Connection, type ConnectionSeed } from './connection.ts';
+import { type ChatLink, Connection, type ConnectionSeed } from './connection.ts';
 import { setUpFor } from './set-ups.ts';
 
 /** A stored token's last use is written down this often at most. */
@@ -65,9 +64,9 @@ export class Connections {
   }
 
   /** A token that is good while this process lives: for a new outside agent, or for the agent of this chat. */
-  admit(chat?: Session): { token: string; revoke(): void } {
+  admit(chat?: ChatLink): { token: string; revoke(): void } {
     const token = newSecret();
-    const connection = this.open({ id: hashSecret(token), kind: 'temporary', session: chat });
+    const connection = this.open({ id: hashSecret(token), kind: 'temporary', chat });
     if (chat) this.#unlisted.add(connection);
     return { token, revoke: () => this.#byId.delete(connection.id) };
   }

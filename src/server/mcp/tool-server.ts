@@ -7,6 +7,7 @@ import {
 } from '@modelcontextprotocol/server';
 import { z } from 'zod';
 import manifest from '../../../package.json' with { type: 'json' };
+import { messageOf } from '../../core/errors.ts';
 import { AGENT_MESSAGE_BYTES, MEGABYTE } from '../../core/limits.ts';
 import { TOOLS } from '../../core/tools/index.ts';
 import { listTool, type ToolListing } from '../../core/tools/mcp-shapes.ts';
@@ -74,7 +75,10 @@ async function callTool(
   const keepAlive = setInterval(() => {
     if (progressToken === undefined) return;
     const params = { progressToken, progress: ++progress, message: 'Waiting for the person, or for the kernel.' };
-    mcpReq.notify({ method: 'notifications/progress', params }).catch(() => clearInterval(keepAlive));
+    mcpReq.notify({ method: 'notifications/progress', params }).catch((error: unknown) => {
+      clearInterval(keepAlive);
+      console.error(`sayso: An agent could not be told that its call still waits. ${messageOf(error)}`);
+    });
   }, PROGRESS_MS);
   try {
     const result = await connection.call(tool.name, params.arguments, {
