@@ -1,8 +1,8 @@
 import type { ChildProcessWithoutNullStreams, SpawnOptionsWithoutStdio } from 'node:child_process';
 import { stripVTControlCharacters } from 'node:util';
+import { withLoopbackDirect } from '../system/loopback.ts';
 import { signalGroup, spawnGroup } from '../system/process-group.ts';
 import { withSafeLookup } from '../system/programs.ts';
-import { withLoopbackDirect } from '../system/proxy.ts';
 
 const GRACE_MS = 2000;
 const LOG_LENGTH = 4000;

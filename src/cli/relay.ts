@@ -2,6 +2,7 @@ import { createInterface } from 'node:readline';
 import { text } from 'node:stream/consumers';
 import { PROTOCOL_VERSION_META_KEY } from '@modelcontextprotocol/server';
 import { messageOf } from '../core/errors.ts';
+import { logFault } from '../system/errors.ts';
 import { postDirect } from './running.ts';
 
 /** As much of a JSON-RPC message as the relay reads. */
@@ -53,7 +54,7 @@ export async function relayMcp(url: string, authorization: string): Promise<void
     underWay.set(id, call);
     void forward(message, call.signal)
       .catch((error: unknown) => {
-        if (id === undefined) console.error(`sayso: ${messageOf(error)}`);
+        if (id === undefined) logFault('pass on a notification', error);
         else if (!call.signal.aborted)
           write({ jsonrpc: '2.0', id, error: { code: -32603, message: `${STOPPED} (${messageOf(error)})` } });
       })

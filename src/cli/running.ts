@@ -1,9 +1,8 @@
 import { type IncomingMessage, type RequestOptions, request } from 'node:http';
 import { json, text } from 'node:stream/consumers';
-import { messageOf } from '../core/errors.ts';
 import type { Addresses, Visit } from '../server/http/control.ts';
 import { HOST, instanceFile } from '../server/instance.ts';
-import { errorCode } from '../system/errors.ts';
+import { errorCode, logFault } from '../system/errors.ts';
 
 export interface Control {
   readonly url: string;
@@ -40,8 +39,7 @@ export function postDirect(url: string, options: RequestOptions, body: string): 
 
 /** After a kill, another program may have Sayso's process id, and its port too. */
 export function nullIfGone(error: unknown): null {
-  if (errorCode(error) !== 'ECONNREFUSED')
-    console.error(`sayso: The Sayso that last served this folder did not answer. ${messageOf(error)}`);
+  if (errorCode(error) !== 'ECONNREFUSED') logFault('reach the Sayso that last served this folder', error);
   return null;
 }
 

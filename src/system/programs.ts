@@ -4,6 +4,7 @@
 import { accessSync, constants, statSync } from 'node:fs';
 import { basename, delimiter, dirname, isAbsolute, join } from 'node:path';
 import { windows } from './environment.ts';
+import { goOnWith } from './errors.ts';
 
 /** What Windows starts with no shell. */
 const ENDINGS = windows ? ['', '.exe', '.com'] : [''];
@@ -51,11 +52,10 @@ function findIn(folders: readonly string[], name: string): string | undefined {
 function isProgram(path: string): boolean {
   try {
     accessSync(path, constants.X_OK);
-  } catch {
-    // Missing, or not ours to run: the system's own search goes on too.
-    return false;
+    return statSync(path).isFile();
+  } catch (error) {
+    return goOnWith(false, `look for ${path}`, 'EACCES')(error);
   }
-  return statSync(path).isFile();
 }
 
 function variable(env: NodeJS.ProcessEnv, wanted: string): string {

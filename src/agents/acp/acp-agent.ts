@@ -15,6 +15,7 @@ import manifest from '../../../package.json' with { type: 'json' };
 import { messageOf } from '../../core/errors.ts';
 import { newId } from '../../core/text.ts';
 import type { AcpAgent as AgentSetting } from '../../protocol/settings.ts';
+import { logFault } from '../../system/errors.ts';
 import { type Agent, AgentFailure, type AgentHost, fromSayso, TOOL_SERVER } from '../agent.ts';
 import { AgentProcess } from '../agent-process.ts';
 import { askToRunSetUp } from './folder-set-up.ts';
@@ -120,7 +121,7 @@ export class AcpAgent implements Agent {
   }
 
   #giveUp(error: unknown): Promise<void> {
-    console.error(`sayso: ${this.#options.setting.name} could not be asked to stop. ${messageOf(error)}`);
+    logFault(`ask ${this.#options.setting.name} to stop`, error);
     return this.close();
   }
 
@@ -154,7 +155,7 @@ export class AcpAgent implements Agent {
         method &&
         (await agent
           .request(method, { sessionId, cwd, mcpServers })
-          .catch((error) => orNullIfRefused(error, 'resume')));
+          .catch((error) => orNullIfRefused(error, 'resume a conversation')));
       const session = resumed ? { ...resumed, sessionId } : await agent.request('session/new', { cwd, mcpServers });
       this.#sessionId = session.sessionId;
       this.#takeModels(session.configOptions);
@@ -163,7 +164,7 @@ export class AcpAgent implements Agent {
       if (presetOf(setting).needsTitle)
         await agent
           .request('session/set_title', { sessionId: session.sessionId, title: 'Sayso' })
-          .catch((error) => orNullIfRefused(error, 'give its conversation a title'));
+          .catch((error) => orNullIfRefused(error, 'give a conversation a title'));
       return `${fromSayso([this.#host.instructions])}${this.#host.recap()}`;
     } finally {
       clearTimeout(timer);
@@ -242,6 +243,6 @@ export class AcpAgent implements Agent {
 
 function orNullIfRefused(error: unknown, task: string): null {
   if (!(error instanceof RequestError) || error.code === AUTH_REQUIRED) throw error;
-  console.error(`sayso: An agent could not ${task}. ${error.message}`);
+  logFault(task, error);
   return null;
 }

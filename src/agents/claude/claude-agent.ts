@@ -13,6 +13,7 @@ import {
 } from '@anthropic-ai/claude-agent-sdk';
 import { messageOf } from '../../core/errors.ts';
 import { newId } from '../../core/text.ts';
+import { logFault } from '../../system/errors.ts';
 import { type Agent, AgentFailure, type AgentHost } from '../agent.ts';
 import { AgentProcess } from '../agent-process.ts';
 import { failureOf, tooLong } from './failures.ts';
@@ -84,7 +85,7 @@ export class ClaudeAgent implements Agent {
 
   interrupt(): void {
     this.#query.interrupt().catch((error: unknown) => {
-      if (!this.#isClosed) console.error(`sayso: Claude could not be asked to stop. ${messageOf(error)}`);
+      if (!this.#isClosed) logFault('ask Claude to stop', error);
       return this.close();
     });
   }

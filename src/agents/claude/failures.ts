@@ -21,6 +21,8 @@ export function failureOf(error: SDKAssistantMessageError, status: number | null
 /** Undefined where the turn ended for another reason. */
 export function tooLong(reason: TerminalReason | undefined): AgentFailure | undefined {
   if (!reason || !TOO_LONG.includes(reason)) return undefined;
-  const ways = 'Start a new session, or go on here: Claude will then know only the last messages.';
-  return new AgentFailure(`The conversation has grown too long for Claude. ${ways}`, 'new-session');
+  return new AgentFailure(
+    'This chat is too long for Claude. Here it will recall only the last messages.',
+    'new-session',
+  );
 }

@@ -1,10 +1,11 @@
 import { rm } from 'node:fs/promises';
 import { presetOf } from '../../agents/acp/presets/index.ts';
-import { messageOf, SaysoError } from '../../core/errors.ts';
+import { SaysoError } from '../../core/errors.ts';
 import type { Session } from '../../core/session/session.ts';
 import type { ChatDetails } from '../../core/session/summary.ts';
 import { byteLength } from '../../core/text.ts';
 import type { Handlers, Method, Params } from '../../protocol/calls.ts';
+import { logFault } from '../../system/errors.ts';
 import { agentDataPath } from './agent-keeper.ts';
 import { Chat } from './chat.ts';
 import type { Surroundings } from './surroundings.ts';
@@ -38,7 +39,7 @@ export function createChatService(around: Surroundings): ChatService {
     try {
       chats.set(session, new Chat(session, around));
     } catch (error) {
-      console.error(`sayso: ${messageOf(error)}`);
+      logFault('tell of a turn that was cut short', error);
     }
   }
 

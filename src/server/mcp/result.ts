@@ -1,4 +1,3 @@
-import { messageOf } from '../../core/errors.ts';
 import {
   type CallResult,
   type Content,
@@ -8,6 +7,7 @@ import {
   unreadablePlot,
 } from '../../core/tools/mcp-shapes.ts';
 import type { Image, ToolResult } from '../../core/tools/tool.ts';
+import { logFault } from '../../system/errors.ts';
 
 export async function toMcpResult(result: ToolResult): Promise<CallResult> {
   return toCallResult(result, await Promise.all(result.images.map(toImageContent)));
@@ -32,7 +32,7 @@ export async function toImageContent({ mimeType, data }: Image): Promise<Content
     if (png.length <= PLOT_BYTES) return { type: 'image', mimeType: 'image/png', data: png.toString('base64') };
     return { type: 'image', mimeType: 'image/jpeg', data: (await picture.jpeg().toBuffer()).toString('base64') };
   } catch (error) {
-    console.error(`sayso: An ${mimeType} output could not be scaled for an agent. ${messageOf(error)}`);
+    logFault(`scale an ${mimeType} output for an agent`, error);
     return unreadablePlot(mimeType);
   }
 }

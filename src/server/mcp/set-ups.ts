@@ -1,8 +1,8 @@
 import type { Result } from '../../protocol/calls.ts';
 import { AGENT_NAMES, type OutsideAgent } from '../../protocol/connections.ts';
 import { windows } from '../../system/environment.ts';
+import { proxiesLoopback } from '../../system/loopback.ts';
 import { packagePath } from '../../system/package-root.ts';
-import { proxiesLoopback } from '../../system/proxy.ts';
 import type { AgentTokens } from '../auth/agent-tokens.ts';
 import { hashSecret } from '../auth/secret.ts';
 

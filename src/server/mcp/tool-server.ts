@@ -7,11 +7,11 @@ import {
 } from '@modelcontextprotocol/server';
 import { z } from 'zod';
 import manifest from '../../../package.json' with { type: 'json' };
-import { messageOf } from '../../core/errors.ts';
 import { AGENT_MESSAGE_BYTES, MEGABYTE } from '../../core/limits.ts';
 import { TOOLS } from '../../core/tools/index.ts';
 import { listTool, type ToolListing } from '../../core/tools/mcp-shapes.ts';
 import { LONGEST_NAME } from '../../protocol/connections.ts';
+import { logFault } from '../../system/errors.ts';
 import type { Connection } from './connection.ts';
 import { type ShapedResult, shapedFor } from './result.ts';
 
@@ -77,7 +77,7 @@ async function callTool(
     const params = { progressToken, progress: ++progress, message: 'Waiting for the person, or for the kernel.' };
     mcpReq.notify({ method: 'notifications/progress', params }).catch((error: unknown) => {
       clearInterval(keepAlive);
-      console.error(`sayso: An agent could not be told that its call still waits. ${messageOf(error)}`);
+      logFault('tell an agent that its call still waits', error);
     });
   }, PROGRESS_MS);
   try {

@@ -7,6 +7,7 @@ import type { Session } from '../../core/session/session.ts';
 import type { Sessions } from '../../core/session/sessions.ts';
 import type { Workspace } from '../../core/workspace.ts';
 import type { Handlers, Method } from '../../protocol/calls.ts';
+import { logFault } from '../../system/errors.ts';
 import type { Page } from '../page.ts';
 
 type SessionCalls = Extract<Method, `session.${string}`> | 'card.answer' | 'notebook.run';
@@ -49,7 +50,7 @@ async function findCell({ state }: Session, cellId: string, workspace: Workspace
     try {
       if ((await workspace.open(path)).document.find(cellId)) return path;
     } catch (error) {
-      if (asSaysoError(error).code !== 'NOTEBOOK_NOT_FOUND') console.error(`sayso: ${messageOf(error)}`);
+      if (asSaysoError(error).code !== 'NOTEBOOK_NOT_FOUND') logFault(`look for a cell in ${path}`, error);
     }
   }
   return null;

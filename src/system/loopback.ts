@@ -1,3 +1,5 @@
+// Keeps what other programs send to Sayso, their tokens too, away from a proxy.
+
 const PROXY = /^(https?|all)_proxy$/i;
 
 /** Whether a program with these variables may send to a proxy even what is for this machine. */

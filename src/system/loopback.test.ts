@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { proxiesLoopback, withLoopbackDirect } from './proxy.ts';
+import { proxiesLoopback, withLoopbackDirect } from './loopback.ts';
 
 const PROXY = 'http://proxy.example:8080';
 
