@@ -51,6 +51,8 @@ export interface Removal {
   readonly to?: string;
   /** It was hidden from agents, and not open. */
   readonly hidden?: true;
+  /** Only its file has gone, or been replaced. The person still has it, and `opened` fires again at once. */
+  readonly staysOpen?: true;
 }
 
 /** The folder that Sayso serves. A path that leads out of it, also through a link, gets INVALID_PATH. */

@@ -46,6 +46,8 @@ export interface NotebookInfo {
   readonly dirty: boolean;
   /** Why it can't be saved, or why the file on disk can't be read just now. */
   readonly problem: string | null;
+  /** Its file has gone from the disk. Only `notebook.save` writes it again. */
+  readonly missing: boolean;
   /** 2 or 3 while the file is in that version of nbformat. Nothing is saved until `notebook.upgrade`. */
   readonly oldFormat: number | null;
   readonly rerunDependents: boolean;

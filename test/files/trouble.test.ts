@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { chmodSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { chmodSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { PAGE_MESSAGE_BYTES } from '../../src/core/limits.ts';
@@ -202,4 +202,43 @@ test('a frozen page is sent little of what it misses, and is up to date once it 
   frozen.socket.resume();
   await expect.poll(() => heard.at(-1)).toBe('30');
   expect(heard.length).toBeLessThan(12);
+});
+
+test('what a kill leaves of an upload is removed at the next start', async () => {
+  const sayso = await startSayso({ files: { 'd/old.csv': '' } });
+  const { url } = await (await connectSocketPage(sayso.url)).call('files.upload', { path: 'd/new.csv', clash: 'ask' });
+  const address = new URL(url, sayso.url);
+  const body = new ReadableStream({ start: (controller) => controller.enqueue(Buffer.from('a,b')) });
+  const sending = fetch(address, { method: 'PUT', body, duplex: 'half', headers: { Origin: address.origin } });
+  const names = () => readdirSync(join(sayso.folder, 'd'));
+  await expect.poll(names).toHaveLength(2);
+  await Promise.all([expect(sending).rejects.toThrow(), sayso.stop('SIGKILL')]);
+  await startSayso({ folder: sayso.folder, home: sayso.home });
+  await expect.poll(names).toEqual(['old.csv']);
+});
+
+test('a notebook whose file goes stays in its tab, still runs, and can be saved again', async () => {
+  const { sayso, page, cell, button, select, press, expectSaved } = await openNotebook({
+    a: 'x = 7',
+    b: 'print(x * 6)',
+  });
+  await select('a');
+  await press('Shift+Enter');
+  await expect.poll(() => savedCells(sayso.folder, N)[0].execution_count).toBe(1);
+  rmSync(join(sayso.folder, N));
+  const notice = page.getByRole('region', { name: 'Missing file' });
+  await notice.waitFor();
+  await page.reload();
+  await notice.waitFor();
+  await select('b');
+  await press('Mod+Enter');
+  await cell('b').getByText('42').waitFor();
+  for (const colorScheme of ['light', 'dark']) {
+    await page.emulateMedia({ colorScheme });
+    await page.waitForTimeout(400);
+    await page.screenshot({ path: `/tmp/k-${colorScheme}.png` });
+  }
+  await button('Save it again').click();
+  await notice.waitFor({ state: 'detached' });
+  await expectSaved(['x = 7', 'print(x * 6)']);
 });

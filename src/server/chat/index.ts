@@ -63,7 +63,7 @@ export function createChatService(around: Surroundings): ChatService {
           agentName: agent.name,
           title: titleFrom(message.text),
           mode,
-          notebookPath: notebookPath === null ? null : (await workspace.open(notebookPath)).path,
+          notebookPath: notebookPath === null ? null : (await workspace.openForPerson(notebookPath)).path,
           chat: {
             agentId,
             model,

@@ -2,9 +2,9 @@ import type { Endpoint } from '../../agents/acp/acp-agent.ts';
 import type { Gate } from '../../core/session/gate.ts';
 import type { Presence } from '../../core/session/presence.ts';
 import type { Sessions } from '../../core/session/sessions.ts';
-import type { Workspace } from '../../core/workspace.ts';
 import type { ChatLink } from '../mcp/connection.ts';
 import type { SettingsStore } from '../settings/settings-store.ts';
+import type { FolderWorkspace } from '../workspace/index.ts';
 
 /** The parts of the server that chats use. */
 export interface Surroundings {
@@ -13,7 +13,7 @@ export interface Surroundings {
   readonly gate: Gate;
   readonly sessions: Sessions;
   readonly settings: SettingsStore;
-  readonly workspace: Workspace;
+  readonly workspace: FolderWorkspace;
   readonly presence: Presence;
   readonly mcp: { grant(link: ChatLink): Endpoint };
 }

@@ -30,7 +30,7 @@ export function fileHandlers(workspace: FolderWorkspace, transfers: Transfers): 
     'files.create': ({ directory, name }) =>
       name?.trim()
         ? create(posix.join(directory, name.trim()))
-        : withFreeName(posix.join(directory, 'Untitled'), create),
+        : withFreeName(posix.join(directory, 'Untitled'), (path) => workspace.findOpen(path) !== undefined, create),
     'files.createEmpty': async ({ path, type }) => {
       const place = freePlace(folder, path);
       makeDirectoryFor(place, type === 'file' ? undefined : place.absolute);

@@ -108,6 +108,21 @@ test('an upload overwrites nothing unasked, and one that breaks off leaves nothi
   expect([readdirSync(join(folder, 'd')), await call('files.trash', {})]).toEqual([['x'], []]);
 });
 
+test('an upload that replaces an open notebook leaves it its tab and its kernel, and says so', async () => {
+  const { workspace, watch, upload, sources, eventsOf, notices, call, folder } = await open({ 'n.ipynb': NOTEBOOK });
+  await watch('n.ipynb');
+  const notebook = await workspace.open('n.ipynb');
+  await run(notebook, 'a');
+  edit(notebook, 'b', 'unsaved');
+  expect(await upload('n.ipynb', notebookText({ c: 'uploaded' }), 'replace')).toBe('n.ipynb');
+  await expect.poll(() => sources('n.ipynb')).toEqual(['uploaded']);
+  expect([eventsOf('notebook-removed'), notebook.kernel.info.status]).toEqual([[], 'idle']);
+  expect(notices).toEqual([expect.stringContaining('n.ipynb was replaced')]);
+  const [{ id }] = await call('files.trash', {});
+  const { path } = await call('files.restore', { trashId: id });
+  expect(savedCells(folder, path).map(({ source }) => source)).toEqual(['x = 1', 'unsaved']);
+});
+
 test('a download is an inert attachment with the latest edits, and a folder is a zip', async () => {
   const name = 'é"; x=<b>.html';
   const { download, workspace, folder, write } = await open({ [name]: '<script>', 'd/n.ipynb': NOTEBOOK });

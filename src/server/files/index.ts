@@ -27,7 +27,7 @@ export function createFileService(workspace: FolderWorkspace): FileService {
       ...variableHandlers(workspace),
       ...followHandler(page, workspace, kernels),
       'export.contents': async ({ path, outputs }) => {
-        const { document, kernel } = await workspace.open(path);
+        const { document, kernel } = await workspace.openForPerson(path);
         const cells = outputs ? document.cells : document.cells.map((cell) => ({ ...cell, outputs: [] }));
         return { notebook: { cells, metadata: document.metadata }, language: kernel.info.language };
       },

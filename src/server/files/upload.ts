@@ -1,9 +1,6 @@
 import { createWriteStream, lstatSync, openSync, renameSync } from 'node:fs';
-import { rm } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { invalidPath } from '../../core/paths.ts';
-import { newId } from '../../core/text.ts';
 import type { Params } from '../../protocol/calls.ts';
 import { entryExists } from '../workspace/disk.ts';
 import type { FolderWorkspace } from '../workspace/index.ts';
@@ -24,19 +21,20 @@ export function checkUpload({ folder }: FolderWorkspace, { path, clash }: Upload
 export async function receiveUpload(workspace: FolderWorkspace, upload: Upload, request: Request): Promise<string> {
   const place = workspace.folder.locateEntry(upload.path);
   makeDirectoryFor(place);
-  const temporary = join(dirname(place.absolute), `.sayso-${newId()}.tmp`);
-  try {
+  const receiving = workspace.parts.use(place, async (part) => {
     // Opened first, or an upload that fails at once could make the file after it was removed.
-    const fd = openSync(temporary, 'wx');
-    await pipeline(request.body ?? [], createWriteStream(temporary, { fd, flush: true }));
-    if (upload.clash === 'replace' && entryExists(place.absolute)) await workspace.delete(place.path);
+    const fd = openSync(part, 'wx');
+    await pipeline(request.body ?? [], createWriteStream(part, { fd, flush: true }));
+    if (upload.clash === 'replace' && entryExists(place.absolute)) {
+      await workspace.replace(place.path, part);
+      return place.path;
+    }
     // Something may have taken the name in the meantime.
     const target = freePlaceLike(workspace.folder, place.path, '-');
-    renameSync(temporary, target.absolute);
+    renameSync(part, target.absolute);
     return target.path;
-  } catch (error) {
+  });
+  return receiving.catch((error) => {
     throw refusal(place.path, 'uploaded', error);
-  } finally {
-    await rm(temporary, { force: true });
-  }
+  });
 }

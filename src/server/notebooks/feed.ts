@@ -164,6 +164,7 @@ export class Feed {
       kernel: kernel.info,
       dirty: file.dirty,
       problem: file.problem,
+      missing: file.missing,
       oldFormat: file.oldFormat,
       rerunDependents,
       access,

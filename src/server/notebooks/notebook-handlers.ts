@@ -51,11 +51,12 @@ export function notebookHandlers(notebooks: PageNotebooks, { workspace, editors 
       // Cells may be pasted long after their notebook was closed.
       const copied = new Set(changes.flatMap((each) => (each.kind === 'insert' && each.copyOf?.path) || []));
       const closed = [...copied].filter((from) => !workspace.findOpen(from));
-      if (closed.length > 0) notebooks.delay(path, Promise.allSettled(closed.map((from) => workspace.open(from))));
+      if (closed.length > 0)
+        notebooks.delay(path, Promise.allSettled(closed.map((from) => workspace.openForPerson(from))));
       return notebooks.with(path, (notebook) => change(notebook, changes));
     },
     'notebook.undo': ({ path, redo }) => notebooks.with(path, (notebook) => undo(notebook, redo)),
-    'notebook.save': ({ path }) => notebooks.with(path, (notebook) => notebook.save()),
+    'notebook.save': ({ path }) => notebooks.with(path, (notebook) => workspace.saveForPerson(notebook)),
     'notebook.upgrade': ({ path }) => notebooks.with(path, ({ file }) => file.upgrade()),
     'notebook.continueInCopy': ({ path }) => notebooks.with(path, (notebook) => workspace.continueInCopy(notebook)),
     'notebook.links': ({ path, cellId }) =>

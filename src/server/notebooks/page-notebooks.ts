@@ -30,7 +30,8 @@ export class PageNotebooks implements Typist {
     this.#shared = shared;
     const subscriptions = [
       shared.workspace.notices.on((text) => page.send('toast', { text })),
-      shared.workspace.removed.on(({ path, to }) => {
+      shared.workspace.removed.on(({ path, to, staysOpen }) => {
+        if (staysOpen) return;
         const notebook = this.#feeds.get(path)?.notebook;
         if (notebook && to) this.#renamed.set(path, notebook);
         this.#stop(path);
@@ -53,7 +54,7 @@ export class PageNotebooks implements Typist {
     const opening = this.#opening.get(path);
     if (opening) return opening.then(work);
     const notebook = this.#feeds.get(path)?.notebook ?? this.#renamed.get(path);
-    return notebook ? work(notebook) : this.#queueBehind(path, this.#shared.workspace.open(path)).then(work);
+    return notebook ? work(notebook) : this.#queueBehind(path, this.#shared.workspace.openForPerson(path)).then(work);
   }
 
   /** Has all further work on the notebook wait for `first`. */

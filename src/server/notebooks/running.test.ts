@@ -47,8 +47,8 @@ test.each([
     .toEqual(['before\nafter\n', 'from disk']);
 });
 
-test('a run goes on in a copy when its notebook is deleted on disk', async () => {
-  const { workspace, folder, write, notices } = await openWorkspace({
+test('a run goes on when its notebook is deleted on disk, and a quit keeps its output in a copy', async () => {
+  const { workspace, folder, write, notices, close } = await openWorkspace({
     files: { [N]: notebookText({ a: WAITING_CELL }) },
   });
   vi.spyOn(console, 'error').mockImplementationOnce(() => {});
@@ -58,7 +58,8 @@ test('a run goes on in a copy when its notebook is deleted on disk', async () =>
   await expect.poll(() => notices).toHaveLength(1);
   write('go', '');
   await done;
-  await expect.poll(() => savedCells(folder, 'n-unsaved.ipynb')[0].text).toBe('before\nafter\n');
+  await close();
+  expect(savedCells(folder, 'n-unsaved.ipynb')[0].text).toBe('before\nafter\n');
 });
 
 test('a renamed notebook keeps its kernel, and the run in progress is saved under the new name', async () => {
@@ -92,6 +93,19 @@ test('a kernel that no page watches ends, unless it has run something', async ()
   vi.runOnlyPendingTimers();
   vi.useRealTimers();
   expect([idle.kernel.info.status, used.kernel.info.status]).toEqual(['off', 'idle']);
+});
+
+test('of many notebooks that are only opened, the latest two have a kernel waiting', async () => {
+  const paths = ['used', 'first', 'second', 'third'].map((name) => `${name}.ipynb`);
+  const files = Object.fromEntries(paths.map((path) => [path, notebookText({ a: '1' })]));
+  const { workspace, connect } = await openWorkspace({ files, warm: true });
+  const page = connect();
+  for (const path of paths) {
+    await page.watch(path);
+    await expect.poll(() => page.copy(path).info.kernel.status).not.toBe('off');
+    if (path === 'used.ipynb') await run(await workspace.open(path), 'a');
+  }
+  expect(paths.filter((path) => workspace.findOpen(path).kernel.info.status === 'off')).toEqual(['first.ipynb']);
 });
 
 test('a page can complete, answer input() and shut the kernel down', async () => {

@@ -5,7 +5,7 @@ import type { Runner } from '../../core/running/types.ts';
 import type { OpenNotebook } from '../../core/workspace.ts';
 import type { Kernels, NotebookKernel } from '../../kernels/index.ts';
 import { createRunner } from '../runner.ts';
-import { hasProcess, IdleKernel } from './idle-kernel.ts';
+import { hasProcess, IdleKernel, type SpareKernels } from './idle-kernel.ts';
 import type { Folder, Place } from './paths.ts';
 import { RememberedLevels } from './protections.ts';
 import { readAndRecover } from './reading.ts';
@@ -32,6 +32,7 @@ export async function loadNotebook(
   { home }: Folder,
   kernels: Kernels,
   trash: Trash,
+  spares: SpareKernels,
 ): Promise<{ parts: NotebookParts; keptBoth: number }> {
   const { reading, notebook, keptBoth } = await readAndRecover(home, place);
   const records = new NotebookRecords(home, place.path);
@@ -56,7 +57,7 @@ export async function loadNotebook(
     keepOriginal: (original) => trash.keepCopy(original),
   });
   return {
-    parts: { document, kernel, runner, consent, levels, file, idleKernel: new IdleKernel(kernel, runner) },
+    parts: { document, kernel, runner, consent, levels, file, idleKernel: new IdleKernel(kernel, runner, spares) },
     keptBoth,
   };
 }

@@ -1,6 +1,6 @@
 import { lstatSync, renameSync } from 'node:fs';
 import { basename, dirname, join, posix } from 'node:path';
-import { SaysoError } from '../../core/errors.ts';
+import { notebookNotFound, SaysoError } from '../../core/errors.ts';
 import type { JsonObject } from '../../core/json.ts';
 import { notebookAccess } from '../../core/notebook/access.ts';
 import type { Cell } from '../../core/notebook/cell.ts';
@@ -16,6 +16,7 @@ import { HiddenFiles, isRememberedHidden } from './hidden.ts';
 import { type Found, findNotebooks, walk } from './listing.ts';
 import { freePlace, freePlaceLike, makeDirectoryFor, refusal, writeNewFile } from './new-files.ts';
 import { OpenNotebooks } from './open-notebooks.ts';
+import { PartFiles } from './part-files.ts';
 import { Folder, type Place } from './paths.ts';
 import { copyProtection, protectionAt, setProtectionAside } from './protections.ts';
 import { copyRecords } from './records.ts';
@@ -32,6 +33,7 @@ export class FolderWorkspace implements Workspace {
   readonly root: string;
   readonly folder: Folder;
   readonly trash: Trash;
+  readonly parts: PartFiles;
   /** Any file or directory that `rename` has moved. */
   readonly moved = new Signal<{ readonly path: string; readonly to: string }>();
   /** Also fires after a rename, with a new object that has the same document, kernel and runner. */
@@ -51,6 +53,7 @@ export class FolderWorkspace implements Workspace {
     this.folder = new Folder(root);
     this.#kernels = kernels;
     this.trash = new Trash(this.folder.home);
+    this.parts = new PartFiles(this.folder);
     this.#notebooks = new OpenNotebooks(this.folder, kernels, this.trash);
     this.#hidden = new HiddenFiles(this.folder.home, (path) => this.findOpen(path) !== undefined);
     this.opened = this.#notebooks.opened;
@@ -64,7 +67,24 @@ export class FolderWorkspace implements Workspace {
   }
 
   async open(path: string): Promise<FolderNotebook> {
+    const notebook = await this.openForPerson(path);
+    if (notebook.file.missing) throw notebookNotFound(notebook.path);
+    return notebook;
+  }
+
+  /** Also gives a notebook that has stayed open after its file went. */
+  async openForPerson(path: string): Promise<FolderNotebook> {
     return this.#notebooks.open(this.folder.locate(path));
+  }
+
+  /** Unlike any other save, this writes a missing file again. */
+  async saveForPerson(notebook: FolderNotebook): Promise<void> {
+    const { file } = notebook;
+    if (file.missing) await file.catchUp();
+    if (!file.missing) return notebook.save();
+    makeDirectoryFor(file.place);
+    await file.saveAs(this.folder.locate(notebook.path));
+    this.#notebooks.placeKernel(notebook);
   }
 
   /** By its one true path. */
@@ -92,6 +112,7 @@ export class FolderWorkspace implements Workspace {
 
   async create(path: string, kernelName?: string, cells: readonly Cell[] = []): Promise<FolderNotebook> {
     const { place, metadata } = await this.#planNew(path, kernelName);
+    await this.#notebooks.makeRoomAt(place);
     makeDirectoryFor(place);
     await writeNewFile(place, encodeNewNotebook({ cells, metadata }));
     setProtectionAside(place.absolute);
@@ -105,6 +126,7 @@ export class FolderWorkspace implements Workspace {
     const wanted = isNotebookName(from.path) && !isDirectory ? withExtension(to) : to;
     if (this.folder.locateEntry(wanted).path === from.path) return from.path;
     const moving = await this.#notebooksIn(from);
+    await this.#notebooks.makeRoomAt(this.#renameTarget(from, wanted));
     return this.#withFilesAtRest(from, (notebooks) => {
       const target = this.#renameTarget(from, wanted);
       const renamed = (old: string): string => target.path + old.slice(from.path.length);
@@ -127,19 +149,43 @@ export class FolderWorkspace implements Workspace {
     const from = this.#existing(path);
     await this.saveWithin(from);
     const notebooks = await this.#notebooksIn(from);
-    const target = freePlaceLike(this.folder, posix.join(directory, basename(from.path)), '-Copy');
+    const wanted = posix.join(directory, basename(from.path));
+    const target = freePlaceLike(this.folder, wanted, '-Copy');
     if (isWithin(from.absolute, target.absolute)) throw invalidPath(directory, `is inside ${from.path}`);
-    this.#copyRecords(notebooks, from, target);
-    await copyTree(from.absolute, target.absolute).catch((error) => {
+    makeDirectoryFor(target);
+    const copying = this.parts.use(target, async (part) => {
+      await copyTree(from.absolute, part);
+      // Something may have taken the name in the meantime.
+      const free = freePlaceLike(this.folder, wanted, '-Copy');
+      this.#copyRecords(notebooks, from, free);
+      renameSync(part, free.absolute);
+      return free.path;
+    });
+    return copying.catch((error) => {
       throw refusal(from.path, 'copied', error);
     });
-    return target.path;
+  }
+
+  /** Puts the file `part` in the place of one, which goes to the trash. An open notebook follows, and keeps its kernel. */
+  async replace(path: string, part: string): Promise<void> {
+    const place = this.#existing(path);
+    if (lstatSync(place.absolute).isDirectory()) throw invalidPath(path, 'is a folder, which a file does not replace');
+    await this.#saveBeforeTrashing(place);
+    const going = await this.#notebooksIn(place);
+    await this.#withFilesAtRest(place, async (notebooks) => {
+      this.#copyRecords(going, place, this.#inTrash(await this.trash.take(place)));
+      renameSync(part, place.absolute);
+      for (const rest of this.#closed(going, place)) this.#notebooks.noteGone(inside(place, rest));
+      const notice = `${place.path} was replaced, and the earlier file is in the trash. The kernel goes on.`;
+      for (const notebook of notebooks) this.#notebooks.noteFileGone(notebook, notice);
+    });
+    await this.findOpen(place.path)?.file.catchUp();
   }
 
   /** Moves a file or a directory to the trash in Sayso's own folder, and returns its id there. */
   async delete(path: string): Promise<string> {
     const place = this.#existing(path);
-    await Promise.allSettled(this.#notebooks.within(place).map((notebook) => notebook.save()));
+    await this.#saveBeforeTrashing(place);
     const going = await this.#notebooksIn(place);
     return this.#withFilesAtRest(place, async (notebooks) => {
       const trashId = await this.trash.take(place).catch((error) => {
@@ -148,13 +194,15 @@ export class FolderWorkspace implements Workspace {
       for (const rest of this.#closed(going, place)) this.#notebooks.noteGone(inside(place, rest));
       await Promise.all(notebooks.map((notebook) => this.#notebooks.remove(notebook)));
       this.#copyRecords(going, place, this.#inTrash(trashId));
+      // A cell may have changed to a directory that has just gone.
+      for (const notebook of this.allOpen) this.#notebooks.placeKernel(notebook);
       return trashId;
     });
   }
 
-  /** Brings back what the last Sayso had not saved when it ended. */
-  recover(): Promise<void> {
-    return this.#notebooks.recover();
+  /** Brings back what the last Sayso had not saved when it ended, and clears away what it had not finished. */
+  async recover(): Promise<void> {
+    await Promise.all([this.parts.removeLeft(), this.#notebooks.recover()]);
   }
 
   /** Call it now and then, with the paths of the notebooks that must stay open although they may look unused. */
@@ -184,12 +232,17 @@ export class FolderWorkspace implements Workspace {
 
   /** Saves the open notebooks at this place or in it. */
   async saveWithin(place: Place): Promise<void> {
-    await Promise.all(this.#notebooks.within(place).map((notebook) => notebook.save()));
+    await Promise.all(this.#notebooks.within(place).map((notebook) => notebook.file.missing || notebook.save()));
   }
 
   /** Saves every notebook. What can't go into its own file goes into a copy. */
   close(): Promise<void> {
     return this.#notebooks.close();
+  }
+
+  /** What can't be saved is still unsaved afterwards, and is kept as such. */
+  async #saveBeforeTrashing(place: Place): Promise<void> {
+    await Promise.allSettled(this.#notebooks.within(place).map((notebook) => notebook.save()));
   }
 
   async #withFilesAtRest<T>(place: Place, work: (notebooks: FolderNotebook[]) => T | Promise<T>): Promise<T> {

@@ -3,12 +3,17 @@ import { existsSync, readdirSync, renameSync, rmSync, symlinkSync } from 'node:f
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { notebookText, savedCells, tempFolder } from '../../../test/support/folder.ts';
-import { edit, openWorkspace, sourcesOf } from '../../../test/support/workspace.ts';
+import { edit, openWorkspace, printed, run, sourcesOf } from '../../../test/support/workspace.ts';
 import { stampOf } from './disk.ts';
 
 const N = 'n.ipynb';
 const files = { [N]: notebookText({ a: 'one', b: 'two' }) };
 const savedSources = (folder, path = N) => savedCells(folder, path).map(({ source }) => source);
+
+const gitIn =
+  (cwd) =>
+  (...args) =>
+    execFileSync('git', ['-c', 'user.name=t', '-c', 'user.email=t@t', ...args], { cwd });
 
 async function watched(options = { files }, path = N) {
   const log = vi.spyOn(console, 'error').mockImplementation(() => {});
@@ -21,7 +26,7 @@ async function watched(options = { files }, path = N) {
 
 test('the page follows git checkout, time after time, and the file is not written back', async () => {
   const { page, notebook, folder, write } = await watched();
-  const git = (...args) => execFileSync('git', ['-c', 'user.name=t', '-c', 'user.email=t@t', ...args], { cwd: folder });
+  const git = gitIn(folder);
   git('init', '--quiet', '--initial-branch=main');
   git('add', N);
   git('commit', '--quiet', '--message=main');
@@ -112,29 +117,98 @@ test('closing while the file is unreadable puts the unsaved work in a copy', asy
   expect([read(N), savedSources(folder, 'n-unsaved.ipynb')]).toEqual(['{', ['typed', 'two']]);
 });
 
-test('a notebook that is deleted on disk stays deleted, and its unsaved work goes in a copy', async () => {
-  const { page, workspace, notebook, folder, notices } = await watched();
+test('a branch that lacks the notebook costs neither its tab, nor its kernel, nor what is typed meanwhile', async () => {
+  const [path, cells] = ['sub/n.ipynb', { a: 'kept = 7', b: 'print(kept, open("data.txt").read())' }];
+  const opened = await watched({ files: { [path]: notebookText(cells), 'sub/data.txt': 'data' } }, path);
+  const { page, workspace, notebook, folder, connect, notices } = opened;
+  await run(notebook, 'a');
+  await notebook.save();
+  const git = gitIn(folder);
+  git('init', '--quiet', '--initial-branch=main');
+  git('commit', '--quiet', '--allow-empty', '--message=main');
+  git('checkout', '--quiet', '-b', 'other');
+  git('add', '.');
+  git('commit', '--quiet', '--message=other');
+
+  git('checkout', '--quiet', 'main');
+  await expect.poll(() => page.copy(path).info.missing).toBe(true);
+  expect(notices).toEqual([expect.stringContaining('sub/n.ipynb is no longer on disk')]);
+  await expect(workspace.open(path)).rejects.toMatchObject({ code: 'NOTEBOOK_NOT_FOUND' });
+  const reloaded = connect();
+  await reloaded.watch(path);
+  await reloaded.type(path, 'b', `${cells.b} # typed`);
+  await expect(notebook.save()).rejects.toMatchObject({ code: 'NOTEBOOK_NOT_FOUND' });
+  expect(readdirSync(folder)).toEqual(['.git']);
+
+  git('checkout', '--quiet', 'other');
+  await expect.poll(() => savedSources(folder, path)[1]).toContain('# typed');
+  await run(await workspace.open(path), 'b');
+  expect(printed(notebook.document.get('b').outputs)).toBe('7 data\n');
+  expect([page.copy(path).info.missing, page.eventsOf('notebook-removed')]).toEqual([false, []]);
+});
+
+test('a notebook that is deleted on disk stays deleted, and at a quit its unsaved work goes in a copy', async () => {
+  const { page, notebook, folder, home, close } = await watched();
   notebook.consent.noteAgentCode('unsaved', { id: 'a', source: 'one' }, []);
   edit(notebook, 'a', 'unsaved');
   rmSync(join(folder, N));
-  await expect.poll(() => notices).toEqual([expect.stringContaining('They are in n-unsaved.ipynb.')]);
-  expect(page.eventsOf('notebook-removed')).toEqual([{ path: N }]);
+  await expect.poll(() => page.copy(N).info.missing).toBe(true);
+  await close();
   expect(readdirSync(folder)).toEqual(['n-unsaved.ipynb']);
-  const copy = await workspace.open('n-unsaved.ipynb');
+  const copy = await (await openWorkspace({ folder, home })).workspace.open('n-unsaved.ipynb');
   expect([sourcesOf(copy), copy.consent.replacedBy({ id: 'a', source: 'unsaved' })]).toEqual([
     ['unsaved', 'two'],
     'one',
   ]);
-  await expect(workspace.open(N)).rejects.toMatchObject({ code: 'NOTEBOOK_NOT_FOUND' });
 });
 
-test('a deleted directory is not made again for the sake of unsaved work', async () => {
-  const { notebook, folder, notices } = await watched({ files: { 'sub/n.ipynb': files[N] } }, 'sub/n.ipynb');
+test('a deleted directory is made again only when the person saves', async () => {
+  const path = 'sub/n.ipynb';
+  const { page, notebook, folder, notices, close } = await watched({ files: { [path]: files[N] } }, path);
+  rmSync(join(folder, 'sub'), { recursive: true });
+  await expect.poll(() => page.copy(path).info.missing).toBe(true);
+  await page.call('notebook.save', { path });
+  expect(savedSources(folder, path)).toEqual(['one', 'two']);
+  await expect.poll(() => page.copy(path).info.missing).toBe(false);
+
   edit(notebook, 'a', 'unsaved');
   rmSync(join(folder, 'sub'), { recursive: true });
-  await expect.poll(() => notices).toHaveLength(1);
-  expect(savedSources('/', /They are in (.*)\.$/.exec(notices[0])[1])).toEqual(['unsaved', 'two']);
+  await close();
+  expect(savedSources('/', /They are in (.*)\.$/.exec(notices.at(-1))[1])).toEqual(['unsaved', 'two']);
   expect(readdirSync(folder)).toEqual([]);
+});
+
+test('a notebook with no file gives up its name only to one that is given that very name', async () => {
+  const U = 'Untitled.ipynb';
+  const { page, workspace, notebook, folder, notices } = await watched({ files: { [U]: files[N] } }, U);
+  edit(notebook, 'a', 'unsaved');
+  rmSync(join(folder, U));
+  await expect.poll(() => page.copy(U).info.missing).toBe(true);
+  expect(await page.call('files.create', { directory: '' })).toEqual({ path: 'Untitled1.ipynb' });
+  await workspace.rename('Untitled1.ipynb', U);
+  expect(sourcesOf(await workspace.open(U))).toEqual(['']);
+  expect(savedSources('/', /They are in (.*)\.$/.exec(notices.at(-1))[1])).toEqual(['unsaved', 'two']);
+});
+
+test("a moved notebook's cells write to its new folder, also when a change of directory is taken back", async () => {
+  const cells = { a: 'import os; os.chdir("data")', b: 'open("out", "w").close()' };
+  const given = { 'old/n.ipynb': notebookText(cells), 'old/data/.keep': '', 'new/data/.keep': '' };
+  const { workspace, notebook, folder } = await watched({ files: given }, 'old/n.ipynb');
+  await run(notebook, 'a');
+  await workspace.rename('old/n.ipynb', 'new/n.ipynb');
+  await run(notebook, 'b');
+  edit(notebook, 'a', 'import os');
+  for (const cellId of 'ab') await run(notebook, cellId);
+  const written = readdirSync(folder, { recursive: true }).filter((path) => path.endsWith('out'));
+  expect(written.sort()).toEqual(['new/data/out', 'new/out']);
+});
+
+test('a kernel leaves a folder that is put in the trash', async () => {
+  const cells = { a: 'import os; os.chdir("data")' };
+  const { workspace, notebook, folder } = await watched({ files: { [N]: notebookText(cells), 'data/.keep': '' } });
+  await run(notebook, 'a');
+  await workspace.delete('data');
+  expect(await notebook.kernel.evaluate('os.getcwd()')).toBe(folder);
 });
 
 test.each([

@@ -54,11 +54,16 @@ export async function writeNewFile({ path, absolute }: Place, pieces: readonly s
   return writeNewFile({ path, absolute }, pieces);
 }
 
-/** Tries "stem.ipynb", "stem1.ipynb" and so on, until `make` finds one that isn't taken. */
-export async function withFreeName<T>(stem: string, make: (path: string) => Promise<T>): Promise<T> {
+/** Tries "stem.ipynb", "stem1.ipynb" and so on, until `make` finds one that isn't taken. An open notebook may have no file. */
+export async function withFreeName<T>(
+  stem: string,
+  isOpen: (path: string) => boolean,
+  make: (path: string) => Promise<T>,
+): Promise<T> {
   for (let number = 0; ; number++) {
+    const path = `${stem}${number || ''}.ipynb`;
     try {
-      return await make(`${stem}${number || ''}.ipynb`);
+      if (!isOpen(path)) return await make(path);
     } catch (error) {
       if (errorCode(error) !== 'PATH_EXISTS') throw error;
     }

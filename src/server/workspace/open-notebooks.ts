@@ -6,16 +6,19 @@ import { Signal } from '../../core/signal.ts';
 import { counted } from '../../core/text.ts';
 import type { Removal } from '../../core/workspace.ts';
 import type { Kernels } from '../../kernels/index.ts';
+import { goOnWith } from '../../system/errors.ts';
 import { type Stamp, stampOf } from './disk.ts';
 import { type FolderNotebook, isInUse, loadNotebook, type NotebookParts, notebookAt } from './folder-notebook.ts';
+import { SpareKernels } from './idle-kernel.ts';
 import { journalledPaths } from './journal.ts';
 import { findNotebooks, withStamp } from './listing.ts';
+import { makeDirectoryFor } from './new-files.ts';
 import type { Folder, Place } from './paths.ts';
 import { ReleasedNotebooks } from './released.ts';
 import { Rescue } from './rescue.ts';
 import type { Trash } from './trash.ts';
 
-/** The notebooks that are open, by path, from their loading until nothing needs them or their file is gone. */
+/** The notebooks that are open, by path, from their loading until nothing needs them or the person deletes them. */
 export class OpenNotebooks {
   readonly opened = new Signal<FolderNotebook>();
   readonly removed = new Signal<Removal>();
@@ -25,6 +28,7 @@ export class OpenNotebooks {
   readonly #kernels: Kernels;
   readonly #trash: Trash;
   readonly #rescue: Rescue;
+  readonly #spares = new SpareKernels();
   readonly #released: ReleasedNotebooks;
   readonly #open = new Map<string, FolderNotebook>();
   readonly #loading = new Map<string, Promise<FolderNotebook>>();
@@ -37,7 +41,12 @@ export class OpenNotebooks {
     this.#folder = folder;
     this.#kernels = kernels;
     this.#trash = trash;
-    this.#rescue = new Rescue(folder, trash, (notice) => this.#tell(notice));
+    this.#rescue = new Rescue(
+      folder,
+      trash,
+      (notice) => this.#tell(notice),
+      (path) => this.#open.has(path),
+    );
     this.#released = new ReleasedNotebooks(folder, (removal) => this.removed.emit(removal));
   }
 
@@ -54,7 +63,7 @@ export class OpenNotebooks {
     return this.all.filter((notebook) => `${notebook.path}/`.startsWith(`${path}/`));
   }
 
-  /** The notebook as it is now, with any change on disk merged in. */
+  /** The notebook as it is now, with any change on disk merged in. Its file may be missing. */
   async open(place: Place): Promise<FolderNotebook> {
     const file = this.#open.get(place.path)?.file;
     if (file) this.#used.add(place.path);
@@ -69,15 +78,38 @@ export class OpenNotebooks {
   move(notebook: FolderNotebook, to: Place): void {
     this.#open.delete(notebook.path);
     notebook.file.moveTo(to);
-    notebook.kernel.moveTo(dirname(to.absolute), this.#trash.directory);
+    this.placeKernel(notebook);
     this.#add(to.path, notebook);
     this.removed.emit({ path: notebook.path, to: to.path });
   }
 
+  /** Has its kernel work in the folder that is now at the notebook's place, and not in an earlier one. */
+  placeKernel({ kernel, file }: NotebookParts): void {
+    kernel.moveTo(dirname(file.place.absolute), this.#trash.directory);
+  }
+
+  /** What agents asked for was meant for the file that has gone. The person keeps the notebook, and gets the notice. */
+  noteFileGone(notebook: FolderNotebook, notice: string): void {
+    this.removed.emit({ path: notebook.path, staysOpen: true });
+    this.opened.emit(notebook);
+    if (isInUse(notebook) && !this.#closing) this.notices.emit(notice);
+  }
+
+  /** For a place where Sayso is about to put other notebooks: closes those that are open there with no file. */
+  async makeRoomAt(place: Place): Promise<void> {
+    for (const notebook of this.within(place).filter(({ file }) => file.missing)) {
+      this.#tell(`${notebook.path} had no file, and has been closed, since another takes its name.`);
+      await this.remove(notebook);
+    }
+  }
+
   /** For a notebook that the person has deleted. */
   async remove(notebook: FolderNotebook): Promise<void> {
-    this.#forget(notebook);
-    await this.#end(notebook);
+    this.#open.delete(notebook.path);
+    notebook.file.stop();
+    this.removed.emit({ path: notebook.path });
+    notebook.runner.dispose();
+    await Promise.all([this.#rescue.afterDeletion(notebook), notebook.kernel.shutdown()]);
   }
 
   /** For a notebook that is not open, and that the person has moved or deleted. */
@@ -108,11 +140,13 @@ export class OpenNotebooks {
   }
 
   async continueInCopy(notebook: FolderNotebook): Promise<void> {
+    makeDirectoryFor(notebook.file.place);
     this.move(notebook, await this.#rescue.saveBeside(notebook, '-copy'));
   }
 
   async close(): Promise<void> {
     this.#closing = true;
+    // A failure to load has its own caller, and one to save is met again below.
     await Promise.allSettled(this.#loading.values());
     for (const { runner } of this.#open.values()) runner.dispose();
     await Promise.allSettled(this.all.map((notebook) => notebook.save()));
@@ -132,7 +166,7 @@ export class OpenNotebooks {
       const message = `${path || '.'} is not a notebook: its name doesn't end in .ipynb.`;
       throw new SaysoError('NOTEBOOK_NOT_FOUND', message, { path });
     }
-    const loading = loadNotebook(place, this.#folder, this.#kernels, this.#trash)
+    const loading = loadNotebook(place, this.#folder, this.#kernels, this.#trash, this.#spares)
       .then(({ parts, keptBoth }) => {
         if (keptBoth > 0) this.#tell(keptBothNotice(path, keptBoth));
         this.#follow(parts);
@@ -157,22 +191,13 @@ export class OpenNotebooks {
     this.#open.delete(path);
     file.release();
     runner.dispose();
-    this.#released.add(file.place);
+    if (!file.missing) this.#released.add(file.place);
     this.released.emit(notebook);
   }
 
-  #forget({ path, file }: FolderNotebook, to?: string): void {
-    this.#open.delete(path);
-    file.stop();
-    this.removed.emit({ path, ...(to && { to }) });
-  }
-
-  async #end(notebook: FolderNotebook): Promise<void> {
-    notebook.runner.dispose();
-    await Promise.all([this.#rescue.afterDeletion(notebook), notebook.kernel.shutdown()]);
-  }
-
-  #follow({ file }: NotebookParts): void {
+  #follow(parts: NotebookParts): void {
+    const { file } = parts;
+    file.returned.on(() => this.placeKernel(parts));
     const current = () => this.all.find((notebook) => notebook.file === file);
     file.keptBoth.on((count) => this.notices.emit(keptBothNotice(current()?.path, count)));
     const attend = (work: Promise<void>): void => {
@@ -188,17 +213,16 @@ export class OpenNotebooks {
 
   /** Finds out whether a file that left its path was moved within the folder, or deleted. */
   async #trace(notebook: FolderNotebook, stamp: Stamp): Promise<void> {
-    const all = await findNotebooks(this.#folder).catch(() => []);
+    const all = await findNotebooks(this.#folder).catch(goOnWith([], `look for ${notebook.path}`));
     const { file } = notebook;
     if (stampOf(file.place.absolute) !== null) return file.moveTo(file.place);
     const place = withStamp(all, stamp);
     if (place && !this.#open.has(place.path) && !this.#loading.has(place.path)) return this.move(notebook, place);
 
-    this.#forget(notebook, place?.path);
-    // The notebook lives on in the copy, so that a run in progress has somewhere to put its output.
-    const copy = notebook.dirty || notebook.runner.runs.length > 0 ? await this.#rescue.intoCopy(notebook) : undefined;
-    if (copy) this.#add(copy.path, notebook);
-    else await this.#end(notebook);
+    // The person may have deleted its directory in the meantime.
+    if (this.#open.get(notebook.path) !== notebook) return;
+    file.goOnWithout();
+    this.noteFileGone(notebook, `${notebook.path} is no longer on disk. It stays open, with its kernel.`);
   }
 
   /** Also in the terminal, since there may be no page to tell. */

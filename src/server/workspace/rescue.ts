@@ -1,6 +1,7 @@
 import { encodeNewNotebook } from '../../core/notebook/ipynb/codec.ts';
 import { withUnsaved } from '../../core/notebook/unsaved.ts';
 import { Consent } from '../../core/running/consent.ts';
+import { goOnWith, logFault } from '../../system/errors.ts';
 import { causeOf } from './disk.ts';
 import type { FolderNotebook } from './folder-notebook.ts';
 import { readUnsaved, removeJournal } from './journal.ts';
@@ -15,8 +16,10 @@ export class Rescue {
   readonly #folder: Folder;
   readonly #trash: Trash;
   readonly #tell: (notice: string) => void;
+  readonly #isOpen: (path: string) => boolean;
 
-  constructor(folder: Folder, trash: Trash, tell: (notice: string) => void) {
+  constructor(folder: Folder, trash: Trash, tell: (notice: string) => void, isOpen: (path: string) => boolean) {
+    this.#isOpen = isOpen;
     this.#folder = folder;
     this.#trash = trash;
     this.#tell = tell;
@@ -24,7 +27,7 @@ export class Rescue {
 
   /** Makes a new file beside the old one the notebook's own. */
   saveBeside({ path, file }: FolderNotebook, suffix: string): Promise<Place> {
-    return withFreeName(path.replace(/\.ipynb$/i, suffix), async (name) => {
+    return withFreeName(path.replace(/\.ipynb$/i, suffix), this.#isOpen, async (name) => {
       const place = freePlace(this.#folder, name);
       await file.saveAs(place);
       return place;
@@ -32,8 +35,10 @@ export class Rescue {
   }
 
   /** The same unasked, if the directory is still there and takes it. */
-  async intoCopy(notebook: FolderNotebook): Promise<Place | undefined> {
-    const copy = await this.saveBeside(notebook, '-unsaved').catch(() => undefined);
+  async #intoCopy(notebook: FolderNotebook): Promise<Place | undefined> {
+    const copy = await this.saveBeside(notebook, '-unsaved').catch(
+      goOnWith(undefined, `save a copy of ${notebook.path}`),
+    );
     if (copy) this.#tellOfCopy(notebook.path, copy.path);
     return copy;
   }
@@ -41,7 +46,8 @@ export class Rescue {
   async beforeQuitting(notebook: FolderNotebook): Promise<void> {
     const { path, file } = notebook;
     // A copy of a file in an old format would be an upgrade that no one asked for.
-    if (file.oldFormat === null && (await this.intoCopy(notebook))) return;
+    if (file.oldFormat === null && (await this.#intoCopy(notebook))) return;
+    if (file.missing) return this.afterDeletion(notebook);
     if (file.isJournalled)
       this.#tell(`${path} has changes that are not saved in it. They come back when Sayso starts again.`);
     // The journal leaves out large outputs.
@@ -79,6 +85,7 @@ export class Rescue {
       this.#tellOfCopy(path, absolute);
       return true;
     } catch (error) {
+      logFault(`put the last changes to ${path} in the trash`, error);
       if (!file.isJournalled)
         this.#tell(`The last changes to ${path} could not be written anywhere: ${causeOf(error)}`);
       return false;

@@ -29,7 +29,7 @@ export interface SyncedParts extends KeptParts {
 
 /** Keeps a document and its file in step: saves the one's changes, and merges in the other's. */
 export class SyncedFile {
-  /** `dirty`, `problem` or `oldFormat` may have changed. */
+  /** `dirty`, `problem`, `missing` or `oldFormat` may have changed. */
   readonly stateChanged = new Signal();
   /** This many cells had new text both here and on disk. */
   readonly keptBoth = new Signal<number>();
@@ -37,6 +37,8 @@ export class SyncedFile {
   readonly overwritten = new Signal<readonly string[]>();
   /** The file that had this stamp is no longer at its path. */
   readonly vanished = new Signal<Stamp>();
+  /** There is a file at its path again. */
+  readonly returned = new Signal();
   readonly #parts: SyncedParts;
   readonly #safekeeping: Safekeeping;
   // A failure shows in `problem`.
@@ -52,6 +54,7 @@ export class SyncedFile {
   #problem: string | null = null;
   #queue: Promise<unknown> = Promise.resolve();
   #unwatch: Unsubscribe | undefined;
+  #missing = false;
   #released = false;
 
   /** `recovered` says that the document has changes from a journal. */
@@ -80,6 +83,11 @@ export class SyncedFile {
     return atRisk ? `${this.#problem} Keep Sayso running: your changes are only in its memory.` : this.#problem;
   }
 
+  /** The notebook goes on with no file, which only the person or another program brings back. */
+  get missing(): boolean {
+    return this.#missing;
+  }
+
   /** 2 or 3 while the file is in that format. Nothing is written to it until `upgrade`. */
   get oldFormat(): number | null {
     return this.#disk.file.oldFormat;
@@ -92,7 +100,7 @@ export class SyncedFile {
 
   /** The file has changed since it was last read or written. */
   get behind(): boolean {
-    return stampOf(this.#place.absolute) !== (this.#unreadable ?? this.#disk).stamp;
+    return stampOf(this.#place.absolute) !== (this.#missing ? null : (this.#unreadable ?? this.#disk).stamp);
   }
 
   /** Neither side has anything that the other lacks. */
@@ -111,6 +119,7 @@ export class SyncedFile {
 
   /** Throws while the file is one that only the person can make fit for saving. */
   check(): void {
+    if (this.#missing) throw notebookNotFound(this.#place.path);
     if (this.#unreadable) throw this.#unreadable.error;
     if (this.oldFormat === null) return;
     const what = `${this.#place.path} is in nbformat ${this.oldFormat}, which Sayso reads but doesn't write.`;
@@ -139,6 +148,7 @@ export class SyncedFile {
       await this.writeCopy(place);
       this.#noteWritten(notebook, stampOf(place.absolute) ?? '');
       this.#unreadable = undefined;
+      this.#missing = false;
       this.moveTo(place);
       this.#setProblem(null);
     });
@@ -162,6 +172,14 @@ export class SyncedFile {
     this.#unwatch = watchFile(place.absolute, () => void this.catchUp());
     this.#safekeeping.moveTo(place, this.#disk, this.dirty);
     if (this.dirty) this.#timer.schedule('now');
+  }
+
+  /** After `vanished`. A file that comes to the path is merged like any change on disk. */
+  goOnWithout(): void {
+    this.#missing = true;
+    this.#unreadable = undefined;
+    this.moveTo(this.#place);
+    this.#setProblem(null);
   }
 
   stop(): void {
@@ -196,6 +214,7 @@ export class SyncedFile {
 
   #inTurn(work: () => Promise<void>): Promise<void> {
     const done = this.#queue.then(work);
+    // The caller gets the failure.
     this.#queue = done.catch(() => {});
     return done;
   }
@@ -233,8 +252,9 @@ export class SyncedFile {
 
   /** Returns only once all that is on disk has been merged. */
   async #follow(): Promise<void> {
-    const stamp = this.#unwatch ? await awaitFile(this.#place.absolute) : null;
+    const stamp = this.#unwatch ? await (this.#missing ? stampOf : awaitFile)(this.#place.absolute) : null;
     if (stamp === null) throw this.#vanish();
+    if (this.#missing) this.#return();
     if (stamp === this.#unreadable?.stamp) throw this.#unreadable.error;
     if (stamp === this.#disk.stamp && !this.#unreadable) return;
     const reading = await this.#readAgain().catch((error) => {
@@ -246,8 +266,16 @@ export class SyncedFile {
     this.#setProblem(null);
   }
 
+  #return(): void {
+    this.#missing = false;
+    // Its directory may be a new one, which nothing watches yet.
+    this.moveTo(this.#place);
+    this.stateChanged.emit();
+    this.returned.emit();
+  }
+
   #vanish(): SaysoError {
-    if (this.#unwatch) {
+    if (this.#unwatch && !this.#missing) {
       this.stop();
       this.vanished.emit(this.#disk.stamp);
     }

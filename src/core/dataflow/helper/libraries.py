@@ -3,12 +3,28 @@
 from __future__ import annotations
 
 import os
+import sys
 from pickle import dumps, loads
 from typing import Any, Callable
 
 from .display import display_settings
 from .peek import module_of
 from .settings import ABSENT, Generator, Options, Setting, set_each
+
+
+def notebook_folder() -> str:
+    """Where the kernel began, until a move of the notebook sets another."""
+    return os.path.normpath(vars(sys).setdefault("_sayso_folder", os.getcwd()))
+
+
+def read_directory(_: object) -> Options:
+    """Counted from the notebook's folder where it is in there, so that going back never leads to an earlier folder."""
+    here, folder = os.path.join(os.getcwd(), ""), os.path.join(notebook_folder(), "")
+    return {"path": here[len(folder) :] if here.startswith(folder) else here}
+
+
+def write_directory(_: object, changes: Options) -> None:
+    os.chdir(os.path.join(notebook_folder(), changes["path"]))
 
 
 def numpy_state(random: Any) -> object:
@@ -149,5 +165,5 @@ def library_settings() -> dict[str, Setting]:
         **display_settings(),
         "warnings": Setting("warnings", read_filters, write_filters),
         "environment": Setting("os", environment_reader(), write_environment),
-        "directory": Setting("os", lambda _: {"path": os.getcwd()}, lambda _, changes: os.chdir(changes["path"])),
+        "directory": Setting("os", read_directory, write_directory),
     }

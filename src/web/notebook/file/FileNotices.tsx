@@ -1,4 +1,4 @@
-import { FileClock, TriangleAlert } from 'lucide-react';
+import { FileClock, FileX, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Button, Tooltip } from '../../../ui/controls/index.ts';
 import { attempt } from '../../attempt.ts';
@@ -9,6 +9,7 @@ import './file.css';
 export function FileNotices(): ReactNode {
   const problem = useNotebookState(({ info, failure }) => failure ?? info?.problem);
   const oldFormat = useNotebookState(({ info }) => info?.oldFormat);
+  const missing = useNotebookState(({ info }) => info?.missing);
   const canCopy = useNotebookState(({ failure }) => failure === null);
   return (
     <>
@@ -19,8 +20,27 @@ export function FileNotices(): ReactNode {
           {canCopy && <CopyButton />}
         </div>
       )}
-      {oldFormat && <UpgradeQuestion version={oldFormat} />}
+      {missing && <MissingFile />}
+      {oldFormat && !missing && <UpgradeQuestion version={oldFormat} />}
     </>
+  );
+}
+
+function MissingFile(): ReactNode {
+  const notebook = useNotebook();
+  const dirty = useNotebookState(({ info }) => info?.dirty);
+  return (
+    <section className="nb-notice nb-file-notice" data-pressing={dirty} aria-label="Missing file">
+      <FileX />
+      <p>
+        <strong>This notebook is no longer on disk.</strong> You can go on, and your changes are saved if it comes back.
+        Until then agents can’t use it.
+      </p>
+      <Button small onClick={() => attempt('notebook.save', { path: notebook.path })}>
+        Save it again
+      </Button>
+      <CopyButton />
+    </section>
   );
 }
 

@@ -43,7 +43,7 @@ export function Header(): ReactNode {
 
 function SavedState(): ReactNode {
   const text = useNotebookState(({ info, unsent }) => {
-    if (unsent || ((info?.problem || info?.oldFormat) && info.dirty)) return 'Not saved';
+    if (unsent || info?.missing || ((info?.problem || info?.oldFormat) && info.dirty)) return 'Not saved';
     return info?.dirty ? 'Saving…' : 'Saved';
   });
   return (
