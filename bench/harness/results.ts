@@ -1,4 +1,5 @@
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { counted } from '../../src/core/text.ts';
 import type { Figure } from './stage.ts';
 import { describeFigure } from './statistics.ts';
@@ -27,6 +28,7 @@ export function readResults(file: string): Results {
 }
 
 export function writeResults(file: string, results: Results): void {
+  mkdirSync(dirname(file), { recursive: true });
   writeFileSync(file, `${JSON.stringify({ version: VERSION, results }, null, 1)}\n`);
 }
 
