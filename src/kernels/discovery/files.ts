@@ -4,27 +4,25 @@ import { accessSync, constants, existsSync, readdirSync, readFileSync, realpathS
 import { homedir } from 'node:os';
 import { basename, delimiter, dirname, isAbsolute, join } from 'node:path';
 import { windows } from '../../system/environment.ts';
+import { attempt, goOnWith } from '../../system/errors.ts';
 import { isWithin } from '../../system/real-path.ts';
 
-function attempt<T>(look: () => T, otherwise: T): T {
-  try {
-    return look();
-  } catch {
-    return otherwise;
-  }
-}
-
-export const namesIn = (folder: string): string[] => attempt(() => readdirSync(folder).sort(), []);
-export const realPath = (path: string): string => attempt(() => realpathSync(path), path);
+export const namesIn = (folder: string): string[] =>
+  attempt(() => readdirSync(folder).sort(), goOnWith([], `look for kernels in ${folder}`));
+export const realPath = (path: string): string =>
+  attempt(() => realpathSync(path), goOnWith(path, `follow ${path}`, 'EACCES'));
 /** Empty for all but a regular file: reading a pipe or a device may never end. */
 export const textOf = (path: string): string =>
-  attempt(() => (statSync(path).isFile() ? readFileSync(path, 'utf8') : ''), '');
+  attempt(() => (statSync(path).isFile() ? readFileSync(path, 'utf8') : ''), goOnWith('', `read ${path}`));
 
 export function isProgram(path: string): boolean {
-  return attempt(() => {
-    accessSync(path, constants.X_OK);
-    return statSync(path).isFile();
-  }, false);
+  return attempt(
+    () => {
+      accessSync(path, constants.X_OK);
+      return statSync(path).isFile();
+    },
+    goOnWith(false, `look at ${path}`, 'EACCES'),
+  );
 }
 
 /** The nearest folder that holds a project, from `folder` up. A home folder under git is no project. */

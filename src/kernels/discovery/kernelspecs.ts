@@ -2,6 +2,7 @@ import { homedir } from 'node:os';
 import { delimiter, isAbsolute, join } from 'node:path';
 import { z } from 'zod';
 import { windows } from '../../system/environment.ts';
+import { attempt, goOnWith } from '../../system/errors.ts';
 import { namesIn, textOf } from './files.ts';
 
 const kernelJson = z.object({
@@ -41,12 +42,10 @@ function dataFolders(prefixes: readonly string[]): string[] {
 }
 
 function readKernelspec(folder: string, name: string): Kernelspec[] {
-  try {
-    return [{ ...kernelJson.parse(JSON.parse(textOf(join(folder, 'kernel.json')))), name, folder }];
-  } catch {
-    // Jupyter too passes over a folder with no readable kernel.json.
-    return [];
-  }
+  const text = textOf(join(folder, 'kernel.json'));
+  const read = () => [{ ...kernelJson.parse(JSON.parse(text)), name, folder }];
+  // Jupyter too passes over a folder with no readable kernel.json.
+  return text ? attempt(read, goOnWith([], `read the kernelspec in ${folder}`)) : [];
 }
 
 function readAll(folders: readonly string[]): Kernelspec[] {

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
-import { SaysoError } from '../../core/errors.ts';
+import { messageOf, SaysoError } from '../../core/errors.ts';
 import type { Candidate, KernelSource } from '../candidate.ts';
 import { embeddedCandidate } from '../embedded/transport.ts';
 import { prefixOf } from '../local/environment.ts';
@@ -36,8 +36,11 @@ async function namedPython(root: string, name: string): Promise<Python> {
   const inEnvironment = isEnvironment(prefixOf(path));
   if (inEnvironment && hasIpykernel(read)) return read;
   // A program in the served folder first runs when a cell does. Until then its files have to speak for it.
-  const python = livesIn(root, path) ? { ...read, hasItElsewhere: !inEnvironment } : await probePython(root, path);
-  if (!python) throw refuse(`${name} did not run as Python 3.`);
+  const python = livesIn(root, path)
+    ? { ...read, hasItElsewhere: !inEnvironment }
+    : await probePython(root, path).catch((error) =>
+        Promise.reject(refuse(`${name} did not run as Python 3. ${messageOf(error)}`)),
+      );
   if (hasIpykernel(python)) return { ...python, path: /shims/.test(path) ? python.path : path };
   const command = spellCommands(installerFor(root, python));
   throw refuse(`${name} has no ipykernel. Install it with "${command}", or use --python embedded.`);

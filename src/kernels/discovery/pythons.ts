@@ -3,7 +3,9 @@ import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, delimiter, dirname, isAbsolute, join, parse, resolve } from 'node:path';
 import { promisify } from 'node:util';
+import { messageOf } from '../../core/errors.ts';
 import { inheritedEnvironment, windows } from '../../system/environment.ts';
+import { goOnWith } from '../../system/errors.ts';
 import { prefixOf } from '../local/environment.ts';
 import { findOnPath, isProgram, livesIn, namesIn, realPath, textOf } from './files.ts';
 import { isEnvironment } from './places.ts';
@@ -84,8 +86,8 @@ export function loadsNothingFrom(root: string, { path, sites }: Python, env: Nod
   return places.every((place) => isOutside(root, place));
 }
 
-/** Asks the program itself, which sees through shims and unusual layouts. Gives nothing if it is no Python 3. */
-export async function probePython(root: string, path: string): Promise<Python | undefined> {
+/** Asks the program itself, which sees through shims and unusual layouts. Rejects, in one line, if it is no Python 3. */
+export async function probePython(root: string, path: string): Promise<Python> {
   // A shim finds its shell on PATH.
   const outside = (process.env.PATH ?? '').split(delimiter).filter((entry) => isOutside(root, entry));
   const env = { ...inheritedEnvironment(), PATH: outside.join(delimiter) };
@@ -100,8 +102,9 @@ export async function probePython(root: string, path: string): Promise<Python | 
     const python = isEnvironment(prefixOf(described.path)) ? readPython(described.path) : described;
     if (hasIpykernel(python) || !loadsNothingFrom(root, python, env)) return python;
     return { ...python, hasItElsewhere: (await ask(path, '-c', FIND_IPYKERNEL)) === 1 };
-  } catch {
-    return undefined;
+  } catch (error) {
+    const { stderr, killed } = error as { stderr?: string; killed?: boolean };
+    throw new Error(killed ? 'It gave no answer.' : stderr?.trim().split('\n')[0] || messageOf(error).split('\n')[0]);
   }
 }
 
@@ -121,7 +124,9 @@ export async function pathPythons(root: string): Promise<Python[]> {
     (path, index) => programs.findIndex((other) => realPath(dirname(other)) === realPath(dirname(path))) === index,
   );
   const looks = onePerFolder.map((path) =>
-    livesIn(root, path) || isEnvironment(prefixOf(path)) ? readPython(path) : probePython(root, path),
+    livesIn(root, path) || isEnvironment(prefixOf(path))
+      ? readPython(path)
+      : probePython(root, path).catch(goOnWith(undefined, `run ${path} as Python 3`)),
   );
   return (await Promise.all(looks)).filter((python) => python !== undefined);
 }

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { loadPyodide, type PyodideAPI, version } from 'pyodide';
 import writeFileAtomic from 'write-file-atomic';
 import { helperInstaller } from '../../core/dataflow/helper.ts';
+import { isMissing, logFault } from '../../system/errors.ts';
 import type { EmbeddedSettings } from './bridge.ts';
 import { packageFolder } from './packages.ts';
 
@@ -51,10 +52,13 @@ export async function bootPyodide(settings: EmbeddedSettings): Promise<PyodideAP
   const name = snapshotName();
   try {
     return await load(await readFile(join(settings.cacheFolder, name)));
-  } catch {
+  } catch (error) {
+    if (!isMissing(error)) logFault("load the embedded kernel's snapshot", error);
     const snapshot = await makeSnapshot();
     // A cache that can't be written costs only time.
-    await keepSnapshot(settings.cacheFolder, name, snapshot).catch(() => {});
+    await keepSnapshot(settings.cacheFolder, name, snapshot).catch((cause) =>
+      logFault("keep the embedded kernel's snapshot", cause),
+    );
     return load(snapshot);
   }
 }

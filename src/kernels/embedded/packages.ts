@@ -4,6 +4,7 @@ import { basename, join } from 'node:path';
 import { type Lockfile, type LockfilePackage, type PyodideAPI, version } from 'pyodide';
 import writeFileAtomic from 'write-file-atomic';
 import { messageOf } from '../../core/errors.ts';
+import { goOnWith, logFault } from '../../system/errors.ts';
 import type { EmbeddedSettings } from './bridge.ts';
 
 const CDN = `https://cdn.jsdelivr.net/pyodide/v${version}/full/`;
@@ -82,8 +83,8 @@ export class PackageLoader {
       const index: Lockfile = JSON.parse((await download(new URL('pyodide-lock.json', mirror))).toString());
       if (!this.#hasMirrorIndex) Object.assign(this.#pyodide.lockfile.packages, index.packages);
       this.#hasMirrorIndex = true;
-    } catch {
-      // The download of the package itself says what is wrong.
+    } catch (error) {
+      logFault("read the mirror's list of packages", error);
     }
   }
 
@@ -104,7 +105,7 @@ export class PackageLoader {
   async #fetch(entry: LockfilePackage): Promise<void> {
     const folder = packageFolder(this.#settings);
     const path = join(folder, basename(entry.file_name));
-    const cached = await readFile(path).catch(() => undefined);
+    const cached = await readFile(path).catch(goOnWith(undefined, `read ${path}`));
     if (cached && sha256(cached) === entry.sha256) return;
     const bytes = await download(new URL(entry.file_name, this.#settings.mirror ?? CDN));
     if (sha256(bytes) !== entry.sha256) throw new Error(`the download of ${entry.file_name} has the wrong checksum`);

@@ -1,6 +1,7 @@
 // The thread that runs Python. The kernel itself is the package sayso_kernel; this is what it needs of Node.
 
 import { parentPort, receiveMessageOnPort, workerData } from 'node:worker_threads';
+import { logFault } from '../../system/errors.ts';
 import { fetchThroughProxies } from '../../system/proxies.ts';
 import type { Channel } from '../protocol/message.ts';
 import { bootPyodide } from './boot.ts';
@@ -36,6 +37,7 @@ const host = {
   take_answer: (): string | undefined => receiveMessageOnPort(answers)?.message,
   find_package: (name: string) => packages.find(name),
   load_package: (name: string) => packages.load(name),
+  log: logFault,
   exit: (code: number) => process.exit(code),
 };
 

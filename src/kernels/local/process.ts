@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { rm } from 'node:fs/promises';
 import { setTimeout as delay } from 'node:timers/promises';
 import { stripVTControlCharacters } from 'node:util';
+import { goOnWith } from '../../system/errors.ts';
 import { signalGroup, spawnGroup } from '../../system/process-group.ts';
 
 export interface Command {
@@ -54,7 +55,8 @@ function describeEnd(title: string, { exitCode, signalCode }: ChildProcess, log:
 export async function startProcess(command: Command): Promise<Program> {
   const { argv, cwd, env, stdio, scratch, title = 'The kernel' } = command;
   const [program = '', ...args] = argv;
-  const removeScratch = async () => scratch && rm(scratch, { recursive: true, force: true });
+  const removeScratch = async () =>
+    scratch && rm(scratch, { recursive: true, force: true }).catch(goOnWith(undefined, `remove ${scratch}`));
   const child = spawnGroup(program, args, { cwd, env, stdio: stdio ?? ['ignore', 'ignore', 'pipe'] }, scratch);
   if (child.pid === undefined) {
     const [error] = await once(child, 'error');
@@ -68,7 +70,7 @@ export async function startProcess(command: Command): Promise<Program> {
   });
   const signal = (name: NodeJS.Signals): void => signalGroup(child, name);
   const ended = new Promise((resolve) => child.once('exit', resolve)).then(async () => {
-    await Promise.allSettled([delay(DRAIN_MS), removeScratch()]);
+    await Promise.all([delay(DRAIN_MS), removeScratch()]);
     return describeEnd(title, child, log);
   });
   const stop = async (graceMs: number) => {

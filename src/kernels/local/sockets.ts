@@ -4,6 +4,7 @@ import { type AddressInfo, createServer } from 'node:net';
 import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { windows } from '../../system/environment.ts';
+import { logFault } from '../../system/errors.ts';
 import { type Channel, type Message, SESSION } from '../protocol/message.ts';
 
 const PORT_NAMES = ['shell_port', 'control_port', 'stdin_port', 'iopub_port', 'hb_port'] as const;
@@ -79,7 +80,9 @@ export function fromFrames(key: string, channel: Channel, frames: readonly Buffe
       content,
       ...(frames.length > start + 6 && { buffers: frames.slice(start + 6) }),
     };
-  } catch {
+  } catch (error) {
+    // The parser's own message would quote the output.
+    logFault(`read a kernel's message on ${channel}`, (error as Error).name);
     return undefined;
   }
 }
@@ -113,13 +116,17 @@ export async function openSockets(
   };
   for (const channel of ['iopub', 'stdin', 'control', 'shell'] as const) void listen(channel);
 
-  // A socket takes one send at a time. A send fails only once the socket is closed.
+  // A socket takes one send at a time.
   let sending = Promise.resolve();
   return {
     send(message) {
       if (message.channel === 'iopub') return;
       const socket = sockets[message.channel];
-      sending = sending.then(() => socket.send(toFrames(info.key, message))).catch(() => {});
+      sending = sending
+        .then(() => socket.send(toFrames(info.key, message)))
+        .catch((error) => {
+          if (!socket.closed) logFault('send a message to a kernel', error);
+        });
     },
     close() {
       for (const socket of Object.values(sockets)) if (!socket.closed) socket.close();

@@ -1,5 +1,6 @@
 import { type FSWatcher, statSync, watch } from 'node:fs';
 import type { Unsubscribe } from '../../core/signal.ts';
+import { isMissing, logFault } from '../../system/errors.ts';
 
 /** Changes that come this close together are told as one. */
 const GATHER_MS = 80;
@@ -23,8 +24,9 @@ export function watchDirectory(absolute: string, changed: () => void): Unsubscri
     watcher?.close();
     try {
       watcher = watch(absolute, { persistent: false }, notice).on('error', notice);
-    } catch {
-      // The directory is gone, or the system is out of watches, which leaves polling.
+    } catch (error) {
+      // The system may be out of watches, which leaves polling.
+      if (!isMissing(error)) logFault(`watch ${absolute}`, error);
     }
   };
   const poll = setInterval(() => markOf(absolute) !== mark && notice(), POLL_MS).unref();
@@ -40,7 +42,8 @@ function markOf(absolute: string): string {
   try {
     const { ino, mtimeMs } = statSync(absolute);
     return `${ino}:${mtimeMs}`;
-  } catch {
+  } catch (error) {
+    if (!isMissing(error)) logFault(`watch ${absolute}`, error);
     return 'gone';
   }
 }

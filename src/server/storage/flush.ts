@@ -4,6 +4,7 @@
 import { open } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { windows } from '../../system/environment.ts';
+import { goOnWith } from '../../system/errors.ts';
 
 const FLUSH_MS = 100;
 
@@ -30,7 +31,8 @@ export async function flushStored(): Promise<void> {
 /** Does what it can: the file may be gone, and not every system can flush a directory. */
 export async function flush(path: string): Promise<void> {
   // Windows flushes only what is open for writing, and elsewhere a directory can't be.
-  const file = await open(path, windows ? 'r+' : 'r').catch(() => undefined);
-  await file?.sync().catch(() => {});
-  await file?.close().catch(() => {});
+  const note = goOnWith(undefined, `flush ${path}`, 'EISDIR', 'EPERM', 'EINVAL', 'ENOTSUP');
+  const file = await open(path, windows ? 'r+' : 'r').catch(note);
+  await file?.sync().catch(note);
+  await file?.close().catch(note);
 }

@@ -4,7 +4,7 @@ import { randomBytes } from 'node:crypto';
 import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { MEGABYTE } from '../../core/limits.ts';
-import { errorCode } from '../../system/errors.ts';
+import { errorCode, logFault } from '../../system/errors.ts';
 import { saysoHome } from './home.ts';
 
 const RETAKE_MS = 60_000;
@@ -18,7 +18,8 @@ export function takeReserve(): void {
     mkdirSync(saysoHome(), { recursive: true, mode: 0o700 });
     // Some file systems would store zeros in no space at all.
     writeFileSync(reservePath(), randomBytes(MEGABYTE), { mode: 0o600 });
-  } catch {
+  } catch (error) {
+    logFault('set disk space aside for the journal', error);
     giveUpReserve();
   }
 }

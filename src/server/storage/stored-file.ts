@@ -4,7 +4,7 @@ import writeFileAtomic from 'write-file-atomic';
 import { z } from 'zod';
 import { messageOf } from '../../core/errors.ts';
 import { type JsonObject, objectOrEmpty } from '../../core/json.ts';
-import { errorCode } from '../../system/errors.ts';
+import { attempt, errorCode, goOnWith } from '../../system/errors.ts';
 import { flushSoon } from './flush.ts';
 import { withReserve } from './reserve.ts';
 
@@ -34,13 +34,7 @@ export function readStored<T>(path: string, parse: (text: string) => T): T | nul
 /** What `read` finds in each such file of a directory. One that can't be read doesn't hide the rest. */
 export function storedIn<T>(directory: string, ending: string, read: (path: string) => readonly T[]): T[] {
   const names = existsSync(directory) ? readdirSync(directory).filter((name) => name.endsWith(ending)) : [];
-  return names.flatMap((name) => {
-    try {
-      return read(join(directory, name));
-    } catch {
-      return [];
-    }
-  });
+  return names.flatMap((name) => attempt(() => read(join(directory, name)), goOnWith([], `use all in ${directory}`)));
 }
 
 /** Whole or not at all, and for its owner's eyes only. */

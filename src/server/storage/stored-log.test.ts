@@ -1,6 +1,6 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { z } from 'zod';
 import { tempFolder } from '../../../test/support/folder.ts';
 import { StoredLog } from './stored-log.ts';
@@ -20,4 +20,12 @@ test('a file of another version or shape is named, and nothing is added to it', 
   expect(() => log.read()).toThrow(`Can't read ${path}: it has format 2, and this Sayso reads 1`);
   expect([log.append([{ n: 1 }]), readFileSync(path, 'utf8')]).toEqual([false, '{"version":2}']);
   expect(() => logWith('{"version":1}\n{"n":"one"}').log.read()).toThrow(/^Can't read .*log: .*expected number/);
+});
+
+test('a damaged line costs only itself, and is logged once without its text', () => {
+  const logged = vi.spyOn(console, 'error').mockImplementation(() => {});
+  onTestFinished(() => logged.mockRestore());
+  const { path, log } = logWith('{"version":1}\n{"private\n{"n":2}');
+  expect([log.read().lines, log.read().lines]).toEqual([[{ n: 2 }], [{ n: 2 }]]);
+  expect(logged.mock.calls).toEqual([[`sayso: could not read all of ${path}: a line is cut short or damaged`]]);
 });

@@ -1,6 +1,6 @@
 import { appendFileSync, closeSync, constants, openSync, rmSync } from 'node:fs';
 import { z } from 'zod';
-import { errorCode } from '../../system/errors.ts';
+import { errorCode, logFault } from '../../system/errors.ts';
 import { flushSoon } from './flush.ts';
 import { withReserve } from './reserve.ts';
 import { checkVersion, type Header, readStored, writeStored } from './stored-file.ts';
@@ -28,7 +28,7 @@ export class StoredLog<Line> {
   /** Null if there is no file. Lines that were cut short are left out. */
   read(): { header: Header; lines: Line[] } | null {
     return readStored(this.#path, (text) => {
-      const [header, ...lines] = text.split('\n').flatMap(parseLine);
+      const [header, ...lines] = text.split('\n').flatMap((line) => parseLine(line, this.#path));
       // A power cut can leave a file that was just written empty.
       if (header === undefined) return null;
       const checked = checkVersion(header, this.#header.version);
@@ -84,10 +84,12 @@ function toLine(line: unknown): string {
   return `\n${JSON.stringify(line)}`;
 }
 
-function parseLine(line: string): unknown[] {
+function parseLine(line: string, path: string): unknown[] {
   try {
     return [JSON.parse(line)];
   } catch {
+    // The parser's own message would quote the line.
+    if (line) logFault(`read all of ${path}`, 'a line is cut short or damaged');
     return [];
   }
 }

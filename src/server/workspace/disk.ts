@@ -5,7 +5,7 @@ import { getSystemErrorMap } from 'node:util';
 import { invalidNotebook, messageOf } from '../../core/errors.ts';
 import { NOTEBOOK_BYTES, tooLarge } from '../../core/limits.ts';
 import { placeIn } from '../../core/notebook/ipynb/place.ts';
-import { isMissing } from '../../system/errors.ts';
+import { attempt, goOnWith, isMissing } from '../../system/errors.ts';
 
 /** The clock that stamps files runs a little behind. */
 const CLOCK_SLACK_MS = 50;
@@ -30,11 +30,7 @@ export function stampOf(absolute: string): Stamp | null {
 
 /** A link counts, also a broken one. */
 export function entryExists(absolute: string): boolean {
-  try {
-    return Boolean(lstatSync(absolute));
-  } catch {
-    return false;
-  }
+  return attempt(() => Boolean(lstatSync(absolute)), goOnWith(false, `look at ${absolute}`));
 }
 
 /** Whether the file was written, made or moved at `time` or later. */

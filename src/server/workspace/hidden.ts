@@ -1,5 +1,6 @@
 import { ACCESS_KEY, notebookAccess } from '../../core/notebook/access.ts';
 import { decodeNotebook } from '../../core/notebook/ipynb/codec.ts';
+import { goOnWith, logFault } from '../../system/errors.ts';
 import { readNotebookText, type Stamp, stampOf } from './disk.ts';
 import type { Place } from './paths.ts';
 import { protectionAt, RememberedLevels, strayProtections } from './protections.ts';
@@ -20,7 +21,11 @@ export class HiddenFiles {
     const stamp = stampOf(place.absolute);
     let mark = this.#marks.get(place.path);
     // Where the level can't be read, it counts as hidden.
-    if (mark?.stamp !== stamp) mark = { stamp, hidden: await this.#readMark(place).catch(() => true) };
+    if (mark?.stamp !== stamp)
+      mark = {
+        stamp,
+        hidden: await this.#readMark(place).catch(goOnWith(true, `tell whether agents may see ${place.path}`)),
+      };
     this.#marks.set(place.path, mark);
     return mark.hidden || isRememberedHidden(place.absolute);
   }
@@ -39,7 +44,8 @@ export class HiddenFiles {
 export function isRememberedHidden(absolute: string): boolean {
   try {
     return protectionAt(absolute)?.level === 'none';
-  } catch {
+  } catch (error) {
+    logFault(`tell whether agents may see ${absolute}`, error);
     return true;
   }
 }

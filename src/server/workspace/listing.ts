@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { SaysoError } from '../../core/errors.ts';
 import { invalidPath, isNotebookName } from '../../core/paths.ts';
 import type { WorkspaceEntry } from '../../core/workspace.ts';
-import { errorCode } from '../../system/errors.ts';
+import { errorCode, isMissing, logFault } from '../../system/errors.ts';
 import { causeOf, type Stamp, stampOf } from './disk.ts';
 import type { Folder, Place } from './paths.ts';
 
@@ -41,6 +41,7 @@ export async function* walk(folder: Folder, start: Place, options: WalkOptions):
   for (const directory of directories) {
     const children = await readdir(directory.absolute, { withFileTypes: true }).catch((error) => {
       if (directory === start) throw unlistable(start, error);
+      if (!isMissing(error)) logFault(`list ${directory.path}`, error);
       return [];
     });
     if (directory !== start && children.some(({ name }) => ENVIRONMENT_MARKS.has(name))) continue;
@@ -83,7 +84,8 @@ export function describe(folder: Folder, directory: Place, child: Dirent): Found
     const type = stats.isDirectory() ? 'directory' : isNotebook ? 'notebook' : 'file';
     const size = type === 'directory' ? 0 : stats.size;
     return { entry: { path, name, type, size, modified: stats.mtime.toISOString() }, target };
-  } catch {
+  } catch (error) {
+    if (!isMissing(error) && errorCode(error) !== 'INVALID_PATH') logFault(`list ${path}`, error);
     return undefined;
   }
 }

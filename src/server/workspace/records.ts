@@ -5,8 +5,10 @@ import type { KnownCell } from '../../core/notebook/ipynb/ids.ts';
 import { type Consent, type ConsentChange, consentChange, type StoredConsent } from '../../core/running/consent.ts';
 import { hashSource } from '../../core/text.ts';
 import type { OwnPick } from '../../kernels/index.ts';
+import { attempt, goOnWith, logFault } from '../../system/errors.ts';
 import { StoredFile, type StoredFormat } from '../storage/stored-file.ts';
 import { StoredLog } from '../storage/stored-log.ts';
+import { causeOf } from './disk.ts';
 import type { Place } from './paths.ts';
 import { copyProtection } from './protections.ts';
 
@@ -68,21 +70,20 @@ export class NotebookRecords {
     try {
       const pick = this.readKernel();
       if (pick && !sameJson(pick, other.readKernel())) other.writeKernel(pick);
-    } catch {}
-  }
-
-  readIds(): readonly KnownCell[] {
-    try {
-      return this.#ids.read().cells;
-    } catch {
-      return [];
+    } catch (error) {
+      logFault('copy the pick of a kernel', error);
     }
   }
 
+  readIds(): readonly KnownCell[] {
+    return attempt(() => this.#ids.read().cells, goOnWith([], 'read the ids of cells'));
+  }
+
   writeIds(cells: readonly KnownCell[]): void {
-    try {
-      this.#ids.write({ cells });
-    } catch {}
+    attempt(
+      () => this.#ids.write({ cells }),
+      (error) => logFault('keep the ids of cells', causeOf(error)),
+    );
   }
 }
 

@@ -1,4 +1,5 @@
 import type { Removal } from '../../core/workspace.ts';
+import { goOnWith } from '../../system/errors.ts';
 import { entryExists, type Stamp, stampOf } from './disk.ts';
 import { isRememberedHidden } from './hidden.ts';
 import { findNotebooks, withStamp } from './listing.ts';
@@ -36,7 +37,7 @@ export class ReleasedNotebooks {
     const present = files.filter(({ place }) => entryExists(place.absolute));
     for (const file of present) file.stamp = stampOf(file.place.absolute);
     if (present.length === files.length) return;
-    const all = await findNotebooks(this.#folder).catch(() => []);
+    const all = await findNotebooks(this.#folder).catch(goOnWith([], 'look for moved notebooks'));
     for (const { place, stamp } of [...this.#files.values()].filter(({ place }) => !entryExists(place.absolute))) {
       const to = withStamp(all, stamp);
       if (to && !isOpen(to.path) && !this.#files.has(to.path)) copyRecords(this.#folder.home, place, to);

@@ -7,7 +7,7 @@ import { basename, dirname, join } from 'node:path';
 import { MEGABYTE, tooLarge } from '../../core/limits.ts';
 import { hashSource, newId } from '../../core/text.ts';
 import { windows } from '../../system/environment.ts';
-import { errorCode } from '../../system/errors.ts';
+import { errorCode, goOnWith, logFault } from '../../system/errors.ts';
 import { flush } from '../storage/flush.ts';
 import { type Stamp, stampFrom, stampOf } from './disk.ts';
 
@@ -40,7 +40,7 @@ export async function replaceFile(
     if (stampOf(absolute) !== replacing.expected) return null;
     throw error;
   } finally {
-    await rm(draft, { force: true }).catch(() => {});
+    await rm(draft, { force: true }).catch(goOnWith(undefined, `remove ${draft}`));
   }
 }
 
@@ -56,8 +56,9 @@ export async function rejoinHardLinks(absolute: string, pieces: readonly string[
       fill(file, inChunks(pieces)),
     );
     return (await putInPlace(shared, stamp, absolute, { expected })) ?? expected;
-  } catch {
+  } catch (error) {
     // The notebook is saved, and its next save tries this again.
+    logFault(`write to the hard links of ${absolute}`, error);
     return expected;
   }
 }
@@ -65,9 +66,9 @@ export async function rejoinHardLinks(absolute: string, pieces: readonly string[
 /** Removes the file's drafts but one: those that a killed process left, and those that another is writing. */
 export async function removeDrafts(absolute: string, spared = ''): Promise<void> {
   const [directory, prefix] = [dirname(absolute), draftPrefix(absolute)];
-  const names = await readdir(directory).catch(() => []);
+  const names = await readdir(directory).catch(goOnWith([], `look for drafts in ${directory}`));
   const drafts = names.filter((name) => name.startsWith(prefix) && name !== basename(spared));
-  await Promise.allSettled(drafts.map((name) => rm(join(directory, name))));
+  await Promise.all(drafts.map((name) => rm(join(directory, name)).catch(goOnWith(undefined, `remove ${name}`))));
 }
 
 /**
@@ -77,7 +78,7 @@ export async function removeDrafts(absolute: string, spared = ''): Promise<void>
 async function putInPlace(draft: string, stamp: Stamp, absolute: string, replacing: Replacing): Promise<Stamp | null> {
   await removeDrafts(absolute, draft);
   // Freeing a large file takes a while. Held open, that happens when it is closed, and doesn't hold up the server.
-  const old = windows ? null : await open(absolute, HOLDING).catch(() => null);
+  const old = windows ? null : await open(absolute, HOLDING).catch(goOnWith(null, `open ${absolute}`));
   try {
     replacing.announce?.(stamp);
     if (stampOf(absolute) !== replacing.expected) return null;
@@ -101,10 +102,15 @@ async function writeDraft(draft: string, chunks: Iterable<Uint8Array>, original:
   await access(original, constants.W_OK);
   return withFile(open(draft, 'wx', 0o600), async (file) => {
     // Only root can give a file away, and some file systems have no owners or modes.
-    await file.chown(process.getuid?.() === 0 ? uid : -1, gid).catch(() => {});
-    await file.chmod(mode).catch(() => {});
+    await file
+      .chown(process.getuid?.() === 0 ? uid : -1, gid)
+      .catch(goOnWith(undefined, `keep the owner of ${original}`));
+    await file.chmod(mode).catch(goOnWith(undefined, `keep the mode of ${original}`));
     const stamp = await fill(file, chunks);
-    if (nlink > 1) await link(original, sharedName(original)).catch(() => {});
+    if (nlink > 1)
+      await link(original, sharedName(original)).catch(
+        goOnWith(undefined, `keep the hard links of ${original}`, 'EEXIST'),
+      );
     return stamp;
   });
 }

@@ -5,6 +5,7 @@ import type { NotebookFile } from '../../core/notebook/ipynb/codec.ts';
 import { type KnownCell, knownCell } from '../../core/notebook/ipynb/ids.ts';
 import type { Operation } from '../../core/notebook/operations.ts';
 import type { Consent, ConsentChange } from '../../core/running/consent.ts';
+import { logFault } from '../../system/errors.ts';
 import { flushStored } from '../storage/flush.ts';
 import { causeOf, type Stamp } from './disk.ts';
 import { Journal, removeJournal } from './journal.ts';
@@ -148,7 +149,8 @@ export class Safekeeping {
     try {
       write();
       this.#failing = failingAfterwards;
-    } catch {
+    } catch (error) {
+      logFault(`write to ${this.#parts.home}`, causeOf(error));
       this.#failing = true;
     }
   }

@@ -3,7 +3,7 @@ import { basename, dirname, join } from 'node:path';
 import { z } from 'zod';
 import { SaysoError } from '../../core/errors.ts';
 import type { Trashed } from '../../protocol/workspace.ts';
-import { errorCode } from '../../system/errors.ts';
+import { errorCode, goOnWith, logFault } from '../../system/errors.ts';
 import { StoredFile, type StoredFormat } from '../storage/stored-file.ts';
 import { entryExists } from './disk.ts';
 import type { Place } from './paths.ts';
@@ -46,7 +46,7 @@ export class Trash {
 
   /** The latest first. */
   async list(): Promise<Trashed[]> {
-    const ids = await readdir(this.directory).catch(() => []);
+    const ids = await readdir(this.directory).catch(goOnWith([], 'list the trash'));
     return ids.flatMap((id) => this.#read(id) ?? []).sort((a, b) => b.deleted.localeCompare(a.deleted));
   }
 
@@ -71,7 +71,8 @@ export class Trash {
     try {
       const trashed = { id, ...new StoredFile(this.#originPath(id), ORIGIN).read() };
       return trashed.path && entryExists(this.#absolute(trashed)) ? trashed : undefined;
-    } catch {
+    } catch (error) {
+      logFault('list all of the trash', error);
       // One damaged record must not hide the rest. Its file stays in the trash.
       return undefined;
     }

@@ -2,6 +2,7 @@ import { type FSWatcher, watch } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Unsubscribe } from '../../core/signal.ts';
+import { isMissing, logFault } from '../../system/errors.ts';
 import { type Stamp, stampOf } from './disk.ts';
 
 /** Lets a program that writes in several steps finish. */
@@ -32,8 +33,9 @@ export function watchFile(absolute: string, check: () => void): Unsubscribe {
       clearTimeout(settle);
       settle = setTimeout(check, SETTLE_MS).unref();
     }).on('error', check);
-  } catch {
-    // The system is out of watches, which leaves polling.
+  } catch (error) {
+    // The system may be out of watches, which leaves polling.
+    if (!isMissing(error)) logFault(`watch ${dirname(absolute)}`, error);
   }
   return () => {
     clearInterval(poll);

@@ -14,7 +14,7 @@ from .settings import ABSENT, Generator, Options, Setting, set_each
 
 def notebook_folder() -> str:
     """Where the kernel began, until a move of the notebook sets another."""
-    return os.path.normpath(vars(sys).setdefault("_sayso_folder", os.getcwd()))
+    return os.path.normpath(str(vars(sys).setdefault("_sayso_folder", os.getcwd())))
 
 
 def read_directory(_: object) -> Options:

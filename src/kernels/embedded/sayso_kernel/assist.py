@@ -12,6 +12,7 @@ import re
 import sys
 from typing import Any, Callable
 
+from . import host
 from .cell_magics import CELL_MAGICS
 from .line_magics import LINE_MAGICS
 from .runner import namespace
@@ -92,10 +93,11 @@ def _options(before: str) -> tuple[str, dict[str, str]]:
 
 
 def complete(code: str, cursor: int) -> dict[str, Any]:
-    try:
+    typed = ""
+    options: dict[str, str] = {}
+    # An object's own `__dir__` or `keys` can fail. A folder that is being typed need not be there.
+    with host.going_on("complete a name"), contextlib.suppress(FileNotFoundError, NotADirectoryError):
         typed, options = _options(code[:cursor])
-    except Exception:
-        typed, options = "", {}  # An object's own `__dir__` or `keys` failed, or the folder isn't there.
     matches = sorted(text for text in options if text.startswith(typed) and (typed or text[:1] not in "_."))
     return {
         "matches": matches,
@@ -121,7 +123,8 @@ def describe(name: str, with_source: bool = False) -> str | None:
     }
     lines = []
     for title, read in parts.items():
-        with contextlib.suppress(Exception):
+        # Most things lack a signature, a length or a source.
+        with host.going_on("describe a name"), contextlib.suppress(TypeError, ValueError, OSError):
             if text := read():
                 gap = "\n" if "\n" in text else " "
                 lines.append(f"\x1b[31m{title}:\x1b[0m{gap}{text}")

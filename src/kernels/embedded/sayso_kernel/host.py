@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import json
+from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import Any, Awaitable, Protocol
+from typing import Any, Awaitable, Iterator, Protocol
 
 
 class Node(Protocol):
@@ -15,6 +16,7 @@ class Node(Protocol):
     def take_answer(self) -> str | None: ...
     def find_package(self, name: str) -> Awaitable[str | None]: ...
     def load_package(self, name: str) -> Awaitable[str | None]: ...
+    def log(self, could_not: str, cause: str) -> None: ...
     def exit(self, code: int) -> None: ...
 
 
@@ -30,6 +32,15 @@ def send(channel: str, kind: str, content: dict[str, Any]) -> None:
 
 def publish(kind: str, **content: Any) -> None:
     send("iopub", kind, content)
+
+
+@contextmanager
+def going_on(could_not: str) -> Iterator[None]:
+    """Logs a fault, and goes on. Only its type is told, since its message can quote the user's values."""
+    try:
+        yield
+    except BaseException as error:
+        node.log(could_not, type(error).__name__)  # noqa: F821
 
 
 class UsageError(Exception):

@@ -5,7 +5,6 @@ from __future__ import annotations
 import asyncio
 import atexit
 import builtins
-import contextlib
 import contextvars
 import gc
 import getpass
@@ -82,7 +81,7 @@ async def _serve() -> None:
         except BaseException as error:
             is_cell = request["type"] == "execute_request"
             reply = {"status": "error", **(await _show_error(error) if is_cell else tracebacks.describe(error))}
-        with contextlib.suppress(Exception):  # The user may have put other objects there.
+        with host.going_on("flush the output"):  # The user may have put other objects there.
             sys.stdout.flush()
             sys.stderr.flush()
         host.send("shell", request["type"].replace("_request", "_reply"), reply)
@@ -107,11 +106,11 @@ async def _answer(kind: str, content: Content) -> Content:
 
 async def _show_error(error: BaseException) -> Content:
     advice = None
-    with contextlib.suppress(BaseException):
+    with host.going_on("explain an error"):
         advice = await interrupts.interruptible(packages.explain(error))
     failure = tracebacks.describe(error, advice)
     host.publish("error", **failure)
-    with contextlib.suppress(Exception):
+    with host.going_on("show a failed cell's figures"):
         figures.show_open()
     return failure
 
