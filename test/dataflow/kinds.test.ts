@@ -1,5 +1,6 @@
 import { describe, test } from 'vitest';
 import { isolateMachine } from '../kernels/support.ts';
+import { BIG_LIBRARY_KINDS, BIG_PYTHON_KINDS } from './kinds-big.ts';
 import { LIBRARY_KINDS } from './kinds-libraries.ts';
 import { PYTHON_KINDS } from './kinds-python.ts';
 import { MAGIC_KINDS, RUNTIME_KINDS } from './kinds-runtime.ts';
@@ -14,14 +15,14 @@ function play(kinds, open, reference) {
 }
 
 describe('plain Python stays as a run from the top would leave it', () => {
-  play({ ...PYTHON_KINDS, ...RUNTIME_KINDS, ...MAGIC_KINDS }, sharedKernel(), sharedReference());
+  play({ ...PYTHON_KINDS, ...RUNTIME_KINDS, ...MAGIC_KINDS, ...BIG_PYTHON_KINDS }, sharedKernel(), sharedReference());
 });
 
 describe('plain Python does so on the embedded kernel too', () => {
-  play({ ...PYTHON_KINDS, ...RUNTIME_KINDS }, sharedKernel('embedded'), sharedReference());
+  play({ ...PYTHON_KINDS, ...RUNTIME_KINDS, ...BIG_PYTHON_KINDS }, sharedKernel('embedded'), sharedReference());
 });
 
 describe('libraries stay as a run from the top would leave them', () => {
   const libraries = ['seaborn', 'statsmodels.formula.api', 'sklearn.ensemble'];
-  play(LIBRARY_KINDS, sharedKernel(), sharedReference(...libraries));
+  play({ ...LIBRARY_KINDS, ...BIG_LIBRARY_KINDS }, sharedKernel(), sharedReference(...libraries));
 });

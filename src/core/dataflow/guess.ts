@@ -2,6 +2,7 @@ import type { Bind, Facts } from './analysis/facts.ts';
 import { traitsOfImport } from './analysis/signs.ts';
 import { Use } from './analysis/use.ts';
 import { isConnection, mayChangeDatabases, resultsUsed } from './databases.ts';
+import { doubtsOf, Extent } from './doubts.ts';
 import {
   type Above,
   ANY_NAME,
@@ -41,6 +42,13 @@ export function guessChanges(facts: Facts, reached: Reach, above: Above): Map<Ke
       if (use >= Use.drives && !isCode) changes.set(region.key, 'likely');
       else if (((use >= Use.calls && !isCode) || isTouchy(region)) && !changes.has(region.key))
         changes.set(region.key, 'possible');
+    }
+  }
+  for (const { name, extent } of doubtsOf(facts, reached)) {
+    for (const { key, write } of regionsUnder(name, inputs)) {
+      const isInDoubt =
+        write.traits.includes('hides') || (extent === Extent.frames && !write.traits.includes('function'));
+      if (isInDoubt && !changes.has(key)) changes.set(key, 'possible');
     }
   }
   for (const key of resultsUsed(facts, reached).keys()) changes.set(key, 'possible');

@@ -2,8 +2,10 @@ import { SaysoError } from '../errors.ts';
 import type { CellKernel } from '../kernel.ts';
 import type { Variable } from '../running/types.ts';
 import type { Use } from './analysis/use.ts';
+import type { Doubt } from './doubts.ts';
 import arrays from './helper/arrays.py?raw';
 import callbacks from './helper/callbacks.py?raw';
+import closer from './helper/closer.py?raw';
 import containers from './helper/containers.py?raw';
 import databases from './helper/databases.py?raw';
 import display from './helper/display.py?raw';
@@ -20,6 +22,7 @@ import readers from './helper/readers.py?raw';
 import regions from './helper/regions.py?raw';
 import scan from './helper/scan.py?raw';
 import settings from './helper/settings.py?raw';
+import unread from './helper/unread.py?raw';
 import variables from './helper/variables.py?raw';
 import watch from './helper/watch.py?raw';
 import type { Trait } from './traits.ts';
@@ -46,6 +49,7 @@ export interface Briefing {
   readonly reads: readonly string[];
   readonly uses: readonly (readonly [string, Use])[];
   readonly inputUses: readonly (readonly [string, Use])[];
+  readonly doubts: readonly Doubt[];
   readonly changesDatabases: boolean;
   /** Sure to be bound if the cell succeeds. */
   readonly binds: readonly string[];
@@ -108,7 +112,23 @@ interface Methods {
 
 // Each comes after those that it imports.
 const MODULES = {
-  ...{ peek, faults, look, arrays, containers, native, databases, functions, readers, scan, regions, namespace, heap },
+  ...{
+    peek,
+    faults,
+    look,
+    arrays,
+    containers,
+    native,
+    databases,
+    functions,
+    readers,
+    scan,
+    closer,
+    unread,
+    regions,
+    namespace,
+    heap,
+  },
   ...{ settings, display, libraries, loggers, callbacks, variables, watch },
 };
 // A debugger steps over code whose file name starts with "<frozen ".

@@ -1,6 +1,7 @@
 import { traitsOfImport } from './analysis/signs.ts';
 import { Use } from './analysis/use.ts';
 import { mayChangeDatabases, resultKey, resultsUsed } from './databases.ts';
+import { doubtsOf } from './doubts.ts';
 import { guessChanges } from './guess.ts';
 import type { Briefing, Holder, Report } from './helper.ts';
 import {
@@ -91,6 +92,7 @@ export class Attempt {
       reads: [...inputs.keys()].filter(isName),
       uses: beyondLooking(facts.uses),
       inputUses: beyondLooking(facts.inputUses),
+      doubts: doubtsOf(facts, this.#reached),
       changesDatabases: mayChangeDatabases(traits),
       binds: namesOf(binds.filter(([, bind]) => bind.certainFrom !== undefined)),
       mayBind: traits.has('everything') ? [] : namesOf(uncertain),

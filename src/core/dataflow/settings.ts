@@ -26,7 +26,7 @@ function isStandard(library: string): boolean {
 
 const SCIENTIFIC = wordSet(`
   numpy scipy pandas polars pyarrow dateutil pytz sympy sklearn statsmodels patsy xgboost lightgbm IPython ipywidgets
-  plotly altair bokeh cycler tqdm duckdb sqlalchemy`);
+  plotly altair bokeh cycler tqdm duckdb sqlalchemy networkx`);
 
 /** Whether it is known which of its functions change what they are given, or draw random numbers. */
 function isWellKnown(library: string): boolean {

@@ -1,3 +1,4 @@
+import type { Way } from './analysis/touches.ts';
 import type { Use } from './analysis/use.ts';
 
 export type Effect =
@@ -31,6 +32,8 @@ export type Trait =
   | 'volatile'
   /** It stands for something outside the kernel. Changes to it reach its readers, but are never undone. */
   | 'external'
+  /** It is so big that the helper has not reached all of its objects. */
+  | 'hides'
   /** It is, or opens, a database on disk or on a server. */
   | 'stored-database'
   /** A connection that doesn't show whether it was written through. */
@@ -71,6 +74,10 @@ export type Trait =
   | `uses:${Use}:${string}`
   /** A function goes this far with what it is given. */
   | `arguments:${Use}`
+  /** A function does this to something in this global, or in what it is given. */
+  | `touches:${Way}:${string}`
+  /** A method of this name may write to something in its object. */
+  | `touches-self:${string}`
   /** A function may give back part of this global, or of what it is given. */
   | `returns:${string}`
   | 'returns-argument'

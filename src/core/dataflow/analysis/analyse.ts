@@ -9,6 +9,7 @@ import { addAll, CellScope } from './scope.ts';
 import { isSeeding, traitsOfImport } from './signs.ts';
 import { traitsOfLooseSql } from './sql.ts';
 import { descendants, dottedPath, type Parse, readCall, type SyntaxNode, wordsIn } from './syntax.ts';
+import { type Touch, traceTouches } from './touches.ts';
 import { Use } from './use.ts';
 import { visit, type Walk } from './walk.ts';
 
@@ -40,8 +41,10 @@ export function analyse(source: string, parse: Parse): Facts {
   addAll(cell.traits, traits);
   const { root, hasError } = parse(python);
   let parses = !hasError;
+  let touches: Touch[] = [];
   try {
     visit(root, walk);
+    touches = traceTouches(root);
   } catch (error) {
     // A cell can be nested more deeply than the stack allows. Firefox has a name of its own for that.
     const isTooDeep = error instanceof RangeError || (error instanceof Error && error.name === 'InternalError');
@@ -77,6 +80,7 @@ export function analyse(source: string, parse: Parse): Facts {
     uses: cell.uses,
     inputUses: cell.inputUses,
     methods: cell.methods,
+    touches,
     traits: cell.traits,
     code: cell.code,
     stars: walk.stars,

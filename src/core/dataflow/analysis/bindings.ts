@@ -1,27 +1,29 @@
 import type { Code } from './facts.ts';
+import { ARGUMENTS, nameOfSource } from './origins.ts';
 import { addAll, CellScope, ClassScope, FunctionScope, newCode, RESULT } from './scope.ts';
 import { makesVolatile, mentionedNames } from './signs.ts';
 import { traitsOfLooseSql } from './sql.ts';
 import { child, descendants, dottedPath, isConstant, nameOf, readCall, type SyntaxNode } from './syntax.ts';
+import { parameterNames, traceTouches } from './touches.ts';
 import { givenNames, sharedNames, through, Use } from './use.ts';
 import { assign, type Visits, visit, visitAll, type Walk, writeInto } from './walk.ts';
 
 /** Binds the parameters inside, and reads their defaults and types outside. */
-function visitParameters(list: SyntaxNode | undefined, walk: Walk, inner: FunctionScope): string[] {
-  return (list?.children ?? []).flatMap((parameter) => {
+function visitParameters(definition: SyntaxNode, walk: Walk, inner: FunctionScope): string[] {
+  for (const parameter of child(definition, 'parameters')?.children ?? []) {
     const value = child(parameter, 'value');
     visit(value, walk);
     visit(child(parameter, 'type'), walk);
     if (value && !isConstant(value)) inner.traits.add('keeps-state');
-    const name = [...descendants(parameter)].find(({ type }) => type === 'identifier');
-    if (name) inner.receive(nameOf(name));
-    return name ? nameOf(name) : [];
-  });
+  }
+  const names = parameterNames(definition);
+  for (const name of names) inner.receive(name);
+  return names;
 }
 
 function visitFunction(node: SyntaxNode, walk: Walk, code: Code): void {
   const scope = new FunctionScope();
-  const parameters = visitParameters(child(node, 'parameters'), walk, scope);
+  const parameters = visitParameters(node, walk, scope);
   visit(child(node, 'return_type'), walk);
   visit(child(node, 'body'), { ...walk, scope, code });
   addAll(scope.traits, traitsOfLooseSql(child(node, 'body')));
@@ -43,6 +45,14 @@ function visitFunction(node: SyntaxNode, walk: Walk, code: Code): void {
     if (outer instanceof CellScope) globals.set(name, use);
     else outer.use(name, use);
     if (outer instanceof FunctionScope && use >= Use.drives) scope.traits.add('keeps-state');
+  }
+  for (const { way, source } of traceTouches(child(node, 'body'))) {
+    const name = nameOfSource(source);
+    const isSelf = method !== undefined && name === parameters[0];
+    if (globals.has(name)) scope.traits.add(`touches:${way}:${source}`);
+    else if (isSelf && way === 'writes' && method !== '__init__') scope.traits.add(`touches-self:${method}`);
+    else if (!isSelf && parameters.includes(name))
+      scope.traits.add(`touches:${way}:${source.replace(name, ARGUMENTS)}`);
   }
   for (const target of [code, walk.cell.code]) {
     addAll(target.traits, scope.traits);
@@ -125,6 +135,11 @@ function visitDeleted(target: SyntaxNode, walk: Walk): void {
   else for (const part of target.children) visitDeleted(part, walk);
 }
 
+function visitResult({ children }: SyntaxNode, walk: Walk, use: Use): void {
+  visitAll(children, walk, use);
+  if (walk.scope instanceof FunctionScope) walk.scope.bind(RESULT, { shares: children.flatMap(sharedNames) });
+}
+
 export const BINDINGS: Visits = {
   lambda(node, walk) {
     const code = walk.code ?? newCode();
@@ -149,9 +164,10 @@ export const BINDINGS: Visits = {
       walk,
     );
   },
-  return_statement(node, walk) {
-    visitAll(node.children, walk);
-    if (walk.scope instanceof FunctionScope) walk.scope.bind(RESULT, { shares: node.children.flatMap(sharedNames) });
+  return_statement: (node, walk) => visitResult(node, walk, Use.looks),
+  yield(node, walk) {
+    walk.scope.traits.add('volatile');
+    visitResult(node, walk, Use.passes);
   },
   import_statement: visitImport,
   import_from_statement: visitImport,

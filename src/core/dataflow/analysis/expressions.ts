@@ -76,10 +76,6 @@ export const EXPRESSIONS: Visits = {
   comparison_operator: (node, walk) => visitAll(node.children, walk, /\bin\b/.test(node.text) ? Use.passes : Use.looks),
   list_splat: passes,
   await: passes,
-  yield(node, walk) {
-    walk.scope.traits.add('volatile');
-    visitAll(node.children, walk, Use.passes);
-  },
   list_comprehension: visitComprehension,
   set_comprehension: visitComprehension,
   dictionary_comprehension: visitComprehension,

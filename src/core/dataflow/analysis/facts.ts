@@ -1,4 +1,5 @@
 import type { Trait } from '../traits.ts';
+import type { Touch } from './touches.ts';
 import type { Use } from './use.ts';
 
 /** What a function does when it is called, which may be in a later cell. */
@@ -48,6 +49,7 @@ export interface Facts {
   readonly inputUses: ReadonlyMap<string, Use>;
   /** The methods that it calls, by the global that they are called on. */
   readonly methods: ReadonlyMap<string, ReadonlySet<string>>;
+  readonly touches: readonly Touch[];
   readonly traits: ReadonlySet<Trait>;
   /** All of its functions together. */
   readonly code: Code;

@@ -58,14 +58,21 @@ const SHARING_METHODS = wordSet(`
   get setdefault pop values items reshape ravel view transpose squeeze swapaxes to_numpy cursor`);
 const SHARING_FUNCTIONS = wordSet(`
   enumerate zip iter next reversed sorted list tuple dict filter max min getattr vars memoryview partial chain islice
-  asarray asanyarray reshape ravel transpose squeeze nditer split array_split`);
+  asarray asanyarray reshape ravel transpose squeeze nditer split array_split hsplit vsplit dsplit flip fliplr flipud rot90
+  swapaxes moveaxis rollaxis expand_dims atleast_1d atleast_2d atleast_3d ascontiguousarray frombuffer as_strided`);
 const LOOKING_FUNCTIONS = wordSet('print len type repr str id isinstance hasattr display help dir callable');
 /** These change their first argument. */
 const WRITING_FUNCTIONS = wordSet(`
   shuffle copyto put putmask place put_along_axis fill_diagonal at setattr delattr setitem delitem iadd iconcat ior
-  heappush heappop heapify heapreplace heappushpop insort insort_left insort_right`);
+  heappush heappop heapify heapreplace heappushpop insort insort_left insort_right
+  add_path add_cycle add_star set_node_attributes set_edge_attributes double_edge_swap directed_edge_swap
+  connected_double_edge_swap`);
 const UNARY_UFUNCS = wordSet('sqrt exp log abs absolute negative sin cos tanh square floor ceil rint');
 const BINARY_UFUNCS = wordSet('add subtract multiply divide power maximum minimum mod matmul dot');
+
+export function isWritingMethod(name: string): boolean {
+  return WRITING_METHODS.has(name);
+}
 
 function isInPlaceFlag([name, { type }]: readonly [string, SyntaxNode]): boolean {
   return /^in_?place$/.test(name) && type !== 'false';

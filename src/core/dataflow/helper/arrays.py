@@ -8,7 +8,7 @@ from types import GetSetDescriptorType
 from typing import Any
 from zlib import crc32
 
-from .look import SAMPLE, UNKNOWN_SIZE, WRITES, Budget, Look
+from .look import ARRAYS, FRAMES, SAMPLE, UNKNOWN_SIZE, WRITES, Budget, Look
 from .peek import attributes, inherited, is_a, is_arrow, is_atom, loaded, module_of
 
 NUMBERS_SAMPLE = 2048
@@ -60,7 +60,7 @@ def read_data(look: Look, arrays: list[Any], budget: Budget, earlier: Look | Non
 
 def read_array(look: Look, value: Any, budget: Budget, earlier: Look | None) -> None:
     array, base = plain(value), base_of(value)
-    look.passes_on = WRITES
+    look.passes_on, look.extent = WRITES, ARRAYS
     look.mix(array.flags.writeable)
     if is_array(base):
         # The data is read once, at the array that owns it.
@@ -129,7 +129,7 @@ def read_frame(look: Look, value: Any, budget: Budget, earlier: Look | None) -> 
     added = [part for pair in fields.items() if not pair[0].startswith("_") for part in pair]
     look.mix(attributes(fields.get("_flags")).get("_allows_duplicate_labels"))
     look.hold([fields.get("_name"), *attrs, *attrs.values(), *added])
-    look.passes_on = WRITES
+    look.passes_on, look.extent = WRITES, FRAMES
     if copies_on_write():
         # Frames may share memory, yet none ever sees another's writes, so the data counts as the frame's own.
         owners = {id(owner): plain(owner).nbytes for owner in map(owner_of, columns)}
@@ -158,6 +158,7 @@ def read_polars(look: Look, value: Any, budget: Budget, earlier: Look | None) ->
     hashable = [name for name, kind in zip(frame.columns, frame.dtypes) if not re.search("Object|Null", str(kind))]
     size = UNKNOWN_SIZE if polars.Object in frame.dtypes else frame.estimated_size()
     look.size += size
+    look.extent = FRAMES
     if not budget.affords(look, earlier, frame.height, size):
         frame = frame[list(range(0, frame.height, frame.height // SAMPLE + 1))]
     if hashable and frame.height:
@@ -165,6 +166,7 @@ def read_polars(look: Look, value: Any, budget: Budget, earlier: Look | None) ->
 
 
 def read_index(look: Look, value: Any, budget: Budget, earlier: Look | None) -> None:
+    look.extent = FRAMES
     arrays: list[Any] = []
     gather(look, value, arrays)
     read_data(look, [plain(array) for array in arrays], budget, earlier)

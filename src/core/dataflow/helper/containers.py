@@ -8,7 +8,7 @@ from itertools import islice
 from typing import Any
 from zlib import crc32
 
-from .look import SAMPLE, UNKNOWN_SIZE, Budget, Look, Read
+from .look import ARRAYS, SAMPLE, UNKNOWN_SIZE, Budget, Look, Read
 from .peek import inherited, is_a, is_atom, loaded
 
 
@@ -92,6 +92,7 @@ def read_bytes(look: Look, value: Any, budget: Budget, earlier: Look | None) -> 
     with memoryview(value) as view:
         look.size += view.nbytes
         look.mix(view.nbytes)
+        look.extent = ARRAYS
         in_full = budget.affords(look, earlier, 0, view.nbytes)
         look.mix(crc32(view.tobytes() if in_full else view[:: len(view) // SAMPLE + 1].tobytes()))
     if type(value) is memoryview:

@@ -6,11 +6,12 @@ import sys
 from collections import deque
 from typing import Any, Dict
 
-from .look import PASSES, WRITES, WRITES_DEEP
+from .look import FRAMES, LOOKS, PASSES, WRITES, WRITES_DEEP
 from .namespace import TRIFLE_BYTES, Binding, Namespace
 from .peek import is_atom, is_local, library_of, split
 from .regions import Claims, Region, link_databases, regions_of
 from .scan import Scan
+from .unread import Doubt, Unread
 
 Message = Dict[str, Any]
 MAX_OWNERS = 500_000
@@ -26,12 +27,15 @@ class Heap:
         self.roots: dict[str, int] = {}
         self.reached: set[Region] = set()
         self.scan = Scan({})
+        #: What its syntax says that it changes, and what it leaves in doubt, of that which the scan can't see.
+        self.suspects: set[int] = set()
+        self.unread: Unread | None = None
 
     def before(self, read: list[str], unseen: list[str], outside: dict[int, str]) -> None:
         names = self.names
         self.reached = regions_of(names.bound[name] for name in read)
         self.roots = {name: id(names.values[name]) for name in read if name not in unseen}
-        self.scan = Scan(outside)
+        self.scan, self.unread = Scan(outside), None
         self.scan.add(names.values[name] for name in self.roots)
         self.adopt_strays()
 
@@ -52,28 +56,43 @@ class Heap:
                     self.owners[key] = region
             pending += [(link, region) for link in look.links]
 
+    def expect(self, request: Message) -> None:
+        """Follows `before` for a cell."""
+        scan, uses = self.scan, dict(request["inputUses"])
+        self.suspects = scan.suspects((key, uses.get(name, LOOKS)) for name, key in self.roots.items())
+        if not any(look.sampled or look.hides for look in scan.looks.values()):
+            return
+        doubts = [Doubt(**doubt) for doubt in request["doubts"]]
+        if any(is_local(library) for library in request["libraries"]):
+            # The syntax doesn't show what the user's own modules do, even to a frame.
+            doubts += [Doubt(name, FRAMES) for name, use in uses.items() if use >= PASSES]
+        used = (key for name, key in self.roots.items() if name in uses)
+        self.unread = Unread(scan, self.suspects)
+        self.unread.watch(used, [(self.roots[doubt.name], doubt) for doubt in doubts if doubt.name in self.roots])
+
     def after(self, request: Message, written: list[str], changed: set[Region], outside: dict[int, str]) -> Message:
         """`changed` has the regions that are known to have changed."""
+        values = self.names.values
         earlier, self.scan = self.scan, Scan({})
+        unread, self.unread = self.unread, None
         earlier.outside = outside
         scan, differing = earlier.again()
         old = set(scan.looks)
         scan.follow(deque(scan.looks[key] for key in differing))
-        scan.add(self.names.values[name] for name in written)
+        scan.add(values[name] for name in written)
 
         # What lay in the unread part of a big container may come to light now.
         hiding = {region for region in self.reached if region.hides}
         known = {key: self.owners.get(key) for key in (scan.looks if hiding else old) if not scan.looks[key].fixed}
         owners = {key: region for key, region in known.items() if region is not None and region in self.reached}
+        borrowed = set()
+        if hiding or any(look.sampled or look.hides for look in scan.looks.values()):
+            borrowed = scan.held_elsewhere(scan.looks.keys() - old, map(id, self.names.held()))
+        differing_unread = unread.changed(values, old | borrowed) if unread else set()
 
-        uses, input_uses = dict(request["uses"]), dict(request["inputUses"])
-        own_uses = [(id(self.names.values[name]), uses[name]) for name in written if name in uses]
-        differing |= earlier.suspects((key, input_uses.get(name, 0)) for name, key in self.roots.items()) & old
-        differing |= scan.suspects(own_uses) & old
-        if any(is_local(library) for library in request["libraries"]):
-            # The syntax doesn't show what the user's own modules do to the parts of a value that were not read.
-            given = (key for name, key in self.roots.items() if input_uses.get(name, 0) >= PASSES)
-            differing.update(key for key in old.intersection(earlier.reach(given)) if earlier.looks[key].sampled)
+        uses = dict(request["uses"])
+        own_uses = [(id(values[name]), uses[name]) for name in written if name in uses]
+        differing |= (differing_unread | self.suspects | scan.suspects(own_uses)) & old
         differing.update(key for key, use in own_uses if use >= WRITES and key not in old)
 
         # These databases don't show whether they were written to. A write to one may be a write to any that a cell has.
@@ -84,20 +103,19 @@ class Heap:
         by_region: dict[Region, list[int]] = {region: [] for region in changed}
         for key in differing & owners.keys():
             by_region.setdefault(owners[key], []).append(key)
-        for region in list(by_region):
-            deep = region.hides and WRITES_DEEP in uses.values()
-            for other in region.within | (regions_of([region]) if deep else set()):
+        for region, keys in list(by_region.items()):
+            is_deep = region.hides and (WRITES_DEEP in uses.values() or not differing_unread.isdisjoint(keys))
+            is_shared = region.hides or not region.borrowed.isdisjoint(keys)
+            for other in (region.within if is_shared else set()) | (regions_of([region]) if is_deep else set()):
                 by_region.setdefault(other, [])
 
         claims = Claims(scan, owners)
         made = [region for region in (self.bind(name, claims) for name in written) if region is not None]
-        for region in made:
-            region.within = {other for other in hiding if other.hides_objects or region.name in request["aliases"]}
-            region.regions |= region.within
-        link_databases(made, databases)
         for region, keys in by_region.items():
             claims.for_region(region, keys)
         claims.link_buffers()
+        claims.link_borrowed(borrowed, hiding, request["aliases"])
+        link_databases(made, databases)
         for region in claims.grown:
             if region.hides:
                 # Anything that the cell read may have gone into the part that can't be seen.

@@ -9,6 +9,9 @@ from .peek import split
 # How far the syntax says that a cell goes with a name. The same scale is in use.ts.
 LOOKS, ASKS, PASSES, CALLS, DRIVES, WRITES, WRITES_DEEP, NEVER = range(8)
 
+# The kinds of unread part, from those that a cell is likeliest to change unseen. The same scale is in doubts.ts.
+OBJECTS, ARRAYS, FRAMES = range(3)
+
 UNKNOWN_SIZE = 1 << 60
 SAMPLE = 64
 
@@ -29,6 +32,7 @@ class Look:
     doubt = NEVER
     #: Only part of it was read.
     sampled = False
+    extent = OBJECTS
     #: It may hold objects that were not reached.
     hides = False
     #: It stands for something outside the kernel, such as a database, which making it anew would not reset.

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import Any, Iterable
 
-from .peek import is_atom
+from .peek import attributes, is_atom, running_shell
 from .regions import Holder, regions_of
 from .scan import GONE, refer
 
@@ -66,6 +66,19 @@ class Namespace:
             else:
                 names.append(name)
         return names
+
+    def held(self) -> list[object]:
+        """A value for each reference that the names hold, and that IPython does to what it has shown."""
+        shell = attributes(running_shell())
+        hook, result = shell.get("displayhook"), shell.get("_trait_values", {}).get("last_execution_result")
+        tables = (
+            self.values,
+            self.values.get("Out"),
+            shell.get("user_ns_hidden"),
+            attributes(hook),
+            attributes(result),
+        )
+        return [value for table in tables if type(table) is dict for value in table.values()]
 
     def follow(self) -> None:
         """Takes in what threads and callbacks did between cells, so that the next cell isn't blamed for it."""

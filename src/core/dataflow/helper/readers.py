@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import struct
 from collections import deque
-from types import MemberDescriptorType
+from functools import cached_property
+from types import FunctionType, MemberDescriptorType
 from typing import Any
 
 from .arrays import read_array, read_arrow, read_frame, read_index, read_polars, read_record
@@ -29,7 +30,7 @@ from .functions import (
     read_generator,
     read_module,
 )
-from .look import DRIVES, UNKNOWN_SIZE, Budget, Look, Read
+from .look import DRIVES, UNKNOWN_SIZE, WRITES, Budget, Look, Read
 from .native import (
     bit_generator_state,
     read_artist,
@@ -152,6 +153,10 @@ def with_attributes(cls: type, read_rest: Read) -> Read:
     slots = [slot for slot in slots_of(cls) if not (library and is_memo(slot.__name__))]
     getter = dict_getter(cls)
     finalized = not library and inherited(cls, "__del__") is not None
+    members = (pair for base in of_class(cls, "__mro__") for pair in of_class(base, "__dict__").items())
+    cached = {name for name, member in members if type(member) is cached_property} if library else set()
+    # A sparse matrix, for one, keeps its items in the arrays that it holds.
+    passes_on = WRITES if type(inherited(cls, "__setitem__")) is FunctionType else DRIVES
     if library and not slots and not getter:
         return read_rest
 
@@ -159,7 +164,7 @@ def with_attributes(cls: type, read_rest: Read) -> Read:
         read_rest(look, value, budget, earlier)
         parts = []
         for name, item in list(dict.items(getter(value))) if getter else ():
-            if not (library and type(name) is str and is_memo(name)):
+            if not (library and type(name) is str and (name in cached or is_memo(name))):
                 parts += [name, item]
         for slot in slots:
             try:
@@ -168,7 +173,7 @@ def with_attributes(cls: type, read_rest: Read) -> Read:
                 parts.append(Ellipsis)
         look.hold(parts if library else [*parts, cls])
         look.fixed = look.fixed and not getter
-        look.passes_on = max(look.passes_on, DRIVES)
+        look.passes_on = max(look.passes_on, passes_on)
         if finalized:
             look.size = UNKNOWN_SIZE
 

@@ -43,10 +43,12 @@ class Region(Holder):
         self.external = True
         #: Regions whose hidden part may be among these objects, and so may change with them.
         self.within: set[Region] = set()
+        #: The ids of the objects that may be such.
+        self.borrowed: set[int] = set()
 
     def report(self) -> dict[str, Any]:
         report = super().report()
-        return {**report, "traits": [*report["traits"], "external"]} if self.external else report
+        return {**report, "traits": report["traits"] + ["external"] * self.external + ["hides"] * self.hides}
 
 
 def regions_of(holders: Iterable[Holder]) -> set[Region]:
@@ -118,6 +120,18 @@ class Claims:
         if isinstance(holder, Region):
             self.owners.update(dict.fromkeys(claimed, holder))
         return left
+
+    def link_borrowed(self, borrowed: set[int], hiding: set[Region], aliases: list[str]) -> None:
+        """Ties a region to those whose hidden part it may have taken objects from."""
+        grown_hiding = {region for region in self.grown if region.hides}
+        lenders = dict.fromkeys(grown_hiding, hiding)
+        any_hiding = hiding | grown_hiding
+        for key in borrowed & self.owners.keys():
+            self.owners[key].borrowed.add(key)
+            lenders[self.owners[key]] = any_hiding
+        for region, others in lenders.items():
+            region.within |= {other for other in others - {region} if other.hides_objects or region.name in aliases}
+            region.regions |= region.within
 
     def link_buffers(self) -> None:
         """Ties a frame to a plain array that shares its memory."""

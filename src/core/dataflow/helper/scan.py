@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import sys
 import weakref
-from collections import deque
+from collections import Counter, deque
 from typing import Any, Callable, Iterable, Iterator
 
 from .faults import note_fault
@@ -21,6 +22,11 @@ def refer(value: object) -> Callable[[], Any]:
         return lambda: value
     ref = weakref.ref(value)
     return lambda: GONE if ref() is None else ref()
+
+
+def references(ref: Callable[[], Any]) -> int:
+    """Python's count of the references to a value, as if `refer` always held one."""
+    return sys.getrefcount(ref()) + bool(of_class(type(ref()), "__weakrefoffset__"))
 
 
 class Scan:
@@ -132,5 +138,15 @@ class Scan:
                 pending.append((link, min(onward, PASSES) if is_code else onward))
         return {key for key, use in reached.items() if use >= self.looks[key].doubt}
 
-    def digest(self, keys: Iterable[int]) -> int:
-        return sum(self.looks[key].content for key in keys if key in self.looks)
+    def held_elsewhere(self, keys: set[int], named: Iterable[int]) -> set[int]:
+        """Those of the objects that something out of sight refers to, and all they hold. `named` are in sight."""
+        known = Counter(named)
+        for key, look in self.looks.items():
+            # A library's object may share what lies between it and the objects that it seems to hold.
+            is_direct = not any(trait.startswith("library:") for trait in look.traits)
+            if is_direct and (key in keys or not look.hides):
+                known.update(set(look.links))
+        unheld = references(refer([]))
+        shared = (key for key in keys if not self.looks[key].fixed or self.looks[key].links)
+        found = [key for key in shared if references(self.looks[key].ref) - unheld > known[key]]
+        return keys.intersection(self.reach(found, keys.__contains__))

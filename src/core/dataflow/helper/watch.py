@@ -137,6 +137,7 @@ class Watcher:
         # numpy refuses to resize an array that anything else refers to, however weakly.
         resized = [name for name in request["resizes"] if name in read]
         self.heap.before(read, resized, self.outside())
+        self.heap.expect(request)
         names.hold(name for name in request["replaces"] if name not in resized)
         for name in resized:
             names.bound[name].ref = lambda: GONE
