@@ -16,7 +16,6 @@ import { ACTORS, askAndWait } from './actors.ts';
 import { Ledger } from './ledger.ts';
 import { killAndAwaitChildren } from './processes.ts';
 
-const KILLS = Number(process.env.KILLS ?? (import.meta.env.MODE === 'full' ? 200 : 4));
 const SEED = Number(process.env.SEED ?? 1);
 
 /** Taken in turn. A kill comes just after the `moment`: an actor's step, a stage of a save, or a chat's command. */
@@ -34,6 +33,7 @@ const PLANS = [
   { victim: 'server', moment: 'arranging' },
 ];
 
+const KILLS = Number(process.env.KILLS ?? (import.meta.env.MODE === 'full' ? 200 : PLANS.length));
 const PAUSES_MS = { typing: 100, flooding: 1500 };
 
 const CELLS = {
@@ -67,6 +67,7 @@ test(`${KILLS} kills from seed ${SEED} lose nothing, apply nothing unasked, and 
     records: {},
   };
   const killed = { server: 0, kernel: 0 };
+  const reached = new Set();
   let live = await start(world);
   for (let kill = 0; kill < KILLS; kill++) {
     const plan = PLANS[kill % PLANS.length];
@@ -79,7 +80,9 @@ test(`${KILLS} kills from seed ${SEED} lose nothing, apply nothing unasked, and 
       });
     }
     killed[plan.victim]++;
+    reached.add(plan);
   }
+  if (!process.env.KILLS) expect([...reached]).toEqual(PLANS);
   const changes = [...ledgers.values()].reduce((sum, { acknowledged }) => sum + acknowledged, 0);
   const restores = world.records.restorer.restored.length;
   console.log(
@@ -207,7 +210,8 @@ async function startCommand({ page, model, path }) {
 async function restart(world, dead) {
   const { folder, home, ledgers, records } = world;
   await dead.sayso.stop();
-  expect(dead.sayso.log()).toBe('');
+  // A kill can cut the last line of a log short, which the next Sayso notes.
+  expect(dead.sayso.log().replace(/^.*a line is cut short.*\n/gm, '')).toBe('');
   for (const path of ledgers.keys()) expect(savedCells(folder, path)).not.toEqual([]);
   const sessionIds = dead.page.latest.sessions.map(({ id }) => id);
   const live = await start(world);
