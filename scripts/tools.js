@@ -7,7 +7,8 @@ import { fileURLToPath } from 'node:url';
 
 export const root = fileURLToPath(new URL('..', import.meta.url));
 export const windows = process.platform === 'win32';
-export const pythonEnvironment = join(root, '.cache', 'python');
+/** environments.js names others. */
+export const pythonEnvironment = process.env.SAYSO_TEST_ENVIRONMENT ?? join(root, '.cache', 'python');
 export const python = pythonIn(pythonEnvironment);
 export const nodeEnvironment = join(root, '.cache', 'node');
 export const labEnvironment = join(root, '.cache', 'lab', 'python');

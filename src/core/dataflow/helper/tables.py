@@ -129,7 +129,8 @@ class PolarsTable(Table):
         series = self.frame.to_series(number - 1)
         if series.dtype == self.polars.Object:
             return order_objects(series.to_list(), descending)
-        frame = (series.fill_nan(None) if series.dtype.is_float() else series).to_frame("key").with_row_index("row")
+        frame = (series.fill_nan(None) if series.dtype.is_float() else series).to_frame("key")
+        frame = frame.with_columns(row=self.polars.arange(0, self.rows))
         return frame.sort("key", descending=descending, nulls_last=True, maintain_order=True)["row"]
 
 
