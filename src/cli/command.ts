@@ -1,7 +1,7 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { MODES } from '../core/approval/modes.ts';
 import { messageOf } from '../core/errors.ts';
-import { fetchThroughProxies } from '../system/proxies.ts';
+import { fetchThroughProxies } from '../system/fetching.ts';
 
 /** A command that takes the options of the server. */
 export function serverCommand(name: string): Command {

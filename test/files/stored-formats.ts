@@ -143,6 +143,7 @@ export const FOR_ONE_FOLDER = {
     { cells: [{ id: 'e', now: { ...CELL, source: 'added' }, after: 'd' }], metadata: [{ key: 'title', now: 'Notes' }] },
     { cells: [], metadata: [], ifSaved: { stamp: '1:2:3', known: [] } },
   ],
+  'parts/abcdef.json': { version: 1, path: '/no/such/folder/.sayso-abcdef.tmp' },
   'trash-origins/2026-01-01-abcdef.json': { version: 1, path: 'data/old.csv', deleted: '2026-01-01T12:00:00.000Z' },
   'trash/2026-01-01-abcdef/old.csv': 'a,b\n',
 };

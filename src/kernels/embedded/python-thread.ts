@@ -2,7 +2,7 @@
 
 import { parentPort, receiveMessageOnPort, workerData } from 'node:worker_threads';
 import { logFault } from '../../system/errors.ts';
-import { fetchThroughProxies } from '../../system/proxies.ts';
+import { fetchThroughProxies } from '../../system/fetching.ts';
 import type { Channel } from '../protocol/message.ts';
 import { bootPyodide } from './boot.ts';
 import { FLAG, type FromPython, type PythonThreadData, type ToPython } from './bridge.ts';

@@ -1,7 +1,7 @@
 // A small process that outlives Sayso just long enough to end a kernel on a Jupyter server, however Sayso ended.
 
 import { json } from 'node:stream/consumers';
-import { fetchThroughProxies } from '../../system/proxies.ts';
+import { fetchThroughProxies } from '../../system/fetching.ts';
 import type { JupyterServer } from './address.ts';
 
 export interface ReaperTask {
