@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { tempFolder } from '../../test/support/folder.ts';
 import { fillIn } from './markdown.ts';
-import { describeRow, describeRuns } from './results.ts';
+import { describeRow, describeRuns, readResults, writeResults } from './results.ts';
 import { runRounds } from './suite.ts';
 
 async function resultsOf(subjects, plan = {}) {
@@ -49,4 +49,11 @@ test('a table replaces the one before it, and nothing else on the page', () => {
   fillIn(page, 'a', 'old');
   fillIn(page, 'a', 'new $&');
   expect(readFileSync(page, 'utf8')).toBe('Above\n<!-- a -->\n\nnew $&\n\n<!-- /a -->\nBelow\n');
+});
+
+test('results are kept also where their folder is yet to be made', async () => {
+  const file = join(tempFolder(), '.cache/bench/suite.json');
+  const results = await resultsOf({ only: async (stage) => stage.record('row', 5) });
+  writeResults(file, results);
+  expect(readResults(file)).toEqual(results);
 });

@@ -233,11 +233,6 @@ test('a notebook whose file goes stays in its tab, still runs, and can be saved 
   await select('b');
   await press('Mod+Enter');
   await cell('b').getByText('42').waitFor();
-  for (const colorScheme of ['light', 'dark']) {
-    await page.emulateMedia({ colorScheme });
-    await page.waitForTimeout(400);
-    await page.screenshot({ path: `/tmp/k-${colorScheme}.png` });
-  }
   await button('Save it again').click();
   await notice.waitFor({ state: 'detached' });
   await expectSaved(['x = 7', 'print(x * 6)']);
