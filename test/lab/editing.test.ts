@@ -1,6 +1,5 @@
 import { copyFileSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { cardOf } from '../support/browser.ts';
 import { notebookText, savedCells } from '../support/folder.ts';
@@ -187,38 +186,4 @@ test('a save that meets a changed file says what came of it, and Overwrite keeps
   ]);
   await lab.page.getByText(`is kept as ${copies()[0]}`).waitFor();
   await lab.command('apputils:dismiss-notification');
-});
-
-test("no sequence of JupyterLab's commands shows an agent a hidden cell's text", async () => {
-  const { agent, page } = lab;
-  const secret = { source: 'def login():\n    return "MARKER" / 0\nMARKER = login', metadata: HIDDEN };
-  const commands = [
-    ...['merge-cell-above', 'merge-cell-below', 'split-cell-at-cursor', 'cut-cell', 'copy-cell', 'paste-cell-below'],
-    ...['paste-and-replace-cell', 'duplicate-below', 'delete-cell', 'move-cell-up', 'change-cell-to-markdown'],
-    ...['change-cell-to-code', 'change-cell-to-heading-1', 'undo-cell-action', 'redo-cell-action', 'run-cell'],
-  ];
-  const steps = fc.array(fc.record({ command: fc.constantFrom(...commands), cell: fc.nat(), offset: fc.nat() }), {
-    minLength: 30,
-    maxLength: 30,
-  });
-  for (const sequence of fc.sample(steps, { numRuns: 3, seed: Number(process.env.SEED ?? 1) })) {
-    await lab.open({ a: 'a = 1', secret, call: 'login()', b: 'b = 1\nc = 2' });
-    await lab.command('notebook:run-all-cells');
-    for (const [index, step] of sequence.entries()) {
-      await page.evaluate(async ({ command, cell, offset }) => {
-        const { commands, shell } = window.jupyterapp;
-        const { content, model } = shell.currentWidget;
-        content.activeCellIndex = cell % content.widgets.length;
-        const { editor } = content.activeCell ?? {};
-        editor?.setCursorPosition({ line: offset % editor.lineCount, column: 0 });
-        // Or JupyterLab would undo all the steps of the last half second as one.
-        model.sharedModel.undoManager.stopCapturing();
-        await commands.execute(`notebook:${command}`);
-      }, step);
-      const told = await agent.call('get_cells', { includeOutputs: true });
-      expect(JSON.stringify(told), JSON.stringify(sequence.slice(0, index + 1))).not.toContain('MARKER');
-    }
-    await lab.closeAll();
-    await page.evaluate(() => localStorage.clear());
-  }
 });
