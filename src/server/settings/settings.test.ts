@@ -68,3 +68,14 @@ test('a folder’s rules are listed once each, can be removed, and hold in no ot
   expect(new FolderRuleStore(tempFolder()).list()).toEqual([]);
   expect(readdirSync(folder)).toEqual([]);
 });
+
+test('a rule for searching a directory is stored beside one for reading it', () => {
+  vi.stubEnv('SAYSO_HOME', tempFolder());
+  const folder = tempFolder();
+  const rules = [
+    { kind: 'read', path: '/data' },
+    ...['text', 'names'].map((of) => ({ kind: 'search', path: '/data', of })),
+  ];
+  for (const rule of rules) new FolderRuleStore(folder).add(rule);
+  expect(new FolderRuleStore(folder).list()).toEqual(rules);
+});
