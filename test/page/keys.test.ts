@@ -134,6 +134,7 @@ test('the keyboard can leave the message box both ways, and reach the card', asy
   const result = agent.edit('a', 'a = 10');
   await untilAsked(card, 'Edit a?');
   await box.press('Tab');
+  await buttonOf(page, 'Stop').and(page.locator(':focus')).press('Tab');
   await buttonOf(page, 'Manual').and(page.locator(':focus')).waitFor();
   await box.press('ArrowUp');
   await page.keyboard.type('not now');
