@@ -44,6 +44,23 @@ test('the button and the palette switch between Propose and Direct mode, which n
   expect(JSON.stringify(tools.map(({ name, inputSchema }) => [name, inputSchema]))).not.toMatch(/\bmode\b/i);
 });
 
+test('a rule that Always made is listed in the panel and can be removed, and a double click switches the mode once', async () => {
+  const { page } = lab;
+  await lab.open({ a: 'x = 1' });
+  await lab.command('sayso:show-agent-panel');
+  const { call } = await propose('a', 'x = 2');
+  await cardOf(page).getByText('Always: Stops asking before editing cells').waitFor();
+  await answer(cardOf(page), 'Always this session');
+  await call;
+  await modeButton('1 rule').click();
+  await page.getByRole('button', { name: 'Remove editing cells' }).click();
+  await page.getByRole('dialog').getByText('Nothing yet').waitFor();
+  await page.keyboard.press('Escape');
+  await modeButton('Propose mode').dblclick();
+  await modeButton('Direct mode').click();
+  await modeButton('Propose mode').waitFor();
+});
+
 test("a script's clicks, keys and commands neither answer nor loosen anything, and the person's keys do", async () => {
   const { agent, page } = lab;
   await lab.open({ a: 'x = 1', b: 'y = 1' });
