@@ -25,6 +25,8 @@ export class Mirror {
   readonly #shared: ISharedNotebook;
   /** The cells whose outputs may differ from the document's. */
   readonly #unread = new Set<string>();
+  /** Noted as it happens, since a deleted cell can't be asked. */
+  readonly #running = new WeakSet<ISharedCell>();
   #cells: ReadonlyMap<string, ISharedCell> = new Map();
   /** The blank cell that JupyterLab put in when the notebook was last emptied. */
   #fillerId: string | undefined;
@@ -68,9 +70,14 @@ export class Mirror {
       const [cell, shared, result] = [this.document.find(id), this.sharedCell(id), this.resultOf(id)];
       if (!cell || !shared || !result) continue;
       // The core takes a result for that of the cell's last run, which outputs that were only put back are not.
-      if (sameJson(result.outputs, cell.outputs) && result.executionCount === cell.executionCount)
-        noteTrust(shared, cell.outputs);
-      else this.document.setResult(id, result);
+      if (!sameJson(result.outputs, cell.outputs)) {
+        this.document.setResult(id, result);
+        continue;
+      }
+      noteTrust(shared, cell.outputs);
+      const { executionCount } = result;
+      if (executionCount !== cell.executionCount)
+        this.document.apply([{ kind: 'update', cellId: id, fields: { executionCount } }], IN_JUPYTER);
     }
     this.#unread.clear();
   }
@@ -105,6 +112,9 @@ export class Mirror {
     const { document } = this;
     const earlier = this.#cells;
     this.#watchCells();
+    // What a running cell has shown so far must not pass for its run's outputs, should an undo bring it back.
+    for (const [id, shared] of earlier)
+      if (this.#running.has(shared) && this.#cells.get(id) !== shared) document.setResult(id, { outputs: [] });
     const readOne = ([id, shared]: [string, ISharedCell]): Cell => {
       const cell = earlier.get(id) === shared && document.find(id);
       if (!cell) return readSharedCell(shared);
@@ -151,8 +161,12 @@ export class Mirror {
   #watch(shared: ISharedCell): void {
     const { id } = shared;
     shared.changed.connect(this.#onCellChange, this);
+    if (!('executionState' in shared)) return;
     // The cell's own signal is silent about most changes to outputs.
-    if (shared.cell_type === 'code') (shared as YCodeCell).ymodel.observeDeep(() => this.#unread.add(id));
+    (shared as YCodeCell).ymodel.observeDeep(() => {
+      this.#unread.add(id);
+      this.#running[shared.executionState === 'running' ? 'add' : 'delete'](shared);
+    });
   }
 
   #write(operations: readonly Operation[], before: Notebook): void {
