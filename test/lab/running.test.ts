@@ -53,7 +53,8 @@ test("the person's runs behave as in plain Jupyter: its queue, its errors, its v
 def later():
     while not os.path.exists('late'): time.sleep(0.01)
     print('late')
-threading.Thread(target=later).start()`;
+threading.Thread(target=later).start()
+raise ValueError`;
   await lab.open({ a: 'n = 0', b: 'n += 1', c: '1 / 0', d: 'print(n, len(In))', e: thread });
   await lab.command('notebook:run-all-cells');
   await expectStates('fresh fresh error unrun unrun');
@@ -67,9 +68,9 @@ threading.Thread(target=later).start()`;
   await expect.poll(() => lab.output('d')).toBe('4 8');
 
   await lab.run('e');
-  await expect.poll(() => lab.agent.read('e')).toMatchObject({ state: 'fresh' });
+  await expect.poll(() => lab.agent.read('e')).toMatchObject({ state: 'error' });
   write(lab.folder, 'late', '');
-  await expect.poll(() => lab.output('e')).toBe('late');
+  await expect.poll(() => lab.output('e')).toMatch(/late$/);
 
   const again = lab.command('notebook:restart-run-all');
   await lab.page.getByRole('dialog').getByRole('button', { name: 'Confirm Kernel Restart' }).click();

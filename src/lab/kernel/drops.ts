@@ -12,6 +12,7 @@ const QUIET_MS = 250;
 export class DropWatch {
   readonly #kernel: Kernel.IKernelConnection;
   readonly #waiting = new Set<Request>();
+  #probeId: string | undefined;
   #timer: ReturnType<typeof setTimeout> | undefined;
 
   constructor(kernel: Kernel.IKernelConnection) {
@@ -23,6 +24,10 @@ export class DropWatch {
     this.#waiting.add(future);
     const forget = (): boolean => this.#waiting.delete(future);
     future.done.then(forget, forget);
+  }
+
+  isCauseOf({ parent_header: parent }: KernelMessage.IMessage): boolean {
+    return this.#probeId !== undefined && parent.msg_id === this.#probeId;
   }
 
   dispose(): void {
@@ -46,6 +51,7 @@ export class DropWatch {
       session: this.#kernel.clientId,
       content: {},
     });
+    this.#probeId = message.header.msg_id;
     const cancelUnanswered = (): void => {
       for (const future of earlier) if (this.#waiting.has(future)) future.dispose();
     };

@@ -70,7 +70,7 @@ export class KernelProcess {
 
   /** A kernel credits a thread's output to the latest request. Without the helper, that would have been the cell. */
   #passOnOutput(_: unknown, message: KernelMessage.IIOPubMessage): void {
-    if (OUTPUT_TYPES.has(message.header.msg_type) && this.evaluator.isCauseOf(message))
-      void this.#latestCell?.onIOPub(message);
+    if (!OUTPUT_TYPES.has(message.header.msg_type)) return;
+    if (this.evaluator.isCauseOf(message) || this.#drops.isCauseOf(message)) void this.#latestCell?.onIOPub(message);
   }
 }
