@@ -46,7 +46,7 @@ function personIn(world, paths) {
   const undo = (redo) =>
     call('notebook.undo', { redo }).then(
       () => {},
-      (error) => expect(error.code).toBe('STALE_CELL'),
+      (error) => void expect(error.code).toBe('STALE_CELL'),
     );
 
   const person = {

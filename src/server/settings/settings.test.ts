@@ -70,7 +70,6 @@ test('a folder’s rules are listed once each, can be removed, and hold in no ot
 });
 
 test('a rule for searching a directory is stored beside one for reading it', () => {
-  vi.stubEnv('SAYSO_HOME', tempFolder());
   const folder = tempFolder();
   const rules = [
     { kind: 'read', path: '/data' },
