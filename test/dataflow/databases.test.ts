@@ -113,3 +113,22 @@ test.each([
   await notebook.act(edit(1, 'con.execute("create table if not exists t(x int)");'));
   expect(notebook.runner.status('c3')).toMatchObject({ state: 'stale', hold: 'costly' });
 });
+
+test("a look through SQLAlchemy's classes repeats no write", async () => {
+  const notebook = await afterRunAll([
+    `from sqlalchemy import create_engine, orm, select
+class Base(orm.DeclarativeBase): pass
+class User(Base):
+    __tablename__ = "users"
+    id: orm.Mapped[int] = orm.mapped_column(primary_key=True)`,
+    'engine = create_engine("sqlite:///users.db")\nBase.metadata.create_all(engine)\nsession = orm.Session(engine)',
+    'user = User()\nsession.add(user)\nsession.commit()',
+    'print(session.query(User).count(), [each.id for each in session.scalars(select(User))])',
+    'print(user.id)',
+  ]);
+  expect(ranIn(await notebook.act(rerun(4)))).toEqual(['c4']);
+  expect(ranIn(await notebook.act(rerun(3)))).not.toContain('c2');
+  expect(notebook.texts.slice(3)).toEqual(['1 [1]\n', '1\n']);
+  await notebook.act(rerun(2));
+  expect(notebook.texts.slice(3)).toEqual(['2 [1, 2]\n', '2\n']);
+});

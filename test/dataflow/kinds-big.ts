@@ -1,4 +1,4 @@
-import { edit, rerun } from './support.ts';
+import { edit, insert, rerun } from './support.ts';
 
 /** Each write is made with one number and then with another, so that only the change itself can tell the reader. */
 const writes = (cell, ...sources) =>
@@ -41,6 +41,8 @@ export const BIG_PYTHON_KINDS = {
     rerun(1, [0, 2, 3, 4, 5]),
     rerun(3, [0, 1, 4, 5]),
     rerun(4, [0, 1, 2, 3, 5]),
+    edit(4, 'box = {"rows": rows}', [0, 1, 2, 3, 5]),
+    insert(5, 'box["n"] = 1', [0, 1, 2, 3, 4, 6]),
   ],
   'many objects with slots, behind a getter': [
     [
@@ -87,6 +89,11 @@ export const BIG_LIBRARY_KINDS = {
       TOTAL,
     ],
     rerun(2, [0, 1, 3]),
+  ],
+  'a big polars series': [
+    ['import polars as pl\ns = pl.zeros(300_000, eager=True)', 'pass', 'print(s.cum_sum()[-1])'],
+    ...writes(1, 's.scatter(777, N);'),
+    rerun(2, [0, 1]),
   ],
   'a big graph': [
     [

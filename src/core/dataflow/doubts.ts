@@ -63,7 +63,7 @@ export function doubtsOf(facts: Facts, reached: Reach): Doubt[] {
     const mayBeView = writes && givesBack && source === name && only === null;
     const extent = mayBeView ? Extent.frames : byStranger ? Extent.arrays : Extent.objects;
     for (const each of writes ? withGlobals(name, reached) : [name]) {
-      const doubt = { name: each, extent, variable: only, method: byStranger ? null : method };
+      const doubt = { name: each, extent, variable: only, method: byStranger || byOwnMethod ? null : method };
       doubts.set(JSON.stringify(doubt), doubt);
     }
   }

@@ -46,7 +46,7 @@ function visitFunction(node: SyntaxNode, walk: Walk, code: Code): void {
     else outer.use(name, use);
     if (outer instanceof FunctionScope && use >= Use.drives) scope.traits.add('keeps-state');
   }
-  for (const { way, source } of traceTouches(child(node, 'body'))) {
+  for (const { way, source } of traceTouches(child(node, 'body'), parameters)) {
     const name = nameOfSource(source);
     const isSelf = method !== undefined && name === parameters[0];
     if (globals.has(name)) scope.traits.add(`touches:${way}:${source}`);

@@ -2,7 +2,7 @@
 // a change: any call may give back any part of what went into it. It is only asked about what the helper can't read.
 
 import { atDepth, copied, FRESH, join, loosened, type Origins, partOf, wrapped } from './origins.ts';
-import { type Call, child, descendants, nameOf, readCall, type SyntaxNode } from './syntax.ts';
+import { type Call, child, descendants, nameOf, readCall, type SyntaxNode, stringContent } from './syntax.ts';
 import { argumentUse, isWritingMethod, receiverUse, sharedNames, Use, wordSet } from './use.ts';
 
 /**
@@ -37,6 +37,13 @@ function mayBeFunction({ type }: SyntaxNode): boolean {
   return type === 'lambda' || type === 'identifier' || type === 'attribute' || type === 'call';
 }
 
+/** The name of a method that is handed over to be called on other things, as in `map(list.sort, rows)`. */
+function unboundMethod(node: SyntaxNode): string | [] {
+  const call = node.type === 'call' ? readCall(node) : undefined;
+  if (call?.name === 'methodcaller') return stringContent(call.positional[0]) ?? [];
+  return (CLASS.test(child(node, 'object')?.text ?? '') && child(node, 'attribute')?.text) || [];
+}
+
 export function parameterNames(definition: SyntaxNode): string[] {
   return (child(definition, 'parameters')?.children ?? []).flatMap((parameter) => {
     const name = [...descendants(parameter)].find(({ type }) => type === 'identifier');
@@ -47,6 +54,8 @@ export function parameterNames(definition: SyntaxNode): string[] {
 class Tracer {
   readonly touches = new Map<string, Touch>();
   #values = new Map<string, Origins>();
+  /** The names that may stand for something other than what they do outside. */
+  readonly rebound = new Set<string>();
   /** In a loop or a function, where one name may stand for many objects in turn. */
   #repeats = false;
 
@@ -172,11 +181,14 @@ class Tracer {
 
   #assign(target: SyntaxNode | undefined, value: Origins, perhaps = false): Origins {
     if (target?.type === 'identifier') {
+      this.rebound.add(nameOf(target));
       this.#values.set(nameOf(target), perhaps ? join(this.#valueOf(nameOf(target)), value) : value);
     } else if (target?.type === 'attribute' || target?.type === 'subscript') {
       const [holder, ...indexes] = target.children;
       if (target.type === 'subscript') this.#runAll(indexes);
-      this.#write(this.run(holder), holder);
+      const owner = this.run(holder);
+      this.#touch(`.${child(target, 'attribute')?.text ?? '__setitem__'}`, owner);
+      this.#write(owner, holder);
       this.#store(holder, wrapped(value));
     } else {
       for (const part of target?.children ?? []) this.#assign(part, partOf(value), perhaps);
@@ -186,7 +198,7 @@ class Tracer {
 
   /** `held` is what the container holds from now on, besides what it did. */
   #store(container: SyntaxNode | undefined, held: Origins): void {
-    if (container?.type === 'identifier') this.#assign(container, held, true);
+    if (container?.type === 'identifier') this.#values.set(nameOf(container), join(this.run(container), held));
     else if (container?.type === 'call') this.#store(readCall(container).receiver, wrapped(held));
     else if (container) this.#store(container.children[0], wrapped(held));
   }
@@ -198,8 +210,15 @@ class Tracer {
   #write(origins: Origins, target?: SyntaxNode, way: Way = 'writes'): void {
     const isIndexer = target?.type === 'attribute' && INDEXERS.has(child(target, 'attribute')?.text ?? '');
     const named = isIndexer ? target.children[0] : target;
-    const isOnce = named?.type === 'identifier' && !this.#repeats && this.#values.has(nameOf(named));
-    this.#touch(way, new Map([...origins].filter(([, depth]) => depth === 0)), isOnce ? nameOf(named) : undefined);
+    const name = named?.type === 'identifier' ? nameOf(named) : undefined;
+    const isOwn = name !== undefined && this.rebound.has(name);
+    // `Use` has a plain write to an outside name, which reaches nothing that lies deeper.
+    if (name !== undefined && !isOwn && way === 'writes') return;
+    this.#touch(
+      way,
+      new Map([...origins].filter(([, depth]) => depth === 0)),
+      isOwn && !this.#repeats ? name : undefined,
+    );
   }
 
   #call(call: Call): Origins {
@@ -230,6 +249,9 @@ class Tracer {
       const isChanged = argumentUse(call, place, Use.looks) >= Use.writes || (name === 'next' && place === 0);
       if (isChanged) this.#write(values[index] ?? FRESH, nodes[index]);
     }
+    for (const method of nodes.flatMap(unboundMethod)) {
+      this.#touch(isWritingMethod(method) ? 'writes' : `.${method}`, loosened(given));
+    }
     if (!isBuiltIn && !isWritingMethod(name)) this.#touch('passes', given);
     if (nodes.some(mayBeFunction) && !GIVE_NEW.has(name)) this.#touch('lends', loosened(join(owner, given)));
 
@@ -245,8 +267,9 @@ class Tracer {
 }
 
 /** For a cell, or for the body of a function, whose parameters then count as outside names. */
-export function traceTouches(code: SyntaxNode | undefined): Touch[] {
+export function traceTouches(code: SyntaxNode | undefined, parameters: readonly string[] = []): Touch[] {
   const tracer = new Tracer();
+  for (const parameter of parameters) tracer.rebound.add(parameter);
   tracer.run(code);
   return [...tracer.touches.values()];
 }

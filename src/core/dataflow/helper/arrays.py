@@ -9,7 +9,7 @@ from typing import Any
 from zlib import crc32
 
 from .look import ARRAYS, FRAMES, SAMPLE, UNKNOWN_SIZE, WRITES, Budget, Look
-from .peek import attributes, inherited, is_a, is_arrow, is_atom, loaded, module_of
+from .peek import attributes, inherited, is_a, is_arrow, is_atom, is_instance, loaded, module_of
 
 NUMBERS_SAMPLE = 2048
 # Where the indexes, extension arrays and types of pandas keep their data. All else in them is a cache.
@@ -29,7 +29,7 @@ def base_of(array: Any) -> Any:
 
 
 def is_array(value: object) -> bool:
-    return is_a(value, loaded("numpy", "ndarray"))
+    return is_instance(value, "numpy", "ndarray")
 
 
 def owner_of(array: Any) -> Any:
@@ -159,6 +159,8 @@ def read_polars(look: Look, value: Any, budget: Budget, earlier: Look | None) ->
     size = UNKNOWN_SIZE if polars.Object in frame.dtypes else frame.estimated_size()
     look.size += size
     look.extent = FRAMES
+    # The syntax knows its other ways of changing in place, but not these names.
+    look.traits = ["method:scatter" if is_a(value, polars.Series) else "method:replace_column"]
     if not budget.affords(look, earlier, frame.height, size):
         frame = frame[list(range(0, frame.height, frame.height // SAMPLE + 1))]
     if hashable and frame.height:

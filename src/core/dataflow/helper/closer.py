@@ -6,6 +6,7 @@ from pickle import Pickler
 from typing import Any
 from zlib import crc32
 
+from .faults import note_fault
 from .look import WRITES
 from .scan import Scan
 
@@ -60,5 +61,8 @@ class CloserLook:
                 pickler.dump(level)
                 level, pickler.pending = pickler.pending, []
         except (OutOfReach, RecursionError):
+            return None
+        except Exception as error:
+            note_fault("take a closer look at a value", error, type(value))
             return None
         return self.checksum

@@ -89,7 +89,12 @@ def read_defaults(look: Look, value: Any, budget: Budget, earlier: Look | None) 
 
 
 def read_bytes(look: Look, value: Any, budget: Budget, earlier: Look | None) -> None:
-    with memoryview(value) as view:
+    try:
+        view = memoryview(value)
+    except ValueError:
+        # It has been released.
+        return
+    with view:
         look.size += view.nbytes
         look.mix(view.nbytes)
         look.extent = ARRAYS

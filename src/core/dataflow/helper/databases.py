@@ -78,3 +78,12 @@ def read_driver(look: Look, value: Any, *_: object) -> None:
         look.fixed = True
     if engine is not value:
         look.hold([engine])
+
+
+def read_alchemy(look: Look, value: Any, *_: object) -> None:
+    """The rest of SQLAlchemy is caches that queries fill, but for a schema's tables and the ways to an engine."""
+    fields = attributes(value)
+    look.fixed = not is_instance(value, "sqlalchemy", "MetaData")
+    look.hold(
+        [fields.get(name) for name in ("session", "session_factory", "kw")] if look.fixed else [*fields["tables"]]
+    )

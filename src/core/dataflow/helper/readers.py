@@ -20,7 +20,7 @@ from .containers import (
     read_referents,
     read_wrapper,
 )
-from .databases import read_driver, read_duckdb, read_relation, read_sqlite, read_sqlite_cursor
+from .databases import read_alchemy, read_driver, read_duckdb, read_relation, read_sqlite, read_sqlite_cursor
 from .functions import (
     read_builtin,
     read_cached_function,
@@ -157,6 +157,8 @@ def with_attributes(cls: type, read_rest: Read) -> Read:
     cached = {name for name, member in members if type(member) is cached_property} if library else set()
     # A sparse matrix, for one, keeps its items in the arrays that it holds.
     passes_on = WRITES if type(inherited(cls, "__setitem__")) is FunctionType else DRIVES
+    # SQLAlchemy loads a row's attributes as they are asked for, and making it anew may insert it again.
+    is_row = inherited(cls, "_sa_class_manager") is not None
     if library and not slots and not getter:
         return read_rest
 
@@ -173,6 +175,7 @@ def with_attributes(cls: type, read_rest: Read) -> Read:
                 parts.append(Ellipsis)
         look.hold(parts if library else [*parts, cls])
         look.fixed = look.fixed and not getter
+        look.external = is_row
         look.passes_on = max(look.passes_on, passes_on)
         if finalized:
             look.size = UNKNOWN_SIZE
@@ -204,6 +207,8 @@ def reader_for(cls: type) -> Read:
             return with_attributes(cls, PARTS[name])
         if name in CONSTANTS:
             return with_attributes(cls, constant_reader(CONSTANTS[name], base))
+    if is_from(cls, ("sqlalchemy",)):
+        return read_alchemy
     if not has_hidden_state(cls):
         return with_attributes(cls, read_nothing)
     if inherited(cls, "__next__"):

@@ -5,8 +5,9 @@ from __future__ import annotations
 from functools import lru_cache
 from typing import Any, Iterable, NamedTuple
 
+from .arrays import is_array, owner_of
 from .closer import CloserLook
-from .look import ARRAYS, OBJECTS
+from .look import ARRAYS, OBJECTS, Look
 from .peek import inherited
 from .scan import GONE, Scan
 
@@ -24,15 +25,21 @@ def hides_changeable(scan: Scan, key: int) -> bool:
     return not all(scan.looks[each].fixed for each in sample) if sample else look.hides and bool(look.links)
 
 
+def is_container(look: Look) -> bool:
+    return look.extent == OBJECTS and all(trait in ("volatile", "library:collections") for trait in look.traits)
+
+
 def unread_parts(scan: Scan, root: int, extent: int) -> set[int]:
     looks = scan.looks
     if root not in looks:
         return set()
-    in_extent = set(scan.reach([root], lambda key: looks[key].extent <= max(extent, ARRAYS)))
+    widest = max(extent, ARRAYS)
     if extent == OBJECTS:
-        # What a library gives back may be part of what it was given, but is not the very same.
-        in_extent.discard(root)
-    sampled = {key for key in in_extent if looks[key].sampled and looks[key].extent <= extent}
+        # What a library gives back may be a thing that it found in a container, but is not what it was given.
+        near = set(scan.reach([root], lambda key: is_container(looks[key]))) - {root}
+    else:
+        near = set(scan.reach([root], lambda key: looks[key].extent <= widest))
+    sampled = {key for key in near if looks[key].sampled and looks[key].extent <= widest}
     return sampled | {key for key in scan.reach([root]) if looks[key].hides and hides_changeable(scan, key)}
 
 
@@ -88,9 +95,11 @@ class Unread:
         for keys, variable, classes in self.groups:
             if variable is None or variable not in values:
                 open_to_change |= keys
-            elif id(values[variable]) in shared:
+                continue
+            value = owner_of(values[variable]) if is_array(values[variable]) else values[variable]
+            if id(value) in shared:
                 # A plot that was made from the value is held by many, but is not the kind of thing that it holds.
-                is_alike = any(type(values[variable]) is kind for kind in classes)
+                is_alike = any(type(value) is kind for kind in classes)
                 open_to_change |= {key for key in keys if is_alike or self.digests.get(key) is not None}
         now = self.read({key for key in open_to_change if self.digests.get(key) is not None})
         return {key for key in open_to_change if now.get(key) is None or now[key] != self.digests[key]}
