@@ -6,6 +6,7 @@ import type { Run } from '../core/running/types.ts';
 import type { Cards } from '../core/session/cards.ts';
 import { type PersonRun, promptFor, type RunPrompt, runForPerson } from '../core/session/person-run.ts';
 import { Signal } from '../core/signal.ts';
+import type { RunAnswer } from '../ui/card/RunPromptDialog.tsx';
 import { holds } from './jupyter.ts';
 import { CHANGED, resultOf } from './kernel/result.ts';
 import { ensureKernel } from './kernel/unstarted.ts';
@@ -21,7 +22,7 @@ export interface Question {
   readonly path: string;
   readonly prompt: RunPrompt;
   /** Null is Cancel. */
-  answer(yes: { readonly rememberCostly: boolean } | null): void;
+  answer(yes: RunAnswer | null): void;
 }
 
 /** The person's own runs. Unless the notebook re-runs dependents, JupyterLab runs them as ever, and Sayso looks on. */
@@ -59,7 +60,7 @@ export class PersonRuns {
     const outcome = runForPerson(notebook, wish, this.#cards);
     if ('run' in outcome) return outcome.run;
     const yes = await this.#ask(notebook, outcome.prompt);
-    return yes ? this.run(notebook, { ...wish, ...yes, confirm: outcome.prompt.token }) : undefined;
+    return yes ? this.run(notebook, { ...wish, ...yes }) : undefined;
   }
 
   async #runCommand(

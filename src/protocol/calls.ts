@@ -73,6 +73,8 @@ export const callParams = {
     only: z.boolean().optional(),
     /** The cells were taken as a range, not picked, so an agent's code among them still needs a yes. */
     sweep: z.boolean().optional(),
+    /** No waiting card is answered, and nothing that one asks for happens. */
+    onlyMine: z.boolean().optional(),
     confirm: z.string().optional(),
     rememberCostly: z.boolean().optional(),
   }),
@@ -127,8 +129,8 @@ export const callParams = {
   'session.close': z.object({ sessionId }),
   'session.reopen': z.object({ sessionId }),
   'session.delete': z.object({ sessionId }),
-  /** The outcome shows on the entry. */
-  'session.restore': z.object({ sessionId, entryId: z.string() }),
+  /** The outcome shows on the entry. With `rest`, cells in conflict are left as they are. */
+  'session.restore': z.object({ sessionId, entryId: z.string(), rest: z.boolean().optional() }),
 
   'chat.start': z.object({
     agentId: z.string(),

@@ -45,7 +45,7 @@ describe('holds', () => {
       const notebook = await afterRunAll(CHAIN);
       notebook.allowsUnforeseen = true;
       await HOLDS[hold](notebook);
-      expect(notebook.runner.plan({ cellIds: ['c0'] }).left).toMatchObject([{ cellId: 'c1', hold }]);
+      expect(notebook.runner.plan({ cellIds: ['c0'] }).left).toMatchObject([{ cellId: 'c1', hold }, { cellId: 'c2' }]);
       expect(ranIn(await notebook.act(edit(0, 'a = 5')))).toEqual(['c0']);
       expect(notebook.states[2]).toBe('stale');
       const [first] = notebook.runner.plan({ cellIds: ['c2'] }).cells;

@@ -1,4 +1,4 @@
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { withRerunDependents } from '../../src/core/notebook/cell.ts';
 import { isolateMachine } from '../kernels/support.ts';
 import { CHAIN, edit, insert, move, ranIn, remove, rerun, runningAll, setSource, sharedKernel } from './support.ts';
@@ -226,6 +226,36 @@ describe('states', () => {
     await notebook.act(rerun(2));
     expect(notebook.states[2]).toBe('fresh');
   });
+
+  test('outputs that an undo brings back are up to date only if the cell has not run since', async () => {
+    const notebook = await afterRunAll(['rate = 0.9', 'print(100 * (1 + rate))']);
+    const apply = (operations) => notebook.document.apply(operations, { kind: 'person' });
+    const clear = () => apply([{ kind: 'update', cellId: 'c1', fields: { outputs: [], executionCount: null } }]);
+    apply(clear());
+    expect(notebook.states).toEqual(['fresh', 'fresh']);
+    const undo = clear();
+    await notebook.act(edit(0, 'rate = 0.2'));
+    apply(undo);
+    expect([notebook.texts[1], notebook.states]).toEqual(['190.0\n', ['fresh', 'stale']]);
+    await notebook.runStale();
+    expect([notebook.texts[1], notebook.states]).toEqual(['120.0\n', ['fresh', 'fresh']]);
+  });
+
+  test.for(['has ended', 'goes on'])(
+    'a cell that was away for part of a run that %s gets what it missed',
+    async (when) => {
+      const notebook = await open(['print("begun", flush=True)\ninput()\ninput()']);
+      const { runner, document } = notebook;
+      const run = notebook.start({ cellIds: ['c0'] });
+      await expect.poll(() => notebook.texts[0] && runner.status('c0').input).toBeTruthy();
+      const undo = document.apply([{ kind: 'delete', cellId: 'c0' }], { kind: 'person' });
+      runner.answerInput('a');
+      if (when === 'goes on') document.apply(undo, { kind: 'person' });
+      await vi.waitUntil(() => runner.answerInput('a') ?? run.status !== 'running', { timeout: 45_000 });
+      if (when === 'has ended') document.apply(undo, { kind: 'person' });
+      await expect.poll(() => [notebook.states[0], notebook.texts[0]]).toEqual(['fresh', "begun\na\na\n'a'"]);
+    },
+  );
 
   test("an agent's edit and a restore are told from the person's", async () => {
     const { document, runner } = await afterRunAll(CHAIN);

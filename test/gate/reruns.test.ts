@@ -177,3 +177,63 @@ test('a waiting edit stops a run that would take its cell along, and not a run o
   expect(await result).toMatchObject({ status: 'accepted' });
   expect([textOf(world, 'c'), stateOf(world, 'b')]).toEqual(['204\n', 'fresh']);
 });
+
+test("what a card promises runs, also where it needs an agent's edit that has not run", async () => {
+  const world = await afterRunAll({ first: 'x = 1', second: 'x = 100', use: 'y = x + 1; print(y)' });
+  const agent = world.agent();
+  const edit = await agent.edit('first', 'x = 3');
+  world.answer(edit.card);
+  await edit.result;
+  const { card, result } = await agent.send('delete_cell', agent.guard('second'));
+  expect(planOf(card)).toEqual(['first first', 'after use']);
+  world.answer(card);
+  expect([ranIn(await result), textOf(world, 'use')]).toEqual([['first', 'use'], '4\n']);
+});
+
+test('a card counts every cell that it leaves stale, also those behind a held one', async () => {
+  const held = { source: 'b = a + 1', metadata: { sayso: { run_only_by_hand: true } } };
+  const world = await openGate({ a: 'a = 1', held, c: 'c = b * 2', d: 'print(c)', free: 'print(a)' });
+  await world.run({ cells: world.order() }).run.done;
+  const agent = world.agent();
+  const { card, result } = await agent.edit('a', 'a = 10', { run: true });
+  expect(card.subject.plan.left).toMatchObject([{ cellId: 'held', hold: 'by-hand' }, { cellId: 'c' }, { cellId: 'd' }]);
+  world.answer(card);
+  await result;
+  expect(world.order().filter((cellId) => stateOf(world, cellId) === 'stale')).toEqual(['held', 'c', 'd']);
+});
+
+test('a card does not promise the dependents of a cell that another card waits on', async () => {
+  const world = await afterRunAll();
+  await world.agent().edit('b', 'b = 0');
+  const { card } = await world.agent().edit('a', 'a = 10', { run: true });
+  expect(planOf(card)).toEqual(['named a']);
+  expect(card.subject.plan.left).toMatchObject([{ cellId: 'b', hold: 'waiting' }, { cellId: 'c' }]);
+});
+
+test('a delete that runs nothing still says what it leaves stale, and needs no leave to run', async () => {
+  const world = await afterRunAll({ a: 'a = 1', save: 'open("out.txt", "w").write(str(a));' });
+  const agent = world.agent();
+  const { card } = await agent.send('delete_cell', agent.guard('a'));
+  expect(card.subject.plan).toMatchObject({ cells: [], left: [{ cellId: 'save', hold: 'costly' }] });
+  world.always(card);
+  expect(agent.session.state.grants).toEqual(['delete']);
+});
+
+test('the agent and the step say which of the promised cells did not run', async () => {
+  const world = await afterRunAll();
+  const agent = world.agent();
+  const { card, result } = await agent.edit('a', 'a = 10', { run: true });
+  world.page.unsent.push(() => world.type('b', 'b = a +'));
+  world.answer(card);
+  expect((await result).notRun).toEqual([
+    { cellId: 'b', state: 'edited' },
+    { cellId: 'c', state: 'stale' },
+  ]);
+  expect(agent.steps().at(-1).note).toBe('Did not run: cell 2 and c.');
+});
+
+test('a cell that is meant to raise does not stop the run', async () => {
+  const raises = { source: '1 / 0', metadata: { tags: ['raises-exception'] } };
+  const world = await afterRunAll({ raises, next: 'print(1)' });
+  expect([stateOf(world, 'raises'), textOf(world, 'next')]).toEqual(['error', '1\n']);
+});

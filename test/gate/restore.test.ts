@@ -4,6 +4,7 @@ import { openPage } from '../support/browser.ts';
 import { notebookText, savedCells } from '../support/folder.ts';
 import { openGate } from '../support/gate.ts';
 import { startSayso } from '../support/sayso.ts';
+import { printed, WAITING_CELL } from '../support/workspace.ts';
 
 const OUTPUTS = [{ output_type: 'stream', name: 'stdout', text: '2\n' }];
 const CELLS = {
@@ -18,7 +19,8 @@ afterEach(() => vi.useRealTimers());
 async function inAuto(cells = CELLS, options = {}) {
   const world = await openGate(cells, options);
   const agent = world.agent('auto');
-  return { ...world, ...agent, restoreTurn: (index) => world.restore(agent.session, agent.turns().at(index)) };
+  const restoreTurn = (index, how) => world.restore(agent.session, agent.turns().at(index), how);
+  return { ...world, ...agent, restoreTurn };
 }
 
 test('Restore undoes edits, adds, deletes, moves and folds, and runs nothing', async () => {
@@ -139,7 +141,7 @@ test('it still works after a kill, in a file with no cell ids', async () => {
   await first.stop('SIGKILL');
 
   const page = await openPage((await startSayso({ folder: first.folder, home: first.home, open: 'old.ipynb' })).url);
-  await page.getByRole('button', { name: /Tester/ }).click();
+  await page.getByRole('button', { name: /Tester Outside agent/ }).click();
   await page.getByRole('button', { name: 'Restore' }).click();
   await expect.poll(() => savedCells(first.folder, 'old.ipynb')).toEqual(before);
 });
@@ -155,4 +157,102 @@ test("neither a restored fold nor a restart after a run marks a cell as an agent
   expect(['a', 'b'].map((id) => runner.status(id))).toMatchObject(
     Array(2).fill({ state: 'unrun', byAgent: undefined }),
   );
+});
+
+const PRICES = { total: 'price = 3330\ntotal = price * 2\nprint("total", total)', half: 'print(total // 2)' };
+const shown = (world) => world.notebook.document.cells.map(({ outputs }) => printed(outputs));
+const states = (world) => world.order().map((cellId) => world.notebook.runner.status(cellId).state);
+
+test('the old outputs come back with the old code, also those of the cells that re-ran, and none counts as up to date', async () => {
+  const world = await inAuto(PRICES);
+  await world.run({ cells: 'all' }).run.done;
+  const before = world.notebook.document.cells;
+  await world.edit('total', PRICES.total.replace('* 2', '* 3'), { run: true });
+  await world.edit('half', 'print(total / 2)', { run: true });
+  await world.call('delete_cell', world.guard('half'));
+  await world.restoreTurn(0);
+  expect(world.notebook.document.cells).toEqual(before);
+  expect(states(world)).toEqual(['edited', 'edited']);
+
+  await world.run({ cells: 'all' }).run.done;
+  await world.edit('total', PRICES.total.replace('* 2', '* 4'), { run: true });
+  await world.restoreTurn(1);
+  expect([shown(world), states(world)]).toEqual([
+    ['total 6660\n', '3330\n'],
+    ['edited', 'stale'],
+  ]);
+});
+
+test('an output that the person has made since stays, unless its code is taken back', async () => {
+  const world = await inAuto(PRICES);
+  await world.run({ cells: 'all' }).run.done;
+  await world.edit('total', PRICES.total.replace('* 2', '* 3'), { run: true });
+  await world.run({ cells: 'all' }).run.done;
+  await world.restoreTurn(0);
+  expect(shown(world)).toEqual(['total 6660\n', '4995\n']);
+});
+
+test("it first stops the turn's run, so that no output of the undone code lands afterwards", async () => {
+  const world = await inAuto();
+  await world.edit('b', WAITING_CELL, { run: true, waitSeconds: 0 });
+  await expect.poll(() => shown(world)[1]).toBe('before\n');
+  await world.restoreTurn(0);
+  expect([world.source('b'), shown(world)[1], world.notebook.runner.runs]).toEqual(['print(2)', '2\n', []]);
+});
+
+test("the person's later move is a conflict, and the rest can be restored without it", async () => {
+  const world = await inAuto();
+  await world.edit('c', 'c = 30');
+  await world.call('move_cell', { cellId: 'a', referenceCellId: 'b' });
+  world.change({ kind: 'move', cellId: 'a', after: 'd' });
+  await world.restoreTurn(0);
+  expect([world.order(), world.source('c')]).toEqual([['b', 'c', 'd', 'a'], 'c = 30']);
+  expect(world.turns()[0]).toMatchObject({
+    conflict: 'a has been moved since this turn, in book.ipynb. Nothing was restored.',
+    offersRest: true,
+  });
+  await world.restoreTurn(0, { rest: true });
+  expect([world.order(), world.source('c')]).toEqual([['b', 'c', 'd', 'a'], 'c = 3']);
+  expect(world.turns()[0]).toMatchObject({ status: 'restored', cells: [{ name: 'c' }, { name: 'a', kept: true }] });
+});
+
+test('a deleted cell comes back to its place, and does not follow a neighbour that the person has moved', async () => {
+  const world = await inAuto({ ...CELLS, e: 'e = 5' });
+  await world.call('delete_cell', world.guard('c'));
+  world.change({ kind: 'move', cellId: 'b', after: 'e' });
+  await world.restoreTurn(0);
+  expect(world.order()).toEqual(['a', 'c', 'd', 'e', 'b']);
+});
+
+test('what the person has already undone by hand is no conflict', async () => {
+  const world = await inAuto();
+  const before = world.notebook.document.cells;
+  const { cell } = await world.call('insert_cell', { source: 'e = 5' });
+  await world.edit('a', 'a = 5');
+  await world.edit('c', 'c = 30');
+  await world.call('delete_cell', world.guard('b'));
+  await world.call('move_cell', { cellId: 'd', referenceCellId: 'a', position: 'above' });
+  await world.call('create_notebook', { name: 'scratch' });
+  await world.call('insert_cell', { source: 'z = 1' });
+  await world.workspace.delete('scratch.ipynb');
+  world.type('a', 'a = 1');
+  world.change(
+    { kind: 'delete', cellId: cell.id },
+    { kind: 'move', cellId: 'd', after: 'c' },
+    { kind: 'insert', cell: before[1], after: 'a' },
+  );
+  await world.restoreTurn(0);
+  expect([world.turns()[0].status, world.notebook.document.cells]).toEqual(['restored', before]);
+});
+
+test('a card that waits to run the undone change is denied, and other sessions hear of the Restore', async () => {
+  const world = await openGate(CELLS);
+  const [agent, other] = [world.agent('ask'), world.agent()];
+  await other.call('get_cells');
+  const { result } = await agent.edit('a', 'a = 5', { run: true });
+  await world.restore(agent.session, agent.turns()[0]);
+  const payload = await result;
+  expect(payload).toMatchObject({ status: 'denied', reason: expect.stringContaining('restored') });
+  expect([payload.editApplied, world.gate.cards.all]).toEqual([undefined, []]);
+  expect((await other.call('get_context')).notices).toEqual(['The person edited a (a) in book.ipynb.']);
 });

@@ -16,7 +16,7 @@ test('Stop ends every run that the session started, in every notebook, and no on
   await agent.call('run_cells', { cellIds: ['after'], waitSeconds: 0, notebookPath: PATH });
   const waited = agent.call('run_cells', { cellIds: ['after'], notebookPath: 'second.ipynb' });
   await Promise.all([begun(world.notebook), begun(second)]);
-  const persons = world.run({ cellIds: ['other'] }).run;
+  const persons = world.run({ cells: ['other'] }).run;
   const [first] = world.notebook.runner.runs;
   expect(agent.session.summary.running).toBe(true);
 

@@ -1,6 +1,5 @@
 import { Gate } from '../../src/core/session/gate.ts';
 import { runForPerson } from '../../src/core/session/person-run.ts';
-import { restoreTurn } from '../../src/core/session/restore.ts';
 import { Sessions } from '../../src/core/session/sessions.ts';
 import { Signal } from '../../src/core/signal.ts';
 import { hashSource } from '../../src/core/text.ts';
@@ -44,7 +43,7 @@ export async function openGate(cells, { files = {}, metadata, runWithoutAsking =
     type: (cellId, source) => edit(notebook, cellId, source),
     change: (...operations) => notebook.document.apply(operations, { kind: 'person' }),
     run: (wish) => runForPerson(notebook, wish, gate.cards),
-    restore: (session, entry) => restoreTurn(session, entry.id, workspace, presence),
+    restore: (session, entry, { rest } = {}) => gate.restore(session, entry.id, rest),
   };
 }
 

@@ -8,11 +8,17 @@ const REASON_LIMIT = 2048;
 const SETTLED_KEPT = 20;
 export const WAITING_LIMIT = 10_000;
 
+/** Sayso's own. The step shows the `reason`, and the agent also gets the `advice`. */
+export interface Denial {
+  readonly reason: string;
+  readonly advice?: string;
+}
+
 export type Settlement =
   | Extract<Answer, { kind: 'allow' | 'start' }>
   /** Run anyway: the person's own run has taken the request's cells along. */
   | { readonly kind: 'joined'; readonly run: Run }
-  | { readonly kind: 'deny'; readonly reason: string | null; readonly by: 'person' | 'sayso' }
+  | { readonly kind: 'deny'; readonly reason: string | null; readonly by: 'person' | 'sayso'; readonly advice?: string }
   | { readonly kind: 'withdrawn' };
 
 export interface Waiting {
@@ -88,8 +94,12 @@ export class RequestQueue<W extends Waiting> {
     return true;
   }
 
-  denyWhere(matches: (request: W) => boolean, reason: string): void {
-    for (const request of this.waiting.filter(matches)) this.settle(request, { kind: 'deny', reason, by: 'sayso' });
+  deny(request: W, denial: Denial): void {
+    this.settle(request, { kind: 'deny', by: 'sayso', ...denial });
+  }
+
+  denyWhere(matches: (request: W) => boolean, denial: Denial): void {
+    for (const request of this.waiting.filter(matches)) this.deny(request, denial);
   }
 }
 

@@ -1,24 +1,14 @@
 import type { CellKernel } from '../kernel.ts';
 import type { Cell } from '../notebook/cell.ts';
 import type { NotebookDocument } from '../notebook/document.ts';
-import type {
-  Candidate,
-  Course,
-  CourseRules,
-  Link,
-  Outline,
-  Performed,
-  Standing,
-  Tracker,
-} from '../running/tracker.ts';
-import type { Hold, RunIntent, Variable } from '../running/types.ts';
+import type { Course, Limits, Link, Outline, Performed, Standing, Tracker } from '../running/tracker.ts';
+import type { RunIntent, Variable } from '../running/types.ts';
 import type { Analyses } from './analyses.ts';
-import { DataflowCourse } from './course.ts';
-import type { Flow } from './flow.ts';
 import { askHelper } from './helper.ts';
 import { isRegion, type Key, type Supply, spoken } from './history.ts';
-import { candidateOf, Ledger, NO_CELLS } from './ledger.ts';
-import { Changes, type Plan, planRun } from './plan.ts';
+import { candidateOf, Ledger } from './ledger.ts';
+import { planRun } from './planner.ts';
+import { changesBy, requestFor, Scheduler } from './scheduler.ts';
 import type { Step } from './step.ts';
 
 const UNRUN: Standing = { state: 'unrun' };
@@ -39,20 +29,12 @@ export class Dataflow implements Tracker {
   readonly #document: NotebookDocument;
   readonly #kernel: CellKernel;
   readonly #analyses: Analyses;
-  readonly #holdOf: (candidate: Candidate) => Hold | undefined;
   readonly #ledger: Ledger;
-  #course: DataflowCourse | undefined;
 
-  constructor(
-    document: NotebookDocument,
-    kernel: CellKernel,
-    analyses: Analyses,
-    holdOf: (candidate: Candidate) => Hold | undefined,
-  ) {
+  constructor(document: NotebookDocument, kernel: CellKernel, analyses: Analyses) {
     this.#document = document;
     this.#kernel = kernel;
     this.#analyses = analyses;
-    this.#holdOf = holdOf;
     this.#ledger = new Ledger(document, kernel, analyses);
   }
 
@@ -64,13 +46,14 @@ export class Dataflow implements Tracker {
     const run = this.#ledger.runs.get(cell.id);
     if (run && run.facts.source !== cell.source) return EDITED;
     if (!run && this.#ledger.failed.size === 0) return UNRUN;
-    const step = this.#present().at(this.#document.indexOf(cell.id));
+    const [{ graph }, index] = [this.#ledger, this.#document.indexOf(cell.id)];
+    const step = graph.at(index);
     if (step?.blockedBy) return { state: 'blocked', cause: { cellId: step.blockedBy.cellId } };
     if (!run || !step) return UNRUN;
     const { needsRestart, failure } = run;
     if (step.mismatches.length === 0)
       return failure || needsRestart ? { state: failure ? 'error' : 'fresh', needsRestart } : FRESH;
-    return { state: 'stale', cause: this.#causeOf(step), hold: this.#holdOf(candidateOf(step, cell)), needsRestart };
+    return { state: 'stale', cause: this.#causeOf(step), candidate: candidateOf(graph, index), needsRestart };
   }
 
   nameOf(cell: Cell): string | undefined {
@@ -78,29 +61,28 @@ export class Dataflow implements Tracker {
   }
 
   links(cellId: string): ReturnType<Tracker['links']> {
-    const flow = this.#present();
+    const { graph } = this.#ledger;
     const index = this.#document.indexOf(cellId);
-    const inputs = flow.at(index)?.inputs ?? [];
+    const inputs = graph.at(index)?.inputs ?? [];
     const suppliers = [...new Set(inputs.flatMap((supply) => supplierOf(supply) ?? []))];
     const from = (supplies: readonly Supply[], id: string) => supplies.filter((supply) => supplierOf(supply) === id);
     const dependents: Link[] = [];
-    for (let below = index + 1; index >= 0 && below < flow.cells.length; below++) {
-      const step = flow.at(below);
+    for (let below = index + 1; index >= 0 && below < graph.cells.length; below++) {
+      const step = graph.at(below);
       const supplies = from(step?.inputs ?? [], cellId);
       if (step && supplies.length > 0) dependents.push(linkOf(step.cellId, supplies));
     }
-    suppliers.sort((a, b) => flow.indexOf(a) - flow.indexOf(b));
+    suppliers.sort((a, b) => graph.indexOf(a) - graph.indexOf(b));
     return { dependsOn: suppliers.map((id) => linkOf(id, from(inputs, id))), dependents };
   }
 
-  outline(cells: readonly Cell[], intent: RunIntent, rerunsDependents: boolean): Outline {
-    const { flow, plan } = this.#plan(cells, intent, rerunsDependents);
+  outline(cells: readonly Cell[], intent: RunIntent, limits: Limits): Outline {
+    const { runs, memory } = this.#ledger;
+    const graph = this.#ledger.graphOf(cells, new Set(intent.cellIds));
+    const plan = planRun(graph, memory, requestFor(graph, intent, changesBy(intent.deletedIds ?? [], runs), limits));
     return {
-      cells: plan.cells.map(({ step, role }) => {
-        const { cell, edited, effects } = candidateOf(step, flow.cellOf(step));
-        return { cell, edited, effects, role };
-      }),
-      left: plan.left.map(({ step, hold }) => ({ cell: flow.cellOf(step), hold })),
+      cells: plan.cells.map(({ index, role }) => ({ index, role, candidate: candidateOf(graph, index) })),
+      left: plan.left,
     };
   }
 
@@ -108,18 +90,15 @@ export class Dataflow implements Tracker {
     void this.#ledger.install();
   }
 
-  async begin(intent: RunIntent, rerunsDependents: boolean, rules: CourseRules): Promise<Course> {
-    const [document, ledger] = [this.#document, this.#ledger];
+  async begin(intent: RunIntent, shared: ReadonlySet<string>, limits: Limits): Promise<Course> {
+    const ledger = this.#ledger;
     await Promise.all([ledger.install(), ledger.catchUp()]);
     await ledger.tidy(false);
-    const { plan } = this.#plan(ledger.cells, intent, rerunsDependents);
-    const holdOf = (step: Step) => this.#holdOf(candidateOf(step, document.get(step.cellId)));
-    this.#course = new DataflowCourse({ ...rules, document, ledger, intent, rerunsDependents, plan, holdOf });
-    return this.#course;
+    return new Scheduler(ledger, intent, shared, limits);
   }
 
   witness(cell: Cell, perform: () => Promise<Performed>): Promise<void> {
-    return this.#ledger.witness(this.#document.indexOf(cell.id), perform);
+    return this.#ledger.witness(cell.id, perform);
   }
 
   expectCallback(): void {
@@ -147,32 +126,6 @@ export class Dataflow implements Tracker {
         cellIds: [...cellIds].sort((a, b) => this.#document.indexOf(a) - this.#document.indexOf(b)),
       };
     });
-  }
-
-  #present(): Flow {
-    return this.#ledger.flow(this.#ledger.cells, this.#course?.named ?? NO_CELLS);
-  }
-
-  #plan(cells: readonly Cell[], intent: RunIntent, rerunsDependents: boolean): { flow: Flow; plan: Plan } {
-    const { memory, runs, failed } = this.#ledger;
-    const ids = new Set(intent.cellIds);
-    const flow = this.#ledger.flow(cells, ids);
-    const named: Step[] = [];
-    for (let index = 0; index < cells.length && named.length < ids.size; index++) {
-      const step = ids.has(cells[index]?.id ?? '') && flow.at(index);
-      if (step) named.push(step);
-    }
-    if (intent.only)
-      return { flow, plan: { cells: named.map((step) => ({ step, role: 'named' })), left: [], setup: [] } };
-    const changes = new Changes();
-    for (const cellId of intent.deletedIds ?? []) changes.add(cellId, runs.get(cellId));
-    const holdOf = (step: Step) => this.#holdOf(candidateOf(step, flow.cellOf(step)));
-    // Below the last cell that has run there are no dependents, unless a failure has blocked some.
-    const last = failed.size > 0 ? cells.length - 1 : cells.findLastIndex(({ id }) => runs.has(id));
-    return {
-      flow,
-      plan: planRun(flow, memory, { named, changes, holdOf, lastDependent: rerunsDependents ? last : -1 }),
-    };
   }
 
   #causeOf({ cellId, mismatches: [first] }: Step): Standing['cause'] {

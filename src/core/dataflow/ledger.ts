@@ -6,15 +6,16 @@ import type { Candidate, Performed } from '../running/tracker.ts';
 import type { Analyses } from './analyses.ts';
 import { isAddress } from './analysis/effects.ts';
 import { afterCallbacks } from './callbacks.ts';
-import { Flow } from './flow.ts';
+import { DependencyGraph } from './graph.ts';
 import { askHelper, helperInstaller, type Report } from './helper.ts';
 import { type CellRun, isRegion, isSameList, type Key, UNSET } from './history.ts';
 import { Memory } from './memory.ts';
 import { Attempt, type Outcome } from './record.ts';
 import type { Step } from './step.ts';
+import { StepCache } from './step-cache.ts';
 import { detailsOf, type Effect } from './traits.ts';
 
-export const NO_CELLS: ReadonlySet<string> = new Set();
+const NO_CELLS: ReadonlySet<string> = new Set();
 
 function effectsOf({ traits, facts, inputs }: Step): string[] {
   const found = new Set(detailsOf(traits, 'effect'));
@@ -24,7 +25,8 @@ function effectsOf({ traits, facts, inputs }: Step): string[] {
   return [...found];
 }
 
-export function candidateOf(step: Step, cell: Cell): Candidate {
+export function candidateOf(graph: DependencyGraph, index: number): Candidate {
+  const [step, cell] = [graph.get(index), graph.cells[index] as Cell];
   step.effects ??= effectsOf(step);
   return { cell, edited: step.run !== undefined && step.run.facts !== step.facts, effects: step.effects };
 }
@@ -46,13 +48,14 @@ export class Ledger {
   readonly #document: NotebookDocument;
   #sources: { revision: number; cells: readonly Cell[] };
   readonly #kernel: CellKernel;
-  readonly #flow: Flow;
-  #shown: { cells: readonly Cell[]; named: ReadonlySet<string> } | undefined;
+  readonly #steps: StepCache;
+  #named = new Set<string>();
+  #graph: DependencyGraph | undefined;
   #installed: Promise<unknown> | undefined;
   /** The runs of the notebook's cells when the kernel was last tidied. */
   #tidied: readonly CellRun[] = [];
   /** The cells that `witness` has sent, and not yet heard of. */
-  #witnessed = new Set<string>();
+  readonly #witnessed = new Set<string>();
   /** A callback has been sent since the helper was last asked about them. */
   #calledBack = false;
   #takingIn: Promise<void> | undefined;
@@ -61,7 +64,7 @@ export class Ledger {
     this.#document = document;
     this.#sources = { revision: document.revision, cells: document.cells };
     this.#kernel = kernel;
-    this.#flow = new Flow((cell) => analyses.of(cell));
+    this.#steps = new StepCache((cell) => analyses.of(cell));
   }
 
   /** The notebook's cells, in an array that stays the same while only their outputs change. */
@@ -77,11 +80,25 @@ export class Ledger {
     return this.#installed !== undefined && this.fault === undefined && status !== 'off' && status !== 'dead';
   }
 
-  /** Good until the next call. Only `run` may change a set of named cells once it has been given. */
-  flow(cells: readonly Cell[], named: ReadonlySet<string>): Flow {
-    if (this.#shown?.cells !== cells || this.#shown.named !== named) this.#flow.show({ cells, named, runs: this.runs });
-    this.#shown = { cells, named };
-    return this.#flow;
+  /** The cells that the run in progress has been asked to run, and has yet to. */
+  get named(): Iterable<string> {
+    return this.#named;
+  }
+
+  set named(cellIds: Iterable<string>) {
+    this.#named = new Set(cellIds);
+    this.#graph = undefined;
+  }
+
+  /** Of the notebook as it is. */
+  get graph(): DependencyGraph {
+    const { cells } = this;
+    if (this.#graph?.cells !== cells) this.#graph = this.graphOf(cells, this.#named);
+    return this.#graph;
+  }
+
+  graphOf(cells: readonly Cell[], named: ReadonlySet<string>): DependencyGraph {
+    return new DependencyGraph(cells, this.runs, named, this.#steps);
   }
 
   async install(): Promise<void> {
@@ -89,16 +106,9 @@ export class Ledger {
     await this.#installed;
   }
 
-  /** Runs the cell at `index` under the helper's eye, and takes it off `named`. With `asItIs`, nothing is put back for it first. */
-  async run(
-    { cells, named, index }: { cells: readonly Cell[]; named: Set<string>; index: number },
-    asItIs: boolean,
-    perform: () => Promise<Performed>,
-  ): Promise<void> {
-    const flow = this.flow(cells, named);
-    const step = flow.at(index);
-    if (!step) return;
-    const attempt = new Attempt(step, flow.above(index), this.memory);
+  /** Runs the cell under the helper's eye. With `asItIs`, nothing is put back for it first. */
+  async run(cellId: string, asItIs: boolean, perform: () => Promise<Performed>): Promise<void> {
+    const attempt = this.#attempt(this.graph, cellId);
     const request = {
       ...this.memory.arrange(asItIs ? [] : attempt.wanted()),
       drop: this.memory.takeUnwanted(),
@@ -115,28 +125,17 @@ export class Ledger {
     const report = prompt ?? (await this.#guarded(askHelper(this.#kernel, 'after', { succeeded })));
     if (!report) return;
 
-    // The notebook may have been edited meanwhile, and the record is of the one that the cell ran in.
-    this.flow(cells, named).at(index);
-    this.#keep(step.cellId, attempt, report, { ...showed, status: statusOf(succeeded, result), stuck: before.stuck });
-    named.delete(step.cellId);
-    this.#flow.rewind(index);
+    this.#named.delete(cellId);
+    this.#keep(cellId, attempt, report, { ...showed, status: statusOf(succeeded, result), stuck: before.stuck });
   }
 
   /**
    * Sends the helper's requests and the cell all at once, so that the kernel can work through its queue with no page
    * open. The helper only looks on: it hides no name, and keeps no value alive.
    */
-  async witness(index: number, perform: () => Promise<Performed>): Promise<void> {
+  async witness(cellId: string, perform: () => Promise<Performed>): Promise<void> {
     const { cells, memory } = this;
-    const cellId = cells[index]?.id ?? '';
-    const attemptNow = (named: ReadonlySet<string>): Attempt | undefined => {
-      const flow = this.flow(cells, named);
-      const step = flow.at(index);
-      return step && new Attempt(step, flow.above(index), memory);
-    };
-    this.#witnessed = new Set(this.#witnessed).add(cellId);
-    const briefing = attemptNow(this.#witnessed)?.briefing();
-    if (!briefing) return;
+    const briefing = this.#attempt(this.graphOf(cells, this.#witnessed.add(cellId)), cellId).briefing();
     void this.install();
     void this.catchUp();
     const request = { ...briefing, names: [], settings: [], drop: memory.takeUnwanted(), mayBind: [], replaces: [] };
@@ -147,14 +146,13 @@ export class Ledger {
     ]);
     this.#witnessed.delete(cellId);
     // The briefing went by guesses about the cells that were ahead of it. The record goes by what they did.
-    const attempt = attemptNow(new Set([cellId]));
-    if (!before || !report || !attempt) return;
+    const attempt = this.#attempt(this.graphOf(cells, new Set([cellId])), cellId);
+    if (!before || !report) return;
     // IPython doesn't count a blank cell.
     const ran = report.ran || result.status === 'ok';
     memory.lose([...before.lost, ...(ran ? [] : report.lost)]);
     if (!ran) return;
     this.#keep(cellId, attempt, report, { ...showed, status: statusOf(report.succeeded, result), stuck: [] });
-    this.#flow.rewind(index);
   }
 
   expectCallback(): void {
@@ -183,7 +181,7 @@ export class Ledger {
       const run = this.runs.get(cell.id);
       if (run) this.runs.set(cell.id, afterCallbacks(cell, run, renewals));
     }
-    this.#shown = undefined;
+    this.#graph = undefined;
   }
 
   /**
@@ -197,7 +195,7 @@ export class Ledger {
     const [earlier, present] = [this.#tidied, runs.filter((run) => run !== undefined)];
     this.#tidied = present;
     if (!wholly && isSameList(earlier, present)) return;
-    const flow = this.flow(cells, NO_CELLS);
+    const graph = this.#named.size === 0 ? this.graph : this.graphOf(cells, NO_CELLS);
     const made = new Map<Key, Set<string>>();
     const lowest = new Map<Key, string>();
     for (const [index, run] of runs.entries()) {
@@ -206,7 +204,7 @@ export class Ledger {
         made.set(key, (made.get(key) ?? new Set<string>()).add(write.version));
         const inPlace = memory.versionOf(key);
         const fillsGap = inPlace === UNSET && !lowest.has(key);
-        if (memory.has(key, write) && (inPlace === write.version || fillsGap || flow.at(index)?.current))
+        if (memory.has(key, write) && (inPlace === write.version || fillsGap || graph.at(index)?.current))
           lowest.set(key, write.version);
         else if (inPlace === undefined) lowest.delete(key);
       }
@@ -222,9 +220,15 @@ export class Ledger {
     memory.lose(arranged?.lost ?? []);
   }
 
+  #attempt(graph: DependencyGraph, cellId: string): Attempt {
+    const index = graph.indexOf(cellId);
+    return new Attempt(graph.get(index), graph.above(index), this.memory);
+  }
+
   #keep(cellId: string, attempt: Attempt, report: Report, outcome: Outcome): void {
     const run = attempt.finish(report, outcome, (id) => this.runs.get(id)?.needsRestart);
     this.runs.set(cellId, run);
+    this.#graph = undefined;
     if (run.failure) this.failed.add(cellId);
     else this.failed.delete(cellId);
   }

@@ -1,6 +1,6 @@
 import type { Arrangement, Handle, Holder } from './helper.ts';
 import { isName, isRegion, isSetting, type Key, newVersion, UNSET, type Write } from './history.ts';
-import type { Stock } from './plan.ts';
+import type { Stock } from './needs.ts';
 import { isModuleKey } from './settings.ts';
 
 interface Stored {

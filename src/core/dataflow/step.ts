@@ -46,8 +46,6 @@ export interface Step extends Subject {
   readonly traits: ReadonlySet<Trait>;
   /** Which of its last writes will stand for what it writes next, if they come out the same. */
   readonly repeats: 'all' | 'statements' | 'imports';
-  /** Of its cell, as the flow last placed it. */
-  index: number;
   /** Kept here once they have been worked out. */
   effects: readonly string[] | undefined;
 }
@@ -200,7 +198,6 @@ export function placeCell(subject: Subject, above: Above, formers: readonly (Ste
     blockedBy,
     traits,
     repeats,
-    index: -1,
     effects: undefined,
   };
 }

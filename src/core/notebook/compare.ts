@@ -24,9 +24,7 @@ export function compareCells(from: readonly Cell[], to: readonly Cell[]): CellDi
   const { head, tail } = sharedEnds(from, to, (a, b) => a === b || a?.id === b?.id);
   const before = byId(from.slice(head, from.length - tail));
   const after = byId(to.slice(head, to.length - tail));
-  const staying = (ids: Iterable<string>): string[] => [...ids].filter((id) => before.has(id) && after.has(id));
-  const runs = diffArrays(staying(before.keys()), staying(after.keys()), { maxEditLength: 2 * MOST_MOVES }) ?? [];
-  const inPlace = new Set(runs.flatMap(({ added, removed, value }) => (added || removed ? [] : value)));
+  const inPlace = idsInPlace([...before.keys()], [...after.keys()]);
 
   const deleted = [...before.values()].filter(({ id }) => !after.has(id));
   const differences = deleted.map((was): CellDifference => ({ id: was.id, was, fields: {} }));
@@ -42,6 +40,19 @@ export function compareCells(from: readonly Cell[], to: readonly Cell[]): CellDi
     else if (changed.length > 0) differences.push({ id, was, now, fields });
   });
   return differences;
+}
+
+/** The ids in both lists, less the fewest that must have moved. Where it could be either, one of `suspects` did. */
+export function idsInPlace(
+  from: readonly string[],
+  to: readonly string[],
+  suspects?: ReadonlySet<string>,
+): Set<string> {
+  const weighed = (ids: readonly string[], others: ReadonlySet<string>): string[] =>
+    ids.filter((id) => others.has(id)).flatMap((id) => (suspects?.has(id) === false ? [id, id] : id));
+  const [before, after] = [weighed(from, new Set(to)), weighed(to, new Set(from))];
+  const runs = diffArrays(before, after, { maxEditLength: (suspects ? 4 : 2) * MOST_MOVES }) ?? [];
+  return new Set(runs.flatMap(({ added, removed, value }) => (added || removed ? [] : value)));
 }
 
 export function operationsOf({ id: cellId, was, now, fields, after }: CellDifference): Operation[] {

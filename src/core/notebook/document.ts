@@ -7,7 +7,8 @@ import { applyOperations, type Operation } from './operations.ts';
 export type Author =
   | { readonly kind: 'person'; readonly pageId?: string }
   | { readonly kind: 'agent'; readonly sessionId: string }
-  | { readonly kind: 'restore' }
+  /** The person, taking back a turn of that session. */
+  | { readonly kind: 'restore'; readonly sessionId: string }
   | { readonly kind: 'disk' }
   | { readonly kind: 'kernel' };
 

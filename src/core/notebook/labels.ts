@@ -18,6 +18,11 @@ export function tagsOf(cell: Cell): string[] {
   return listOrEmpty(cell.metadata.tags).filter((tag) => typeof tag === 'string');
 }
 
+/** As in JupyterLab and nbclient, its error doesn't stop a run. */
+export function isMeantToRaise(cell: Cell): boolean {
+  return tagsOf(cell).includes('raises-exception');
+}
+
 export function withTags(metadata: JsonObject, tags: readonly string[]): JsonObject {
   return withField(metadata, 'tags', tags.length > 0 ? [...new Set(tags)] : undefined);
 }

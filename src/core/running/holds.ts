@@ -1,7 +1,8 @@
 import { type Cell, runsOnlyByHand } from '../notebook/cell.ts';
 import type { Consent } from './consent.ts';
-import type { Candidate } from './tracker.ts';
-import type { Hold, PlannedCell } from './types.ts';
+import type { QueuedRun } from './queued-run.ts';
+import type { Candidate, Limits } from './tracker.ts';
+import type { Hold, PlannedCell, RunIntent } from './types.ts';
 
 /** A cell that last took longer is costly. */
 const COSTLY_MS = 30_000;
@@ -37,6 +38,34 @@ export class Holds {
     if (role === 'named') return needs;
     if (this.#isCostly(candidate) && !this.#consent.allowsCostly(cell.id, cell.source)) needs.push('costly');
     return needs;
+  }
+
+  /** For a plan that has yet to get its yes. */
+  limitsOfPlan({ isWaitedOn }: RunIntent, rerunsDependents: boolean): Limits {
+    const holdOf: Limits['holdOf'] = (candidate) =>
+      isWaitedOn?.(candidate.cell.id) ? 'waiting' : this.holdOf(candidate);
+    // A half-typed edit doesn't run for the sake of a cell that the person didn't ask for.
+    const isUnready = (candidate: Candidate) => ['person-edit', 'waiting'].includes(holdOf(candidate) ?? '');
+    return { rerunsDependents, holdOf, mayRunFirst: (candidate, forNamed) => forNamed || !isUnready(candidate) };
+  }
+
+  /** For a run that has its yes. That lifts the holds of the cells that it covers, for one turn each. */
+  limitsOfRun({ intent, permit, ran }: QueuedRun, rerunsDependents: boolean): Limits {
+    const isCovered = ({ cell }: Candidate) => permit.sources.get(cell.id) === cell.source;
+    const isFree = (candidate: Candidate) => !candidate.edited && this.needsOf(candidate, 'first').length === 0;
+    const mayJoin = ({ cell }: Candidate) =>
+      !permit.sources.has(cell.id) && !intent.isWaitedOn?.(cell.id) && permit.alsoRuns();
+    return {
+      rerunsDependents,
+      holdOf: (candidate) => {
+        if (isCovered(candidate)) return undefined;
+        return this.holdOf(candidate) ?? (mayJoin(candidate) ? undefined : 'waiting');
+      },
+      mayRunFirst: (candidate) => {
+        if (!isCovered(candidate)) return isFree(candidate) && mayJoin(candidate);
+        return isFree(candidate) || !ran.some(({ cellId }) => cellId === candidate.cell.id);
+      },
+    };
   }
 
   #isCostly({ cell, effects }: Candidate): boolean {

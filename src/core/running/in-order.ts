@@ -1,7 +1,7 @@
 import { leadingComment } from '../dataflow/analysis/naming.ts';
 import type { Cell } from '../notebook/cell.ts';
 import type { NotebookDocument } from '../notebook/document.ts';
-import type { Course, CourseRules, Outline, Performed, Standing, Tracker } from './tracker.ts';
+import type { Course, Outline, Performed, Standing, Tracker } from './tracker.ts';
 import type { RunIntent, Variable } from './types.ts';
 
 interface LastRun {
@@ -10,9 +10,9 @@ interface LastRun {
   staleBy?: string;
 }
 
-function namedCells(cells: readonly Cell[], { cellIds }: RunIntent): Cell[] {
-  const named = new Set(cellIds);
-  return cells.filter(({ id, type }) => type === 'code' && named.has(id));
+function indexesOf(cells: readonly Cell[], cellIds: Iterable<string>): number[] {
+  const wanted = new Set(cellIds);
+  return cells.flatMap(({ id, type }, index) => (type === 'code' && wanted.has(id) ? index : []));
 }
 
 /** For a kernel that can't be looked into: any cell may depend on any above it. */
@@ -48,15 +48,17 @@ export class InOrder implements Tracker {
     return { dependsOn: [], dependents: [] };
   }
 
-  outline(cells: readonly Cell[], intent: RunIntent): Outline {
+  outline(cells: readonly Cell[], { cellIds }: RunIntent): Outline {
+    const candidateAt = (index: number) => ({ cell: cells[index] as Cell, edited: false, effects: [] });
     return {
-      cells: namedCells(cells, intent).map((cell) => ({ cell, role: 'named', edited: false, effects: [] })),
+      cells: indexesOf(cells, cellIds).map((index) => ({ index, role: 'named', candidate: candidateAt(index) })),
       left: [],
     };
   }
 
-  async begin(intent: RunIntent, _rerunsDependents: boolean, { shared }: CourseRules): Promise<Course> {
-    let waiting = namedCells(this.#document.cells, intent).map(({ id }) => id);
+  async begin({ cellIds }: RunIntent, shared: ReadonlySet<string>): Promise<Course> {
+    const { cells } = this.#document;
+    let waiting = indexesOf(cells, [...cellIds, ...shared]).flatMap((index) => cells[index]?.id ?? []);
     return {
       next: () => {
         while (waiting[0] !== undefined && shared.has(waiting[0]) && !this.#runs.get(waiting[0])?.staleBy)

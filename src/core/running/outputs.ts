@@ -1,6 +1,9 @@
+import { sameJson } from '../json.ts';
 import type { ExecutionEvent } from '../kernel.ts';
-import type { CellResult, NotebookDocument } from '../notebook/document.ts';
+import type { Cell } from '../notebook/cell.ts';
+import type { CellResult, DocumentChange, NotebookDocument } from '../notebook/document.ts';
 import type { Output } from '../notebook/output.ts';
+import type { Unsubscribe } from '../signal.ts';
 import { OutputList } from './output-list.ts';
 
 export type OutputEvent = Exclude<ExecutionEvent, { type: 'input' }>;
@@ -16,31 +19,47 @@ interface Draft {
   readonly cellId: string;
   readonly outputs: OutputList;
   executionCount: number | null;
-  /** What the document was last given. If it holds something else, someone cleared the cell. */
+  /** What the document was last given. */
   written: readonly Output[];
   hasShown?: boolean;
 }
 
 const BATCH_MS = 25;
 
-/** Turns kernels' events into cells' outputs, and writes them to the document in batches. */
+/** Turns kernels' events into cells' outputs, writes them to the document in batches, and knows them again. */
 export class OutputWriter {
   readonly #document: NotebookDocument;
   readonly #drafts = new Map<string, Draft>();
   readonly #dirty = new Set<Draft>();
   /** The cells that have shown a display which can be updated. */
   readonly #showing = new Set<string>();
+  /** Those whose cell was not in the notebook when they were last to be written. */
+  readonly #undelivered = new Set<Draft>();
+  /** By cell id, what its last run has shown. */
+  readonly #latest = new Map<string, readonly Output[]>();
+  readonly #fromFile = new WeakSet<readonly Output[]>();
+  readonly #subscriptions: readonly Unsubscribe[];
   #timer: ReturnType<typeof setTimeout> | undefined;
 
   constructor(document: NotebookDocument) {
     this.#document = document;
+    this.#subscriptions = [
+      document.resultChanged.on((cellId) => this.#latest.set(cellId, document.get(cellId).outputs)),
+      document.changed.on((change) => this.#noteChange(change)),
+    ];
+  }
+
+  /** Where the cell's outputs came from. An undo or a Restore brings back those of an `earlier run`. */
+  originOf({ id, outputs }: Cell): 'last run' | 'earlier run' | 'file' {
+    if (outputs.length === 0 || sameJson(outputs, this.#latest.get(id))) return 'last run';
+    return this.#fromFile.has(outputs) ? 'file' : 'earlier run';
   }
 
   begin(cellId: string): Recording {
     const written = this.#document.find(cellId)?.outputs ?? [];
     const draft: Draft = { cellId, outputs: new OutputList(), executionCount: null, written };
     const earlier = this.#drafts.get(cellId);
-    if (earlier) this.#dirty.delete(earlier);
+    if (earlier) for (const drafts of [this.#dirty, this.#undelivered]) drafts.delete(earlier);
     this.#drafts.set(cellId, draft);
     // The old output goes with the first batch, so a quick cell swaps its output without a flicker.
     this.#touch(draft);
@@ -59,6 +78,25 @@ export class OutputWriter {
   dispose(): void {
     this.#flush();
     this.#drafts.clear();
+    for (const unsubscribe of this.#subscriptions) unsubscribe();
+  }
+
+  #noteChange({ author, operations }: DocumentChange): void {
+    for (const operation of author.kind === 'disk' ? operations : []) {
+      const outputs =
+        operation.kind === 'insert' ? operation.cell.outputs : 'fields' in operation && operation.fields.outputs;
+      if (outputs) this.#fromFile.add(outputs);
+    }
+    // The person has undone the delete or the merge of a running cell, and it gets what it missed.
+    for (const draft of this.#undelivered) {
+      if (!this.#isPresent(draft)) continue;
+      this.#undelivered.delete(draft);
+      if (author.kind === 'person') this.#writeSoon(draft);
+    }
+  }
+
+  #isPresent({ cellId }: Draft): boolean {
+    return this.#document.find(cellId)?.type === 'code';
   }
 
   #add(draft: Draft, event: OutputEvent): void {
@@ -88,8 +126,12 @@ export class OutputWriter {
 
   #touch(draft: Draft): void {
     if (this.#dirty.has(draft)) return;
-    const cell = this.#document.find(draft.cellId);
-    if (cell && cell.outputs !== draft.written) draft.outputs.items = cell.outputs;
+    const wasCleared = this.#document.find(draft.cellId)?.outputs.length === 0 && draft.written.length > 0;
+    if (wasCleared && this.#isPresent(draft)) draft.outputs.items = [];
+    this.#writeSoon(draft);
+  }
+
+  #writeSoon(draft: Draft): void {
     this.#dirty.add(draft);
     this.#timer ??= setTimeout(() => this.#flush(), BATCH_MS);
   }
@@ -100,6 +142,8 @@ export class OutputWriter {
     for (const draft of this.#dirty) {
       this.#dirty.delete(draft);
       draft.written = [...draft.outputs.items];
+      this.#latest.set(draft.cellId, draft.written);
+      if (!this.#isPresent(draft)) this.#undelivered.add(draft);
       this.#document.setResult(draft.cellId, { outputs: draft.written, executionCount: draft.executionCount });
     }
   }

@@ -3,11 +3,12 @@ import type { CellKernel, ExecutionEvent } from '../kernel.ts';
 import { cellAccess } from '../notebook/access.ts';
 import { type Cell, rerunsDependents } from '../notebook/cell.ts';
 import type { NotebookDocument } from '../notebook/document.ts';
+import { isMeantToRaise } from '../notebook/labels.ts';
 import type { Holds } from './holds.ts';
-import { OutputWriter } from './outputs.ts';
+import type { OutputWriter } from './outputs.ts';
 import type { QueuedRun } from './queued-run.ts';
 import type { StatusBoard } from './statuses.ts';
-import { type Candidate, type Course, type Performed, type Tracker, type Turn, whatShowed } from './tracker.ts';
+import { type Course, type Performed, type Tracker, type Turn, whatShowed } from './tracker.ts';
 import type { CellStatus, RanCell } from './types.ts';
 
 export interface QueueHost {
@@ -15,6 +16,7 @@ export interface QueueHost {
   readonly kernel: CellKernel;
   readonly holds: Holds;
   readonly board: StatusBoard;
+  readonly outputs: OutputWriter;
   tracker(): Tracker;
   name(cellId: string): string;
 }
@@ -34,12 +36,10 @@ export class RunQueue {
   runs: readonly QueuedRun[] = [];
   executing: Executing | undefined;
   readonly #host: QueueHost;
-  readonly #outputs: OutputWriter;
   #active: QueuedRun | undefined;
 
   constructor(host: QueueHost) {
     this.#host = host;
-    this.#outputs = new OutputWriter(host.document);
   }
 
   add(run: QueuedRun): void {
@@ -52,8 +52,14 @@ export class RunQueue {
     for (const run of runs) run.abort(reason);
     const waiting = runs.filter((run) => run !== this.#active && run.status === 'running');
     this.runs = this.runs.filter((run) => !waiting.includes(run));
-    for (const run of waiting) run.end();
+    for (const run of waiting) this.#end(run);
     this.#host.board.refresh();
+  }
+
+  /** The same, at someone's wish. */
+  stop(runs: readonly QueuedRun[], reason: string): void {
+    for (const run of runs) run.wasStopped ||= run.reason === undefined;
+    this.abort(runs, reason);
   }
 
   answerInput(text: string): void {
@@ -63,10 +69,6 @@ export class RunQueue {
     executing.input = executing.reply = undefined;
     reply(text);
     this.#host.board.refreshNext(executing.cellId);
-  }
-
-  dispose(): void {
-    this.#outputs.dispose();
   }
 
   async #work(): Promise<void> {
@@ -82,37 +84,43 @@ export class RunQueue {
       }
       this.executing = undefined;
       this.runs = this.runs.filter((other) => other !== run);
-      run.end(failure);
+      this.#end(run, failure);
       this.#host.board.refreshFirst(run.permit.sources.keys());
     }
     this.#active = undefined;
   }
 
+  #end(run: QueuedRun, failure?: Error): void {
+    const { document } = this.#host;
+    const ran = new Set(run.ran.map(({ cellId }) => cellId));
+    const unrun = [...run.permit.sources.keys()].flatMap((cellId) =>
+      ran.has(cellId) ? [] : (document.find(cellId) ?? []),
+    );
+    const isBehind = (cell: Cell) => !['fresh', 'error'].includes(this.#host.tracker().standing(cell).state);
+    run.end(
+      unrun.filter((cell) => cell.type === 'code' && isBehind(cell)).map(({ id }) => id),
+      failure,
+    );
+  }
+
   async #follow(run: QueuedRun): Promise<void> {
-    const { document, kernel } = this.#host;
+    const { document, kernel, holds } = this.#host;
     if (run.queued.size === 0 && run.awaited.size === 0) return;
     await run.after;
     await kernel.start();
-    const rules = { shared: run.shared, mayRun: (candidate: Candidate) => this.#mayRun(run, candidate) };
+    const limits = holds.limitsOfRun(run, rerunsDependents(document.metadata));
     let tracker: Tracker;
     // A tracker that can't go on gives way to a simpler one, which takes the named cells that are left.
     do {
       tracker = this.#host.tracker();
-      const intent = { ...run.intent, cellIds: [...run.awaited, ...run.shared] };
       if (run.reason !== undefined) return;
-      const course = await tracker.begin(intent, rerunsDependents(document.metadata), rules);
+      const course = await tracker.begin({ ...run.intent, cellIds: [...run.awaited] }, run.shared, limits);
       if (run.failed && run.stopsOnError) this.#dropNamed(run, course);
       while (run.reason === undefined && tracker.fault === undefined && (await this.#advance(run, course)));
       if (tracker === this.#host.tracker()) await course.end();
     } while (tracker.fault !== undefined);
     const [gone] = run.awaited;
     if (gone !== undefined) run.abort('A cell was deleted, or is no longer code, before its turn came.');
-  }
-
-  #mayRun({ permit }: QueuedRun, candidate: Candidate): boolean {
-    const { id, source } = candidate.cell;
-    if (permit.sources.has(id)) return permit.sources.get(id) === source;
-    return !candidate.edited && this.#host.holds.needsOf(candidate, 'first').length === 0 && permit.alsoRuns(id);
   }
 
   /** Runs one cell, and says whether there may be another. */
@@ -153,7 +161,8 @@ export class RunQueue {
     course.dropNamed();
   }
 
-  async #execute(run: QueuedRun, course: Course, turn: Turn, { id: cellId, source }: Cell): Promise<void> {
+  async #execute(run: QueuedRun, course: Course, turn: Turn, cell: Cell): Promise<void> {
+    const { id: cellId, source } = cell;
     const { document, board } = this.#host;
     // The cells above it that were queued have turned out not to be affected.
     for (const queued of run.queued) {
@@ -171,7 +180,7 @@ export class RunQueue {
     let ran: RanCell | undefined;
     await course.take(turn, async () => {
       const performed = await this.#perform(executing, source);
-      ran = performed.ran;
+      ran = { cellId, role: turn.role, before: cell, ...performed.ran };
       return performed;
     });
     this.executing = undefined;
@@ -180,7 +189,7 @@ export class RunQueue {
       for (const other of sharing) if (other.status === 'running') other.share(ran);
     }
     // A cell that failed before, and runs only to bring back what it made, is no news.
-    if (ran?.status === 'error' && !turn.failedBefore) {
+    if (ran?.status === 'error' && !turn.failedBefore && !isMeantToRaise(cell)) {
       run.failed = true;
       for (const each of this.runs) each.failures.add(cellId);
       if (run.stopsOnError && turn.role !== 'after') this.#dropNamed(run, course);
@@ -190,10 +199,13 @@ export class RunQueue {
     else board.refreshNext(cellId);
   }
 
-  async #perform(executing: Executing, source: string): Promise<Performed & { ran: RanCell }> {
+  async #perform(
+    executing: Executing,
+    source: string,
+  ): Promise<Performed & { ran: Omit<RanCell, 'cellId' | 'role' | 'before'> }> {
     const { kernel, board, holds } = this.#host;
     const { run, cellId, startedAt } = executing;
-    const recording = this.#outputs.begin(cellId);
+    const recording = this.#host.outputs.begin(cellId);
     const onEvent = (event: ExecutionEvent): void => {
       if (event.type !== 'input') {
         recording.add(event);
@@ -220,6 +232,6 @@ export class RunQueue {
       holds.durations.set(cellId, Math.max(Date.now() - startedAt, earlier));
     }
     const { outputs, executionCount } = recording.flush();
-    return { result, showed: whatShowed(outputs), ran: { cellId, status: result.status, outputs, executionCount } };
+    return { result, showed: whatShowed(outputs), ran: { status: result.status, outputs, executionCount } };
   }
 }

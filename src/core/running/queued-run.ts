@@ -18,6 +18,8 @@ export class QueuedRun implements Run {
   after: Promise<unknown> | undefined;
   status: Run['status'] = 'running';
   reason: string | undefined;
+  wasStopped = false;
+  skipped: readonly string[] = [];
   /** A cell of its own failed. */
   failed = false;
   #settle: (error?: Error) => void = () => {};
@@ -54,7 +56,7 @@ export class QueuedRun implements Run {
   }
 
   share(result: RanCell): void {
-    this.ran.push(result);
+    this.ran.push({ ...result, role: 'named' });
     this.shared.add(result.cellId);
     this.awaited.delete(result.cellId);
     this.failed ||= result.status === 'error';
@@ -66,7 +68,8 @@ export class QueuedRun implements Run {
     this.queued.clear();
   }
 
-  end(error?: Error): void {
+  end(skipped: readonly string[], error?: Error): void {
+    this.skipped = skipped;
     this.queued.clear();
     this.status = this.reason !== undefined ? 'aborted' : this.failed ? 'error' : 'ok';
     this.#settle(error);

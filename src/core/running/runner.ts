@@ -12,6 +12,7 @@ import { followCallbacks } from './callbacks.ts';
 import type { Consent } from './consent.ts';
 import { Holds } from './holds.ts';
 import { InOrder } from './in-order.ts';
+import { OutputWriter } from './outputs.ts';
 import { RunQueue } from './queue.ts';
 import { QueuedRun } from './queued-run.ts';
 import { StatusBoard } from './statuses.ts';
@@ -29,6 +30,7 @@ export class NotebookRunner implements Runner {
   readonly #analyses: Analyses;
   readonly #holds: Holds;
   readonly #board: StatusBoard;
+  readonly #outputs: OutputWriter;
   readonly #queue: RunQueue;
   readonly #witness: Witness;
   readonly #subscriptions: readonly Unsubscribe[];
@@ -43,11 +45,13 @@ export class NotebookRunner implements Runner {
     this.#analyses = new Analyses(parse, document);
     const holds = new Holds(consent);
     const board = new StatusBoard(document, (cell) => this.#statusOf(cell));
+    const outputs = new OutputWriter(document);
+    this.#outputs = outputs;
     this.#holds = holds;
     this.#board = board;
     this.#tracked = this.#track();
     const name = (cellId: string) => this.name(cellId);
-    const host = { document, kernel, holds, board, name, tracker: () => this.#tracker };
+    const host = { document, kernel, holds, board, outputs, name, tracker: () => this.#tracker };
     this.#queue = new RunQueue(host);
     this.#witness = new Witness(host);
     this.#subscriptions = [
@@ -55,6 +59,8 @@ export class NotebookRunner implements Runner {
         board.noteChange(change);
         board.refreshFirst(change.operations.flatMap((operation) => ('cellId' in operation ? operation.cellId : [])));
       }),
+      // A cell that comes back after its run has ended gets its outputs then.
+      document.resultChanged.on((cellId) => this.runs.length === 0 && board.refreshNext(cellId)),
       consent.changed.on(() => board.refreshSoon()),
       followCallbacks(kernel, { tracker: () => this.#tracker, isBusy: () => this.runs.length > 0, board }),
       kernel.cleared.on(() => {
@@ -102,43 +108,36 @@ export class NotebookRunner implements Runner {
     const notebook = this.#after(pending);
     const deleted = new Set(intent.deletedIds);
     const cells = deleted.size > 0 ? notebook.cells.filter(({ id }) => !deleted.has(id)) : notebook.cells;
-    const outline = this.#tracker.outline(cells, intent, rerunsDependents(notebook.metadata));
-    // Both lists are in notebook order, so each search goes on from the last.
-    const namer = () => {
-      let index = 0;
-      return (cell: Cell) => {
-        index = cells.indexOf(cell, index);
-        return this.#nameOf(cells, index);
-      };
-    };
-    const [namePlanned, nameLeft] = [namer(), namer()];
+    const limits = this.#holds.limitsOfPlan(intent, rerunsDependents(notebook.metadata));
+    const outline = this.#tracker.outline(cells, intent, limits);
     return {
-      cells: outline.cells.map((planned) => {
-        const { cell, role, effects } = planned;
-        return {
-          cellId: cell.id,
-          name: namePlanned(cell),
-          role,
-          source: cell.source,
-          lastMs: this.#holds.durations.get(cell.id),
-          effects,
-          needs: this.#holds.needsOf(planned, role),
-          replaced: this.#holds.replacedIn(cell),
-        };
-      }),
-      left: outline.left.map(({ cell, hold }) => ({ cellId: cell.id, name: nameLeft(cell), hold })),
+      cells: outline.cells.map(({ index, role, candidate }) => ({
+        cellId: candidate.cell.id,
+        name: this.#nameOf(cells, index),
+        role,
+        source: candidate.cell.source,
+        lastMs: this.#holds.durations.get(candidate.cell.id),
+        effects: candidate.effects,
+        needs: this.#holds.needsOf(candidate, role),
+        replaced: this.#holds.replacedIn(candidate.cell),
+      })),
+      left: outline.left.map(({ index, hold }) => ({
+        cellId: cells[index]?.id ?? '',
+        name: this.#nameOf(cells, index),
+        hold,
+      })),
     };
   }
 
   start(intent: RunIntent, permit: Permit): Run {
     for (const [id, source] of permit.sources) this.#consent.allow({ id, source });
-    const { cells } = this.plan(intent);
-    const all = cells.filter(({ cellId, source }) => permit.sources.get(cellId) === source).map(({ cellId }) => cellId);
+    const isPermitted = ({ id, type, source }: Cell) => type === 'code' && permit.sources.get(id) === source;
+    const all = this.#document.cells.filter(isPermitted).map(({ id }) => id);
     // A permitted cell that is gone by now is named all the same, so that the run says why it didn't run.
     const named = intent.cellIds.filter((id) => this.#document.find(id)?.type === 'code' || permit.sources.has(id));
     const run: QueuedRun = new QueuedRun(intent, permit, { all, named }, async () => {
       const { executing } = this.#queue;
-      if (run.status === 'running') this.#queue.abort([run], 'The run was cancelled.');
+      if (run.status === 'running') this.#queue.stop([run], 'The run was cancelled.');
       if (executing?.run === run && executing.busy) await this.#kernel.interrupt();
     });
     run.after = this.#witness.over;
@@ -162,28 +161,27 @@ export class NotebookRunner implements Runner {
 
   async interrupt(): Promise<void> {
     const { runs, executing } = this.#queue;
-    this.#queue.abort(runs, 'The kernel was interrupted.');
+    this.#queue.stop(runs, 'The kernel was interrupted.');
     // Between two cells there is nothing to stop. With no run at all, a widget's callback may be what is busy.
     if (runs.length === 0 || executing?.busy || this.#witness.busy) await this.#kernel.interrupt();
   }
 
   async restart(): Promise<void> {
-    this.#queue.abort(this.#queue.runs, 'The kernel was restarted.');
+    this.#queue.stop(this.#queue.runs, 'The kernel was restarted.');
     await this.#kernel.restart();
   }
 
   dispose(): void {
     for (const unsubscribe of this.#subscriptions) unsubscribe();
     this.#queue.abort(this.#queue.runs, 'The notebook was closed.');
-    for (const part of [this.#queue, this.#board, this.#analyses]) part.dispose();
+    for (const part of [this.#outputs, this.#board, this.#analyses]) part.dispose();
   }
 
   #track(): { tracker: Tracker; language: string } {
     const { language } = this.#kernel.info;
     if (language !== 'python') return { tracker: new InOrder(this.#document), language };
     this.#analyses.prepare();
-    const holdOf = this.#holds.holdOf.bind(this.#holds);
-    return { tracker: new Dataflow(this.#document, this.#kernel, this.#analyses, holdOf), language };
+    return { tracker: new Dataflow(this.#document, this.#kernel, this.#analyses), language };
   }
 
   get #tracker(): Tracker {
@@ -228,10 +226,11 @@ export class NotebookRunner implements Runner {
     if (witnessed) return { ...witnessed, lastMs };
 
     const standing = this.#tracker.standing(cell);
-    const { cause, hold, needsRestart } = standing;
-    const showsOtherRun =
-      (standing.state === 'fresh' || standing.state === 'error') && this.#board.hasForeignOutputs(cell);
-    const state = showsOtherRun ? 'unrun' : standing.state;
+    const { cause, candidate, needsRestart } = standing;
+    const hold = candidate && this.#holds.holdOf(candidate);
+    const isAsItRan = standing.state === 'fresh' || standing.state === 'error';
+    const origin = isAsItRan ? this.#outputs.originOf(cell) : 'last run';
+    const state = { 'last run': standing.state, 'earlier run': 'stale' as const, file: 'unrun' as const }[origin];
     const agentCode = this.#holds.replacedIn(cell) !== undefined || undefined;
     const byAgent =
       ((state === 'edited' || state === 'unrun') && (agentCode || this.#board.isByAgent(cell))) || undefined;

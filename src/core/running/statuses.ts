@@ -1,4 +1,3 @@
-import { sameJson } from '../json.ts';
 import type { Cell } from '../notebook/cell.ts';
 import type { DocumentChange, NotebookDocument } from '../notebook/document.ts';
 import { Signal } from '../signal.ts';
@@ -35,7 +34,6 @@ export class StatusBoard {
   readonly #told = new Map<string, CellStatus>();
   /** By cell id, the source that an agent or a restore last gave it. */
   readonly #agentSources = new Map<string, string>();
-  readonly #foreignOutputs = new WeakSet<Cell['outputs']>();
   /** The cells to be seen to at `#nextTimer`. */
   readonly #next = new Set<string>();
   #nextTimer: ReturnType<typeof setTimeout> | undefined;
@@ -47,16 +45,8 @@ export class StatusBoard {
     this.#statusOf = statusOf;
   }
 
-  noteChange({ author, operations, before }: DocumentChange): void {
-    let earlier: Map<string, Cell> | undefined;
+  noteChange({ author, operations }: DocumentChange): void {
     for (const operation of operations) {
-      if (operation.kind === 'update' && operation.fields.outputs?.length) {
-        earlier ??= new Map(before.cells.map((cell) => [cell.id, cell]));
-        const { outputs } = operation.fields;
-        const isFromOutside = author.kind === 'disk' || author.kind === 'restore';
-        if (isFromOutside && !sameJson(outputs, earlier.get(operation.cellId)?.outputs))
-          this.#foreignOutputs.add(outputs);
-      }
       if (operation.kind !== 'insert' && operation.kind !== 'update') continue;
       const { id, source } =
         operation.kind === 'insert' ? operation.cell : { ...operation.fields, id: operation.cellId };
@@ -73,11 +63,6 @@ export class StatusBoard {
 
   isByAgent({ id, source }: Cell): boolean {
     return this.#agentSources.get(id) === source;
-  }
-
-  /** Its outputs came from the file or a restore, and are not those of its last run. */
-  hasForeignOutputs({ outputs }: Cell): boolean {
-    return outputs.length > 0 && this.#foreignOutputs.has(outputs);
   }
 
   refresh(): void {

@@ -1,7 +1,7 @@
 import type { ExecutionResult } from '../kernel.ts';
 import type { Cell } from '../notebook/cell.ts';
 import type { Output } from '../notebook/output.ts';
-import type { CellLink, CellState, Hold, PlannedCell, RunIntent, Variable } from './types.ts';
+import type { CellLink, CellState, LeftCell, PlannedCell, RunIntent, Variable } from './types.ts';
 
 /** A cell as the rules about holds see it. */
 export interface Candidate {
@@ -15,13 +15,27 @@ export interface Standing {
   readonly state: Exclude<CellState, 'queued' | 'running'>;
   /** `formerName` is for when the cell has been deleted. */
   readonly cause?: { readonly cellId: string; readonly formerName?: string };
-  readonly hold?: Hold;
+  /** For a stale cell, which a hold may be the reason for. */
+  readonly candidate?: Candidate;
   readonly needsRestart?: string;
 }
 
+/** What may run besides the named cells. */
+export interface Limits {
+  readonly rerunsDependents: boolean;
+  /** Why the cell is left when one that it depends on runs. */
+  holdOf(candidate: Candidate): LeftCell['hold'];
+  mayRunFirst(candidate: Candidate, forNamed: boolean): boolean;
+}
+
+/** A plan, by the indexes of its cells. */
 export interface Outline {
-  readonly cells: readonly (Candidate & Pick<PlannedCell, 'role'>)[];
-  readonly left: readonly { readonly cell: Cell; readonly hold: Hold }[];
+  readonly cells: readonly {
+    readonly index: number;
+    readonly role: PlannedCell['role'];
+    readonly candidate: Candidate;
+  }[];
+  readonly left: readonly { readonly index: number; readonly hold: LeftCell['hold'] }[];
 }
 
 export interface Turn extends Pick<PlannedCell, 'cellId' | 'role'> {
@@ -53,12 +67,6 @@ export interface Course {
   end(): Promise<void>;
 }
 
-export interface CourseRules {
-  /** Named cells that another run has just run. They run again only if they are no longer up to date. */
-  readonly shared: ReadonlySet<string>;
-  mayRun(candidate: Candidate): boolean;
-}
-
 export type Link = Omit<CellLink, 'name'>;
 
 /** Knows, for one kernel process, what has run and what follows from that. */
@@ -69,11 +77,11 @@ export interface Tracker {
   /** What the cell's source suggests calling it. */
   nameOf(cell: Cell): string | undefined;
   links(cellId: string): { readonly dependsOn: readonly Link[]; readonly dependents: readonly Link[] };
-  outline(cells: readonly Cell[], intent: RunIntent, rerunsDependents: boolean): Outline;
+  outline(cells: readonly Cell[], intent: RunIntent, limits: Limits): Outline;
   /** The kernel is idle, so this is the time to get ready for the first run. */
   prepare?(): void;
-  /** The kernel has started. */
-  begin(intent: RunIntent, rerunsDependents: boolean, rules: CourseRules): Promise<Course>;
+  /** The kernel has started. `shared` are named cells that another run has just run: they needn't if up to date. */
+  begin(intent: RunIntent, shared: ReadonlySet<string>, limits: Limits): Promise<Course>;
   /** Follows a cell that runs as in plain Jupyter. It calls `perform` at once, whatever the kernel is still busy with. */
   witness(cell: Cell, perform: () => Promise<Performed>): Promise<void>;
   /** Code is about to run outside any cell. */

@@ -1,4 +1,5 @@
 import type { ExecutionResult } from '../kernel.ts';
+import type { Cell } from '../notebook/cell.ts';
 import type { Operation } from '../notebook/operations.ts';
 import type { Output } from '../notebook/output.ts';
 import type { Listenable } from '../signal.ts';
@@ -34,6 +35,8 @@ export interface RunIntent {
   /** Plain Jupyter: nothing runs first or after. */
   readonly only?: boolean;
   readonly stopOnError?: boolean;
+  /** The cells that other cards wait on. None of them runs for the sake of a dependent, or as one. */
+  isWaitedOn?(cellId: string): boolean;
 }
 
 export interface PlannedCell {
@@ -50,11 +53,18 @@ export interface PlannedCell {
   readonly replaced?: string;
 }
 
+/** A dependent that stays stale. */
+export interface LeftCell {
+  readonly cellId: string;
+  readonly name: string;
+  /** `waiting`: for a yes of its own. Absent where it needs a cell that is left, or the notebook re-runs nothing. */
+  readonly hold?: Hold | 'waiting';
+}
+
 export interface RunPlan {
   /** In the order of running. */
   readonly cells: readonly PlannedCell[];
-  /** Dependents that a hold leaves stale. */
-  readonly left: readonly { readonly cellId: string; readonly name: string; readonly hold: Hold }[];
+  readonly left: readonly LeftCell[];
 }
 
 /** What a yes covers. The runner runs nothing else. */
@@ -63,12 +73,15 @@ export interface Permit {
   readonly sessionId: string | null;
   /** By cell id, the source that may run. A cell that has another by its turn doesn't run. */
   readonly sources: ReadonlyMap<string, string>;
-  /** Asked about a cell outside `sources` that turns out to be affected and has no hold. */
-  alsoRuns(cellId: string): boolean;
+  /** Whether a cell outside `sources` may run, if it turns out to be affected and nothing holds it. */
+  alsoRuns(): boolean;
 }
 
 export interface RanCell {
   readonly cellId: string;
+  readonly role: PlannedCell['role'];
+  /** The cell as the run found it, with the outputs that it replaced. */
+  readonly before: Cell;
   readonly status: 'ok' | 'error' | 'aborted';
   readonly executionCount: number | null;
   readonly outputs: readonly Output[];
@@ -76,11 +89,16 @@ export interface RanCell {
 
 export interface Run {
   readonly sessionId: string | null;
+  readonly intent: RunIntent;
   readonly status: 'running' | 'ok' | 'error' | 'aborted';
   /** Why it was aborted. */
   readonly reason?: string;
+  /** It was aborted at someone's wish, and not by a fault. */
+  readonly wasStopped: boolean;
   /** The cells that have run so far, in order. */
   readonly ran: readonly RanCell[];
+  /** Once it is over: the cells that it was permitted to run, that it didn't, and that are not up to date. */
+  readonly skipped: readonly string[];
   /** Resolves when `status` is final. It rejects only with KERNEL_UNAVAILABLE. */
   readonly done: Promise<void>;
   /** Drops its queued cells, and interrupts the kernel if it is running one of them. */

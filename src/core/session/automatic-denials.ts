@@ -1,54 +1,71 @@
 // A request that can no longer be shown, or could never be applied, is denied with a reason that the agent can act on.
 
-import type { RequestQueue } from '../approval/queue.ts';
+import type { Denial, RequestQueue } from '../approval/queue.ts';
 import type { SaysoError } from '../errors.ts';
 import { notebookAccess } from '../notebook/access.ts';
 import type { Workspace } from '../workspace.ts';
-import type { WaitingJob } from './cards.ts';
+import type { WaitingRequest } from './cards.ts';
 import type { Presence } from './presence.ts';
+import { notebookOf, type Request } from './requests.ts';
 import type { Sessions } from './sessions.ts';
 
-export const NO_PAGE = 'No Sayso page is open to show the request. Ask the person to open Sayso, then try again.';
-export const NOW_IN_PLAN =
-  'The person switched this session to Plan. Read what you need, then call jupyter_propose_plan.';
+export const DENIALS = {
+  noPage: {
+    reason: 'No Sayso page is open to show the request.',
+    advice: 'Ask the person to open Sayso, then try again.',
+  },
+  inPlan: {
+    reason: 'The session was switched to Plan.',
+    advice: 'Read what you need, then call jupyter_propose_plan.',
+  },
+  nothingToRun: { reason: 'The cell to run is no longer code.', advice: 'Read the notebook again.' },
+  restored: { reason: 'The turn that made the change was restored.', advice: 'Ask the person before you try again.' },
+  closed: { reason: 'The session was closed.', advice: 'The person closed this session, so make no more calls.' },
+} satisfies Record<string, Denial>;
 
 export function denyWhatCannotBeShown(
-  queue: RequestQueue<WaitingJob>,
+  queue: RequestQueue<WaitingRequest>,
   workspace: Workspace,
   presence: Presence,
   sessions: Sessions,
 ): void {
-  const denyIn = (path: string, reason: string): void =>
-    queue.denyWhere(({ card }) => 'notebookPath' in card.subject && card.subject.notebookPath === path, reason);
+  const denyIn = (path: string, denial: Denial): void =>
+    queue.denyWhere(({ card }) => 'notebookPath' in card.subject && card.subject.notebookPath === path, denial);
 
-  workspace.removed.on(({ path, to }) =>
-    denyIn(path, to ? `The notebook ${path} was renamed or moved to ${to}. Ask again there.` : isGone(path)),
-  );
-  presence.lastViewClosed.on((path) =>
-    denyIn(path, `The person closed the last view of ${path}. Ask them whether to go on before you try again.`),
-  );
-  presence.lastPageClosed.on(() => queue.denyWhere(() => true, NO_PAGE));
-  sessions.ended.on((ended) => queue.denyWhere(({ session }) => session === ended, 'The person closed this session.'));
+  workspace.removed.on(({ path, to }) => {
+    const moved = { reason: `The notebook ${path} was renamed or moved to ${to}.`, advice: 'Ask again there.' };
+    denyIn(path, to ? moved : isGone(path));
+  });
+  presence.lastViewClosed.on((path) => {
+    const advice = 'Ask the person whether to go on before you try again.';
+    denyIn(path, { reason: `The last view of ${path} was closed.`, advice });
+  });
+  presence.lastPageClosed.on(() => queue.denyWhere(() => true, DENIALS.noPage));
+  sessions.ended.on((ended) => queue.denyWhere(({ asker }) => asker.session === ended, DENIALS.closed));
 }
 
-/** The reason to deny a waiting request whose check now fails. What is hidden is spoken of as gone. */
-export function reasonToDeny({ job }: WaitingJob, { code, details, message }: SaysoError): string | undefined {
-  const { notebook } = job;
+/** Why to deny a waiting request whose check now fails. What is hidden is spoken of as gone. */
+export function reasonToDeny(request: Request, { code, details, message }: SaysoError): Denial | undefined {
+  const notebook = notebookOf(request);
   if (notebook && notebookAccess(notebook.document.metadata) === 'none') return isGone(notebook.path);
+  const advice = 'Leave it as it is.';
   switch (code) {
-    case 'CELL_NOT_FOUND':
-      return `The cell ${details.cellId} was deleted while the request waited. Read the notebook again.`;
-    case 'CELL_ACCESS_DENIED':
-      return `The person made the cell ${details.cellId} read-only for agents. Leave it as it is.`;
-    case 'NOTEBOOK_ACCESS_DENIED':
-      return 'The person made the notebook read-only for agents. Leave it as it is.';
-    case 'INVALID_NOTEBOOK':
-      return message;
-    default:
+    case 'STALE_CELL':
       return undefined;
+    case 'CELL_NOT_FOUND':
+      return {
+        reason: `The cell ${details.cellId} was deleted while the request waited.`,
+        advice: 'Read the notebook again.',
+      };
+    case 'CELL_ACCESS_DENIED':
+      return { reason: `The cell ${details.cellId} was made read-only for agents.`, advice };
+    case 'NOTEBOOK_ACCESS_DENIED':
+      return { reason: 'The notebook was made read-only for agents.', advice };
+    default:
+      return { reason: message };
   }
 }
 
-function isGone(path: string): string {
-  return `The notebook ${path} was deleted, renamed or moved. List the folder.`;
+function isGone(path: string): Denial {
+  return { reason: `The notebook ${path} was deleted, renamed or moved.`, advice: 'List the folder.' };
 }

@@ -7,19 +7,21 @@ import { asSaysoError } from '../errors.ts';
 import type { Listenable } from '../signal.ts';
 import { newId } from '../text.ts';
 import type { OpenNotebook, Workspace } from '../workspace.ts';
-import { denyWhatCannotBeShown, NO_PAGE, NOW_IN_PLAN, reasonToDeny } from './automatic-denials.ts';
-import { CellsJob, type Rivals } from './cells-job.ts';
-import type { Job } from './job.ts';
+import { DENIALS, denyWhatCannotBeShown, reasonToDeny } from './automatic-denials.ts';
+import { asksToRun, type CellsRequest, mayRun } from './cell-requests.ts';
 import type { Presence } from './presence.ts';
+import { type Asker, handlerOf, notebookOf, type Request } from './requests.ts';
 import type { Session } from './session.ts';
 import type { Sessions } from './sessions.ts';
 
-export interface WaitingJob extends Waiting {
-  readonly session: Session;
-  readonly job: Job<unknown>;
+export interface WaitingRequest extends Waiting {
+  readonly asker: Asker;
+  readonly request: Request;
   /** What the card shows. */
   proposal: Proposal;
 }
+
+export type WaitingCells = WaitingRequest & { readonly request: CellsRequest };
 
 export interface Answered {
   readonly proposalId: string;
@@ -29,13 +31,13 @@ export interface Answered {
 }
 
 /** Keeps the waiting cards true as things change around them. */
-export class Cards implements Rivals {
-  readonly queue = new RequestQueue<WaitingJob>();
+export class Cards {
+  readonly queue = new RequestQueue<WaitingRequest>();
   readonly #presence: Presence;
   /** By notebook and cell, the one request that waits on it. */
-  readonly #holders = new WeakMap<OpenNotebook, Map<string, WaitingJob>>();
+  readonly #holders = new WeakMap<OpenNotebook, Map<string, WaitingCells>>();
   /** A card may lag for a moment when hundreds wait. A yes never does: `answer` redraws its card first. */
-  readonly #toRedraw = new Backlog<WaitingJob>((request) => this.#redraw(request));
+  readonly #toRedraw = new Backlog<WaitingRequest>((waiting) => this.#redraw(waiting));
 
   constructor(workspace: Workspace, presence: Presence, sessions: Sessions) {
     this.#presence = presence;
@@ -46,13 +48,16 @@ export class Cards implements Rivals {
     });
 
     const modes = new WeakMap<Session, string>();
-    sessions.changed.on((changed) => {
-      const { mode } = changed.state;
-      if (modes.get(changed) === mode) return;
-      modes.set(changed, mode);
-      this.#toRedraw.add(this.queue.waiting.filter(({ session }) => session === changed));
+    sessions.changed.on((session) => {
+      const { mode } = session.state;
+      if (modes.get(session) === mode) return;
+      modes.set(session, mode);
+      this.#toRedraw.add(this.queue.waiting.filter(({ asker }) => asker.session === session));
       if (mode !== 'plan') return;
-      this.queue.denyWhere(({ session, card }) => session === changed && card.subject.kind !== 'plan', NOW_IN_PLAN);
+      this.queue.denyWhere(
+        ({ asker, request }) => asker.session === session && request.kind !== 'plan',
+        DENIALS.inPlan,
+      );
     });
   }
 
@@ -68,9 +73,15 @@ export class Cards implements Rivals {
 
   /** False where the answer was not taken, for the reason that `explainRefusal` gives. */
   answer(cardId: string, version: number, answer: Answer): boolean {
-    const request = this.queue.find(cardId);
-    if (request) this.#redraw(request);
+    const waiting = this.queue.find(cardId);
+    if (waiting) this.#redraw(waiting);
     return this.queue.answer(cardId, version, answer);
+  }
+
+  /** Whether a yes to it would be carried out, as things stand. */
+  canTakeYes(waiting: WaitingRequest): boolean {
+    this.#redraw(waiting);
+    return this.queue.find(waiting.card.id) !== undefined && !waiting.card.outdated;
   }
 
   explainRefusal(cardId: string): string {
@@ -80,23 +91,24 @@ export class Cards implements Rivals {
 
   /** Shows a card, and waits for as long as it takes. `onAnswer` is called in the same instant as the answer. */
   ask(
-    session: Session,
-    job: Job<unknown>,
+    request: Request,
+    asker: Asker,
     proposal: Proposal,
     signal: AbortSignal | undefined,
     onAnswer: (answered: Answered) => void,
   ): Promise<Answered> {
+    const { session } = asker;
     return new Promise((resolve) => {
-      const withdraw = (): void => this.queue.settle(request, { kind: 'withdrawn' });
-      const request: WaitingJob = {
-        session,
-        job,
+      const withdraw = (): void => this.queue.settle(waiting, { kind: 'withdrawn' });
+      const waiting: WaitingRequest = {
+        asker,
+        request,
         proposal,
         card: draw(newId(), 1, session, proposal),
         onSettled: (settlement) => {
           signal?.removeEventListener('abort', withdraw);
-          this.#hold(job, undefined);
-          const answered = { proposalId: request.card.id, settlement, proposal: request.proposal };
+          if (isAboutCells(waiting)) this.#release(waiting);
+          const answered = { proposalId: waiting.card.id, settlement, proposal: waiting.proposal };
           session.countCards(-1);
           // First, so that the agent isn't left waiting where a rule can't be stored.
           resolve(answered);
@@ -104,69 +116,70 @@ export class Cards implements Rivals {
         },
       };
       session.countCards(1);
-      if (!this.#presence.hasPage) return request.onSettled({ kind: 'deny', reason: NO_PAGE, by: 'sayso' });
+      if (!this.#presence.hasPage) return waiting.onSettled({ kind: 'deny', by: 'sayso', ...DENIALS.noPage });
       signal?.addEventListener('abort', withdraw);
-      this.#hold(job, request);
-      this.queue.add(request);
+      if (isAboutCells(waiting)) this.#hold(waiting);
+      this.queue.add(waiting);
     });
   }
 
-  /** The request that asks to run this cell or, with `orEdit`, to edit it. */
-  askingToRun(notebook: OpenNotebook, cellId: string, orEdit: boolean): WaitingJob | undefined {
-    const request = this.#holders.get(notebook)?.get(cellId);
-    const job = request?.job;
-    const asks = job instanceof CellsJob && (job.intent.cellIds.includes(cellId) || (orEdit && job.edits(cellId)));
-    return asks ? request : undefined;
+  waitingOn(notebook: OpenNotebook, cellId: string): WaitingCells | undefined {
+    return this.#holders.get(notebook)?.get(cellId);
   }
 
-  holderOf(own: CellsJob, cellId: string): string | undefined {
-    const request = this.#holders.get(own.notebook)?.get(cellId);
-    return request?.job === own ? undefined : request?.card.id;
+  /** The request that asks to run this cell or, with `orEdit`, to edit it. One that the person has overtaken doesn't. */
+  askingToRun(notebook: OpenNotebook, cellId: string, orEdit: boolean): WaitingCells | undefined {
+    const waiting = this.waitingOn(notebook, cellId);
+    return waiting && !waiting.card.outdated && asksToRun(waiting.request, cellId, orEdit) ? waiting : undefined;
   }
 
-  before(own: CellsJob): readonly CellsJob[] {
-    const jobs = this.#waitingIn(own.notebook).map(({ job }) => job);
-    return jobs.filter((job) => job instanceof CellsJob).filter((job) => job.sequence < own.sequence);
-  }
-
-  /** Takes the job's cells for its request or, with none, lets them go. */
-  #hold({ notebook, targets }: Job<unknown>, request: WaitingJob | undefined): void {
-    if (!notebook || !targets) return;
-    const holders = this.#holders.get(notebook) ?? new Map<string, WaitingJob>();
+  #hold(waiting: WaitingCells): void {
+    const { notebook, targets } = waiting.request;
+    const holders = this.#holders.get(notebook) ?? new Map<string, WaitingCells>();
     this.#holders.set(notebook, holders);
+    for (const cellId of targets) holders.set(cellId, waiting);
     // A run leaves out the dependents that another card waits on.
-    if (request) this.#toRedraw.add(this.#waitingIn(notebook).filter(({ card }) => wouldRun(card, targets)));
-    else this.#redrawRuns(notebook);
-    for (const cellId of targets) {
-      if (request) holders.set(cellId, request);
-      else holders.delete(cellId);
-    }
+    this.#toRedraw.add(this.#waitingIn(notebook).filter(({ card }) => wouldRun(card, targets)));
   }
 
-  #waitingIn(notebook: OpenNotebook): readonly WaitingJob[] {
-    return this.queue.waiting.filter(({ job }) => job.notebook === notebook);
+  #release({ request: { notebook, targets } }: WaitingCells): void {
+    for (const cellId of targets) this.#holders.get(notebook)?.delete(cellId);
+    this.#redrawRuns(notebook);
+  }
+
+  #waitingIn(notebook: OpenNotebook): readonly WaitingRequest[] {
+    return this.queue.waiting.filter(({ request }) => notebookOf(request) === notebook);
   }
 
   #redrawRuns(notebook: OpenNotebook): void {
-    this.#toRedraw.add(this.#waitingIn(notebook).filter(({ job }) => job instanceof CellsJob && job.mayRun));
+    this.#toRedraw.add(this.#waitingIn(notebook).filter(({ request }) => request.kind === 'cells' && mayRun(request)));
   }
 
-  #redraw(request: WaitingJob): void {
-    const { card, session, job } = request;
+  #redraw(waiting: WaitingRequest): void {
+    const { card, asker, request } = waiting;
     if (!this.queue.find(card.id)) return;
     try {
-      request.proposal = job.check();
+      const proposal = handlerOf(request).check(request, asker);
+      if (request.kind === 'cells' && request.changes.length === 0 && !proposal.needs.includes('run')) {
+        this.queue.deny(waiting, DENIALS.nothingToRun);
+        return;
+      }
+      waiting.proposal = proposal;
     } catch (thrown) {
       const error = asSaysoError(thrown);
-      const reason = reasonToDeny(request, error);
-      if (reason) this.queue.settle(request, { kind: 'deny', reason, by: 'sayso' });
+      const denial = reasonToDeny(request, error);
+      if (denial) this.queue.deny(waiting, denial);
       // A card whose cell the person has edited keeps its version: a yes to it fails, and tells the agent why.
-      else if (error.code === 'STALE_CELL' && !card.outdated) this.queue.redraw(request, { ...card, outdated: true });
+      else if (!card.outdated) this.queue.redraw(waiting, { ...card, outdated: true });
       return;
     }
-    const redrawn = draw(card.id, card.version, session, request.proposal);
-    if (substance(redrawn) !== substance(card)) this.queue.redraw(request, { ...redrawn, version: card.version + 1 });
+    const redrawn = draw(card.id, card.version, asker.session, waiting.proposal);
+    if (substance(redrawn) !== substance(card)) this.queue.redraw(waiting, { ...redrawn, version: card.version + 1 });
   }
+}
+
+export function isAboutCells(waiting: WaitingRequest): waiting is WaitingCells {
+  return waiting.request.kind === 'cells';
 }
 
 function wouldRun({ subject }: Card, cellIds: readonly string[]): boolean {

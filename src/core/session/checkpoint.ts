@@ -5,14 +5,14 @@ import { wordSubject } from '../approval/wording.ts';
 import { SaysoError } from '../errors.ts';
 import type { OpenNotebook } from '../workspace.ts';
 import type { Answered, Cards } from './cards.ts';
+import { land, landsEarly } from './cell-requests.ts';
 import type { StepAnswer } from './entries.ts';
-import type { Job } from './job.ts';
 import { rememberCostly } from './person-run.ts';
 import type { Presence } from './presence.ts';
+import { type Applied, type Asker, handlerOf, notebookOf, type Request } from './requests.ts';
 import type { Session } from './session.ts';
 
-export interface Call {
-  readonly session: Session;
+export interface Call extends Asker {
   /** The id of the call's step. */
   readonly callId: string;
   /** By `performance.now()`. */
@@ -24,15 +24,17 @@ export interface Call {
   readonly announced?: boolean;
 }
 
-export type Passage<Done> =
-  /** `card` is null where nothing had to be asked. `done` is absent where the person's own run did the job. */
-  | { readonly passed: true; readonly card: Answered | null; readonly done?: Done }
-  | {
-      readonly passed: false;
-      readonly proposalId: string;
-      readonly reason: string | null;
-      readonly by: 'person' | 'sayso';
-    };
+export type Passage =
+  /** `card` is null where nothing had to be asked. */
+  | { readonly passed: true; readonly card: Answered | null; readonly applied: Applied }
+  /** `request` is what was left of it by then. */
+  | ({ readonly passed: false; readonly proposalId: string; readonly request: Request } & Denied);
+
+interface Denied {
+  /** As the agent is to hear it. */
+  readonly reason: string | null;
+  readonly by: 'person' | 'sayso';
+}
 
 /** The one path that every request takes: check, decide, wait, check again, apply, record. */
 export class Checkpoint {
@@ -60,31 +62,34 @@ export class Checkpoint {
     this.#typedUntil.set(notebook, now);
   }
 
-  /** By the time that this returns its promise, the job has been applied or has its card. */
-  async pass<Done>(call: Call, job: Job<Done>): Promise<Passage<Done>> {
+  /** By the time that this returns its promise, the request has been applied or has its card. */
+  async pass(call: Call, asked: Request): Promise<Passage> {
     const { session, callId, signal } = call;
-    const proposal = job.check();
+    const [{ check, apply }, notebook] = [handlerOf(asked), notebookOf(asked)];
+    const proposal = check(asked, call);
     session.updateStep(callId, describe(proposal));
     const decision = this.#admit(call, proposal);
-    if (job.notebook) this.#presence.show(job.notebook.path, { activate: false });
+    if (notebook) this.#presence.show(notebook.path, { activate: false });
 
     if (decision.verdict === 'yes' && !call.announced) {
       if (decision.rule) session.updateStep(callId, { answer: { kind: 'rule', rule: decision.rule } });
-      return { passed: true, card: null, done: job.apply(proposal, false) };
+      return { passed: true, card: null, applied: apply(asked, call, proposal, false) };
     }
 
     this.#cards.queue.checkRoom();
-    const shown = session.state.mode === 'ask' && job.landEarly?.() ? job.check() : proposal;
+    const isEarly = session.state.mode === 'ask' && asked.kind === 'cells' && landsEarly(asked);
+    const request = isEarly && proposal.needs.includes('run') ? land(asked, call) : asked;
+    const shown = request === asked ? proposal : check(request, call);
     session.updateStep(callId, { status: 'waiting' });
-    const card = await this.#cards.ask(session, job, shown, signal, (answered) => this.#record(call, job, answered));
+    const card = await this.#cards.ask(request, call, shown, signal, (answer) => this.#record(call, notebook, answer));
     const { settlement, proposalId } = card;
     if (settlement.kind === 'withdrawn') throw cancelled();
-    if (settlement.kind === 'deny') return { passed: false, proposalId, ...settlement };
-    if (settlement.kind === 'joined') return { passed: true, card };
+    if (settlement.kind === 'deny') return { passed: false, proposalId, request, ...forAgent(settlement) };
+    if (settlement.kind === 'joined') return { passed: true, card, applied: settlement.run };
 
-    if (job.notebook) await this.collectTyping(job.notebook, performance.now());
+    if (notebook) await this.collectTyping(notebook, performance.now());
     this.#admit(call, card.proposal);
-    return { passed: true, card, done: job.apply(card.proposal, true) };
+    return { passed: true, card, applied: apply(request, call, card.proposal, true) };
   }
 
   #admit({ session, signal, isStopped }: Call, proposal: Proposal): Decision {
@@ -96,14 +101,14 @@ export class Checkpoint {
     throw new SaysoError('PLAN_MODE', `This session is in Plan, where nothing changes or runs. ${advice}`);
   }
 
-  #record({ session, callId }: Call, job: Job<unknown>, { settlement, proposal }: Answered): void {
+  #record({ session, callId }: Call, notebook: OpenNotebook | undefined, { settlement, proposal }: Answered): void {
     session.updateStep(callId, { ...describe(proposal), status: 'working', answer: stepAnswer(settlement) });
     if (settlement.kind === 'start') session.setMode(settlement.mode);
     if (settlement.kind !== 'allow') return;
 
     const { subject, needs, machine } = proposal;
-    if (settlement.rememberCostly && job.notebook && subject.kind === 'cells')
-      rememberCostly(job.notebook, subject.plan?.cells ?? []);
+    if (settlement.rememberCostly && notebook && subject.kind === 'cells')
+      rememberCostly(notebook, subject.plan?.cells ?? []);
     if (settlement.scope === 'once') return;
     if (machine?.offer && settlement.scope === 'folder') this.#folderRules?.add(machine.offer);
     else if (machine?.offer) session.update({ rules: [...session.state.rules, machine.offer] });
@@ -118,8 +123,12 @@ function describe({ subject }: Proposal): Pick<Proposal, 'subject'> & { title: s
 
 function stepAnswer(settlement: Settlement): StepAnswer {
   if (settlement.kind === 'withdrawn') return settlement;
-  if (settlement.kind === 'deny') return { ...settlement, kind: 'denied' };
+  if (settlement.kind === 'deny') return { kind: 'denied', reason: settlement.reason, by: settlement.by };
   return { kind: 'allowed', scope: settlement.kind === 'allow' ? settlement.scope : 'once' };
+}
+
+function forAgent({ reason, advice, by }: Extract<Settlement, { kind: 'deny' }>): Denied {
+  return { reason: advice ? `${reason} ${advice}` : reason, by };
 }
 
 function cancelled(): SaysoError {

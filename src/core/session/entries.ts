@@ -7,16 +7,22 @@ export type StepAnswer =
   | { readonly kind: 'denied'; readonly reason: string | null; readonly by: 'person' | 'sayso' }
   | { readonly kind: 'withdrawn' };
 
+/** In bytes. */
+export const STEP_OUTPUT_LIMIT = 4096;
+
 /** One tool call. */
 export interface Step {
   readonly kind: 'step';
   readonly id: string;
   /** One line, such as "Edit fit and run it". */
   readonly title: string;
-  readonly status: 'working' | 'waiting' | 'done' | 'failed';
+  /** `running`: its run goes on, which can outlast the call and the turn. */
+  readonly status: 'working' | 'waiting' | 'running' | 'done' | 'failed' | 'stopped';
   readonly answer?: StepAnswer;
   readonly subject?: Subject;
-  /** What came of it, or why it failed, cut to a few KiB. */
+  /** What the person should know without opening it, such as a cell that failed. */
+  readonly note?: string;
+  /** What came of it, or why it failed. */
   readonly output?: string;
 }
 
@@ -27,6 +33,8 @@ export interface ChangedCell {
   readonly change: 'added' | 'edited' | 'deleted' | 'moved' | 'folded';
   readonly before: string;
   readonly after: string;
+  /** The rest of the turn was restored without it. */
+  readonly kept?: boolean;
 }
 
 /** The changed-cells card of one turn. */
@@ -40,6 +48,8 @@ export interface TurnChanges {
   readonly open?: boolean;
   /** Why the last try at Restore changed nothing. It names the cell. */
   readonly conflict?: string;
+  /** The cells that are not in conflict could be restored. */
+  readonly offersRest?: boolean;
 }
 
 /** What the person pointed at when they wrote a message. */

@@ -1,5 +1,3 @@
-import type { Subject } from '../approval/card.ts';
-import type { Proposal } from '../approval/decide.ts';
 import type { FolderRules, MachineRequest } from '../approval/rule.ts';
 import { wordSubject } from '../approval/wording.ts';
 import { asSaysoError, type ErrorCode, SaysoError } from '../errors.ts';
@@ -9,17 +7,19 @@ import { findTool } from '../tools/index.ts';
 import type { Reply, ToolResult } from '../tools/tool.ts';
 import type { Workspace } from '../workspace.ts';
 import { Cards } from './cards.ts';
+import { carryOut, requestFor } from './carry-out.ts';
 import { type Call, Checkpoint } from './checkpoint.ts';
+import { STEP_OUTPUT_LIMIT } from './entries.ts';
 import { keepAgentsInformed } from './notices.ts';
 import type { Presence } from './presence.ts';
 import { readerFor } from './reader.ts';
-import { carryOut, jobFor, type Surroundings } from './requests.ts';
+import { type Asker, handlerOf, type Request } from './requests.ts';
+import { restoreTurn } from './restore.ts';
 import type { Session } from './session.ts';
 import type { Sessions } from './sessions.ts';
 import { wordFailure } from './step-failure.ts';
 import { canBeStopped } from './summary.ts';
 
-const STEP_OUTPUT_LIMIT = 4096;
 const STOPPED = 'The person pressed Stop, which ended your requests and runs. Ask them before you go on.';
 
 /** For errors whose message is also shown to people, and so names no tool. */
@@ -42,7 +42,8 @@ export type MachineAnswer = { readonly allowed: true } | { readonly allowed: fal
 /** Every agent's way in. */
 export class Gate {
   readonly cards: Cards;
-  readonly #surroundings: Surroundings;
+  readonly #checkpoint: Checkpoint;
+  readonly #surroundings: Omit<Asker, 'session'>;
   /** By session, the last call that is still on its way to a card. */
   readonly #intake = new WeakMap<Session, Promise<unknown>>();
   readonly #stops = new WeakMap<Session, number>();
@@ -50,8 +51,8 @@ export class Gate {
   /** A host whose agents have only the notebook tools needs no `folderRules`. */
   constructor(workspace: Workspace, presence: Presence, sessions: Sessions, folderRules?: FolderRules) {
     this.cards = new Cards(workspace, presence, sessions);
-    const checkpoint = new Checkpoint(this.cards, presence, folderRules);
-    this.#surroundings = { workspace, presence, cards: this.cards, checkpoint };
+    this.#checkpoint = new Checkpoint(this.cards, presence, folderRules);
+    this.#surroundings = { workspace, presence, cards: this.cards };
     keepAgentsInformed(workspace, sessions);
     rememberHiddenLines(workspace);
   }
@@ -74,8 +75,7 @@ export class Gate {
     session.record({ kind: 'step', id: call.callId, title: wordSubject(subject).title, status: 'working', subject });
     return session.during(async () => {
       try {
-        const job = { check: () => machineProposal(machine), apply: () => null };
-        const passage = await this.#surroundings.checkpoint.pass(call, job);
+        const passage = await this.#checkpoint.pass(call, { kind: 'machine', machine });
         if (passage.passed) return { allowed: true };
         session.updateStep(call.callId, { status: 'done' });
         return {
@@ -99,8 +99,13 @@ export class Gate {
       session.record({ kind: 'notice', id: newId(), tone: 'info', text: 'Stopped.' });
     }
     const { queue } = this.cards;
-    for (const request of queue.waiting) if (request.session === session) queue.settle(request, { kind: 'withdrawn' });
+    for (const each of queue.waiting) if (each.asker.session === session) queue.settle(each, { kind: 'withdrawn' });
     await Promise.all(session.runs.map((run) => run.cancel()));
+  }
+
+  /** Takes back one of the session's turns. With `rest`, the cells that are in conflict stay as they are. */
+  restore(session: Session, turnId: string, rest = false): Promise<void> {
+    return restoreTurn({ ...this.#surroundings, session }, this.cards, turnId, rest);
   }
 
   /** The agent will make this call later in its message. If it would ask, the question shows after "Then:". */
@@ -108,9 +113,9 @@ export class Gate {
     try {
       const tool = findTool(toolName);
       if (tool.readOnly) return;
-      const request = await tool.handle(input, readerFor(session, this.#surroundings));
-      const proposal = (await jobFor(request, session, this.#surroundings))?.check();
-      if (proposal) this.#announce(session, callId, proposal);
+      const wish = await tool.handle(input, readerFor({ ...this.#surroundings, session }));
+      const request = await requestFor(wish, this.#surroundings.workspace);
+      if (request) this.#announce(session, callId, request);
     } catch (error) {
       // It may be doomed only until the calls before it are made. If not, the call itself will say so.
       if (!(error instanceof SaysoError)) throw error;
@@ -119,11 +124,12 @@ export class Gate {
 
   /** The same, for one of the agent's own tools. */
   announceMachine(session: Session, callId: string, machine: MachineRequest): void {
-    this.#announce(session, callId, machineProposal(machine));
+    this.#announce(session, callId, { kind: 'machine', machine });
   }
 
-  #announce(session: Session, callId: string, proposal: Proposal): void {
-    if (this.#surroundings.checkpoint.decide(session, proposal).verdict !== 'asks') return;
+  #announce(session: Session, callId: string, request: Request): void {
+    const proposal = handlerOf(request).check(request, { ...this.#surroundings, session });
+    if (this.#checkpoint.decide(session, proposal).verdict !== 'asks') return;
     session.announce(callId, `${wordSubject(proposal.subject).title}?`);
   }
 
@@ -135,12 +141,8 @@ export class Gate {
       const tool = findTool(toolName);
       session.updateStep(callId, { title: tool.title });
       const begin = async (): Promise<{ reply: Promise<Reply> }> =>
-        carryOut(await tool.handle(input, readerFor(session, this.#surroundings)), call, deadline, this.#surroundings);
-      const reply = await (await (tool.readOnly ? begin() : this.#inOrder(session, begin))).reply;
-      const { title, failed, summary } = reply;
-      const output = summary ? cutToBytes(summary, STEP_OUTPUT_LIMIT) : undefined;
-      session.updateStep(callId, { status: failed ? 'failed' : 'done', output, ...(title && { title }) });
-      return reply;
+        carryOut(await tool.handle(input, readerFor(call)), call, deadline, this.#checkpoint);
+      return await (await (tool.readOnly ? begin() : this.#inOrder(session, begin))).reply;
     } catch (error) {
       const { code, message, details } = foreseen(error);
       session.updateStep(callId, { status: 'failed', output: cutToBytes(wordFailure(error), STEP_OUTPUT_LIMIT) });
@@ -160,7 +162,7 @@ export class Gate {
     const stops = this.#stops.get(session);
     const isStopped = (): boolean => this.#stops.get(session) !== stops;
     const announced = session.takeAnnounced(callId);
-    return { session, callId, signal, isStopped, arrivedAt: performance.now(), announced };
+    return { ...this.#surroundings, session, callId, signal, isStopped, arrivedAt: performance.now(), announced };
   }
 }
 
@@ -168,14 +170,4 @@ export class Gate {
 function foreseen(error: unknown): SaysoError {
   if (!(error instanceof SaysoError)) console.error(error);
   return asSaysoError(error);
-}
-
-function machineProposal(machine: MachineRequest): Proposal {
-  return { subject: machine.subject, needs: [machineNeed(machine.subject)], machine };
-}
-
-/** A tool of an unknown kind could do anything, as a command could. */
-function machineNeed({ kind }: Subject): 'file' | 'command' | 'web' | 'read' {
-  if (kind === 'search') return 'read';
-  return kind === 'file' || kind === 'web' || kind === 'read' ? kind : 'command';
 }

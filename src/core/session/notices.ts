@@ -12,14 +12,17 @@ export function keepAgentsInformed(workspace: Workspace, sessions: Sessions): vo
   const opened = new Map<string, { readonly notebook: OpenNotebook; readonly stop: Unsubscribe }>();
   workspace.opened.on((notebook) => {
     const stop = notebook.document.changed.on((change) => {
-      if (change.author.kind !== 'person' && change.author.kind !== 'disk') return;
+      const { author } = change;
+      if (author.kind === 'agent' || author.kind === 'kernel') return;
       const hidden = nowHidden(notebook, change);
       for (const session of sessions.all.filter(({ state }) => state.seenPaths.includes(notebook.path))) {
         const { closed, notices } = session.state;
         // A notice names its cell by what is in it, so one that hasn't been heard yet goes when the cell is hidden.
         const known = Object.entries(notices);
         const kept = known.filter(([, text]) => !hidden.some((mark) => text.includes(mark)));
-        const news = closed ? [] : describe(notebook, change, (key) => key in notices);
+        // A session hears of its own turn's Restore as a whole.
+        const isToldApart = author.kind === 'restore' && author.sessionId === session.id;
+        const news = closed || isToldApart ? [] : describe(notebook, change, (key) => key in notices);
         if (news.length > 0 || kept.length < known.length)
           session.update({ notices: Object.fromEntries([...kept, ...news]) });
       }

@@ -1,16 +1,23 @@
-import type { PlannedCell, Run, RunIntent } from '../running/types.ts';
+import type { ShownChange } from '../approval/card.ts';
+import { SaysoError } from '../errors.ts';
+import { applyOperations } from '../notebook/operations.ts';
+import type { PlannedCell, Run, RunIntent, RunPlan } from '../running/types.ts';
 import { hashSource } from '../text.ts';
 import type { OpenNotebook } from '../workspace.ts';
-import type { Cards, WaitingJob } from './cards.ts';
-import { CellsJob } from './cells-job.ts';
+import type { Cards, WaitingCells } from './cards.ts';
+import { land, planWith, resolve, show } from './cell-requests.ts';
+import type { Resolved } from './changes.ts';
 
 /** Why the person's run has not started. Send it again with `confirm: token` to go ahead. */
 export interface RunPrompt {
   readonly token: string;
   /** Cells in the run that a card waits to run or edit. Going ahead answers those cards with yes. */
   readonly waiting: readonly { readonly cellId: string; readonly name: string; readonly agentName: string }[];
-  /** Cells that need a yes of their own; `needs` says why. */
+  /** Cells whose code has to be seen: those that need a yes of their own, and others that the cards would run. */
   readonly held: readonly PlannedCell[];
+  /** All that going ahead does, where the cards ask for more than a run of `waiting`. */
+  readonly covers?: { readonly changes: readonly ShownChange[]; readonly plan: RunPlan };
+  readonly language: string;
 }
 
 export interface PersonRun {
@@ -18,8 +25,19 @@ export interface PersonRun {
   /** The cells were not picked one by one, as with Run all above. */
   readonly sweep?: boolean;
   readonly only?: boolean;
+  /** Run only mine: no card is answered, and nothing that one asks for happens. */
+  readonly onlyMine?: boolean;
   readonly confirm?: string;
   readonly rememberCostly?: boolean;
+}
+
+interface Review {
+  readonly intent: RunIntent;
+  readonly plan: RunPlan;
+  /** The cards that the run would answer, in the order that their changes would land. */
+  readonly joined: readonly WaitingCells[];
+  readonly waiting: RunPrompt['waiting'];
+  readonly changes: readonly ShownChange[];
 }
 
 /** Starts the person's run, unless it would reach a cell that they must be asked about first. */
@@ -28,10 +46,19 @@ export function runForPerson(
   wish: PersonRun,
   cards: Cards,
 ): { prompt: RunPrompt } | { run: Run } {
-  const { intent, cells, waiting, prompt } = review(notebook, wish, cards);
+  const { prompt, intent, plan, joined } = review(notebook, wish, cards);
   if (prompt && wish.confirm !== prompt.token) return { prompt };
   if (prompt && wish.rememberCostly) rememberCostly(notebook, prompt.held);
-  return { run: startTogether(notebook, intent, cells, waiting, cards) };
+
+  // One run serves the person and the cards that they have just said yes to, so that no cell runs twice.
+  for (const { request, asker } of joined) land(request, asker);
+  const sources = new Map(plan.cells.map(({ cellId, source }) => [cellId, source]));
+  const run = notebook.runner.start(intent, { sessionId: null, sources, alsoRuns: () => true });
+  for (const waiting of joined) {
+    waiting.asker.session.turns.follow(notebook, run);
+    cards.queue.settle(waiting, { kind: 'joined', run });
+  }
+  return { run };
 }
 
 /** What `runForPerson` would ask first, if anything. */
@@ -39,87 +66,96 @@ export function promptFor(notebook: OpenNotebook, wish: PersonRun, cards: Cards)
   return review(notebook, wish, cards).prompt;
 }
 
-interface Review {
-  readonly intent: RunIntent;
-  readonly cells: readonly PlannedCell[];
-  readonly waiting: readonly { readonly cellId: string; readonly request: WaitingJob }[];
-  readonly prompt?: RunPrompt;
-}
-
-function review(notebook: OpenNotebook, wish: PersonRun, cards: Cards): Review {
-  const { runner } = notebook;
-  const intent = { cellIds: namedCells(notebook, wish.cells), only: wish.only };
-  const { cells, left } = runner.plan(intent);
-  // The person may well run a cell as it is while an edit to it waits, but not without knowing.
-  const named = new Set(intent.cellIds);
-  const askingToRun = (cellId: string): WaitingJob | undefined =>
-    cards.askingToRun(notebook, cellId, !named.has(cellId));
-
-  // A dependent that holds an agent's unrun edit would be left, but its card is a question worth asking now.
-  const waiting = [...cells, ...left].flatMap(({ cellId, name }) => {
-    const request = askingToRun(cellId);
-    return request ? [{ cellId, name, agentName: request.card.agentName, request }] : [];
-  });
-  // To pick a cell and run it is to say yes to it. To run them all is not.
-  const picked = typeof wish.cells !== 'string' && !wish.sweep;
-  const held = cells
-    .filter(({ cellId, role }) => !(picked && role === 'named') && !askingToRun(cellId))
-    .filter(({ needs }) => needs.length > 0);
-
-  if (waiting.length === 0 && held.length === 0) return { intent, cells, waiting };
-  const shown = [
-    waiting.map(({ request }) => [request.card.id, request.card.version]),
-    held.map(({ source }) => source),
-  ];
-  const token = hashSource(JSON.stringify(shown));
-  return { intent, cells, waiting, prompt: { token, held, waiting: waiting.map(({ request, ...cell }) => cell) } };
-}
-
 export function rememberCostly({ consent }: OpenNotebook, cells: readonly PlannedCell[]): void {
   for (const { cellId, source, needs } of cells) if (needs.includes('costly')) consent.allowCostly(cellId, source);
 }
 
-/** One run serves the person and the cards that they have just said yes to, so that no cell runs twice. */
-function startTogether(
-  notebook: OpenNotebook,
-  intent: RunIntent,
-  cells: readonly PlannedCell[],
-  waiting: Review['waiting'],
-  cards: Cards,
-): Run {
-  const cellIds = new Set(intent.cellIds);
-  const deletedIds: string[] = [];
-  const planned: { cellId: string; source: string }[] = [...cells];
-  const joined: WaitingJob[] = [];
-  for (const request of new Set(waiting.map((each) => each.request))) {
-    const { job, proposal } = request;
-    if (!(job instanceof CellsJob) || proposal.subject.kind !== 'cells') continue;
-    try {
-      job.land();
-    } catch {
-      // The person has edited its cell. Their text runs, and the yes fails for the agent in the usual way.
-      cards.queue.settle(request, { kind: 'allow', scope: 'once' });
-      continue;
-    }
-    for (const cellId of job.intent.cellIds) cellIds.add(cellId);
-    for (const { cellId } of waiting.filter((each) => each.request === request && job.edits(each.cellId))) {
-      cellIds.add(cellId);
-      planned.push({ cellId, source: notebook.document.find(cellId)?.source ?? '' });
-    }
-    deletedIds.push(...(job.intent.deletedIds ?? []));
-    planned.push(...(proposal.subject.plan?.cells ?? []));
-    joined.push(request);
-  }
-  const run = notebook.runner.start(
-    { cellIds: [...cellIds].filter((cellId) => notebook.document.find(cellId)), deletedIds, only: intent.only },
-    {
-      sessionId: null,
-      sources: new Map(planned.map(({ cellId, source }) => [cellId, source])),
-      alsoRuns: (cellId) => !cards.askingToRun(notebook, cellId, true),
+function review(notebook: OpenNotebook, wish: PersonRun, cards: Cards): Review & { readonly prompt?: RunPrompt } {
+  const cellIds = namedCells(notebook, wish.cells);
+  const intent = { cellIds, only: wish.only, isWaitedOn: (id: string) => !!cards.askingToRun(notebook, id, true) };
+  const reviewed = (wish.onlyMine ? withoutCards : withCards)(notebook, intent, cards);
+  const { plan, joined, waiting, changes } = reviewed;
+
+  // To pick a cell and run it is to say yes to it. To run them all is not.
+  const [named, isSweep] = [new Set(cellIds), typeof wish.cells === 'string' || wish.sweep];
+  const onCards = new Set([...waiting, ...changes].map(({ cellId }) => cellId));
+  const isExtra = ({ cellId, role }: PlannedCell) => role === 'named' && !named.has(cellId);
+  const held = plan.cells
+    .filter(({ cellId }) => !onCards.has(cellId) && (isSweep || !named.has(cellId)))
+    .filter((cell) => cell.needs.length > 0 || isExtra(cell));
+  if (waiting.length === 0 && held.length === 0) return reviewed;
+
+  const covers = changes.length > 0 || held.some(isExtra) ? { changes, plan } : undefined;
+  const shown = [
+    joined.map(({ card }) => [card.id, card.version]),
+    changes,
+    (covers ? plan.cells : held).map(({ cellId, source }) => [cellId, source]),
+  ];
+  const token = hashSource(JSON.stringify(shown));
+  return { ...reviewed, prompt: { token, waiting, held, covers, language: notebook.kernel.info.language } };
+}
+
+/** The person's run together with all that is asked by the cards whose cells it reaches. */
+function withCards(notebook: OpenNotebook, own: RunIntent, cards: Cards): Review {
+  const plan = notebook.runner.plan({ ...own, isWaitedOn: undefined });
+  const named = new Set(own.cellIds);
+  // A dependent that holds an agent's unrun edit would be left, but its card is a question worth asking now.
+  const reached = [...plan.cells, ...plan.left.filter(({ hold }) => hold)].flatMap(({ cellId, name }) => {
+    // The person may well run a cell as it is while an edit to it waits.
+    const card = cards.askingToRun(notebook, cellId, !named.has(cellId));
+    return card ? [{ cellId, name, card }] : [];
+  });
+  const answerable = [...new Set(reached.map(({ card }) => card))].filter((card) => cards.canTakeYes(card));
+  if (answerable.length === 0) return { intent: own, plan, joined: [], waiting: [], changes: [] };
+
+  const { joined, resolved } = resolveTogether(notebook, answerable);
+  const waiting = reached.filter(({ card }) => joined.includes(card));
+  const intents = joined.map(({ request }) => request.intent);
+  const deletedIds = intents.flatMap((intent) => intent.deletedIds ?? []);
+  const cellIds = [...own.cellIds, ...waiting.map(({ cellId }) => cellId), ...intents.flatMap((each) => each.cellIds)];
+  const intent: RunIntent = {
+    cellIds: [...new Set(cellIds)].filter((cellId) => !deletedIds.includes(cellId)),
+    deletedIds,
+    isWaitedOn: (cellId) => {
+      const card = cards.askingToRun(notebook, cellId, true);
+      return card !== undefined && !joined.includes(card);
     },
-  );
-  for (const request of joined) cards.queue.settle(request, { kind: 'joined', run });
-  return run;
+  };
+  return {
+    intent,
+    plan: planWith(notebook, intent, resolved) ?? { cells: [], left: [] },
+    joined,
+    waiting: waiting.map(({ cellId, name, card: { card } }) => ({ cellId, name, agentName: card.agentName })),
+    changes: show(notebook, resolved),
+  };
+}
+
+/** A card whose changes can't follow those of an earlier one is not answered, and goes on waiting. */
+function resolveTogether(
+  notebook: OpenNotebook,
+  candidates: readonly WaitingCells[],
+): { joined: WaitingCells[]; resolved: Resolved[] } {
+  const [joined, resolved]: [WaitingCells[], Resolved[]] = [[], []];
+  for (const waiting of candidates.toSorted((a, b) => a.request.sequence - b.request.sequence)) {
+    const earlier = resolved.map(({ operation }) => operation);
+    try {
+      const draft = applyOperations(notebook.document.notebook, earlier).notebook;
+      resolved.push(...resolve(waiting.request, waiting.asker, draft));
+      joined.push(waiting);
+    } catch (error) {
+      if (!(error instanceof SaysoError && error.code === 'CELL_NOT_FOUND')) throw error;
+    }
+  }
+  return { joined, resolved };
+}
+
+/** Where the person's cells would need an agent's waiting code to run first, they run as in plain Jupyter. */
+function withoutCards({ runner, consent, document }: OpenNotebook, own: RunIntent): Review {
+  const isTheirs = (cellId: string) =>
+    own.isWaitedOn?.(cellId) && consent.replacedBy(document.get(cellId)) !== undefined;
+  const mine = { ...own, cellIds: own.cellIds.filter((cellId) => !isTheirs(cellId)) };
+  const intent = runner.plan(mine).cells.some(({ cellId }) => isTheirs(cellId)) ? { ...mine, only: true } : mine;
+  return { intent, plan: runner.plan(intent), joined: [], waiting: [], changes: [] };
 }
 
 function namedCells({ document, runner }: OpenNotebook, cells: PersonRun['cells']): readonly string[] {

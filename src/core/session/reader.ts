@@ -2,14 +2,9 @@ import { notebookNotFound, SaysoError } from '../errors.ts';
 import { notebookAccess } from '../notebook/access.ts';
 import { NotebookReader } from '../tools/notebook-reader.ts';
 import type { Reader } from '../tools/tool.ts';
-import type { Workspace } from '../workspace.ts';
-import type { Presence } from './presence.ts';
-import type { Session } from './session.ts';
+import type { Asker } from './requests.ts';
 
-export function readerFor(
-  session: Session,
-  { workspace, presence }: { workspace: Workspace; presence: Presence },
-): Reader {
+export function readerFor({ session, workspace, presence }: Asker): Reader {
   return {
     workspace: { name: workspace.name, root: workspace.root },
     async openPaths() {

@@ -1,26 +1,24 @@
-import { messageOf, SaysoError } from '../errors.ts';
+import { asSaysoError, SaysoError } from '../errors.ts';
 import { cellAccess, notebookAccess } from '../notebook/access.ts';
-import { isFolded, withFolded } from '../notebook/cell.ts';
 import type { NotebookDocument } from '../notebook/document.ts';
-import type { Operation } from '../notebook/operations.ts';
-import type { Workspace } from '../workspace.ts';
+import { DENIALS } from './automatic-denials.ts';
+import type { Cards } from './cards.ts';
 import type { ChangedCell } from './entries.ts';
-import type { Presence } from './presence.ts';
-import type { Session } from './session.ts';
-import { changedCells, type NotebookTouches, type Touch, type Turn } from './turn.ts';
+import type { Asker } from './requests.ts';
+import { changedCells, type NotebookTouches, type Turn } from './turn.ts';
+import { type Undoing, undoing } from './undoing.ts';
 
-interface Target {
-  readonly touched: NotebookTouches;
-  readonly document: NotebookDocument;
-}
+const MOST_CONFLICTS_NAMED = 3;
 
-/** Puts back every cell that the turn changed, or none. It runs nothing. The outcome shows on the turn's card. */
-export async function restoreTurn(
-  session: Session,
-  turnId: string,
-  workspace: Workspace,
-  presence: Presence,
-): Promise<void> {
+/** By path: the notebook, or why it can't be had. */
+type Documents = ReadonlyMap<string, NotebookDocument | SaysoError>;
+
+/**
+ * Puts back every cell that the turn changed, or none; with `rest`, those that are not in conflict. It runs nothing.
+ * The outcome shows on the turn's card.
+ */
+export async function restoreTurn(asker: Asker, cards: Cards, turnId: string, rest: boolean): Promise<void> {
+  const { session } = asker;
   const { turns } = session;
   const current = (): Turn => {
     const turn = turns.all.find(({ id }) => id === turnId);
@@ -28,67 +26,97 @@ export async function restoreTurn(
     return turn;
   };
   if (current().status === 'open') turns.end();
+  const documents = await openAll(current(), asker);
+
+  // Nothing waits from here to the change, so what is checked is what is changed.
+  const turn = current();
+  if (turn.status === 'restored') return;
+  const again = turns.laterOverlap(turn);
+  const refuse = (why: string, offersRest?: boolean) =>
+    turns.show(turn, { conflict: `${why} Nothing was restored.`, offersRest });
+  if (again) return refuse(`A later turn changed ${again} again. Restore that turn first.`);
+  const undos = turn.notebooks.map((touched) => ({ touched, ...undoingIn(touched, documents.get(touched.path)) }));
+  const conflicts = undos.flatMap(({ conflicts }) => [...conflicts.values()]);
+  if (conflicts.length > 0 && !rest)
+    return refuse(listConflicts(conflicts), conflicts.length < changedCells(turn).length);
+
+  // Its outputs would land under the code that comes back.
+  const runs = turns.runsOf(turnId);
+  if (runs.length > 0) {
+    await Promise.allSettled(runs.flatMap((run) => [run.cancel(), run.done]));
+    return restoreTurn(asker, cards, turnId, rest);
+  }
 
   try {
-    const targets = await Promise.all(
-      current().notebooks.map(async (touched) => {
-        const { document } = await workspace.open(touched.path);
-        await presence.collectTyping(touched.path);
-        return { touched, document };
-      }),
-    );
-    // Nothing waits from here on, so what is checked is what is changed.
-    const turn = current();
-    if (turn.status === 'restored') return;
-    const again = turns.laterOverlap(turn);
-    if (again) throw new Error(`A later turn changed ${again} again. Restore that turn first.`);
-    const undos = targets.map(({ touched, document }) => ({ document, operations: undoing(touched, document) }));
-    for (const { document, operations } of undos) document.apply(operations, { kind: 'restore' });
-    turns.settle({ ...turn, status: 'restored' });
-    const notice = describeRestore(turn, targets);
-    if (notice) session.notify(`restore ${turn.id}`, notice);
+    for (const { touched, operations } of undos) {
+      const document = documents.get(touched.path);
+      if (document instanceof SaysoError) continue;
+      document?.apply(operations, { kind: 'restore', sessionId: session.id });
+    }
   } catch (error) {
-    turns.show(current(), `${messageOf(error)} Nothing was restored.`);
+    return turns.show(turn, { conflict: asSaysoError(error).message });
   }
+  const notebooks = undos.map(({ touched, conflicts }) => ({
+    ...touched,
+    touches: touched.touches.map((touch) => (conflicts.has(touch.cellId) ? { ...touch, kept: true } : touch)),
+  }));
+  const restored = { ...turn, notebooks, status: 'restored' } as const;
+  denyRunsOf(restored, asker, cards);
+  turns.settle(restored);
+  const notice = describeRestore(restored, documents);
+  if (notice) session.notify(`restore ${turn.id}`, notice);
 }
 
-function undoing({ order, touches }: NotebookTouches, document: NotebookDocument): Operation[] {
-  const operations = touches.flatMap((touch) => undoingInPlace(touch, document));
-  const displaced = new Map(touches.map((touch) => [touch.cellId, touch]));
-  // From the top down, so that the cell above each one is already where it belongs.
-  let above: string | null = null;
-  for (const cellId of order) {
-    const touch = displaced.get(cellId);
-    if (touch ? !touch.before : !document.find(cellId)) continue;
-    if (touch?.before && !touch.after) operations.push({ kind: 'insert', cell: touch.before, after: above });
-    else if (touch?.moved) operations.push({ kind: 'move', cellId, after: above });
-    above = cellId;
-  }
-  return operations;
+async function openAll({ notebooks }: Turn, { workspace, presence }: Asker): Promise<Documents> {
+  const open = async (path: string): Promise<NotebookDocument> => {
+    const { document } = await workspace.open(path);
+    await presence.collectTyping(path);
+    return document;
+  };
+  const opened = notebooks.map(async ({ path }) => [path, await open(path).catch(asSaysoError)] as const);
+  return new Map(await Promise.all(opened));
 }
 
-function undoingInPlace({ cellId, name, before, after }: Touch, document: NotebookDocument): Operation[] {
-  const cell = document.find(cellId);
-  if (!after) {
-    if (cell) throw new Error(`${name} has been put back since this turn.`);
-    return [];
+/** Its conflicts are whole sentences. In a notebook that is gone, the cells that the turn added are gone too. */
+function undoingIn(touched: NotebookTouches, document: NotebookDocument | SaysoError | undefined): Undoing {
+  const { path, touches } = touched;
+  if (!document || document instanceof SaysoError) {
+    const isGone = document?.code === 'NOTEBOOK_NOT_FOUND';
+    const why = isGone ? `${path} has been deleted or moved since this turn.` : `${document?.message}`;
+    const lost = touches.filter(({ before }) => before || !isGone);
+    return { operations: [], conflicts: new Map(lost.map(({ cellId }) => [cellId, why])) };
   }
-  if (!cell) throw new Error(`${name} has been deleted since this turn.`);
-  if (cell.source !== after.source || cell.type !== after.type) throw new Error(`${name} has changed since this turn.`);
-  if (!before) return [{ kind: 'delete', cellId }];
-  const metadata = isFolded(before) === after.folded ? cell.metadata : withFolded(cell.metadata, isFolded(before));
-  const fields = before.source === cell.source ? { metadata } : { source: before.source, metadata };
-  return [{ kind: 'update', cellId, fields }];
+  const { operations, conflicts } = undoing(touched, document.notebook);
+  const sentences = [...conflicts].map(([cellId, what]) => [cellId, `${what} since this turn, in ${path}.`] as const);
+  return { operations, conflicts: new Map(sentences) };
 }
 
-function describeRestore(turn: Turn, targets: readonly Target[]): string | undefined {
+function listConflicts(conflicts: readonly string[]): string {
+  const distinct = [...new Set(conflicts)];
+  const more = distinct.length - MOST_CONFLICTS_NAMED;
+  return [...distinct.slice(0, MOST_CONFLICTS_NAMED), ...(more > 0 ? [`And ${more} more.`] : [])].join(' ');
+}
+
+/** A card that waits to run one of the changes has nothing left to ask. */
+function denyRunsOf(turn: Turn, { session }: Asker, { queue }: Cards): void {
+  const undone = new Set(
+    changedCells(turn).flatMap((cell) => (cell.kept ? [] : `${cell.notebookPath}\n${cell.cellId}`)),
+  );
+  queue.denyWhere(({ asker, request }) => {
+    if (asker.session !== session || request.kind !== 'cells') return false;
+    return request.landed.some(({ cellId }) => undone.has(`${request.notebook.path}\n${cellId}`));
+  }, DENIALS.restored);
+}
+
+function describeRestore(turn: Turn, documents: Documents): string | undefined {
   const isHidden = ({ notebookPath, cellId }: ChangedCell): boolean => {
-    const document = targets.find(({ touched }) => touched.path === notebookPath)?.document;
+    const found = documents.get(notebookPath);
+    const document = found instanceof SaysoError ? undefined : found;
     const cell = document?.find(cellId);
     return notebookAccess(document?.metadata ?? {}) === 'none' || (cell !== undefined && cellAccess(cell) === 'none');
   };
   const cells = changedCells(turn)
-    .filter((cell) => !isHidden(cell))
+    .filter((cell) => !cell.kept && !isHidden(cell))
     .map(({ name, cellId, notebookPath, change }) => `${name} (${cellId} in ${notebookPath}, which you had ${change})`);
   if (cells.length === 0) return undefined;
   const listed = cells.length > 10 ? [...cells.slice(0, 10), `${cells.length - 10} more`] : cells;

@@ -1,6 +1,8 @@
+import type { Run } from '../running/types.ts';
 import { newId } from '../text.ts';
+import type { OpenNotebook } from '../workspace.ts';
 import type { TurnChanges } from './entries.ts';
-import { type AgentEdit, changedCells, type Turn, withEdit } from './turn.ts';
+import { type AgentEdit, changedCells, type Turn, withEdit, withRun } from './turn.ts';
 
 /** A card holds all of its turn's cells, so past this many it isn't redrawn at every change. */
 const SHORT_TURN = 20;
@@ -17,6 +19,8 @@ interface Outlets {
 export class Turns {
   readonly #turns: Map<string, Turn>;
   readonly #outlets: Outlets;
+  /** The runs that go on, each with the id of its turn. */
+  readonly #runs = new Map<Run, string>();
   #open: Turn | undefined;
   #redraw: ReturnType<typeof setTimeout> | undefined;
 
@@ -39,6 +43,26 @@ export class Turns {
     else this.#redraw ??= setTimeout(() => this.#showOpenTurn(), LONG_TURN_REDRAW_MS);
   }
 
+  /** Once the turn has changed a notebook, the outputs that its runs replace there are kept for Restore. */
+  follow(notebook: OpenNotebook, run: Run): void {
+    const turnId = this.#open?.notebooks.some(({ path }) => path === notebook.path) && this.#open.id;
+    if (!turnId) return;
+    const keepResults = (): void => {
+      this.#runs.delete(run);
+      const turn = this.#turns.get(turnId);
+      if (!turn || run.ran.length === 0) return;
+      const withResults = withRun(turn, notebook.path, run.ran);
+      if (turn === this.#open) this.#open = withResults;
+      this.#put(withResults);
+    };
+    this.#runs.set(run, turnId);
+    run.done.then(keepResults, keepResults);
+  }
+
+  runsOf(turnId: string): Run[] {
+    return [...this.#runs].flatMap(([run, id]) => (id === turnId ? run : []));
+  }
+
   end(): void {
     const turn = this.#open;
     this.#open = undefined;
@@ -52,10 +76,10 @@ export class Turns {
     if (this.#outlets.showsOpenTurn || changedCells(turn).length > 0) this.show(turn);
   }
 
-  show(turn: Turn, conflict?: string): void {
+  show(turn: Turn, refusal?: Pick<TurnChanges, 'conflict' | 'offersRest'>): void {
     const status = turn.status === 'restored' ? 'restored' : this.laterOverlap(turn) ? 'waits' : 'ready';
     const open = turn.status === 'open';
-    this.#outlets.show({ kind: 'changes', id: turn.id, cells: changedCells(turn), status, open, conflict });
+    this.#outlets.show({ kind: 'changes', id: turn.id, cells: changedCells(turn), status, open, ...refusal });
   }
 
   /** The name of a cell that a later turn, not yet restored, changed again. */

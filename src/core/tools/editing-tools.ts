@@ -7,7 +7,7 @@ import { ROW_BUDGET, rowsThatFit } from './budget.ts';
 import { cellRow, type RowOptions } from './cell-rows.ts';
 import type { NotebookReader } from './notebook-reader.ts';
 import { reportRun } from './run-report.ts';
-import { defineTool, notebookPath, type Reader, type Request, waitSeconds } from './tool.ts';
+import { defineTool, notebookPath, type Reader, type Wish, waitSeconds } from './tool.ts';
 
 const MOST_CHANGES = 200;
 const MAY_ASK = 'It may wait for the person, who can deny it with a reason.';
@@ -155,7 +155,7 @@ interface Target {
   readonly activate?: boolean;
 }
 
-function changeOne(reader: Reader, target: Target, one: Change): Promise<Request> {
+function changeOne(reader: Reader, target: Target, one: Change): Promise<Wish> {
   const options = { budget: ROW_BUDGET / 2 };
   return change(reader, target, [one], (notebook) => ({ cell: rowOf(notebook, targetOfChange(one), options) }));
 }
@@ -165,7 +165,7 @@ async function change(
   target: Target,
   changes: readonly Change[],
   describe: (notebook: NotebookReader) => JsonObject,
-): Promise<Request> {
+): Promise<Wish> {
   const notebook = await reader.notebook(target.notebookPath);
   const written = changes.filter(({ kind }) => kind === 'insert' || kind === 'update').map(targetOfChange);
   return {

@@ -7,7 +7,7 @@ import { cellRow } from './cell-rows.ts';
 import type { NotebookReader } from './notebook-reader.ts';
 import { IMAGE_LIMIT, imagesOf } from './outputs.ts';
 import { type Placed, page, type Selector, select } from './paging.ts';
-import { defineTool, notebookPath, type Reply, type Request } from './tool.ts';
+import { defineTool, notebookPath, type Reply, type Wish } from './tool.ts';
 
 const DEFAULT_CELLS = 20;
 const MOST_CELLS = 100;
@@ -107,7 +107,7 @@ export const getVariables = defineTool({
   },
 });
 
-function read(reply: Reply): Request {
+function read(reply: Reply): Wish {
   return { kind: 'read', reply: () => reply };
 }
 

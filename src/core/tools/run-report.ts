@@ -1,17 +1,14 @@
 import type { JsonObject } from '../json.ts';
-import type { Output } from '../notebook/output.ts';
 import type { RanCell, Run } from '../running/types.ts';
 import { counted } from '../text.ts';
 import { elide, ROW_BUDGET, rowsThatFit, shrinkToFit } from './budget.ts';
 import { errorFields } from './cell-rows.ts';
 import type { NotebookReader } from './notebook-reader.ts';
-import { IMAGE_LIMIT, imagesOf, summarize, textOf } from './outputs.ts';
+import { IMAGE_LIMIT, imagesOf, summarize } from './outputs.ts';
 import type { Reply } from './tool.ts';
 
 const OUTPUT_CHARACTERS = 6000;
 const LISTED_CELLS = 30;
-
-const isError = (output: Output): boolean => output.output_type === 'error';
 
 /** What a run has done so far: a row for each cell, its plots, and what it leaves out of date. */
 export function reportRun(
@@ -22,8 +19,9 @@ export function reportRun(
   const ran = (run?.ran ?? [])
     .filter(({ cellId }) => notebook.find(cellId))
     .map((cell) => ({ ...cell, outputs: notebook.outputs(cell) }));
-  const reason = notebook.lastWords(run?.reason);
   const status = run?.status ?? 'ok';
+  const failedUnseen = status === 'error' && !ran.some((cell) => cell.status === 'error');
+  const reason = failedUnseen ? wordUnseenFailure(run) : notebook.lastWords(run?.reason);
   const summaries = ran.map(({ outputs }) => summarize(outputs));
 
   const row = ({ cellId, status, executionCount, outputs }: RanCell, text: string, characters: number): JsonObject => ({
@@ -52,9 +50,12 @@ export function reportRun(
   const asking = states.find(({ waitsForInput }) => waitsForInput);
   const goesOn = asking ? `The cell ${asking.cellId} waits for the person to type an answer.` : 'The run goes on.';
   const outOfDate = states.filter(({ state }) => state === 'stale' || state === 'blocked');
+  const skipped = new Set(run?.skipped);
+  const notRun = states.filter(({ cellId }) => skipped.has(cellId)).map(({ cellId, state }) => ({ cellId, state }));
 
   const payload = {
     results,
+    notRun: notRun.length > 0 ? notRun.slice(0, LISTED_CELLS) : undefined,
     reason,
     next: status === 'running' ? `${goesOn} Call jupyter_wait for the results; do not run it again.` : undefined,
     outOfDate: outOfDate.length > 0 ? outOfDate.slice(0, LISTED_CELLS) : undefined,
@@ -62,20 +63,11 @@ export function reportRun(
     leftOut:
       leftOut.length > 0 ? `Left out: ${leftOut.join(', ')}. Use jupyter_get_cells with includeOutputs.` : undefined,
   };
-  // A step that failed shows only its first line, so what went wrong leads.
-  const errors = ran.flatMap(({ outputs }) => outputs.filter(isError)).map(textOf);
-  const printed = ran.map(({ outputs }, index) =>
-    outputs.some(isError) ? summarize(outputs.filter((output) => !isError(output))) : summaries[index],
-  );
-  const summary = [reason, ...errors, ...printed]
-    .map((text) => elide(text?.trimEnd() ?? '', 1500))
-    .filter(Boolean)
-    .join('\n');
-  return {
-    status,
-    payload,
-    images: images.slice(0, IMAGE_LIMIT),
-    summary,
-    failed: status === 'error' || status === 'aborted',
-  };
+  return { status, payload, images: images.slice(0, IMAGE_LIMIT) };
+}
+
+/** The cell that failed is hidden, or has been deleted. */
+function wordUnseenFailure(run: Run | null): string {
+  const failed = run?.ran.find(({ status }) => status === 'error');
+  return failed?.role === 'first' ? 'Another cell had to run first, and failed.' : 'Another cell ran too, and failed.';
 }

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { SaysoError } from '../errors.ts';
 import type { JsonObject } from '../json.ts';
 import type { Run } from '../running/types.ts';
-import type { CellsWish } from '../session/cells-job.ts';
+import type { CellsWish } from '../session/cell-requests.ts';
 import type { Focus } from '../session/presence.ts';
 import type { Listing, ListOptions, Workspace } from '../workspace.ts';
 import type { NotebookReader } from './notebook-reader.ts';
@@ -30,10 +30,9 @@ export interface Image {
 export interface Reply {
   readonly payload: JsonObject;
   readonly images?: readonly Image[];
-  /** For the step: a more exact line than the tool's title, what came of the call, and whether its code failed. */
+  /** For the step: a more exact line than the tool's title, and what came of the call. */
   readonly title?: string;
   readonly summary?: string;
-  readonly failed?: boolean;
 }
 
 export interface ToolResult {
@@ -42,7 +41,7 @@ export interface ToolResult {
   readonly isError: boolean;
 }
 
-type Wish =
+type Deed =
   | { readonly kind: 'read' }
   | {
       readonly kind: 'show';
@@ -64,7 +63,7 @@ type Wish =
   | { readonly kind: 'plan'; readonly markdown: string };
 
 /** What a tool wants done, and how to tell the agent afterwards. The tool itself does nothing. */
-export type Request = Wish & {
+export type Wish = Deed & {
   reply(done: { readonly run: Run | null; readonly reader: Reader }): Reply | Promise<Reply>;
   /** Adds to the usual denial. `landed` says that the changes were made all the same, as Ask to run allows. */
   denied?(landed: boolean): JsonObject;
@@ -77,7 +76,7 @@ export interface Tool {
   readonly description: string;
   readonly input: z.ZodObject;
   readonly readOnly: boolean;
-  handle(input: unknown, reader: Reader): Promise<Request>;
+  handle(input: unknown, reader: Reader): Promise<Wish>;
 }
 
 export const notebookPath = z
@@ -100,7 +99,7 @@ export function defineTool<Shape extends z.ZodRawShape>(definition: {
   /** Inputs that other clients send, and that mean nothing here. Any other unknown input is an error. */
   ignores?: readonly string[];
   readOnly?: boolean;
-  handle(input: z.infer<z.ZodObject<Shape>>, reader: Reader): Request | Promise<Request>;
+  handle(input: z.infer<z.ZodObject<Shape>>, reader: Reader): Wish | Promise<Wish>;
 }): Tool {
   const input = z.object(definition.input);
   const ignored = ['notebookPath', ...(definition.ignores ?? [])].map((name) => [name, z.unknown().optional()]);

@@ -147,7 +147,7 @@ export class Mirror {
   #dropFiller(): void {
     const cell = this.document.find(this.#fillerId ?? '');
     if (cell?.source === '' && this.document.cells.length > 1)
-      this.document.apply([{ kind: 'delete', cellId: cell.id }], { kind: 'restore' });
+      this.document.apply([{ kind: 'delete', cellId: cell.id }], { kind: 'person' });
   }
 
   #watchCells(): void {

@@ -2,7 +2,6 @@ import { Crosshair, Square } from 'lucide-react';
 import { type ReactNode, useEffect, useState } from 'react';
 import type { Card } from '../../core/approval/card.ts';
 import { rerunsDependents } from '../../core/notebook/cell.ts';
-import { restoreTurn } from '../../core/session/restore.ts';
 import { canBeStopped, editsAskFirst } from '../../core/session/summary.ts';
 import { ApprovalCard, answerForKey, useCardGuard } from '../../ui/card/index.ts';
 import { notebookOf } from '../../ui/card/places.ts';
@@ -92,7 +91,7 @@ export function NoWebMcp(): ReactNode {
   );
 }
 
-function Steps({ host: { session, workspace, presence } }: HostProps): ReactNode {
+function Steps({ host: { gate, session, workspace, presence } }: HostProps): ReactNode {
   useSignals(session.recorded);
   const { entries } = session;
   const showCell = async ({ notebookPath, cellId }: { notebookPath: string; cellId: string }): Promise<void> => {
@@ -109,7 +108,7 @@ function Steps({ host: { session, workspace, presence } }: HostProps): ReactNode
           {entry.kind === 'changes' && (
             <ChangedCells
               changes={entry}
-              onRestore={() => restoreTurn(session, entry.id, workspace, presence)}
+              onRestore={(rest) => gate.restore(session, entry.id, rest)}
               onShowCell={showCell}
             />
           )}

@@ -18,7 +18,7 @@ export function RunQuestion({ host: { jupyter, personRuns, presence } }: { reado
       key={prompt.token}
       prompt={prompt}
       onCancel={() => answer(null)}
-      onRun={(rememberCostly) => answer({ rememberCostly })}
+      onRun={answer}
       onShowCell={(cellId) => {
         answer(null);
         presence.show(path, { activate: true, focus: { cellId } });

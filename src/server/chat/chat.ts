@@ -1,6 +1,6 @@
 import { AgentFailure, fromSayso } from '../../agents/agent.ts';
 import { messageOf, SaysoError } from '../../core/errors.ts';
-import type { WaitingJob } from '../../core/session/cards.ts';
+import type { WaitingRequest } from '../../core/session/cards.ts';
 import type { Entry, Mention } from '../../core/session/entries.ts';
 import type { Session } from '../../core/session/session.ts';
 import type { ChatDetails } from '../../core/session/summary.ts';
@@ -107,9 +107,9 @@ export class Chat {
     return this.#closing;
   }
 
-  #waitingPlan(): WaitingJob | undefined {
+  #waitingPlan(): WaitingRequest | undefined {
     const { waiting } = this.#around.gate.cards.queue;
-    return waiting.find(({ session, card }) => session === this.#session && card.subject.kind === 'plan');
+    return waiting.find(({ asker, request }) => asker.session === this.#session && request.kind === 'plan');
   }
 
   /** The message answers the plan's card. False if something else has done so first. */

@@ -1,17 +1,26 @@
 import { type Entry, putEntry } from '../../core/session/entries.ts';
 import type { History } from '../../core/session/session.ts';
-import { changedCells, type Touch, type Turn } from '../../core/session/turn.ts';
+import {
+  changedCells,
+  type EarlierResult,
+  type NotebookTouches,
+  type Touch,
+  type Turn,
+} from '../../core/session/turn.ts';
 import { StoredLog } from '../storage/stored-log.ts';
 
 export type HistoryRecord = { readonly entry: Entry } | { readonly turn: Turn };
 
-/** A turn is stored at each of its edits, so what its last line has is left out: an `order`, or all of a touch but its cell's id. */
+/** An item that the turn's last line has too is given by its cell's id. */
+type Shortened<Item> = readonly (Item | string)[];
+
+/** A turn is stored at each of its edits, so what its last line has is left out. */
 interface StoredTurn extends Omit<Turn, 'notebooks'> {
-  readonly notebooks: readonly {
+  readonly notebooks: readonly (Partial<Omit<NotebookTouches, 'touches' | 'results'>> & {
     readonly path: string;
-    readonly order?: readonly string[];
-    readonly touches: readonly (Touch | string)[];
-  }[];
+    readonly touches: Shortened<Touch>;
+    readonly results?: Shortened<EarlierResult>;
+  })[];
 }
 
 type Line = { readonly entry: Entry } | { readonly turn: StoredTurn };
@@ -49,29 +58,43 @@ export class HistoryFile {
 }
 
 function shortTurn(turn: Turn, last: Turn): StoredTurn {
-  const notebooks = turn.notebooks.map(({ path, order, touches }) => {
-    const before = last.notebooks.find((notebook) => notebook.path === path);
-    const stored = new Set(before?.touches);
+  const notebooks = turn.notebooks.map((notebook) => {
+    const { path, touches, results } = notebook;
+    const before = last.notebooks.find((each) => each.path === path);
+    const ifNew = <Key extends keyof NotebookTouches>(key: Key) =>
+      notebook[key] === before?.[key] ? undefined : notebook[key];
     return {
       path,
-      order: order === before?.order ? undefined : order,
-      touches: touches.map((touch) => (stored.has(touch) ? touch.cellId : touch)),
+      order: ifNew('order'),
+      orderLeft: ifNew('orderLeft'),
+      counts: ifNew('counts'),
+      touches: shorten(touches, before?.touches),
+      results: shorten(results, before?.results),
     };
   });
   return { ...turn, notebooks };
 }
 
 function fullTurn(turn: StoredTurn, last: Turn | undefined): Turn {
-  const notebooks = turn.notebooks.map(({ path, order, touches }) => {
-    const before = last?.notebooks.find((notebook) => notebook.path === path);
-    const stored = new Map(before?.touches.map((touch) => [touch.cellId, touch]));
-    return {
-      path,
-      order: order ?? before?.order ?? [],
-      touches: touches.flatMap((touch) => (typeof touch === 'string' ? (stored.get(touch) ?? []) : touch)),
-    };
+  const notebooks = turn.notebooks.map((notebook) => {
+    const before = last?.notebooks.find(({ path }) => path === notebook.path);
+    const [touches, results] = [expand(notebook.touches, before?.touches), expand(notebook.results, before?.results)];
+    return { order: [], ...before, ...notebook, touches, results };
   });
   return { ...turn, notebooks };
+}
+
+function shorten<Item extends { cellId: string }>(
+  items: readonly Item[] = [],
+  stored?: readonly Item[],
+): Shortened<Item> {
+  const known = new Set(stored);
+  return items.map((item) => (known.has(item) ? item.cellId : item));
+}
+
+function expand<Item extends { cellId: string }>(items: Shortened<Item> = [], stored?: readonly Item[]): Item[] {
+  const known = new Map(stored?.map((item) => [item.cellId, item]));
+  return items.flatMap((item) => (typeof item === 'string' ? (known.get(item) ?? []) : item));
 }
 
 /** A request doesn't outlive the process, so an unfinished step is stored as what it would be if the process ended. */
@@ -79,7 +102,7 @@ function storedEntry(entry: Entry): Entry {
   if (entry.kind === 'changes') return { ...entry, cells: [] };
   if (entry.kind !== 'step') return entry;
   if (entry.status === 'waiting') return { ...entry, status: 'failed', answer: { kind: 'withdrawn' } };
-  return entry.status === 'working'
+  return entry.status === 'working' || entry.status === 'running'
     ? { ...entry, status: 'failed', output: 'Sayso stopped before this step ended.' }
     : entry;
 }

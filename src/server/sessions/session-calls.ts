@@ -2,7 +2,6 @@ import { asSaysoError, messageOf } from '../../core/errors.ts';
 import type { Gate } from '../../core/session/gate.ts';
 import { runForPerson } from '../../core/session/person-run.ts';
 import type { Presence } from '../../core/session/presence.ts';
-import { restoreTurn } from '../../core/session/restore.ts';
 import type { Session } from '../../core/session/session.ts';
 import type { Sessions } from '../../core/session/sessions.ts';
 import type { Workspace } from '../../core/workspace.ts';
@@ -24,7 +23,10 @@ export function sessionCalls(
       return taken;
     },
     'notebook.run': async (wish) => {
-      const outcome = runForPerson(await workspace.open(wish.path), wish, gate.cards);
+      const notebook = await workspace.open(wish.path);
+      // A yes may change cells, and another tab's keystrokes win over that.
+      if (wish.confirm) await presence.collectTyping(notebook.path);
+      const outcome = runForPerson(notebook, wish, gate.cards);
       if ('prompt' in outcome) return outcome.prompt;
       outcome.run.done.catch((error: unknown) => page.send('toast', { text: messageOf(error) }));
       return null;
@@ -39,7 +41,7 @@ export function sessionCalls(
     'session.close': ({ sessionId }) => sessions.close(sessions.get(sessionId)),
     'session.reopen': ({ sessionId }) => sessions.get(sessionId).update({ closed: false }),
     'session.delete': ({ sessionId }) => sessions.delete(sessions.get(sessionId)),
-    'session.restore': ({ sessionId, entryId }) => restoreTurn(sessions.get(sessionId), entryId, workspace, presence),
+    'session.restore': ({ sessionId, entryId, rest }) => gate.restore(sessions.get(sessionId), entryId, rest),
   };
 }
 

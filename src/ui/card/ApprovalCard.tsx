@@ -58,7 +58,7 @@ export function ApprovalCard({ answered, next, place, ...props }: ApprovalCardPr
           <SubjectView subject={subject} />
         </div>
       </div>
-      {subject.kind === 'cells' && subject.applied && subject.changes.length > 0 && (
+      {subject.kind === 'cells' && subject.applied && !card.outdated && (
         <p className="card-note">The change is made, and stays if you deny. Only the run waits.</p>
       )}
       <Consequences {...props} />

@@ -37,7 +37,7 @@ export function Banner(props: CardProps): ReactNode {
           <PlannedCellView key={cell.cellId} cell={cell} language={cells?.language} />
         ))}
       </div>
-      {cells?.applied && changes.length > 0 && <p className="card-note">The change is made. Only the run waits.</p>}
+      {cells?.applied && !card.outdated && <p className="card-note">The change is made. Only the run waits.</p>}
       <Consequences {...props} />
       <div className="card-answers">
         <ReasonField {...props} />

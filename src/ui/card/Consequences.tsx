@@ -75,7 +75,7 @@ function OtherCells({
       {plan.left.map((cell) => (
         <li key={cell.cellId}>
           <CellLink cell={cell} onShowCell={onShowCell} />
-          <span>left stale: {WHY_LEFT[cell.hold]}</span>
+          <span>{cell.hold ? `left stale: ${WHY_LEFT[cell.hold]}` : 'left stale'}</span>
         </li>
       ))}
       {affected?.map((cell) => (

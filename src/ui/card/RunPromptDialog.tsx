@@ -1,30 +1,34 @@
 import { type ReactNode, useState } from 'react';
 import type { PlannedCell } from '../../core/running/types.ts';
-import type { RunPrompt } from '../../core/session/person-run.ts';
+import type { PersonRun, RunPrompt } from '../../core/session/person-run.ts';
 import { counted } from '../../core/text.ts';
 import { Visible } from '../code/index.ts';
 import { Button, Dialog } from '../controls/index.ts';
-import { PlannedCellView } from './SubjectView.tsx';
+import { ChangeView, PlannedCellView } from './SubjectView.tsx';
 import { describeHints, listOf } from './wording.ts';
+
+/** What the person's run is sent again with. */
+export type RunAnswer = Pick<PersonRun, 'confirm' | 'rememberCostly' | 'onlyMine'>;
 
 interface RunPromptProps {
   readonly prompt: RunPrompt;
   onShowCell(cellId: string): void;
   onCancel(): void;
-  onRun(rememberCostly: boolean): void;
+  onRun(answer: RunAnswer): void;
 }
 
 /** The keyboard starts on Cancel: the Return that asked for the run must not also answer for it. */
 export function RunPromptDialog({ prompt, onShowCell, onCancel, onRun }: RunPromptProps): ReactNode {
-  const { waiting, held } = prompt;
+  const { token, waiting, held, covers, language } = prompt;
   const [rememberCostly, setRememberCostly] = useState(false);
   const costly = held.filter(({ needs }) => needs.includes('costly'));
   const first = waiting[0] ?? held[0];
+  const showsCode = held.length > 0 || covers !== undefined;
   return (
     <Dialog
       title={<Visible text={titleOf(prompt)} />}
       description={waiting.length > 0 && <Visible text={describeWaiting(prompt)} />}
-      wide={held.length > 0}
+      wide={showsCode}
       onClose={onCancel}
       actions={
         <>
@@ -34,17 +38,33 @@ export function RunPromptDialog({ prompt, onShowCell, onCancel, onRun }: RunProm
           <Button autoFocus onClick={onCancel}>
             Cancel
           </Button>
-          <Button variant="accent" onClick={() => onRun(rememberCostly)}>
+          {waiting.length > 0 && <Button onClick={() => onRun({ onlyMine: true })}>Run only mine</Button>}
+          <Button variant="accent" onClick={() => onRun({ confirm: token, rememberCostly })}>
             {waiting.length > 0 ? 'Run anyway' : 'Run'}
           </Button>
         </>
       }
     >
-      {held.length > 0 && (
+      {showsCode && (
         <div className="prompt-held">
+          {covers?.changes.map((change) => {
+            const planned = covers.plan.cells.find(({ cellId }) => cellId === change.cellId);
+            return (
+              <Shown key={change.kind + change.cellId} planned={planned}>
+                <ChangeView change={change} language={language} runs={planned !== undefined} alone={false} />
+              </Shown>
+            );
+          })}
           {held.map((cell) => (
-            <HeldCell key={cell.cellId} cell={cell} />
+            <Shown key={cell.cellId} planned={cell}>
+              <PlannedCellView cell={cell} language={language} />
+            </Shown>
           ))}
+          {covers && (
+            <p>
+              <Visible text={`Runs ${listOf(covers.plan.cells.map(({ name }) => name))}.`} />
+            </p>
+          )}
           {costly.length > 0 && (
             <label>
               <input type="checkbox" onChange={(event) => setRememberCostly(event.target.checked)} />
@@ -57,31 +77,35 @@ export function RunPromptDialog({ prompt, onShowCell, onCancel, onRun }: RunProm
   );
 }
 
-function titleOf({ waiting, held }: RunPrompt): string {
+function titleOf({ waiting, held, covers }: RunPrompt): string {
+  if (covers) return 'Say yes to all of this too?';
   if (waiting.length > 0) return waiting.length === 1 ? `Run ${waiting[0]?.name} too?` : 'Run these cells too?';
   const names = held.length > 2 ? counted(held.length, 'cell') : listOf(held.map(({ name }) => name));
   return held.every(({ role }) => role === 'first') ? `Run ${names} first?` : `Run ${names}?`;
 }
 
-function describeWaiting({ waiting }: RunPrompt): string {
+function describeWaiting({ waiting, covers }: RunPrompt): string {
   const agents = [...new Set(waiting.map(({ agentName }) => agentName))];
   const who = `${listOf(agents)} ${agents.length === 1 ? 'is' : 'are'}`;
   const names = listOf(waiting.map(({ name }) => name));
-  return `${who} waiting for your answer on ${names}. Running your changes now also runs ${waiting.length === 1 ? 'it' : 'them'}.`;
+  const them = waiting.length === 1 ? 'it' : 'them';
+  const then = covers
+    ? `Your run reaches ${them}, and Run anyway does all that was asked.`
+    : `Running your changes now also runs ${them}.`;
+  return `${who} waiting for your answer on ${names}. ${then}`;
 }
 
-function HeldCell({ cell }: { readonly cell: PlannedCell }): ReactNode {
-  const hints = describeHints(cell);
+/** A piece of code, under what there is to know before it runs. */
+function Shown({ planned, children }: { readonly planned?: PlannedCell; readonly children: ReactNode }): ReactNode {
+  const hints = planned && describeHints(planned);
   return (
     <section>
       {hints && (
         <p>
-          <Visible text={`${cell.name} ${hints}.`} />
+          <Visible text={`${planned.name} ${hints}.`} />
         </p>
       )}
-      <div className="prompt-held-code">
-        <PlannedCellView cell={cell} />
-      </div>
+      <div className="prompt-held-code">{children}</div>
     </section>
   );
 }

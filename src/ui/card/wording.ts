@@ -1,6 +1,6 @@
 import type { ShownChange } from '../../core/approval/card.ts';
 import { VERBS } from '../../core/approval/wording.ts';
-import type { Hold, PlannedCell, RunPlan } from '../../core/running/types.ts';
+import type { LeftCell, PlannedCell, RunPlan } from '../../core/running/types.ts';
 import { counted } from '../../core/text.ts';
 import { formatDuration } from '../duration.ts';
 
@@ -9,7 +9,8 @@ const LIST = new Intl.ListFormat('en-GB');
 /** Such as "a, b and c". */
 export const listOf = (words: readonly string[]): string => LIST.format(words);
 
-export const WHY_LEFT: Record<Hold, string> = {
+export const WHY_LEFT: Record<NonNullable<LeftCell['hold']>, string> = {
+  waiting: 'another request waits on it',
   'person-edit': 'has your unrun edit',
   'agent-code': 'has code that no one allowed',
   costly: 'appears costly',

@@ -10,27 +10,28 @@ import { EntriesContext } from './HistoryList.tsx';
 import { useOpened } from './opened.ts';
 
 const WHAT_RESTORE_DOES =
-  'Puts these cells back as they were before this turn. Nothing runs, and what they already did stays done.';
+  'Puts these cells and their outputs back as they were before this turn. Nothing runs, and what they did stays done.';
 
 const FIRST_ROWS = 12;
 
 interface ChangedCellsProps {
   readonly changes: TurnChanges;
-  onRestore(): Promise<unknown>;
+  /** With `rest`, the cells that are not in conflict. */
+  onRestore(rest: boolean): Promise<unknown>;
   onShowCell(cell: Pick<ChangedCell, 'notebookPath' | 'cellId'>): void;
 }
 
 export function ChangedCells({ changes, onRestore, onShowCell }: ChangedCellsProps): ReactNode {
-  const { id, cells, status, conflict } = changes;
+  const { id, cells, status, conflict, offersRest } = changes;
   const group = useRef<HTMLDivElement>(null);
   const [restoring, setRestoring] = useState(false);
   const [showsAll, toggleAll] = useOpened(id);
   const severalNotebooks = new Set(cells.map((cell) => cell.notebookPath)).size > 1;
-  const restore = async (): Promise<void> => {
+  const restore = async (rest: boolean): Promise<void> => {
     // The button is about to go, and the keyboard would be left nowhere.
     group.current?.focus({ preventScroll: true });
     setRestoring(true);
-    await onRestore();
+    await onRestore(rest);
     setRestoring(false);
   };
   // A turn whose changes came to nothing.
@@ -43,7 +44,7 @@ export function ChangedCells({ changes, onRestore, onShowCell }: ChangedCellsPro
           <span className="faint">Restored</span>
         ) : (
           <Tooltip text={WHAT_RESTORE_DOES}>
-            <Button small icon={Undo2} disabled={status === 'waits' || restoring} onClick={restore}>
+            <Button small icon={Undo2} disabled={status === 'waits' || restoring} onClick={() => restore(false)}>
               Restore
             </Button>
           </Tooltip>
@@ -58,7 +59,7 @@ export function ChangedCells({ changes, onRestore, onShowCell }: ChangedCellsPro
               id={key}
               cell={cell}
               showNotebook={severalNotebooks}
-              restored={status === 'restored'}
+              restored={status === 'restored' && !cell.kept}
               onShowCell={onShowCell}
             />
           );
@@ -78,9 +79,16 @@ export function ChangedCells({ changes, onRestore, onShowCell }: ChangedCellsPro
         <p className="changed-note">A later turn changed the same cells. Restore that one first.</p>
       )}
       {status === 'ready' && conflict && (
-        <p className="changed-note changed-conflict" role="alert">
-          <Visible text={conflict} />
-        </p>
+        <div className="changed-note changed-conflict">
+          <p role="alert">
+            <Visible text={conflict} />
+          </p>
+          {offersRest && (
+            <Button small disabled={restoring} onClick={() => restore(true)}>
+              Restore the rest
+            </Button>
+          )}
+        </div>
       )}
     </div>
   );
@@ -94,7 +102,8 @@ interface RowProps extends Pick<ChangedCellsProps, 'onShowCell'> {
 }
 
 function Row({ id, cell, showNotebook, restored, onShowCell }: RowProps): ReactNode {
-  const { notebookPath, cellId, name, change } = cell;
+  const { notebookPath, cellId, name, change, kept } = cell;
+  const what = `${change}${showNotebook ? ` in ${notebookPath}` : ''}${kept ? ', not restored' : ''}`;
   const [open, toggle] = useOpened(id);
   const exists = change !== (restored ? 'added' : 'deleted');
   return (
@@ -106,7 +115,7 @@ function Row({ id, cell, showNotebook, restored, onShowCell }: RowProps): ReactN
             <Visible text={name} />
           </span>{' '}
           <span className="step-answer" title={notebookPath}>
-            <span className="truncate">{showNotebook ? `${change} in ${notebookPath}` : change}</span>
+            <span className="truncate">{what}</span>
           </span>
         </button>
         {exists && (

@@ -38,8 +38,10 @@ const ICONS: Record<Subject['kind'], LucideIcon> = {
 
 const ALLOWED = { once: 'allowed', session: 'allowed for this session', folder: 'allowed in this folder' };
 
+const SPELLED_OUT: readonly Step['status'][] = ['waiting', 'failed', 'stopped'];
+
 function iconOf({ status, subject }: Step): LucideIcon {
-  if (status === 'working') return LoaderCircle;
+  if (status === 'working' || status === 'running') return LoaderCircle;
   if (status === 'failed') return CircleAlert;
   if (subject?.kind === 'cells' && subject.changes.length === 0) return Play;
   return subject ? ICONS[subject.kind] : BookOpen;
@@ -68,28 +70,33 @@ export function StepLine({ step }: { readonly step: Step }): ReactNode {
   const [open, toggle] = useOpened(id);
   const Icon = iconOf({ ...step, status });
   const said = answer && describeAnswer(answer);
+  const note = step.note ?? (status === 'failed' && !open ? output?.split('\n', 1)[0] : undefined);
   const opens = Boolean(subject || output);
   const Line = opens ? 'button' : 'div';
   return (
     <div className="step" data-status={status} data-answer={answer?.kind}>
       <Line className="step-line" {...(opens && { type: 'button', 'aria-expanded': open, onClick: toggle })}>
-        <Icon className={status === 'working' ? 'spin' : undefined} />
+        <Icon className={Icon === LoaderCircle ? 'spin' : undefined} />
         <span className="step-title truncate">
           <Visible text={title} />
         </span>{' '}
         {opens && <ChevronRight className="chevron" />}
         <span className="step-answer">
           {said && <span>{said.word}</span>}
-          {(status === 'waiting' || status === 'failed') && <span className="step-status">{status}</span>}
+          {SPELLED_OUT.includes(status) && <span className="step-status">{status}</span>}
         </span>
       </Line>
       {said?.detail && <p className="step-note">{said.detail}</p>}
-      {status === 'failed' && output && !open && <p className="step-note truncate">{output.split('\n', 1)[0]}</p>}
+      {note?.split('\n').map((line) => (
+        <p key={line} className={open ? 'step-note' : 'step-note truncate'}>
+          {line}
+        </p>
+      ))}
       {open && (
         <div className="step-detail">
           {subject && <SubjectView subject={subject} />}
           {output && (
-            <Excerpt title={status === 'failed' ? 'Error' : 'Result'}>
+            <Excerpt title={status === 'failed' && !step.note ? 'Error' : 'Result'}>
               <pre className="code">
                 <Ansi text={output} />
               </pre>

@@ -41,7 +41,9 @@ export const EntryView = memo(function EntryView({ entry, ...rest }: EntryProps)
       return (
         <ChangedCells
           changes={entry}
-          onRestore={() => attempt('session.restore', { sessionId: rest.sessionId, entryId: entry.id })}
+          onRestore={(onlyRest) =>
+            attempt('session.restore', { sessionId: rest.sessionId, entryId: entry.id, rest: onlyRest })
+          }
           onShowCell={(cell) => reveal.emit(cell)}
         />
       );

@@ -21,9 +21,9 @@ export function RunQuestion({ notebook, request, prompt }: RunQuestionProps): Re
         closeDialog();
         selectCell(notebook, cellId);
       }}
-      onRun={(rememberCostly) => {
+      onRun={(answer) => {
         closeDialog();
-        run(notebook, { ...request, confirm: prompt.token, rememberCostly });
+        run(notebook, { ...request, ...answer });
       }}
     />
   );

@@ -1,0 +1,185 @@
+// Decides which cells run. A card shows a whole plan; a run asks again after each cell, and takes only the first step.
+// Cells go by their indexes in the graph.
+
+import type { LeftCell, PlannedCell } from '../running/types.ts';
+import { ChangedCells } from './changed-cells.ts';
+import type { DependencyGraph } from './graph.ts';
+import { findNeeds, findSetup, type Stock, sharesObjects } from './needs.ts';
+
+export interface PlanRequest {
+  /** The cells that were deleted, and those that the run has changed so far. The graph knows the named ones. */
+  readonly changed: ChangedCells;
+  /** Plain Jupyter: nothing runs first or after. */
+  readonly only: boolean;
+  readonly rerunsDependents: boolean;
+  /** Why the cell is left when one that it depends on runs. */
+  holdOf(index: number): LeftCell['hold'];
+  mayRunFirst(index: number, forNamed: boolean): boolean;
+  /** What is left of the plan that the run began with. Given this, the plan ends at the first named cell or dependent. */
+  readonly begun?: Begun;
+}
+
+/** Cells go by their ids here, since the notebook may be edited while they run. */
+export interface Begun {
+  /** Its named cells and dependents. */
+  readonly targets: ReadonlySet<string>;
+  /** The cells that they need, and those among them that only set up. */
+  readonly first: ReadonlySet<string>;
+  readonly setup: ReadonlySet<string>;
+  /** The cells that have had their turn, or lost it to an error. */
+  readonly done: ReadonlySet<string>;
+}
+
+export interface Plan {
+  /** In notebook order. */
+  readonly cells: readonly { readonly index: number; readonly role: PlannedCell['role'] }[];
+  /** The dependents that stay stale. */
+  readonly left: readonly { readonly index: number; readonly hold: LeftCell['hold'] }[];
+  /** Those of `cells` that are there only to set up. */
+  readonly setup: readonly number[];
+  /** A cell that a named one needs, and that may not run. Only a run that has begun can meet one. */
+  readonly missing?: number;
+}
+
+/** It changes nothing that it is given, and needs no kernel. */
+export function planRun(graph: DependencyGraph, stock: Stock, request: PlanRequest): Plan {
+  const planning = new Planning(graph, stock, request);
+  return request.begun ? planning.untilFirstTarget(request.begun) : planning.whole();
+}
+
+/** A target is a cell that runs for its own sake: a named cell or a dependent. */
+class Planning {
+  readonly #graph: DependencyGraph;
+  readonly #stock: Stock;
+  readonly #request: PlanRequest;
+  /** The cells that are sure to run. */
+  readonly #chosen = new Set<number>();
+  readonly #left = new Map<number, LeftCell['hold']>();
+  /** The same cells, whose dependents are left with them. */
+  readonly #leftUnchanged = new ChangedCells();
+
+  constructor(graph: DependencyGraph, stock: Stock, request: PlanRequest) {
+    this.#graph = graph;
+    this.#stock = stock;
+    this.#request = request;
+  }
+
+  /** Every cell that may have to run, whatever each turns out to do. */
+  whole(): Plan {
+    const [graph, stock, chosen] = [this.#graph, this.#stock, this.#chosen];
+    const named = [...graph.named.keys()].filter((index) => graph.named[index]);
+    if (this.#request.only) return this.#plan(named, new Set());
+
+    let { order } = findNeeds(graph, stock, named, { foresee: true });
+    const setup = findSetup(graph, order).filter((index) => !this.#request.holdOf(index) && !this.#isBlocked(index));
+    if (setup.length > 0) order = findNeeds(graph, stock, [...named, ...setup], { foresee: true }).order;
+    for (const index of order) chosen.add(index);
+
+    const dependents = new Set([...this.#targets()].filter((index) => !graph.named[index]));
+    if (dependents.size > 0)
+      order = findNeeds(graph, stock, chosen, { foresee: true, mayRun: this.#mayRunFirst }).order;
+    return { ...this.#plan(order, dependents), setup };
+  }
+
+  /** What later targets need is put off, since they may turn out not to be affected. */
+  untilFirstTarget(begun: Begun): Plan {
+    const [target] = this.#targets();
+    if (target === undefined) return this.#plan([], new Set());
+    if (this.#request.only) return this.#plan([target], new Set());
+
+    const isNamed = this.#graph.named[target] === true;
+    const mayRun = isNamed ? (index: number) => this.#request.mayRunFirst(index, true) : this.#mayRunFirst;
+    const { order, missing } = findNeeds(this.#graph, this.#stock, [target], { mayRun });
+    const plan = this.#plan(this.#withUrgent(order, begun), new Set(isNamed ? [] : [target]));
+    return { ...plan, missing };
+  }
+
+  /** Goes down the notebook, and takes it that each target runs. */
+  *#targets(): Generator<number> {
+    const graph = this.#graph;
+    const { only, begun } = this.#request;
+    const changed = new ChangedCells(this.#request.changed);
+    const anyFailed = graph.runs.some((run) => run?.failure);
+    for (const [index, { id }] of graph.cells.entries()) {
+      const run = graph.runs[index];
+      if (graph.named[index]) {
+        changed.add(id, run);
+        yield index;
+        continue;
+      }
+      // A cell that never ran is left alone, unless a failure blocked it.
+      const wasBlocked = !run && begun?.targets.has(id);
+      const step = !only && (run || wasBlocked || anyFailed) ? graph.at(index) : undefined;
+      if (!step || step.current || begun?.done.has(id) || this.#isBlocked(index)) continue;
+      const isDependent = wasBlocked || ((run || step.blockedBy) && changed.affects(step));
+      if (!isDependent) continue;
+      changed.add(id, run);
+      if (this.#reruns(index)) yield index;
+    }
+  }
+
+  /** Chooses a dependent with all that it needs, or leaves it. */
+  #reruns(index: number): boolean {
+    const [chosen, { holdOf, rerunsDependents }] = [this.#chosen, this.#request];
+    const hold = holdOf(index);
+    const mayRerun = rerunsDependents && hold === undefined;
+    // A named cell needs it, so it runs in any case.
+    if (chosen.has(index)) return mayRerun;
+
+    const step = this.#graph.get(index);
+    const search = { given: chosen, mayRun: this.#mayRunFirst };
+    const needs =
+      mayRerun && !this.#leftUnchanged.affects(step) && findNeeds(this.#graph, this.#stock, [index], search);
+    if (!needs || needs.missing !== undefined) {
+      this.#left.set(index, hold);
+      this.#leftUnchanged.add(step.cellId, step.run);
+      return false;
+    }
+    // A run that has begun stops at this target, and works out its needs anew.
+    if (!this.#request.begun) for (const needed of needs.order) chosen.add(needed);
+    return true;
+  }
+
+  /** For the sake of a dependent, which no one asked for. */
+  readonly #mayRunFirst = (index: number): boolean =>
+    !this.#left.has(index) && !this.#isBlocked(index) && this.#request.mayRunFirst(index, false);
+
+  /** It depends on a cell that failed, and that isn't about to run again. */
+  #isBlocked(index: number): boolean {
+    const { blockedBy } = this.#graph.get(index);
+    return blockedBy !== undefined && !this.#chosen.has(this.#graph.indexOf(blockedBy.cellId));
+  }
+
+  /** Adds the cells above that later targets need, where their inputs could afterwards be had only by going back. */
+  #withUrgent(order: readonly number[], { targets, first, setup }: Begun): readonly number[] {
+    const [graph, stock] = [this.#graph, this.#stock];
+    const target = order.at(-1) ?? 0;
+    const indexesOf = (cellIds: Iterable<string>) =>
+      [...cellIds].map((cellId) => graph.indexOf(cellId)).filter((index) => graph.cells[index]?.type === 'code');
+    const isPutOff = (index: number) => index < target && !order.includes(index);
+    const urgent = indexesOf(setup).filter(isPutOff);
+
+    const steps = order.map((index) => graph.get(index));
+    const sharing = indexesOf(first).filter((index) => isPutOff(index) && sharesObjects(graph.get(index), steps));
+    if (sharing.length > 0) {
+      const due = indexesOf(targets).filter((index) => index > target && !graph.get(index).current);
+      const needed = new Set(findNeeds(graph, stock, [...order, ...due]).order);
+      urgent.push(...sharing.filter((index) => needed.has(index)));
+    }
+    if (urgent.length === 0 || !urgent.every(this.#mayRunFirst)) return order;
+    const wider = findNeeds(graph, stock, [...order, ...urgent], { mayRun: this.#mayRunFirst });
+    return wider.missing === undefined ? wider.order : order;
+  }
+
+  #plan(order: readonly number[], dependents: ReadonlySet<number>): Plan {
+    const roleOf = (index: number): PlannedCell['role'] => {
+      if (this.#graph.named[index]) return 'named';
+      return dependents.has(index) ? 'after' : 'first';
+    };
+    return {
+      cells: order.map((index) => ({ index, role: roleOf(index) })),
+      left: Array.from(this.#left, ([index, hold]) => ({ index, hold })),
+      setup: [],
+    };
+  }
+}

@@ -1,0 +1,122 @@
+// Does what a tool wishes, through the checkpoint wherever that needs leave, and gets the tool's reply.
+
+import type { JsonObject } from '../json.ts';
+import type { Run } from '../running/types.ts';
+import { cutToBytes } from '../text.ts';
+import type { Reply, Wish } from '../tools/tool.ts';
+import type { OpenNotebook, Workspace } from '../workspace.ts';
+import { cellsRequest, mayRun } from './cell-requests.ts';
+import { checkWritable } from './changes.ts';
+import type { Call, Checkpoint, Passage } from './checkpoint.ts';
+import { STEP_OUTPUT_LIMIT } from './entries.ts';
+import { readerFor } from './reader.ts';
+import { notebookOf, type Request } from './requests.ts';
+import { followRun } from './run-step.ts';
+
+/** Time for a reply to reach a caller that is about to give up. */
+const MARGIN_MS = 10_000;
+
+/** The request behind a wish that needs leave. `prepare` may bring the notebook up to date before it is read. */
+export async function requestFor(
+  wish: Wish,
+  workspace: Workspace,
+  prepare?: (notebook: OpenNotebook) => Promise<void>,
+): Promise<Request | undefined> {
+  if (wish.kind === 'plan') return { kind: 'plan', markdown: wish.markdown };
+  if (wish.kind === 'create') {
+    return { kind: 'create', path: await workspace.checkNew(wish.path, wish.kernelName), kernelName: wish.kernelName };
+  }
+  if (wish.kind !== 'cells' && wish.kind !== 'kernel') return undefined;
+  const notebook = await workspace.open(wish.path);
+  await prepare?.(notebook);
+  return wish.kind === 'cells' ? cellsRequest(notebook, wish) : { kind: 'kernel', notebook, action: wish.action };
+}
+
+/** Resolves once the wish has taken effect or has its card. Its `reply` may take hours more, and ends the call's step. */
+export async function carryOut(
+  wish: Wish,
+  call: Call,
+  deadline: number | undefined,
+  checkpoint: Checkpoint,
+): Promise<{ reply: Promise<Reply> }> {
+  const { session, workspace, arrivedAt } = call;
+  const request = await requestFor(wish, workspace, (notebook) => checkpoint.collectTyping(notebook, arrivedAt));
+  // Should this request be withdrawn, jupyter_wait must not pass off an earlier run as its own.
+  if (request?.kind === 'cells' && mayRun(request) && session.lastRun?.run.status !== 'running') {
+    session.lastRun = undefined;
+  }
+  return { reply: finish(wish, request, request && checkpoint.pass(call, request), call, deadline) };
+}
+
+async function finish(
+  wish: Wish,
+  request: Request | undefined,
+  passing: Promise<Passage> | undefined,
+  call: Call,
+  deadline: number | undefined,
+): Promise<Reply> {
+  const { session, callId, signal } = call;
+  const passage = await passing;
+  if (passage && !passage.passed) {
+    session.updateStep(callId, { status: 'done' });
+    return { payload: denialOf(wish, passage) };
+  }
+
+  const [started, notebook] = [await passage?.applied, request && notebookOf(request)];
+  if (started && notebook) {
+    session.lastRun = { notebookPath: notebook.path, run: started };
+    followRun(session, callId, notebook, started);
+  }
+  await doWithoutLeave(wish, call);
+  const run = (wish.kind === 'wait' ? session.lastRun?.run : started) ?? null;
+  if (run) await waitFor(run, patience('waitSeconds' in wish ? wish.waitSeconds : undefined, deadline), signal);
+
+  const reply = await wish.reply({ run, reader: readerFor(call) });
+  const { title, summary } = reply;
+  const output = summary ? cutToBytes(summary, STEP_OUTPUT_LIMIT) : undefined;
+  if (!started) session.updateStep(callId, { status: 'done', output, ...(title && { title }) });
+  const accepted: JsonObject = passage?.card ? { status: 'accepted', proposalId: passage.card.proposalId } : {};
+  return { ...reply, payload: { ...accepted, ...reply.payload } };
+}
+
+function denialOf(wish: Wish, { request, proposalId, reason, by }: Extract<Passage, { passed: false }>): JsonObject {
+  const denial = { status: 'denied', code: 'PROPOSAL_DENIED', proposalId, cellId: null, reason };
+  if (request.kind !== 'cells') return { ...wish.denied?.(false), ...denial };
+  const { notebook, targets, landed } = request;
+  const cellId = targets.find((id) => notebook.document.find(id)) ?? null;
+  const isUndone = ({ cellId, before }: (typeof landed)[number]) =>
+    (notebook.document.find(cellId)?.source ?? '') === before;
+  const stays = landed.some((change) => change.before === change.after || !isUndone(change));
+  const why = by === 'person' ? 'the person chose not to run it yet' : 'it has not run';
+  const kept = stays && { editApplied: true, note: `The change was made, but ${why}.` };
+  return { ...kept, ...wish.denied?.(stays), ...denial, cellId };
+}
+
+async function doWithoutLeave(wish: Wish, { session, workspace, presence }: Call): Promise<void> {
+  if (wish.kind === 'save') {
+    const notebook = await workspace.open(wish.path);
+    checkWritable(notebook);
+    await notebook.save();
+  } else if (wish.kind === 'show') {
+    if (wish.opens) session.update({ notebookPath: wish.path });
+    presence.show(wish.path, wish);
+  } else if (wish.kind === 'cells' && wish.pointAt) {
+    presence.show(wish.path, { activate: true, focus: { cellId: wish.pointAt } });
+  }
+}
+
+/** How long to wait for a run. A caller that has outlived its deadline on a card evidently has none. */
+function patience(waitSeconds: number | undefined, deadline: number | undefined): number | undefined {
+  if (waitSeconds !== undefined) return waitSeconds * 1000;
+  if (deadline === undefined || deadline < Date.now()) return undefined;
+  return Math.max(0, deadline - MARGIN_MS - Date.now());
+}
+
+/** The run has had its yes, so it goes on whether or not anyone waits for it. */
+function waitFor(run: Run, ms: number | undefined, signal: AbortSignal | undefined): Promise<void> {
+  return new Promise((resolve, reject) => {
+    const timer = ms === undefined ? undefined : setTimeout(resolve, ms);
+    signal?.addEventListener('abort', () => resolve(), { once: true });
+    run.done.then(resolve, reject).finally(() => clearTimeout(timer));
+  });
+}

@@ -1,0 +1,193 @@
+import type { ShownChange } from '../approval/card.ts';
+import type { NotebookNeed } from '../approval/modes.ts';
+import { SaysoError } from '../errors.ts';
+import type { Notebook } from '../notebook/cell.ts';
+import type { RunIntent, RunPlan } from '../running/types.ts';
+import { hashSource } from '../text.ts';
+import type { OpenNotebook } from '../workspace.ts';
+import {
+  type Change,
+  checkWritable,
+  type Resolved,
+  resolveChanges,
+  staleCell,
+  targetOfChange,
+  writableCell,
+} from './changes.ts';
+import type { Asker, Handler } from './requests.ts';
+
+export interface CellsWish {
+  readonly changes: readonly Change[];
+  /** The cells to run once the changes are made. */
+  readonly runIds: readonly string[];
+  readonly stopOnError?: boolean;
+}
+
+/** Changes to cells and a run of cells, alone or together. */
+export interface CellsRequest {
+  readonly kind: 'cells';
+  readonly notebook: OpenNotebook;
+  /** Lower for one that was asked earlier. It stays the same when the changes land. */
+  readonly sequence: number;
+  /** Those still to be made. */
+  readonly changes: readonly Change[];
+  /** Those that are in the notebook already, whatever becomes of the run. */
+  readonly landed: readonly ShownChange[];
+  readonly intent: RunIntent;
+  /** The cells that no other request may touch while this one waits. */
+  readonly targets: readonly string[];
+  /** For each target that should be there: its source when the agent asked, or since the changes landed. */
+  readonly sources: ReadonlyMap<string, string | undefined>;
+}
+
+let asked = 0;
+/** By notebook and cell, the sequence of the request that added it. */
+const addedBy = new WeakMap<OpenNotebook, Map<string, number>>();
+
+export function cellsRequest(notebook: OpenNotebook, { changes, runIds, stopOnError }: CellsWish): CellsRequest {
+  const idsOf = (kind: Change['kind']) => changes.filter((change) => change.kind === kind).map(targetOfChange);
+  const [added, deletedIds] = [new Set(idsOf('insert')), idsOf('delete')];
+  const targets = [...new Set([...changes.map(targetOfChange), ...runIds])];
+  return {
+    kind: 'cells',
+    notebook,
+    sequence: asked++,
+    changes,
+    landed: [],
+    intent: { cellIds: runIds.filter((id) => !deletedIds.includes(id)), deletedIds, stopOnError },
+    targets,
+    sources: new Map(targets.filter((id) => !added.has(id)).map((id) => [id, notebook.document.find(id)?.source])),
+  };
+}
+
+export function mayRun({ intent }: CellsRequest): boolean {
+  return intent.cellIds.length > 0 || intent.deletedIds?.length !== 0;
+}
+
+/** In Ask to run, its changes need no yes. A batch that holds a delete waits as a whole. */
+export function landsEarly({ changes, intent }: CellsRequest): boolean {
+  return changes.length > 0 && intent.deletedIds?.length === 0;
+}
+
+/** Whether it asks to run the cell or, with `orEdit`, to edit it. */
+export function asksToRun({ changes, intent }: CellsRequest, cellId: string, orEdit: boolean): boolean {
+  const edits = (change: Change) => change.kind === 'update' && change.cellId === cellId;
+  return intent.cellIds.includes(cellId) || (orEdit && changes.some(edits));
+}
+
+export const cellsHandler: Handler<CellsRequest> = {
+  check(request, asker) {
+    const { path, kernel } = request.notebook;
+    const resolved = resolve(request, asker);
+    const changes = [...request.landed, ...show(request.notebook, resolved)];
+    const plan = mayRun(request) ? planWith(request.notebook, intentOf(request, asker), resolved) : null;
+    const needs = new Set<NotebookNeed>(changes.map(({ kind }) => (kind === 'unfold' ? 'fold' : kind)));
+    if (plan?.cells.length) needs.add('run');
+    const applied = request.landed.length > 0;
+    return {
+      subject: { kind: 'cells', notebookPath: path, language: kernel.info.language, changes, applied, plan },
+      needs: [...needs],
+      isWrite: true,
+      alwaysAsks: plan?.cells.some(({ needs }) => needs.includes('by-hand')),
+    };
+  },
+
+  apply(request, asker, { subject }, asked) {
+    const { notebook } = request;
+    const { session } = asker;
+    const planned = (subject.kind === 'cells' && subject.plan?.cells) || [];
+    // No card of this request shows these cells, so their own cards must be answered first.
+    if (!asked) for (const { cellId } of planned) checkFree(request, cellId, asker);
+    land(request, asker);
+    if (planned.length === 0) return null;
+    const run = notebook.runner.start(intentOf(request, asker), {
+      sessionId: session.id,
+      sources: new Map(planned.map(({ cellId, source }) => [cellId, source])),
+      alsoRuns: () => !asked && session.runsWithoutAsking,
+    });
+    session.turns.follow(notebook, run);
+    return session.own(run);
+  },
+};
+
+/** Checks again, and makes the changes. Gives what is left of the request. */
+export function land(request: CellsRequest, asker: Asker): CellsRequest {
+  const { notebook, sequence, targets } = request;
+  const { document, consent, path } = notebook;
+  const resolved = resolve(request, asker);
+  const changes = show(notebook, resolved);
+  if (changes.length === 0) return { ...request, changes: [] };
+
+  const before = document.notebook;
+  for (const change of changes) {
+    consent.noteAgentCode(change.after, { id: change.cellId, source: change.before }, before.cells);
+  }
+  const operations = resolved.map(({ operation }) => operation);
+  document.apply(operations, { kind: 'agent', sessionId: asker.session.id });
+  asker.session.turns.note({ path, before, after: document.notebook, changes });
+
+  const adders = addedBy.get(notebook) ?? new Map<string, number>();
+  addedBy.set(notebook, adders);
+  for (const { kind, cellId } of changes) if (kind === 'add') adders.set(cellId, sequence);
+  const present = targets.flatMap((cellId) => document.find(cellId) ?? []);
+  return { ...request, changes: [], landed: changes, sources: new Map(present.map(({ id, source }) => [id, source])) };
+}
+
+/** The changes as they would be made to `draft`. It throws if the request can no longer be done. */
+export function resolve(request: CellsRequest, asker: Asker, draft?: Notebook): Resolved[] {
+  const { notebook, sources, changes, sequence } = request;
+  checkWritable(notebook);
+  notebook.checkFile?.();
+  for (const [cellId, source] of sources) {
+    const cell = writableCell(notebook.document.notebook, cellId);
+    checkFree(request, cellId, asker);
+    if (cell.source !== source) throw staleCell(cell, hashSource(source ?? ''));
+  }
+  const askedLater = (cellId: string): boolean => (addedBy.get(notebook)?.get(cellId) ?? -1) > sequence;
+  return resolveChanges(draft ?? notebook.document.notebook, changes, askedLater);
+}
+
+/** What would run, and what would be left stale, once the changes are made. Null where there is neither. */
+export function planWith({ runner }: OpenNotebook, intent: RunIntent, resolved: readonly Resolved[]): RunPlan | null {
+  const { cells, left } = runner.plan(
+    intent,
+    resolved.map(({ operation }) => operation),
+  );
+  if (cells.length + left.length === 0) return null;
+  // Until an edit lands, nothing says whose it is.
+  const edited = new Set(resolved.flatMap(({ shown }) => (shown.kind === 'edit' ? shown.cellId : [])));
+  return { cells, left: left.map((cell) => (edited.has(cell.cellId) ? { ...cell, hold: 'agent-code' } : cell)) };
+}
+
+export function show({ runner, document }: OpenNotebook, resolved: readonly Resolved[]): ShownChange[] {
+  const kept = resolved.map(({ operation }) => operation).filter(({ kind }) => kind !== 'delete');
+  // A cell goes by the name that the person knows it by, unless it has none yet.
+  const name = (cellId: string): string =>
+    document.find(cellId)?.source.trim() ? runner.name(cellId) : runner.name(cellId, kept);
+  const anchors = new Map<string, string | null>();
+  return resolved.map(({ operation, shown }) => {
+    if (!('after' in operation)) return { ...shown, name: name(shown.cellId) };
+    const { after } = operation;
+    const anchor = after === null || document.find(after) ? after : (anchors.get(after) ?? null);
+    anchors.set(shown.cellId, anchor);
+    const text = after === null ? 'at the top' : `below ${name(after)}`;
+    return { ...shown, name: name(shown.cellId), place: { after: anchor, text } };
+  });
+}
+
+function intentOf(request: CellsRequest, asker: Asker): RunIntent {
+  return { ...request.intent, isWaitedOn: (cellId) => rivalCard(request, cellId, asker) !== undefined };
+}
+
+/** The id of the card that waits on this cell, if it is another request's. */
+function rivalCard({ notebook, sequence }: CellsRequest, cellId: string, asker: Asker): string | undefined {
+  const waiting = asker.cards.waitingOn(notebook, cellId);
+  return waiting?.request.sequence === sequence ? undefined : waiting?.card.id;
+}
+
+function checkFree(request: CellsRequest, cellId: string, asker: Asker): void {
+  const existingProposalId = rivalCard(request, cellId, asker);
+  if (existingProposalId === undefined) return;
+  const message = 'Another request for this cell is waiting for the person. Try again once it is answered.';
+  throw new SaysoError('PROPOSAL_ALREADY_PENDING', message, { cellId, existingProposalId });
+}

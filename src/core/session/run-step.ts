@@ -1,0 +1,65 @@
+// What the person reads on the step that started a run.
+
+import { messageOf } from '../errors.ts';
+import type { Output } from '../notebook/output.ts';
+import type { RanCell, Run } from '../running/types.ts';
+import { counted, cutToBytes } from '../text.ts';
+import { elide } from '../tools/budget.ts';
+import { summarize, textOf } from '../tools/outputs.ts';
+import type { OpenNotebook } from '../workspace.ts';
+import { STEP_OUTPUT_LIMIT, type Step } from './entries.ts';
+import type { Session } from './session.ts';
+
+const CELL_OUTPUT_LIMIT = 1500;
+const MOST_NAMED = 5;
+const LIST = new Intl.ListFormat('en-GB');
+
+const isError = (output: Output): boolean => output.output_type === 'error';
+
+/** The step goes on for as long as its run, though the call may have returned. */
+export function followRun(session: Session, stepId: string, notebook: OpenNotebook, run: Run): void {
+  session.updateStep(stepId, { status: 'running' });
+  run.done.then(
+    () => session.updateStep(stepId, describeRun(run, notebook)),
+    (error: unknown) => session.updateStep(stepId, { status: 'failed', output: messageOf(error) }),
+  );
+}
+
+function describeRun(run: Run, { runner }: OpenNotebook): Pick<Step, 'status' | 'note' | 'output'> {
+  const output = printedBy(run.ran) || undefined;
+  if (run.wasStopped) return { status: 'stopped', output };
+  if (run.status === 'aborted') return { status: 'failed', note: run.reason, output };
+
+  const failures = run.status === 'error' ? run.ran.filter(({ status }) => status === 'error') : [];
+  // What was asked for has been done, even if a cell that depends on it then fails.
+  const own = failures.find(({ role }) => role === 'named') ?? (isCutShort(run) ? failures[0] : undefined);
+  const failure = own ?? failures[0];
+  const names = run.skipped.map((cellId) => runner.name(cellId));
+  const notes = [
+    failure && `${own ? '' : 'Then '}${runner.name(failure.cellId)} failed. ${errorOf(failure)}`,
+    names.length > 0 &&
+      `Did not run: ${names.length > MOST_NAMED ? counted(names.length, 'cell') : LIST.format(names)}.`,
+  ];
+  return { status: own ? 'failed' : 'done', note: notes.filter(Boolean).join('\n') || undefined, output };
+}
+
+function isCutShort({ intent, ran }: Run): boolean {
+  return intent.cellIds.length > 0 && !ran.some(({ role }) => role === 'named');
+}
+
+function errorOf({ outputs }: RanCell): string {
+  const error = outputs.findLast(isError);
+  return error ? elide(textOf(error).split('\n', 1)[0] ?? '', CELL_OUTPUT_LIMIT) : '';
+}
+
+/** What went wrong comes first, since the rest may be cut. */
+function printedBy(ran: readonly RanCell[]): string {
+  const errors = ran.map(({ outputs }) => outputs.filter(isError));
+  let printed = '';
+  for (const outputs of [...errors, ...ran.map((cell) => cell.outputs.filter((output) => !isError(output)))]) {
+    if (printed.length > STEP_OUTPUT_LIMIT) break;
+    const text = elide(summarize(outputs).trimEnd(), CELL_OUTPUT_LIMIT);
+    if (text) printed += printed ? `\n${text}` : text;
+  }
+  return cutToBytes(printed, STEP_OUTPUT_LIMIT);
+}

@@ -1,0 +1,310 @@
+import { AsyncLocalStorage } from 'node:async_hooks';
+import { textOf } from '../../checks/reactivity/live-notebook.ts';
+import { newCell, runsOnlyByHand, withRunOnlyByHand } from '../../src/core/notebook/cell.ts';
+import { PATH } from '../support/gate.ts';
+
+// L is a list, N a number and # a digit. `slowly` leaves time for a Stop, and `open` makes a cell costly.
+const START = 'from time import sleep\nslowly = lambda: sleep(0.02)\na = b = c = 1\nxs = []';
+const STATEMENTS = [
+  ...['N = #', 'N = N + #', 'N = N + N', 'N = len(xs) + N', 'xs = [N]', 'xs.append(N)', 'if N % 2: xs.append(#)'],
+  ...['N = 6 // (N % 4)', 'slowly(); N = N + 1', 'open("log.txt", "a").close(); N = N + 2', 'pass'],
+];
+const isCostly = ({ source }) => source.includes('open(');
+
+/**
+ * Plays agents and a person, and keeps its own account of what each yes covers. Every effect happens in the
+ * asynchronous context of the action that caused it, and is checked against that action's yes.
+ */
+export class Model {
+  faults = [];
+  seen = { cards: 0, dialogs: 0, anyway: 0, onlyMine: 0, stops: 0, undos: 0, restores: 0, kept: 0, left: 0, fresh: 0 };
+  #acting = new AsyncLocalStorage();
+  #yesOf = new WeakMap();
+  /** Sources that an agent wrote, and that no yes has covered. */
+  #unallowed = new Set();
+  #serial = 0;
+
+  constructor(world, reference) {
+    Object.assign(this, { world, reference, ...world.notebook });
+    this.page = world.connect();
+    const { document, kernel, runner } = world.notebook;
+    const [start, execute] = [runner.start.bind(runner), kernel.execute.bind(kernel)];
+    runner.start = (...given) => this.#started(start(...given), this.#acting.getStore());
+    kernel.execute = (code, onEvent, cellId) => {
+      this.#checkRun(this.#yesOf.get(runner.runs[0]), { ...document.get(cellId), source: code });
+      return execute(code, onEvent, cellId);
+    };
+    document.changed.on((change) => change.author.kind === 'agent' && this.#checkChange(change));
+  }
+
+  async play(dice, length) {
+    Object.assign(this, { dice, log: [], calls: [], agents: ['manual', 'ask', 'auto'].map(this.world.agent) });
+    const cells = [newCell('code', START), ...Array.from({ length: 7 }, () => newCell('code', this.#source()))];
+    cells[4] = { ...cells[4], metadata: withRunOnlyByHand({}, dice.below(2) === 0) };
+    this.world.change(
+      ...this.world.order().map((cellId) => ({ kind: 'delete', cellId })),
+      ...cells.toReversed().map((cell) => ({ kind: 'insert', cell, after: null })),
+    );
+    this.log.push(cells.map(({ id, source }) => [id, source]));
+    await this.#run(this.world.order(), 'anyway');
+    const actions = [
+      ...Array(5).fill(() => this.#call()),
+      ...Array(4).fill(() => this.#answer()),
+      ...Array(4).fill(() => this.#run()),
+      ...Array(3).fill(() => this.#edit()),
+      ...[() => this.#undo(), () => this.#stop(), () => this.#restore()],
+      ...Array(3).fill(() => this.#settle()),
+    ];
+    for (let step = 0; step < length && this.faults.length === 0; step++) await dice.pick(actions)();
+    for (const { session } of this.agents) this.world.sessions.delete(session);
+    await Promise.all(this.calls.map(({ result }) => result));
+    await this.#settle();
+  }
+
+  #source() {
+    const fill = { N: () => this.dice.pick('abc'), '#': () => this.dice.below(9) };
+    const code = `${this.dice.pick(STATEMENTS)}\nprint(N, xs)`.replace(/\bN\b|#/g, (mark) => fill[mark]());
+    return `${code} # ${++this.#serial}`;
+  }
+
+  /** Any cell but the first, which the others can't do without. */
+  #cell() {
+    return this.dice.pick(this.world.order().slice(1)) ?? this.world.order()[0];
+  }
+
+  #states() {
+    return new Map(this.world.order().map((cellId) => [cellId, this.runner.status(cellId).state]));
+  }
+
+  #fault(text, details) {
+    this.faults.push(`${text}: ${JSON.stringify(details)}`);
+  }
+
+  #started(run, yes) {
+    this.#yesOf.set(run, Object.assign(yes, { run }));
+    for (const { source } of yes.shown()) this.#unallowed.delete(source);
+    return run;
+  }
+
+  #checkRun(yes, cell) {
+    const { id, source } = cell;
+    if (yes.wasStopped) this.#fault('ran after Stop', source);
+    if (yes.shown().some((shown) => shown.cellId === id && shown.source === source)) return;
+    const isAskedFor = this.world.gate.cards.all.some(
+      (card) =>
+        yes.cardsThen?.has(card.id) &&
+        card.subject.plan?.cells.some((each) => each.cellId === id && each.role === 'named'),
+    );
+    const isHeld =
+      runsOnlyByHand(cell) || (isCostly(cell) && !yes.swept?.includes(id)) || this.#unallowed.has(source) || isAskedFor;
+    if (isHeld || !yes.runsDependents) this.#fault('ran without a yes', source);
+  }
+
+  #checkChange({ operations, before }) {
+    const shown = this.#acting.getStore().changes();
+    for (const operation of operations) {
+      const cellId = operation.cell?.id ?? operation.cellId;
+      const [was, now] = [before.cells, this.document.cells].map((cells) => cells.find(({ id }) => id === cellId));
+      const isShown = (change) =>
+        change.cellId === cellId && change.before === (was?.source ?? '') && change.after === (now?.source ?? '');
+      if (!shown.some(isShown)) this.#fault('changed without a yes', operation);
+      if (now && now.source !== was?.source) this.#unallowed.add(now.source);
+    }
+  }
+
+  async #call() {
+    const { dice } = this;
+    const agent = dice.pick(this.agents);
+    const [one, other] = [this.#cell(), this.#cell()];
+    const update = { type: 'update', ...agent.guard(one), source: this.#source() };
+    const insert = { type: 'insert', source: this.#source(), referenceCellId: other };
+    const [remove, move] = [
+      { type: 'delete', ...agent.guard(other) },
+      { type: 'move', cellId: other, referenceCellId: one },
+    ];
+    const mayDelete = this.world.order().length > 5;
+    const changes = dice.pick([[], [update], [update], [insert], [move], [remove], [insert, update, remove]]);
+    if (!mayDelete && changes.includes(remove)) return;
+    const waitSeconds = dice.pick([undefined, 0]);
+    const [tool, input] =
+      changes.length > 0
+        ? ['apply_changes', { changes, run: dice.below(3) > 0, waitSeconds }]
+        : ['run_cells', { cellIds: [one, other], waitSeconds }];
+    const { mode } = agent.session.state;
+    this.log.push([mode, tool, input]);
+
+    // Where the mode is the yes, the step shows what it covers. Otherwise only an answered card does.
+    const callId = `call ${++this.#serial}`;
+    const step = () => agent.steps().find(({ id }) => id === callId).subject;
+    const landsAtOnce = mode === 'auto' || (mode === 'ask' && !changes.includes(remove));
+    const yes = {
+      agent,
+      step: () => agent.steps().find(({ id }) => id === callId),
+      runsDependents: mode === 'auto',
+      changes: () => yes.allowed?.changes ?? (landsAtOnce ? step().changes : []),
+      shown: () =>
+        yes.allowed?.plan?.cells ??
+        (mode === 'auto' ? step().plan.cells.filter(({ cellId }) => !runsOnlyByHand(this.document.get(cellId))) : []),
+    };
+    Object.assign(yes, await this.#acting.run(yes, () => agent.send(tool, input, { callId })));
+    if (yes.card) this.seen.cards++;
+    this.calls.push(yes);
+  }
+
+  async #answer() {
+    const isQuiet = this.dice.below(2) === 0;
+    if (isQuiet) await this.#settle();
+    const card = this.dice.pick(this.world.gate.cards.all);
+    const yes = card && this.calls.find((call) => call.card?.id === card.id);
+    if (!yes) return;
+    const denies = this.dice.below(4) === 0;
+    this.log.push([denies ? 'deny' : 'allow', card.question]);
+    if (denies) return void this.world.deny(card);
+    const before = this.#states();
+    if (!this.world.answer(card)) return;
+    yes.allowed = card.subject;
+    if (!isQuiet) return;
+    await yes.result;
+    await yes.run?.done;
+    if (yes.run) this.#checkKept(card.subject, yes, before);
+  }
+
+  /** With nothing else going on, a card's promises hold: for its cells unless one fails, and for those that it leaves. */
+  #checkKept({ changes, plan }, { run }, before) {
+    const after = this.#states();
+    this.seen.kept++;
+    if (run.status === 'aborted') this.#fault('a run with a yes was given up', run.reason);
+    if (run.ran.some(({ status }) => status !== 'ok')) return;
+    for (const { cellId, role } of plan.cells) {
+      const hasRun = run.ran.some((ran) => ran.cellId === cellId);
+      if (!hasRun && (role === 'named' || (role === 'after' && after.get(cellId) === 'stale')))
+        this.#fault('a promised cell did not run', cellId);
+    }
+    const runs = new Set(plan.cells.map(({ cellId }) => cellId));
+    if (changes.some(({ kind, cellId }) => kind !== 'delete' && !runs.has(cellId))) return;
+    this.seen.left += plan.left.length;
+    for (const [cellId, state] of after) {
+      const wentStale = state === 'stale' && before.get(cellId) === 'fresh';
+      if (wentStale && !plan.left.some((left) => left.cellId === cellId)) this.#fault('went stale unannounced', cellId);
+    }
+  }
+
+  async #run(cells = undefined, choice = this.dice.pick(['anyway', 'anyway', 'mine', 'cancel'])) {
+    const { world, dice } = this;
+    const waiting = world.gate.cards.all.filter(({ outdated }) => !outdated);
+    const wish = { cells: cells ?? dice.pick([[this.#cell()], [world.order()[0]], 'all', 'stale']) };
+    const picked = (Array.isArray(wish.cells) ? wish.cells : []).map((cellId) => ({
+      cellId,
+      source: world.source(cellId),
+    }));
+    const yes = {
+      runsDependents: true,
+      swept: Array.isArray(wish.cells)
+        ? []
+        : world.order().filter((id) => wish.cells === 'all' || this.runner.status(id).state !== 'fresh'),
+      cardsThen: new Set(waiting.map(({ id }) => id)),
+      shown: () => picked,
+      changes: () => [],
+    };
+    this.log.push(['person runs', wish, choice]);
+    let { prompt } = this.#acting.run(yes, () => world.run(wish));
+    if (!prompt) return;
+
+    this.seen.dialogs++;
+    if (choice === 'mine' && prompt.waiting.length > 0) {
+      this.seen.onlyMine++;
+      wish.onlyMine = true;
+      const theirs = picked.filter(({ source }) => this.#unallowed.has(source));
+      yes.shown = () => picked.filter((cell) => !theirs.includes(cell));
+      // Run all names every cell, so the person's own text runs although an edit to it waits.
+      if (!Array.isArray(wish.cells)) yes.cardsThen = undefined;
+      ({ prompt } = this.#acting.run(yes, () => world.run(wish)));
+    }
+    if (!prompt || choice === 'cancel') return;
+    if (prompt.waiting.length > 0) this.seen.anyway++;
+    const named = prompt.waiting.map(({ cellId }) => ({ cellId, source: world.source(cellId) }));
+    const shown = [...yes.shown(), ...prompt.held, ...(prompt.covers?.plan.cells ?? named)];
+    Object.assign(yes, { shown: () => shown, changes: () => prompt.covers?.changes ?? [] });
+    if (this.#acting.run(yes, () => world.run({ ...wish, confirm: prompt.token })).prompt)
+      this.#fault('a yes to a dialog was not taken', prompt);
+  }
+
+  async #edit() {
+    const [cellId, other] = [this.#cell(), this.#cell()];
+    const change = this.dice.pick([
+      ...Array(3).fill({ kind: 'source', cellId, source: this.#source(), base: this.world.source(cellId) }),
+      { kind: 'insert', cellId: `new${this.#serial}`, after: other, type: 'code', source: this.#source() },
+      { kind: 'move', cellId, after: other },
+      { kind: 'clear-output', cellId },
+      { kind: this.world.order().length > 5 ? 'delete' : 'clear-output', cellId },
+    ]);
+    this.log.push(['person', change]);
+    await this.page.change(PATH, change);
+  }
+
+  async #undo() {
+    this.log.push(['undo']);
+    this.seen.undos++;
+    await this.page.call('notebook.undo', { path: PATH, redo: this.dice.below(4) === 0 }).catch((error) => {
+      if (error.code !== 'STALE_CELL') throw error;
+    });
+  }
+
+  async #stop() {
+    const agent = this.agents.find(({ session }) => session.runs.length > 0) ?? this.dice.pick(this.agents);
+    this.log.push(['stop', agent.session.state.mode]);
+    if (agent.session.runs.length > 0) this.seen.stops++;
+    const stopping = this.world.gate.stop(agent.session);
+    for (const yes of this.calls) if (yes.agent === agent) yes.wasStopped = true;
+    await stopping;
+    if (this.world.gate.cards.all.some(({ sessionId }) => sessionId === agent.session.id))
+      this.#fault('a card outlasted Stop', agent.session.state.mode);
+  }
+
+  async #restore() {
+    const agent = this.dice.pick(this.agents);
+    const turn = agent.turns().findLast(({ status, cells }) => status !== 'restored' && cells.length > 0);
+    if (!turn) return;
+    await Promise.all(this.calls.filter(({ allowed }) => allowed).map((yes) => yes.run ?? yes.result));
+    const rest = this.dice.below(2) === 0;
+    this.log.push(['restore', agent.session.state.mode, rest]);
+    const before = JSON.stringify(this.document.cells.map(({ id, source }) => [id, source]));
+    await this.world.restore(agent.session, turn, { rest });
+    const { status, cells } = agent.turns().find(({ id }) => id === turn.id);
+    if (status !== 'restored') {
+      if (JSON.stringify(this.document.cells.map(({ id, source }) => [id, source])) !== before)
+        this.#fault('a Restore that was refused changed cells', turn);
+      return;
+    }
+    this.seen.restores++;
+    for (const { cellId, before, kept } of cells) {
+      if (!kept && (this.world.source(cellId) ?? '') !== before) this.#fault('not restored', cellId);
+    }
+  }
+
+  /** Waits until nothing runs, and then holds the notebook against a run from the top. */
+  async #settle() {
+    await Promise.all(this.calls.filter(({ allowed, card }) => allowed || !card).map(({ result }) => result));
+    while (this.runner.runs.length > 0) await this.runner.runs.at(-1).done;
+    this.log.push(['settle']);
+    for (const yes of this.calls.filter((call) => call.run && call.allowed && !call.isChecked))
+      await this.#checkTold(yes);
+    const [states, expected] = [this.#states(), await this.reference(this.world.notebook)];
+    for (const [index, cell] of this.document.cells.entries()) {
+      // A cleared cell shows nothing that could be wrong.
+      if (states.get(cell.id) !== 'fresh' || cell.outputs.length === 0) continue;
+      this.seen.fresh++;
+      if (textOf(cell) !== expected[index]) this.#fault('fresh and wrong', [cell.id, textOf(cell), expected[index]]);
+    }
+  }
+
+  /** Whatever came between, a named cell on a card has run, or the step says why not. */
+  async #checkTold(yes) {
+    yes.isChecked = true;
+    const { status, note } = yes.step();
+    const named = yes.allowed.plan.cells.filter(({ role }) => role === 'named');
+    const isKept = named.every(({ cellId }) => yes.run.ran.some((ran) => ran.cellId === cellId));
+    if (!['done', 'failed', 'stopped'].includes(status)) this.#fault('a step never ended', status);
+    if (!isKept && status !== 'stopped' && !note) this.#fault('a broken promise was not reported', named);
+  }
+}
