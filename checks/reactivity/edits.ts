@@ -1,4 +1,4 @@
-import { descendants, type Parse } from '../../src/core/dataflow/analysis/syntax.ts';
+import { descendants, type Parse } from '../../src/core/python/analysis/syntax.ts';
 import { hashSource } from '../../src/core/text.ts';
 import { type Action, sourcesAfter } from './live-notebook.ts';
 import { freshRun, type Place } from './reference.ts';

@@ -9,13 +9,13 @@ import { type CallTool, offerTools } from '../ui/webmcp.ts';
 import type { Jupyter } from './jupyter.ts';
 import { PersonRuns } from './person-runs.ts';
 import { scalePlot } from './plots.ts';
-import { LabPresence } from './workspace/presence.ts';
+import { LabPage } from './workspace/lab-page.ts';
 import { LabWorkspace } from './workspace/workspace.ts';
 
 export interface Host {
   readonly jupyter: Jupyter;
   readonly workspace: LabWorkspace;
-  readonly presence: LabPresence;
+  readonly pages: LabPage;
   readonly gate: Gate;
   /** A page has one agent, the browser's. Its session ends with the page. */
   readonly session: Session;
@@ -29,9 +29,9 @@ export interface Host {
 /** Makes the parts that serve one page, joins them, and offers the tools. */
 export function createHost(jupyter: Jupyter): Host {
   const workspace = new LabWorkspace(jupyter);
-  const presence = new LabPresence(jupyter, workspace);
+  const pages = new LabPage(jupyter, workspace);
   const sessions = new Sessions(() => ({ mode: 'manual', runWithoutAsking: false }));
-  const gate = new Gate(workspace, presence, sessions);
+  const gate = new Gate(workspace, pages, sessions);
   const session = sessions.create({ agentName: 'Browser agent' });
 
   const warnings: string[] = [];
@@ -53,5 +53,5 @@ export function createHost(jupyter: Jupyter): Host {
   );
 
   const personRuns = new PersonRuns(workspace, gate.cards);
-  return { jupyter, workspace, presence, gate, session, personRuns, warnings, warned, warn };
+  return { jupyter, workspace, pages, gate, session, personRuns, warnings, warned, warn };
 }

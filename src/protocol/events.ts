@@ -1,7 +1,7 @@
 import type { Mode } from '../core/approval/modes.ts';
 import type { ErrorCode } from '../core/errors.ts';
 import type { Entry } from '../core/session/entries.ts';
-import type { Focus } from '../core/session/presence.ts';
+import type { Focus } from '../core/session/open-pages.ts';
 import type { SessionSummary } from '../core/session/summary.ts';
 import type { WidgetEvent } from '../core/widgets/state.ts';
 import type { Method } from './calls.ts';

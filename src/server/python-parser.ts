@@ -1,5 +1,5 @@
-import { parseWith } from '../core/dataflow/analysis/parse.ts';
-import type { Parse } from '../core/dataflow/analysis/syntax.ts';
+import { parseWith } from '../core/python/analysis/parse.ts';
+import type { Parse } from '../core/python/analysis/syntax.ts';
 import { loadParser } from '../system/tree-sitter.ts';
 
 let loading: Promise<Parse> | undefined;

@@ -59,15 +59,15 @@ export async function startServer(
   instance.write({ port, running: { pid: process.pid, token: controlToken } });
   const mcp = mcpUrlOn(port);
   const services = createServices(root, kernels, mcp, options.mode);
-  const { workspace, presence, connections } = services;
+  const { workspace, pages, connections } = services;
   const credentials = new PageCredentials(root);
 
   const greet = async (visit: Visit, key?: string): Promise<Addresses> => {
     const path = visit.notebook === null ? null : (await workspace.open(visit.notebook)).path;
     const page = `http://${HOST}:${port}/${path === null ? '' : `?notebook=${encodeURIComponent(path)}`}`;
-    if (path !== null) presence.show(path, { activate: true });
+    if (path !== null) pages.show(path, { activate: true });
     if (visit.open) {
-      presence.expectPage();
+      pages.expectPage();
       // Without a browser, the printed link still works.
       open(`${page}#key=${credentials.oneTimeKey()}`).catch(() => undefined);
     }
@@ -105,7 +105,7 @@ export async function startServer(
   outlastFaults((notice) => workspace.notices.emit(notice));
   return {
     greet: (visit) => greet(visit, credentials.lastingKey()),
-    firstPage: new Promise((resolve) => presence.arrived.on(resolve)),
+    firstPage: new Promise((resolve) => pages.arrived.on(resolve)),
     isInUse: () => wasUsed() || workspace.allOpen.some(({ runner }) => runner.runs.length > 0),
     async close() {
       server.close();

@@ -10,7 +10,7 @@ import { serverHandlers } from './jupyter-servers.ts';
 import { Connections } from './mcp/connections.ts';
 import { webMcpCalls } from './mcp/webmcp-calls.ts';
 import { createNotebookService } from './notebooks/index.ts';
-import { PagePresence } from './pages/page-presence.ts';
+import { ConnectedPages } from './pages/connected-pages.ts';
 import type { Welcome } from './pages/page-socket.ts';
 import { sessionCalls } from './sessions/session-calls.ts';
 import { SessionFeed } from './sessions/session-feed.ts';
@@ -28,7 +28,7 @@ export interface Services {
   readonly workspace: FolderWorkspace;
   /** Serves outputs, the folder's images, uploads and downloads. */
   readonly contentRoutes: Hono;
-  readonly presence: PagePresence;
+  readonly pages: ConnectedPages;
   readonly connections: Connections;
   readonly welcome: Welcome;
   close(): Promise<void>;
@@ -41,7 +41,7 @@ export function createServices(root: string, kernels: Kernels, mcpUrl: string, m
   const files = createFileService(workspace);
   const settings = new SettingsStore();
   const folderRules = new FolderRuleStore(root);
-  const presence = new PagePresence();
+  const pages = new ConnectedPages();
 
   const defaults = (): SessionDefaults => {
     const { runWithoutAsking, mode: preferred } = settings.current;
@@ -51,7 +51,7 @@ export function createServices(root: string, kernels: Kernels, mcpUrl: string, m
   defaults();
 
   const sessions = new Sessions(defaults);
-  const gate = new Gate(workspace, presence, sessions, folderRules);
+  const gate = new Gate(workspace, pages, sessions, folderRules);
   const feed = new SessionFeed(sessions, gate.cards);
   const store = new SessionStore(root, sessions);
   store.load();
@@ -62,7 +62,7 @@ export function createServices(root: string, kernels: Kernels, mcpUrl: string, m
     sessions,
     settings,
     workspace,
-    presence,
+    pages,
     mcp: { grant: (link) => ({ url: mcpUrl, ...connections.admit(link) }) },
   });
 
@@ -76,15 +76,15 @@ export function createServices(root: string, kernels: Kernels, mcpUrl: string, m
     feed.add(page);
     sendSettings();
     page.disconnected.on(settings.changed.on(sendSettings));
-    const presenceCalls = presence.arrive(page, wasClosed);
+    const pageCalls = pages.arrive(page, wasClosed);
     for (const { subject } of gate.cards.all) {
-      if ('notebookPath' in subject) presence.show(subject.notebookPath, { activate: false });
+      if ('notebookPath' in subject) pages.show(subject.notebookPath, { activate: false });
     }
     return {
-      ...presenceCalls,
+      ...pageCalls,
       ...notebooks.handlersFor(page),
       ...files.handlersFor(page),
-      ...sessionCalls(page, { sessions, gate, workspace, presence }),
+      ...sessionCalls(page, { sessions, gate, workspace, pages }),
       ...chat.handlers,
       ...serverHandlers(kernels.servers),
       ...settings.handlers,
@@ -98,7 +98,7 @@ export function createServices(root: string, kernels: Kernels, mcpUrl: string, m
   void workspace.recover();
   setInterval(() => {
     const asked = gate.cards.all.flatMap(({ subject }) => ('notebookPath' in subject ? subject.notebookPath : []));
-    void workspace.releaseUnused([...presence.openPaths, ...asked]);
+    void workspace.releaseUnused([...pages.openPaths, ...asked]);
   }, RELEASE_MS).unref();
 
   const close = async (): Promise<void> => {
@@ -106,5 +106,5 @@ export function createServices(root: string, kernels: Kernels, mcpUrl: string, m
     store.flush();
     await Promise.all([kernels.shutdown(), flushStored()]);
   };
-  return { workspace, contentRoutes: notebooks.routes.route('/', files.routes), presence, connections, welcome, close };
+  return { workspace, contentRoutes: notebooks.routes.route('/', files.routes), pages, connections, welcome, close };
 }

@@ -20,11 +20,7 @@ const startPersonsRun = async (world) => {
 const TABLE = {
   'read a notebook': [READS, () => ['get_cells', {}], (_, result) => result.cells.length === 3],
   'list the folder': [READS, () => ['list_workspace', {}], (_, result) => result.entries[0].path === PATH],
-  'point at a cell': [
-    READS,
-    () => ['focus_cell', { cellId: 'b' }],
-    ({ presence }) => presence.focusIn(PATH)?.cellId === 'b',
-  ],
+  'point at a cell': [READS, () => ['focus_cell', { cellId: 'b' }], ({ pages }) => pages.focusIn(PATH)?.cellId === 'b'],
   'add a cell': [CHANGES, () => ['insert_cell', { source: 'c = 3' }], ({ order }) => order().length === 4],
   'edit a cell': [
     CHANGES,

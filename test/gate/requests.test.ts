@@ -175,8 +175,8 @@ describe('Sayso denies by itself, with a reason', () => {
 describe('a request goes on waiting', () => {
   test.for([
     ['its cell is moved', (world) => world.change({ kind: 'move', cellId: 'a', after: 'c' })],
-    ['one of two views is closed', (world) => [connectPage(world.presence, 'second'), world.page.view()]],
-    ['the page is reloaded', (world) => [world.page.leave(true), connectPage(world.presence)]],
+    ['one of two views is closed', (world) => [connectPage(world.pages, 'second'), world.page.view()]],
+    ['the page is reloaded', (world) => [world.page.leave(true), connectPage(world.pages)]],
     ['the connection is lost', (world) => world.page.leave(false)],
     ['the mode becomes freer', (_, session) => session.setMode('auto')],
   ])('when %s', async ([, happen]) => {

@@ -3,7 +3,7 @@ import { runForPerson } from '../../src/core/session/person-run.ts';
 import { Sessions } from '../../src/core/session/sessions.ts';
 import { Signal } from '../../src/core/signal.ts';
 import { hashSource } from '../../src/core/text.ts';
-import { PagePresence } from '../../src/server/pages/page-presence.ts';
+import { ConnectedPages } from '../../src/server/pages/connected-pages.ts';
 import { FolderRuleStore } from '../../src/server/settings/folder-rule-store.ts';
 import { notebookText } from './folder.ts';
 import { edit, openWorkspace } from './workspace.ts';
@@ -19,17 +19,17 @@ export async function openGate(cells, { files = {}, metadata, runWithoutAsking =
     again ? { folder: again.folder, home: again.home } : { files: { [PATH]: notebookText(cells, metadata), ...files } },
   );
   const { workspace, folder } = opened;
-  const presence = new PagePresence();
+  const pages = new ConnectedPages();
   const sessions = new Sessions(() => ({ mode: 'manual', runWithoutAsking }));
-  const gate = new Gate(workspace, presence, sessions, new FolderRuleStore(folder));
+  const gate = new Gate(workspace, pages, sessions, new FolderRuleStore(folder));
   const notebook = await workspace.open(PATH);
-  const page = connectPage(presence);
+  const page = connectPage(pages);
 
   const answer = (card, given = { kind: 'allow', scope: 'once' }) => gate.cards.answer(card.id, card.version, given);
   return {
     ...opened,
     gate,
-    presence,
+    pages,
     sessions,
     notebook,
     page,
@@ -48,7 +48,7 @@ export async function openGate(cells, { files = {}, metadata, runWithoutAsking =
 }
 
 /** `unsent` holds keystrokes that the page sends only when the server collects its typing. */
-export function connectPage(presence, id = 'page') {
+export function connectPage(pages, id = 'page') {
   const disconnected = new Signal();
   const page = { unsent: [], shown: [], closed: false };
   const send = (event, data) => {
@@ -59,7 +59,7 @@ export function connectPage(presence, id = 'page') {
       calls['page.typingSent'](data);
     });
   };
-  const calls = presence.arrive({ id, send, disconnected }, () => page.closed);
+  const calls = pages.arrive({ id, send, disconnected }, () => page.closed);
   const view = (...paths) => calls['page.views']({ paths, front: paths[0] ?? null });
   view(PATH);
   const leave = (closed) => {

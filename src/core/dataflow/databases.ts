@@ -1,5 +1,5 @@
-import type { Facts } from './analysis/facts.ts';
-import { isQuery } from './analysis/sql.ts';
+import type { Facts } from '../python/analysis/facts.ts';
+import { isQuery } from '../python/analysis/sql.ts';
 import { isName, type Key, regionsUnder, type Write } from './history.ts';
 import type { Reach } from './reach.ts';
 import { meetsStrangers } from './settings.ts';

@@ -1,10 +1,10 @@
 import type { CellKernel } from '../kernel.ts';
 import type { Cell } from '../notebook/cell.ts';
 import type { NotebookDocument } from '../notebook/document.ts';
+import type { Analyses } from '../python/analyses.ts';
+import { askHelper } from '../python/helper.ts';
 import type { Course, Limits, Link, Outline, Performed, Standing, Tracker } from '../running/tracker.ts';
 import type { RunIntent, Variable } from '../running/types.ts';
-import type { Analyses } from './analyses.ts';
-import { askHelper } from './helper.ts';
 import { isRegion, type Key, type Supply, spoken } from './history.ts';
 import { candidateOf, Ledger } from './ledger.ts';
 import { planRun } from './planner.ts';

@@ -1,6 +1,6 @@
-import type { Facts } from './analysis/facts.ts';
-import { ARGUMENTS, nameOfSource } from './analysis/origins.ts';
-import type { Touch, Way } from './analysis/touches.ts';
+import type { Facts } from '../python/analysis/facts.ts';
+import { ARGUMENTS, nameOfSource } from '../python/analysis/origins.ts';
+import type { Touch, Way } from '../python/analysis/touches.ts';
 import { isName, regionsUnder } from './history.ts';
 import type { Reach } from './reach.ts';
 import { meetsStrangers } from './settings.ts';

@@ -1,6 +1,6 @@
-import type { Bind, Facts } from './analysis/facts.ts';
-import { traitsOfImport } from './analysis/signs.ts';
-import { Use } from './analysis/use.ts';
+import type { Bind, Facts } from '../python/analysis/facts.ts';
+import { traitsOfImport } from '../python/analysis/signs.ts';
+import { Use } from '../python/analysis/use.ts';
 import { isConnection, mayChangeDatabases, resultsUsed } from './databases.ts';
 import { doubtsOf, Extent } from './doubts.ts';
 import {

@@ -1,4 +1,4 @@
-import type { Arrangement, Handle, Holder } from './helper.ts';
+import type { Arrangement, Handle, Holder } from '../python/helper.ts';
 import { isName, isRegion, isSetting, type Key, newVersion, UNSET, type Write } from './history.ts';
 import type { Stock } from './needs.ts';
 import { isModuleKey } from './settings.ts';

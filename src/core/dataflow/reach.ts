@@ -1,7 +1,7 @@
-import type { Bind, Facts } from './analysis/facts.ts';
-import { addAll } from './analysis/scope.ts';
-import { traitsOfImport } from './analysis/signs.ts';
-import { further, through, Use } from './analysis/use.ts';
+import type { Bind, Facts } from '../python/analysis/facts.ts';
+import { addAll } from '../python/analysis/scope.ts';
+import { traitsOfImport } from '../python/analysis/signs.ts';
+import { further, through, Use } from '../python/analysis/use.ts';
 import { mayRunWritingSql, resultsUsed } from './databases.ts';
 import { type Above, ANY_NAME, isName, type Key, type Supply } from './history.ts';
 import { meetsStrangers, optionsRead } from './settings.ts';

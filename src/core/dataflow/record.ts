@@ -1,9 +1,9 @@
-import { traitsOfImport } from './analysis/signs.ts';
-import { Use } from './analysis/use.ts';
+import { traitsOfImport } from '../python/analysis/signs.ts';
+import { Use } from '../python/analysis/use.ts';
+import type { Briefing, Holder, Report } from '../python/helper.ts';
 import { mayChangeDatabases, resultKey, resultsUsed } from './databases.ts';
 import { doubtsOf } from './doubts.ts';
 import { guessChanges } from './guess.ts';
-import type { Briefing, Holder, Report } from './helper.ts';
 import {
   type Above,
   ANY_NAME,

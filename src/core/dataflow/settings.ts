@@ -1,5 +1,5 @@
-import type { Facts } from './analysis/facts.ts';
-import { wordSet } from './analysis/use.ts';
+import type { Facts } from '../python/analysis/facts.ts';
+import { wordSet } from '../python/analysis/use.ts';
 import type { Above, Key } from './history.ts';
 import { detailsOf, type Trait } from './traits.ts';
 

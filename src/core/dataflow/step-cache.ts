@@ -1,5 +1,5 @@
 import type { Cell } from '../notebook/cell.ts';
-import type { Facts } from './analysis/facts.ts';
+import type { Facts } from '../python/analysis/facts.ts';
 import { type Above, ANY_NAME, type CellRun, isName, isSetting, type Key, type Supply } from './history.ts';
 import { placeCell, type Step } from './step.ts';
 

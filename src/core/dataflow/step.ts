@@ -1,4 +1,4 @@
-import type { Facts } from './analysis/facts.ts';
+import type { Facts } from '../python/analysis/facts.ts';
 import { guessBindings, guessChanges } from './guess.ts';
 import {
   type Above,

@@ -1,5 +1,5 @@
-import type { Way } from './analysis/touches.ts';
-import type { Use } from './analysis/use.ts';
+import type { Way } from '../python/analysis/touches.ts';
+import type { Use } from '../python/analysis/use.ts';
 
 export type Effect =
   | 'write files'

@@ -1,16 +1,9 @@
 // A notebook as a script in the percent format, which VS Code, Spyder, PyCharm and Jupytext read as cells.
 
-import {
-  cellMagicOf,
-  type Line,
-  linesOf,
-  statementAfter,
-  tidied,
-  withAutomagic,
-} from '../dataflow/analysis/escapes.ts';
-import { WRAPPERS } from '../dataflow/analysis/magics.ts';
 import { type Cell, type Notebook, readSetting } from '../notebook/cell.ts';
 import { spellingOf } from '../notebook/language.ts';
+import { cellMagicOf, type Line, linesOf, statementAfter, tidied, withAutomagic } from '../python/analysis/escapes.ts';
+import { WRAPPERS } from '../python/analysis/magics.ts';
 
 /** IPython has `display` built in. */
 const DISPLAY = `try:

@@ -1,6 +1,6 @@
-import { leadingComment } from '../dataflow/analysis/naming.ts';
 import type { Cell } from '../notebook/cell.ts';
 import type { NotebookDocument } from '../notebook/document.ts';
+import { leadingComment } from '../python/analysis/naming.ts';
 import type { Course, Outline, Performed, Standing, Tracker } from './tracker.ts';
 import type { RunIntent, Variable } from './types.ts';
 

@@ -1,12 +1,12 @@
-import { Analyses } from '../dataflow/analyses.ts';
-import { leadingComment } from '../dataflow/analysis/naming.ts';
-import type { Parse } from '../dataflow/analysis/syntax.ts';
 import { Dataflow } from '../dataflow/dataflow.ts';
 import type { CellKernel, ExecutionResult } from '../kernel.ts';
 import { nameByPosition } from '../notebook/access.ts';
 import { type Cell, type Notebook, rerunsDependents } from '../notebook/cell.ts';
 import type { NotebookDocument } from '../notebook/document.ts';
 import { applyOperations, type Operation } from '../notebook/operations.ts';
+import { Analyses } from '../python/analyses.ts';
+import { leadingComment } from '../python/analysis/naming.ts';
+import type { Parse } from '../python/analysis/syntax.ts';
 import type { Listenable, Unsubscribe } from '../signal.ts';
 import { followCallbacks } from './callbacks.ts';
 import type { Consent } from './consent.ts';

@@ -5,7 +5,7 @@ import type { SaysoError } from '../errors.ts';
 import { notebookAccess } from '../notebook/access.ts';
 import type { Workspace } from '../workspace.ts';
 import type { WaitingRequest } from './cards.ts';
-import type { Presence } from './presence.ts';
+import type { OpenPages } from './open-pages.ts';
 import { notebookOf, type Request } from './requests.ts';
 import type { Sessions } from './sessions.ts';
 
@@ -26,7 +26,7 @@ export const DENIALS = {
 export function denyWhatCannotBeShown(
   queue: RequestQueue<WaitingRequest>,
   workspace: Workspace,
-  presence: Presence,
+  pages: OpenPages,
   sessions: Sessions,
 ): void {
   const denyIn = (path: string, denial: Denial): void =>
@@ -36,11 +36,11 @@ export function denyWhatCannotBeShown(
     const moved = { reason: `The notebook ${path} was renamed or moved to ${to}.`, advice: 'Ask again there.' };
     denyIn(path, to ? moved : isGone(path));
   });
-  presence.lastViewClosed.on((path) => {
+  pages.lastViewClosed.on((path) => {
     const advice = 'Ask the person whether to go on before you try again.';
     denyIn(path, { reason: `The last view of ${path} was closed.`, advice });
   });
-  presence.lastPageClosed.on(() => queue.denyWhere(() => true, DENIALS.noPage));
+  pages.lastPageClosed.on(() => queue.denyWhere(() => true, DENIALS.noPage));
   sessions.ended.on((ended) => queue.denyWhere(({ asker }) => asker.session === ended, DENIALS.closed));
 }
 

@@ -9,7 +9,7 @@ import { newId } from '../text.ts';
 import type { OpenNotebook, Workspace } from '../workspace.ts';
 import { DENIALS, denyWhatCannotBeShown, reasonToDeny } from './automatic-denials.ts';
 import { asksToRun, type CellsRequest, mayRun } from './cell-requests.ts';
-import type { Presence } from './presence.ts';
+import type { OpenPages } from './open-pages.ts';
 import { type Asker, handlerOf, notebookOf, type Request } from './requests.ts';
 import type { Session } from './session.ts';
 import type { Sessions } from './sessions.ts';
@@ -33,15 +33,15 @@ export interface Answered {
 /** Keeps the waiting cards true as things change around them. */
 export class Cards {
   readonly queue = new RequestQueue<WaitingRequest>();
-  readonly #presence: Presence;
+  readonly #pages: OpenPages;
   /** By notebook and cell, the one request that waits on it. */
   readonly #holders = new WeakMap<OpenNotebook, Map<string, WaitingCells>>();
   /** A card may lag for a moment when hundreds wait. A yes never does: `answer` redraws its card first. */
   readonly #toRedraw = new Backlog<WaitingRequest>((waiting) => this.#redraw(waiting));
 
-  constructor(workspace: Workspace, presence: Presence, sessions: Sessions) {
-    this.#presence = presence;
-    denyWhatCannotBeShown(this.queue, workspace, presence, sessions);
+  constructor(workspace: Workspace, pages: OpenPages, sessions: Sessions) {
+    this.#pages = pages;
+    denyWhatCannotBeShown(this.queue, workspace, pages, sessions);
     workspace.opened.on((notebook) => {
       notebook.document.changed.on(() => this.#toRedraw.add(this.#waitingIn(notebook)));
       notebook.runner.statusChanged.on(() => this.#redrawRuns(notebook));
@@ -116,7 +116,7 @@ export class Cards {
         },
       };
       session.countCards(1);
-      if (!this.#presence.hasPage) return waiting.onSettled({ kind: 'deny', by: 'sayso', ...DENIALS.noPage });
+      if (!this.#pages.hasPage) return waiting.onSettled({ kind: 'deny', by: 'sayso', ...DENIALS.noPage });
       signal?.addEventListener('abort', withdraw);
       if (isAboutCells(waiting)) this.#hold(waiting);
       this.queue.add(waiting);

@@ -1,4 +1,4 @@
-// Does what a tool wishes, through the checkpoint wherever that needs leave, and gets the tool's reply.
+// Does what a tool wishes, through the gatekeeper wherever that needs leave, and gets the tool's reply.
 
 import type { JsonObject } from '../json.ts';
 import type { Run } from '../running/types.ts';
@@ -7,8 +7,8 @@ import type { Reply, Wish } from '../tools/tool.ts';
 import type { OpenNotebook, Workspace } from '../workspace.ts';
 import { cellsRequest, mayRun } from './cell-requests.ts';
 import { checkWritable } from './changes.ts';
-import type { Call, Checkpoint, Passage } from './checkpoint.ts';
 import { STEP_OUTPUT_LIMIT } from './entries.ts';
+import type { Call, Gatekeeper, Passage } from './gatekeeper.ts';
 import { readerFor } from './reader.ts';
 import { notebookOf, type Request } from './requests.ts';
 import { followRun } from './run-step.ts';
@@ -37,15 +37,15 @@ export async function carryOut(
   wish: Wish,
   call: Call,
   deadline: number | undefined,
-  checkpoint: Checkpoint,
+  gatekeeper: Gatekeeper,
 ): Promise<{ reply: Promise<Reply> }> {
   const { session, workspace, arrivedAt } = call;
-  const request = await requestFor(wish, workspace, (notebook) => checkpoint.collectTyping(notebook, arrivedAt));
+  const request = await requestFor(wish, workspace, (notebook) => gatekeeper.collectTyping(notebook, arrivedAt));
   // Should this request be withdrawn, jupyter_wait must not pass off an earlier run as its own.
   if (request?.kind === 'cells' && mayRun(request) && session.lastRun?.run.status !== 'running') {
     session.lastRun = undefined;
   }
-  return { reply: finish(wish, request, request && checkpoint.pass(call, request), call, deadline) };
+  return { reply: finish(wish, request, request && gatekeeper.pass(call, request), call, deadline) };
 }
 
 async function finish(
@@ -92,16 +92,16 @@ function denialOf(wish: Wish, { request, proposalId, reason, by }: Extract<Passa
   return { ...kept, ...wish.denied?.(stays), ...denial, cellId };
 }
 
-async function doWithoutLeave(wish: Wish, { session, workspace, presence }: Call): Promise<void> {
+async function doWithoutLeave(wish: Wish, { session, workspace, pages }: Call): Promise<void> {
   if (wish.kind === 'save') {
     const notebook = await workspace.open(wish.path);
     checkWritable(notebook);
     await notebook.save();
   } else if (wish.kind === 'show') {
     if (wish.opens) session.update({ notebookPath: wish.path });
-    presence.show(wish.path, wish);
+    pages.show(wish.path, wish);
   } else if (wish.kind === 'cells' && wish.pointAt) {
-    presence.show(wish.path, { activate: true, focus: { cellId: wish.pointAt } });
+    pages.show(wish.path, { activate: true, focus: { cellId: wish.pointAt } });
   }
 }
 

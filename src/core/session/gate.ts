@@ -8,10 +8,10 @@ import type { Reply, ToolResult } from '../tools/tool.ts';
 import type { Workspace } from '../workspace.ts';
 import { Cards } from './cards.ts';
 import { carryOut, requestFor } from './carry-out.ts';
-import { type Call, Checkpoint } from './checkpoint.ts';
 import { STEP_OUTPUT_LIMIT } from './entries.ts';
+import { type Call, Gatekeeper } from './gatekeeper.ts';
 import { keepAgentsInformed } from './notices.ts';
-import type { Presence } from './presence.ts';
+import type { OpenPages } from './open-pages.ts';
 import { readerFor } from './reader.ts';
 import { type Asker, handlerOf, type Request } from './requests.ts';
 import { restoreTurn } from './restore.ts';
@@ -42,17 +42,17 @@ export type MachineAnswer = { readonly allowed: true } | { readonly allowed: fal
 /** Every agent's way in. */
 export class Gate {
   readonly cards: Cards;
-  readonly #checkpoint: Checkpoint;
+  readonly #gatekeeper: Gatekeeper;
   readonly #surroundings: Omit<Asker, 'session'>;
   /** By session, the last call that is still on its way to a card. */
   readonly #intake = new WeakMap<Session, Promise<unknown>>();
   readonly #stops = new WeakMap<Session, number>();
 
   /** A host whose agents have only the notebook tools needs no `folderRules`. */
-  constructor(workspace: Workspace, presence: Presence, sessions: Sessions, folderRules?: FolderRules) {
-    this.cards = new Cards(workspace, presence, sessions);
-    this.#checkpoint = new Checkpoint(this.cards, presence, folderRules);
-    this.#surroundings = { workspace, presence, cards: this.cards };
+  constructor(workspace: Workspace, pages: OpenPages, sessions: Sessions, folderRules?: FolderRules) {
+    this.cards = new Cards(workspace, pages, sessions);
+    this.#gatekeeper = new Gatekeeper(this.cards, pages, folderRules);
+    this.#surroundings = { workspace, pages, cards: this.cards };
     keepAgentsInformed(workspace, sessions);
     rememberHiddenLines(workspace);
   }
@@ -75,7 +75,7 @@ export class Gate {
     session.record({ kind: 'step', id: call.callId, title: wordSubject(subject).title, status: 'working', subject });
     return session.during(async () => {
       try {
-        const passage = await this.#checkpoint.pass(call, { kind: 'machine', machine });
+        const passage = await this.#gatekeeper.pass(call, { kind: 'machine', machine });
         if (passage.passed) return { allowed: true };
         session.updateStep(call.callId, { status: 'done' });
         return {
@@ -129,7 +129,7 @@ export class Gate {
 
   #announce(session: Session, callId: string, request: Request): void {
     const proposal = handlerOf(request).check(request, { ...this.#surroundings, session });
-    if (this.#checkpoint.decide(session, proposal).verdict !== 'asks') return;
+    if (this.#gatekeeper.decide(session, proposal).verdict !== 'asks') return;
     session.announce(callId, `${wordSubject(proposal.subject).title}?`);
   }
 
@@ -141,7 +141,7 @@ export class Gate {
       const tool = findTool(toolName);
       session.updateStep(callId, { title: tool.title });
       const begin = async (): Promise<{ reply: Promise<Reply> }> =>
-        carryOut(await tool.handle(input, readerFor(call)), call, deadline, this.#checkpoint);
+        carryOut(await tool.handle(input, readerFor(call)), call, deadline, this.#gatekeeper);
       return await (await (tool.readOnly ? begin() : this.#inOrder(session, begin))).reply;
     } catch (error) {
       const { code, message, details } = foreseen(error);

@@ -4,17 +4,17 @@ import { NotebookReader } from '../tools/notebook-reader.ts';
 import type { Reader } from '../tools/tool.ts';
 import type { Asker } from './requests.ts';
 
-export function readerFor({ session, workspace, presence }: Asker): Reader {
+export function readerFor({ session, workspace, pages }: Asker): Reader {
   return {
     workspace: { name: workspace.name, root: workspace.root },
     async openPaths() {
-      const opened = await Promise.all(presence.openPaths.map((path) => workspace.open(path).catch(() => null)));
+      const opened = await Promise.all(pages.openPaths.map((path) => workspace.open(path).catch(() => null)));
       return opened.flatMap((each) => (each && notebookAccess(each.document.metadata) !== 'none' ? each.path : []));
     },
     lastRunPath: session.lastRun?.notebookPath,
     list: (directory, options) => workspace.list(directory, options),
     async notebook(given) {
-      const path = given ?? session.state.notebookPath ?? presence.frontPath;
+      const path = given ?? session.state.notebookPath ?? pages.frontPath;
       if (path === null) throw noActiveNotebook();
       const absent = (at: string): SaysoError => (given === undefined ? noActiveNotebook() : notebookNotFound(at));
       const notebook = await workspace.open(path).catch((error: unknown) => {
@@ -23,7 +23,7 @@ export function readerFor({ session, workspace, presence }: Asker): Reader {
       if (notebookAccess(notebook.document.metadata) === 'none') throw absent(notebook.path);
       const { seenPaths } = session.state;
       if (!seenPaths.includes(notebook.path)) session.update({ seenPaths: [...seenPaths, notebook.path] });
-      return new NotebookReader(notebook, () => presence.focusIn(notebook.path));
+      return new NotebookReader(notebook, () => pages.focusIn(notebook.path));
     },
   };
 }

@@ -1,4 +1,4 @@
-// What an agent can ask for, as plain data, and the one handler of each kind. Only the checkpoint applies a request.
+// What an agent can ask for, as plain data, and the one handler of each kind. Only the gatekeeper applies a request.
 
 import type { Subject } from '../approval/card.ts';
 import type { Proposal } from '../approval/decide.ts';
@@ -8,7 +8,7 @@ import type { OpenNotebook, Workspace } from '../workspace.ts';
 import type { Cards } from './cards.ts';
 import { type CellsRequest, cellsHandler } from './cell-requests.ts';
 import { checkWritable } from './changes.ts';
-import type { Presence } from './presence.ts';
+import type { OpenPages } from './open-pages.ts';
 import type { Session } from './session.ts';
 
 export type Request =
@@ -23,7 +23,7 @@ export type Request =
 export interface Asker {
   readonly session: Session;
   readonly workspace: Workspace;
-  readonly presence: Presence;
+  readonly pages: OpenPages;
   readonly cards: Pick<Cards, 'waitingOn'>;
 }
 
@@ -53,10 +53,10 @@ const HANDLERS: { readonly [Kind in Request['kind']]: Handler<Extract<Request, {
   },
   create: {
     check: ({ path }) => ({ subject: { kind: 'create', path }, needs: ['create'] }),
-    async apply({ path, kernelName }, { session, workspace, presence }) {
+    async apply({ path, kernelName }, { session, workspace, pages }) {
       await workspace.create(path, kernelName);
       session.update({ notebookPath: path });
-      presence.show(path, { activate: true });
+      pages.show(path, { activate: true });
     },
   },
   plan: {

@@ -67,10 +67,10 @@ export async function restoreTurn(asker: Asker, cards: Cards, turnId: string, re
   if (notice) session.notify(`restore ${turn.id}`, notice);
 }
 
-async function openAll({ notebooks }: Turn, { workspace, presence }: Asker): Promise<Documents> {
+async function openAll({ notebooks }: Turn, { workspace, pages }: Asker): Promise<Documents> {
   const open = async (path: string): Promise<NotebookDocument> => {
     const { document } = await workspace.open(path);
-    await presence.collectTyping(path);
+    await pages.collectTyping(path);
     return document;
   };
   const opened = notebooks.map(async ({ path }) => [path, await open(path).catch(asSaysoError)] as const);

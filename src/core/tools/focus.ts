@@ -1,5 +1,5 @@
 import type { JsonObject } from '../json.ts';
-import type { Focus, Position } from '../session/presence.ts';
+import type { Focus, Position } from '../session/open-pages.ts';
 import { elide } from './budget.ts';
 import type { NotebookReader } from './notebook-reader.ts';
 

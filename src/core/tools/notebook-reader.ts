@@ -5,7 +5,7 @@ import type { Cell } from '../notebook/cell.ts';
 import { lineHashes, linesOfOutput } from '../notebook/lines.ts';
 import type { Output } from '../notebook/output.ts';
 import type { Variable } from '../running/types.ts';
-import type { Focus } from '../session/presence.ts';
+import type { Focus } from '../session/open-pages.ts';
 import type { OpenNotebook } from '../workspace.ts';
 import { onlyReadable, withoutHiddenCode } from './hidden-code.ts';
 import { hasBeenHidden } from './hidden-lines.ts';

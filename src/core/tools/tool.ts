@@ -3,7 +3,7 @@ import { SaysoError } from '../errors.ts';
 import type { JsonObject } from '../json.ts';
 import type { Run } from '../running/types.ts';
 import type { CellsWish } from '../session/cell-requests.ts';
-import type { Focus } from '../session/presence.ts';
+import type { Focus } from '../session/open-pages.ts';
 import type { Listing, ListOptions, Workspace } from '../workspace.ts';
 import type { NotebookReader } from './notebook-reader.ts';
 

@@ -3,7 +3,7 @@ import { mkdir, readdir, readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { loadPyodide, type PyodideAPI, version } from 'pyodide';
 import writeFileAtomic from 'write-file-atomic';
-import { helperInstaller } from '../../core/dataflow/helper.ts';
+import { helperInstaller } from '../../core/python/helper.ts';
 import { isMissing, logFault } from '../../system/errors.ts';
 import type { EmbeddedSettings } from './bridge.ts';
 import { packageFolder } from './packages.ts';

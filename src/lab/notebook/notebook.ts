@@ -1,9 +1,9 @@
 import type { NotebookPanel } from '@jupyterlab/notebook';
 import type { Contents } from '@jupyterlab/services';
-import type { Parse } from '../../core/dataflow/analysis/syntax.ts';
 import { SaysoError } from '../../core/errors.ts';
 import type { NotebookDocument } from '../../core/notebook/document.ts';
 import { protectionOf } from '../../core/notebook/protection.ts';
+import type { Parse } from '../../core/python/analysis/syntax.ts';
 import { Consent } from '../../core/running/consent.ts';
 import type { Runner } from '../../core/running/types.ts';
 import type { HiddenLines, OpenNotebook } from '../../core/workspace.ts';

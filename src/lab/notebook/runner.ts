@@ -1,4 +1,4 @@
-import type { Parse } from '../../core/dataflow/analysis/syntax.ts';
+import type { Parse } from '../../core/python/analysis/syntax.ts';
 import type { Consent } from '../../core/running/consent.ts';
 import { NotebookRunner } from '../../core/running/runner.ts';
 import type { CellStatus } from '../../core/running/types.ts';

@@ -91,12 +91,12 @@ export function NoWebMcp(): ReactNode {
   );
 }
 
-function Steps({ host: { gate, session, workspace, presence } }: HostProps): ReactNode {
+function Steps({ host: { gate, session, workspace, pages } }: HostProps): ReactNode {
   useSignals(session.recorded);
   const { entries } = session;
   const showCell = async ({ notebookPath, cellId }: { notebookPath: string; cellId: string }): Promise<void> => {
     await workspace.open(notebookPath);
-    presence.show(notebookPath, { activate: true, focus: { cellId } });
+    pages.show(notebookPath, { activate: true, focus: { cellId } });
   };
   return (
     <HistoryList
@@ -162,7 +162,7 @@ function FrontCard({ host, card, later, frontPath }: FrontCardProps): ReactNode 
   );
 }
 
-function useFrontNotebook({ jupyter: { tracker }, workspace, presence }: Host): LabNotebook | undefined {
+function useFrontNotebook({ jupyter: { tracker }, workspace, pages }: Host): LabNotebook | undefined {
   const [, setView] = useState(tracker.currentWidget);
   useSignals(workspace.opened, workspace.removed);
   useEffect(() => {
@@ -170,7 +170,7 @@ function useFrontNotebook({ jupyter: { tracker }, workspace, presence }: Host): 
     tracker.currentChanged.connect(follow);
     return () => void tracker.currentChanged.disconnect(follow);
   }, [tracker]);
-  return workspace.find(presence.frontPath ?? '');
+  return workspace.find(pages.frontPath ?? '');
 }
 
 function RerunSwitch({ notebook: { document, mirror, path } }: { readonly notebook: LabNotebook }): ReactNode {

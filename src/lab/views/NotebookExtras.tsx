@@ -65,7 +65,7 @@ interface ExtrasProps {
 }
 
 function Extras({ host, notebook, view, noted, changed }: ExtrasProps): ReactNode {
-  const { gate, personRuns, presence, jupyter } = host;
+  const { gate, personRuns, pages, jupyter } = host;
   const { document, path } = notebook;
   useSignals(gate.cards.changed, changed);
   const cards = gate.cards.all;
@@ -101,7 +101,7 @@ function Extras({ host, notebook, view, noted, changed }: ExtrasProps): ReactNod
             {status && (
               <StatusNotes
                 status={status}
-                onShowCell={(cellId) => presence.show(path, { activate: false, focus: { cellId } })}
+                onShowCell={(cellId) => pages.show(path, { activate: false, focus: { cellId } })}
                 onRun={() => personRuns.run(notebook, { cells: [id] })}
                 onRestartAndRun={() => jupyter.app.commands.execute('notebook:restart-run-all')}
               />

@@ -4,7 +4,7 @@ import type { Host } from '../host.ts';
 import { useSignals } from './root.tsx';
 
 /** What the person is asked before a run of their own. */
-export function RunQuestion({ host: { jupyter, personRuns, presence } }: { readonly host: Host }): ReactNode {
+export function RunQuestion({ host: { jupyter, personRuns, pages } }: { readonly host: Host }): ReactNode {
   useSignals(personRuns.asked);
   const { question } = personRuns;
   // After a run command the notebook takes the keyboard back to its cell, and would take it from the dialog.
@@ -21,7 +21,7 @@ export function RunQuestion({ host: { jupyter, personRuns, presence } }: { reado
       onRun={answer}
       onShowCell={(cellId) => {
         answer(null);
-        presence.show(path, { activate: true, focus: { cellId } });
+        pages.show(path, { activate: true, focus: { cellId } });
       }}
     />
   );

@@ -3,13 +3,13 @@ import type { Card } from '../../core/approval/card.ts';
 import { notebookOf, placeCards } from '../../ui/card/places.ts';
 import type { Host } from '../host.ts';
 import { viewsOf } from '../jupyter.ts';
-import { scrollToCell } from '../workspace/presence.ts';
+import { scrollToCell } from '../workspace/lab-page.ts';
 
 /** Brings the card's notebook to the front, and scrolls to its banner. */
-export function showBanner({ jupyter, presence }: Host, card: Card): void {
+export function showBanner({ jupyter, pages }: Host, card: Card): void {
   const path = notebookOf(card) ?? '';
   const [view] = viewsOf(jupyter, path);
-  presence.show(path, { activate: true });
+  pages.show(path, { activate: true });
   if (view) void scrollToBanner(view, card);
 }
 

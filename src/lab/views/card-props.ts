@@ -7,7 +7,7 @@ import { notebookOf } from '../../ui/card/places.ts';
 import type { Host } from '../host.ts';
 
 /** Connects a card or a banner to the gate. */
-export function useCardProps({ gate, workspace, presence }: Host, card: Card, ready: boolean): CardProps {
+export function useCardProps({ gate, workspace, pages }: Host, card: Card, ready: boolean): CardProps {
   const path = notebookOf(card) ?? '';
   const { runner, document } = workspace.find(path) ?? {};
   // biome-ignore lint/correctness/useExhaustiveDependencies: what the runner answers changes with the document
@@ -21,7 +21,7 @@ export function useCardProps({ gate, workspace, presence }: Host, card: Card, re
       if (!gate.cards.answer(card.id, card.version, answer))
         Notification.warning(gate.cards.explainRefusal(card.id), { autoClose: 5000 });
     },
-    onShowCell: (cellId) => presence.show(path, { activate: true, focus: { cellId } }),
+    onShowCell: (cellId) => pages.show(path, { activate: true, focus: { cellId } }),
   };
 }
 

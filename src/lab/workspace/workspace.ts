@@ -1,9 +1,9 @@
 import type { INotebookModel, NotebookPanel } from '@jupyterlab/notebook';
-import type { Parse } from '../../core/dataflow/analysis/syntax.ts';
 import { notebookNotFound } from '../../core/errors.ts';
 import type { JsonObject } from '../../core/json.ts';
 import { notebookAccess } from '../../core/notebook/access.ts';
 import { invalidPath, isWithin, pathExists, withExtension } from '../../core/paths.ts';
+import type { Parse } from '../../core/python/analysis/syntax.ts';
 import { Signal } from '../../core/signal.ts';
 import type { Listing, ListOptions, Workspace, WorkspaceEntry } from '../../core/workspace.ts';
 import { type Jupyter, keepInBackground, onEachView, viewsOf } from '../jupyter.ts';

@@ -27,11 +27,11 @@ export async function briefingFor(
   mention: Mention | undefined,
   around: Surroundings,
 ): Promise<string[]> {
-  const { presence } = around;
+  const { pages } = around;
   const own = await visibleNotebook(session.state.notebookPath, around);
-  const front = await visibleNotebook(mention?.notebookPath ?? presence.frontPath, around);
-  if (front) await presence.collectTyping(front.path);
-  const pointer = mention ?? (front && presence.focusIn(front.path));
+  const front = await visibleNotebook(mention?.notebookPath ?? pages.frontPath, around);
+  if (front) await pages.collectTyping(front.path);
+  const pointer = mention ?? (front && pages.focusIn(front.path));
 
   const lines: string[] = [];
   if (own) lines.push(`Your tools default to the notebook ${own.path}.`);

@@ -1,6 +1,6 @@
 import type { Endpoint } from '../../agents/acp/acp-agent.ts';
 import type { Gate } from '../../core/session/gate.ts';
-import type { Presence } from '../../core/session/presence.ts';
+import type { OpenPages } from '../../core/session/open-pages.ts';
 import type { Sessions } from '../../core/session/sessions.ts';
 import type { ChatLink } from '../mcp/connection.ts';
 import type { SettingsStore } from '../settings/settings-store.ts';
@@ -14,6 +14,6 @@ export interface Surroundings {
   readonly sessions: Sessions;
   readonly settings: SettingsStore;
   readonly workspace: FolderWorkspace;
-  readonly presence: Presence;
+  readonly pages: OpenPages;
   readonly mcp: { grant(link: ChatLink): Endpoint };
 }

@@ -1,7 +1,7 @@
 import { asSaysoError, messageOf } from '../../core/errors.ts';
 import type { Gate } from '../../core/session/gate.ts';
+import type { OpenPages } from '../../core/session/open-pages.ts';
 import { runForPerson } from '../../core/session/person-run.ts';
-import type { Presence } from '../../core/session/presence.ts';
 import type { Session } from '../../core/session/session.ts';
 import type { Sessions } from '../../core/session/sessions.ts';
 import type { Workspace } from '../../core/workspace.ts';
@@ -14,7 +14,7 @@ type SessionCalls = Extract<Method, `session.${string}`> | 'card.answer' | 'note
 /** What only the person can do to sessions and cards. */
 export function sessionCalls(
   page: Page,
-  { sessions, gate, workspace, presence }: { sessions: Sessions; gate: Gate; workspace: Workspace; presence: Presence },
+  { sessions, gate, workspace, pages }: { sessions: Sessions; gate: Gate; workspace: Workspace; pages: OpenPages },
 ): Handlers<SessionCalls> {
   return {
     'card.answer': ({ cardId, version, answer }) => {
@@ -25,7 +25,7 @@ export function sessionCalls(
     'notebook.run': async (wish) => {
       const notebook = await workspace.open(wish.path);
       // A yes may change cells, and another tab's keystrokes win over that.
-      if (wish.confirm) await presence.collectTyping(notebook.path);
+      if (wish.confirm) await pages.collectTyping(notebook.path);
       const outcome = runForPerson(notebook, wish, gate.cards);
       if ('prompt' in outcome) return outcome.prompt;
       outcome.run.done.catch((error: unknown) => page.send('toast', { text: messageOf(error) }));

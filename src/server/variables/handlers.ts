@@ -1,9 +1,9 @@
 // Values, for the person's page only. They are not in the core's `Runner`, so no tool can reach them.
 
-import tables from '../../core/dataflow/helper/tables.py?raw';
-import values from '../../core/dataflow/helper/values.py?raw';
-import { evaluateReply } from '../../core/dataflow/helper.ts';
 import { SaysoError } from '../../core/errors.ts';
+import tables from '../../core/python/helper/tables.py?raw';
+import values from '../../core/python/helper/values.py?raw';
+import { evaluateReply } from '../../core/python/helper.ts';
 import type { OpenNotebook } from '../../core/workspace.ts';
 import type { Handlers } from '../../protocol/calls.ts';
 import { PAGE_COLUMNS, PAGE_ROWS, type TablePage } from '../../protocol/table.ts';

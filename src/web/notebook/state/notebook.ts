@@ -2,7 +2,7 @@ import type { EditorState } from '@codemirror/state';
 import type { EditorView } from '@codemirror/view';
 import { createContext, use } from 'react';
 import { createStore, type StoreApi, useStore } from 'zustand';
-import type { Focus } from '../../../core/session/presence.ts';
+import type { Focus } from '../../../core/session/open-pages.ts';
 import type { Unsubscribe } from '../../../core/signal.ts';
 import { newId } from '../../../core/text.ts';
 import type { CellView } from '../../../protocol/notebook.ts';

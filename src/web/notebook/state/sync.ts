@@ -1,6 +1,6 @@
 // Joins the tabs to the server and to the other columns.
 
-import type { Focus, Position } from '../../../core/session/presence.ts';
+import type { Focus, Position } from '../../../core/session/open-pages.ts';
 import { logFault } from '../../attempt.ts';
 import { reveal, selectionLeftOut, useFront } from '../../bridge.ts';
 import { call, onEvent, useConnection } from '../../connection.ts';

@@ -7,8 +7,8 @@ import type { OpenNotebook } from '../workspace.ts';
 import type { Answered, Cards } from './cards.ts';
 import { land, landsEarly } from './cell-requests.ts';
 import type { StepAnswer } from './entries.ts';
+import type { OpenPages } from './open-pages.ts';
 import { rememberCostly } from './person-run.ts';
-import type { Presence } from './presence.ts';
 import { type Applied, type Asker, handlerOf, notebookOf, type Request } from './requests.ts';
 import type { Session } from './session.ts';
 
@@ -37,16 +37,16 @@ interface Denied {
 }
 
 /** The one path that every request takes: check, decide, wait, check again, apply, record. */
-export class Checkpoint {
+export class Gatekeeper {
   readonly #cards: Cards;
-  readonly #presence: Presence;
+  readonly #pages: OpenPages;
   readonly #folderRules: FolderRules | undefined;
   /** By notebook, the time up to which the person's typing is known to be in. */
   readonly #typedUntil = new WeakMap<OpenNotebook, number>();
 
-  constructor(cards: Cards, presence: Presence, folderRules?: FolderRules) {
+  constructor(cards: Cards, pages: OpenPages, folderRules?: FolderRules) {
     this.#cards = cards;
-    this.#presence = presence;
+    this.#pages = pages;
     this.#folderRules = folderRules;
   }
 
@@ -58,7 +58,7 @@ export class Checkpoint {
   async collectTyping(notebook: OpenNotebook, time: number): Promise<void> {
     if ((this.#typedUntil.get(notebook) ?? 0) > time) return;
     const now = performance.now();
-    await this.#presence.collectTyping(notebook.path);
+    await this.#pages.collectTyping(notebook.path);
     this.#typedUntil.set(notebook, now);
   }
 
@@ -69,7 +69,7 @@ export class Checkpoint {
     const proposal = check(asked, call);
     session.updateStep(callId, describe(proposal));
     const decision = this.#admit(call, proposal);
-    if (notebook) this.#presence.show(notebook.path, { activate: false });
+    if (notebook) this.#pages.show(notebook.path, { activate: false });
 
     if (decision.verdict === 'yes' && !call.announced) {
       if (decision.rule) session.updateStep(callId, { answer: { kind: 'rule', rule: decision.rule } });

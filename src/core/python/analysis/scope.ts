@@ -1,4 +1,4 @@
-import type { Trait } from '../traits.ts';
+import type { Trait } from '../../dataflow/traits.ts';
 import type { Bind, Code } from './facts.ts';
 import { traitsOfImport } from './signs.ts';
 import { further, through, Use } from './use.ts';

@@ -1,6 +1,6 @@
 // Hints that code reaches outside the kernel. Such a cell never runs by implication.
 
-import type { Effect } from '../traits.ts';
+import type { Effect } from '../../dataflow/traits.ts';
 import { type Call, dottedPath, stringContent } from './syntax.ts';
 import { wordSet } from './use.ts';
 

@@ -1,4 +1,4 @@
-import type { Trait } from '../traits.ts';
+import type { Trait } from '../../dataflow/traits.ts';
 import { effectOfCommand } from './effects.ts';
 import { cellMagicOf, linesOf, statementAfter, tidied, withAutomagic } from './escapes.ts';
 import { wordsIn } from './syntax.ts';

@@ -1,4 +1,4 @@
-import type { Trait } from '../traits.ts';
+import type { Trait } from '../../dataflow/traits.ts';
 import { effectOfCall, effectOfPath, mayOpenAddress } from './effects.ts';
 import { traitsOfDatabaseCall } from './sql.ts';
 import { type Call, descendants, dottedPath, readCall, type SyntaxNode, stringContent, wordsIn } from './syntax.ts';

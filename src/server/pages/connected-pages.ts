@@ -1,4 +1,4 @@
-import type { Focus, Presence } from '../../core/session/presence.ts';
+import type { Focus, OpenPages } from '../../core/session/open-pages.ts';
 import { Signal } from '../../core/signal.ts';
 import type { Handlers } from '../../protocol/calls.ts';
 import type { Page } from '../page.ts';
@@ -21,10 +21,10 @@ interface PageState {
   readonly collecting: Map<number, () => void>;
 }
 
-type PresenceCalls = 'page.views' | 'page.focus' | 'page.typingSent';
+type PageCalls = 'page.views' | 'page.focus' | 'page.typingSent';
 
 /** Which pages are open, and what they show. */
-export class PagePresence implements Presence {
+export class ConnectedPages implements OpenPages {
   readonly arrived = new Signal();
   readonly lastViewClosed = new Signal<string>();
   readonly lastPageClosed = new Signal();
@@ -92,7 +92,7 @@ export class PagePresence implements Presence {
   }
 
   /** `wasClosed` says, once the page has gone, whether it left or only lost its connection. */
-  arrive(page: Page, wasClosed: () => boolean): Handlers<PresenceCalls> {
+  arrive(page: Page, wasClosed: () => boolean): Handlers<PageCalls> {
     const state: PageState = {
       page,
       connected: true,

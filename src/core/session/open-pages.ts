@@ -16,7 +16,7 @@ export interface Focus {
 }
 
 /** The person's pages, as far as the gate needs to know them. */
-export interface Presence {
+export interface OpenPages {
   /** A page is open, or is expected back in a moment. */
   readonly hasPage: boolean;
   /** The notebook in front, in the page that the person used last. */

@@ -1,8 +1,9 @@
+import type { Doubt } from '../dataflow/doubts.ts';
+import type { Trait } from '../dataflow/traits.ts';
 import { SaysoError } from '../errors.ts';
 import type { CellKernel } from '../kernel.ts';
 import type { Variable } from '../running/types.ts';
 import type { Use } from './analysis/use.ts';
-import type { Doubt } from './doubts.ts';
 import arrays from './helper/arrays.py?raw';
 import callbacks from './helper/callbacks.py?raw';
 import closer from './helper/closer.py?raw';
@@ -25,7 +26,6 @@ import settings from './helper/settings.py?raw';
 import unread from './helper/unread.py?raw';
 import variables from './helper/variables.py?raw';
 import watch from './helper/watch.py?raw';
-import type { Trait } from './traits.ts';
 
 /** The helper's number for a binding, a region or a snapshot of a setting. */
 export type Handle = number;

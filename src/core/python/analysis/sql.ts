@@ -1,6 +1,6 @@
 // What code asks of a database, as far as its text shows.
 
-import type { Trait } from '../traits.ts';
+import type { Trait } from '../../dataflow/traits.ts';
 import { type Call, descendants, readCall, type SyntaxNode, stringContent } from './syntax.ts';
 
 const READING = /^(select|with|from|values|table|show|describe|summarize|explain|pivot|unpivot|pragma)\b/i;

@@ -1,12 +1,12 @@
 import { NotebookActions, type NotebookPanel } from '@jupyterlab/notebook';
-import type { Focus, Position, Presence } from '../../core/session/presence.ts';
+import type { Focus, OpenPages, Position } from '../../core/session/open-pages.ts';
 import { Signal } from '../../core/signal.ts';
 import { textBetween } from '../../core/tools/focus.ts';
 import { cellIn, type Jupyter, onEachView, viewsOf } from '../jupyter.ts';
 import type { LabWorkspace } from './workspace.ts';
 
 /** The person's views. The gate lives in their page, so there is always one, and no keystroke is ever on its way. */
-export class LabPresence implements Presence {
+export class LabPage implements OpenPages {
   readonly hasPage = true;
   readonly lastViewClosed = new Signal<string>();
   readonly lastPageClosed = new Signal();
