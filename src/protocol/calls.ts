@@ -2,11 +2,12 @@ import { z } from 'zod';
 import { MODES } from '../core/approval/modes.ts';
 import type { Completions, KernelChoice } from '../core/kernel.ts';
 import { CELL_TYPES } from '../core/notebook/cell.ts';
+import { personEdit } from '../core/notebook/person-edits.ts';
 import type { CellLinks } from '../core/running/types.ts';
 import type { Entry } from '../core/session/entries.ts';
 import type { CallResult, ToolListing } from '../core/tools/mcp-shapes.ts';
 import { type ConnectionView, LONGEST_NAME, OUTSIDE_AGENTS } from './connections.ts';
-import { personChange, type RunPrompt } from './notebook.ts';
+import type { RunPrompt } from './notebook.ts';
 import { settings } from './settings.ts';
 import { library, type WidgetSnapshot, widgetMessage } from './widgets.ts';
 import { type WorkspaceResults, workspaceCalls } from './workspace.ts';
@@ -57,7 +58,7 @@ export const callParams = {
    */
   'notebook.type': z.object({ path, cellId, type: z.enum(CELL_TYPES), source: z.string(), base: z.string() }),
   /** All or nothing, and one step of undo. */
-  'notebook.change': z.object({ path, changes: z.array(personChange) }),
+  'notebook.change': z.object({ path, changes: z.array(personEdit) }),
   /** Undoes or redoes this page's last `notebook.change`, and returns the cell to select. */
   'notebook.undo': z.object({ path, redo: z.boolean() }),
   'notebook.save': z.object({ path }),

@@ -1,8 +1,8 @@
-import { z } from 'zod';
 import type { Json } from '../core/json.ts';
 import type { KernelInfo } from '../core/kernel.ts';
-import { ACCESS_LEVELS, type Access } from '../core/notebook/access.ts';
-import { CELL_TYPES, type CellType } from '../core/notebook/cell.ts';
+import { type Access, cellAccess } from '../core/notebook/access.ts';
+import { type Cell, isFolded, isOutputFolded, runsOnlyByHand } from '../core/notebook/cell.ts';
+import { isSectionFolded, tagsOf } from '../core/notebook/labels.ts';
 import type { Output } from '../core/notebook/output.ts';
 import type { CellStatus } from '../core/running/types.ts';
 
@@ -20,19 +20,24 @@ export type OutputView = Output<BundleView> & {
   readonly liveId?: string;
 };
 
-export interface CellView {
-  readonly id: string;
-  readonly type: CellType;
-  readonly source: string;
-  readonly folded: boolean;
-  readonly outputFolded: boolean;
-  readonly sectionFolded: boolean;
-  readonly byHand: boolean;
-  readonly access: Access;
-  readonly tags: readonly string[];
-  /** By the name that follows `attachment:`, an address. */
-  readonly attachments?: Readonly<Record<string, string>>;
+/** A cell without its outputs, and with what its metadata says. `attachments` has an address for each name. */
+export function cellView(cell: Cell, attachments?: Readonly<Record<string, string>>) {
+  const { id, type, source, metadata } = cell;
+  return {
+    id,
+    type,
+    source,
+    metadata,
+    folded: isFolded(cell),
+    outputFolded: isOutputFolded(cell),
+    sectionFolded: isSectionFolded(cell),
+    byHand: runsOnlyByHand(cell),
+    access: cellAccess(cell),
+    tags: tagsOf(cell),
+    ...(attachments && { attachments }),
+  };
 }
+export type CellView = Readonly<ReturnType<typeof cellView>>;
 
 export interface ResultView {
   readonly executionCount: number | null;
@@ -64,42 +69,5 @@ export interface NotebookPatch {
   readonly results?: Readonly<Record<string, ResultView>>;
   readonly statuses?: Readonly<Record<string, CellStatus>>;
 }
-
-const cellId = z.string();
-const after = z.string().nullable();
-const type = z.enum(CELL_TYPES);
-const access = z.enum(ACCESS_LEVELS);
-
-export const personChange = z.discriminatedUnion('kind', [
-  /** The page makes up `cellId`. `copyOf` takes outputs, metadata and attachments from a cell, also a deleted one. */
-  z.object({
-    kind: z.literal('insert'),
-    cellId: z.string().regex(/^[\w-]{1,64}$/),
-    after,
-    type,
-    source: z.string(),
-    copyOf: z.object({ path: z.string(), cellId }).optional(),
-    /** The cell that it is split from, whose access level and attachments it shares. */
-    partOf: cellId.optional(),
-    /** The least protection that it gets. */
-    access: access.optional(),
-  }),
-  z.object({ kind: z.literal('delete'), cellId }),
-  z.object({ kind: z.literal('move'), cellId, after }),
-  /** For a split or a replace. Typing goes through `notebook.type`. */
-  z.object({ kind: z.literal('source'), cellId, source: z.string(), base: z.string() }),
-  /** `cellId`, one of `cellIds`, gets the text and the attachments of them all, and their strictest access level. */
-  z.object({ kind: z.literal('merge'), cellId, cellIds: z.array(cellId) }),
-  z.object({ kind: z.literal('attach'), cellId, name: z.string(), mime: z.string(), base64: z.base64() }),
-  z.object({ kind: z.literal('access'), cellId, access }),
-  z.object({ kind: z.literal('tags'), cellId, tags: z.array(z.string()) }),
-  z.object({ kind: z.literal('type'), cellId, type }),
-  z.object({ kind: z.literal('fold'), cellId, part: z.enum(['source', 'output', 'section']), folded: z.boolean() }),
-  z.object({ kind: z.literal('by-hand'), cellId, byHand: z.boolean() }),
-  z.object({ kind: z.literal('clear-output'), cellId }),
-  z.object({ kind: z.literal('rerun-dependents'), rerun: z.boolean() }),
-  z.object({ kind: z.literal('notebook-access'), access }),
-]);
-export type PersonChange = z.infer<typeof personChange>;
 
 export type { RunPrompt } from '../core/session/person-run.ts';

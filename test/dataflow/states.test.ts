@@ -1,5 +1,6 @@
 import { describe, expect, test, vi } from 'vitest';
 import { withRerunDependents } from '../../src/core/notebook/cell.ts';
+import { inverseOf } from '../../src/core/notebook/undo.ts';
 import { isolateMachine } from '../kernels/support.ts';
 import { CHAIN, edit, insert, move, ranIn, remove, rerun, runningAll, setSource, sharedKernel } from './support.ts';
 
@@ -248,7 +249,8 @@ describe('states', () => {
       const { runner, document } = notebook;
       const run = notebook.start({ cellIds: ['c0'] });
       await expect.poll(() => notebook.texts[0] && runner.status('c0').input).toBeTruthy();
-      const undo = document.apply([{ kind: 'delete', cellId: 'c0' }], { kind: 'person' });
+      const { change, after } = document.apply([{ kind: 'delete', cellId: 'c0' }], { kind: 'person' });
+      const undo = inverseOf(change, after);
       runner.answerInput('a');
       if (when === 'goes on') document.apply(undo, { kind: 'person' });
       await vi.waitUntil(() => runner.answerInput('a') ?? run.status !== 'running', { timeout: 45_000 });

@@ -110,10 +110,12 @@ test('it covers several notebooks, all or nothing, also after a rename', async (
   const { cell } = await world.call('insert_cell', { source: 'y = 1', notebookPath: 'other.ipynb' });
   await world.workspace.rename('other.ipynb', 'renamed.ipynb');
   const { document } = await world.workspace.open('renamed.ipynb');
-  const undo = document.apply([{ kind: 'update', cellId: cell.id, fields: { source: 'y = 2' } }], { kind: 'person' });
+  const type = (source) =>
+    document.apply([{ kind: 'update', cellId: cell.id, fields: { source } }], { kind: 'person' });
+  type('y = 2');
   await world.restoreTurn(0);
   expect(world.source('a')).toBe('a = 5');
-  document.apply(undo, { kind: 'person' });
+  type('y = 1');
   await world.restoreTurn(0);
   expect([world.source('a'), document.cells.length]).toEqual(['a = 1', 1]);
 });
@@ -214,6 +216,14 @@ test("the person's later move is a conflict, and the rest can be restored withou
   await world.restoreTurn(0, { rest: true });
   expect([world.order(), world.source('c')]).toEqual([['b', 'c', 'd', 'a'], 'c = 3']);
   expect(world.turns()[0]).toMatchObject({ status: 'restored', cells: [{ name: 'c' }, { name: 'a', kept: true }] });
+});
+
+test('several cells that were moved past one go back', async () => {
+  const world = await inAuto();
+  for (const cellId of ['b', 'c', 'd'])
+    await world.call('move_cell', { cellId, referenceCellId: 'a', position: 'above' });
+  await world.restoreTurn(0);
+  expect(world.order()).toEqual(['a', 'b', 'c', 'd']);
 });
 
 test('a deleted cell comes back to its place, and does not follow a neighbour that the person has moved', async () => {

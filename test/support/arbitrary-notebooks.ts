@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { newCell } from '../../src/core/notebook/cell.ts';
 import { applyOperations } from '../../src/core/notebook/operations.ts';
+import { inverseOf } from '../../src/core/notebook/undo.ts';
 
 const AWKWARD = ['a', 'b = 1', ' ', '\n', '\n', '\r\n', '\r', '"', '\\', '/', 'é', '😀', '😁', '\u2028', '{', ']', ','];
 export const text = fc.array(fc.constantFrom(...AWKWARD), { maxLength: 8 }).map((parts) => parts.join(''));
@@ -72,3 +73,9 @@ export function operationsFor(start, wanted, idPrefix = 'new') {
 
 export const edited = (start, wanted, idPrefix) =>
   applyOperations(start, operationsFor(start, wanted, idPrefix)).notebook;
+
+/** The notebook after the operations, and the operations that undo them. */
+export function withInverse(start, operations) {
+  const { notebook, change } = applyOperations(start, operations);
+  return { notebook, inverse: inverseOf(change, notebook) };
+}

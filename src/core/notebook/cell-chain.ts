@@ -20,35 +20,40 @@ export class CellChain {
     this.#above = this.#cells.map((_, place) => (place === END ? cells.length : place - 1));
   }
 
-  get lastId(): string | null {
-    return this.#idAbove(END);
-  }
-
   find(cellId: string): Cell | undefined {
     return this.#cells[this.#search(cellId)];
   }
 
-  /** Puts the cell in the place of the one with its id. */
-  replace(cell: Cell): void {
-    this.#cells[this.#placeOf(cell.id)] = cell;
+  get(cellId: string): Cell {
+    return this.#cells[this.#placeOf(cellId)] as Cell;
   }
 
-  put(cell: Cell, after: string | null): void {
+  /** The id of the cell above this one, or with no `cellId` of the last cell. Null is the top. */
+  above(cellId?: string): string | null {
+    const place = cellId === undefined ? END : this.#placeOf(cellId);
+    return this.#cells[this.#above[place] ?? END]?.id ?? null;
+  }
+
+  /** Puts the cell in the place of the one with its id. */
+  replace(cell: Cell): Cell {
+    this.#cells[this.#placeOf(cell.id)] = cell;
+    return cell;
+  }
+
+  put(cell: Cell, after: string | null): Cell {
     const above = after === null ? END : this.#placeOf(after);
     const place = this.#cells.push(cell) - 1;
     this.#places?.set(cell.id, place);
     this.#link(place, this.#below[above] ?? END);
     this.#link(above, place);
+    return cell;
   }
 
-  /** Returns what `put` needs to bring it back. */
-  take(cellId: string): { cell: Cell; after: string | null } {
+  take(cellId: string): void {
     const place = this.#placeOf(cellId);
-    const taken = { cell: this.#cells[place] as Cell, after: this.#idAbove(place) };
     this.#link(this.#above[place] ?? END, this.#below[place] ?? END);
     this.#cells[place] = undefined;
     this.#places?.delete(cellId);
-    return taken;
   }
 
   toArray(): Cell[] {
@@ -60,10 +65,6 @@ export class CellChain {
   #link(above: number, below: number): void {
     this.#below[above] = below;
     this.#above[below] = above;
-  }
-
-  #idAbove(place: number): string | null {
-    return this.#cells[this.#above[place] ?? END]?.id ?? null;
   }
 
   #placeOf(cellId: string): number {

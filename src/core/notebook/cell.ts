@@ -21,6 +21,13 @@ export interface Notebook {
   readonly metadata: JsonObject;
 }
 
+export type CellResult = Pick<Cell, 'outputs' | 'executionCount'>;
+export const NO_RESULT: CellResult = { outputs: [], executionCount: null };
+
+export function idsOf(cells: readonly Cell[]): string[] {
+  return cells.map(({ id }) => id);
+}
+
 export function newCell(type: CellType, source: string, id: string = newId()): Cell {
   return { id, type, source, metadata: {}, outputs: [], executionCount: null };
 }

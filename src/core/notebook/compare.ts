@@ -1,45 +1,41 @@
 import { diffArrays } from 'diff';
 import { sameJson } from '../json.ts';
-import type { Cell } from './cell.ts';
-import type { CellFields, Operation } from './operations.ts';
+import type { Cell, Notebook } from './cell.ts';
+import type { CellOperation, Operation } from './operations.ts';
 import { sharedEnds } from './shared-ends.ts';
-
-/** How one cell differs between two lists of cells. It was added if it has no `was`, and deleted if it has no `now`. */
-export interface CellDifference {
-  readonly id: string;
-  readonly was?: Cell;
-  readonly now?: Cell;
-  /** Those of `now` that differ. */
-  readonly fields: CellFields;
-  /** Only for a cell that was added or moved. */
-  readonly after?: string | null;
-}
 
 const FIELDS = ['type', 'source', 'metadata', 'attachments', 'outputs', 'executionCount'] as const;
 /** Past this many moves, finding the fewest takes longer than making them all. */
 const MOST_MOVES = 500;
 
-/** The deleted cells, and then the others from the top down. Where the order is the same, it takes one quick pass. */
-export function compareCells(from: readonly Cell[], to: readonly Cell[]): CellDifference[] {
+/** The operations that turn one notebook into another. */
+export function operationsBetween(from: Notebook, to: Notebook): Operation[] {
+  const operations = compareCells(from.cells, to.cells);
+  if (sameJson(from.metadata, to.metadata)) return operations;
+  return [...operations, { kind: 'metadata', metadata: to.metadata }];
+}
+
+/** The deletes, and then the others from the top down. Where the order is the same, it takes one quick pass. */
+export function compareCells(from: readonly Cell[], to: readonly Cell[]): CellOperation[] {
   const { head, tail } = sharedEnds(from, to, (a, b) => a === b || a?.id === b?.id);
   const before = byId(from.slice(head, from.length - tail));
   const after = byId(to.slice(head, to.length - tail));
   const inPlace = idsInPlace([...before.keys()], [...after.keys()]);
 
-  const deleted = [...before.values()].filter(({ id }) => !after.has(id));
-  const differences = deleted.map((was): CellDifference => ({ id: was.id, was, fields: {} }));
-  to.forEach((now, index) => {
-    const { id } = now;
+  const deleted = [...before.keys()].filter((id) => !after.has(id));
+  const operations = deleted.map((cellId): CellOperation => ({ kind: 'delete', cellId }));
+  for (const [index, cell] of to.entries()) {
     const inMiddle = index >= head && index < to.length - tail;
-    const was = inMiddle ? before.get(id) : from[index < head ? index : index - to.length + from.length];
-    const placed = inMiddle && !inPlace.has(id);
-    if (was === now && !placed) return;
-    const changed = FIELDS.filter((field) => !sameJson(was?.[field], now[field]));
-    const fields = Object.fromEntries(changed.map((field) => [field, now[field]]));
-    if (placed) differences.push({ id, was, now, fields, after: to[index - 1]?.id ?? null });
-    else if (changed.length > 0) differences.push({ id, was, now, fields });
-  });
-  return differences;
+    const was = inMiddle ? before.get(cell.id) : from[index < head ? index : index - to.length + from.length];
+    const above = to[index - 1]?.id ?? null;
+    if (!was) operations.push({ kind: 'insert', cell, after: above });
+    else if (inMiddle && !inPlace.has(cell.id)) operations.push({ kind: 'move', cellId: cell.id, after: above });
+    if (!was || was === cell) continue;
+    const changed = FIELDS.filter((field) => !sameJson(was[field], cell[field]));
+    const fields = Object.fromEntries(changed.map((field) => [field, cell[field]]));
+    if (changed.length > 0) operations.push({ kind: 'update', cellId: cell.id, fields });
+  }
+  return operations;
 }
 
 /** The ids in both lists, less the fewest that must have moved. Where it could be either, one of `suspects` did. */
@@ -53,13 +49,6 @@ export function idsInPlace(
   const [before, after] = [weighed(from, new Set(to)), weighed(to, new Set(from))];
   const runs = diffArrays(before, after, { maxEditLength: (suspects ? 4 : 2) * MOST_MOVES }) ?? [];
   return new Set(runs.flatMap(({ added, removed, value }) => (added || removed ? [] : value)));
-}
-
-export function operationsOf({ id: cellId, was, now, fields, after }: CellDifference): Operation[] {
-  if (!now) return [{ kind: 'delete', cellId }];
-  if (!was) return [{ kind: 'insert', cell: now, after: after ?? null }];
-  const operations: Operation[] = after === undefined ? [] : [{ kind: 'move', cellId, after }];
-  return Object.keys(fields).length > 0 ? [...operations, { kind: 'update', cellId, fields }] : operations;
 }
 
 export function byId(cells: readonly Cell[]): Map<string, Cell> {

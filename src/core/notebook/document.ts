@@ -1,31 +1,27 @@
 import { cellNotFound } from '../errors.ts';
 import type { JsonObject } from '../json.ts';
 import { Signal } from '../signal.ts';
-import type { Cell, Notebook } from './cell.ts';
+import { type Author, Authorship } from './authorship.ts';
+import type { Cell, CellResult, Notebook } from './cell.ts';
+import type { Change } from './change.ts';
 import { applyOperations, type Operation } from './operations.ts';
 
-export type Author =
-  | { readonly kind: 'person'; readonly pageId?: string }
-  | { readonly kind: 'agent'; readonly sessionId: string }
-  /** The person, taking back a turn of that session. */
-  | { readonly kind: 'restore'; readonly sessionId: string }
-  | { readonly kind: 'disk' }
-  | { readonly kind: 'kernel' };
-
-export interface DocumentChange {
+/** One call of `apply`: who did what, and what it came to. */
+export interface Transaction {
   readonly author: Author;
   readonly operations: readonly Operation[];
+  readonly change: Change;
   readonly before: Notebook;
+  readonly after: Notebook;
 }
-
-export type CellResult = Pick<Cell, 'outputs' | 'executionCount'>;
 
 /** The one live copy of an open notebook. */
 export class NotebookDocument {
-  /** `apply` is about to make this the notebook. A listener that throws refuses the change. */
-  readonly changing = new Signal<{ readonly author: Author; readonly after: Notebook }>();
+  readonly authorship = new Authorship();
+  /** It is about to take effect. A listener that throws refuses it. */
+  readonly changing = new Signal<Transaction>();
   /** Cells, sources or metadata changed. */
-  readonly changed = new Signal<DocumentChange>();
+  readonly changed = new Signal<Transaction>();
   /** `setResult` changed this cell. Kept apart because a busy cell does so many times a second. */
   readonly resultChanged = new Signal<string>();
   #notebook: Notebook;
@@ -69,17 +65,19 @@ export class NotebookDocument {
     return cell;
   }
 
-  /** Applies all of the operations or none, and returns those that undo them. */
-  apply(operations: readonly Operation[], author: Author): readonly Operation[] {
-    if (operations.length === 0) return [];
+  /** Applies all of the operations or none. */
+  apply(operations: readonly Operation[], author: Author): Transaction {
     const before = this.#notebook;
-    const { notebook, inverse } = applyOperations(before, operations);
-    this.changing.emit({ author, after: notebook });
-    this.#notebook = notebook;
+    if (operations.length === 0) return { author, operations, change: { cells: [] }, before, after: before };
+    const { notebook: after, change } = applyOperations(before, operations);
+    const transaction = { author, operations, change, before, after };
+    this.changing.emit(transaction);
+    this.#notebook = after;
     this.#revision++;
     if (operations.some(({ kind }) => kind !== 'update' && kind !== 'metadata')) this.#indexes = undefined;
-    this.changed.emit({ author, operations, before });
-    return inverse;
+    this.authorship.note(author, change);
+    this.changed.emit(transaction);
+    return transaction;
   }
 
   /** Does nothing for a cell that was deleted while it ran. */

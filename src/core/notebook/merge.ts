@@ -1,7 +1,7 @@
 import { fieldOf, isJsonObject, type JsonObject, keysOf, objectOrEmpty, sameJson } from '../json.ts';
 import { newId } from '../text.ts';
-import type { Cell, Notebook } from './cell.ts';
-import { byId, compareCells, operationsOf } from './compare.ts';
+import { type Cell, idsOf, NO_RESULT, type Notebook } from './cell.ts';
+import { byId, operationsBetween } from './compare.ts';
 import type { Operation } from './operations.ts';
 
 export interface Merge {
@@ -40,9 +40,7 @@ export function mergeNotebooks({ base, ours, theirs }: Versions, isBusy: (cellId
     return [merged, { ...their, id: newId(), metadata: withoutId(merged.metadata) }];
   });
   const metadata = mergeFields(base.metadata, ours.metadata, theirs.metadata);
-  const operations = compareCells(ours.cells, cells).flatMap(operationsOf);
-  if (metadata !== ours.metadata) operations.push({ kind: 'metadata', metadata });
-  return { operations, keptBoth };
+  return { operations: operationsBetween(ours, { cells, metadata }), keptBoth };
 }
 
 /** For a copy of a cell: Colab keeps a cell's id in its metadata. */
@@ -80,7 +78,7 @@ function mergeCell(base: Cell, ours: Cell, theirs: Cell, busy: boolean): Cell {
     source: pick(base.source, ours.source, theirs.source),
     metadata: mergeFields(base.metadata, ours.metadata, theirs.metadata),
     ...(attachments && { attachments }),
-    ...(type === 'code' ? result : { outputs: [], executionCount: null }),
+    ...(type === 'code' ? result : NO_RESULT),
   };
 }
 
@@ -95,8 +93,4 @@ function weave(main: readonly string[], other: readonly string[]): string[] {
     else run.push(id);
   }
   return top.concat(main.flatMap((id) => [id].concat(followers.get(id) ?? [])));
-}
-
-function idsOf(cells: readonly Cell[]): string[] {
-  return cells.map(({ id }) => id);
 }

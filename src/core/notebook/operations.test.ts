@@ -1,20 +1,37 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { edits, notebook, operationsFor } from '../../../test/support/arbitrary-notebooks.ts';
+import { edits, notebook, operationsFor, withInverse } from '../../../test/support/arbitrary-notebooks.ts';
 import { newCell } from './cell.ts';
+import { compose } from './compose.ts';
 import { NotebookDocument } from './document.ts';
 import { applyOperations } from './operations.ts';
+import { conflictsWith, inverseOf } from './undo.ts';
 
 const forAnyChange = (check) =>
   fc.assert(fc.property(notebook, edits, (start, wanted) => void check(start, operationsFor(start, wanted))));
 
 test('the inverse gives back the notebook, and its own inverse redoes the change', () => {
   forAnyChange((start, operations) => {
-    const done = applyOperations(start, operations);
-    const undone = applyOperations(done.notebook, done.inverse);
+    const done = withInverse(start, operations);
+    const undone = withInverse(done.notebook, done.inverse);
     expect(undone.notebook).toEqual(start);
     expect(applyOperations(undone.notebook, undone.inverse).notebook).toEqual(done.notebook);
   });
+});
+
+test('changes that are joined into one are undone as one', () => {
+  const ofCells = edits.map((all) => all.filter(({ kind }) => kind !== 'metadata'));
+  fc.assert(
+    fc.property(notebook, fc.array(ofCells, { maxLength: 4 }), (start, batches) => {
+      let [now, whole] = [start, { cells: [] }];
+      for (const [index, batch] of batches.entries()) {
+        const done = applyOperations(now, operationsFor(now, batch, `batch${index}-`));
+        [now, whole] = [done.notebook, compose(whole, done.change)];
+      }
+      expect(applyOperations(now, inverseOf(whole, now)).notebook).toEqual(start);
+    }),
+    { numRuns: 20000 },
+  );
 });
 
 test('operations do the same together as one at a time', () => {
@@ -59,6 +76,6 @@ test('an edit is not undone over a later one, and an id is never there twice', (
   const start = { cells: [newCell('code', 'one', 'a')], metadata: {} };
   const setSource = (from, source) => applyOperations(from, [{ kind: 'update', cellId: 'a', fields: { source } }]);
   const first = setSource(start, 'two');
-  expect(() => applyOperations(setSource(first.notebook, 'three').notebook, first.inverse)).toThrow('edited since');
+  expect([...conflictsWith(first.change, setSource(first.notebook, 'three').notebook)]).toEqual([['a', 'has changed']]);
   expect(() => applyOperations(start, [{ kind: 'insert', cell: start.cells[0], after: null }])).toThrow('already has');
 });

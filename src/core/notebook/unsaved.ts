@@ -12,11 +12,11 @@ import {
   weightOf,
 } from '../json.ts';
 import { MEGABYTE, NESTING } from '../limits.ts';
-import { CELL_TYPES, type Cell, type Notebook, newCell } from './cell.ts';
+import { CELL_TYPES, type Cell, type CellResult, type Notebook, newCell } from './cell.ts';
 import { CellChain } from './cell-chain.ts';
 import { byId, compareCells } from './compare.ts';
 import { mergeNotebooks, type Versions } from './merge.ts';
-import { applyOperations } from './operations.ts';
+import { applyOperations, type CellFields } from './operations.ts';
 import type { Output } from './output.ts';
 
 /** A cell's outputs, or a field of the notebook's metadata, that weigh more wait for the save. */
@@ -61,19 +61,32 @@ export function editBetween(
   to: Notebook,
   isBusy: (cellId: string) => boolean = () => false,
 ): { edit: UnsavedEdit; reached: Notebook } {
-  const lagging = new Map<Cell, Cell>();
-  const cells = compareCells(from.cells, to.cells).flatMap(({ id, was, now, fields, after }): CellEdit[] => {
-    const { outputs, executionCount, ...rest } = fields;
-    const waits = was && now && (outputs || executionCount !== undefined) && isBusy(id);
-    if (waits) lagging.set(now, { ...now, outputs: was.outputs, executionCount: was.executionCount });
-    const kept: CellEdit['now'] = waits || isTooHeavy(outputs) ? rest : { ...fields };
-    if ('attachments' in kept) kept.attachments ??= null;
-    if (now && after === undefined && Object.keys(kept).length === 0) return [];
-    const text = was && { type: was.type, source: was.source, metadata: was.metadata };
-    return [{ id, was: text, now: now && kept, after }];
+  const operations = compareCells(from.cells, to.cells);
+  const earlier = new CellChain(from.cells);
+  const lagging = new Map<string, CellResult>();
+  const cells = operations.flatMap((operation): CellEdit[] => {
+    if (operation.kind === 'insert') {
+      const { id, ...fields } = operation.cell;
+      return [{ id, now: storable(fields), after: operation.after }];
+    }
+    const { id, type, source, metadata, outputs, executionCount } = earlier.get(operation.cellId);
+    const was = { type, source, metadata };
+    if (operation.kind === 'delete') return [{ id, was }];
+    if (operation.kind === 'move') return [{ id, was, now: {}, after: operation.after }];
+    const waits = ('outputs' in operation.fields || 'executionCount' in operation.fields) && isBusy(id);
+    if (waits) lagging.set(id, { outputs, executionCount });
+    const now = storable(operation.fields, waits);
+    return Object.keys(now).length > 0 ? [{ id, was, now }] : [];
   });
-  const reached = lagging.size === 0 ? to : { ...to, cells: to.cells.map((cell) => lagging.get(cell) ?? cell) };
+  const asReached = (cell: Cell): Cell => (lagging.has(cell.id) ? { ...cell, ...lagging.get(cell.id) } : cell);
+  const reached = lagging.size === 0 ? to : { ...to, cells: to.cells.map(asReached) };
   return { edit: { cells, metadata: fieldsBetween(from.metadata, to.metadata) }, reached };
+}
+
+function storable(fields: CellFields, withoutResult = false): NonNullable<CellEdit['now']> {
+  const { outputs, executionCount, ...rest } = fields;
+  const kept = withoutResult || isTooHeavy(outputs) ? rest : fields;
+  return 'attachments' in kept ? { ...kept, attachments: kept.attachments ?? null } : kept;
 }
 
 function fieldsBetween(from: JsonObject, to: JsonObject): UnsavedEdit['metadata'] {
@@ -113,7 +126,7 @@ function rewind(cells: readonly Cell[], edits: readonly CellEdit[]): Cell[] {
     const cell = chain.find(id);
     if (cell && was) chain.replace({ ...cell, ...was });
     else if (cell) chain.take(id);
-    else if (was) chain.put({ ...newCell(was.type, was.source, id), ...was }, chain.lastId);
+    else if (was) chain.put({ ...newCell(was.type, was.source, id), ...was }, chain.above());
   }
   return chain.toArray();
 }
@@ -131,7 +144,7 @@ function replay(cells: readonly Cell[], edits: readonly CellEdit[]): Cell[] {
       continue;
     }
     if (present) chain.take(id);
-    if (now) chain.put(cell, after === null || (after !== undefined && chain.find(after)) ? after : chain.lastId);
+    if (now) chain.put(cell, after === null || (after !== undefined && chain.find(after)) ? after : chain.above());
   }
   return chain.toArray();
 }

@@ -1,7 +1,7 @@
 import { sameJson } from '../json.ts';
 import type { ExecutionEvent } from '../kernel.ts';
-import type { Cell } from '../notebook/cell.ts';
-import type { CellResult, DocumentChange, NotebookDocument } from '../notebook/document.ts';
+import type { Cell, CellResult } from '../notebook/cell.ts';
+import type { NotebookDocument, Transaction } from '../notebook/document.ts';
 import type { Output } from '../notebook/output.ts';
 import type { Unsubscribe } from '../signal.ts';
 import { OutputList } from './output-list.ts';
@@ -81,7 +81,7 @@ export class OutputWriter {
     for (const unsubscribe of this.#subscriptions) unsubscribe();
   }
 
-  #noteChange({ author, operations }: DocumentChange): void {
+  #noteChange({ author, operations }: Transaction): void {
     for (const operation of author.kind === 'disk' ? operations : []) {
       const outputs =
         operation.kind === 'insert' ? operation.cell.outputs : 'fields' in operation && operation.fields.outputs;

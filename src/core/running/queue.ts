@@ -174,7 +174,7 @@ export class RunQueue {
     for (const other of sharing) other.queued.delete(cellId);
     const executing: Executing = { run, cellId, startedAt: Date.now(), busy: true };
     this.executing = executing;
-    board.noteRun(cellId);
+    document.authorship.noteRun(cellId);
     board.refreshNext(cellId);
 
     let ran: RanCell | undefined;

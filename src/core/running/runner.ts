@@ -56,7 +56,6 @@ export class NotebookRunner implements Runner {
     this.#witness = new Witness(host);
     this.#subscriptions = [
       document.changed.on((change) => {
-        board.noteChange(change);
         board.refreshFirst(change.operations.flatMap((operation) => ('cellId' in operation ? operation.cellId : [])));
       }),
       // A cell that comes back after its run has ended gets its outputs then.
@@ -233,7 +232,8 @@ export class NotebookRunner implements Runner {
     const state = { 'last run': standing.state, 'earlier run': 'stale' as const, file: 'unrun' as const }[origin];
     const agentCode = this.#holds.replacedIn(cell) !== undefined || undefined;
     const byAgent =
-      ((state === 'edited' || state === 'unrun') && (agentCode || this.#board.isByAgent(cell))) || undefined;
+      ((state === 'edited' || state === 'unrun') && (agentCode || this.#document.authorship.isNewFromAgent(cell.id))) ||
+      undefined;
     return { state, cause: cause && this.#causeOf(cause), hold, agentCode, byAgent, needsRestart, lastMs };
   }
 }

@@ -1,5 +1,5 @@
 import type { Cell } from '../notebook/cell.ts';
-import type { DocumentChange, NotebookDocument } from '../notebook/document.ts';
+import type { NotebookDocument } from '../notebook/document.ts';
 import { Signal } from '../signal.ts';
 import type { CellStatus } from './types.ts';
 
@@ -32,8 +32,6 @@ export class StatusBoard {
   readonly #document: NotebookDocument;
   readonly #statusOf: (cell: Cell) => CellStatus;
   readonly #told = new Map<string, CellStatus>();
-  /** By cell id, the source that an agent or a restore last gave it. */
-  readonly #agentSources = new Map<string, string>();
   /** The cells to be seen to at `#nextTimer`. */
   readonly #next = new Set<string>();
   #nextTimer: ReturnType<typeof setTimeout> | undefined;
@@ -43,26 +41,6 @@ export class StatusBoard {
   constructor(document: NotebookDocument, statusOf: (cell: Cell) => CellStatus) {
     this.#document = document;
     this.#statusOf = statusOf;
-  }
-
-  noteChange({ author, operations }: DocumentChange): void {
-    for (const operation of operations) {
-      if (operation.kind !== 'insert' && operation.kind !== 'update') continue;
-      const { id, source } =
-        operation.kind === 'insert' ? operation.cell : { ...operation.fields, id: operation.cellId };
-      if (source === undefined) continue;
-      if (author.kind === 'agent' || author.kind === 'restore') this.#agentSources.set(id, source);
-      else if (this.#agentSources.get(id) !== source) this.#agentSources.delete(id);
-    }
-  }
-
-  /** Once it has run, the source is no news, also after a restart. */
-  noteRun(cellId: string): void {
-    this.#agentSources.delete(cellId);
-  }
-
-  isByAgent({ id, source }: Cell): boolean {
-    return this.#agentSources.get(id) === source;
   }
 
   refresh(): void {

@@ -160,7 +160,7 @@ export class Cards {
     if (!this.queue.find(card.id)) return;
     try {
       const proposal = handlerOf(request).check(request, asker);
-      if (request.kind === 'cells' && request.changes.length === 0 && !proposal.needs.includes('run')) {
+      if (request.kind === 'cells' && request.edits.length === 0 && !proposal.needs.includes('run')) {
         this.queue.deny(waiting, DENIALS.nothingToRun);
         return;
       }

@@ -1,23 +1,23 @@
 import type { ShownChange } from '../approval/card.ts';
 import type { NotebookNeed } from '../approval/modes.ts';
 import { SaysoError } from '../errors.ts';
-import type { Notebook } from '../notebook/cell.ts';
+import { isFolded } from '../notebook/cell.ts';
+import { applyOperations, targetOf } from '../notebook/operations.ts';
 import type { RunIntent, RunPlan } from '../running/types.ts';
 import { hashSource } from '../text.ts';
 import type { OpenNotebook } from '../workspace.ts';
 import {
-  type Change,
+  type AgentEdit,
+  applyAgentEdits,
   checkWritable,
-  type Resolved,
-  resolveChanges,
+  type ResolvedEdit,
   staleCell,
-  targetOfChange,
-  writableCell,
-} from './changes.ts';
+  writable,
+} from './agent-edits.ts';
 import type { Asker, Handler } from './requests.ts';
 
 export interface CellsWish {
-  readonly changes: readonly Change[];
+  readonly edits: readonly AgentEdit[];
   /** The cells to run once the changes are made. */
   readonly runIds: readonly string[];
   readonly stopOnError?: boolean;
@@ -30,7 +30,7 @@ export interface CellsRequest {
   /** Lower for one that was asked earlier. It stays the same when the changes land. */
   readonly sequence: number;
   /** Those still to be made. */
-  readonly changes: readonly Change[];
+  readonly edits: readonly AgentEdit[];
   /** Those that are in the notebook already, whatever becomes of the run. */
   readonly landed: readonly ShownChange[];
   readonly intent: RunIntent;
@@ -44,15 +44,15 @@ let asked = 0;
 /** By notebook and cell, the sequence of the request that added it. */
 const addedBy = new WeakMap<OpenNotebook, Map<string, number>>();
 
-export function cellsRequest(notebook: OpenNotebook, { changes, runIds, stopOnError }: CellsWish): CellsRequest {
-  const idsOf = (kind: Change['kind']) => changes.filter((change) => change.kind === kind).map(targetOfChange);
+export function cellsRequest(notebook: OpenNotebook, { edits, runIds, stopOnError }: CellsWish): CellsRequest {
+  const idsOf = (kind: AgentEdit['kind']) => edits.filter((edit) => edit.kind === kind).map(targetOf);
   const [added, deletedIds] = [new Set(idsOf('insert')), idsOf('delete')];
-  const targets = [...new Set([...changes.map(targetOfChange), ...runIds])];
+  const targets = [...new Set([...edits.map(targetOf), ...runIds])];
   return {
     kind: 'cells',
     notebook,
     sequence: asked++,
-    changes,
+    edits,
     landed: [],
     intent: { cellIds: runIds.filter((id) => !deletedIds.includes(id)), deletedIds, stopOnError },
     targets,
@@ -65,14 +65,14 @@ export function mayRun({ intent }: CellsRequest): boolean {
 }
 
 /** In Ask to run, its changes need no yes. A batch that holds a delete waits as a whole. */
-export function landsEarly({ changes, intent }: CellsRequest): boolean {
-  return changes.length > 0 && intent.deletedIds?.length === 0;
+export function landsEarly({ edits, intent }: CellsRequest): boolean {
+  return edits.length > 0 && intent.deletedIds?.length === 0;
 }
 
 /** Whether it asks to run the cell or, with `orEdit`, to edit it. */
-export function asksToRun({ changes, intent }: CellsRequest, cellId: string, orEdit: boolean): boolean {
-  const edits = (change: Change) => change.kind === 'update' && change.cellId === cellId;
-  return intent.cellIds.includes(cellId) || (orEdit && changes.some(edits));
+export function asksToRun({ edits, intent }: CellsRequest, cellId: string, orEdit: boolean): boolean {
+  const rewrites = (edit: AgentEdit) => edit.kind === 'update' && edit.cellId === cellId;
+  return intent.cellIds.includes(cellId) || (orEdit && edits.some(rewrites));
 }
 
 export const cellsHandler: Handler<CellsRequest> = {
@@ -116,63 +116,81 @@ export function land(request: CellsRequest, asker: Asker): CellsRequest {
   const { document, consent, path } = notebook;
   const resolved = resolve(request, asker);
   const changes = show(notebook, resolved);
-  if (changes.length === 0) return { ...request, changes: [] };
+  if (changes.length === 0) return { ...request, edits: [] };
 
-  const before = document.notebook;
-  for (const change of changes) {
-    consent.noteAgentCode(change.after, { id: change.cellId, source: change.before }, before.cells);
-  }
+  for (const { cellId, before, after } of changes)
+    consent.noteAgentCode(after, { id: cellId, source: before }, document.cells);
   const operations = resolved.map(({ operation }) => operation);
-  document.apply(operations, { kind: 'agent', sessionId: asker.session.id });
-  asker.session.turns.note({ path, before, after: document.notebook, changes });
+  const transaction = document.apply(operations, { kind: 'agent', sessionId: asker.session.id });
+  asker.session.turns.note(path, transaction, new Map(changes.map(({ cellId, name }) => [cellId, name])));
 
   const adders = addedBy.get(notebook) ?? new Map<string, number>();
   addedBy.set(notebook, adders);
   for (const { kind, cellId } of changes) if (kind === 'add') adders.set(cellId, sequence);
   const present = targets.flatMap((cellId) => document.find(cellId) ?? []);
-  return { ...request, changes: [], landed: changes, sources: new Map(present.map(({ id, source }) => [id, source])) };
+  return { ...request, edits: [], landed: changes, sources: new Map(present.map(({ id, source }) => [id, source])) };
 }
 
-/** The changes as they would be made to `draft`. It throws if the request can no longer be done. */
-export function resolve(request: CellsRequest, asker: Asker, draft?: Notebook): Resolved[] {
-  const { notebook, sources, changes, sequence } = request;
+/** The edits as they would be made after the `earlier` ones of other requests. It throws if the request can no longer be done. */
+export function resolve(request: CellsRequest, asker: Asker, earlier: readonly ResolvedEdit[] = []): ResolvedEdit[] {
+  const { notebook, sources, edits, sequence } = request;
   checkWritable(notebook);
   notebook.checkFile?.();
   for (const [cellId, source] of sources) {
-    const cell = writableCell(notebook.document.notebook, cellId);
+    const cell = writable(notebook.document.find(cellId), cellId);
     checkFree(request, cellId, asker);
     if (cell.source !== source) throw staleCell(cell, hashSource(source ?? ''));
   }
   const askedLater = (cellId: string): boolean => (addedBy.get(notebook)?.get(cellId) ?? -1) > sequence;
-  return resolveChanges(draft ?? notebook.document.notebook, changes, askedLater);
+  const copy = applyOperations(
+    notebook.document.notebook,
+    earlier.map(({ operation }) => operation),
+  );
+  return applyAgentEdits(copy, edits, askedLater);
 }
 
 /** What would run, and what would be left stale, once the changes are made. Null where there is neither. */
-export function planWith({ runner }: OpenNotebook, intent: RunIntent, resolved: readonly Resolved[]): RunPlan | null {
+export function planWith(
+  { runner }: OpenNotebook,
+  intent: RunIntent,
+  resolved: readonly ResolvedEdit[],
+): RunPlan | null {
   const { cells, left } = runner.plan(
     intent,
     resolved.map(({ operation }) => operation),
   );
   if (cells.length + left.length === 0) return null;
   // Until an edit lands, nothing says whose it is.
-  const edited = new Set(resolved.flatMap(({ shown }) => (shown.kind === 'edit' ? shown.cellId : [])));
+  const edited = new Set(resolved.map(describe).flatMap(({ kind, cellId }) => (kind === 'edit' ? cellId : [])));
   return { cells, left: left.map((cell) => (edited.has(cell.cellId) ? { ...cell, hold: 'agent-code' } : cell)) };
 }
 
-export function show({ runner, document }: OpenNotebook, resolved: readonly Resolved[]): ShownChange[] {
+export function show({ runner, document }: OpenNotebook, resolved: readonly ResolvedEdit[]): ShownChange[] {
   const kept = resolved.map(({ operation }) => operation).filter(({ kind }) => kind !== 'delete');
   // A cell goes by the name that the person knows it by, unless it has none yet.
   const name = (cellId: string): string =>
     document.find(cellId)?.source.trim() ? runner.name(cellId) : runner.name(cellId, kept);
   const anchors = new Map<string, string | null>();
-  return resolved.map(({ operation, shown }) => {
-    if (!('after' in operation)) return { ...shown, name: name(shown.cellId) };
+  return resolved.map((edit) => {
+    const { operation } = edit;
+    const shown = { ...describe(edit), name: name(edit.cell.id) };
+    if (!('after' in operation)) return shown;
     const { after } = operation;
     const anchor = after === null || document.find(after) ? after : (anchors.get(after) ?? null);
     anchors.set(shown.cellId, anchor);
     const text = after === null ? 'at the top' : `below ${name(after)}`;
-    return { ...shown, name: name(shown.cellId), place: { after: anchor, text } };
+    return { ...shown, place: { after: anchor, text } };
   });
+}
+
+function describe({ operation, cell }: ResolvedEdit): Omit<ShownChange, 'name'> {
+  const same = { cellId: cell.id, cellType: cell.type, before: cell.source, after: cell.source };
+  if (operation.kind === 'insert') return { ...same, kind: 'add', before: '' };
+  if (operation.kind === 'delete') return { ...same, kind: 'delete', after: '' };
+  if (operation.kind === 'move') return { ...same, kind: 'move' };
+  const { source } = operation.fields;
+  if (source !== undefined) return { ...same, kind: 'edit', after: source };
+  return { ...same, kind: isFolded(cell) ? 'unfold' : 'fold' };
 }
 
 function intentOf(request: CellsRequest, asker: Asker): RunIntent {

@@ -1,5 +1,5 @@
 import { cellAccess, notebookAccess } from '../notebook/access.ts';
-import type { DocumentChange } from '../notebook/document.ts';
+import type { Transaction } from '../notebook/document.ts';
 import { type Operation, targetOf } from '../notebook/operations.ts';
 import type { Unsubscribe } from '../signal.ts';
 import type { OpenNotebook, Workspace } from '../workspace.ts';
@@ -11,10 +11,10 @@ const VERBS = { insert: 'added', delete: 'deleted', move: 'moved', update: 'edit
 export function keepAgentsInformed(workspace: Workspace, sessions: Sessions): void {
   const opened = new Map<string, { readonly notebook: OpenNotebook; readonly stop: Unsubscribe }>();
   workspace.opened.on((notebook) => {
-    const stop = notebook.document.changed.on((change) => {
-      const { author } = change;
+    const stop = notebook.document.changed.on((transaction) => {
+      const { author } = transaction;
       if (author.kind === 'agent' || author.kind === 'kernel') return;
-      const hidden = nowHidden(notebook, change);
+      const hidden = nowHidden(notebook, transaction);
       for (const session of sessions.all.filter(({ state }) => state.seenPaths.includes(notebook.path))) {
         const { closed, notices } = session.state;
         // A notice names its cell by what is in it, so one that hasn't been heard yet goes when the cell is hidden.
@@ -22,7 +22,7 @@ export function keepAgentsInformed(workspace: Workspace, sessions: Sessions): vo
         const kept = known.filter(([, text]) => !hidden.some((mark) => text.includes(mark)));
         // A session hears of its own turn's Restore as a whole.
         const isToldApart = author.kind === 'restore' && author.sessionId === session.id;
-        const news = closed || isToldApart ? [] : describe(notebook, change, (key) => key in notices);
+        const news = closed || isToldApart ? [] : describe(notebook, transaction, (key) => key in notices);
         if (news.length > 0 || kept.length < known.length)
           session.update({ notices: Object.fromEntries([...kept, ...news]) });
       }
@@ -52,27 +52,27 @@ export function keepAgentsInformed(workspace: Workspace, sessions: Sessions): vo
 }
 
 /** How notices speak of the cells, or the notebook, that this change leaves hidden. */
-function nowHidden({ path, document }: OpenNotebook, { operations }: DocumentChange): string[] {
+function nowHidden({ path, document }: OpenNotebook, { change }: Transaction): string[] {
   if (notebookAccess(document.metadata) === 'none') return [path];
-  const touched = operations.flatMap((operation) => document.find(targetOf(operation) ?? '') ?? []);
+  const touched = change.cells.flatMap(({ after }) => after ?? []);
   return touched.filter((cell) => cellAccess(cell) === 'none').map(({ id }) => `(${id}`);
 }
 
 function describe(
   notebook: OpenNotebook,
-  change: DocumentChange,
+  { author, operations, before }: Transaction,
   isKnown: (key: string) => boolean,
 ): [string, string][] {
   const { path, document, runner } = notebook;
   if (notebookAccess(document.metadata) === 'none') return [];
-  if (change.author.kind === 'disk') return [[`disk ${path}`, `${path} changed on disk. Read its cells again.`]];
-  return change.operations.flatMap((operation) => {
+  if (author.kind === 'disk') return [[`disk ${path}`, `${path} changed on disk. Read its cells again.`]];
+  return operations.flatMap((operation) => {
+    if (operation.kind === 'metadata' || !isNews(operation)) return [];
     const cellId = targetOf(operation);
     const key = `${operation.kind} ${path} ${cellId}`;
-    if (operation.kind === 'metadata' || cellId === undefined || isKnown(key) || !isNews(operation)) return [];
     const present = document.find(cellId);
-    const cell = present ?? change.before.cells.find(({ id }) => id === cellId);
-    if (!cell || cellAccess(cell) === 'none') return [];
+    const cell = present ?? before.cells.find(({ id }) => id === cellId);
+    if (isKnown(key) || !cell || cellAccess(cell) === 'none') return [];
     const what = present ? `${runner.name(cellId)} (${cellId})` : `the cell ${cellId}`;
     return [[key, `The person ${VERBS[operation.kind]} ${what} in ${path}.`]];
   });

@@ -1,12 +1,11 @@
 import type { ShownChange } from '../approval/card.ts';
 import { SaysoError } from '../errors.ts';
-import { applyOperations } from '../notebook/operations.ts';
 import type { PlannedCell, Run, RunIntent, RunPlan } from '../running/types.ts';
 import { hashSource } from '../text.ts';
 import type { OpenNotebook } from '../workspace.ts';
+import type { ResolvedEdit } from './agent-edits.ts';
 import type { Cards, WaitingCells } from './cards.ts';
 import { land, planWith, resolve, show } from './cell-requests.ts';
-import type { Resolved } from './changes.ts';
 
 /** Why the person's run has not started. Send it again with `confirm: token` to go ahead. */
 export interface RunPrompt {
@@ -108,7 +107,7 @@ function withCards(notebook: OpenNotebook, own: RunIntent, cards: Cards): Review
   const answerable = [...new Set(reached.map(({ card }) => card))].filter((card) => cards.canTakeYes(card));
   if (answerable.length === 0) return { intent: own, plan, joined: [], waiting: [], changes: [] };
 
-  const { joined, resolved } = resolveTogether(notebook, answerable);
+  const { joined, resolved } = resolveTogether(answerable);
   const waiting = reached.filter(({ card }) => joined.includes(card));
   const intents = joined.map(({ request }) => request.intent);
   const deletedIds = intents.flatMap((intent) => intent.deletedIds ?? []);
@@ -131,16 +130,11 @@ function withCards(notebook: OpenNotebook, own: RunIntent, cards: Cards): Review
 }
 
 /** A card whose changes can't follow those of an earlier one is not answered, and goes on waiting. */
-function resolveTogether(
-  notebook: OpenNotebook,
-  candidates: readonly WaitingCells[],
-): { joined: WaitingCells[]; resolved: Resolved[] } {
-  const [joined, resolved]: [WaitingCells[], Resolved[]] = [[], []];
+function resolveTogether(candidates: readonly WaitingCells[]): { joined: WaitingCells[]; resolved: ResolvedEdit[] } {
+  const [joined, resolved]: [WaitingCells[], ResolvedEdit[]] = [[], []];
   for (const waiting of candidates.toSorted((a, b) => a.request.sequence - b.request.sequence)) {
-    const earlier = resolved.map(({ operation }) => operation);
     try {
-      const draft = applyOperations(notebook.document.notebook, earlier).notebook;
-      resolved.push(...resolve(waiting.request, waiting.asker, draft));
+      resolved.push(...resolve(waiting.request, waiting.asker, resolved));
       joined.push(waiting);
     } catch (error) {
       if (!(error instanceof SaysoError && error.code === 'CELL_NOT_FOUND')) throw error;

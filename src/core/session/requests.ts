@@ -5,9 +5,9 @@ import type { Proposal } from '../approval/decide.ts';
 import type { MachineRequest } from '../approval/rule.ts';
 import type { Run } from '../running/types.ts';
 import type { OpenNotebook, Workspace } from '../workspace.ts';
+import { checkWritable } from './agent-edits.ts';
 import type { Cards } from './cards.ts';
 import { type CellsRequest, cellsHandler } from './cell-requests.ts';
-import { checkWritable } from './changes.ts';
 import type { OpenPages } from './open-pages.ts';
 import type { Session } from './session.ts';
 

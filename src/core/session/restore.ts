@@ -1,12 +1,12 @@
 import { asSaysoError, SaysoError } from '../errors.ts';
 import { cellAccess, notebookAccess } from '../notebook/access.ts';
-import type { NotebookDocument } from '../notebook/document.ts';
+import { NotebookDocument } from '../notebook/document.ts';
+import { conflictsWith, inverseOf } from '../notebook/undo.ts';
 import { DENIALS } from './automatic-denials.ts';
 import type { Cards } from './cards.ts';
 import type { ChangedCell } from './entries.ts';
 import type { Asker } from './requests.ts';
-import { changedCells, type NotebookTouches, type Turn } from './turn.ts';
-import { type Undoing, undoing } from './undoing.ts';
+import { changedCells, type NamedChange, type NotebookChange, type Turn } from './turn.ts';
 
 const MOST_CONFLICTS_NAMED = 3;
 
@@ -35,8 +35,8 @@ export async function restoreTurn(asker: Asker, cards: Cards, turnId: string, re
   const refuse = (why: string, offersRest?: boolean) =>
     turns.show(turn, { conflict: `${why} Nothing was restored.`, offersRest });
   if (again) return refuse(`A later turn changed ${again} again. Restore that turn first.`);
-  const undos = turn.notebooks.map((touched) => ({ touched, ...undoingIn(touched, documents.get(touched.path)) }));
-  const conflicts = undos.flatMap(({ conflicts }) => [...conflicts.values()]);
+  const checked = turn.notebooks.map((change) => withConflicts(change, documents.get(change.path)));
+  const conflicts = checked.flatMap(({ conflicts }) => conflicts);
   if (conflicts.length > 0 && !rest)
     return refuse(listConflicts(conflicts), conflicts.length < changedCells(turn).length);
 
@@ -47,19 +47,17 @@ export async function restoreTurn(asker: Asker, cards: Cards, turnId: string, re
     return restoreTurn(asker, cards, turnId, rest);
   }
 
+  const notebooks = checked.map(({ change }) => change);
   try {
-    for (const { touched, operations } of undos) {
-      const document = documents.get(touched.path);
-      if (document instanceof SaysoError) continue;
-      document?.apply(operations, { kind: 'restore', sessionId: session.id });
+    for (const change of notebooks) {
+      const document = documents.get(change.path);
+      if (!document || document instanceof SaysoError) continue;
+      const cells = change.cells.filter(({ kept }) => !kept);
+      document.apply(inverseOf({ ...change, cells }, document.notebook), { kind: 'restore', sessionId: session.id });
     }
   } catch (error) {
     return turns.show(turn, { conflict: asSaysoError(error).message });
   }
-  const notebooks = undos.map(({ touched, conflicts }) => ({
-    ...touched,
-    touches: touched.touches.map((touch) => (conflicts.has(touch.cellId) ? { ...touch, kept: true } : touch)),
-  }));
   const restored = { ...turn, notebooks, status: 'restored' } as const;
   denyRunsOf(restored, asker, cards);
   turns.settle(restored);
@@ -77,18 +75,22 @@ async function openAll({ notebooks }: Turn, { workspace, pages }: Asker): Promis
   return new Map(await Promise.all(opened));
 }
 
-/** Its conflicts are whole sentences. In a notebook that is gone, the cells that the turn added are gone too. */
-function undoingIn(touched: NotebookTouches, document: NotebookDocument | SaysoError | undefined): Undoing {
-  const { path, touches } = touched;
-  if (!document || document instanceof SaysoError) {
-    const isGone = document?.code === 'NOTEBOOK_NOT_FOUND';
-    const why = isGone ? `${path} has been deleted or moved since this turn.` : `${document?.message}`;
-    const lost = touches.filter(({ before }) => before || !isGone);
-    return { operations: [], conflicts: new Map(lost.map(({ cellId }) => [cellId, why])) };
-  }
-  const { operations, conflicts } = undoing(touched, document.notebook);
-  const sentences = [...conflicts].map(([cellId, what]) => [cellId, `${what} since this turn, in ${path}.`] as const);
-  return { operations, conflicts: new Map(sentences) };
+/** Says in a sentence what is in the way of each cell, and marks those as kept. */
+function withConflicts(
+  change: NotebookChange,
+  document: NotebookDocument | SaysoError | undefined,
+): { change: NotebookChange; conflicts: string[] } {
+  const { path } = change;
+  const happened = document instanceof NotebookDocument ? conflictsWith(change, document.notebook) : undefined;
+  const conflictOf = ({ cellId, name, before }: NamedChange): string | undefined => {
+    if (!(document instanceof SaysoError))
+      return happened?.has(cellId) ? `${name} ${happened.get(cellId)} since this turn, in ${path}.` : undefined;
+    if (document.code !== 'NOTEBOOK_NOT_FOUND') return document.message;
+    // The cells that the turn added have gone with their notebook.
+    return before ? `${path} has been deleted or moved since this turn.` : undefined;
+  };
+  const cells = change.cells.map((each) => (conflictOf(each) ? { ...each, kept: true } : each));
+  return { change: { ...change, cells }, conflicts: change.cells.flatMap((each) => conflictOf(each) ?? []) };
 }
 
 function listConflicts(conflicts: readonly string[]): string {

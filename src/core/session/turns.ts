@@ -1,8 +1,9 @@
+import type { Transaction } from '../notebook/document.ts';
 import type { Run } from '../running/types.ts';
 import { newId } from '../text.ts';
 import type { OpenNotebook } from '../workspace.ts';
 import type { TurnChanges } from './entries.ts';
-import { type AgentEdit, changedCells, type Turn, withEdit, withRun } from './turn.ts';
+import { changedCells, changeIn, type Turn, withRun, withTransaction } from './turn.ts';
 
 /** A card holds all of its turn's cells, so past this many it isn't redrawn at every change. */
 const SHORT_TURN = 20;
@@ -21,12 +22,10 @@ export class Turns {
   readonly #outlets: Outlets;
   /** The runs that go on, each with the id of its turn. */
   readonly #runs = new Map<Run, string>();
-  #open: Turn | undefined;
   #redraw: ReturnType<typeof setTimeout> | undefined;
 
   constructor(stored: readonly Turn[], outlets: Outlets) {
     this.#turns = new Map(stored.map((turn) => [turn.id, turn]));
-    this.#open = stored.find(({ status }) => status === 'open');
     this.#outlets = outlets;
   }
 
@@ -35,27 +34,30 @@ export class Turns {
     return [...this.#turns.values()];
   }
 
-  note(edit: AgentEdit): void {
-    this.#open = withEdit(this.#open ?? { id: newId(), status: 'open', notebooks: [] }, edit);
-    this.#put(this.#open);
-    const touched = this.#open.notebooks.reduce((sum, { touches }) => sum + touches.length, 0);
-    if (touched <= SHORT_TURN) this.#showOpenTurn();
+  /** `names` are those of the transaction's cells, by id. */
+  note(path: string, transaction: Transaction, names: ReadonlyMap<string, string>): void {
+    const turn = withTransaction(
+      this.#open ?? { id: newId(), status: 'open', notebooks: [] },
+      path,
+      transaction,
+      names,
+    );
+    this.#put(turn);
+    const changed = turn.notebooks.reduce((sum, { cells }) => sum + cells.length, 0);
+    if (changed <= SHORT_TURN) this.#showOpenTurn();
     else this.#redraw ??= setTimeout(() => this.#showOpenTurn(), LONG_TURN_REDRAW_MS);
   }
 
   /** Once the turn has changed a notebook, the outputs that its runs replace there are kept for Restore. */
   follow(notebook: OpenNotebook, run: Run): void {
-    const turnId = this.#open?.notebooks.some(({ path }) => path === notebook.path) && this.#open.id;
-    if (!turnId) return;
+    const open = this.#open;
+    if (!open || !changeIn(open, notebook.path)) return;
     const keepResults = (): void => {
       this.#runs.delete(run);
-      const turn = this.#turns.get(turnId);
-      if (!turn || run.ran.length === 0) return;
-      const withResults = withRun(turn, notebook.path, run.ran);
-      if (turn === this.#open) this.#open = withResults;
-      this.#put(withResults);
+      const turn = this.#turns.get(open.id);
+      if (turn && run.ran.length > 0) this.#put(withRun(turn, notebook.path, run.ran));
     };
-    this.#runs.set(run, turnId);
+    this.#runs.set(run, open.id);
     run.done.then(keepResults, keepResults);
   }
 
@@ -65,7 +67,6 @@ export class Turns {
 
   end(): void {
     const turn = this.#open;
-    this.#open = undefined;
     if (turn) this.settle({ ...turn, status: 'ended' });
   }
 
@@ -90,16 +91,19 @@ export class Turns {
   }
 
   followRename(from: string, to: string): void {
-    for (const turn of this.all.filter(({ notebooks }) => notebooks.some(({ path }) => path === from))) {
+    for (const turn of this.all.filter((each) => changeIn(each, from))) {
       const notebooks = turn.notebooks.map((notebook) =>
         notebook.path === from ? { ...notebook, path: to } : notebook,
       );
       const renamed = { ...turn, notebooks };
       this.#put(renamed);
-      if (turn === this.#open) this.#open = renamed;
-      else this.show(renamed);
+      if (turn.status !== 'open') this.show(renamed);
     }
     this.#showOpenTurn();
+  }
+
+  get #open(): Turn | undefined {
+    return this.all.findLast(({ status }) => status === 'open');
   }
 
   #showOpenTurn(): void {

@@ -2,7 +2,8 @@ import { z } from 'zod';
 import { SaysoError } from '../errors.ts';
 import type { JsonObject } from '../json.ts';
 import { CELL_TYPES, newCell } from '../notebook/cell.ts';
-import { type Change, targetOfChange } from '../session/changes.ts';
+import { targetOf } from '../notebook/operations.ts';
+import type { AgentEdit } from '../session/agent-edits.ts';
 import { ROW_BUDGET, rowsThatFit } from './budget.ts';
 import { cellRow, type RowOptions } from './cell-rows.ts';
 import type { NotebookReader } from './notebook-reader.ts';
@@ -53,7 +54,7 @@ export const insertCell = defineTool({
     waitSeconds,
     activate: z.boolean().default(false).describe('Points the person at it.'),
   },
-  handle: (input, reader) => changeOne(reader, input, toChange({ ...input, type: 'insert' })),
+  handle: (input, reader) => changeOne(reader, input, toEdit({ ...input, type: 'insert' })),
 });
 
 export const updateCell = defineTool({
@@ -61,7 +62,7 @@ export const updateCell = defineTool({
   title: 'Edit a cell',
   description: `Changes a cell's source. STALE_CELL means that it has changed since you read it: read it again. ${MAY_ASK}`,
   input: { notebookPath, ...update.shape, run, waitSeconds },
-  handle: (input, reader) => changeOne(reader, input, toChange({ ...input, type: 'update' })),
+  handle: (input, reader) => changeOne(reader, input, toEdit({ ...input, type: 'update' })),
 });
 
 export const deleteCell = defineTool({
@@ -70,7 +71,7 @@ export const deleteCell = defineTool({
   description: `Deletes a cell. The cells that used it run again. ${MAY_ASK}`,
   input: { notebookPath, ...deletion.shape, waitSeconds },
   handle: (input, reader) =>
-    change(reader, input, [toChange({ ...input, type: 'delete' })], (notebook) => ({
+    change(reader, input, [toEdit({ ...input, type: 'delete' })], (notebook) => ({
       deletedCellId: input.cellId,
       activeCellId: notebook.focus?.cellId ?? null,
     })),
@@ -81,7 +82,7 @@ export const moveCell = defineTool({
   title: 'Move a cell',
   description: `Moves a cell above or below another. Nothing runs; cells that it affects become stale. ${MAY_ASK}`,
   input: { notebookPath, ...move.shape },
-  handle: (input, reader) => changeOne(reader, input, toChange({ ...input, type: 'move' })),
+  handle: (input, reader) => changeOne(reader, input, toEdit({ ...input, type: 'move' })),
 });
 
 export const foldCell = defineTool({
@@ -105,8 +106,8 @@ export const applyChanges = defineTool({
     waitSeconds,
   },
   handle(input, reader) {
-    const changes = keepInsertOrder(input.changes.map(toChange));
-    const cellIds = [...new Set(changes.map(targetOfChange))];
+    const changes = keepInsertOrder(input.changes.map(toEdit));
+    const cellIds = [...new Set(changes.map(targetOf))];
     return change(reader, input, changes, (notebook) => ({
       cells: rowsThatFit(
         cellIds.filter((id) => notebook.find(id)),
@@ -118,7 +119,7 @@ export const applyChanges = defineTool({
   },
 });
 
-function toChange(input: z.infer<typeof batched>): Change {
+function toEdit(input: z.infer<typeof batched>): AgentEdit {
   switch (input.type) {
     case 'insert':
       return { ...input, kind: 'insert', cell: newCell(input.cellType, input.source) };
@@ -138,7 +139,7 @@ function toChange(input: z.infer<typeof batched>): Change {
 }
 
 /** A second insert below the same cell goes below the first, not between the two. */
-function keepInsertOrder(changes: readonly Change[]): Change[] {
+function keepInsertOrder(changes: readonly AgentEdit[]): AgentEdit[] {
   const lastBelow = new Map<string, string>();
   return changes.map((change) => {
     if (change.kind !== 'insert' || change.position === 'above' || change.referenceCellId === undefined) return change;
@@ -155,23 +156,23 @@ interface Target {
   readonly activate?: boolean;
 }
 
-function changeOne(reader: Reader, target: Target, one: Change): Promise<Wish> {
+function changeOne(reader: Reader, target: Target, one: AgentEdit): Promise<Wish> {
   const options = { budget: ROW_BUDGET / 2 };
-  return change(reader, target, [one], (notebook) => ({ cell: rowOf(notebook, targetOfChange(one), options) }));
+  return change(reader, target, [one], (notebook) => ({ cell: rowOf(notebook, targetOf(one), options) }));
 }
 
 async function change(
   reader: Reader,
   target: Target,
-  changes: readonly Change[],
+  changes: readonly AgentEdit[],
   describe: (notebook: NotebookReader) => JsonObject,
 ): Promise<Wish> {
   const notebook = await reader.notebook(target.notebookPath);
-  const written = changes.filter(({ kind }) => kind === 'insert' || kind === 'update').map(targetOfChange);
+  const written = changes.filter(({ kind }) => kind === 'insert' || kind === 'update').map(targetOf);
   return {
     kind: 'cells',
     path: notebook.path,
-    changes,
+    edits: changes,
     runIds: target.run ? [...new Set(written)] : [],
     waitSeconds: target.waitSeconds,
     pointAt: target.activate ? written[0] : undefined,

@@ -1,6 +1,7 @@
 import { isHidden } from '../notebook/access.ts';
+import type { Author } from '../notebook/authorship.ts';
 import type { Cell } from '../notebook/cell.ts';
-import type { DocumentChange, NotebookDocument } from '../notebook/document.ts';
+import type { NotebookDocument } from '../notebook/document.ts';
 import { lineHashes, linesOfOutput, quotedBy } from '../notebook/lines.ts';
 import { type Operation, targetOf } from '../notebook/operations.ts';
 import type { OpenNotebook, Workspace } from '../workspace.ts';
@@ -43,15 +44,17 @@ export function rememberHiddenLines(workspace: Workspace): void {
     if (onceHidden.has(document)) return;
     const hiddenIds = new Set<string>();
     onceHidden.set(document, hiddenIds);
-    const hiddenAmong = (cellIds: readonly (string | undefined)[]): Cell[] => {
-      const cells = cellIds.flatMap((cellId) => document.find(cellId ?? '') ?? []).filter(isHidden);
+    const hiddenAmong = (cellIds: readonly string[]): Cell[] => {
+      const cells = cellIds.flatMap((cellId) => document.find(cellId) ?? []).filter(isHidden);
       for (const { id } of cells) hiddenIds.add(id);
       return cells;
     };
 
     remember(notebook, [...levels.hiddenLines, ...lineHashes(hiddenAmong(document.cells.map(({ id }) => id)))]);
     document.changed.on(({ author, operations }) => {
-      const touched = operations.filter((operation) => !isTyping(operation, author)).map(targetOf);
+      const touched = operations.flatMap((each) =>
+        each.kind === 'metadata' || isTyping(each, author) ? [] : targetOf(each),
+      );
       remember(notebook, [...lineHashes(hiddenAmong(touched)), ...broughtBy(operations, document)]);
     });
     runner.statusChanged.on((cellIds) => {
@@ -63,6 +66,6 @@ export function rememberHiddenLines(workspace: Workspace): void {
   });
 }
 
-function isTyping(operation: Operation, author: DocumentChange['author']): boolean {
+function isTyping(operation: Operation, author: Author): boolean {
   return author.kind === 'person' && operation.kind === 'update' && Object.keys(operation.fields).join() === 'source';
 }

@@ -23,7 +23,7 @@ export const runCells = defineTool({
   },
   async handle({ notebookPath, stopOnError, waitSeconds, ...selector }, reader) {
     const notebook = await reader.notebook(notebookPath);
-    const wish = { changes: [], runIds: cellsToRun(notebook, selector), stopOnError, waitSeconds };
+    const wish = { edits: [], runIds: cellsToRun(notebook, selector), stopOnError, waitSeconds };
     return {
       kind: 'cells',
       path: notebook.path,

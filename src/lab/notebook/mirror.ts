@@ -2,9 +2,10 @@ import type { CellChange, ISharedCell, ISharedNotebook, NotebookChange, YCodeCel
 import type { INotebookModel } from '@jupyterlab/notebook';
 import { sameJson } from '../../core/json.ts';
 import { cellAccess, protectedAs } from '../../core/notebook/access.ts';
-import { type Cell, type Notebook, withSetting } from '../../core/notebook/cell.ts';
-import { compareCells, operationsOf } from '../../core/notebook/compare.ts';
-import { type Author, type CellResult, type DocumentChange, NotebookDocument } from '../../core/notebook/document.ts';
+import type { Author } from '../../core/notebook/authorship.ts';
+import { type Cell, type CellResult, type Notebook, withSetting } from '../../core/notebook/cell.ts';
+import { compareCells, operationsBetween } from '../../core/notebook/compare.ts';
+import { NotebookDocument, type Transaction } from '../../core/notebook/document.ts';
 import type { Operation } from '../../core/notebook/operations.ts';
 import { type Protection, protectionOf, withProtection } from '../../core/notebook/protection.ts';
 import { withInherited } from './heirs.ts';
@@ -45,11 +46,11 @@ export class Mirror {
     // To open a notebook is no reason to save it.
     model.dirty = dirty;
     shared.changed.connect(this.#onNotebookChange, this);
-    this.document.changed.on((change) => {
+    this.document.changed.on((transaction) => {
       this.protection = protectionOf(this.document.notebook, this.protection);
-      if (change.author !== IN_JUPYTER) this.#write(change.operations, change.before);
-      // Once all have heard of this change.
-      if (bringsCellsBack(change)) queueMicrotask(() => this.#dropFiller());
+      if (transaction.author !== IN_JUPYTER) this.#write(transaction.operations, transaction.before);
+      // Once all have heard of this one.
+      if (bringsCellsBack(transaction)) queueMicrotask(() => this.#dropFiller());
     });
     this.document.resultChanged.on((cellId) => this.#unread.add(cellId));
   }
@@ -104,7 +105,7 @@ export class Mirror {
     if (this.#writing || !cell || !(sourceChange || metadataChange)) return;
     const read = withText(cell, shared);
     const kept = protectedAs(read, [cellAccess(cell)]);
-    this.document.apply(compareCells([cell], [kept]).flatMap(operationsOf), IN_JUPYTER);
+    this.document.apply(compareCells([cell], [kept]), IN_JUPYTER);
     this.#putBack({ cells: [read], metadata: {} }, { cells: [kept], metadata: {} });
   }
 
@@ -125,9 +126,7 @@ export class Mirror {
     const recalled = withProtection(read, this.protection);
     const [cells, { metadata }] = [withInherited(document.cells, recalled.cells), recalled];
     if (document.cells.length === 0 && cells.length === 1) this.#fillerId = cells[0]?.id;
-    const operations: Operation[] = compareCells(document.cells, cells).flatMap(operationsOf);
-    if (!sameJson(metadata, document.metadata)) operations.push({ kind: 'metadata', metadata });
-    document.apply(operations, IN_JUPYTER);
+    document.apply(operationsBetween(document.notebook, { cells, metadata }), IN_JUPYTER);
     this.#putBack(read, recalled);
     this.#writeDifference(recalled, { cells, metadata });
   }
@@ -139,8 +138,7 @@ export class Mirror {
   }
 
   #writeDifference(read: Notebook, kept: Notebook): void {
-    const operations = compareCells(read.cells, kept.cells).flatMap(operationsOf);
-    if (!sameJson(kept.metadata, read.metadata)) operations.push({ kind: 'metadata', metadata: kept.metadata });
+    const operations = operationsBetween(read, kept);
     if (operations.length > 0) this.#write(operations, read);
   }
 
@@ -184,6 +182,6 @@ function withText(cell: Cell, shared: ISharedCell): Cell {
   return { ...cell, source: shared.getSource(), metadata: readCellMetadata(shared) };
 }
 
-function bringsCellsBack({ author, operations }: DocumentChange): boolean {
+function bringsCellsBack({ author, operations }: Transaction): boolean {
   return author.kind === 'restore' && operations.some(({ kind }) => kind === 'insert');
 }

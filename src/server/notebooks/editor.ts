@@ -1,16 +1,19 @@
 import type { Cell } from '../../core/notebook/cell.ts';
 import type { NotebookDocument } from '../../core/notebook/document.ts';
+import { WorkingCopy } from '../../core/notebook/operations.ts';
+import { applyPersonEdit, type Elsewhere, type PersonEdit } from '../../core/notebook/person-edits.ts';
 import type { FolderNotebook } from '../workspace/folder-notebook.ts';
 import type { FolderWorkspace } from '../workspace/index.ts';
-import { DeletedCells, type Deletions } from './deleted-cells.ts';
+import { DeletedCells } from './deleted-cells.ts';
 import type { Feed } from './feed.ts';
-import { History, type Steps } from './history.ts';
 import { Typing } from './typing.ts';
+import { UndoStack } from './undo-stack.ts';
 
-/** What undo and paste need. It is plain data, so that it can outlast the notebook's document. */
+/** What undo and paste need. It can outlast the notebook's document. */
 interface Past {
-  readonly deletions: Deletions;
-  readonly stepsByPage: Map<string, Steps>;
+  readonly deleted: DeletedCells;
+  /** By page. */
+  readonly stacks: Map<string, UndoStack>;
 }
 
 /** What all pages share about one notebook. It lasts over a rename. */
@@ -19,24 +22,38 @@ export class Editor {
   readonly typing: Typing;
   readonly past: Past;
   readonly #document: NotebookDocument;
-  readonly #deleted: DeletedCells;
 
-  constructor(document: NotebookDocument, past: Past = { deletions: new Map(), stepsByPage: new Map() }) {
+  constructor(document: NotebookDocument, past: Past = { deleted: new DeletedCells(), stacks: new Map() }) {
     this.past = past;
     this.#document = document;
-    this.#deleted = new DeletedCells(document, past.deletions);
-    this.typing = new Typing(document, this.#deleted);
+    this.typing = new Typing(document, past.deleted);
+    document.changed.on((transaction) => past.deleted.note(transaction));
   }
 
-  historyOf(pageId: string): History {
-    const steps = this.past.stepsByPage.get(pageId) ?? { undo: [], redo: [] };
-    this.past.stepsByPage.set(pageId, steps);
-    return new History(this.#document, this.#deleted, pageId, steps);
+  /** All or nothing, and undone as one. */
+  edit(pageId: string, edits: readonly PersonEdit[], originalOf: Elsewhere['originalOf']): void {
+    const { deleted, stacks } = this.past;
+    const copy = new WorkingCopy(this.#document.notebook);
+    const anchor = (after: string | null) => deleted.anchor(after, copy.cells, copy.cells.above());
+    for (const edit of edits) applyPersonEdit(copy, edit, { originalOf, anchor });
+    if (copy.operations.length === 0) return;
+    const stack = stacks.get(pageId) ?? new UndoStack();
+    stack.push(this.#document.apply(copy.operations, { kind: 'person' }).change);
+    stacks.set(pageId, stack);
+  }
+
+  /** Returns the cell to select. */
+  undo(pageId: string, redo: boolean): string | null {
+    const document = this.#document;
+    const { cells = [] } = this.past.stacks.get(pageId)?.undo(document, redo) ?? {};
+    const nearest = cells.find(({ after }) => after) ?? cells[0];
+    if (!nearest) return null;
+    return this.past.deleted.anchor(nearest.cellId, document, null) ?? document.cells[0]?.id ?? null;
   }
 
   /** Also finds a cell that was deleted. */
   findCell(cellId: string): Cell | undefined {
-    return this.#document.find(cellId) ?? this.#deleted.find(cellId);
+    return this.#document.find(cellId) ?? this.past.deleted.find(cellId);
   }
 }
 
@@ -50,7 +67,7 @@ export class Editors {
     workspace.opened.on((notebook) => this.of(notebook));
     workspace.released.on((notebook) => {
       const { past } = this.of(notebook);
-      if (past.stepsByPage.size > 0) this.#pasts.set(notebook.path, past);
+      if (past.stacks.size > 0) this.#pasts.set(notebook.path, past);
     });
     workspace.removed.on(({ path, to }) => {
       const past = this.#takePast(path);

@@ -1,6 +1,6 @@
 import type { Cell } from '../../core/notebook/cell.ts';
+import type { PersonEdit } from '../../core/notebook/person-edits.ts';
 import type { Handlers, Method, Params } from '../../protocol/calls.ts';
-import type { PersonChange } from '../../protocol/notebook.ts';
 import type { FolderNotebook } from '../workspace/folder-notebook.ts';
 import type { PageNotebooks, Shared } from './page-notebooks.ts';
 
@@ -23,7 +23,7 @@ export function notebookHandlers(notebooks: PageNotebooks, { workspace, editors 
     }
   }
 
-  function change(notebook: FolderNotebook, changes: readonly PersonChange[]): void {
+  function change(notebook: FolderNotebook, changes: readonly PersonEdit[]): void {
     const originalOf = ({ path, cellId }: { path: string; cellId: string }): Cell | undefined => {
       const from = path === notebook.path ? notebook : workspace.findOpen(path);
       const cell = from && editors.of(from).findCell(cellId);
@@ -33,12 +33,12 @@ export function notebookHandlers(notebooks: PageNotebooks, { workspace, editors 
       }
       return cell;
     };
-    editors.of(notebook).historyOf(notebooks.pageId).change(changes, originalOf);
+    editors.of(notebook).edit(notebooks.pageId, changes, originalOf);
     notebooks.feedOf(notebook)?.flush();
   }
 
   function undo(notebook: FolderNotebook, redo: boolean): { cellId: string | null } {
-    const cellId = editors.of(notebook).historyOf(notebooks.pageId).undo(redo);
+    const cellId = editors.of(notebook).undo(notebooks.pageId, redo);
     notebooks.feedOf(notebook)?.flush();
     return { cellId };
   }

@@ -1,9 +1,9 @@
+import type { Typist } from '../../core/notebook/authorship.ts';
 import type { Page } from '../page.ts';
 import type { FolderNotebook } from '../workspace/folder-notebook.ts';
 import type { FolderWorkspace } from '../workspace/index.ts';
 import type { Editors } from './editor.ts';
 import { Feed } from './feed.ts';
-import type { Typist } from './typing.ts';
 import type { Views } from './views.ts';
 
 export interface Shared {

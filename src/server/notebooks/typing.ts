@@ -1,5 +1,6 @@
+import type { Typist } from '../../core/notebook/authorship.ts';
 import { type Cell, newCell } from '../../core/notebook/cell.ts';
-import type { DocumentChange, NotebookDocument } from '../../core/notebook/document.ts';
+import type { NotebookDocument } from '../../core/notebook/document.ts';
 import { withoutId } from '../../core/notebook/merge.ts';
 import type { Operation } from '../../core/notebook/operations.ts';
 import { sharedEnds } from '../../core/notebook/shared-ends.ts';
@@ -8,16 +9,9 @@ import type { DeletedCells } from './deleted-cells.ts';
 
 export type Typed = Omit<Params<'notebook.type'>, 'path'>;
 
-/** One connection of a page. A duplicated tab has the same `pageId` as its original. */
-export interface Typist {
-  readonly pageId: string;
-  readonly connected: boolean;
-}
-
 /** Anything but `typed` means that the page had not seen the cell as it was. */
 export type Outcome = 'typed' | 'collided' | 'joined' | 'kept-both';
 
-const MOST_AGENT_EDITS = 20;
 /** Stands for the typists of a text that holds the keystrokes of several tabs. */
 const SEVERAL: Typist = { pageId: '', connected: true };
 
@@ -25,12 +19,6 @@ const SEVERAL: Typist = { pageId: '', connected: true };
 export class Typing {
   readonly #document: NotebookDocument;
   readonly #deleted: DeletedCells;
-  /** By cell, who typed its present source. */
-  readonly #typists = new Map<string, Typist>();
-  /** By cell whose present source is an agent's: what was there before any agent, then each agent's text since. */
-  readonly #agentEdits = new Map<string, readonly string[]>();
-  /** The cells whose source has changed since the notebook was opened. */
-  readonly #touched = new Set<string>();
   /** By page and cell, the text that arrived last. */
   readonly #arrived = new Map<string, string>();
   /** By cell, the cell that its last collision made. */
@@ -39,7 +27,6 @@ export class Typing {
   constructor(document: NotebookDocument, deleted: DeletedCells) {
     this.#document = document;
     this.#deleted = deleted;
-    document.changed.on((change) => this.#noteAuthors(change));
   }
 
   type(typed: Typed, typist: Typist): Outcome {
@@ -55,21 +42,20 @@ export class Typing {
     const rival = cell && collided ? this.#rivalText(cell, typed, typist) : undefined;
     const both = cell && rival === cell.source && this.#mayJoin(typed) && joined(base, source, rival);
     const keepsBoth = cell && rival !== undefined && !both;
-    const operations: Operation[] = [
-      cell ? { kind: 'update', cellId, fields: { source: both || source } } : this.#bringBack(typed),
-      ...(keepsBoth ? this.#keep(rival, cell, base) : []),
-    ];
-    this.#document.apply(operations, { kind: 'person', pageId: typist.pageId });
-    this.#typists.set(cellId, both ? SEVERAL : typist);
+    const own: Operation = cell
+      ? { kind: 'update', cellId, fields: { source: both || source } }
+      : this.#bringBack(typed);
+    const keeping = keepsBoth ? this.#keep(rival, cell, base) : [];
+    this.#document.apply([own, ...keeping], { kind: 'person', typist: both ? SEVERAL : typist });
     if (both) return 'joined';
     // Where one copy took the place of another, the person has been told already.
-    if (keepsBoth && operations.length === 2) return 'kept-both';
+    if (keeping.length === 1) return 'kept-both';
     return collided ? 'collided' : 'typed';
   }
 
   /** Only with what another tab is typing now, and not once the two have gone their own ways. */
   #mayJoin({ cellId, base }: Typed): boolean {
-    return this.#typists.get(cellId)?.connected === true && this.#lastCopy(cellId)?.source !== base;
+    return this.#typistOf(cellId)?.connected === true && this.#lastCopy(cellId)?.source !== base;
   }
 
   #lastCopy(cellId: string): Cell | undefined {
@@ -88,34 +74,25 @@ export class Typing {
 
   #bringBack({ cellId, type, source }: Typed): Operation {
     const cell = { ...(this.#deleted.find(cellId) ?? newCell(type, source, cellId)), source };
-    return { kind: 'insert', cell, after: this.#deleted.anchor(cellId) };
+    const lastId = this.#document.cells.at(-1)?.id ?? null;
+    return { kind: 'insert', cell, after: this.#deleted.anchor(cellId, this.#document, lastId) };
   }
 
   /** The text from another tab or from disk that the typing would wipe out, if there is one. */
   #rivalText(cell: Cell, { source, base }: Typed, typist: Typist): string | undefined {
-    const last = this.#typists.get(cell.id);
+    const last = this.#typistOf(cell.id);
     if (last === typist || (last?.pageId === typist.pageId && !last.connected)) return undefined;
-    const versions = this.#agentEdits.get(cell.id) ?? [cell.source];
+    const writing = this.#document.authorship.of(cell.id);
+    const versions = writing?.agentVersions ?? [cell.source];
     const [rival = ''] = versions;
     // The text may be this page's own, from before a restart or a lost connection. Typing that only adds to it loses nothing.
-    const goesOn = (last?.pageId === typist.pageId || !this.#touched.has(cell.id)) && onlyAdds(rival, source);
+    const goesOn = (last?.pageId === typist.pageId || !writing) && onlyAdds(rival, source);
     return versions.includes(base) || rival.trim() === '' || goesOn ? undefined : rival;
   }
 
-  #noteAuthors({ author, operations, before }: DocumentChange): void {
-    for (const operation of operations) {
-      if (operation.kind !== 'insert' && (operation.kind !== 'update' || operation.fields.source === undefined))
-        continue;
-      const cellId = operation.kind === 'insert' ? operation.cell.id : operation.cellId;
-      this.#typists.delete(cellId);
-      this.#touched.add(cellId);
-      if (author.kind === 'agent' || author.kind === 'restore') {
-        const replaced = before.cells.find(({ id }) => id === cellId)?.source ?? '';
-        const [first = replaced, ...since] = this.#agentEdits.get(cellId) ?? [];
-        const now = this.#document.find(cellId)?.source ?? '';
-        this.#agentEdits.set(cellId, [first, ...since.slice(-MOST_AGENT_EDITS), now]);
-      } else this.#agentEdits.delete(cellId);
-    }
+  #typistOf(cellId: string): Typist | undefined {
+    const author = this.#document.authorship.of(cellId)?.author;
+    return author?.kind === 'person' ? author.typist : undefined;
   }
 }
 

@@ -1,12 +1,10 @@
 import { type Json, type JsonObject, keysOf, mapValues, objectOrEmpty } from '../../core/json.ts';
-import { cellAccess } from '../../core/notebook/access.ts';
-import { type Cell, isFolded, isOutputFolded, runsOnlyByHand } from '../../core/notebook/cell.ts';
-import { isSectionFolded, tagsOf } from '../../core/notebook/labels.ts';
+import type { Cell } from '../../core/notebook/cell.ts';
 import { isJsonMime, type Output } from '../../core/notebook/output.ts';
 import { endOf, isLive } from '../../core/running/output-list.ts';
 import { END_LENGTH } from '../../core/running/stream.ts';
 import { newId } from '../../core/text.ts';
-import type { CellView, MimeValue, OutputView } from '../../protocol/notebook.ts';
+import { type CellView, cellView, type MimeValue, type OutputView } from '../../protocol/notebook.ts';
 import { type Blob, type Blobs, MEDIA } from './blobs.ts';
 
 /** In characters. */
@@ -25,19 +23,8 @@ export class Views {
   }
 
   cell(cell: Cell): CellView {
-    const { id, type, source, attachments } = cell;
-    return {
-      id,
-      type,
-      source,
-      folded: isFolded(cell),
-      outputFolded: isOutputFolded(cell),
-      sectionFolded: isSectionFolded(cell),
-      tags: tagsOf(cell),
-      byHand: runsOnlyByHand(cell),
-      access: cellAccess(cell),
-      ...(attachments && { attachments: once(this.#attachments, attachments, () => this.#addresses(attachments)) }),
-    };
+    const { attachments } = cell;
+    return cellView(cell, attachments && once(this.#attachments, attachments, () => this.#addresses(attachments)));
   }
 
   output(output: Output): OutputView {

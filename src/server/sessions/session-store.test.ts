@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { beforeEach, expect, test, vi } from 'vitest';
 import { tempFolder } from '../../../test/support/folder.ts';
 import { newCell } from '../../core/notebook/cell.ts';
+import { NotebookDocument } from '../../core/notebook/document.ts';
 import { Sessions } from '../../core/session/sessions.ts';
 import { folderHome } from '../storage/home.ts';
 import { SessionStore } from './session-store.ts';
@@ -99,11 +100,10 @@ test('a long turn costs little for each edit, and comes back whole with its card
   const { sessions } = start();
   const session = sessions.create({ agentName: 'Robin' });
   const cells = Array.from({ length: 100 }, (_, index) => newCell('code', 'x'.repeat(1000), `c${index}`));
-  let before = { cells, metadata: {} };
-  for (const [index, cell] of cells.entries()) {
-    const after = { ...before, cells: before.cells.with(index, { ...cell, source: 'edited' }) };
-    session.turns.note({ path: 'n.ipynb', before, after, changes: [{ cellId: cell.id, name: 'x', kind: 'edit' }] });
-    before = after;
+  const document = new NotebookDocument({ cells, metadata: {} });
+  for (const { id: cellId } of cells) {
+    const edit = { kind: 'update', cellId, fields: { source: 'edited' } };
+    session.turns.note('n.ipynb', document.apply([edit], { kind: 'agent' }), new Map([[cellId, 'x']]));
   }
   session.endTurn();
   expect(readFileSync(fileOf(session, 'jsonl'), 'utf8').match(/x{1000}/g)).toHaveLength(100);

@@ -1,7 +1,7 @@
 import { diffLines } from 'diff';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { edited, edits, notebook, operationsFor } from '../../../../test/support/arbitrary-notebooks.ts';
+import { edited, edits, notebook, operationsFor, withInverse } from '../../../../test/support/arbitrary-notebooks.ts';
 import { isJsonObject } from '../../json.ts';
 import { newCell } from '../cell.ts';
 import { applyOperations } from '../operations.ts';
@@ -87,7 +87,7 @@ describe('for any notebook in any style', () => {
     forAnyChange((withIds, wanted) => {
       const text = withIds.replace(/"id"\s*:\s*"c\d",\s*/g, '').replace(/("nbformat_minor"\s*:\s*)5/, '$14');
       const file = decodeNotebook(text);
-      const { notebook: changed, inverse } = applyOperations(file.notebook, operationsFor(file.notebook, wanted));
+      const { notebook: changed, inverse } = withInverse(file.notebook, operationsFor(file.notebook, wanted));
       expect(textOf(file, changed)).not.toContain('"id"');
       expect(textOf(file, applyOperations(changed, inverse).notebook)).toBe(text);
     });
@@ -96,7 +96,7 @@ describe('for any notebook in any style', () => {
   test('a change that is undone, or an equal copy, gives the same bytes', () => {
     forAnyChange((text, wanted) => {
       const file = decodeNotebook(text);
-      const { notebook: changed, inverse } = applyOperations(file.notebook, operationsFor(file.notebook, wanted));
+      const { notebook: changed, inverse } = withInverse(file.notebook, operationsFor(file.notebook, wanted));
       file.encode(changed);
       expect(textOf(file, applyOperations(changed, inverse).notebook)).toBe(text);
       expect(textOf(file, structuredClone(file.notebook))).toBe(text);

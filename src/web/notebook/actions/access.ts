@@ -1,5 +1,5 @@
 import { ACCESS_NAMES, type Access } from '../../../core/notebook/access.ts';
-import type { PersonChange } from '../../../protocol/notebook.ts';
+import type { PersonEdit } from '../../../core/notebook/person-edits.ts';
 import { toast } from '../../bridge.ts';
 import type { Notebook } from '../state/notebook.ts';
 import { selectedCells } from '../state/selection.ts';
@@ -8,7 +8,7 @@ import { change } from './cells.ts';
 /** Said wherever a person could take hiding for more than it is. */
 export const HIDING_LIMIT = 'Code that runs can still read any variable.';
 
-function setAccess(notebook: Notebook, access: Access, changes: PersonChange[]): void {
+function setAccess(notebook: Notebook, access: Access, changes: PersonEdit[]): void {
   if (change(notebook, changes) && access === 'none') toast.emit(`${ACCESS_NAMES.none}. ${HIDING_LIMIT}`);
 }
 

@@ -1,5 +1,5 @@
+import type { PersonEdit } from '../../../core/notebook/person-edits.ts';
 import { newId } from '../../../core/text.ts';
-import type { PersonChange } from '../../../protocol/notebook.ts';
 import { toast } from '../../bridge.ts';
 
 const MOST_MEGABYTES = 20;
@@ -7,7 +7,7 @@ const MOST_MEGABYTES = 20;
 export interface Attachment {
   /** The markdown that shows it. */
   readonly link: string;
-  attachTo(cellId: string): PersonChange;
+  attachTo(cellId: string): PersonEdit;
 }
 
 export function imagesIn(data: DataTransfer | null): File[] {

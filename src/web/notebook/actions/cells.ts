@@ -1,8 +1,9 @@
 // What the person can do to the selected cells. Each is one step of undo.
 
 import type { CellType } from '../../../core/notebook/cell.ts';
+import type { PersonEdit, PersonInsert } from '../../../core/notebook/person-edits.ts';
 import { newId } from '../../../core/text.ts';
-import type { CellView, PersonChange } from '../../../protocol/notebook.ts';
+import type { CellView } from '../../../protocol/notebook.ts';
 import { toast } from '../../bridge.ts';
 import { cellsInOrder, FOLD_FIELDS, indexIn } from '../state/contents.ts';
 import type { Notebook } from '../state/notebook.ts';
@@ -19,10 +20,9 @@ import {
   shownSelection,
 } from '../state/selection.ts';
 
-type Insert = Extract<PersonChange, { kind: 'insert' }>;
-export type NewCell = Omit<Insert, 'kind' | 'cellId' | 'after'>;
+export type NewCell = Omit<PersonInsert, 'kind' | 'cellId' | 'after'>;
 
-export function change(notebook: Notebook, changes: PersonChange[]): boolean {
+export function change(notebook: Notebook, changes: PersonEdit[]): boolean {
   if (changes.length === 0) return false;
   const made = notebook.file.replica.change(changes);
   if (made) notebook.file.lastDone = 'change';
@@ -30,7 +30,7 @@ export function change(notebook: Notebook, changes: PersonChange[]): boolean {
   return made;
 }
 
-export function inserts(cells: readonly NewCell[], after: string | null): Insert[] {
+export function inserts(cells: readonly NewCell[], after: string | null): PersonInsert[] {
   const ids = cells.map(() => newId());
   return cells.map((cell, i) => ({ kind: 'insert', cellId: ids[i] as string, after: ids[i - 1] ?? after, ...cell }));
 }
@@ -84,7 +84,7 @@ export function moveCells(notebook: Notebook, direction: 'up' | 'down'): void {
   if (under !== undefined) moveCellsUnder(notebook, under);
 }
 
-function retyped(cells: readonly CellView[], type: CellType): PersonChange[] {
+function retyped(cells: readonly CellView[], type: CellType): PersonEdit[] {
   return cells.filter((cell) => cell.type !== type).map(({ id }) => ({ kind: 'type', cellId: id, type }));
 }
 
@@ -92,7 +92,7 @@ export function setCellType(notebook: Notebook, type: CellType): void {
   change(notebook, retyped(shownSelection(notebook), type));
 }
 
-export function rewritten({ id, source: base }: CellView, source: string): PersonChange {
+export function rewritten({ id, source: base }: CellView, source: string): PersonEdit {
   return { kind: 'source', cellId: id, source, base };
 }
 

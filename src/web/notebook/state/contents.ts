@@ -1,7 +1,18 @@
 // The page's copy of a notebook, and the pure steps that change it.
 
+import { SaysoError } from '../../../core/errors.ts';
+import { sameJson } from '../../../core/json.ts';
+import { idsOf, NO_RESULT } from '../../../core/notebook/cell.ts';
+import { WorkingCopy } from '../../../core/notebook/operations.ts';
+import { applyPersonEdit, type PersonEdit } from '../../../core/notebook/person-edits.ts';
 import type { CellStatus } from '../../../core/running/types.ts';
-import type { CellView, NotebookInfo, NotebookPatch, OutputView, PersonChange } from '../../../protocol/notebook.ts';
+import {
+  type CellView,
+  cellView,
+  type NotebookInfo,
+  type NotebookPatch,
+  type OutputView,
+} from '../../../protocol/notebook.ts';
 import { itself, memo } from './memo.ts';
 import { Table } from './table.ts';
 
@@ -30,8 +41,6 @@ export const NO_CONTENTS: Contents = {
   markdownStamp: {},
 };
 
-const PLAIN = { folded: false, outputFolded: false, sectionFolded: false, byHand: false, tags: [] };
-
 /** The field of a cell that says whether each part is folded. */
 export const FOLD_FIELDS = { source: 'folded', output: 'outputFolded', section: 'sectionFolded' } as const;
 
@@ -49,46 +58,30 @@ export function withPatch(contents: Contents, patch: NotebookPatch): Contents {
   };
 }
 
-/** Shows changes ahead of the server. Making them twice does no harm, since a patch may hold them already. */
-export function withChanges(contents: Contents, changes: readonly PersonChange[]): Contents {
-  const changed = new Map<string, CellView>();
-  let order: string[] | undefined;
-  const isThere = (cellId: string): boolean => (order ?? contents.order).includes(cellId);
-  const find = (cellId = ''): CellView | undefined => changed.get(cellId) ?? contents.cells.get(cellId);
-  const update = (cellId: string, fields: Partial<CellView>): void => {
-    const cell = find(cellId);
-    if (cell) changed.set(cellId, { ...cell, ...fields });
-  };
-  const take = (cellId: string): void => {
-    order ??= [...contents.order];
-    const index = order.indexOf(cellId);
-    if (index !== -1) order.splice(index, 1);
-  };
-  const put = (cellId: string, after: string | null): void => {
-    order ??= [...contents.order];
-    order.splice(after === null ? 0 : order.indexOf(after) + 1, 0, cellId);
-  };
-
-  for (const change of changes) {
-    if (change.kind === 'insert' && !isThere(change.cellId)) {
-      const { cellId: id, type, source, after, access = find(change.partOf)?.access ?? 'write' } = change;
-      changed.set(id, { ...PLAIN, id, type, source, access });
-      put(id, after);
-    } else if (change.kind === 'move' && isThere(change.cellId)) {
-      take(change.cellId);
-      put(change.cellId, change.after);
-    } else if (change.kind === 'merge' && change.cellIds.every(isThere)) {
-      update(change.cellId, { source: change.cellIds.map((id) => find(id)?.source).join('\n\n') });
-      for (const id of change.cellIds) if (id !== change.cellId) take(id);
-    } else if (change.kind === 'delete') take(change.cellId);
-    else if (change.kind === 'fold') update(change.cellId, { [FOLD_FIELDS[change.part]]: change.folded });
-    else if (change.kind === 'source') update(change.cellId, { source: change.source });
-    else if (change.kind === 'type') update(change.cellId, { type: change.type });
-    else if (change.kind === 'by-hand') update(change.cellId, { byHand: change.byHand });
-    else if (change.kind === 'access') update(change.cellId, { access: change.access });
-    else if (change.kind === 'tags') update(change.cellId, { tags: change.tags });
+/** Shows edits ahead of the server. Making them twice does no harm, since a patch may hold them already. */
+export function withEdits(contents: Contents, edits: readonly PersonEdit[]): Contents {
+  if (edits.length === 0) return contents;
+  const cells = cellsInOrder(contents).map(({ id, type, source, metadata }) => ({
+    id,
+    type,
+    source,
+    metadata,
+    ...NO_RESULT,
+  }));
+  const copy = new WorkingCopy({ cells, metadata: {} });
+  const anchor = (after: string | null) => after && (copy.cells.find(after) ? after : copy.cells.above());
+  for (const edit of edits) {
+    try {
+      applyPersonEdit(copy, edit, { anchor, originalOf: () => undefined });
+    } catch (error) {
+      // It has been made, or the server will say what becomes of it.
+      if (!(error instanceof SaysoError)) throw error;
+    }
   }
-  return withCells(contents, [...changed.values()], order);
+  const changed = copy.change.cells.flatMap(({ after }) => after ?? []);
+  const views = changed.map((cell) => cellView(cell, contents.cells.get(cell.id)?.attachments));
+  const order = idsOf(copy.notebook.cells);
+  return withCells(contents, views, sameJson(order, contents.order) ? contents.order : order);
 }
 
 export function withSource(contents: Contents, cellId: string, source: string): Contents {

@@ -22,7 +22,7 @@ function replicaOf(sources) {
     replica.receive({
       path: 'n.ipynb',
       order: Object.keys(cells),
-      cells: Object.entries(cells).map(([id, source]) => ({ id, type: 'code', source })),
+      cells: Object.entries(cells).map(([id, source]) => ({ id, type: 'code', source, metadata: {} })),
       ...rest,
     });
   const answerAll = async (error) => {

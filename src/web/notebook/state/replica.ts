@@ -1,7 +1,8 @@
 import { asSaysoError } from '../../../core/errors.ts';
 import type { CellType } from '../../../core/notebook/cell.ts';
-import type { NotebookPatch, PersonChange } from '../../../protocol/notebook.ts';
-import { type Contents, indexIn, survivorAbove, withChanges, withPatch, withSource } from './contents.ts';
+import type { PersonEdit } from '../../../core/notebook/person-edits.ts';
+import type { NotebookPatch } from '../../../protocol/notebook.ts';
+import { type Contents, indexIn, survivorAbove, withEdits, withPatch, withSource } from './contents.ts';
 
 export interface Typing {
   readonly cellId: string;
@@ -15,7 +16,7 @@ export interface ReplicaHost {
   read(): Contents;
   write(contents: Contents): void;
   sendTyping(typing: Typing): Promise<void>;
-  sendChanges(changes: PersonChange[]): Promise<void>;
+  sendChanges(changes: PersonEdit[]): Promise<void>;
   /** Asks for a whole patch. */
   reload(): void;
   /** Says whether the page holds text that the server could not be given. */
@@ -42,7 +43,7 @@ interface Draft {
 export class Replica {
   readonly #host: ReplicaHost;
   readonly #drafts = new Map<string, Draft>();
-  readonly #pending = new Set<readonly PersonChange[]>();
+  readonly #pending = new Set<readonly PersonEdit[]>();
   #inStep = false;
 
   constructor(host: ReplicaHost) {
@@ -58,7 +59,7 @@ export class Replica {
     const before = this.#host.read();
     const patched = withPatch(before, patch);
     const resends: (() => void)[] = [];
-    let contents = withChanges(patched, [...this.#pending].flat());
+    let contents = withEdits(patched, [...this.#pending].flat());
 
     const drafted = [...this.#drafts.keys()]
       .filter((id) => indexIn(before.order, id) !== -1)
@@ -73,7 +74,7 @@ export class Replica {
       } else if (theirs === undefined) {
         const after = survivorAbove(cellId, before.order, contents.order);
         const insert = { kind: 'insert', cellId, after, type, access, source: draft.source } as const;
-        contents = withChanges(contents, [insert]);
+        contents = withEdits(contents, [insert]);
         if (patch.whole && draft.status !== 'sent') resends.push(() => this.#track(draft, this.#sendChanges([insert])));
       } else {
         contents = withSource(contents, cellId, draft.source);
@@ -102,13 +103,13 @@ export class Replica {
   }
 
   /** Returns false, and changes nothing, where the changes can't be made without the server. */
-  change(changes: PersonChange[]): boolean {
+  change(changes: PersonEdit[]): boolean {
     if (!this.#inStep && changes.some(({ kind }) => kind !== 'insert')) return false;
     for (const change of changes) {
       if (change.kind === 'delete' || change.kind === 'source') this.#drafts.delete(change.cellId);
       if (change.kind === 'merge') for (const cellId of change.cellIds) this.#drafts.delete(cellId);
     }
-    this.#host.write(withChanges(this.#host.read(), changes));
+    this.#host.write(withEdits(this.#host.read(), changes));
     if (this.#inStep) {
       this.#sendChanges(changes).catch((error) => {
         this.#host.report(error);
@@ -131,7 +132,7 @@ export class Replica {
     this.#track(draft, this.#host.sendTyping({ cellId, type, source: draft.source, base }));
   }
 
-  #sendChanges(changes: PersonChange[]): Promise<void> {
+  #sendChanges(changes: PersonEdit[]): Promise<void> {
     this.#pending.add(changes);
     return this.#host.sendChanges(changes).finally(() => this.#pending.delete(changes));
   }

@@ -1,8 +1,8 @@
 // Text that moves from one cell to another takes its restrictions and its images along.
 
-import { fieldOf, type Json, keysOf, sameJson } from '../../core/json.ts';
-import type { Cell } from '../../core/notebook/cell.ts';
-import { restrictedAs } from '../../core/notebook/inheritance.ts';
+import { fieldOf, type Json, keysOf, sameJson } from '../json.ts';
+import type { Cell } from './cell.ts';
+import { restrictedAs } from './inheritance.ts';
 
 const spellings = (name: string): string[] => [`attachment:${name}`, `attachment:${encodeURI(name)}`];
 

@@ -1,0 +1,138 @@
+// The page applies the person's edits to show them at once, and the server to make them.
+
+import { z } from 'zod';
+import { SaysoError } from '../errors.ts';
+import { ACCESS_LEVELS, protectedAs, withCellAccess, withNotebookAccess } from './access.ts';
+import {
+  CELL_TYPES,
+  type Cell,
+  NO_RESULT,
+  newCell,
+  withFolded,
+  withOutputFolded,
+  withRerunDependents,
+  withRunOnlyByHand,
+} from './cell.ts';
+import { withSectionFolded, withTags } from './labels.ts';
+import { withoutId } from './merge.ts';
+import type { CellFields, WorkingCopy } from './operations.ts';
+import { mergedCell, splitPart } from './split-and-merge.ts';
+
+const cellId = z.string();
+const after = z.string().nullable();
+const type = z.enum(CELL_TYPES);
+const access = z.enum(ACCESS_LEVELS);
+
+/** What the person can ask for, besides typing. */
+export const personEdit = z.discriminatedUnion('kind', [
+  /** The page makes up `cellId`. `copyOf` takes outputs, metadata and attachments from a cell, also a deleted one. */
+  z.object({
+    kind: z.literal('insert'),
+    cellId: z.string().regex(/^[\w-]{1,64}$/),
+    after,
+    type,
+    source: z.string(),
+    copyOf: z.object({ path: z.string(), cellId }).optional(),
+    /** The cell that it is split from, whose access level and attachments it shares. */
+    partOf: cellId.optional(),
+    /** The least protection that it gets. */
+    access: access.optional(),
+  }),
+  z.object({ kind: z.literal('delete'), cellId }),
+  z.object({ kind: z.literal('move'), cellId, after }),
+  /** For a split or a replace. Typing goes through `notebook.type`. */
+  z.object({ kind: z.literal('source'), cellId, source: z.string(), base: z.string() }),
+  /** `cellId`, one of `cellIds`, gets the text and the attachments of them all, and their strictest access level. */
+  z.object({ kind: z.literal('merge'), cellId, cellIds: z.array(cellId) }),
+  z.object({ kind: z.literal('attach'), cellId, name: z.string(), mime: z.string(), base64: z.base64() }),
+  z.object({ kind: z.literal('access'), cellId, access }),
+  z.object({ kind: z.literal('tags'), cellId, tags: z.array(z.string()) }),
+  z.object({ kind: z.literal('type'), cellId, type }),
+  z.object({ kind: z.literal('fold'), cellId, part: z.enum(['source', 'output', 'section']), folded: z.boolean() }),
+  z.object({ kind: z.literal('by-hand'), cellId, byHand: z.boolean() }),
+  z.object({ kind: z.literal('clear-output'), cellId }),
+  z.object({ kind: z.literal('rerun-dependents'), rerun: z.boolean() }),
+  z.object({ kind: z.literal('notebook-access'), access }),
+]);
+export type PersonEdit = z.infer<typeof personEdit>;
+export type PersonInsert = Extract<PersonEdit, { kind: 'insert' }>;
+
+/** What the notebook itself can't say. */
+export interface Elsewhere {
+  /** The cell that an insert copies. */
+  originalOf(copyOf: NonNullable<PersonInsert['copyOf']>): Cell | undefined;
+  /** The cell to go under in place of one that may have gone. */
+  anchor(after: string | null): string | null;
+}
+
+const FOLDS = { source: withFolded, output: withOutputFolded, section: withSectionFolded };
+
+/** A cell may have gone, by an undo, another tab or an agent. What was meant for it is left out, unless it is text. */
+export function applyPersonEdit(copy: WorkingCopy, edit: PersonEdit, elsewhere: Elsewhere): void {
+  const { originalOf, anchor } = elsewhere;
+  const withText = (cellId: string): Cell => {
+    const cell = copy.cells.find(cellId);
+    if (!cell) throw new SaysoError('CELL_NOT_FOUND', 'The cell has just been deleted, so nothing was changed.');
+    return cell;
+  };
+
+  if (edit.kind === 'rerun-dependents') {
+    copy.apply({ kind: 'metadata', metadata: withRerunDependents(copy.metadata, edit.rerun) });
+  } else if (edit.kind === 'notebook-access') {
+    copy.apply({ kind: 'metadata', metadata: withNotebookAccess(copy.metadata, edit.access) });
+  } else if (edit.kind === 'insert') {
+    const original = edit.copyOf && originalOf(edit.copyOf);
+    const whole = edit.partOf === undefined ? undefined : withText(edit.partOf);
+    copy.apply({ kind: 'insert', cell: insertedCell(edit, original, whole), after: anchor(edit.after) });
+  } else if (edit.kind === 'source') {
+    const { cellId, source, base } = edit;
+    if (withText(cellId).source !== base)
+      throw new SaysoError('STALE_CELL', 'The cell has been edited since.', { cellId });
+    copy.apply({ kind: 'update', cellId, fields: { source } });
+  } else if (edit.kind === 'merge') {
+    const fields = mergedCell(withText(edit.cellId), edit.cellIds.map(withText));
+    copy.apply({ kind: 'update', cellId: edit.cellId, fields });
+    for (const cellId of edit.cellIds) if (cellId !== edit.cellId) copy.apply({ kind: 'delete', cellId });
+  } else {
+    const cell = copy.cells.find(edit.cellId);
+    if (!cell) return;
+    if (edit.kind === 'delete') copy.apply(edit);
+    else if (edit.kind === 'move') copy.apply({ ...edit, after: anchor(edit.after) });
+    else copy.apply({ kind: 'update', cellId: cell.id, fields: fieldsSetBy(edit, cell) });
+  }
+}
+
+function insertedCell(
+  { cellId: id, type, source, access = 'write' }: PersonInsert,
+  original?: Cell,
+  whole?: Cell,
+): Cell {
+  let cell = newCell(type, source, id);
+  if (original) cell = { ...original, id, type, source, metadata: withoutId(original.metadata) };
+  else if (whole) cell = splitPart(cell, whole);
+  return { ...protectedAs(cell, [access]), ...(type !== 'code' && NO_RESULT) };
+}
+
+type Setting = Extract<
+  PersonEdit,
+  { kind: 'type' | 'attach' | 'fold' | 'by-hand' | 'access' | 'tags' | 'clear-output' }
+>;
+
+function fieldsSetBy(edit: Setting, { metadata, attachments }: Cell): CellFields {
+  switch (edit.kind) {
+    case 'type':
+      return { type: edit.type, ...(edit.type !== 'code' && NO_RESULT) };
+    case 'attach':
+      return { attachments: { ...attachments, [edit.name]: { [edit.mime]: edit.base64 } } };
+    case 'fold':
+      return { metadata: FOLDS[edit.part](metadata, edit.folded) };
+    case 'by-hand':
+      return { metadata: withRunOnlyByHand(metadata, edit.byHand) };
+    case 'access':
+      return { metadata: withCellAccess(metadata, edit.access) };
+    case 'tags':
+      return { metadata: withTags(metadata, edit.tags) };
+    case 'clear-output':
+      return NO_RESULT;
+  }
+}
