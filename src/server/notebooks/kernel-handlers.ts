@@ -40,7 +40,7 @@ async function use({ kernel, document, file }: FolderNotebook, kernelId: string,
     const language_info =
       String(info.name).toLowerCase() === language ? { ...languageInfo(language), ...info } : languageInfo(language);
     const metadata = { ...document.metadata, kernelspec, language_info };
-    document.apply([{ kind: 'metadata', metadata }], { kind: 'person', pageId });
+    document.apply([{ kind: 'metadata', metadata }], { kind: 'person' });
   }
   file.records.writeKernel(ownPickOf(kernel.info, document.metadata));
 }
