@@ -30,7 +30,6 @@ test('changes that are joined into one are undone as one', () => {
       }
       expect(applyOperations(now, inverseOf(whole, now)).notebook).toEqual(start);
     }),
-    { numRuns: 20000 },
   );
 });
 

@@ -15,13 +15,13 @@ export function kernelHandlers(notebooks: PageNotebooks, page: Page): Handlers<K
     const { progress, done } = await installing;
     await done.finally(progress.on((log) => page.send('install-progress', { log })));
     // The notebook may have been closed and let go of by now.
-    await notebooks.with(notebook.file.place.path, (present) => use(present, kernelId, page.id));
+    await notebooks.with(notebook.file.place.path, (present) => use(present, kernelId));
   };
   return {
     'kernel.action': ({ path, action }) =>
       notebooks.with(path, ({ kernel, runner }) => (action === 'shutdown' ? kernel.shutdown() : runner[action]())),
     'kernel.choices': ({ path }) => notebooks.with(path, ({ kernel }) => kernel.choices()),
-    'kernel.use': ({ path, kernelId }) => notebooks.with(path, (notebook) => use(notebook, kernelId, page.id)),
+    'kernel.use': ({ path, kernelId }) => notebooks.with(path, (notebook) => use(notebook, kernelId)),
     'kernel.install': ({ path, kernelId }) => notebooks.with(path, (notebook) => installAndUse(notebook, kernelId)),
     'kernel.cancelInstall': async () => (await installing)?.cancel(),
     'kernel.input': ({ path, text }) => notebooks.with(path, ({ runner }) => runner.answerInput(text)),
@@ -31,7 +31,7 @@ export function kernelHandlers(notebooks: PageNotebooks, page: Page): Handlers<K
 }
 
 /** A kernelspec goes into the notebook. The pick itself is kept in Sayso's folder, since a path means nothing elsewhere. */
-async function use({ kernel, document, file }: FolderNotebook, kernelId: string, pageId: string): Promise<void> {
+async function use({ kernel, document, file }: FolderNotebook, kernelId: string): Promise<void> {
   const kernelspec = await kernel.use(kernelId);
   kernel.warm();
   if (kernelspec && !sameJson(kernelspec, document.metadata.kernelspec)) {

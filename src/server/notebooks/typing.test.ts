@@ -158,9 +158,8 @@ test('whatever two tabs and an agent do, each tab ends up with what the server h
       redo: () => page.call('notebook.undo', { path: N, redo: true }),
       wait: () => (text === 0 ? everyoneHas(sourcesOf(notebook)) : Promise.resolve()),
     };
-    await actions[cellId ? kind : 'insert']().catch((error) =>
-      expect(error.code, error.message).toBe('CELL_NOT_FOUND'),
-    );
+    const refusal = kind === 'undo' || kind === 'redo' ? 'STALE_CELL' : 'CELL_NOT_FOUND';
+    await actions[cellId ? kind : 'insert']().catch((error) => expect(error.code, error.message).toBe(refusal));
   }
   await everyoneHas(sourcesOf(notebook));
 });

@@ -9,12 +9,15 @@ interface StoredCell extends Omit<NamedChange, 'after'> {
   readonly after: (Pick<Cell, 'type' | 'source'> & { readonly folded: boolean }) | null;
 }
 
+/** With no `source`, it is the one that its cell had before the turn. */
+type StoredResult = Omit<EarlierResult, 'source'> & { readonly source?: string };
+
 interface StoredChange extends Pick<NotebookChange, 'path' | 'counts'> {
   readonly order?: readonly string[];
   readonly orderLeft?: readonly string[];
   /** In both lists, an item that the last line has too is given by its cell's id. */
   readonly touches: readonly (StoredCell | string)[];
-  readonly results?: readonly (EarlierResult | string)[];
+  readonly results?: readonly (StoredResult | string)[];
 }
 
 export interface StoredTurn extends Omit<Turn, 'notebooks'> {
@@ -37,7 +40,7 @@ export function storedTurn(turn: Turn, last?: Turn): StoredTurn {
       orderLeft: stored.has(order?.after) ? undefined : order?.after,
       counts: stored.has(counts) ? undefined : counts,
       touches: cells.map((cell) => (stored.has(cell) ? cell.cellId : storedCell(cell))),
-      results: results.map((result) => (stored.has(result) ? result.cellId : result)),
+      results: results.map((result) => (stored.has(result) ? result.cellId : storedResult(result, cells))),
     };
   });
   return { ...turn, notebooks };
@@ -47,13 +50,14 @@ export function readTurn(turn: StoredTurn, last?: Turn): Turn {
   const notebooks = turn.notebooks.map(({ path, touches, results = [], ...rest }): NotebookChange => {
     const earlier = last && changeIn(last, path);
     const { order = earlier?.order?.before, orderLeft = earlier?.order?.after, counts = earlier?.counts } = rest;
-    const cells = touches.map((cell) => (typeof cell === 'string' ? cell : readCell(cell)));
+    const cells = expand(touches, earlier?.cells, readCell);
+    const readResult = (result: StoredResult) => ({ source: sourceBefore(result, cells) ?? '', ...result });
     return {
       path,
       order: order?.length ? { before: order, after: orderLeft ?? [] } : undefined,
       counts,
-      cells: expand(cells, earlier?.cells),
-      results: expand(results, earlier?.results),
+      cells,
+      results: expand(results, earlier?.results, readResult),
     };
   });
   return { ...turn, notebooks };
@@ -71,7 +75,19 @@ function readCell({ after, ...rest }: StoredCell): NamedChange {
   return { ...rest, after: { ...before, type, source, metadata } };
 }
 
-function expand<Item extends { cellId: string }>(items: readonly (Item | string)[], stored?: readonly Item[]): Item[] {
-  const known = new Map(stored?.map((item) => [item.cellId, item]));
-  return items.flatMap((item) => (typeof item === 'string' ? (known.get(item) ?? []) : item));
+function storedResult(result: EarlierResult, cells: readonly NamedChange[]): StoredResult {
+  return result.source === sourceBefore(result, cells) ? { ...result, source: undefined } : result;
+}
+
+function sourceBefore({ cellId }: StoredResult, cells: readonly NamedChange[]): string | undefined {
+  return cells.find((cell) => cell.cellId === cellId)?.before?.source;
+}
+
+function expand<Stored extends object, Item extends { cellId: string }>(
+  items: readonly (Stored | string)[],
+  earlier: readonly Item[] | undefined,
+  read: (stored: Stored) => Item,
+): Item[] {
+  const known = new Map(earlier?.map((item) => [item.cellId, item]));
+  return items.flatMap((item) => (typeof item === 'string' ? (known.get(item) ?? []) : read(item)));
 }

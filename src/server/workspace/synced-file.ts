@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { invalidNotebook, notebookNotFound, SaysoError } from '../../core/errors.ts';
 import { NOTEBOOK_BYTES } from '../../core/limits.ts';
-import type { Notebook } from '../../core/notebook/cell.ts';
 import type { Author } from '../../core/notebook/authorship.ts';
+import type { Notebook } from '../../core/notebook/cell.ts';
 import { samePieces } from '../../core/notebook/ipynb/codec.ts';
 import { knownCell } from '../../core/notebook/ipynb/ids.ts';
 import { mergeNotebooks } from '../../core/notebook/merge.ts';
