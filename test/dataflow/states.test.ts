@@ -230,7 +230,10 @@ describe('states', () => {
 
   test('outputs that an undo brings back are up to date only if the cell has not run since', async () => {
     const notebook = await afterRunAll(['rate = 0.9', 'print(100 * (1 + rate))']);
-    const apply = (operations) => notebook.document.apply(operations, { kind: 'person' });
+    const apply = (operations) => {
+      const { change, after } = notebook.document.apply(operations, { kind: 'person' });
+      return inverseOf(change, after);
+    };
     const clear = () => apply([{ kind: 'update', cellId: 'c1', fields: { outputs: [], executionCount: null } }]);
     apply(clear());
     expect(notebook.states).toEqual(['fresh', 'fresh']);
