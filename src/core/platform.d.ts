@@ -27,6 +27,11 @@ declare class URL {
   readonly host: string;
 }
 
+/** The bundler's. */
+interface ImportMeta {
+  glob<T>(patterns: string[], options: object): Record<string, T>;
+}
+
 declare module '*?raw' {
   const text: string;
   export default text;

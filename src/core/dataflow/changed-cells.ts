@@ -1,5 +1,5 @@
+import type { CellNode } from './graph.ts';
 import { type CellRun, UNSET } from './history.ts';
-import type { Step } from './step.ts';
 
 /** The cells that one run changes, so that their dependents can be told from cells that were stale before. */
 export class ChangedCells {
@@ -21,14 +21,14 @@ export class ChangedCells {
     if (before) this.#replacedRuns.push(before);
   }
 
-  affects({ mismatches }: Step): boolean {
+  affects({ mismatches }: CellNode): boolean {
     return mismatches.some(
-      ({ supply, read }) =>
-        this.#has(supply?.cellId) ||
-        this.#has(supply?.failure?.cellId) ||
+      ({ definition, read }) =>
+        this.#has(definition?.cellId) ||
+        this.#has(definition?.failure?.cellId) ||
         this.#has(read?.from) ||
         this.#has(read?.despite?.cellId) ||
-        (supply?.sure !== false && this.#replaces(read?.write?.version ?? UNSET)),
+        (definition?.sure !== false && this.#replaces(read?.write?.version ?? UNSET)),
     );
   }
 

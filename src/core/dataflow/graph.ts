@@ -1,26 +1,47 @@
 import { cellNotFound } from '../errors.ts';
 import type { Cell } from '../notebook/cell.ts';
-import type { Above, CellRun } from './history.ts';
-import type { Step } from './step.ts';
-import type { Snapshot, StepCache } from './step-cache.ts';
+import type { NodeNotes } from '../python/notes.ts';
+import type { Above, CellRun, Definition, Failure, Read } from './history.ts';
+import type { NodeCache, Snapshot } from './node-cache.ts';
+
+/** One code cell's place in a run from the top. */
+export interface CellNode extends NodeNotes {
+  readonly cellId: string;
+  readonly source: string;
+  readonly run: CellRun | undefined;
+  /** It was asked to run, so what it makes counts as new. */
+  readonly named: boolean;
+  /** Its last run is what a run from the top would do. */
+  readonly current: boolean;
+  readonly inputs: readonly Definition[];
+  readonly outputs: readonly Definition[];
+  readonly mismatches: readonly Mismatch[];
+  readonly blockedBy: Failure | undefined;
+}
+
+/** One way in which a cell's inputs are not what they were when it ran. */
+export interface Mismatch {
+  readonly definition: Definition | undefined;
+  readonly read: Read | undefined;
+}
 
 const indexes = new WeakMap<readonly Cell[], ReadonlyMap<string, number>>();
 
 /**
  * A notebook at one moment, as a run from the top would go through it: where each cell gets its inputs, and whether its
- * last run had the same. It never changes. Steps are worked out when they are asked for, in a cache that graphs share.
+ * last run had the same. It never changes. Nodes are worked out when they are asked for, in a cache that graphs share.
  */
 export class DependencyGraph implements Snapshot {
   readonly cells: readonly Cell[];
   readonly runs: readonly (CellRun | undefined)[];
   readonly named: readonly boolean[];
-  readonly #cache: StepCache;
+  readonly #cache: NodeCache;
 
   constructor(
     cells: readonly Cell[],
     runs: ReadonlyMap<string, CellRun>,
     named: ReadonlySet<string>,
-    cache: StepCache,
+    cache: NodeCache,
   ) {
     this.cells = cells;
     this.runs = cells.map(({ id, type }) => (type === 'code' ? runs.get(id) : undefined));
@@ -29,15 +50,15 @@ export class DependencyGraph implements Snapshot {
   }
 
   /** Nothing for a cell that isn't code. */
-  at(index: number): Step | undefined {
-    return this.#cache.stepAt(this, index);
+  at(index: number): CellNode | undefined {
+    return this.#cache.nodeAt(this, index);
   }
 
   /** For an index that is known to be a code cell's. */
-  get(index: number): Step {
-    const step = this.at(index);
-    if (!step) throw cellNotFound(this.cells[index]?.id ?? '');
-    return step;
+  get(index: number): CellNode {
+    const node = this.at(index);
+    if (!node) throw cellNotFound(this.cells[index]?.id ?? '');
+    return node;
   }
 
   /** -1 where there is no such cell. */

@@ -1,14 +1,14 @@
 // What has to run for a cell to get its inputs. Cells go by their indexes in the graph.
 
-import type { DependencyGraph } from './graph.ts';
-import { isRegion, isRegionOf, type Key, type Supply, type Write } from './history.ts';
-import type { Step } from './step.ts';
+import type { CellNode, DependencyGraph } from './graph.ts';
+import type { Definition, Write } from './history.ts';
+import { isInObjects, isRegionOf, type Resource } from './resource.ts';
 
 /** What the kernel holds, or can put back without running anything. */
 export interface Stock {
-  has(key: Key, write: Write): boolean;
-  /** Whether it will still be there after another cell has written the key. */
-  survives(key: Key, write: Write): boolean;
+  has(resource: Resource, write: Write): boolean;
+  /** Whether it will still be there after another cell has written the resource. */
+  survives(resource: Resource, write: Write): boolean;
 }
 
 export interface Search {
@@ -31,7 +31,7 @@ export function findNeeds(graph: DependencyGraph, stock: Stock, targets: Iterabl
   const unexplored = [...chosen];
   let missing: number | undefined;
 
-  const chooseWriter = ({ cellId }: Supply): void => {
+  const chooseWriter = ({ cellId }: Definition): void => {
     const index = graph.indexOf(cellId);
     if (index < 0 || chosen.has(index) || search.given?.has(index)) return;
     if (search.mayRun?.(index) === false) {
@@ -46,8 +46,12 @@ export function findNeeds(graph: DependencyGraph, stock: Stock, targets: Iterabl
   while (unexplored.length > 0) {
     for (let index = unexplored.pop(); index !== undefined; index = unexplored.pop()) {
       for (const input of graph.get(index).inputs) {
-        for (let supply: Supply | undefined = input; supply; supply = search.foresee ? supply.otherwise : undefined) {
-          if (!supply.sure || !stock.has(supply.key, supply.write)) chooseWriter(supply);
+        for (
+          let definition: Definition | undefined = input;
+          definition;
+          definition = search.foresee ? definition.otherwise : undefined
+        ) {
+          if (!definition.sure || !stock.has(definition.resource, definition.write)) chooseWriter(definition);
         }
       }
     }
@@ -58,50 +62,35 @@ export function findNeeds(graph: DependencyGraph, stock: Stock, targets: Iterabl
 }
 
 /** Inputs that the kernel has now, but that one of these cells overwrites before the one that needs it has its turn. */
-function spoiledInputs(graph: DependencyGraph, stock: Stock, order: readonly number[]): Supply[] {
-  const spoiled: Supply[] = [];
-  const written = new Set<Key>();
-  const remade = new Set<Key>();
+function spoiledInputs(graph: DependencyGraph, stock: Stock, order: readonly number[]): Definition[] {
+  const spoiled: Definition[] = [];
+  const written = new Set<Resource>();
+  const remade = new Set<Resource>();
   for (const index of order) {
     const { cellId, inputs, outputs } = graph.get(index);
-    for (const supply of inputs) {
-      const { key, write, sure } = supply;
+    for (const definition of inputs) {
+      const { resource, write, sure } = definition;
       if (!sure) continue;
-      const isOverwritten = written.has(key) && !stock.survives(key, write);
+      const isOverwritten = written.has(resource) && !stock.survives(resource, write);
       // A value that holds an object is of no use once that object has been made anew.
-      if (isOverwritten || write.keys.some((held) => remade.has(held))) spoiled.push(supply);
+      if (isOverwritten || write.leadsTo.some((held) => remade.has(held))) spoiled.push(definition);
     }
-    for (const { key, cellId: writerId } of outputs) {
+    for (const { resource, cellId: writerId } of outputs) {
       if (writerId !== cellId) continue;
-      written.add(key);
-      if (isRegionOf(key, cellId)) remade.add(key);
+      written.add(resource);
+      if (isRegionOf(resource, cellId)) remade.add(resource);
     }
   }
   return spoiled;
 }
 
 /** Whether either side reads objects that the other makes or changes, so that their order matters. */
-export function sharesObjects(step: Step, others: readonly Step[]): boolean {
-  const regions = (supplies: readonly Supply[]) => new Set(supplies.map(({ key }) => key).filter(isRegion));
-  const [read, written] = [regions(step.inputs), regions(step.outputs)];
+export function sharesObjects(node: CellNode, others: readonly CellNode[]): boolean {
+  const regions = (definitions: readonly Definition[]) =>
+    new Set(definitions.map(({ resource }) => resource).filter(isInObjects));
+  const [read, written] = [regions(node.inputs), regions(node.outputs)];
   return others.some(
-    ({ inputs, outputs }) => outputs.some(({ key }) => read.has(key)) || inputs.some(({ key }) => written.has(key)),
+    ({ inputs, outputs }) =>
+      outputs.some(({ resource }) => read.has(resource)) || inputs.some(({ resource }) => written.has(resource)),
   );
-}
-
-/** Cells that never ran and that prepare libraries in ways which no name shows: `import a.b`, `sys.path`, `%matplotlib`. */
-export function findSetup(graph: DependencyGraph, order: readonly number[]): number[] {
-  const usesLibrary = ({ facts, traits }: Step) =>
-    facts.modules.length > 0 || [...traits].some((trait) => trait.startsWith('library:'));
-  const users = order.filter((index) => usesLibrary(graph.get(index)));
-  const isUsed = (library: string) => users.some((index) => graph.get(index).traits.has(`library:${library}`));
-  const setup: number[] = [];
-  for (let index = 0; index < (users.at(-1) ?? 0); index++) {
-    const facts = graph.runs[index] ? undefined : graph.at(index)?.facts;
-    if (!facts) continue;
-    const packages = facts.modules.flatMap((module) => (module.includes('.') ? module.split('.', 1) : []));
-    const extendsOne = packages.some((root) => facts.binds.get(root)?.imported === root && isUsed(root));
-    if (extendsOne || facts.traits.has('setup')) setup.push(index);
-  }
-  return setup;
 }

@@ -1,10 +1,10 @@
-// Decides which cells run. A card shows a whole plan; a run asks again after each cell, and takes only the first step.
+// Decides which cells run. A card shows a whole plan; a run asks again after each cell, and takes only the first.
 // Cells go by their indexes in the graph.
 
 import type { LeftCell, PlannedCell } from '../running/types.ts';
 import { ChangedCells } from './changed-cells.ts';
 import type { DependencyGraph } from './graph.ts';
-import { findNeeds, findSetup, type Stock, sharesObjects } from './needs.ts';
+import { findNeeds, type Stock, sharesObjects } from './needs.ts';
 
 export interface PlanRequest {
   /** The cells that were deleted, and those that the run has changed so far. The graph knows the named ones. */
@@ -15,6 +15,8 @@ export interface PlanRequest {
   /** Why the cell is left when one that it depends on runs. */
   holdOf(index: number): LeftCell['hold'];
   mayRunFirst(index: number, forNamed: boolean): boolean;
+  /** The cells that never ran, and that prepare the kernel for these in ways which no resource shows. */
+  setupFor(order: readonly number[]): readonly number[];
   /** What is left of the plan that the run began with. Given this, the plan ends at the first named cell or dependent. */
   readonly begun?: Begun;
 }
@@ -71,7 +73,9 @@ class Planning {
     if (this.#request.only) return this.#plan(named, new Set());
 
     let { order } = findNeeds(graph, stock, named, { foresee: true });
-    const setup = findSetup(graph, order).filter((index) => !this.#request.holdOf(index) && !this.#isBlocked(index));
+    const setup = this.#request
+      .setupFor(order)
+      .filter((index) => !this.#request.holdOf(index) && !this.#isBlocked(index));
     if (setup.length > 0) order = findNeeds(graph, stock, [...named, ...setup], { foresee: true }).order;
     for (const index of order) chosen.add(index);
 
@@ -109,9 +113,9 @@ class Planning {
       }
       // A cell that never ran is left alone, unless a failure blocked it.
       const wasBlocked = !run && begun?.targets.has(id);
-      const step = !only && (run || wasBlocked || anyFailed) ? graph.at(index) : undefined;
-      if (!step || step.current || begun?.done.has(id) || this.#isBlocked(index)) continue;
-      const isDependent = wasBlocked || ((run || step.blockedBy) && changed.affects(step));
+      const node = !only && (run || wasBlocked || anyFailed) ? graph.at(index) : undefined;
+      if (!node || node.current || begun?.done.has(id) || this.#isBlocked(index)) continue;
+      const isDependent = wasBlocked || ((run || node.blockedBy) && changed.affects(node));
       if (!isDependent) continue;
       changed.add(id, run);
       if (this.#reruns(index)) yield index;
@@ -126,13 +130,13 @@ class Planning {
     // A named cell needs it, so it runs in any case.
     if (chosen.has(index)) return mayRerun;
 
-    const step = this.#graph.get(index);
+    const node = this.#graph.get(index);
     const search = { given: chosen, mayRun: this.#mayRunFirst };
     const needs =
-      mayRerun && !this.#leftUnchanged.affects(step) && findNeeds(this.#graph, this.#stock, [index], search);
+      mayRerun && !this.#leftUnchanged.affects(node) && findNeeds(this.#graph, this.#stock, [index], search);
     if (!needs || needs.missing !== undefined) {
       this.#left.set(index, hold);
-      this.#leftUnchanged.add(step.cellId, step.run);
+      this.#leftUnchanged.add(node.cellId, node.run);
       return false;
     }
     // A run that has begun stops at this target, and works out its needs anew.
@@ -159,8 +163,8 @@ class Planning {
     const isPutOff = (index: number) => index < target && !order.includes(index);
     const urgent = indexesOf(setup).filter(isPutOff);
 
-    const steps = order.map((index) => graph.get(index));
-    const sharing = indexesOf(first).filter((index) => isPutOff(index) && sharesObjects(graph.get(index), steps));
+    const nodes = order.map((index) => graph.get(index));
+    const sharing = indexesOf(first).filter((index) => isPutOff(index) && sharesObjects(graph.get(index), nodes));
     if (sharing.length > 0) {
       const due = indexesOf(targets).filter((index) => index > target && !graph.get(index).current);
       const needed = new Set(findNeeds(graph, stock, [...order, ...due]).order);

@@ -20,7 +20,7 @@ export class Analyses {
     this.#document = document;
   }
 
-  of({ id, source }: Cell): Facts {
+  of({ id, source }: Pick<Cell, 'id' | 'source'>): Facts {
     const known = this.#known.get(id);
     if (known?.latest.source === source) return known.latest;
     const latest = known?.earlier?.source === source ? known.earlier : analyse(source, this.#parse);

@@ -1,7 +1,7 @@
 import type { Cell } from '../notebook/cell.ts';
 import type { NotebookDocument } from '../notebook/document.ts';
 import { leadingComment } from '../python/analysis/naming.ts';
-import type { Course, Outline, Performed, Standing, Tracker } from './tracker.ts';
+import type { Freshness, IndexedPlan, Performed, Schedule, Tracker } from './tracker.ts';
 import type { RunIntent, Variable } from './types.ts';
 
 interface LastRun {
@@ -30,7 +30,7 @@ export class InOrder implements Tracker {
     this.#needsRestart = needsRestart;
   }
 
-  standing({ id, source }: Cell): Standing {
+  freshness({ id, source }: Cell): Freshness {
     const run = this.#runs.get(id);
     if (!run) return { state: 'unrun' };
     if (run.source !== source) return { state: 'edited' };
@@ -48,7 +48,7 @@ export class InOrder implements Tracker {
     return { dependsOn: [], dependents: [] };
   }
 
-  outline(cells: readonly Cell[], { cellIds }: RunIntent): Outline {
+  plan(cells: readonly Cell[], { cellIds }: RunIntent): IndexedPlan {
     const candidateAt = (index: number) => ({ cell: cells[index] as Cell, edited: false, effects: [] });
     return {
       cells: indexesOf(cells, cellIds).map((index) => ({ index, role: 'named', candidate: candidateAt(index) })),
@@ -56,7 +56,7 @@ export class InOrder implements Tracker {
     };
   }
 
-  async begin({ cellIds }: RunIntent, shared: ReadonlySet<string>): Promise<Course> {
+  async begin({ cellIds }: RunIntent, shared: ReadonlySet<string>): Promise<Schedule> {
     const { cells } = this.#document;
     let waiting = indexesOf(cells, [...cellIds, ...shared]).flatMap((index) => cells[index]?.id ?? []);
     return {

@@ -8,7 +8,7 @@ import type { Holds } from './holds.ts';
 import type { OutputWriter } from './outputs.ts';
 import type { QueuedRun } from './queued-run.ts';
 import type { StatusBoard } from './statuses.ts';
-import { type Course, type Performed, type Tracker, type Turn, whatShowed } from './tracker.ts';
+import { type NextCell, type Performed, type Schedule, type Tracker, whatShowed } from './tracker.ts';
 import type { CellStatus, RanCell } from './types.ts';
 
 export interface QueueHost {
@@ -96,7 +96,7 @@ export class RunQueue {
     const unrun = [...run.permit.sources.keys()].flatMap((cellId) =>
       ran.has(cellId) ? [] : (document.find(cellId) ?? []),
     );
-    const isBehind = (cell: Cell) => !['fresh', 'error'].includes(this.#host.tracker().standing(cell).state);
+    const isBehind = (cell: Cell) => !['fresh', 'error'].includes(this.#host.tracker().freshness(cell).state);
     run.end(
       unrun.filter((cell) => cell.type === 'code' && isBehind(cell)).map(({ id }) => id),
       failure,
@@ -114,38 +114,38 @@ export class RunQueue {
     do {
       tracker = this.#host.tracker();
       if (run.reason !== undefined) return;
-      const course = await tracker.begin({ ...run.intent, cellIds: [...run.awaited] }, run.shared, limits);
-      if (run.failed && run.stopsOnError) this.#dropNamed(run, course);
-      while (run.reason === undefined && tracker.fault === undefined && (await this.#advance(run, course)));
-      if (tracker === this.#host.tracker()) await course.end();
+      const schedule = await tracker.begin({ ...run.intent, cellIds: [...run.awaited] }, run.shared, limits);
+      if (run.failed && run.stopsOnError) this.#dropNamed(run, schedule);
+      while (run.reason === undefined && tracker.fault === undefined && (await this.#advance(run, schedule)));
+      if (tracker === this.#host.tracker()) await schedule.end();
     } while (tracker.fault !== undefined);
     const [gone] = run.awaited;
     if (gone !== undefined) run.abort('A cell was deleted, or is no longer code, before its turn came.');
   }
 
   /** Runs one cell, and says whether there may be another. */
-  async #advance(run: QueuedRun, course: Course): Promise<boolean> {
+  async #advance(run: QueuedRun, schedule: Schedule): Promise<boolean> {
     const { document } = this.#host;
-    const turn = course.next();
-    if (!turn) return false;
-    if ('missing' in turn) {
+    const next = schedule.next();
+    if (!next) return false;
+    if ('missing' in next) {
       run.abort(
-        `${this.#mention(turn.missing)} has to run first, and was not part of what was allowed. Run again to include it.`,
+        `${this.#mention(next.missing)} has to run first, and was not part of what was allowed. Run again to include it.`,
       );
       return false;
     }
-    const cell = document.find(turn.cellId);
-    if (!cell || (turn.role === 'named' && cell.source !== run.permit.sources.get(cell.id))) {
-      run.abort(`${this.#mention(turn.cellId)} was changed before its turn came, so it did not run.`);
+    const cell = document.find(next.cellId);
+    if (!cell || (next.role === 'named' && cell.source !== run.permit.sources.get(cell.id))) {
+      run.abort(`${this.#mention(next.cellId)} was changed before its turn came, so it did not run.`);
       return false;
     }
-    if (turn.role === 'named' && run.stopsOnError && run.failures.has(turn.blockedBy ?? '')) {
+    if (next.role === 'named' && run.stopsOnError && run.failures.has(next.blockedBy ?? '')) {
       if (!run.failed)
-        run.abort(`${this.#mention(cell.id)} depends on ${this.#mention(turn.blockedBy ?? '')}, which failed.`);
-      this.#dropNamed(run, course);
+        run.abort(`${this.#mention(cell.id)} depends on ${this.#mention(next.blockedBy ?? '')}, which failed.`);
+      this.#dropNamed(run, schedule);
       return true;
     }
-    await this.#execute(run, course, turn, cell);
+    await this.#execute(run, schedule, next, cell);
     return true;
   }
 
@@ -155,13 +155,13 @@ export class RunQueue {
     return `“${cell && cellAccess(cell) === 'none' ? 'another cell' : this.#host.name(cellId)}”`;
   }
 
-  #dropNamed(run: QueuedRun, course: Course): void {
+  #dropNamed(run: QueuedRun, schedule: Schedule): void {
     for (const cellId of run.awaited) run.queued.delete(cellId);
     run.awaited.clear();
-    course.dropNamed();
+    schedule.dropNamed();
   }
 
-  async #execute(run: QueuedRun, course: Course, turn: Turn, cell: Cell): Promise<void> {
+  async #execute(run: QueuedRun, schedule: Schedule, next: NextCell, cell: Cell): Promise<void> {
     const { id: cellId, source } = cell;
     const { document, board } = this.#host;
     // The cells above it that were queued have turned out not to be affected.
@@ -178,9 +178,9 @@ export class RunQueue {
     board.refreshNext(cellId);
 
     let ran: RanCell | undefined;
-    await course.take(turn, async () => {
+    await schedule.take(next, async () => {
       const performed = await this.#perform(executing, source);
-      ran = { cellId, role: turn.role, before: cell, ...performed.ran };
+      ran = { cellId, role: next.role, before: cell, ...performed.ran };
       return performed;
     });
     this.executing = undefined;
@@ -189,10 +189,10 @@ export class RunQueue {
       for (const other of sharing) if (other.status === 'running') other.share(ran);
     }
     // A cell that failed before, and runs only to bring back what it made, is no news.
-    if (ran?.status === 'error' && !turn.failedBefore && !isMeantToRaise(cell)) {
+    if (ran?.status === 'error' && !next.failedBefore && !isMeantToRaise(cell)) {
       run.failed = true;
       for (const each of this.runs) each.failures.add(cellId);
-      if (run.stopsOnError && turn.role !== 'after') this.#dropNamed(run, course);
+      if (run.stopsOnError && next.role !== 'after') this.#dropNamed(run, schedule);
     }
     // A host may end the run on hearing of an error, before another cell is sent.
     if (ran?.status === 'error') board.refreshFirst([cellId]);

@@ -1,4 +1,3 @@
-import { Dataflow } from '../dataflow/dataflow.ts';
 import type { CellKernel, ExecutionResult } from '../kernel.ts';
 import { nameByPosition } from '../notebook/access.ts';
 import { type Cell, type Notebook, rerunsDependents } from '../notebook/cell.ts';
@@ -7,6 +6,7 @@ import { applyOperations, type Operation } from '../notebook/operations.ts';
 import { Analyses } from '../python/analyses.ts';
 import { leadingComment } from '../python/analysis/naming.ts';
 import type { Parse } from '../python/analysis/syntax.ts';
+import { PythonTracker } from '../python/python-tracker.ts';
 import type { Listenable, Unsubscribe } from '../signal.ts';
 import { followCallbacks } from './callbacks.ts';
 import type { Consent } from './consent.ts';
@@ -16,7 +16,7 @@ import { OutputWriter } from './outputs.ts';
 import { RunQueue } from './queue.ts';
 import { QueuedRun } from './queued-run.ts';
 import { StatusBoard } from './statuses.ts';
-import type { Link, Standing, Tracker } from './tracker.ts';
+import type { Freshness, Tracker, UnnamedLink } from './tracker.ts';
 import type { CellLinks, CellStatus, Permit, Run, RunIntent, Runner, RunPlan, Variable } from './types.ts';
 import { Witness } from './witness.ts';
 
@@ -99,7 +99,7 @@ export class NotebookRunner implements Runner {
 
   links(cellId: string): CellLinks {
     const { dependsOn, dependents } = this.#tracker.links(cellId);
-    const named = (link: Link) => ({ ...link, name: this.name(link.cellId) });
+    const named = (link: UnnamedLink) => ({ ...link, name: this.name(link.cellId) });
     return { dependsOn: dependsOn.map(named), dependents: dependents.map(named) };
   }
 
@@ -108,9 +108,9 @@ export class NotebookRunner implements Runner {
     const deleted = new Set(intent.deletedIds);
     const cells = deleted.size > 0 ? notebook.cells.filter(({ id }) => !deleted.has(id)) : notebook.cells;
     const limits = this.#holds.limitsOfPlan(intent, rerunsDependents(notebook.metadata));
-    const outline = this.#tracker.outline(cells, intent, limits);
+    const plan = this.#tracker.plan(cells, intent, limits);
     return {
-      cells: outline.cells.map(({ index, role, candidate }) => ({
+      cells: plan.cells.map(({ index, role, candidate }) => ({
         cellId: candidate.cell.id,
         name: this.#nameOf(cells, index),
         role,
@@ -120,7 +120,7 @@ export class NotebookRunner implements Runner {
         needs: this.#holds.needsOf(candidate, role),
         replaced: this.#holds.replacedIn(candidate.cell),
       })),
-      left: outline.left.map(({ index, hold }) => ({
+      left: plan.left.map(({ index, hold }) => ({
         cellId: cells[index]?.id ?? '',
         name: this.#nameOf(cells, index),
         hold,
@@ -180,7 +180,7 @@ export class NotebookRunner implements Runner {
     const { language } = this.#kernel.info;
     if (language !== 'python') return { tracker: new InOrder(this.#document), language };
     this.#analyses.prepare();
-    return { tracker: new Dataflow(this.#document, this.#kernel, this.#analyses), language };
+    return { tracker: new PythonTracker(this.#document, this.#kernel, this.#analyses), language };
   }
 
   get #tracker(): Tracker {
@@ -209,7 +209,7 @@ export class NotebookRunner implements Runner {
     );
   }
 
-  #causeOf({ cellId, formerName }: NonNullable<Standing['cause']>): CellStatus['cause'] {
+  #causeOf({ cellId, formerName }: NonNullable<Freshness['cause']>): CellStatus['cause'] {
     return this.#document.indexOf(cellId) >= 0 ? { cellId, name: this.name(cellId) } : { name: formerName ?? DELETED };
   }
 
@@ -224,12 +224,12 @@ export class NotebookRunner implements Runner {
     const witnessed = this.#witness.statusOf(cell.id);
     if (witnessed) return { ...witnessed, lastMs };
 
-    const standing = this.#tracker.standing(cell);
-    const { cause, candidate, needsRestart } = standing;
+    const freshness = this.#tracker.freshness(cell);
+    const { cause, candidate, needsRestart } = freshness;
     const hold = candidate && this.#holds.holdOf(candidate);
-    const isAsItRan = standing.state === 'fresh' || standing.state === 'error';
+    const isAsItRan = freshness.state === 'fresh' || freshness.state === 'error';
     const origin = isAsItRan ? this.#outputs.originOf(cell) : 'last run';
-    const state = { 'last run': standing.state, 'earlier run': 'stale' as const, file: 'unrun' as const }[origin];
+    const state = { 'last run': freshness.state, 'earlier run': 'stale' as const, file: 'unrun' as const }[origin];
     const agentCode = this.#holds.replacedIn(cell) !== undefined || undefined;
     const byAgent =
       ((state === 'edited' || state === 'unrun') && (agentCode || this.#document.authorship.isNewFromAgent(cell.id))) ||

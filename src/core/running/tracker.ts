@@ -11,7 +11,7 @@ export interface Candidate {
   readonly effects: readonly string[];
 }
 
-export interface Standing {
+export interface Freshness {
   readonly state: Exclude<CellState, 'queued' | 'running'>;
   /** `formerName` is for when the cell has been deleted. */
   readonly cause?: { readonly cellId: string; readonly formerName?: string };
@@ -29,7 +29,7 @@ export interface Limits {
 }
 
 /** A plan, by the indexes of its cells. */
-export interface Outline {
+export interface IndexedPlan {
   readonly cells: readonly {
     readonly index: number;
     readonly role: PlannedCell['role'];
@@ -38,7 +38,7 @@ export interface Outline {
   readonly left: readonly { readonly index: number; readonly hold: LeftCell['hold'] }[];
 }
 
-export interface Turn extends Pick<PlannedCell, 'cellId' | 'role'> {
+export interface NextCell extends Pick<PlannedCell, 'cellId' | 'role'> {
   /** It runs only to bring back its values, and is expected to fail where it did. */
   readonly failedBefore?: boolean;
   /** The failed cell that it depends on. */
@@ -57,31 +57,31 @@ export function whatShowed(outputs: readonly Output[]): Performed['showed'] {
 }
 
 /** One run as it unfolds. What runs next depends on what the last cell turned out to do. */
-export interface Course {
+export interface Schedule {
   /** `missing` is a cell that a named one needs, and that may not run. */
-  next(): Turn | { readonly missing: string } | undefined;
+  next(): NextCell | { readonly missing: string } | undefined;
   /** `perform` sends the cell to the kernel. */
-  take(turn: Turn, perform: () => Promise<Performed>): Promise<void>;
+  take(next: NextCell, perform: () => Promise<Performed>): Promise<void>;
   /** The named cells that haven't run yet will not. */
   dropNamed(): void;
   end(): Promise<void>;
 }
 
-export type Link = Omit<CellLink, 'name'>;
+export type UnnamedLink = Omit<CellLink, 'name'>;
 
 /** Knows, for one kernel process, what has run and what follows from that. */
 export interface Tracker {
   /** Why it can't go on, once it can't. */
   readonly fault: string | undefined;
-  standing(cell: Cell): Standing;
+  freshness(cell: Cell): Freshness;
   /** What the cell's source suggests calling it. */
   nameOf(cell: Cell): string | undefined;
-  links(cellId: string): { readonly dependsOn: readonly Link[]; readonly dependents: readonly Link[] };
-  outline(cells: readonly Cell[], intent: RunIntent, limits: Limits): Outline;
+  links(cellId: string): { readonly dependsOn: readonly UnnamedLink[]; readonly dependents: readonly UnnamedLink[] };
+  plan(cells: readonly Cell[], intent: RunIntent, limits: Limits): IndexedPlan;
   /** The kernel is idle, so this is the time to get ready for the first run. */
   prepare?(): void;
   /** The kernel has started. `shared` are named cells that another run has just run: they needn't if up to date. */
-  begin(intent: RunIntent, shared: ReadonlySet<string>, limits: Limits): Promise<Course>;
+  begin(intent: RunIntent, shared: ReadonlySet<string>, limits: Limits): Promise<Schedule>;
   /** Follows a cell that runs as in plain Jupyter. It calls `perform` at once, whatever the kernel is still busy with. */
   witness(cell: Cell, perform: () => Promise<Performed>): Promise<void>;
   /** Code is about to run outside any cell. */

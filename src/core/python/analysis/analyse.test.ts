@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { loadPythonParser } from '../../../server/python-parser.ts';
-import { detailsOf } from '../../dataflow/traits.ts';
+import { detailsOf } from '../traits.ts';
 import { analyse } from './analyse.ts';
 
 const parse = await loadPythonParser();

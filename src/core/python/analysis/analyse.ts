@@ -1,3 +1,5 @@
+import { addAll } from '../../lists.ts';
+import { detail } from '../traits.ts';
 import { BINDINGS } from './bindings.ts';
 import { BRANCHES } from './branches.ts';
 import { findBuffers } from './effects.ts';
@@ -5,7 +7,7 @@ import { EXPRESSIONS } from './expressions.ts';
 import type { Facts } from './facts.ts';
 import { translate } from './magics.ts';
 import { nameCell } from './naming.ts';
-import { addAll, CellScope } from './scope.ts';
+import { CellScope } from './scope.ts';
 import { isSeeding, traitsOfImport } from './signs.ts';
 import { traitsOfLooseSql } from './sql.ts';
 import { descendants, dottedPath, type Parse, readCall, type SyntaxNode, wordsIn } from './syntax.ts';
@@ -62,7 +64,8 @@ export function analyse(source: string, parse: Parse): Facts {
 
   for (const [name, bind] of cell.binds) {
     const changedHere = !bind.imported && !bind.constant && (cell.uses.get(name) ?? Use.looks) >= Use.calls;
-    if (bind.certainFrom === undefined || changedHere || cell.traits.has(`binds:${name}`)) bind.statement = undefined;
+    if (bind.certainFrom === undefined || changedHere || cell.traits.has(detail('binds', name)))
+      bind.statement = undefined;
     if (bind.imported && cell.uses.has(name)) addAll(cell.traits, traitsOfImport(bind.imported));
   }
   const statements = root.children;

@@ -1,6 +1,8 @@
+import { addAll } from '../../lists.ts';
+import { detail } from '../traits.ts';
 import type { Code } from './facts.ts';
-import { ARGUMENTS, nameOfSource } from './origins.ts';
-import { addAll, CellScope, ClassScope, FunctionScope, newCode, RESULT } from './scope.ts';
+import { ARGUMENTS } from './origins.ts';
+import { CellScope, ClassScope, FunctionScope, newCode, RESULT } from './scope.ts';
 import { makesVolatile, mentionedNames } from './signs.ts';
 import { traitsOfLooseSql } from './sql.ts';
 import { child, descendants, dottedPath, isConstant, nameOf, readCall, type SyntaxNode } from './syntax.ts';
@@ -35,9 +37,10 @@ function visitFunction(node: SyntaxNode, walk: Walk, code: Code): void {
   for (const [index, parameter] of parameters.entries()) {
     const use = through(given.get(parameter) ?? Use.looks);
     if (use < Use.calls) continue;
-    if (!method || index > 0) scope.traits.add(`arguments:${use}`);
-    else if (parameter === 'cls') scope.traits.add('keeps-state').add(`method:${method}`);
-    else if (method !== '__init__') scope.traits.add(method.startsWith('__') ? `arguments:${use}` : `method:${method}`);
+    if (!method || index > 0) scope.traits.add(detail('arguments', use));
+    else if (parameter === 'cls') scope.traits.add('keeps-state').add(detail('method', method));
+    else if (method !== '__init__')
+      scope.traits.add(method.startsWith('__') ? detail('arguments', use) : detail('method', method));
   }
 
   const { outer } = walk.scope;
@@ -46,20 +49,19 @@ function visitFunction(node: SyntaxNode, walk: Walk, code: Code): void {
     else outer.use(name, use);
     if (outer instanceof FunctionScope && use >= Use.drives) scope.traits.add('keeps-state');
   }
-  for (const { way, source } of traceTouches(child(node, 'body'), parameters)) {
-    const name = nameOfSource(source);
+  for (const { variable, ...touch } of traceTouches(child(node, 'body'), parameters)) {
+    const { way, name } = touch;
     const isSelf = method !== undefined && name === parameters[0];
-    if (globals.has(name)) scope.traits.add(`touches:${way}:${source}`);
-    else if (isSelf && way === 'writes' && method !== '__init__') scope.traits.add(`touches-self:${method}`);
-    else if (!isSelf && parameters.includes(name))
-      scope.traits.add(`touches:${way}:${source.replace(name, ARGUMENTS)}`);
+    if (globals.has(name)) scope.traits.add(detail('touches', touch));
+    else if (isSelf && way === 'writes' && method !== '__init__') scope.traits.add(detail('touches-self', method));
+    else if (!isSelf && parameters.includes(name)) scope.traits.add(detail('touches', { ...touch, name: ARGUMENTS }));
   }
   for (const target of [code, walk.cell.code]) {
     addAll(target.traits, scope.traits);
     for (const [name, use] of globals) {
       target.names.add(name);
-      if (use > Use.looks) target.traits.add(`uses:${use}:${name}`);
-      if (returns.has(name)) target.traits.add(`returns:${name}`);
+      if (use > Use.looks) target.traits.add(detail('uses', { name, use }));
+      if (returns.has(name)) target.traits.add(detail('returns', name));
     }
   }
 }

@@ -1,6 +1,6 @@
 // Hints that code reaches outside the kernel. Such a cell never runs by implication.
 
-import type { Effect } from '../../dataflow/traits.ts';
+import type { Effect } from '../traits.ts';
 import { type Call, dottedPath, stringContent } from './syntax.ts';
 import { wordSet } from './use.ts';
 
@@ -22,6 +22,17 @@ const PATHS: readonly (readonly [RegExp, Effect])[] = [
   [/^(os\.(remove|unlink|rmdir)|shutil\.rmtree)/, 'delete files'],
   [/^(shutil(\.(copy|move|make_archive|unpack_archive)|$)|os\.(rename|replace))/, 'write files'],
 ];
+
+const MAGICS: readonly (readonly [ReadonlySet<string>, Effect])[] = [
+  [wordSet('pip conda mamba micromamba uv'), 'install packages'],
+  [wordSet('sx system bash sh script perl ruby cmd'), 'run a shell command'],
+  [wordSet('writefile file save mkdir cp mv'), 'write files'],
+  [wordSet('rm rmdir'), 'delete files'],
+];
+
+export function effectOfMagic(name: string): Effect | undefined {
+  return MAGICS.find(([names]) => names.has(name))?.[1];
+}
 
 export function isAddress(text: string | undefined): boolean {
   return /^[rRfF'"]*(https?|ftp|s3|gs):\/\//.test(text ?? '');

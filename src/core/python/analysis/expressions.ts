@@ -1,4 +1,6 @@
-import { addAll, CellScope, ComprehensionScope } from './scope.ts';
+import { addAll } from '../../lists.ts';
+import { detail } from '../traits.ts';
+import { CellScope, ComprehensionScope } from './scope.ts';
 import { namesInStrings, traitsOfCall, traitsOfWord } from './signs.ts';
 import { child, dottedPath, nameOf, readCall, type SyntaxNode, stringContent } from './syntax.ts';
 import { argumentUse, further, ownerUse, receiverUse, sharedNames, through, Use } from './use.ts';
@@ -24,7 +26,8 @@ function visitCall(node: SyntaxNode, walk: Walk, use: Use): void {
     const seesGlobals = scope.statementScope instanceof CellScope && /^(locals|vars|dir)$/.test(name);
     if (seesGlobals && positional.length === 0) scope.traits.add('everything');
     const attribute = name === 'setattr' && stringContent(positional[1]);
-    if (attribute && dottedPath(positional[0])) scope.traits.add(`stores:${dottedPath(positional[0])}.${attribute}`);
+    if (attribute && dottedPath(positional[0]))
+      scope.traits.add(detail('stores', `${dottedPath(positional[0])}.${attribute}`));
   }
   for (const [place, argument] of [...positional.entries(), ...call.keywords]) {
     visit(argument, walk, argumentUse(call, place, use));

@@ -1,4 +1,4 @@
-import type { Trait } from '../../dataflow/traits.ts';
+import type { Trait } from '../traits.ts';
 import type { Touch } from './touches.ts';
 import type { Use } from './use.ts';
 

@@ -1,5 +1,6 @@
-import type { Trait } from '../../dataflow/traits.ts';
-import { effectOfCommand } from './effects.ts';
+import { traitsBySigns } from '../libraries.ts';
+import { detail, type Trait } from '../traits.ts';
+import { effectOfCommand, effectOfMagic } from './effects.ts';
 import { cellMagicOf, linesOf, statementAfter, tidied, withAutomagic } from './escapes.ts';
 import { wordsIn } from './syntax.ts';
 import { wordSet } from './use.ts';
@@ -10,24 +11,6 @@ export interface Translation {
   readonly traits: readonly Trait[];
 }
 
-const MAGIC_TRAITS = new Map<string, readonly Trait[]>(
-  (
-    [
-      ['run pylab store reset reset_selective xdel', 'everything', 'anything'],
-      ['who whos who_ls', 'everything'],
-      ['pip conda mamba micromamba uv', 'effect:install packages'],
-      ['sx system bash sh script perl ruby cmd', 'effect:run a shell command'],
-      ['writefile file save mkdir cp mv', 'effect:write files'],
-      ['rm rmdir', 'effect:delete files'],
-      ['matplotlib load_ext reload_ext autoreload aimport', 'setup'],
-      ['config', 'setup', 'sets:figure-formats'],
-      ['precision', 'sets:precision', 'sets:numpy.printing'],
-      ['env set_env', 'sets:environment'],
-      ['cd pushd popd', 'sets:directory'],
-      ['pwd ls', 'needs:directory'],
-    ] as const
-  ).flatMap(([names, ...traits]) => names.split(' ').map((name) => [name, traits] as const)),
-);
 /** These take a statement. */
 export const WRAPPERS = wordSet('time timeit prun memit debug');
 /** The body of these is text that the kernel's names have no part in. */
@@ -47,14 +30,15 @@ function expanded(text: string): string[] {
 
 function translateEscape(text: string, traits: Trait[]): string {
   if (text.startsWith('!')) {
-    traits.push(`effect:${effectOfCommand(text)}`, 'needs:environment', 'needs:directory');
+    traits.push(detail('effect', effectOfCommand(text)), ...traitsBySigns('magics', '!'));
     return passing(expanded(text));
   }
   const [, name = '', rest = ''] = /^%+(\S*)\s*(.*)$/s.exec(text) ?? [];
   if (name === 'store' && !rest.startsWith('-r')) return passing(wordsIn(rest));
-  const known = MAGIC_TRAITS.get(name);
-  traits.push(...(known ?? []));
-  if (!WRAPPERS.has(name)) return passing(known || TEXT_BODIES.has(name) ? expanded(rest) : wordsIn(rest));
+  const effect = effectOfMagic(name);
+  const known = [...traitsBySigns('magics', name), ...(effect ? [detail('effect', effect)] : [])];
+  traits.push(...known);
+  if (!WRAPPERS.has(name)) return passing(known.length > 0 || TEXT_BODIES.has(name) ? expanded(rest) : wordsIn(rest));
   const statement = statementAfter(rest) || 'None';
   // What `%timeit` binds stays inside it.
   return text.startsWith('%timeit') ? statement.replace(/^[\w\s,]+=(?!=)\s*/, '') : statement;

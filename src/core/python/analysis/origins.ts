@@ -5,7 +5,7 @@
  */
 export type Origins = ReadonlyMap<string, number>;
 
-export const LOOSE = '~';
+const LOOSE = '~';
 /** Stands for all the parameters of a function. */
 export const ARGUMENTS = '*';
 export const FRESH: Origins = new Map();
@@ -37,9 +37,9 @@ export function copied(origins: Origins): Origins {
 }
 
 export function loosened(origins: Origins): Origins {
-  return join(...[...origins].map(([source, depth]) => new Map([[LOOSE + nameOfSource(source), depth]])));
+  return join(...[...origins].map(([source, depth]) => new Map([[LOOSE + readOrigin(source).name, depth]])));
 }
 
-export function nameOfSource(source: string): string {
-  return source.startsWith(LOOSE) ? source.slice(1) : source;
+export function readOrigin(origin: string): { name: string; loose: boolean } {
+  return origin.startsWith(LOOSE) ? { name: origin.slice(1), loose: true } : { name: origin, loose: false };
 }

@@ -1,14 +1,11 @@
-import type { Trait } from '../../dataflow/traits.ts';
+import { addAll } from '../../lists.ts';
+import { detail, type Trait } from '../traits.ts';
 import type { Bind, Code } from './facts.ts';
 import { traitsOfImport } from './signs.ts';
 import { further, through, Use } from './use.ts';
 
 export function newCode(): Code {
   return { names: new Set(), traits: new Set() };
-}
-
-export function addAll<T>(target: Set<T>, items: Iterable<T>): void {
-  for (const item of items) target.add(item);
 }
 
 type Binding = Partial<Omit<Bind, 'certainFrom' | 'count'>> & { readonly inLoop?: boolean };
@@ -241,7 +238,8 @@ export class FunctionScope extends Scope {
       const declared = this.#declared.get(name);
       if (declared === 'global') globals.set(name, use);
       else if (declared || !this.#locals.has(name)) free.set(name, use);
-      if (declared && this.#locals.has(name)) this.traits.add(declared === 'global' ? `binds:${name}` : 'keeps-state');
+      if (declared && this.#locals.has(name))
+        this.traits.add(declared === 'global' ? detail('binds', name) : 'keeps-state');
     }
     return { free, globals, given: this.#uses, returns: this.#sourcesOf(`${RESULT}'`) };
   }

@@ -1,66 +1,16 @@
-import type { Trait } from '../../dataflow/traits.ts';
+import { interned } from '../../interned.ts';
+import { traitsBySigns } from '../libraries.ts';
+import { detail, type Trait } from '../traits.ts';
 import { effectOfCall, effectOfPath, mayOpenAddress } from './effects.ts';
 import { traitsOfDatabaseCall } from './sql.ts';
 import { type Call, descendants, dottedPath, readCall, type SyntaxNode, stringContent, wordsIn } from './syntax.ts';
 import { wordSet } from './use.ts';
 
-/** Tried on each name and attribute in the code. */
-const WORD_SIGNS: readonly (readonly [RegExp, ...Trait[]])[] = [
-  [/^(str|repr|format|ascii|array2string|array_str|array_repr|to_(string|html|latex|markdown)|pformat)$/, 'formats'],
-  [/^(rand\w*|shuffle|permutation|choices?|sample|rvs|bootstrap|\w*_split|fit\w*|make_\w+|gauss|uniform)$/, 'draws'],
-  [/^(stripplot|catplot)$/, 'draws'],
-  [/^(get_?state|get_rng_state)$/, 'needs:random', 'needs:numpy.random', 'needs:torch.random'],
-  [/^set_printoptions$/, 'sets:numpy.printing'],
-  [/^(get_)?printoptions$/, 'needs:numpy.printing'],
-  [/^seterr$/, 'sets:numpy.errors'],
-  [/^(set_option|reset_option|set_eng_float_format)$/, 'sets:pandas.display', 'sets:pandas.options'],
-  [/^(get_option|options)$/, 'needs:pandas.display'],
-  [
-    /^(rc|rcdefaults|rc_file|set_(theme|style|context|palette|color_codes|cmap)|reset_(orig|defaults))$/,
-    'sets:matplotlib',
-  ],
-  [/^(rcParams|plot|hist|boxplot)$/, 'needs:matplotlib'],
-  [/^set_matplotlib_formats$/, 'setup', 'sets:figure-formats'],
-  [/^(figure|subplots|subplot_mosaic)$/, 'opens-figure'],
-  [/^set_config$/, 'sets:sklearn'],
-  [/^(basicConfig|dictConfig|setLevel|(add|remove)Handler)$/, 'sets:logging'],
-  [/^setcontext$/, 'sets:decimal'],
-  [/^(putenv|load_dotenv)$/, 'sets:environment'],
-  [/^(environ|getenv|expandvars)$/, 'needs:environment'],
-  [/^chdir$/, 'sets:directory'],
-  [/^(getcwd|cwd|abspath|resolve|listdir|glob|open|read_\w+|loadtxt)$/, 'needs:directory'],
-  [/^(filterwarnings|simplefilter|basicConfig|addsitedir|setrecursionlimit)$/, 'setup'],
-  [/^(user_ns|__main__)$/, 'everything', 'anything'],
-  [/^get_type_hints$/, 'everything'],
-  [/^(__subclasses__|read_pickle)$/, 'finds-classes'],
-];
+export const traitsOfWord = interned((word): readonly Trait[] => traitsBySigns('words', word));
 
-/** Tried on the text of what is called or assigned to. */
-const PATH_SIGNS: readonly (readonly [RegExp, ...Trait[]])[] = [
-  [/\brcParams(\[|\.update)|\bstyle\.use$|^(sns|seaborn)\.set$/, 'sets:matplotlib'],
-  [/\boptions\.(display|styler)\./, 'sets:pandas.display'],
-  [/\boptions\.(mode|future|compute|plotting|io)\./, 'sets:pandas.options'],
-  [/\bgetcontext\(\)\./, 'sets:decimal'],
-  [/\benviron(\[|\.(update|pop|setdefault))/, 'sets:environment'],
-  [/^(pickle|joblib|dill|cloudpickle|torch)\.loads?$/, 'finds-classes'],
-  [/^sys\.path\b|^(matplotlib|mpl)\.use$|^tqdm\.pandas$/, 'setup'],
-];
-
-function signsIn(signs: typeof WORD_SIGNS, text: string): Trait[] {
-  return signs.flatMap(([pattern, ...traits]) => (pattern.test(text) ? traits : []));
-}
-
-const knownWords = new Map<string, readonly Trait[]>();
-
-export function traitsOfWord(word: string): readonly Trait[] {
-  if (knownWords.size > 50_000) knownWords.clear();
-  const traits = knownWords.get(word) ?? signsIn(WORD_SIGNS, word);
-  knownWords.set(word, traits);
-  return traits;
-}
-
+/** For the text of what is called or assigned to. */
 export function traitsOfTarget(text: string): Trait[] {
-  return signsIn(PATH_SIGNS, text);
+  return traitsBySigns('paths', text);
 }
 
 export function isSeeding(name: string): boolean {
@@ -69,23 +19,23 @@ export function isSeeding(name: string): boolean {
 
 /** What a cell does by using a name that was imported from this dotted path, whatever the name is. */
 export function traitsOfImport(imported: string): Trait[] {
-  const traits: Trait[] = [`library:${imported.split('.')[0]}`];
+  const traits: Trait[] = [detail('library', imported.split('.')[0] ?? ''), ...traitsBySigns('imports', imported)];
   const effect = effectOfPath(imported);
-  if (effect) traits.push(`effect:${effect}`);
-  if (/\brandom\b|^(sklearn|scipy|torch|networkx)\b/.test(imported)) traits.push('draws');
+  if (effect) traits.push(detail('effect', effect));
   if (/\brandom\./.test(imported) && isSeeding(imported.split('.').at(-1) ?? '')) traits.push('seeds');
   return traits;
 }
 
 export function traitsOfCall(call: Call, buffers: ReadonlySet<string>): Trait[] {
   const { name, receiver, positional, keywords, callee } = call;
-  const traits = signsIn(PATH_SIGNS, dottedPath(callee) ?? '');
+  const path = dottedPath(callee);
+  const traits = traitsOfTarget(path ?? '');
   const effect = effectOfCall(call, buffers);
-  if (effect) traits.push(`effect:${effect}`);
+  if (effect) traits.push(detail('effect', effect));
   traits.push(...traitsOfDatabaseCall(call));
-  if (/^(register|add_type$)/.test(name) && dottedPath(callee)) traits.push(`registers:${dottedPath(callee)}`);
+  if (/^(register|add_type$)/.test(name) && path) traits.push(detail('registers', path));
   const action = /^(filterwarnings|simplefilter)$/.test(name) && stringContent(positional[0] ?? keywords.get('action'));
-  if (action === 'error') traits.push('sets:warnings');
+  if (action === 'error') traits.push(detail('sets', 'warnings'));
   if (mayOpenAddress(call)) traits.push('opens');
   if (isSeeding(name) && positional.length + keywords.size > 0) traits.push('seeds');
   if (/^(run_(line_magic|cell_magic|cell)|magic)$/.test(name)) traits.push('everything', 'anything');

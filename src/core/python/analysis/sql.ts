@@ -1,6 +1,6 @@
 // What code asks of a database, as far as its text shows.
 
-import type { Trait } from '../../dataflow/traits.ts';
+import type { Trait } from '../traits.ts';
 import { type Call, descendants, readCall, type SyntaxNode, stringContent } from './syntax.ts';
 
 const READING = /^(select|with|from|values|table|show|describe|summarize|explain|pivot|unpivot|pragma)\b/i;
@@ -66,7 +66,8 @@ export function traitsOfLooseSql(code: SyntaxNode | undefined): Trait[] {
       for (const part of descendants(argument)) runInPlace.add(part);
     const kind = node.type === 'string' || (call && !call.receiver) ? kindOfStatement(node) : undefined;
     // Plain English starts with "from" or "show" too.
-    if (kind === 'writes' || (kind && /select/i.test(node.text))) traits.add(`sql:${kind}`);
+    if (kind === 'writes' || (kind && /select/i.test(node.text)))
+      traits.add(kind === 'writes' ? 'holds-writing-sql' : 'holds-reading-sql');
   }
   return [...traits];
 }

@@ -1,23 +1,27 @@
 // Follows objects from the names that code is given to the places where it changes them. Unlike `Use`, this errs toward
 // a change: any call may give back any part of what went into it. It is only asked about what the helper can't read.
 
-import { atDepth, copied, FRESH, join, loosened, type Origins, partOf, wrapped } from './origins.ts';
+import { atDepth, copied, FRESH, join, loosened, type Origins, partOf, readOrigin, wrapped } from './origins.ts';
 import { type Call, child, descendants, nameOf, readCall, type SyntaxNode, stringContent } from './syntax.ts';
 import { argumentUse, isWritingMethod, receiverUse, sharedNames, Use, wordSet } from './use.ts';
 
-/**
- * What is done to something in a name's value: it is written to, has a method called (`!` if that sounds like a change),
- * is passed to any function, or is lent to a callback by a function that itself leaves it alone.
- */
-export type Way = 'writes' | `.${string}` | `!${string}` | 'passes' | 'lends';
-
+/** What code does to something in a name's value. */
 export interface Touch {
-  readonly way: Way;
+  /**
+   * It `calls` a method, or one that sounds as if it `changes` things. It `passes` the thing to any function, or `lends`
+   * it to a callback by way of a function that itself leaves it alone.
+   */
+  readonly way: 'writes' | 'calls' | 'changes' | 'passes' | 'lends';
+  readonly method?: string;
+  readonly name: string;
   /** See `Origins`. */
-  readonly source: string;
+  readonly loose: boolean;
   /** For a write to the very object that a name holds, made once. The helper can see whether that object is new. */
   readonly variable?: string;
 }
+
+type Doing = Pick<Touch, 'way' | 'method'>;
+const WRITES: Doing = { way: 'writes' };
 
 const GIVE_NEW = wordSet(`
   print len type repr str id isinstance hasattr display dir callable int float bool round abs range any all hash format
@@ -187,7 +191,7 @@ class Tracer {
       const [holder, ...indexes] = target.children;
       if (target.type === 'subscript') this.#runAll(indexes);
       const owner = this.run(holder);
-      this.#touch(`.${child(target, 'attribute')?.text ?? '__setitem__'}`, owner);
+      this.#touch({ way: 'calls', method: child(target, 'attribute')?.text ?? '__setitem__' }, owner);
       this.#write(owner, holder);
       this.#store(holder, wrapped(value));
     } else {
@@ -203,19 +207,24 @@ class Tracer {
     else if (container) this.#store(container.children[0], wrapped(held));
   }
 
-  #touch(way: Way, origins: Origins, variable?: string): void {
-    for (const source of origins.keys()) this.touches.set(`${way} ${source} ${variable}`, { way, source, variable });
+  #touch(doing: Doing, origins: Origins, variable?: string): void {
+    for (const origin of origins.keys())
+      this.touches.set(`${doing.way} ${doing.method} ${origin} ${variable}`, {
+        ...doing,
+        ...readOrigin(origin),
+        variable,
+      });
   }
 
-  #write(origins: Origins, target?: SyntaxNode, way: Way = 'writes'): void {
+  #write(origins: Origins, target?: SyntaxNode, doing = WRITES): void {
     const isIndexer = target?.type === 'attribute' && INDEXERS.has(child(target, 'attribute')?.text ?? '');
     const named = isIndexer ? target.children[0] : target;
     const name = named?.type === 'identifier' ? nameOf(named) : undefined;
     const isOwn = name !== undefined && this.rebound.has(name);
     // `Use` has a plain write to an outside name, which reaches nothing that lies deeper.
-    if (name !== undefined && !isOwn && way === 'writes') return;
+    if (name !== undefined && !isOwn && doing === WRITES) return;
     this.#touch(
-      way,
+      doing,
       new Map([...origins].filter(([, depth]) => depth === 0)),
       isOwn && !this.#repeats ? name : undefined,
     );
@@ -234,15 +243,15 @@ class Tracer {
       const changes = use >= Use.drives || (use === Use.calls && CHANGING_VERB.test(name));
       // As in `list.sort(xs)`.
       const self = CLASS.test(receiver.text) ? join(owner, values[0] ?? FRESH) : owner;
-      this.#touch(`.${name}`, self);
+      this.#touch({ way: 'calls', method: name }, self);
       if (isWritingMethod(name)) this.#write(self, self === owner ? receiver : undefined);
-      else if (changes) this.#write(loosened(owner), receiver, `!${name}`);
+      else if (changes) this.#write(loosened(owner), receiver, { way: 'changes', method: name });
       const added = PICK.has(name) ? join(...values.slice(1)) : given;
       if (changes) this.#store(receiver, /^(extend|update)/.test(name) ? atDepth(added, () => 1) : wrapped(added));
     } else if (callee.type === 'call' && /^(getattr|methodcaller)$/.test(readCall(callee).name)) {
       this.#write(join(owner, given));
     } else if (!isBuiltIn) {
-      this.#touch('passes', owner);
+      this.#touch({ way: 'passes' }, owner);
       for (const node of nodes) if (node.type === 'identifier') this.#store(node, wrapped(loosened(given)));
     }
     for (const [index, place] of [...positional.keys(), ...keywords.keys()].entries()) {
@@ -250,10 +259,10 @@ class Tracer {
       if (isChanged) this.#write(values[index] ?? FRESH, nodes[index]);
     }
     for (const method of nodes.flatMap(unboundMethod)) {
-      this.#touch(isWritingMethod(method) ? 'writes' : `.${method}`, loosened(given));
+      this.#touch(isWritingMethod(method) ? WRITES : { way: 'calls', method }, loosened(given));
     }
-    if (!isBuiltIn && !isWritingMethod(name)) this.#touch('passes', given);
-    if (nodes.some(mayBeFunction) && !GIVE_NEW.has(name)) this.#touch('lends', loosened(join(owner, given)));
+    if (!isBuiltIn && !isWritingMethod(name)) this.#touch({ way: 'passes' }, given);
+    if (nodes.some(mayBeFunction) && !GIVE_NEW.has(name)) this.#touch({ way: 'lends' }, loosened(join(owner, given)));
 
     const all = isBuiltIn ? given : join(owner, given);
     if (GIVE_NEW.has(name)) return FRESH;

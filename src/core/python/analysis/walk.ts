@@ -1,5 +1,7 @@
+import { addAll } from '../../lists.ts';
+import { detail } from '../traits.ts';
 import type { Code } from './facts.ts';
-import { addAll, type CellScope, type Scope } from './scope.ts';
+import type { CellScope, Scope } from './scope.ts';
 import { traitsOfTarget } from './signs.ts';
 import { dottedPath, nameOf, type SyntaxNode } from './syntax.ts';
 import { CONTAINERS, Use } from './use.ts';
@@ -56,7 +58,7 @@ export function writeInto(target: SyntaxNode, walk: Walk): void {
 export function noteStore(target: SyntaxNode, container: SyntaxNode | undefined, { scope }: Walk): void {
   const path = dottedPath(container ?? target);
   if (!path || path.startsWith('self.') || traitsOfTarget(target.text).length > 0) return;
-  scope.traits.add(container ? `stores:${path}.[]` : `stores:${path}`);
+  scope.traits.add(container ? detail('stores', `${path}.[]`) : detail('stores', path));
 }
 
 /** Walks ways of which exactly one is taken. A name is sure to be bound afterwards if each of them binds it. */

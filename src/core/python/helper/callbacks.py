@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from .heap import Heap, Message
+from .look import Trait
 from .scan import Scan
 
 
@@ -14,7 +15,7 @@ class Callbacks:
         #: The handles of the bindings and regions that have changed.
         self.changed: set[int] = set()
 
-    def begin(self, outside: dict[int, str]) -> None:
+    def begin(self, outside: dict[int, Trait]) -> None:
         if self.scan is None:
             names = self.heap.names
             names.follow()

@@ -7,7 +7,7 @@ from typing import Any
 from zlib import crc32
 
 from .faults import note_fault
-from .look import WRITES
+from .look import WRITES, Trait
 from .scan import Scan
 
 # What one pass may read: of Python's own containers as pickle writes them, of other objects, and of arrays' data.
@@ -39,7 +39,7 @@ class Digest(Pickler):
 
 
 class CloserLook:
-    def __init__(self, outside: dict[int, str]) -> None:
+    def __init__(self, outside: dict[int, Trait]) -> None:
         self.scan = Scan(outside)
         self.scan.room, self.scan.budget.items, self.scan.budget.bytes = MAX_OTHERS, MAX_PICKLED // 8, MAX_DATA
         self.room = MAX_PICKLED

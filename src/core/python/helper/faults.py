@@ -12,12 +12,16 @@ seen: set[str] = set()
 untold: list[str] = []
 
 
+def is_own(module: dict[str, object]) -> bool:
+    return str(module.get("__package__")).partition(".")[0] == __package__
+
+
 def note_fault(doing: str, error: BaseException, subject: type | None = None) -> None:
     """Each is told once, with the next reply. `subject` is the class of the value that it was done to."""
     if subject is not None:
         doing += f" ({full_name(subject) if is_library_class(subject) else 'of a class in the notebook'})"
     frames = [(frame.f_globals, line) for frame, line in walk_tb(error.__traceback__)]
-    places = [f"{module['__name__']}:{line}" for module, line in frames if module.get("__package__") == __package__]
+    places = [f"{module['__name__']}:{line}" for module, line in frames if is_own(module)]
     fault = f"{doing}: {of_class(type(error), '__name__')} at {', '.join(places[::-1][:5])}"
     if fault not in seen:
         seen.add(fault)

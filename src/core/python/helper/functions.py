@@ -8,7 +8,7 @@ from types import CodeType
 from typing import Any
 
 from .containers import read_referents
-from .look import Budget, Look
+from .look import Budget, Look, library
 from .native import read_iterator
 from .peek import is_library_class, library_of, lives_in_library, of_class
 
@@ -48,7 +48,7 @@ def note_code(look: Look, code: CodeType, namespace: Any) -> None:
 def read_function(look: Look, function: Any, *_: object) -> None:
     if lives_in_library(function, function.__module__, function.__qualname__):
         look.fixed = True
-        look.traits = ["library:" + library_of(function)]
+        look.traits = [library(library_of(function))]
         return
     look.traits = ["function"]
     look.hold([function.__defaults__, function.__kwdefaults__, function.__closure__, function.__doc__])
@@ -69,7 +69,7 @@ def read_generator(look: Look, generator: Any, *_: object) -> None:
 def read_class(look: Look, cls: Any, *_: object) -> None:
     if is_library_class(cls):
         look.fixed = True
-        look.traits = ["library:" + library_of(cls)]
+        look.traits = [library(library_of(cls))]
         return
     members = [pair for pair in of_class(cls, "__dict__").items() if pair[0] not in CLASS_BOOKKEEPING]
     look.hold([part for pair in members for part in pair])
@@ -79,7 +79,7 @@ def read_class(look: Look, cls: Any, *_: object) -> None:
 
 def read_module(look: Look, module: Any, *_: object) -> None:
     look.fixed = True
-    look.traits = ["library:" + library_of(module)]
+    look.traits = [library(library_of(module))]
 
 
 def read_builtin(look: Look, function: Any, *_: object) -> None:

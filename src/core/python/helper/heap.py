@@ -6,7 +6,7 @@ import sys
 from collections import deque
 from typing import Any, Dict
 
-from .look import FRAMES, LOOKS, PASSES, WRITES, WRITES_DEEP
+from .look import FRAMES, LOOKS, PASSES, WRITES, WRITES_DEEP, Trait, library
 from .namespace import TRIFLE_BYTES, Binding, Namespace
 from .peek import is_atom, is_local, library_of, split
 from .regions import Claims, Region, link_databases, regions_of
@@ -31,7 +31,7 @@ class Heap:
         self.suspects: set[int] = set()
         self.unread: Unread | None = None
 
-    def before(self, read: list[str], unseen: list[str], outside: dict[int, str]) -> None:
+    def before(self, read: list[str], unseen: list[str], outside: dict[int, Trait]) -> None:
         names = self.names
         self.reached = regions_of(names.bound[name] for name in read)
         self.roots = {name: id(names.values[name]) for name in read if name not in unseen}
@@ -63,14 +63,14 @@ class Heap:
         if not any(look.sampled or look.hides for look in scan.looks.values()):
             return
         doubts = [Doubt(**doubt) for doubt in request["doubts"]]
-        if any(is_local(library) for library in request["libraries"]):
+        if any(is_local(each) for each in request["libraries"]):
             # The syntax doesn't show what the user's own modules do, even to a frame.
             doubts += [Doubt(name, FRAMES) for name, use in uses.items() if use >= PASSES]
         used = (key for name, key in self.roots.items() if name in uses)
         self.unread = Unread(scan, self.suspects)
         self.unread.watch(used, [(self.roots[doubt.name], doubt) for doubt in doubts if doubt.name in self.roots])
 
-    def after(self, request: Message, written: list[str], changed: set[Region], outside: dict[int, str]) -> Message:
+    def after(self, request: Message, written: list[str], changed: set[Region], outside: dict[int, Trait]) -> Message:
         """`changed` has the regions that are known to have changed."""
         values = self.names.values
         earlier, self.scan = self.scan, Scan({})
@@ -141,7 +141,7 @@ class Heap:
             return None
         if id(value) in claims.scan.outside:
             binding.digest = id(value)
-            binding.traits.add("library:" + library_of(value))
+            binding.traits.add(library(library_of(value)))
         return claims.for_name(binding, name, id(value))
 
     def forget_dead_owners(self) -> None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any, Callable, Optional, Sequence
+from typing import Any, Callable, Optional, Sequence, Tuple, Union
 
 from .peek import split
 
@@ -19,6 +19,14 @@ SAMPLE = 64
 MAX_OBJECTS = 10_000
 MAX_ITEMS = 200_000
 MAX_BYTES = 32 << 20
+
+
+#: See traits.ts.
+Trait = Union[str, Tuple[str, str]]
+
+
+def library(name: str) -> Trait:
+    return "library", name
 
 
 class Look:
@@ -41,7 +49,7 @@ class Look:
     passes_on = LOOKS
     #: The globals that its code reads.
     names: Sequence[str] = ()
-    traits: Sequence[str] = ()
+    traits: Sequence[Trait] = ()
     #: The ids of the arrays that a frame keeps its data in. A plain array can be a view of one.
     buffers: Sequence[int] = ()
     #: The ids of `children`, which are let go once they have been looked at in turn.

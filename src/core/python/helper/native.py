@@ -1,4 +1,4 @@
-"""Reads objects whose state lies where Python can't see it: in C, in a figure, or outside the kernel."""
+"""Reads objects whose state lies where Python can't see it: in C, or outside the kernel."""
 
 from __future__ import annotations
 
@@ -14,6 +14,7 @@ from .peek import attributes, is_a, is_atom, loaded
 
 
 def read_opaque(look: Look, value: Any, *_: object) -> None:
+    """One that changes only when it is trained or written to, not when it is used."""
     look.doubt = DRIVES
     look.size = UNKNOWN_SIZE
 
@@ -46,17 +47,27 @@ def read_position(look: Look, iterator: Any, *_: object) -> None:
 
 
 def read_client(look: Look, value: Any, *_: object) -> None:
+    """It stands for something outside the kernel, and all that changes in it is connections and counters."""
     look.doubt = DRIVES
     look.external = True
 
 
 def read_service(look: Look, value: Any, *_: object) -> None:
+    """It leads to the whole process, so only its own numbers and texts are read."""
     look.doubt = WRITES
     members = attributes(value)
     # What a logger writes to a buffer in memory is there for a cell to read.
     handlers = members["handlers"] if type(members.get("handlers")) is list else [value]
     buffers = [stream for each in handlers for stream in [attributes(each).get("stream")] if type(stream) is StringIO]
     look.hold([item for item in members.values() if is_atom(item)] + buffers)
+
+
+def note_handle(look: Look, is_stored: bool, *traits: str) -> None:
+    """For a connection or a cursor. A query leaves it as it was: databases.ts follows the rows it has yet to give."""
+    look.doubt = WRITES
+    look.size = UNKNOWN_SIZE
+    look.external = is_stored
+    look.traits = [*traits, "stored-database"] if is_stored else traits
 
 
 def read_counter(look: Look, value: Any, *_: object) -> None:
@@ -72,24 +83,3 @@ def state_reader(state_of: Callable[[Any], object]) -> Read:
         look.traits = ["volatile"]
 
     return read
-
-
-def bit_generator_state(bits: Any) -> object:
-    return bits.state, getattr(bits._seed_seq, "n_children_spawned", 0)
-
-
-def read_colormap(look: Look, value: Any, *_: object) -> None:
-    """Its table of colours is worked out when it is first used."""
-    look.hold([item for name, item in attributes(value).items() if name not in ("_lut", "_isinit")])
-    look.doubt = WRITES
-
-
-def read_artist(look: Look, value: Any, *_: object) -> None:
-    """A figure has many thousands of parts, which drawing changes. It counts as one object that any use may change."""
-    fields = attributes(value)
-    figure = fields.get("_parent_figure", fields.get("figure"))
-    if figure is not None and figure is not value:
-        look.children.append(figure)
-    look.doubt = PASSES
-    look.traits = ["volatile"]
-    look.size = UNKNOWN_SIZE

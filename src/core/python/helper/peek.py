@@ -73,10 +73,6 @@ def is_instance(value: object, module: str, name: str) -> bool:
     return cls is not None and is_a(value, cls)
 
 
-def is_arrow(value: object, *classes: str) -> bool:
-    return module_of(type(value)) == "pyarrow.lib" and any(is_instance(value, "pyarrow", name) for name in classes)
-
-
 def is_local(module: str) -> bool:
     """Whether it is one of the user's own files, rather than something installed."""
     path = loaded(module, "__file__")

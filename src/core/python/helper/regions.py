@@ -5,7 +5,7 @@ from __future__ import annotations
 from itertools import count
 from typing import Any, Callable, Iterable
 
-from .look import Look
+from .look import Look, Trait
 from .scan import Scan
 
 handles = count(1)
@@ -18,7 +18,7 @@ class Holder:
         self.handle = next(handles)
         self.regions: set[Region] = set()
         self.names: set[str] = set()
-        self.traits: set[str] = set()
+        self.traits: set[Trait] = set()
         self.size = 0
         self.digest = 0
 
@@ -28,7 +28,7 @@ class Holder:
             "digest": str(self.digest),
             "regions": sorted(region.handle for region in self.regions),
             "names": sorted(self.names),
-            "traits": sorted(self.traits),
+            "traits": sorted(self.traits, key=str),
         }
 
 

@@ -8,7 +8,22 @@ from collections import Counter, deque
 from typing import Any, Callable, Iterable, Iterator
 
 from .faults import note_fault
-from .look import CALLS, DRIVES, LOOKS, MAX_OBJECTS, NEVER, PASSES, SAMPLE, UNKNOWN_SIZE, WRITES, Budget, Look, Read
+from .look import (
+    CALLS,
+    DRIVES,
+    LOOKS,
+    MAX_OBJECTS,
+    NEVER,
+    PASSES,
+    SAMPLE,
+    UNKNOWN_SIZE,
+    WRITES,
+    Budget,
+    Look,
+    Read,
+    Trait,
+    library,
+)
 from .native import read_opaque
 from .peek import is_atom, is_library_class, library_of, of_class
 from .readers import reader_for
@@ -32,12 +47,12 @@ def references(ref: Callable[[], Any]) -> int:
 class Scan:
     """Looks at objects, by id. `outside` gives the trait of each object that is not the notebook's own."""
 
-    def __init__(self, outside: dict[int, str]) -> None:
+    def __init__(self, outside: dict[int, Trait]) -> None:
         self.looks: dict[int, Look] = {}
         self.outside = outside
         self.budget = Budget()
         self.room = MAX_OBJECTS
-        self.readers: dict[int, tuple[Read, list[str]]] = {}
+        self.readers: dict[int, tuple[Read, list[Trait]]] = {}
 
     def add(self, values: Iterable[object]) -> None:
         """Goes breadth first, so that what is left out when the room is used up lies deepest."""
@@ -66,8 +81,8 @@ class Scan:
             return look
         cls = type(value)
         if id(cls) not in self.readers:
-            library = library_of(cls) if is_library_class(cls) else "builtins"
-            self.readers[id(cls)] = reader_for(cls), [] if library == "builtins" else ["library:" + library]
+            package = library_of(cls) if is_library_class(cls) else "builtins"
+            self.readers[id(cls)] = reader_for(cls), [] if package == "builtins" else [library(package)]
         read, traits = self.readers[id(cls)]
         try:
             read(look, value, self.budget, earlier)
@@ -143,7 +158,7 @@ class Scan:
         known = Counter(named)
         for key, look in self.looks.items():
             # A library's object may share what lies between it and the objects that it seems to hold.
-            is_direct = not any(trait.startswith("library:") for trait in look.traits)
+            is_direct = not any(type(trait) is tuple and trait[0] == "library" for trait in look.traits)
             if is_direct and (key in keys or not look.hides):
                 known.update(set(look.links))
         unheld = references(refer([]))

@@ -8,7 +8,7 @@ from __future__ import annotations
 import sys
 from operator import is_
 from types import ModuleType
-from typing import Any, Callable, Dict
+from typing import Any, Callable, Dict, Iterable
 
 from .look import MAX_ITEMS
 from .peek import attributes, is_a, is_atom, of_class
@@ -77,6 +77,12 @@ class Setting:
         self.last = now
         return changed
 
+    def before_use(self) -> None:
+        """A cell that uses the module is about to run."""
+
+    def after_use(self, values: Iterable[object]) -> None:
+        """It has run, and has put these under its names."""
+
     def snapshot(self) -> Options:
         return difference(self.baseline or {}, self.last)
 
@@ -91,6 +97,12 @@ class Setting:
             self.write(sys.modules[self.module], possible)
             self.changes()
         return len(possible) == len(changes)
+
+
+def attribute_setting(module: str, name: str, owner: Callable[[Any], object] = lambda module: module) -> Setting:
+    return Setting(
+        module, lambda it: {name: getattr(owner(it), name)}, lambda it, changes: set_each(owner(it), changes)
+    )
 
 
 class Generator(Setting):

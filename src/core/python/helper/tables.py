@@ -8,7 +8,8 @@ from importlib import import_module
 from typing import Any, Sequence
 
 from .faults import note_fault
-from .peek import is_a, is_arrow, is_instance, loaded, module_of, of_class
+from .libraries.arrow import is_arrow
+from .peek import is_a, is_instance, loaded, module_of, of_class
 from .values import brief, float_text, is_float, is_plain, listed, readable_array, shorten
 
 #: So many rows of a sorted order are remembered on either side of a page. All of it could take gigabytes.

@@ -5,9 +5,9 @@ from __future__ import annotations
 from functools import lru_cache
 from typing import Any, Iterable, NamedTuple
 
-from .arrays import is_array, owner_of
 from .closer import CloserLook
-from .look import ARRAYS, OBJECTS, Look
+from .libraries.numpy import is_array, owner_of
+from .look import ARRAYS, OBJECTS, Look, library
 from .peek import inherited
 from .scan import GONE, Scan
 
@@ -26,7 +26,7 @@ def hides_changeable(scan: Scan, key: int) -> bool:
 
 
 def is_container(look: Look) -> bool:
-    return look.extent == OBJECTS and all(trait in ("volatile", "library:collections") for trait in look.traits)
+    return look.extent == OBJECTS and all(trait in ("volatile", library("collections")) for trait in look.traits)
 
 
 def unread_parts(scan: Scan, root: int, extent: int) -> set[int]:

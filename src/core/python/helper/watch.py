@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import gc
-import os
 import re
 import signal
 import sys
@@ -12,14 +11,13 @@ from json import loads
 from threading import RLock, current_thread, main_thread
 from time import monotonic
 from types import FunctionType, ModuleType
-from typing import Any, Iterable, Iterator
+from typing import Any, Callable, Iterable, Iterator
 
 from .callbacks import Callbacks
-from .display import current_figure
 from .faults import note_fault, reply
 from .heap import Heap, Message
-from .libraries import library_settings
-from .loggers import Loggers
+from .known import CURRENT, NEEDS_SOLE_REFERENCE, SETTINGS, SHARED
+from .look import Trait, library
 from .namespace import Namespace
 from .peek import attributes, is_a, is_atom, is_local, loaded, running_shell
 from .regions import Holder, regions_of
@@ -41,17 +39,20 @@ def star_names(module: str, values: dict[str, Any]) -> list[str]:
 class Watcher:
     def __init__(self, values: dict[str, Any]) -> None:
         self.names = Namespace(values)
-        self.loggers = Loggers()
-        self.settings = {**library_settings(), "logging": self.loggers}
+        self.settings = dict(SETTINGS)
+        #: By library. Each is among the settings too.
+        self.patches: dict[str, Patches] = {}
         self.snapshots: dict[int, Options] = {}
         self.heap = Heap(self.names)
         self.callbacks = Callbacks(self.heap)
         #: What `from module import name` gave. Running the import again gives the same object, changed or not.
-        self.imported: dict[int, tuple[object, str]] = {}
+        self.imported: dict[int, tuple[object, Trait]] = {}
         self.request: Message = {}
         self.module_states: dict[str, int] = {}
         self.module_count = 0
-        self.figure = refer(None)
+        self.current: dict[str, Callable[[], object]] = {}
+        #: Names whose values nothing may refer to while this cell runs, however weakly.
+        self.unseen: list[str] = []
         #: Until when the last report is taken to tell how things stand.
         self.known_until = 0.0
         self.execution_count = 0
@@ -110,15 +111,10 @@ class Watcher:
                 self.names.drop(handle)
         return {"lost": self.names.take_lost(), "stuck": stuck}
 
-    def outside(self) -> dict[int, str]:
-        shared = {
-            "library:random": loaded("random", "_inst"),
-            "library:numpy": loaded("numpy.random.mtrand", "_rand"),
-            "library:matplotlib": loaded("matplotlib", "rcParams"),
-            "needs:environment": os.environ,
-            "everything": self.names.values,
-        }
-        found = {id(value): trait for trait, value in shared.items() if value is not None}
+    def outside(self) -> dict[int, Trait]:
+        shared = ((loaded(*place), trait) for place, trait in SHARED.items())
+        found = {id(value): trait for value, trait in shared if value is not None}
+        found[id(self.names.values)] = "everything"
         found.update(dict.fromkeys(map(id, (sys.stdout, sys.stderr, sys.modules, loaded("builtins", "__dict__"))), ""))
         return {**{key: trait for key, (_, trait) in self.imported.items()}, **found}
 
@@ -127,46 +123,49 @@ class Watcher:
         names = self.names
         self.request, self.succeeded, self.in_cell = request, None, True
         names.claim(request["binds"] + request["mayBind"])
-        for path in request["patches"]:
-            library = path.partition(".")[0]
-            patches = self.settings.setdefault("patches:" + library, Patches(library))
-            if isinstance(patches, Patches):
-                patches.watch(path)
+        for name, path in request["patches"]:
+            package = path.partition(".")[0]
+            self.settings[name] = self.patches.setdefault(package, Patches(package))
+            self.patches[package].watch(path)
 
         read = [name for name in request["reads"] if name in names.bound]
-        # numpy refuses to resize an array that anything else refers to, however weakly.
-        resized = [name for name in request["resizes"] if name in read]
-        self.heap.before(read, resized, self.outside())
+        self.unseen = [name for name, methods in request["methods"] if self.needs_sole_reference(name, methods)]
+        self.heap.before(read, self.unseen, self.outside())
         self.heap.expect(request)
-        names.hold(name for name in request["replaces"] if name not in resized)
-        for name in resized:
+        names.hold(name for name in request["replaces"] if name not in self.unseen)
+        for name in self.unseen:
             names.bound[name].ref = lambda: GONE
         names.hide(request["mayBind"])
-        if "logging" in request["libraries"]:
-            self.loggers.note_all()
+        for setting in self.settings_in_use():
+            setting.before_use()
         self.module_states = self.read_modules(request["libraries"])
         self.module_count = len(sys.modules)
-        self.figure = refer(current_figure())
+        self.current = {name: refer(get()) for name, get in CURRENT.items()}
         return answer
 
-    def read_modules(self, libraries: Iterable[str]) -> dict[str, int]:
+    def needs_sole_reference(self, name: str, methods: list[str]) -> bool:
+        traits = [NEEDS_SOLE_REFERENCE[method] for method in methods if method in NEEDS_SOLE_REFERENCE]
+        regions = self.names.bound[name].regions if name in self.names.bound else ()
+        return any(trait in region.traits for trait in traits for region in regions)
+
+    def settings_in_use(self) -> list[Setting]:
+        return [setting for setting in SETTINGS.values() if setting.module in self.request["libraries"]]
+
+    def read_modules(self, packages: Iterable[str]) -> dict[str, int]:
         """A digest of the data, less caches, in each of the user's own modules."""
         states = {}
-        for library in libraries:
-            if is_local(library):
-                patched = {
-                    path.replace(".[]", "") for path in getattr(self.settings.get("patches:" + library), "paths", ())
-                }
-                data = [
-                    value
-                    for name, value in attributes(sys.modules[library]).items()
-                    if not re.search("^__|cache|memo", name) and f"{library}.{name}" not in patched
-                    if not (type(value) is FunctionType or is_a(value, type) or is_a(value, ModuleType))
-                ]
-                states[library] = self.summarise(data, {}).digest
+        for package in filter(is_local, packages):
+            patched = {path.replace(".[]", "") for path in getattr(self.patches.get(package), "paths", ())}
+            data = [
+                value
+                for name, value in attributes(sys.modules[package]).items()
+                if not re.search("^__|cache|memo", name) and f"{package}.{name}" not in patched
+                if not (type(value) is FunctionType or is_a(value, type) or is_a(value, ModuleType))
+            ]
+            states[package] = self.summarise(data, {}).digest
         return states
 
-    def summarise(self, values: list[Any], outside: dict[int, str]) -> Holder:
+    def summarise(self, values: list[Any], outside: dict[int, Trait]) -> Holder:
         scan, holder = Scan(outside), Holder()
         scan.add([values])
         for look in scan.looks.values():
@@ -190,22 +189,22 @@ class Watcher:
         imported.update(starred)
         written.update(starred if succeeded else ())
         written -= names.ignored
-        resized = regions_of(names.bound[name] for name in request["resizes"] if name in names.bound)
+        unseen = regions_of(names.bound[name] for name in self.unseen if name in names.bound)
         names.retire(written)
         names.release(request["replaces"])
         for name in written & imported.keys() & values.keys():
             if not is_atom(values[name]):
-                self.imported[id(values[name])] = values[name], "library:" + imported[name].partition(".")[0]
+                self.imported[id(values[name])] = values[name], library(imported[name].partition(".")[0])
 
-        report = self.heap.after(request, sorted(written & values.keys()), resized, self.outside())
-        if "logging" in request["libraries"]:
-            self.loggers.watch_among(values.get(name) for name in written)
+        report = self.heap.after(request, sorted(written & values.keys()), unseen, self.outside())
+        for setting in self.settings_in_use():
+            setting.after_use(values.get(name) for name in written)
         states = self.read_modules(self.module_states)
-        settings, figure = self.report_settings(), current_figure()
+        settings, current = self.report_settings(), {name: get() for name, get in CURRENT.items()}
         self.known_until = monotonic() + BACK_TO_BACK_SECONDS
         return {
             **report,
-            "figure": "none" if figure is None else "same" if figure is self.figure() else "other",
+            "current": [[name, now is self.current[name]()] for name, now in current.items() if now is not None],
             "starred": starred,
             "deleted": sorted(written - values.keys()),
             "settings": settings,

@@ -1,54 +1,47 @@
+import { DependencyGraph } from '../dataflow/graph.ts';
+import { type CellRun, UNSET } from '../dataflow/history.ts';
+import { NodeCache } from '../dataflow/node-cache.ts';
+import type { PlanRequest } from '../dataflow/planner.ts';
+import { isInObjects, isName, isRegionOf, type Resource } from '../dataflow/resource.ts';
 import { messageOf } from '../errors.ts';
 import type { CellKernel, ExecutionResult } from '../kernel.ts';
+import { isSameList } from '../lists.ts';
 import type { Cell } from '../notebook/cell.ts';
 import type { NotebookDocument } from '../notebook/document.ts';
-import type { Analyses } from '../python/analyses.ts';
-import { isAddress } from '../python/analysis/effects.ts';
-import { askHelper, helperInstaller, type Report } from '../python/helper.ts';
-import type { Candidate, Performed } from '../running/tracker.ts';
+import type { Limits, Performed } from '../running/tracker.ts';
+import type { RunIntent } from '../running/types.ts';
+import type { Analyses } from './analyses.ts';
 import { afterCallbacks } from './callbacks.ts';
-import { DependencyGraph } from './graph.ts';
-import { type CellRun, isRegion, isSameList, type Key, UNSET } from './history.ts';
+import { candidateOf } from './candidate.ts';
+import { askHelper, helperInstaller } from './helper.ts';
 import { Memory } from './memory.ts';
-import { Attempt, type Outcome } from './record.ts';
-import type { Step } from './step.ts';
-import { StepCache } from './step-cache.ts';
-import { detailsOf, type Effect } from './traits.ts';
+import type { Observation } from './observation.ts';
+import { placeCell } from './place-cell.ts';
+import { type Ending, Recorder } from './record.ts';
+import { findSetup } from './setup-cells.ts';
 
 const NO_CELLS: ReadonlySet<string> = new Set();
 
-function effectsOf({ traits, facts, inputs }: Step): string[] {
-  const found = new Set(detailsOf(traits, 'effect'));
-  const values = traits.has('opens') ? [...facts.binds.values(), ...inputs.map(({ write }) => write)] : [];
-  if (values.some(({ statement }) => isAddress(statement))) found.add('use the network' satisfies Effect);
-  if (traits.has('writes-sql') && traits.has('external')) found.add('write to a database' satisfies Effect);
-  return [...found];
-}
-
-export function candidateOf(graph: DependencyGraph, index: number): Candidate {
-  const [step, cell] = [graph.get(index), graph.cells[index] as Cell];
-  step.effects ??= effectsOf(step);
-  return { cell, edited: step.run !== undefined && step.run.facts !== step.facts, effects: step.effects };
-}
-
-function statusOf(succeeded: boolean, result: ExecutionResult): Outcome['status'] {
+function statusOf(succeeded: boolean, result: ExecutionResult): Ending['status'] {
   if (succeeded || result.status === 'ok') return 'ok';
   return result.status === 'error' && result.ename !== 'KeyboardInterrupt' ? 'error' : 'interrupted';
 }
 
-/** What has run in one kernel process and what it holds, kept in step with the helper inside it. */
-export class Ledger {
+/** What has run in one kernel process and what it holds, kept in node with the helper inside it. */
+export class KernelState {
   readonly memory = new Memory();
   /** Those of deleted cells stay, as the delete may be undone. */
   readonly runs = new Map<string, CellRun>();
   /** The ids of the cells whose last run failed. */
   readonly failed = new Set<string>();
+  /** By name or region, the cells that have had a part in what the kernel holds there, deleted ones too. */
+  readonly authors = new Map<Resource, ReadonlySet<string>>();
   /** The helper failed, so the books can no longer be trusted. */
   fault: string | undefined;
   readonly #document: NotebookDocument;
   #sources: { revision: number; cells: readonly Cell[] };
   readonly #kernel: CellKernel;
-  readonly #steps: StepCache;
+  readonly #nodes: NodeCache;
   #named = new Set<string>();
   #graph: DependencyGraph | undefined;
   #installed: Promise<unknown> | undefined;
@@ -64,7 +57,10 @@ export class Ledger {
     this.#document = document;
     this.#sources = { revision: document.revision, cells: document.cells };
     this.#kernel = kernel;
-    this.#steps = new StepCache((cell) => analyses.of(cell));
+    this.#nodes = new NodeCache((cell, above) => {
+      const { cellId: id, source, run } = cell;
+      return placeCell(cell, run?.facts.source === source ? run.facts : analyses.of({ id, source }), above);
+    });
   }
 
   /** The notebook's cells, in an array that stays the same while only their outputs change. */
@@ -98,7 +94,18 @@ export class Ledger {
   }
 
   graphOf(cells: readonly Cell[], named: ReadonlySet<string>): DependencyGraph {
-    return new DependencyGraph(cells, this.runs, named, this.#steps);
+    return new DependencyGraph(cells, this.runs, named, this.#nodes);
+  }
+
+  /** Puts a run's intent and limits as the planner takes them. */
+  termsOf(graph: DependencyGraph, { only = false }: RunIntent, limits: Limits): Omit<PlanRequest, 'changed'> {
+    return {
+      only,
+      rerunsDependents: limits.rerunsDependents,
+      holdOf: (index) => limits.holdOf(candidateOf(graph, index)),
+      mayRunFirst: (index, forNamed) => limits.mayRunFirst(candidateOf(graph, index), forNamed),
+      setupFor: (order) => findSetup(graph, order),
+    };
   }
 
   async install(): Promise<void> {
@@ -108,11 +115,11 @@ export class Ledger {
 
   /** Runs the cell under the helper's eye. With `asItIs`, nothing is put back for it first. */
   async run(cellId: string, asItIs: boolean, perform: () => Promise<Performed>): Promise<void> {
-    const attempt = this.#attempt(this.graph, cellId);
+    const recorder = this.#recorder(this.graph, cellId);
     const request = {
-      ...this.memory.arrange(asItIs ? [] : attempt.wanted()),
+      ...this.memory.arrange(asItIs ? [] : recorder.wanted()),
       drop: this.memory.takeUnwanted(),
-      ...attempt.briefing(),
+      ...recorder.expectations(),
     };
     const [before, { result, showed }, prompt] = await Promise.all([
       this.#guarded(askHelper(this.#kernel, 'before', request)),
@@ -122,11 +129,11 @@ export class Ledger {
     if (!before || !this.hasHelper) return;
     this.memory.lose(before.lost);
     const succeeded = result.status === 'ok';
-    const report = prompt ?? (await this.#guarded(askHelper(this.#kernel, 'after', { succeeded })));
-    if (!report) return;
+    const observed = prompt ?? (await this.#guarded(askHelper(this.#kernel, 'after', { succeeded })));
+    if (!observed) return;
 
     this.#named.delete(cellId);
-    this.#keep(cellId, attempt, report, { ...showed, status: statusOf(succeeded, result), stuck: before.stuck });
+    this.#keep(cellId, recorder, observed, { ...showed, status: statusOf(succeeded, result), stuck: before.stuck });
   }
 
   /**
@@ -135,24 +142,31 @@ export class Ledger {
    */
   async witness(cellId: string, perform: () => Promise<Performed>): Promise<void> {
     const { cells, memory } = this;
-    const briefing = this.#attempt(this.graphOf(cells, this.#witnessed.add(cellId)), cellId).briefing();
+    const expectations = this.#recorder(this.graphOf(cells, this.#witnessed.add(cellId)), cellId).expectations();
     void this.install();
     void this.catchUp();
-    const request = { ...briefing, names: [], settings: [], drop: memory.takeUnwanted(), mayBind: [], replaces: [] };
-    const [before, { result, showed }, report] = await Promise.all([
+    const request = {
+      ...expectations,
+      names: [],
+      settings: [],
+      drop: memory.takeUnwanted(),
+      mayBind: [],
+      replaces: [],
+    };
+    const [before, { result, showed }, observed] = await Promise.all([
       this.#guarded(askHelper(this.#kernel, 'mark', request)),
       perform(),
       this.#guarded(askHelper(this.#kernel, 'review', {})),
     ]);
     this.#witnessed.delete(cellId);
-    // The briefing went by guesses about the cells that were ahead of it. The record goes by what they did.
-    const attempt = this.#attempt(this.graphOf(cells, new Set([cellId])), cellId);
-    if (!before || !report) return;
+    // The expectations went by guesses about the cells that were ahead of it. The record goes by what they did.
+    const recorder = this.#recorder(this.graphOf(cells, new Set([cellId])), cellId);
+    if (!before || !observed) return;
     // IPython doesn't count a blank cell.
-    const ran = report.ran || result.status === 'ok';
-    memory.lose([...before.lost, ...(ran ? [] : report.lost)]);
+    const ran = observed.ran || result.status === 'ok';
+    memory.lose([...before.lost, ...(ran ? [] : observed.lost)]);
     if (!ran) return;
-    this.#keep(cellId, attempt, report, { ...showed, status: statusOf(report.succeeded, result), stuck: [] });
+    this.#keep(cellId, recorder, observed, { ...showed, status: statusOf(observed.succeeded, result), stuck: [] });
   }
 
   expectCallback(): void {
@@ -173,10 +187,10 @@ export class Ledger {
   }
 
   async #renew(): Promise<void> {
-    const report = this.hasHelper && (await this.#guarded(askHelper(this.#kernel, 'called_back', {})));
-    if (!report) return;
-    const renewals = this.memory.renew(report.changed);
-    this.memory.lose(report.lost);
+    const observed = this.hasHelper && (await this.#guarded(askHelper(this.#kernel, 'called_back', {})));
+    if (!observed) return;
+    const renewals = this.memory.renew(observed.changed);
+    this.memory.lose(observed.lost);
     for (const cell of renewals.size > 0 ? this.#document.cells : []) {
       const run = this.runs.get(cell.id);
       if (run) this.runs.set(cell.id, afterCallbacks(cell, run, renewals));
@@ -196,22 +210,22 @@ export class Ledger {
     this.#tidied = present;
     if (!wholly && isSameList(earlier, present)) return;
     const graph = this.#named.size === 0 ? this.graph : this.graphOf(cells, NO_CELLS);
-    const made = new Map<Key, Set<string>>();
-    const lowest = new Map<Key, string>();
+    const made = new Map<Resource, Set<string>>();
+    const lowest = new Map<Resource, string>();
     for (const [index, run] of runs.entries()) {
-      for (const [key, write] of run?.writes ?? []) {
-        if (isRegion(key)) continue;
-        made.set(key, (made.get(key) ?? new Set<string>()).add(write.version));
-        const inPlace = memory.versionOf(key);
-        const fillsGap = inPlace === UNSET && !lowest.has(key);
-        if (memory.has(key, write) && (inPlace === write.version || fillsGap || graph.at(index)?.current))
-          lowest.set(key, write.version);
-        else if (inPlace === undefined) lowest.delete(key);
+      for (const [resource, write] of run?.writes ?? []) {
+        if (isInObjects(resource)) continue;
+        made.set(resource, (made.get(resource) ?? new Set<string>()).add(write.version));
+        const inPlace = memory.versionOf(resource);
+        const fillsGap = inPlace === UNSET && !lowest.has(resource);
+        if (memory.has(resource, write) && (inPlace === write.version || fillsGap || graph.at(index)?.current))
+          lowest.set(resource, write.version);
+        else if (inPlace === undefined) lowest.delete(resource);
       }
     }
-    const isMade = (key: Key, version: string) => made.get(key)?.has(version) ?? false;
-    const orphans = [...memory.present()].filter(([key, version]) => !isMade(key, version));
-    const wanted = orphans.map(([key]) => [key, lowest.get(key) ?? UNSET] as const);
+    const isMade = (resource: Resource, version: string) => made.get(resource)?.has(version) ?? false;
+    const orphans = [...memory.present()].filter(([resource, version]) => !isMade(resource, version));
+    const wanted = orphans.map(([resource]) => [resource, lowest.get(resource) ?? UNSET] as const);
     const request = memory.arrange(wholly ? new Map([...wanted, ...lowest]) : wanted, isMade);
     // What is only to be let go of is within the helper's budget, and can wait for the next cell.
     if (request.names.length + request.settings.length === 0) return;
@@ -220,15 +234,19 @@ export class Ledger {
     memory.lose(arranged?.lost ?? []);
   }
 
-  #attempt(graph: DependencyGraph, cellId: string): Attempt {
+  #recorder(graph: DependencyGraph, cellId: string): Recorder {
     const index = graph.indexOf(cellId);
-    return new Attempt(graph.get(index), graph.above(index), this.memory);
+    return new Recorder(graph.get(index), graph.above(index), this.memory);
   }
 
-  #keep(cellId: string, attempt: Attempt, report: Report, outcome: Outcome): void {
-    const run = attempt.finish(report, outcome, (id) => this.runs.get(id)?.needsRestart);
+  #keep(cellId: string, recorder: Recorder, observed: Observation, ending: Ending): void {
+    const run = recorder.finish(observed, ending, (id) => this.runs.get(id)?.needsRestart);
     this.runs.set(cellId, run);
     this.#graph = undefined;
+    for (const resource of run.writes.keys()) {
+      const isMadeAnew = isName(resource) || isRegionOf(resource, cellId);
+      this.authors.set(resource, new Set(isMadeAnew ? [] : this.authors.get(resource)).add(cellId));
+    }
     if (run.failure) this.failed.add(cellId);
     else this.failed.delete(cellId);
   }

@@ -1,9 +1,13 @@
 import type { Cell } from '../notebook/cell.ts';
-import type { Facts } from '../python/analysis/facts.ts';
-import { type Above, ANY_NAME, type CellRun, isName, isSetting, type Key, type Supply } from './history.ts';
-import { placeCell, type Step } from './step.ts';
+import type { CellNode } from './graph.ts';
+import type { Above, CellRun, Definition } from './history.ts';
+import { ANY_NAME, isInLibrary, isName, type Resource } from './resource.ts';
 
-/** All that a notebook's steps follow from. The lists go by the index of the cell. */
+export type CellToPlace = Pick<CellNode, 'cellId' | 'source' | 'run' | 'named'>;
+/** Its answer may rest on nothing but the cell and what it asks of `above`. */
+export type PlaceCell = (cell: CellToPlace, above: Above) => CellNode;
+
+/** All that a notebook's nodes follow from. The lists go by the index of the cell. */
 export interface Snapshot {
   readonly cells: readonly Cell[];
   /** What each cell did when it last ran in this kernel. */
@@ -12,30 +16,30 @@ export interface Snapshot {
   readonly named: readonly boolean[];
 }
 
-/** The supplies of one key, from the lowest cell upward. */
+/** The definitions of one resource, from the lowest cell upward. */
 interface Chain {
   last: Link | undefined;
 }
 
 interface Link {
   readonly chain: Chain;
-  readonly supply: Supply;
+  readonly definition: Definition;
   /** Of the cell that gave it. */
   index: number;
   previous: Link | undefined;
 }
 
-/** A step, with all that it was worked out from. It holds for as long as those chains end as they did. */
+/** A node, with all that it was worked out from. It holds for as long as those chains end as they did. */
 interface Placed {
-  readonly step: Step;
+  readonly node: CellNode;
   readonly consulted: readonly Chain[];
-  readonly found: readonly (Supply | undefined)[];
+  readonly found: readonly (Definition | undefined)[];
   /** It rests on more than its chains show. */
   readonly fleeting: boolean;
   readonly links: readonly Link[];
 }
 
-/** A cell's last two steps, since the cache goes back and forth between the notebook and what a card would make it. */
+/** A cell's last two nodes, since the cache goes back and forth between the notebook and what a card would make it. */
 interface Slot {
   readonly cellId: string;
   latest?: Placed;
@@ -50,32 +54,40 @@ function linkAbove(chain: Chain, index: number): Link | undefined {
   return link;
 }
 
+function haveSameOutputs({ outputs }: CellNode, other: CellNode): boolean {
+  const isSame = (a: Definition, b: Definition | undefined) => {
+    const sameValue = a.resource === b?.resource && a.write === b.write && a.cellId === b.cellId;
+    return sameValue && a.sure === b.sure && a.otherwise === b.otherwise && a.failure === b.failure;
+  };
+  return outputs.length === other.outputs.length && outputs.every((output, at) => isSame(output, other.outputs[at]));
+}
+
 /**
- * Saves working out steps twice; no answer depends on what was asked before. From one snapshot to the next it keeps the
- * steps above the first difference, and each step below that whose inputs the difference doesn't reach.
+ * Saves working out nodes twice; no answer depends on what was asked before. From one snapshot to the next it keeps the
+ * nodes above the first difference, and each node below that whose inputs the difference doesn't reach.
  */
-export class StepCache {
-  readonly #factsOf: (cell: Cell) => Facts;
+export class NodeCache {
+  readonly #placeCell: PlaceCell;
   #snapshot: Snapshot = { cells: [], runs: [], named: [] };
   /** By the index of the cell. Those from `#count` on are left from an earlier snapshot. */
   readonly #slots: (Slot | undefined)[] = [];
   #count = 0;
   readonly #slotsById = new Map<string, Slot>();
-  readonly #chains = new Map<Key, Chain>();
+  readonly #chains = new Map<Resource, Chain>();
   readonly #wildcards = this.#chainOf(ANY_NAME);
-  readonly #settingsWithCode = new Set<Key>();
+  readonly #settingsWithCode = new Set<Resource>();
   // What the cell that is being placed has looked up so far.
   #consulted: Chain[] | undefined;
   #fleeting = false;
   readonly #frontier = this.#lookUp(BELOW_ALL, () => {});
 
-  constructor(factsOf: (cell: Cell) => Facts) {
-    this.#factsOf = factsOf;
+  constructor(placeCell: PlaceCell) {
+    this.#placeCell = placeCell;
   }
 
-  stepAt(snapshot: Snapshot, index: number): Step | undefined {
+  nodeAt(snapshot: Snapshot, index: number): CellNode | undefined {
     this.#placeUpTo(snapshot, index);
-    return index < this.#count ? this.#slots[index]?.latest?.step : undefined;
+    return index < this.#count ? this.#slots[index]?.latest?.node : undefined;
   }
 
   above(snapshot: Snapshot, index: number): Above {
@@ -106,11 +118,11 @@ export class StepCache {
   }
 
   #lookUp(index: number, prepare: () => void): Above {
-    const get = (key: Key) => {
+    const get = (resource: Resource) => {
       prepare();
-      const chain = this.#chainOf(key);
+      const chain = this.#chainOf(resource);
       this.#consulted?.push(chain);
-      return linkAbove(chain, index)?.supply;
+      return linkAbove(chain, index)?.definition;
     };
     const writerIndex = (chain: Chain) => linkAbove(chain, index)?.index ?? -1;
     return {
@@ -123,21 +135,21 @@ export class StepCache {
       },
       settingsWithCode: () => {
         prepare();
-        return [...this.#settingsWithCode].filter((key) => get(key)?.write.keys.length);
+        return [...this.#settingsWithCode].filter((resource) => get(resource)?.write.leadsTo.length);
       },
       names: () => {
         prepare();
         this.#fleeting = true;
-        return [...this.#chains.keys()].filter((key) => isName(key) && get(key));
+        return [...this.#chains.keys()].filter((resource) => isName(resource) && get(resource));
       },
     };
   }
 
-  #chainOf(key: Key): Chain {
-    let chain = this.#chains.get(key);
+  #chainOf(resource: Resource): Chain {
+    let chain = this.#chains.get(resource);
     if (!chain) {
       chain = { last: undefined };
-      this.#chains.set(key, chain);
+      this.#chains.set(resource, chain);
     }
     return chain;
   }
@@ -168,30 +180,32 @@ export class StepCache {
     return slot;
   }
 
-  #stillHolds({ step, consulted, found, fleeting }: Placed, { source }: Cell, index: number): boolean {
+  #stillHolds({ node, consulted, found, fleeting }: Placed, { source }: Cell, index: number): boolean {
     const { runs, named } = this.#snapshot;
-    if (source !== step.facts.source || runs[index] !== step.run || named[index] !== step.named) return false;
+    if (source !== node.source || runs[index] !== node.run || named[index] !== node.named) return false;
     if (fleeting || this.#wildcards.last) return false;
     // A cell that has yet to run goes by the code in settings, of which there may be more by now.
-    if (!step.current && this.#settingsWithCode.size > 0) return false;
-    for (let at = 0; at < consulted.length; at++) if (consulted[at]?.last?.supply !== found[at]) return false;
+    if (!node.current && this.#settingsWithCode.size > 0) return false;
+    for (let at = 0; at < consulted.length; at++) if (consulted[at]?.last?.definition !== found[at]) return false;
     return true;
   }
 
   #workOut(cell: Cell, index: number, formers: readonly (Placed | undefined)[]): Placed {
-    const run = this.#snapshot.runs[index];
-    const facts = run?.facts.source === cell.source ? run.facts : this.#factsOf(cell);
-    const subject = { cellId: cell.id, facts, run, named: this.#snapshot.named[index] === true };
+    const [run, named] = [this.#snapshot.runs[index], this.#snapshot.named[index] === true];
     const consulted: Chain[] = [];
     this.#consulted = consulted;
     this.#fleeting = false;
-    const step = placeCell(subject, this.#frontier, [formers[0]?.step, formers[1]?.step]);
+    const placed = this.#placeCell({ cellId: cell.id, source: cell.source, run, named }, this.#frontier);
     this.#consulted = undefined;
-    const links = step.outputs.map((supply): Link => {
-      if (isSetting(supply.key) && supply.write.keys.length > 0) this.#settingsWithCode.add(supply.key);
-      return { chain: this.#chainOf(supply.key), supply, index: -1, previous: undefined };
+    // With the very same outputs as before, the nodes below still hold.
+    const alike = formers.find((former) => former && haveSameOutputs(placed, former.node));
+    const node = alike ? { ...placed, outputs: alike.node.outputs } : placed;
+    const links = node.outputs.map((definition): Link => {
+      if (isInLibrary(definition.resource) && definition.write.leadsTo.length > 0)
+        this.#settingsWithCode.add(definition.resource);
+      return { chain: this.#chainOf(definition.resource), definition, index: -1, previous: undefined };
     });
-    const found = consulted.map(({ last }) => last?.supply);
-    return { step, consulted, found, fleeting: this.#fleeting, links };
+    const found = consulted.map(({ last }) => last?.definition);
+    return { node, consulted, found, fleeting: this.#fleeting, links };
   }
 }

@@ -1,12 +1,35 @@
-"""The settings that decide how figures and numbers are shown: matplotlib's, and those of `%config` and `%precision`."""
+"""matplotlib's figures and options, which are seaborn's too, and how IPython shows its figures."""
+
+# /// sayso
+# packages = "matplotlib seaborn pylab mpl_toolkits cycler"
+# signs.draws.words = "stripplot|catplot"
+# signs.setup = { words = "set_matplotlib_formats", paths = '^(matplotlib|mpl)\.use$', magics = "matplotlib|config" }
+#
+# [settings.matplotlib]
+# affects = [{ using = "matplotlib seaborn pylab mpl_toolkits" }, { when = "showing an image" }]
+# set-by.words = "rc|rcdefaults|rc_file|set_(theme|style|context|palette|color_codes|cmap)|reset_(orig|defaults)"
+# set-by.paths = '\brcParams(\[|\.update)|\bstyle\.use$|^(sns|seaborn)\.set$'
+# read-by.words = "rcParams|plot|hist|boxplot"
+#
+# [settings.figure-formats]
+# affects = [{ when = "showing an image" }]
+# set-by = { words = "set_matplotlib_formats", magics = "config" }
+#
+# # Some backends leave it open from cell to cell.
+# [current."pyplot's current figure"]
+# used-with = "matplotlib"
+# renewed-by.words = "figure|subplots|subplot_mosaic"
+# ///
 
 from __future__ import annotations
 
 import sys
-from typing import Any, Callable
+from typing import Any
 
-from .peek import attributes, loaded, running_shell
-from .settings import ABSENT, Options, Setting, set_each
+from ..known import CURRENT, SETTINGS, SHARED, WHOLE
+from ..look import PASSES, UNKNOWN_SIZE, WRITES, Look, library
+from ..peek import attributes, loaded, running_shell
+from ..settings import ABSENT, Options, Setting, attribute_setting, set_each
 
 INLINE_DEFAULTS = {"figure_formats": {"png"}, "print_figure_kwargs": {"bbox_inches": "tight"}}
 BACKEND_OPTIONS = ("backend", "backend_fallback", "interactive")
@@ -77,28 +100,35 @@ def write_inline(_: object, changes: Options) -> None:
         select(shell, options["figure_formats"], **options["print_figure_kwargs"])
 
 
-def attribute_setting(module: str, name: str, owner: Callable[[Any], object] = lambda module: module) -> Setting:
-    return Setting(
-        module, lambda it: {name: getattr(owner(it), name)}, lambda it, changes: set_each(owner(it), changes)
-    )
+def read_colormap(look: Look, value: Any, *_: object) -> None:
+    """Its table of colours is worked out when it is first used."""
+    look.hold([item for name, item in attributes(value).items() if name not in ("_lut", "_isinit")])
+    look.doubt = WRITES
 
 
-def display_settings() -> dict[str, Setting]:
-    if "sayso_kernel" in sys.modules:
-        precision = attribute_setting("sayso_kernel.pretty", "float_format")
-        formats = attribute_setting("sayso_kernel.figures", "image_format")
-    else:
-        precision = attribute_setting(
-            "IPython", "float_precision", lambda _: running_shell().display_formatter.formatters["text/plain"]
-        )
-        formats = Setting("IPython", read_inline, write_inline)
-    return {
-        "precision": precision,
-        "figure-formats": formats,
-        "matplotlib": Setting(
-            "matplotlib",
-            lambda matplotlib: rc_options(matplotlib.rcParams, matplotlib.colors.get_named_colors_mapping()),
-            write_rc,
-            rc_defaults,
-        ),
-    }
+def read_artist(look: Look, value: Any, *_: object) -> None:
+    """A figure has many thousands of parts, which drawing changes. It counts as one object that any use may change."""
+    fields = attributes(value)
+    figure = fields.get("_parent_figure", fields.get("figure"))
+    if figure is not None and figure is not value:
+        look.children.append(figure)
+    look.doubt = PASSES
+    look.traits = ["volatile"]
+    look.size = UNKNOWN_SIZE
+
+
+SETTINGS["matplotlib"] = Setting(
+    "matplotlib",
+    lambda matplotlib: rc_options(matplotlib.rcParams, matplotlib.colors.get_named_colors_mapping()),
+    write_rc,
+    rc_defaults,
+)
+SETTINGS["figure-formats"] = (
+    attribute_setting("sayso_kernel.figures", "image_format")
+    if "sayso_kernel" in sys.modules
+    else Setting("IPython", read_inline, write_inline)
+)
+CURRENT["pyplot's current figure"] = current_figure
+SHARED["matplotlib", "rcParams"] = library("matplotlib")
+WHOLE["matplotlib.artist.Artist"] = read_artist
+WHOLE["matplotlib.colors.Colormap"] = read_colormap

@@ -1,18 +1,21 @@
-import type { Facts } from '../python/analysis/facts.ts';
-import { isQuery } from '../python/analysis/sql.ts';
-import { isName, type Key, regionsUnder, type Write } from './history.ts';
-import type { Reach } from './reach.ts';
+import type { Write } from '../dataflow/history.ts';
+import { namesAmong, type Resource, rowsIn } from '../dataflow/resource.ts';
+import type { Facts } from './analysis/facts.ts';
+import { isQuery } from './analysis/sql.ts';
+import { type Reach, regionsUnder } from './reach.ts';
 import { meetsStrangers } from './settings.ts';
-import type { Trait } from './traits.ts';
+import { detail, type Trait } from './traits.ts';
+
+const CONNECTIONS: readonly Trait[] = ['database', 'cursor', detail('library', 'sqlite3')];
 
 /** For a region that holds a connection or a cursor, and no code of the notebook's that could change the rest of it. */
 export function isConnection({ traits }: Write): boolean {
-  return !traits.includes('code') && traits.some((trait) => /^(database|cursor|library:sqlite3)$/.test(trait));
+  return !traits.includes('code') && CONNECTIONS.some((trait) => traits.includes(trait));
 }
 
 /** A query whose text is out of sight writes, unless all the statements that the cell can reach only read. */
 export function mayRunWritingSql(traits: ReadonlySet<Trait>): boolean {
-  return traits.has('unseen-sql') && (traits.has('sql:writes') || !traits.has('sql:reads'));
+  return traits.has('unseen-sql') && (traits.has('holds-writing-sql') || !traits.has('holds-reading-sql'));
 }
 
 /** Whether the databases that a cell reaches count as changed, where the helper can't tell. */
@@ -22,28 +25,21 @@ export function mayChangeDatabases(traits: ReadonlySet<Trait>): boolean {
   );
 }
 
-/**
- * The rows that a cursor has yet to give. They are a key apart from the cursor's region, since a query replaces them
- * without reading them: so it needs no earlier cell to run again.
- */
-export function resultKey(region: Key): Key {
-  return `&result:${region.slice(1)}`;
-}
-
-/** The results that a cell replaces or moves on in, each with whether it takes up where another cell left off. */
-export function resultsUsed(facts: Facts, { inputs, traits, codeTraits }: Reach): Map<Key, boolean> {
-  const results = new Map<Key, boolean>();
+/** The cursors' rows that a cell replaces or moves on in, each with whether it takes up where another cell left off. */
+export function rowsUsed(facts: Facts, reached: Reach): Map<Resource, boolean> {
+  const { inputs, traits, codeTraits } = reached;
+  const results = new Map<Resource, boolean>();
   if (!traits.has('cursor')) return results;
   const functionQueries = codeTraits.has('queries') || facts.code.traits.has('queries');
-  for (const name of [...inputs.keys()].filter(isName)) {
-    const cursor = regionsUnder(name, inputs).find(({ write }) => write.traits.includes('cursor'));
+  for (const name of namesAmong(inputs.keys())) {
+    const cursor = regionsUnder(name, reached).find(({ write }) => write.traits.includes('cursor'));
     if (!cursor) continue;
     const [method] = facts.methods.get(name) ?? [];
     const resumes = method
       ? resumesWith(method, cursor.write.traits)
       : !functionQueries && resumesBare(cursor.write.traits, traits);
-    const key = resultKey(cursor.key);
-    if (resumes || traits.has('queries')) results.set(key, resumes || results.get(key) === true);
+    const resource = rowsIn(cursor.resource);
+    if (resumes || traits.has('queries')) results.set(resource, resumes || results.get(resource) === true);
   }
   return results;
 }

@@ -1,10 +1,11 @@
-import type { Facts } from '../python/analysis/facts.ts';
-import { ARGUMENTS, nameOfSource } from '../python/analysis/origins.ts';
-import type { Touch, Way } from '../python/analysis/touches.ts';
-import { isName, regionsUnder } from './history.ts';
-import type { Reach } from './reach.ts';
+import { globalName, namesAmong } from '../dataflow/resource.ts';
+import { addAll } from '../lists.ts';
+import type { Facts } from './analysis/facts.ts';
+import { ARGUMENTS } from './analysis/origins.ts';
+import type { Touch } from './analysis/touches.ts';
+import { type Reach, regionsUnder } from './reach.ts';
 import { meetsStrangers } from './settings.ts';
-import { detailsOf } from './traits.ts';
+import { detail, detailsOf } from './traits.ts';
 
 /** Which of the unread parts of a value a cell may have changed. Each takes in those before it. As in unread.py. */
 export const Extent = { objects: 0, arrays: 1, frames: 2 } as const;
@@ -22,24 +23,20 @@ export interface Doubt {
 
 /** The cell's own, and those of each function that it can reach. */
 function touchesOf(facts: Facts, { traits }: Reach): Touch[] {
-  const byFunctions = detailsOf(traits, 'touches').map((detail): Touch => {
-    const [way, source = ''] = detail.split(':');
-    return { way: way as Way, source };
-  });
-  const all = [...facts.touches, ...byFunctions];
-  const handed = new Set(all.flatMap(({ way, source }) => (way === 'passes' || way === 'lends' ? source : [])));
-  return all.flatMap((touch) => {
-    if (nameOfSource(touch.source) !== ARGUMENTS) return touch;
-    const prefix = touch.source.slice(0, -ARGUMENTS.length);
-    return [...handed].map((source) => ({ way: touch.way, source: prefix ? prefix + nameOfSource(source) : source }));
-  });
+  const all = [...facts.touches, ...detailsOf(traits, 'touches')];
+  const handed = all.filter(({ way }) => way === 'passes' || way === 'lends');
+  return all.flatMap((touch) =>
+    touch.name === ARGUMENTS
+      ? handed.map(({ name, loose }) => ({ ...touch, name, loose: loose || touch.loose }))
+      : touch,
+  );
 }
 
 /** What a function or an object gives back may come from any global that its code reads. */
-function withGlobals(name: string, { inputs }: Reach): Set<string> {
+function withGlobals(name: string, reached: Reach): Set<string> {
   const names = new Set([name]);
   for (const each of names)
-    for (const { write } of regionsUnder(each, inputs)) for (const key of write.keys.filter(isName)) names.add(key);
+    for (const { write } of regionsUnder(each, reached)) addAll(names, namesAmong(write.leadsTo));
   return names;
 }
 
@@ -49,18 +46,17 @@ export function doubtsOf(facts: Facts, reached: Reach): Doubt[] {
   const anyStranger = meetsStrangers(traits);
   const givesBack = traits.has('returns-argument') || detailsOf(traits, 'returns').length > 0;
   const doubts = new Map<string, Doubt>();
-  for (const { way, source, variable } of touchesOf(facts, reached)) {
-    const name = nameOfSource(source);
-    if (!inputs.has(name)) continue;
-    const method = /^[.!]/.test(way) ? way.slice(1) : null;
-    const byOwnMethod = traits.has(`method:${method}`) || traits.has(`touches-self:${method}`);
-    const writes = way === 'writes' || way[0] === '!' || byOwnMethod;
-    const isStranger = () => regionsUnder(name, inputs).some(({ write }) => meetsStrangers(write.traits));
+  for (const { way, method = null, name, loose, variable } of touchesOf(facts, reached)) {
+    if (!inputs.has(globalName(name))) continue;
+    const byOwnMethod =
+      method !== null && (traits.has(detail('method', method)) || traits.has(detail('touches-self', method)));
+    const writes = way === 'writes' || way === 'changes' || byOwnMethod;
+    const isStranger = () => regionsUnder(name, reached).some(({ write }) => meetsStrangers(write.traits));
     const byStranger = anyStranger && way !== 'lends' && (way === 'passes' || isStranger());
     if (!writes && !byStranger) continue;
     const only = variable !== undefined && facts.binds.get(variable)?.count === 1 ? variable : null;
     // An array that a name holds shows for itself whether it is a view.
-    const mayBeView = writes && givesBack && source === name && only === null;
+    const mayBeView = writes && givesBack && !loose && only === null;
     const extent = mayBeView ? Extent.frames : byStranger ? Extent.arrays : Extent.objects;
     for (const each of writes ? withGlobals(name, reached) : [name]) {
       const doubt = { name: each, extent, variable: only, method: byStranger || byOwnMethod ? null : method };

@@ -1,11 +1,22 @@
 """How the notebook's loggers are set up. `getLogger` gives the same one each time, so a re-run wouldn't reset it."""
 
+# /// sayso
+# standard = "logging"
+# signs.setup.words = "basicConfig"
+#
+# [settings.logging]
+# affects = [{ using = "logging" }]
+# set-by.words = "basicConfig|dictConfig|setLevel|(add|remove)Handler"
+# ///
+
 from __future__ import annotations
 
 from typing import Any, Iterable
 
-from .peek import loaded
-from .settings import Options, Setting
+from ..known import BY_MODULE, SETTINGS
+from ..native import read_service
+from ..peek import loaded
+from ..settings import Options, Setting
 
 UNTOUCHED = (0, True, False, (), ())
 
@@ -28,11 +39,10 @@ class Loggers(Setting):
         self.watched: dict[str, Any] = {}
         self.found: Options = {}
 
-    def note_all(self) -> None:
-        """For before a cell that may ask for a logger and change it."""
+    def before_use(self) -> None:
         self.found = {name: state_of(logger) for name, logger in registered().items()}
 
-    def watch_among(self, values: Iterable[object]) -> None:
+    def after_use(self, values: Iterable[object]) -> None:
         ids = set(map(id, values))
         for name, logger in registered().items():
             if id(logger) in ids and name not in self.watched and self.baseline is not None:
@@ -47,3 +57,7 @@ class Loggers(Setting):
             logger = self.watched.get(name, logging.root)
             level, logger.propagate, logger.disabled, logger.handlers[:], logger.filters[:] = state
             logger.setLevel(level)
+
+
+SETTINGS["logging"] = Loggers()
+BY_MODULE["logging"] = read_service

@@ -1,0 +1,36 @@
+import { globalName, namesAmong } from '../dataflow/resource.ts';
+import type { Facts } from './analysis/facts.ts';
+import { Use } from './analysis/use.ts';
+import { mayChangeDatabases } from './databases.ts';
+import { doubtsOf } from './doubts.ts';
+import type { Expectations } from './observation.ts';
+import { type Reach, usesOf } from './reach.ts';
+import { optionsInReach, patchesTo } from './settings.ts';
+import { detailsOf } from './traits.ts';
+
+/** `patches` are the paths in modules that the cell assigns to. */
+export function expectationsOf(facts: Facts, reached: Reach, patches: readonly string[]): Expectations {
+  const { inputs, traits } = reached;
+  const isInput = (name: string) => inputs.has(globalName(name));
+  const binds = [...facts.binds];
+  const namesOf = (chosen: typeof binds) => chosen.map(([name]) => name);
+  const beyondLooking = (own: Facts['uses']) => [...usesOf(own, facts, reached)].filter(([, use]) => use > Use.looks);
+  const uncertain = binds.filter(([name, bind]) => bind.certainFrom === undefined && !isInput(name));
+  return {
+    reads: namesAmong(inputs.keys()),
+    uses: beyondLooking(facts.uses),
+    inputUses: beyondLooking(facts.inputUses),
+    methods: [...facts.methods].flatMap(([name, methods]) => (isInput(name) ? [[name, [...methods]] as const] : [])),
+    doubts: doubtsOf(facts, reached),
+    changesDatabases: mayChangeDatabases(traits),
+    binds: namesOf(binds.filter(([, bind]) => bind.certainFrom !== undefined)),
+    mayBind: traits.has('everything') ? [] : namesOf(uncertain),
+    replaces: [...namesOf(binds), ...detailsOf(traits, 'binds')].filter((name) => !facts.deletes.has(name)),
+    aliases: namesOf(binds.filter(([, bind]) => bind.shares.length > 0)),
+    imports: binds.flatMap(([name, { imported }]) => (imported ? [[name, imported] as const] : [])),
+    stars: facts.stars,
+    libraries: detailsOf(traits, 'library'),
+    patches: patches.map((path) => [patchesTo(path).name, path]),
+    maySet: [...optionsInReach(traits), ...patches.map(patchesTo)].map(({ name }) => name),
+  };
+}

@@ -1,0 +1,30 @@
+"""IPython's own magics and settings."""
+
+# /// sayso
+# packages = "IPython ipywidgets"
+# signs.everything = { words = "user_ns", magics = "run|pylab|store|reset|reset_selective|xdel|whos?|who_ls" }
+# signs.anything = { words = "user_ns", magics = "run|pylab|store|reset|reset_selective|xdel" }
+# signs.setup.magics = "(re)?load_ext|autoreload|aimport"
+#
+# [settings.precision]
+# affects = [{ when = "showing text" }]
+# set-by.magics = "precision"
+# ///
+
+from __future__ import annotations
+
+import sys
+
+from ..known import BY_MODULE, SETTINGS
+from ..native import read_client
+from ..peek import running_shell
+from ..settings import attribute_setting
+
+SETTINGS["precision"] = (
+    attribute_setting("sayso_kernel.pretty", "float_format")
+    if "sayso_kernel" in sys.modules
+    else attribute_setting(
+        "IPython", "float_precision", lambda _: running_shell().display_formatter.formatters["text/plain"]
+    )
+)
+BY_MODULE.update(dict.fromkeys(("ipykernel", "zmq", "comm", "IPython.core.interactiveshell"), read_client))

@@ -1,0 +1,26 @@
+import type { Facts } from './analysis/facts.ts';
+import type { Trait } from './traits.ts';
+
+/** What is known of a value, besides its version. */
+export interface ValueNotes {
+  readonly traits: readonly Trait[];
+  /** For a name that was assigned something in a module: that thing's full path. */
+  readonly alias?: string;
+  /** Tells a value that was made again from one that came out differently. */
+  readonly digest?: string;
+  /** See `Bind`. For a name from `import *`, the module. */
+  readonly statement?: string;
+  readonly imported?: string;
+}
+
+/** What is known of a cell's code. */
+export interface RunNotes {
+  readonly facts: Facts;
+  /** Its own, and those of all that it can reach. */
+  readonly traits: ReadonlySet<Trait>;
+}
+
+export interface NodeNotes extends RunNotes {
+  /** Which of its last writes will stand for what it writes next, if they come out the same. */
+  readonly repeats: 'all' | 'statements' | 'imports';
+}

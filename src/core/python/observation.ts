@@ -1,0 +1,75 @@
+// What the helper is told before a cell, and what it says afterwards.
+
+import type { Use } from './analysis/use.ts';
+import type { Doubt } from './doubts.ts';
+import type { SentTrait } from './traits.ts';
+
+/** The helper's number for a binding, a region or a snapshot of a setting. */
+export type Handle = number;
+
+/** What to put back. `null` stands for the way that it was before any cell ran. */
+export interface Arrangement {
+  readonly names: readonly (readonly [string, Handle | null])[];
+  readonly settings: readonly (readonly [string, Handle | null])[];
+  readonly drop: readonly Handle[];
+}
+
+export interface Arranged {
+  /** Values that can no longer be put back. */
+  readonly lost: readonly Handle[];
+  /** Settings that could not be put back. */
+  readonly stuck: readonly string[];
+}
+
+/** What the helper needs to know of the cell that is about to run. */
+export interface Expectations {
+  readonly reads: readonly string[];
+  readonly uses: readonly (readonly [string, Use])[];
+  readonly inputUses: readonly (readonly [string, Use])[];
+  /** The methods that it calls, by the name that they are called on. */
+  readonly methods: readonly (readonly [string, readonly string[]])[];
+  readonly doubts: readonly Doubt[];
+  readonly changesDatabases: boolean;
+  /** Sure to be bound if the cell succeeds. */
+  readonly binds: readonly string[];
+  /** Bound on some paths only, and never read before that. */
+  readonly mayBind: readonly string[];
+  /** Names whose present values are worth keeping. */
+  readonly replaces: readonly string[];
+  /** Names bound to a part of another value. */
+  readonly aliases: readonly string[];
+  readonly imports: readonly (readonly [string, string])[];
+  readonly stars: readonly string[];
+  readonly libraries: readonly string[];
+  /** The paths in modules that it assigns to, each after the name of the setting that is to hold it. */
+  readonly patches: readonly (readonly [string, string])[];
+  /** The settings that the cell's own code could change. */
+  readonly maySet: readonly string[];
+}
+
+export interface Holder {
+  readonly handle: Handle;
+  readonly digest: string;
+  readonly regions: readonly Handle[];
+  readonly names: readonly string[];
+  readonly traits: readonly SentTrait[];
+}
+
+type Named = Holder & { readonly name: string };
+
+/** What a cell did. */
+export interface Observation {
+  readonly bound: readonly (Named & { readonly keepable: boolean })[];
+  readonly deleted: readonly string[];
+  /** By name, the module that `import *` took it from. */
+  readonly starred: Readonly<Record<string, string>>;
+  /** A region has `survived` if it is the very object that its name had before, as one from a library's cache is. */
+  readonly made: readonly (Named & { readonly survived: boolean })[];
+  readonly changed: readonly Holder[];
+  readonly settings: readonly Named[];
+  /** The user's own modules whose data changed, each with a digest of it. */
+  readonly modules: readonly (readonly [string, string])[];
+  /** The current objects that libraries have, each with whether it is the one that the cell found. */
+  readonly current: readonly (readonly [string, boolean])[];
+  readonly lost: readonly Handle[];
+}
