@@ -18,14 +18,17 @@ export type ErrorCode =
   | 'ABORTED'
   | 'INTERNAL_ERROR';
 
-/** A failure that was foreseen. Its message is one sentence, fit for a person or an agent to read. */
+/** A failure that was foreseen. Its message is fit for a person or an agent to read. */
 export class SaysoError extends Error {
   readonly code: ErrorCode;
+  /** The message without its `advice`, which tells an agent what to do next. */
+  readonly fact: string;
   readonly details: JsonObject;
 
-  constructor(code: ErrorCode, message: string, details: JsonObject = {}) {
-    super(message);
+  constructor(code: ErrorCode, fact: string, { advice, ...details }: JsonObject & { advice?: string } = {}) {
+    super(advice ? `${fact} ${advice}` : fact);
     this.code = code;
+    this.fact = fact;
     this.details = details;
   }
 }

@@ -57,7 +57,7 @@ export const callParams = {
    * two tabs that don't overlap are joined instead.
    */
   'notebook.type': z.object({ path, cellId, type: z.enum(CELL_TYPES), source: z.string(), base: z.string() }),
-  /** All or nothing, and one step of undo. */
+  /** All or nothing, and undone as one. */
   'notebook.change': z.object({ path, changes: z.array(personEdit) }),
   /** Undoes or redoes this page's last `notebook.change`, and returns the cell to select. */
   'notebook.undo': z.object({ path, redo: z.boolean() }),

@@ -6,7 +6,7 @@ import { isJsonObject, type Json } from '../../core/json.ts';
 import { commandRequest } from '../../core/rules/command.ts';
 import { otherRequest, pageRequest } from '../../core/rules/requests.ts';
 import { isWithin, realPathOf } from '../../system/real-path.ts';
-import { askToChange, type Change, changedMeanwhile, replacing } from '../machine/change-file.ts';
+import { askToChange, changedMeanwhile, type Rewrite, replacing } from '../machine/change-file.ts';
 import { isSecretPath, locate } from '../machine/paths.ts';
 import { ripgrep } from '../machine/ripgrep.ts';
 import { loadShellParser } from '../machine/shell-parser.ts';
@@ -78,7 +78,9 @@ async function askToRead(paths: readonly string[], call: MachineCall): Promise<v
     const { isInside, real } = locate(call.folders, path);
     // The list would name hidden notebooks.
     if (isInside && isDirectory(real))
-      throw new SaysoError('INVALID_PATH', `${path} is a directory. List it with jupyter_list_workspace.`);
+      throw new SaysoError('INVALID_PATH', `${path} is a directory.`, {
+        advice: 'List it with jupyter_list_workspace.',
+      });
     if (!allowed.has(real)) allowed.add((await locateToRead(path, call)).real);
   }
 }
@@ -88,27 +90,29 @@ async function askToSearch(path: string, pattern: string, glob: string | undefin
   const place = await locateToSearch(path, { of: 'text', pattern, glob }, call);
   // Given a file, even one that doesn't exist, opencode searches the whole directory around it.
   if (!isDirectory(place.real))
-    throw new SaysoError('INVALID_PATH', `${path} is not a directory. Read it, or search a directory with include.`);
+    throw new SaysoError('INVALID_PATH', `${path} is not a directory.`, {
+      advice: 'Read it, or search a directory with include.',
+    });
   if (isWithin(place.real, realPathOf(call.folders.home)))
-    throw new SaysoError('INVALID_PATH', `${path} holds Sayso's own folder. Search a smaller directory.`);
+    throw new SaysoError('INVALID_PATH', `${path} holds Sayso's own folder.`, {
+      advice: 'Search a smaller directory.',
+    });
   const endings = glob?.match(/^(?:\*\*\/)?\*\.(\w+|\{[\w,]+\})$/)?.[1]?.match(/\w+/g);
   if (!endings || endings.some((ending) => NOTEBOOK_ENDING.test(ending)))
-    throw new SaysoError(
-      'INVALID_ARGUMENT',
-      'This search could reach into notebooks. Set include to other kinds of file, such as *.py or *.{md,csv}.',
-    );
+    throw new SaysoError('INVALID_ARGUMENT', 'This search could reach into notebooks.', {
+      advice: 'Set include to other kinds of file, such as *.py or *.{md,csv}.',
+    });
   // The files that opencode would open.
   for await (const file of ripgrep(['--files', '--hidden', `--iglob=${glob}`, '--iglob=!.git/'], place, call)) {
     if (isSecretPath(call.folders, file))
-      throw new SaysoError(
-        'INVALID_ARGUMENT',
-        `This search would reach ${file}, which may hold secrets. Search a smaller directory, or other kinds of file.`,
-      );
+      throw new SaysoError('INVALID_ARGUMENT', `This search would reach ${file}, which may hold secrets.`, {
+        advice: 'Search a smaller directory, or other kinds of file.',
+      });
   }
 }
 
 /** The call's own inputs come first, because opencode sends no diff for a change in indented lines. */
-function changeOf(tool: ToolCallUpdate, diffs: readonly Diff[]): Change | undefined {
+function changeOf(tool: ToolCallUpdate, diffs: readonly Diff[]): Rewrite | undefined {
   const old = textInput(tool, 'oldString');
   const text = input(tool, 'newString') ?? input(tool, 'content');
   if (typeof text === 'string') return old ? replacing(old, text, input(tool, 'replaceAll') === true) : () => text;

@@ -42,23 +42,23 @@ export const editFileTool = defineMachineTool({
 });
 
 /** From a file's text, or null where there is no file, to the text that it should have. */
-export type Change = (before: string | null) => string;
+export type Rewrite = (before: string | null) => string;
 
-export function replacing(old: string, replacement: string, everywhere: boolean): Change {
+export function replacing(old: string, replacement: string, everywhere: boolean): Rewrite {
   return (before) => {
     if (before === null) throw new SaysoError('INVALID_PATH', "The file doesn't exist.");
     const usesCrlf = before.includes('\r\n') && !/(?<!\r)\n/.test(before);
     const asInFile = (text: string): string => (usesCrlf ? text.replace(/\r?\n/g, '\r\n') : text);
     const pieces = before.split(asInFile(old));
     if (pieces.length === 1)
-      throw new SaysoError('INVALID_ARGUMENT', 'The text to replace is not in the file. Read it again.');
+      throw new SaysoError('INVALID_ARGUMENT', 'The text to replace is not in the file.', { advice: 'Read it again.' });
     if (pieces.length > 2 && !everywhere)
       throw new SaysoError('INVALID_ARGUMENT', `The text to replace is in the file ${pieces.length - 1} times.`);
     return pieces.join(asInFile(replacement));
   };
 }
 
-async function changeFile(path: string, change: Change, call: MachineCall): Promise<MachineResult> {
+async function changeFile(path: string, change: Rewrite, call: MachineCall): Promise<MachineResult> {
   const { place, before, after } = await askToChange(path, change, call);
   mkdirSync(dirname(place.real), { recursive: true });
   writeFileAtomic.sync(place.real, after);
@@ -68,7 +68,7 @@ async function changeFile(path: string, change: Change, call: MachineCall): Prom
 /** Resolves once the person has allowed the change, and only if the file is still as their diff showed it. */
 export async function askToChange(
   path: string,
-  change: Change,
+  change: Rewrite,
   call: MachineCall,
 ): Promise<{ place: Place; before: string | null; after: string }> {
   const place = locate(call.folders, path);
@@ -82,7 +82,9 @@ export async function askToChange(
 }
 
 export function changedMeanwhile(path: string): SaysoError {
-  return new SaysoError('INVALID_ARGUMENT', `${path} has changed meanwhile, so nothing was written. Read it again.`);
+  return new SaysoError('INVALID_ARGUMENT', `${path} has changed meanwhile, so nothing was written.`, {
+    advice: 'Read it again.',
+  });
 }
 
 function textAt(place: Place): string | null {
@@ -97,5 +99,7 @@ function textAt(place: Place): string | null {
 }
 
 function tooLarge({ shown }: Place): SaysoError {
-  return new SaysoError('INVALID_ARGUMENT', `${shown} is over 1 MiB, too much for a diff. Change it from a cell.`);
+  return new SaysoError('INVALID_ARGUMENT', `${shown} is over 1 MiB, too much for a diff.`, {
+    advice: 'Change it from a cell.',
+  });
 }

@@ -47,12 +47,14 @@ async function textOf(response: Response): Promise<string> {
   let size = 0;
   for await (const chunk of response.body ?? []) {
     size += chunk.length;
-    if (size > BYTES_LIMIT) throw new SaysoError('INVALID_ARGUMENT', 'The page is over 5 MiB. Download it in a cell.');
+    if (size > BYTES_LIMIT)
+      throw new SaysoError('INVALID_ARGUMENT', 'The page is over 5 MiB.', { advice: 'Download it in a cell.' });
     chunks.push(chunk);
   }
   const type = response.headers.get('content-type') ?? '';
   const text = decode(Buffer.concat(chunks), type);
-  if (text.includes('\0')) throw new SaysoError('INVALID_ARGUMENT', 'The page is not text. Download it in a cell.');
+  if (text.includes('\0'))
+    throw new SaysoError('INVALID_ARGUMENT', 'The page is not text.', { advice: 'Download it in a cell.' });
   if (!type.includes('html')) return text;
   const { convert } = await import('html-to-text');
   return convert(text, { wordwrap: false, selectors: [{ selector: 'table', format: 'dataTable' }] });

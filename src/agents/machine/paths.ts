@@ -37,19 +37,19 @@ export function locate(folders: Folders, path: string): Place {
   const real = realPathOf(spelled);
   // Programs disagree on where `link/..` leads.
   if (real !== realPathOf(resolve(spelled)))
-    throw new SaysoError('INVALID_PATH', `${path} goes into a link and back out of it. Give the path without "..".`);
+    throw new SaysoError('INVALID_PATH', `${path} goes into a link and back out of it.`, {
+      advice: 'Give the path without "..".',
+    });
   if (isWithin(realPathOf(home), real))
-    throw new SaysoError(
-      'INVALID_PATH',
-      `${path} is in Sayso's own folder, which is closed to agents. Work in ${root}.`,
-    );
+    throw new SaysoError('INVALID_PATH', `${path} is in Sayso's own folder, which is closed to agents.`, {
+      advice: `Work in ${root}.`,
+    });
   if (isWithin('/proc', real))
     throw new SaysoError('INVALID_PATH', `${path} belongs to a running program, and may hold its keys.`);
   if (mayHoldNotebook(path) || mayHoldNotebook(real))
-    throw new SaysoError(
-      'INVALID_PATH',
-      `${path} is a notebook. Use the notebook tools, such as jupyter_get_cells and jupyter_update_cell.`,
-    );
+    throw new SaysoError('INVALID_PATH', `${path} is a notebook.`, {
+      advice: 'Use the notebook tools, such as jupyter_get_cells and jupyter_update_cell.',
+    });
   const isInside = isWithin(root, real);
   const holdsSecrets = isSecretPath(folders, real) || isSecretPath(folders, spelled);
   return { real, isInside, holdsSecrets, shown: isInside ? relative(root, real) || '.' : real };

@@ -55,7 +55,7 @@ async function* linesOf({ real, shown }: Place, signal: AbortSignal): AsyncGener
   let unfinished = '';
   for await (const chunk of createReadStream(real, { encoding: 'utf8', signal })) {
     if (chunk.includes('\0'))
-      throw new SaysoError('INVALID_ARGUMENT', `${shown} is not UTF-8 text. Load it in a cell.`);
+      throw new SaysoError('INVALID_ARGUMENT', `${shown} is not UTF-8 text.`, { advice: 'Load it in a cell.' });
     const lines = `${unfinished}${chunk}`.split(/\r?\n/);
     unfinished = lines.pop()?.slice(0, LINE_LIMIT + 1) ?? '';
     yield* lines;

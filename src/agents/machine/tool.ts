@@ -64,7 +64,9 @@ export async function locateToRead(path: string, call: MachineCall): Promise<Pla
 export async function locateToSearch(path: string, search: Search, call: MachineCall): Promise<Place> {
   const place = locate(call.folders, path);
   if (place.holdsSecrets)
-    throw new SaysoError('INVALID_PATH', `${path} may hold secrets, so searches skip it. To read it asks the person.`);
+    throw new SaysoError('INVALID_PATH', `${path} may hold secrets, so searches skip it.`, {
+      advice: 'To read it asks the person.',
+    });
   if (place.isInside) return place;
   await call.ask(searchRequest(place, search));
   checkUnmoved(call.folders, path, place);

@@ -24,17 +24,17 @@ export function compareCells(from: readonly Cell[], to: readonly Cell[]): CellOp
 
   const deleted = [...before.keys()].filter((id) => !after.has(id));
   const operations = deleted.map((cellId): CellOperation => ({ kind: 'delete', cellId }));
-  for (const [index, cell] of to.entries()) {
+  to.forEach((cell, index) => {
     const inMiddle = index >= head && index < to.length - tail;
     const was = inMiddle ? before.get(cell.id) : from[index < head ? index : index - to.length + from.length];
     const above = to[index - 1]?.id ?? null;
     if (!was) operations.push({ kind: 'insert', cell, after: above });
     else if (inMiddle && !inPlace.has(cell.id)) operations.push({ kind: 'move', cellId: cell.id, after: above });
-    if (!was || was === cell) continue;
+    if (!was || was === cell) return;
     const changed = FIELDS.filter((field) => !sameJson(was[field], cell[field]));
     const fields = Object.fromEntries(changed.map((field) => [field, cell[field]]));
     if (changed.length > 0) operations.push({ kind: 'update', cellId: cell.id, fields });
-  }
+  });
   return operations;
 }
 

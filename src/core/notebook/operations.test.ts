@@ -75,6 +75,8 @@ test('an edit is not undone over a later one, and an id is never there twice', (
   const start = { cells: [newCell('code', 'one', 'a')], metadata: {} };
   const setSource = (from, source) => applyOperations(from, [{ kind: 'update', cellId: 'a', fields: { source } }]);
   const first = setSource(start, 'two');
-  expect([...conflictsWith(first.change, setSource(first.notebook, 'three').notebook)]).toEqual([['a', 'has changed']]);
+  expect([...conflictsWith(first.change, setSource(first.notebook, 'three').notebook).values()]).toEqual([
+    'has changed',
+  ]);
   expect(() => applyOperations(start, [{ kind: 'insert', cell: start.cells[0], after: null }])).toThrow('already has');
 });

@@ -1,10 +1,20 @@
 // Text that moves from one cell to another takes its restrictions and its images along.
 
 import { fieldOf, type Json, keysOf, sameJson } from '../json.ts';
-import type { Cell } from './cell.ts';
-import { restrictedAs } from './inheritance.ts';
+import { cellAccess, protectedAs } from './access.ts';
+import { type Cell, runsOnlyByHand, withRunOnlyByHand } from './cell.ts';
 
 const spellings = (name: string): string[] => [`attachment:${name}`, `attachment:${encodeURI(name)}`];
+
+/**
+ * `cell`, whose text came from `origins` by a merge or a split, with every restriction that the person put on any of
+ * them. It is the same object if it has them all already.
+ */
+export function restrictedAs(cell: Cell, origins: readonly Cell[]): Cell {
+  const guarded = protectedAs(cell, origins.map(cellAccess));
+  if (runsOnlyByHand(guarded) || !origins.some(runsOnlyByHand)) return guarded;
+  return { ...guarded, metadata: withRunOnlyByHand(guarded.metadata, true) };
+}
 
 export function splitPart(part: Cell, whole: Cell): Cell {
   const used = Object.entries(whole.attachments ?? {}).filter(([name]) =>

@@ -26,20 +26,24 @@ export function inverseOf(change: Change, notebook: Notebook): Operation[] {
   return copy.operations;
 }
 
-/** By cell id, what has happened to each of the change's cells since, as in "has been moved". */
-export function conflictsWith(change: Change, notebook: Notebook): Map<string, string> {
+/** The change's cells that something has happened to since, each with what, as in "has been moved". */
+export function conflictsWith<Each extends CellChange>(change: Change<Each>, notebook: Notebook): Map<Each, string> {
   const [cells, now] = [byId(notebook.cells), idsOf(notebook.cells)];
-  const moved = movedSince(change, now);
+  const movedAgain = movedSince(change, now);
   const backInPlace = idsInPlace(change.order?.before ?? [], now, movedIds(change));
-  const conflictOf = ({ cellId, before, after, ...did }: CellChange): string | undefined => {
+  const conflicts = new Map<Each, string>();
+  for (const each of change.cells) {
+    const { cellId, before, after, moved } = each;
     const cell = cells.get(cellId);
-    if (!cell) return before && after ? 'has been deleted' : undefined;
-    const isAsIn = (other: Cell | null) => cell.source === other?.source && cell.type === other.type;
-    if (!isAsIn(after) && !isAsIn(before)) return after ? 'has changed' : 'has been put back and changed';
-    return before && did.moved && moved.has(cellId) && !backInPlace.has(cellId) ? 'has been moved' : undefined;
-  };
-  const found = change.cells.map((each) => [each.cellId, conflictOf(each)] as const);
-  return new Map(found.flatMap(([cellId, conflict]) => (conflict ? [[cellId, conflict]] : [])));
+    const isAsIn = (other: Cell | null) => cell?.source === other?.source && cell?.type === other?.type;
+    if (!isAsIn(after) && !isAsIn(before)) {
+      if (!cell) conflicts.set(each, 'has been deleted');
+      else conflicts.set(each, after ? 'has changed' : 'has been put back and changed');
+    } else if (before && moved && movedAgain.has(cellId) && !backInPlace.has(cellId)) {
+      conflicts.set(each, 'has been moved');
+    }
+  }
+  return conflicts;
 }
 
 /** The cells that someone else has moved since the change last deleted or moved one. */

@@ -2,11 +2,11 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { edited, edits, notebook } from '../../../test/support/arbitrary-notebooks.ts';
 import { newCell } from './cell.ts';
-import { editBetween, unsavedEdit, withUnsaved } from './unsaved.ts';
+import { unsavedBetween, unsavedChange, withUnsaved } from './unsaved.ts';
 
 const idle = () => false;
 const stored = (from, to, isBusy = idle) =>
-  unsavedEdit.parse(JSON.parse(JSON.stringify(editBetween(from, to, isBusy).edit)));
+  unsavedChange.parse(JSON.parse(JSON.stringify(unsavedBetween(from, to, isBusy).edit)));
 const notebookOf = (...cells) => ({ cells, metadata: {} });
 const printing = (cell, text) => ({ ...cell, outputs: [{ output_type: 'stream', name: 'stdout', text }] });
 const [a, b] = [newCell('code', 'one', 'a'), newCell('code', 'two', 'b')];
@@ -41,7 +41,7 @@ test("where the file has changed since, neither side's new text is lost", () => 
 
 test("a busy cell's output is stored once the cell has finished", () => {
   const [before, after] = [notebookOf(a), notebookOf(printing(a, 'so far'))];
-  const { edit, reached } = editBetween(before, after, () => true);
+  const { edit, reached } = unsavedBetween(before, after, () => true);
   expect(edit.cells).toEqual([]);
   expect(withUnsaved(before, [stored(reached, after)]).notebook).toEqual(after);
 });

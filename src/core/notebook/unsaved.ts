@@ -25,7 +25,7 @@ const MOST_WEIGHT = 4 * MEGABYTE;
 const object = z.custom<JsonObject>(isJsonObject);
 const value = z.custom<Json>().optional();
 const text = z.object({ type: z.enum(CELL_TYPES), source: z.string(), metadata: object });
-const cellEdit = z.object({
+const unsavedCell = z.object({
   id: z.string(),
   /** Absent for a new cell. */
   was: text.optional(),
@@ -40,14 +40,14 @@ const cellEdit = z.object({
     .optional(),
   after: z.string().nullable().optional(),
 });
-type CellEdit = z.infer<typeof cellEdit>;
+type UnsavedCell = z.infer<typeof unsavedCell>;
 
-export const unsavedEdit = z.object({
-  cells: z.array(cellEdit),
+export const unsavedChange = z.object({
+  cells: z.array(unsavedCell),
   /** The fields of the notebook's metadata that changed. */
   metadata: z.array(z.object({ key: z.string(), was: value, now: value })),
 });
-export type UnsavedEdit = z.infer<typeof unsavedEdit>;
+export type UnsavedChange = z.infer<typeof unsavedChange>;
 
 export interface Recovered {
   readonly notebook: Notebook;
@@ -56,15 +56,15 @@ export interface Recovered {
 }
 
 /** What turns `from` into `to`, less what is too heavy. A busy cell's result is left for later: `reached` lacks it. */
-export function editBetween(
+export function unsavedBetween(
   from: Notebook,
   to: Notebook,
   isBusy: (cellId: string) => boolean = () => false,
-): { edit: UnsavedEdit; reached: Notebook } {
+): { edit: UnsavedChange; reached: Notebook } {
   const operations = compareCells(from.cells, to.cells);
   const earlier = new CellChain(from.cells);
   const lagging = new Map<string, CellResult>();
-  const cells = operations.flatMap((operation): CellEdit[] => {
+  const cells = operations.flatMap((operation): UnsavedCell[] => {
     if (operation.kind === 'insert') {
       const { id, ...fields } = operation.cell;
       return [{ id, now: storable(fields), after: operation.after }];
@@ -83,13 +83,13 @@ export function editBetween(
   return { edit: { cells, metadata: fieldsBetween(from.metadata, to.metadata) }, reached };
 }
 
-function storable(fields: CellFields, withoutResult = false): NonNullable<CellEdit['now']> {
+function storable(fields: CellFields, withoutResult = false): NonNullable<UnsavedCell['now']> {
   const { outputs, executionCount, ...rest } = fields;
   const kept = withoutResult || isTooHeavy(outputs) ? rest : fields;
   return 'attachments' in kept ? { ...kept, attachments: kept.attachments ?? null } : kept;
 }
 
-function fieldsBetween(from: JsonObject, to: JsonObject): UnsavedEdit['metadata'] {
+function fieldsBetween(from: JsonObject, to: JsonObject): UnsavedChange['metadata'] {
   return [...new Set([...keysOf(from), ...keysOf(to)])]
     .map((key) => ({ key, was: fieldOf(from, key), now: fieldOf(to, key) }))
     .filter(({ was, now }) => !sameJson(was, now) && !isTooHeavy([was, now]));
@@ -100,14 +100,14 @@ function isTooHeavy(value: unknown): boolean {
 }
 
 /** Merges the edits into what the file holds now, which may have changed since they were made. */
-export function withUnsaved(saved: Notebook, edits: readonly UnsavedEdit[]): Recovered {
+export function withUnsaved(saved: Notebook, edits: readonly UnsavedChange[]): Recovered {
   const versions = versionsOf(edits, saved);
   const { operations, keptBoth } = mergeNotebooks(versions, () => false);
   return { notebook: applyOperations(versions.ours, operations).notebook, keptBoth };
 }
 
 /** `theirs` is what the file holds now. Where the edits don't touch it, it stands for what they started from too. */
-function versionsOf(edits: readonly UnsavedEdit[], theirs: Notebook): Versions {
+function versionsOf(edits: readonly UnsavedChange[], theirs: Notebook): Versions {
   const cellEdits = edits.flatMap(({ cells }) => cells);
   const fieldEdits = edits.flatMap(({ metadata }) => metadata);
   const withFields = (entries: unknown[][]): JsonObject => ({ ...theirs.metadata, ...Object.fromEntries(entries) });
@@ -119,7 +119,7 @@ function versionsOf(edits: readonly UnsavedEdit[], theirs: Notebook): Versions {
   };
 }
 
-function rewind(cells: readonly Cell[], edits: readonly CellEdit[]): Cell[] {
+function rewind(cells: readonly Cell[], edits: readonly UnsavedCell[]): Cell[] {
   const chain = new CellChain(cells);
   const firstEdits = new Map(edits.toReversed().map(({ id, was }) => [id, was]));
   for (const [id, was] of [...firstEdits].reverse()) {
@@ -131,7 +131,7 @@ function rewind(cells: readonly Cell[], edits: readonly CellEdit[]): Cell[] {
   return chain.toArray();
 }
 
-function replay(cells: readonly Cell[], edits: readonly CellEdit[]): Cell[] {
+function replay(cells: readonly Cell[], edits: readonly UnsavedCell[]): Cell[] {
   const chain = new CellChain(cells);
   const originals = byId(cells);
   for (const { id, was, now, after } of edits) {

@@ -150,15 +150,17 @@ function replaceOnce(source: string, { find, replace }: TextEdit, index: number)
   const at = source.indexOf(find);
   const problem =
     at < 0 ? 'is not in the cell' : source.includes(find, at + 1) ? 'is in the cell more than once' : null;
-  if (problem) throw new SaysoError('INVALID_ARGUMENT', `edits[${index}].find ${problem}. It must match exactly once.`);
+  if (problem)
+    throw new SaysoError('INVALID_ARGUMENT', `edits[${index}].find ${problem}.`, {
+      advice: 'It must match exactly once.',
+    });
   return source.slice(0, at) + replace + source.slice(at + find.length);
 }
 
 function checkSize(source: string): void {
   const bytes = byteLength(source);
   if (bytes <= SOURCE_LIMIT) return;
-  throw new SaysoError(
-    'INVALID_ARGUMENT',
-    `source: it has ${bytes} bytes of UTF-8, and the limit is 256 KiB. Split it over several cells.`,
-  );
+  throw new SaysoError('INVALID_ARGUMENT', `source: it has ${bytes} bytes of UTF-8, and the limit is 256 KiB.`, {
+    advice: 'Split it over several cells.',
+  });
 }

@@ -98,7 +98,7 @@ export class Gatekeeper {
     const decision = this.decide(session, proposal);
     if (decision.verdict !== 'refused') return decision;
     const advice = 'Read what you need, then call jupyter_propose_plan.';
-    throw new SaysoError('PLAN_MODE', `This session is in Plan, where nothing changes or runs. ${advice}`);
+    throw new SaysoError('PLAN_MODE', 'This session is in Plan, where nothing changes or runs.', { advice });
   }
 
   #record({ session, callId }: Call, notebook: OpenNotebook | undefined, { settlement, proposal }: Answered): void {

@@ -29,5 +29,7 @@ export function readerFor({ session, workspace, pages }: Asker): Reader {
 }
 
 function noActiveNotebook(): SaysoError {
-  return new SaysoError('NO_ACTIVE_NOTEBOOK', 'No notebook is open. Give notebookPath, or call jupyter_open_notebook.');
+  return new SaysoError('NO_ACTIVE_NOTEBOOK', 'No notebook is open.', {
+    advice: 'Give notebookPath, or call jupyter_open_notebook.',
+  });
 }

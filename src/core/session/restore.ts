@@ -6,9 +6,10 @@ import { DENIALS } from './automatic-denials.ts';
 import type { Cards } from './cards.ts';
 import type { ChangedCell } from './entries.ts';
 import type { Asker } from './requests.ts';
-import { changedCells, type NamedChange, type NotebookChange, type Turn } from './turn.ts';
+import { changedCells, changeIn, type NamedChange, type NotebookChange, type Turn } from './turn.ts';
 
 const MOST_CONFLICTS_NAMED = 3;
+const MOST_RESTORED_NAMED = 10;
 
 /** By path: the notebook, or why it can't be had. */
 type Documents = ReadonlyMap<string, NotebookDocument | SaysoError>;
@@ -35,10 +36,8 @@ export async function restoreTurn(asker: Asker, cards: Cards, turnId: string, re
   const refuse = (why: string, offersRest?: boolean) =>
     turns.show(turn, { conflict: `${why} Nothing was restored.`, offersRest });
   if (again) return refuse(`A later turn changed ${again} again. Restore that turn first.`);
-  const checked = turn.notebooks.map((change) => withConflicts(change, documents.get(change.path)));
-  const conflicts = checked.flatMap(({ conflicts }) => conflicts);
-  if (conflicts.length > 0 && !rest)
-    return refuse(listConflicts(conflicts), conflicts.length < changedCells(turn).length);
+  const conflicts = new Map(turn.notebooks.flatMap((change) => conflictsIn(change, documents.get(change.path))));
+  if (conflicts.size > 0 && !rest) return refuse(listConflicts(conflicts), conflicts.size < changedCells(turn).length);
 
   // Its outputs would land under the code that comes back.
   const runs = turns.runsOf(turnId);
@@ -47,17 +46,18 @@ export async function restoreTurn(asker: Asker, cards: Cards, turnId: string, re
     return restoreTurn(asker, cards, turnId, rest);
   }
 
-  const notebooks = checked.map(({ change }) => change);
   try {
-    for (const change of notebooks) {
+    for (const change of turn.notebooks) {
       const document = documents.get(change.path);
-      if (!document || document instanceof SaysoError) continue;
-      const cells = change.cells.filter(({ kept }) => !kept);
+      if (!(document instanceof NotebookDocument)) continue;
+      const cells = change.cells.filter((cell) => !conflicts.has(cell));
       document.apply(inverseOf({ ...change, cells }, document.notebook), { kind: 'restore', sessionId: session.id });
     }
   } catch (error) {
     return turns.show(turn, { conflict: asSaysoError(error).message });
   }
+  const marked = (cell: NamedChange): NamedChange => (conflicts.has(cell) ? { ...cell, kept: true } : cell);
+  const notebooks = turn.notebooks.map((change) => ({ ...change, cells: change.cells.map(marked) }));
   const restored = { ...turn, notebooks, status: 'restored' } as const;
   denyRunsOf(restored, asker, cards);
   turns.settle(restored);
@@ -75,38 +75,31 @@ async function openAll({ notebooks }: Turn, { workspace, pages }: Asker): Promis
   return new Map(await Promise.all(opened));
 }
 
-/** Says in a sentence what is in the way of each cell, and marks those as kept. */
-function withConflicts(
-  change: NotebookChange,
-  document: NotebookDocument | SaysoError | undefined,
-): { change: NotebookChange; conflicts: string[] } {
-  const { path } = change;
-  const happened = document instanceof NotebookDocument ? conflictsWith(change, document.notebook) : undefined;
-  const conflictOf = ({ cellId, name, before }: NamedChange): string | undefined => {
-    if (!(document instanceof SaysoError))
-      return happened?.has(cellId) ? `${name} ${happened.get(cellId)} since this turn, in ${path}.` : undefined;
-    if (document.code !== 'NOTEBOOK_NOT_FOUND') return document.message;
-    // The cells that the turn added have gone with their notebook.
-    return before ? `${path} has been deleted or moved since this turn.` : undefined;
-  };
-  const cells = change.cells.map((each) => (conflictOf(each) ? { ...each, kept: true } : each));
-  return { change: { ...change, cells }, conflicts: change.cells.flatMap((each) => conflictOf(each) ?? []) };
+/** The cells that can't be restored, each with a sentence that says why. */
+function conflictsIn(change: NotebookChange, document?: NotebookDocument | SaysoError): [NamedChange, string][] {
+  const { path, cells } = change;
+  if (document instanceof NotebookDocument) {
+    const conflicts = conflictsWith(change, document.notebook);
+    return [...conflicts].map(([cell, what]) => [cell, `${cell.name} ${what} since this turn, in ${path}.`]);
+  }
+  if (document?.code !== 'NOTEBOOK_NOT_FOUND') return cells.map((cell) => [cell, `${document?.message}`]);
+  // The cells that the turn added have gone with their notebook.
+  const lost = cells.filter(({ before }) => before);
+  return lost.map((cell) => [cell, `${path} has been deleted or moved since this turn.`]);
 }
 
-function listConflicts(conflicts: readonly string[]): string {
-  const distinct = [...new Set(conflicts)];
+function listConflicts(conflicts: ReadonlyMap<NamedChange, string>): string {
+  const distinct = [...new Set(conflicts.values())];
   const more = distinct.length - MOST_CONFLICTS_NAMED;
   return [...distinct.slice(0, MOST_CONFLICTS_NAMED), ...(more > 0 ? [`And ${more} more.`] : [])].join(' ');
 }
 
 /** A card that waits to run one of the changes has nothing left to ask. */
 function denyRunsOf(turn: Turn, { session }: Asker, { queue }: Cards): void {
-  const undone = new Set(
-    changedCells(turn).flatMap((cell) => (cell.kept ? [] : `${cell.notebookPath}\n${cell.cellId}`)),
-  );
   queue.denyWhere(({ asker, request }) => {
     if (asker.session !== session || request.kind !== 'cells') return false;
-    return request.landed.some(({ cellId }) => undone.has(`${request.notebook.path}\n${cellId}`));
+    const { cells = [] } = changeIn(turn, request.notebook.path) ?? {};
+    return cells.some(({ cellId, kept }) => !kept && request.landed.some((landed) => landed.cellId === cellId));
   }, DENIALS.restored);
 }
 
@@ -121,6 +114,7 @@ function describeRestore(turn: Turn, documents: Documents): string | undefined {
     .filter((cell) => !cell.kept && !isHidden(cell))
     .map(({ name, cellId, notebookPath, change }) => `${name} (${cellId} in ${notebookPath}, which you had ${change})`);
   if (cells.length === 0) return undefined;
-  const listed = cells.length > 10 ? [...cells.slice(0, 10), `${cells.length - 10} more`] : cells;
+  const more = cells.length - MOST_RESTORED_NAMED;
+  const listed = more > 0 ? [...cells.slice(0, MOST_RESTORED_NAMED), `${more} more`] : cells;
   return `The person restored one of your turns, which undid your changes to: ${listed.join('; ')}. Nothing was run.`;
 }

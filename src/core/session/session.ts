@@ -61,24 +61,14 @@ export class Session {
   }
 
   get summary(): SessionSummary {
-    const { id, agentName, title, chat, mode, grants, rules, notebookPath, unread, closed, updatedAt } = this.#state;
-    const activity = this.#cards > 0 ? 'waiting' : this.#inTurn || this.#calls > 0 ? 'working' : 'idle';
-    const cards = { answered: this.#answered, upcoming: [...this.#upcoming.values()] };
-    const work = { activity, running: this.#runs.size > 0 } as const;
+    const { resumeId, agentKey, seenPaths, notices, ...shown } = this.#state;
+    const isWorking = this.#inTurn || this.#calls > 0;
     return {
-      id,
-      agentName,
-      title,
-      chat,
-      mode,
-      grants,
-      rules,
-      notebookPath,
-      unread,
-      closed,
-      updatedAt,
-      ...work,
-      ...cards,
+      ...shown,
+      activity: this.#cards > 0 ? 'waiting' : isWorking ? 'working' : 'idle',
+      running: this.#runs.size > 0,
+      answered: this.#answered,
+      upcoming: [...this.#upcoming.values()],
     };
   }
 

@@ -8,14 +8,16 @@ export const sessionState = z.object({
   id: z.string(),
   agentName: z.string(),
   title: z.string(),
+  /** Null for an outside agent. */
   chat: z.custom<ChatDetails>().nullable(),
   /** The chat agent's own name for the conversation. */
   resumeId: z.string().nullable(),
   /** Which outside agent this is, where its token outlives a restart. */
   agentKey: z.string().nullable(),
   mode: z.enum(MODES),
-  grants: z.array(z.custom<NotebookNeed>()),
-  rules: z.array(z.custom<Rule>()),
+  /** What "Always this session" has granted on top of the mode, in notebooks and on the machine. */
+  grants: z.array(z.custom<NotebookNeed>()).readonly(),
+  rules: z.array(z.custom<Rule>()).readonly(),
   /** The notebook that a call with no `notebookPath` means. */
   notebookPath: z.string().nullable(),
   /** The notebooks that the agent has looked at, so that it hears of the person's edits to them. */

@@ -9,11 +9,8 @@ const WORDS: Partial<Record<ErrorCode, string>> = {
   ABORTED: 'Cancelled.',
 };
 
-/** These are worded for anyone. */
-const WHOLE: readonly ErrorCode[] = ['INTERNAL_ERROR', 'INVALID_NOTEBOOK', 'KERNEL_UNAVAILABLE'];
-
-/** What a step says of an error. A message for an agent gives the fact first, and then what to do, which is left out. */
+/** What a step says of an error. */
 export function wordFailure(error: unknown): string {
-  const { code, message } = asSaysoError(error);
-  return WORDS[code] ?? (WHOLE.includes(code) ? message : message.replace(/(?<=\.) [A-Z].*/s, ''));
+  const { code, fact } = asSaysoError(error);
+  return WORDS[code] ?? fact;
 }

@@ -1,6 +1,5 @@
-import type { Mode, NotebookNeed } from '../approval/modes.ts';
-import type { Rule } from '../approval/rule.ts';
 import type { Mention } from './entries.ts';
+import type { SessionState } from './state.ts';
 
 /** What only a chat has. */
 export interface ChatDetails {
@@ -15,23 +14,10 @@ export interface ChatDetails {
   readonly caveat?: string;
 }
 
-export interface SessionSummary {
-  readonly id: string;
-  readonly agentName: string;
-  readonly title: string;
-  /** Null for an outside agent. */
-  readonly chat: ChatDetails | null;
-  readonly mode: Mode;
-  /** What "Always this session" has granted on top of the mode, in notebooks and on the machine. */
-  readonly grants: readonly NotebookNeed[];
-  readonly rules: readonly Rule[];
-  readonly notebookPath: string | null;
+export interface SessionSummary extends Omit<SessionState, 'resumeId' | 'agentKey' | 'seenPaths' | 'notices'> {
   readonly activity: 'idle' | 'working' | 'waiting';
   /** A run that it started goes on. That can outlast the call and the turn. */
   readonly running: boolean;
-  readonly unread: boolean;
-  readonly closed: boolean;
-  readonly updatedAt: number;
   /** Cards answered since none was left. With 1, and two still to come, the front card says "2 of 3". */
   readonly answered: number;
   /** Questions that the agent has announced and not yet asked. They follow the waiting cards after "Then:". */

@@ -127,7 +127,7 @@ function toEdit(input: z.infer<typeof batched>): AgentEdit {
       const text = input.source ?? input.edits;
       if (text === undefined || (input.source !== undefined && input.edits)) {
         const fault = text === undefined ? 'missing' : 'given together with edits';
-        throw new SaysoError('INVALID_ARGUMENT', `source: ${fault}. Give either source or edits.`);
+        throw new SaysoError('INVALID_ARGUMENT', `source: ${fault}.`, { advice: 'Give either source or edits.' });
       }
       return { ...input, kind: 'update', text };
     }

@@ -34,6 +34,7 @@ export const TOOLS: readonly Tool[] = [
 
 export function findTool(name: string): Tool {
   const tool = TOOLS.find((candidate) => candidate.name === name);
-  if (!tool) throw new SaysoError('INVALID_ARGUMENT', `There is no tool named ${name}. List the tools again.`);
+  if (!tool)
+    throw new SaysoError('INVALID_ARGUMENT', `There is no tool named ${name}.`, { advice: 'List the tools again.' });
   return tool;
 }

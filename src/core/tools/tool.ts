@@ -128,5 +128,5 @@ function parse<T>(schema: z.ZodType<T>, given: unknown): T {
       ? issue.keys.map((key) => `${z.core.toDotPath([...issue.path, key])}: the tool has no such input`)
       : `${z.core.toDotPath(issue.path) || 'arguments'}: ${issue.message}`,
   );
-  throw new SaysoError(code, `${causes.slice(0, MOST_CAUSES).join('; ')}. Nothing was changed.`);
+  throw new SaysoError(code, `${causes.slice(0, MOST_CAUSES).join('; ')}.`, { advice: 'Nothing was changed.' });
 }

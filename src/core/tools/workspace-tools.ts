@@ -85,7 +85,8 @@ export const createNotebook = defineTool({
     kernel: z.string().optional().describe("A kernel's name. Default: the folder's Python."),
   },
   handle({ name, directory, kernel }) {
-    if (name.includes('/')) throw new SaysoError('INVALID_PATH', 'name: it has a "/". Give that part as directory.');
+    if (name.includes('/'))
+      throw new SaysoError('INVALID_PATH', 'name: it has a "/".', { advice: 'Give that part as directory.' });
     return {
       kind: 'create',
       path: directory === '' ? name : `${directory}/${name}`,

@@ -1,6 +1,6 @@
 import type { Cell } from '../../core/notebook/cell.ts';
 import { byId } from '../../core/notebook/compare.ts';
-import { restrictedAs } from '../../core/notebook/inheritance.ts';
+import { restrictedAs } from '../../core/notebook/split-and-merge.ts';
 
 /**
  * `after`, where the cells that took over the text of another have its restrictions. JupyterLab doesn't say

@@ -40,12 +40,12 @@ export class Typing {
     if (collided && isRetry) return 'collided';
 
     const rival = cell && collided ? this.#rivalText(cell, typed, typist) : undefined;
-    const both = cell && rival === cell.source && this.#mayJoin(typed) && joined(base, source, rival);
-    const keepsBoth = cell && rival !== undefined && !both;
+    const mayJoin = rival !== undefined && rival === cell?.source && this.#mayJoin(typed);
+    const both = mayJoin ? joined(base, source, rival) : undefined;
     const own: Operation = cell
       ? { kind: 'update', cellId, fields: { source: both || source } }
       : this.#bringBack(typed);
-    const keeping = keepsBoth ? this.#keep(rival, cell, base) : [];
+    const keeping = cell && rival !== undefined && !both ? this.#keep(rival, cell, base) : [];
     this.#document.apply([own, ...keeping], { kind: 'person', typist: both ? SEVERAL : typist });
     if (both) return 'joined';
     // Where one copy took the place of another, the person has been told already.

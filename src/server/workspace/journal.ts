@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import type { Notebook } from '../../core/notebook/cell.ts';
 import type { KnownCell } from '../../core/notebook/ipynb/ids.ts';
-import { editBetween, type UnsavedEdit, unsavedEdit } from '../../core/notebook/unsaved.ts';
+import { type UnsavedChange, unsavedBetween, unsavedChange } from '../../core/notebook/unsaved.ts';
 import { hashSource } from '../../core/text.ts';
 import { storedIn } from '../storage/stored-file.ts';
 import { StoredLog } from '../storage/stored-log.ts';
@@ -11,7 +11,7 @@ import { knownCells } from './records.ts';
 
 const VERSION = 1;
 
-const line = unsavedEdit.extend({
+const line = unsavedChange.extend({
   /** The line replaces all before it. */
   whole: z.literal(true).optional(),
   /** Written just before a save takes effect. The line counts, as a whole one, only if the file has this stamp. */
@@ -20,7 +20,7 @@ const line = unsavedEdit.extend({
 type Line = z.infer<typeof line>;
 
 export interface Unsaved {
-  readonly edits: readonly UnsavedEdit[];
+  readonly edits: readonly UnsavedChange[];
   /** The cells of the file, where a kill came between its save and the record of its ids. */
   readonly known?: readonly KnownCell[];
 }
@@ -76,7 +76,7 @@ export class Journal {
 
   /** The file is about to hold `saved`, while the notebook has gone on to `notebook`. */
   announceSave(ifSaved: Line['ifSaved'], saved: Notebook, notebook: Notebook): void {
-    const announcement = { ...editBetween(saved, notebook).edit, ifSaved };
+    const announcement = { ...unsavedBetween(saved, notebook).edit, ifSaved };
     if (!(this.#kept && this.#log.append([announcement]))) this.#write(notebook, announcement);
   }
 
@@ -93,7 +93,7 @@ export class Journal {
 
   #add(notebook: Notebook): boolean {
     if (!this.#kept) return false;
-    const { edit, reached } = editBetween(this.#kept, notebook, this.#isBusy);
+    const { edit, reached } = unsavedBetween(this.#kept, notebook, this.#isBusy);
     if (edit.cells.length + edit.metadata.length > 0 && !this.#log.append([edit])) return false;
     this.#kept = reached;
     return true;
@@ -101,7 +101,7 @@ export class Journal {
 
   /** Busy cells are included: the lines that this replaces may have held their last result. */
   #write(notebook: Notebook, ...more: Line[]): void {
-    const lines: Line[] = [{ ...editBetween(this.#saved, notebook).edit, whole: true }, ...more];
+    const lines: Line[] = [{ ...unsavedBetween(this.#saved, notebook).edit, whole: true }, ...more];
     if (!this.#log.append(lines)) this.#log.write(lines);
     this.#kept = notebook;
   }

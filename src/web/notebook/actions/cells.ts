@@ -1,4 +1,4 @@
-// What the person can do to the selected cells. Each is one step of undo.
+// What the person can do to the selected cells. Each is undone as one.
 
 import type { CellType } from '../../../core/notebook/cell.ts';
 import type { PersonEdit, PersonInsert } from '../../../core/notebook/person-edits.ts';

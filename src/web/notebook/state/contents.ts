@@ -1,4 +1,4 @@
-// The page's copy of a notebook, and the pure steps that change it.
+// The page's copy of a notebook, and the pure functions that change it.
 
 import { SaysoError } from '../../../core/errors.ts';
 import { sameJson } from '../../../core/json.ts';
