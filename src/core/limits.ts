@@ -1,4 +1,4 @@
-// docs/limits.md states these, and what happens past each.
+// docs/reference/limits.md states these, and what happens past each.
 
 export const MEGABYTE = 2 ** 20;
 

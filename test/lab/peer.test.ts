@@ -1,4 +1,4 @@
-// Makes the same calls to Sayso's extension and to jupyterlite-webmcp. docs/jupyterlab.md lists what is excused here.
+// Makes the same calls to Sayso's extension and to jupyterlite-webmcp. docs/reference/agents.md lists what is excused.
 
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';

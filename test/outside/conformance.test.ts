@@ -11,7 +11,7 @@ import { cleanEnvironment, startSayso } from '../support/sayso.ts';
 
 const SUITE = join(root, 'test/node_modules/@modelcontextprotocol/conformance/dist/index.js');
 
-/** docs/agents.md says why the suite's other scenarios don't apply. */
+/** docs/reference/checks.md says why the suite's other scenarios don't apply. */
 const SCENARIOS = [
   'server-initialize',
   'ping',
