@@ -258,3 +258,14 @@ test('a hidden notebook whose file has gone bad is still answered as if it did n
   writeFileSync(join(world.folder, 'hidden.ipynb'), '<<<<<<< HEAD');
   expect(await call('get_cells', { notebookPath: 'hidden.ipynb' })).toMatchObject({ error: 'NOTEBOOK_NOT_FOUND' });
 });
+
+test('a column that a hidden cell added stays withheld after the cell is deleted, until the frame is made anew', async () => {
+  const frame = 'import pandas as pd\ndf = pd.DataFrame({"n": [1]})';
+  const world = await openGate({ frame, secret: { source: 'df["MARKER"] = 1', metadata: level('none') } });
+  await world.run({ cells: 'all' }).run.done;
+  world.change({ kind: 'delete', cellId: 'secret' });
+  const agent = world.agent('auto');
+  expect(JSON.stringify(await agent.call('get_variables'))).not.toContain('MARKER');
+  await world.run({ cells: ['frame'] }).run.done;
+  expect(await agent.call('get_variables')).toMatchObject({ variables: [{ name: 'df', columns: [{ name: 'n' }] }] });
+});

@@ -11,6 +11,11 @@ const STATEMENTS = [
 ];
 const isCostly = ({ source }) => source.includes('open(');
 
+/** An agent's change can land between the person's look at a cell and their edit. */
+function unlessOvertaken(error) {
+  if (!['STALE_CELL', 'CELL_NOT_FOUND'].includes(error.code)) throw error;
+}
+
 /**
  * Plays agents and a person, and keeps its own account of what each yes covers. Every effect happens in the
  * asynchronous context of the action that caused it, and is checked against that action's yes.
@@ -102,13 +107,15 @@ export class Model {
 
   #checkChange({ operations, before }) {
     const shown = this.#acting.getStore().changes();
+    const sources = new Map(before.cells.map(({ id, source }) => [id, source]));
     for (const operation of operations) {
       const cellId = operation.cell?.id ?? operation.cellId;
-      const [was, now] = [before.cells, this.document.cells].map((cells) => cells.find(({ id }) => id === cellId));
-      const isShown = (change) =>
-        change.cellId === cellId && change.before === (was?.source ?? '') && change.after === (now?.source ?? '');
-      if (!shown.some(isShown)) this.#fault('changed without a yes', operation);
-      if (now && now.source !== was?.source) this.#unallowed.add(now.source);
+      const was = sources.get(cellId) ?? '';
+      const now = operation.kind === 'delete' ? '' : ((operation.cell ?? operation.fields)?.source ?? was);
+      sources.set(cellId, now);
+      if (!shown.some((change) => change.cellId === cellId && change.before === was && change.after === now))
+        this.#fault('changed without a yes', operation);
+      if (now !== was) this.#unallowed.add(now);
     }
   }
 
@@ -239,15 +246,13 @@ export class Model {
       { kind: this.world.order().length > 5 ? 'delete' : 'clear-output', cellId },
     ]);
     this.log.push(['person', change]);
-    await this.page.change(PATH, change);
+    await this.page.change(PATH, change).catch(unlessOvertaken);
   }
 
   async #undo() {
     this.log.push(['undo']);
     this.seen.undos++;
-    await this.page.call('notebook.undo', { path: PATH, redo: this.dice.below(4) === 0 }).catch((error) => {
-      if (error.code !== 'STALE_CELL') throw error;
-    });
+    await this.page.call('notebook.undo', { path: PATH, redo: this.dice.below(4) === 0 }).catch(unlessOvertaken);
   }
 
   async #stop() {

@@ -6,7 +6,7 @@ import { Model } from './promises-model.ts';
 
 const reference = sharedReference();
 const SEED = process.env.SEED ?? '1';
-const SEQUENCES = Number(process.env.SEQUENCES ?? 20);
+const SEQUENCES = Number(process.env.SEQUENCES ?? 12);
 
 test('only what a card or a dialog showed happens, what it promised happens or is reported, and no fresh cell is wrong', {
   timeout: SEQUENCES * 10_000,

@@ -87,3 +87,24 @@ test('a yes is for the question that was shown: if what would run has changed, i
   expect(world.run({ cells: ['x'], confirm: token }).prompt).toBeDefined();
   expect(world.source('precious')).toBe(CELLS.precious);
 });
+
+test("Restore of the agent's turn leaves what the person's own part of the run gave", async () => {
+  const world = await afterRunAll({ x: 'x = 1', mine: 'print(x)', y: 'print(x + 1)' });
+  const agent = world.agent();
+  await agent.edit('y', 'print(x + 100)', { run: true });
+  world.type('x', 'x = 2');
+  const { token } = world.run({ cells: ['x'] }).prompt;
+  await world.run({ cells: ['x'], confirm: token }).run.done;
+  await world.restore(agent.session, agent.turns()[0]);
+  expect([world.text('mine'), world.text('y')]).toEqual(['2\n', '2\n']);
+  expect(world.states()).toEqual(['fresh', 'fresh', 'edited']);
+});
+
+test('once Restore has taken back a cell that failed, its dependents are stale, and no longer blocked', async () => {
+  const world = await afterRunAll();
+  const agent = world.agent('auto');
+  await (await agent.edit('x', 'x = 1 / 0', { run: true })).result;
+  expect(world.states()).toEqual(['error', 'blocked', 'blocked', 'fresh']);
+  await world.restore(agent.session, agent.turns()[0]);
+  expect(world.states()).toEqual(['edited', 'stale', 'stale', 'fresh']);
+});

@@ -111,11 +111,12 @@ class Planning {
         yield index;
         continue;
       }
+      // A dependent that the first plan promised runs unless it turns out to be up to date.
+      const isPromised = begun?.targets.has(id);
       // A cell that never ran is left alone, unless a failure blocked it.
-      const wasBlocked = !run && begun?.targets.has(id);
-      const node = !only && (run || wasBlocked || anyFailed) ? graph.at(index) : undefined;
+      const node = !only && (run || isPromised || anyFailed) ? graph.at(index) : undefined;
       if (!node || node.current || begun?.done.has(id) || this.#isBlocked(index)) continue;
-      const isDependent = wasBlocked || ((run || node.blockedBy) && changed.affects(node));
+      const isDependent = isPromised || ((run || node.blockedBy) && changed.affects(node));
       if (!isDependent) continue;
       changed.add(id, run);
       if (this.#reruns(index)) yield index;

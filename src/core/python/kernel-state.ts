@@ -171,8 +171,9 @@ export class KernelState {
 
   expectCallback(): void {
     this.#calledBack = true;
-    // An interrupt that is meant for a callback can take this with it, and no harm is done.
-    if (this.hasHelper) askHelper(this.#kernel, 'expect_callback', {}).catch(() => {});
+    // An interrupt that is meant for a callback can take this with it, so the books still hold if it fails.
+    const note = (error: unknown) => console.error(`sayso: could not watch a callback: ${messageOf(error)}`);
+    if (this.hasHelper) askHelper(this.#kernel, 'expect_callback', {}).catch(note);
   }
 
   takeInCallbacks(): Promise<void> {

@@ -50,7 +50,8 @@ export class PythonTracker implements Tracker {
     if (!run && this.#state.failed.size === 0) return UNRUN;
     const [{ graph }, index] = [this.#state, this.#document.indexOf(cell.id)];
     const node = graph.at(index);
-    if (node?.blockedBy) return { state: 'blocked', cause: { cellId: node.blockedBy.cellId } };
+    const blocker = node?.blockedBy?.cellId;
+    if (blocker !== undefined && this.#showsFailure(blocker)) return { state: 'blocked', cause: { cellId: blocker } };
     if (!run || !node) return UNRUN;
     const { needsRestart, failure } = run;
     if (node.mismatches.length === 0)
@@ -132,6 +133,13 @@ export class PythonTracker implements Tracker {
         cellIds: [...cellIds].sort((a, b) => this.#document.indexOf(a) - this.#document.indexOf(b)),
       };
     });
+  }
+
+  /** An undo may have taken away both the code that failed and its error. */
+  #showsFailure(cellId: string): boolean {
+    const cell = this.#document.find(cellId);
+    const isAsItRan = cell?.source === this.#state.runs.get(cellId)?.facts.source;
+    return isAsItRan || cell?.outputs.some(({ output_type }) => output_type === 'error') === true;
   }
 
   #causeOf({ cellId, mismatches: [first] }: CellNode): Freshness['cause'] {

@@ -54,7 +54,9 @@ export function runForPerson(
   const sources = new Map(plan.cells.map(({ cellId, source }) => [cellId, source]));
   const run = notebook.runner.start(intent, { sessionId: null, sources, alsoRuns: () => true });
   for (const waiting of joined) {
-    waiting.asker.session.turns.follow(notebook, run);
+    const { subject } = waiting.card;
+    const asked = subject.kind === 'cells' ? subject.plan?.cells.filter(({ role }) => role !== 'first') : [];
+    waiting.asker.session.turns.follow(notebook, run, (id) => asked?.some(({ cellId }) => cellId === id) === true);
     cards.queue.settle(waiting, { kind: 'joined', run });
   }
   return { run };

@@ -1,4 +1,4 @@
-import { notebookNotFound, SaysoError } from '../errors.ts';
+import { messageOf, notebookNotFound, SaysoError } from '../errors.ts';
 import { notebookAccess } from '../notebook/access.ts';
 import { NotebookReader } from '../tools/notebook-reader.ts';
 import type { Reader } from '../tools/tool.ts';
@@ -8,7 +8,9 @@ export function readerFor({ session, workspace, pages }: Asker): Reader {
   return {
     workspace: { name: workspace.name, root: workspace.root },
     async openPaths() {
-      const opened = await Promise.all(pages.openPaths.map((path) => workspace.open(path).catch(() => null)));
+      const leaveOut = (error: unknown) =>
+        void console.error(`sayso: could not list an open notebook: ${messageOf(error)}`);
+      const opened = await Promise.all(pages.openPaths.map((path) => workspace.open(path).catch(leaveOut)));
       return opened.flatMap((each) => (each && notebookAccess(each.document.metadata) !== 'none' ? each.path : []));
     },
     lastRunPath: session.lastRun?.notebookPath,

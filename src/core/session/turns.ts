@@ -49,13 +49,14 @@ export class Turns {
   }
 
   /** Once the turn has changed a notebook, the outputs that its runs replace there are kept for Restore. */
-  follow(notebook: OpenNotebook, run: Run): void {
+  follow(notebook: OpenNotebook, run: Run, isTheTurns = (_cellId: string) => true): void {
     const open = this.#open;
     if (!open || !changeIn(open, notebook.path)) return;
     const keepResults = (): void => {
       this.#runs.delete(run);
       const turn = this.#turns.get(open.id);
-      if (turn && run.ran.length > 0) this.#put(withRun(turn, notebook.path, run.ran));
+      const ran = run.ran.filter(({ cellId }) => isTheTurns(cellId));
+      if (turn && ran.length > 0) this.#put(withRun(turn, notebook.path, ran));
     };
     this.#runs.set(run, open.id);
     run.done.then(keepResults, keepResults);
