@@ -1,7 +1,7 @@
 import { asSaysoError, messageOf } from '../core/errors.ts';
 import type { Method, Params } from '../protocol/calls.ts';
-import { toast } from './bridge.ts';
 import { call } from './connection.ts';
+import { toast } from './toasts.ts';
 
 /** For a call whose result isn't needed. A failure becomes a toast, and gives false. */
 export function attempt<M extends Method>(method: M, params: Params<M>): Promise<boolean> {
@@ -12,7 +12,7 @@ export function attempt<M extends Method>(method: M, params: Params<M>): Promise
 }
 
 export function report(error: unknown): undefined {
-  toast.emit(messageOf(error));
+  toast(messageOf(error));
 }
 
 /** For a failure that the person can't act on. A lost connection is no news: the page says so already. */

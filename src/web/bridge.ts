@@ -27,8 +27,6 @@ export const selectionLeftOut = new Signal();
 /** Return was pressed after a click on the notebook's background. */
 export const returnOnBackground = new Signal<KeyboardEvent>();
 
-export const toast = new Signal<string>();
-
 export interface Command {
   /** Such as `sayso:toggle-propose-mode`. */
   readonly id: string;

@@ -3,7 +3,7 @@ import '@fontsource-variable/jetbrains-mono';
 import '../ui/base.css';
 import { createRoot } from 'react-dom/client';
 import { pressOnce } from '../ui/controls/index.ts';
-import { loadAhead } from '../ui/lazy-module.ts';
+import { loadAhead } from '../ui/lazy-module.tsx';
 import { connect, onEvent } from './connection.ts';
 import { dropCaretWithFocus } from './editor-caret.ts';
 import { applyTheme } from './settings/preferences.ts';

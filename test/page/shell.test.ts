@@ -211,7 +211,7 @@ test('a page with no link is told what to do, and one that loses Sayso says so u
 
   // Nothing has asked for the dialogs' code. Importing what was fetched waits for all that it needs.
   const fetched = await page.waitForFunction(
-    () => performance.getEntriesByType('resource').find(({ name }) => /Overlays-.*js$/.test(name))?.name,
+    () => performance.getEntriesByType('resource').find(({ name }) => /all-dialogs-.*js$/.test(name))?.name,
   );
   await page.evaluate(`import('${await fetched.jsonValue()}').then(() => {})`);
   const sockets = [];

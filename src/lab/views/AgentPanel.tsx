@@ -1,12 +1,11 @@
-import { Crosshair, Square } from 'lucide-react';
+import { Square } from 'lucide-react';
 import { type ReactNode, useEffect, useState } from 'react';
 import type { Card } from '../../core/approval/card.ts';
 import { rerunsDependents } from '../../core/notebook/cell.ts';
 import { canBeStopped, editsAskFirst } from '../../core/session/summary.ts';
 import { ApprovalCard, answerForKey, useCardGuard } from '../../ui/card/index.ts';
-import { notebookOf } from '../../ui/card/places.ts';
 import { Visible } from '../../ui/code/index.ts';
-import { Button, IconButton } from '../../ui/controls/index.ts';
+import { Button } from '../../ui/controls/index.ts';
 import { ChangedCells, HistoryList, StepLine } from '../../ui/history/index.ts';
 import { ModeMenu, ProposeToggle } from '../../ui/modes/index.ts';
 import { SessionRulesDialog } from '../../ui/modes/rule-lists.tsx';
@@ -131,17 +130,6 @@ interface FrontCardProps extends HostProps {
 function FrontCard({ host, card, later, frontPath }: FrontCardProps): ReactNode {
   const guard = useCardGuard(card);
   const props = useCardProps(host, card, guard.ready);
-  const path = notebookOf(card);
-  const place = path && (
-    <>
-      {path !== frontPath && (
-        <span className="card-aside">
-          <Visible text={`in ${path}`} />
-        </span>
-      )}
-      <IconButton small icon={Crosshair} label={`Find it in ${path}`} onClick={() => showBanner(host, card)} />
-    </>
-  );
   return (
     // biome-ignore lint/a11y/noStaticElementInteractions: after a click on the card's background, the keys answer it
     <div
@@ -154,7 +142,8 @@ function FrontCard({ host, card, later, frontPath }: FrontCardProps): ReactNode 
     >
       <ApprovalCard
         {...props}
-        place={place}
+        frontPath={frontPath}
+        onFind={() => showBanner(host, card)}
         answered={host.session.summary.answered}
         next={later.map(({ question }) => question)}
       />

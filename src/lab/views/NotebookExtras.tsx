@@ -1,12 +1,12 @@
 import type { NotebookPanel } from '@jupyterlab/notebook';
-import { EyeOff, Lock } from 'lucide-react';
 import { Fragment, type ReactNode, useEffect, useRef } from 'react';
 import type { Card } from '../../core/approval/card.ts';
 import { ACCESS_NAMES, type Access, cellAccess, notebookAccess } from '../../core/notebook/access.ts';
 import type { CellStatus } from '../../core/running/types.ts';
 import { type Listenable, Signal } from '../../core/signal.ts';
-import { Banner, MarkNotes, StatusNotes, useCardGuard } from '../../ui/card/index.ts';
+import { AccessIcon, Banner, MarkNotes, StatusNotes, useCardGuard } from '../../ui/card/index.ts';
 import { BANNERS_AT_ONCE, type BannerPlace, placeCards } from '../../ui/card/places.ts';
+import { listen } from '../../ui/listening.ts';
 import type { Host } from '../host.ts';
 import { onEachView } from '../jupyter.ts';
 import type { LabNotebook } from '../notebook/notebook.ts';
@@ -127,8 +127,7 @@ function useScrollToOldest(view: NotebookPanel, oldest: Card | undefined): void 
     const note = ({ timeStamp }: Event): void => {
       typedAt.current = timeStamp;
     };
-    view.node.addEventListener('keydown', note, true);
-    return () => view.node.removeEventListener('keydown', note, true);
+    return listen(view.node, ['keydown'], note, { capture: true });
   }, [view]);
   useEffect(() => {
     if (!oldest || shown.current === oldest.id) return;
@@ -155,7 +154,7 @@ function AccessNote({ level, of = '' }: { readonly level: Access; readonly of?: 
   if (level === 'write') return null;
   return (
     <p className="nb-note">
-      {level === 'read' ? <Lock /> : <EyeOff />}
+      <AccessIcon level={level} />
       {of + ACCESS_NAMES[level]}
     </p>
   );

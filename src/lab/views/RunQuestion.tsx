@@ -17,12 +17,9 @@ export function RunQuestion({ host: { jupyter, personRuns, pages } }: { readonly
     <RunPromptDialog
       key={prompt.token}
       prompt={prompt}
-      onCancel={() => answer(null)}
+      onClose={() => answer(null)}
       onRun={answer}
-      onShowCell={(cellId) => {
-        answer(null);
-        pages.show(path, { activate: true, focus: { cellId } });
-      }}
+      onShowCell={(cellId) => pages.show(path, { activate: true, focus: { cellId } })}
     />
   );
 }

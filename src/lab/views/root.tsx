@@ -2,6 +2,7 @@ import { type ReactNode, useEffect, useReducer } from 'react';
 import { createRoot, type Root } from 'react-dom/client';
 import type { Listenable } from '../../core/signal.ts';
 import { OverlayHome, pressOnce } from '../../ui/controls/index.ts';
+import { stopAll } from '../../ui/listening.ts';
 import { takeOnlyRealInput } from '../real-input.ts';
 
 let overlays: HTMLElement | undefined;
@@ -31,9 +32,7 @@ export function useSignals(...signals: readonly Listenable<unknown>[]): void {
     const stops = signals.map((signal) => signal.on(redraw));
     // For what happened between the render and now.
     redraw();
-    return () => {
-      for (const stop of stops) stop();
-    };
+    return stopAll(stops);
     // biome-ignore lint/correctness/useExhaustiveDependencies: the signals are the dependencies
   }, signals);
 }

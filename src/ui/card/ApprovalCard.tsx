@@ -1,11 +1,13 @@
 // biome-ignore-all lint/a11y/useSemanticElements: a fieldset is for the fields of a form
-import { ChevronDown, Maximize2, Minimize2 } from 'lucide-react';
+
+import { ChevronDown, Crosshair, Maximize2, Minimize2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { Visible } from '../code/index.ts';
-import { Button, IconButton, Menu, MenuItem, Tooltip } from '../controls/index.ts';
+import { IconButton, Menu, MenuItem, Tooltip } from '../controls/index.ts';
 import { Consequences } from './Consequences.tsx';
 import { AnswerButton, ReasonField } from './controls.tsx';
 import { isDeliberate } from './keys.ts';
+import { notebookOf } from './places.ts';
 import { acceptance, allowance, type CardProps, denial } from './props.ts';
 import { SubjectView } from './SubjectView.tsx';
 import { useSubjectScroller } from './scroller.ts';
@@ -17,13 +19,16 @@ interface ApprovalCardProps extends CardProps {
   readonly answered: number;
   /** The questions that follow this one. */
   readonly next: readonly string[];
-  /** Leads to where the request applies. */
-  readonly place?: ReactNode;
+  /** The notebook in front. A question about another one names that, so as not to be taken for one about this. */
+  readonly frontPath: string | null | undefined;
+  /** Leads to the request's banner. */
+  onFind(notebookPath: string): void;
 }
 
-export function ApprovalCard({ answered, next, place, ...props }: ApprovalCardProps): ReactNode {
+export function ApprovalCard({ answered, next, frontPath, onFind, ...props }: ApprovalCardProps): ReactNode {
   const { card, draft, onAnswer } = props;
   const { subject } = card;
+  const path = notebookOf(card);
   const total = answered + 1 + next.length;
   const [enlarged, setEnlarged] = useState(false);
   const [scroller, overflows] = useSubjectScroller();
@@ -42,7 +47,12 @@ export function ApprovalCard({ answered, next, place, ...props }: ApprovalCardPr
         <h2 className="card-question">
           <Visible text={card.question} />
         </h2>
-        {place}
+        {path && path !== frontPath && (
+          <span className="card-aside">
+            <Visible text={`in ${path}`} />
+          </span>
+        )}
+        {path && <IconButton small icon={Crosshair} label={`Find it in ${path}`} onClick={() => onFind(path)} />}
         {total > 1 && <span className="card-count">{`${answered + 1} of ${total}`}</span>}
         {(overflows || enlarged) && (
           <IconButton
@@ -82,6 +92,7 @@ export function ApprovalCard({ answered, next, place, ...props }: ApprovalCardPr
 }
 
 function Answers({ card, draft, ready, onAnswer }: CardProps): ReactNode {
+  const more = <IconButton bare variant="plain" icon={ChevronDown} label="More ways to allow" disabled={!ready} />;
   return (
     <>
       <AnswerButton keys="Escape" disabled={!ready} onAnswer={() => onAnswer(denial(draft))}>
@@ -95,12 +106,7 @@ function Answers({ card, draft, ready, onAnswer }: CardProps): ReactNode {
             </AnswerButton>
           </Tooltip>
           {card.always.inFolder && (
-            <Menu
-              align="end"
-              trigger={
-                <Button icon={ChevronDown} className="button-icon" aria-label="More ways to allow" disabled={!ready} />
-              }
-            >
+            <Menu align="end" trigger={more}>
               <MenuItem disabled={!ready} onSelect={() => onAnswer(allowance(draft, 'folder'))}>
                 In this folder
               </MenuItem>

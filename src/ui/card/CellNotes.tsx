@@ -1,7 +1,8 @@
 // The lines between a cell's source and its output, which say why it is not up to date and what waits on it.
 
-import { Ban, CornerDownRight, History, RotateCcw } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { Ban, CornerDownRight, EyeOff, History, Lock, RotateCcw } from 'lucide-react';
+import type { ComponentProps, ReactNode } from 'react';
+import type { Access } from '../../core/notebook/access.ts';
 import type { CellStatus, Hold } from '../../core/running/types.ts';
 import { Visible } from '../code/index.ts';
 import type { CellMark } from './places.ts';
@@ -39,13 +40,7 @@ interface StatusNotesProps {
 export function StatusNotes({ status, onShowCell, onRun, onRestartAndRun }: StatusNotesProps): ReactNode {
   const { state, cause, hold, needsRestart } = status;
   const { cellId, name = '' } = cause ?? {};
-  const culprit = cellId ? (
-    <button type="button" className="link nb-cell-link" onClick={() => onShowCell(cellId)}>
-      <Visible text={name} />
-    </button>
-  ) : (
-    <code>{name}</code>
-  );
+  const culprit = cellId ? <CellLink name={name} onClick={() => onShowCell(cellId)} /> : <code>{name}</code>;
   return (
     <>
       {state === 'stale' && (
@@ -85,4 +80,16 @@ export function StatusNotes({ status, onShowCell, onRun, onRestartAndRun }: Stat
       )}
     </>
   );
+}
+
+export function CellLink({ name, ...button }: { readonly name: string } & ComponentProps<'button'>): ReactNode {
+  return (
+    <button type="button" className="link nb-cell-link" {...button}>
+      <Visible text={name} />
+    </button>
+  );
+}
+
+export function AccessIcon({ level }: { readonly level: Access | undefined }): ReactNode {
+  return (level === 'read' && <Lock />) || (level === 'none' && <EyeOff />);
 }

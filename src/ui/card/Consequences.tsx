@@ -3,10 +3,9 @@ import { type ReactNode, useState } from 'react';
 import type { RunPlan } from '../../core/running/types.ts';
 import { Visible } from '../code/index.ts';
 import { formatDuration } from '../duration.ts';
-import type { CardProps } from './props.ts';
+import { CellLink } from './CellNotes.tsx';
+import type { CardProps, NamedCell } from './props.ts';
 import { describeConsequences, describeHints, WHY_LEFT } from './wording.ts';
-
-type ShowCell = Pick<CardProps, 'onShowCell'>;
 
 const NO_RUN: RunPlan = { cells: [], left: [] };
 
@@ -23,6 +22,16 @@ export function Consequences({ card, affected = [], draft, onDraft, onShowCell }
   if (card.subject.kind !== 'cells') return null;
   const plan = card.subject.plan ?? NO_RUN;
   const line = describeConsequences(plan, card.subject.changes, affected.length);
+  const linkTo = ({ cellId, name }: NamedCell): ReactNode => (
+    <CellLink className="link cell-name" name={name} onClick={() => onShowCell(cellId)} />
+  );
+  const row = (cell: NamedCell, fate: string, lastMs?: number): ReactNode => (
+    <li key={cell.cellId}>
+      {linkTo(cell)}
+      <span>{fate}</span>
+      {lastMs !== undefined && <span>last took {formatDuration(lastMs)}</span>}
+    </li>
+  );
   const costly = plan.cells.filter((cell) => cell.needs.includes('costly'));
   return (
     <div className="consequences">
@@ -32,12 +41,20 @@ export function Consequences({ card, affected = [], draft, onDraft, onShowCell }
           {line}
         </button>
       )}
-      {open && <OtherCells plan={plan} affected={affected} onShowCell={onShowCell} />}
+      {open && (
+        <ul className="consequences-cells">
+          {plan.cells
+            .filter(({ role }) => role !== 'named')
+            .map((cell) => row(cell, cell.role === 'first' ? 'runs first' : 're-runs after', cell.lastMs))}
+          {plan.left.map((cell) => row(cell, cell.hold ? `left stale: ${WHY_LEFT[cell.hold]}` : 'left stale'))}
+          {affected.map((cell) => row(cell, 'is affected, and doesn’t re-run'))}
+        </ul>
+      )}
       {plan.cells.filter(describeHints).map((cell) => (
         <p key={cell.cellId} className="consequences-hint">
           <Info />
           <span>
-            <CellLink cell={cell} onShowCell={onShowCell} /> {describeHints(cell)}.
+            {linkTo(cell)} {describeHints(cell)}.
           </span>
         </p>
       ))}
@@ -54,44 +71,5 @@ export function Consequences({ card, affected = [], draft, onDraft, onShowCell }
         </label>
       )}
     </div>
-  );
-}
-
-function OtherCells({
-  plan,
-  affected,
-  onShowCell,
-}: Pick<CardProps, 'affected' | 'onShowCell'> & { readonly plan: RunPlan }): ReactNode {
-  const others = plan.cells.filter((cell) => cell.role !== 'named');
-  return (
-    <ul className="consequences-cells">
-      {others.map((cell) => (
-        <li key={cell.cellId}>
-          <CellLink cell={cell} onShowCell={onShowCell} />
-          <span>{cell.role === 'first' ? 'runs first' : 're-runs after'}</span>
-          <span>{cell.lastMs === undefined ? '' : `last took ${formatDuration(cell.lastMs)}`}</span>
-        </li>
-      ))}
-      {plan.left.map((cell) => (
-        <li key={cell.cellId}>
-          <CellLink cell={cell} onShowCell={onShowCell} />
-          <span>{cell.hold ? `left stale: ${WHY_LEFT[cell.hold]}` : 'left stale'}</span>
-        </li>
-      ))}
-      {affected?.map((cell) => (
-        <li key={cell.cellId}>
-          <CellLink cell={cell} onShowCell={onShowCell} />
-          <span>is affected, and doesn’t re-run</span>
-        </li>
-      ))}
-    </ul>
-  );
-}
-
-function CellLink({ cell, onShowCell }: ShowCell & { readonly cell: { cellId: string; name: string } }): ReactNode {
-  return (
-    <button type="button" className="link cell-name" onClick={() => onShowCell(cell.cellId)}>
-      <Visible text={cell.name} />
-    </button>
   );
 }

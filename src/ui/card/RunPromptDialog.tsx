@@ -13,33 +13,38 @@ export type RunAnswer = Pick<PersonRun, 'confirm' | 'rememberCostly' | 'onlyMine
 interface RunPromptProps {
   readonly prompt: RunPrompt;
   onShowCell(cellId: string): void;
-  onCancel(): void;
   onRun(answer: RunAnswer): void;
+  /** Follows each of the other two, and is all that Cancel does. */
+  onClose(): void;
 }
 
 /** The keyboard starts on Cancel: the Return that asked for the run must not also answer for it. */
-export function RunPromptDialog({ prompt, onShowCell, onCancel, onRun }: RunPromptProps): ReactNode {
+export function RunPromptDialog({ prompt, onShowCell, onRun, onClose }: RunPromptProps): ReactNode {
   const { token, waiting, held, covers, language } = prompt;
   const [rememberCostly, setRememberCostly] = useState(false);
   const costly = held.filter(({ needs }) => needs.includes('costly'));
   const first = waiting[0] ?? held[0];
   const showsCode = held.length > 0 || covers !== undefined;
+  const closing = (act: () => void) => (): void => {
+    act();
+    onClose();
+  };
   return (
     <Dialog
       title={<Visible text={titleOf(prompt)} />}
       description={waiting.length > 0 && <Visible text={describeWaiting(prompt)} />}
       wide={showsCode}
-      onClose={onCancel}
+      onClose={onClose}
       actions={
         <>
-          <Button className="prompt-show" onClick={() => first && onShowCell(first.cellId)}>
+          <Button className="prompt-show" onClick={closing(() => first && onShowCell(first.cellId))}>
             <Visible text={`Show ${first?.name}`} />
           </Button>
-          <Button autoFocus onClick={onCancel}>
+          <Button autoFocus onClick={onClose}>
             Cancel
           </Button>
-          {waiting.length > 0 && <Button onClick={() => onRun({ onlyMine: true })}>Run only mine</Button>}
-          <Button variant="accent" onClick={() => onRun({ confirm: token, rememberCostly })}>
+          {waiting.length > 0 && <Button onClick={closing(() => onRun({ onlyMine: true }))}>Run only mine</Button>}
+          <Button variant="accent" onClick={closing(() => onRun({ confirm: token, rememberCostly }))}>
             {waiting.length > 0 ? 'Run anyway' : 'Run'}
           </Button>
         </>

@@ -1,3 +1,16 @@
+import type { LucideIcon } from 'lucide-react';
+import {
+  BookOpen,
+  FilePen,
+  FilePlus,
+  Globe,
+  ListChecks,
+  PencilLine,
+  RotateCw,
+  Search,
+  SquareTerminal,
+  Wrench,
+} from 'lucide-react';
 import { memo, type ReactNode } from 'react';
 import type { ShownChange, Subject } from '../../core/approval/card.ts';
 import type { CellType } from '../../core/notebook/cell.ts';
@@ -9,7 +22,19 @@ import { AgentText } from './AgentText.tsx';
 import { withoutFinalNewline } from './final-newline.ts';
 import { describeChange } from './wording.ts';
 
-type Cells = Extract<Subject, { kind: 'cells' }>;
+/** For a request's step. */
+export const SUBJECT_ICONS: Record<Subject['kind'], LucideIcon> = {
+  cells: PencilLine,
+  kernel: RotateCw,
+  create: FilePlus,
+  file: FilePen,
+  command: SquareTerminal,
+  web: Globe,
+  read: BookOpen,
+  search: Search,
+  other: Wrench,
+  plan: ListChecks,
+};
 
 const KERNEL_ACTIONS = {
   restart: 'Every variable is lost, and whatever is running stops. The cells and their outputs stay.',
@@ -22,7 +47,7 @@ const SECRET_FILE = 'May hold secrets, which would go to the model’s provider'
 export function SubjectView({ subject }: { readonly subject: Subject }): ReactNode {
   switch (subject.kind) {
     case 'cells':
-      return <CellsView subject={subject} />;
+      return <CellsView subject={subject} shows={({ role, needs }) => role === 'named' || needs.length > 0} />;
     case 'kernel':
       return <p className="subject-text">{KERNEL_ACTIONS[subject.action]}</p>;
     case 'create':
@@ -60,12 +85,16 @@ function describeSearch({ of, glob }: Extract<Subject, { kind: 'search' }>): str
   return `The lines of ${glob ? `every ${glob} file` : 'every file'} below it that match`;
 }
 
-function CellsView({ subject: { changes, plan, language } }: { readonly subject: Cells }): ReactNode {
+interface CellsViewProps {
+  readonly subject: Extract<Subject, { kind: 'cells' }>;
+  /** Which of the cells that only run are shown under the changes. */
+  shows(cell: PlannedCell): boolean;
+}
+
+export function CellsView({ subject: { changes, plan, language }, shows }: CellsViewProps): ReactNode {
   const changed = new Set(changes.map((change) => change.cellId));
   const running = new Set(plan?.cells.map((cell) => cell.cellId));
-  const others = (plan?.cells ?? []).filter(
-    (cell) => !changed.has(cell.cellId) && (cell.role === 'named' || cell.needs.length > 0),
-  );
+  const others = (plan?.cells ?? []).filter((cell) => !changed.has(cell.cellId) && shows(cell));
   const alone = changes.length + others.length === 1;
   return (
     <>

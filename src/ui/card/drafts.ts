@@ -1,16 +1,9 @@
-import { create } from 'zustand';
-import { createJSONStorage, persist } from 'zustand/middleware';
 import type { Card } from '../../core/approval/card.ts';
+import { keptStore } from '../kept-store.ts';
 import { type CardProps, type Draft, EMPTY_DRAFT } from './props.ts';
 
 /** By card id. A card and its banners share one, and it outlasts their scrolling out of view and a reload. */
-const useDrafts = create(
-  persist<Readonly<Record<string, Draft>>>(() => ({}), {
-    name: 'sayso.reasons',
-    version: 1,
-    storage: createJSONStorage(() => sessionStorage),
-  }),
-);
+const useDrafts = keptStore<Readonly<Record<string, Draft>>>('sessionStorage', 'sayso.reasons', {});
 
 export function useDraft({ id }: Card): Pick<CardProps, 'draft' | 'onDraft'> {
   return {

@@ -1,5 +1,6 @@
 import { useLayoutEffect, useRef, useState } from 'react';
 import type { Card } from '../../core/approval/card.ts';
+import { listen, stopAll } from '../listening.ts';
 
 /** How long a card must have been in front, unchanged, before it takes a yes. */
 const GUARD_MS = 300;
@@ -35,11 +36,7 @@ export function useCardGuard(card: Card | undefined): Guard {
     };
     restart();
     // A card also comes to the front with its browser tab.
-    document.addEventListener('visibilitychange', restart);
-    return () => {
-      clearTimeout(timer);
-      document.removeEventListener('visibilitychange', restart);
-    };
+    return stopAll([listen(document, ['visibilitychange'], restart), () => clearTimeout(timer)]);
   }, [shown]);
 
   return {

@@ -3,10 +3,10 @@ import './notes.css';
 
 export { ApprovalCard } from './ApprovalCard.tsx';
 export { Banner } from './Banner.tsx';
-export { MarkNotes, StatusNotes } from './CellNotes.tsx';
+export { AccessIcon, CellLink, MarkNotes, StatusNotes } from './CellNotes.tsx';
 export { keepDraftsOf, useDraft } from './drafts.ts';
 export { useCardGuard } from './guard.ts';
 export { answerForKey } from './keys.ts';
 export type { CardProps } from './props.ts';
 export { RunPromptDialog } from './RunPromptDialog.tsx';
-export { SubjectView } from './SubjectView.tsx';
+export { SUBJECT_ICONS, SubjectView } from './SubjectView.tsx';

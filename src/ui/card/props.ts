@@ -1,4 +1,5 @@
 import type { Answer, Card } from '../../core/approval/card.ts';
+import type { PlannedCell } from '../../core/running/types.ts';
 
 /** What the person has filled in on a card, and not yet sent. */
 export interface Draft {
@@ -8,11 +9,13 @@ export interface Draft {
 
 export const EMPTY_DRAFT: Draft = { reason: '', rememberCostly: false };
 
+export type NamedCell = Pick<PlannedCell, 'cellId' | 'name'>;
+
 /** What the card and the banner both take. */
 export interface CardProps {
   readonly card: Card;
   /** Cells that depend on the request's, and that a yes would not run. */
-  readonly affected?: readonly { readonly cellId: string; readonly name: string }[];
+  readonly affected?: readonly NamedCell[];
   readonly draft: Draft;
   /** False while no answer can be given. */
   readonly ready: boolean;

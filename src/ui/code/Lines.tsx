@@ -1,5 +1,7 @@
 // biome-ignore-all lint/suspicious/noArrayIndexKey: lines and spans have no identity but their place
+
 import { type CSSProperties, type ReactNode, useState } from 'react';
+import { whenNearView } from '../listening.ts';
 import { mergeRows, type Row } from './diff-rows.ts';
 import { Visible } from './Visible.tsx';
 
@@ -24,13 +26,7 @@ export function Lines({
 /** Its lines get their numbers and colours when it first comes near the view. */
 function Block({ rows }: { readonly rows: readonly Row[] }): ReactNode {
   const [approached, setApproached] = useState(false);
-  const watch = (block: HTMLElement): (() => void) => {
-    const onChange = (event: Event): void => {
-      if (!(event as ContentVisibilityAutoStateChangeEvent).skipped) setApproached(true);
-    };
-    block.addEventListener('contentvisibilityautostatechange', onChange);
-    return () => block.removeEventListener('contentvisibilityautostatechange', onChange);
-  };
+  const watch = (block: HTMLElement) => whenNearView(block, () => setApproached(true));
   return (
     <span ref={watch} className="code-block" style={{ '--lines': rows.length } as CSSProperties}>
       <Lines rows={approached ? rows : mergeRows(rows)} />

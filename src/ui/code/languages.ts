@@ -2,7 +2,7 @@
 
 import type { Language } from '@codemirror/language';
 import type { Extension } from '@codemirror/state';
-import { lazyModule } from '../lazy-module.ts';
+import { lazyModule } from '../lazy-module.tsx';
 
 type Others = typeof import('./other-languages.ts');
 

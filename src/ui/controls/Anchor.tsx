@@ -1,8 +1,12 @@
 import type { ComponentProps, ReactNode } from 'react';
+import { createContext } from 'react';
 import { createPortal } from 'react-dom';
-import { lazyModule } from '../lazy-module.ts';
+import { lazyModule } from '../lazy-module.tsx';
 
 export const popups = lazyModule(() => import('./popups.ts'));
+
+/** Where menus, tooltips and dialogs are put, for a host whose styles don't reach the document's body. */
+export const OverlayHome = createContext<HTMLElement | undefined>(undefined);
 
 /**
  * Stands in for the element that a popup belongs to. Were that element the library's own trigger, the page could not

@@ -34,12 +34,16 @@ interface IconButtonProps extends Omit<ButtonProps, 'children'> {
   readonly icon: LucideIcon;
   /** Its name and its tooltip. */
   readonly label: string;
+  /** It has no tooltip. */
+  readonly bare?: boolean;
 }
 
-export function IconButton({ label, keys, className = '', ...rest }: IconButtonProps): ReactNode {
+export function IconButton({ label, keys, bare, className = '', ...rest }: IconButtonProps): ReactNode {
+  const button = <Button variant="quiet" aria-label={label} className={`button-icon ${className}`} {...rest} />;
+  if (bare) return button;
   return (
     <Tooltip text={label} keys={keys}>
-      <Button variant="quiet" aria-label={label} className={`button-icon ${className}`} {...rest} />
+      {button}
     </Tooltip>
   );
 }

@@ -1,8 +1,8 @@
 import * as Radix from '@radix-ui/react-dialog';
 import { X } from 'lucide-react';
 import { type ReactNode, use, useState } from 'react';
-import { Button } from './Button.tsx';
-import { OverlayHome } from './overlay-home.ts';
+import { OverlayHome } from './Anchor.tsx';
+import { IconButton } from './Button.tsx';
 
 interface DialogProps {
   readonly title: ReactNode;
@@ -49,15 +49,7 @@ export function Dialog({ title, description, actions, wide, bare, onClose, child
           {description && <Radix.Description className="dialog-description">{description}</Radix.Description>}
           {bare ? children : body}
           {actions && <div className="dialog-actions">{actions}</div>}
-          {!actions && !bare && (
-            <Button
-              variant="quiet"
-              icon={X}
-              aria-label="Close"
-              className="button-icon dialog-close"
-              onClick={onClose}
-            />
-          )}
+          {!actions && !bare && <IconButton bare icon={X} label="Close" className="dialog-close" onClick={onClose} />}
         </Radix.Content>
       </Radix.Portal>
     </Radix.Root>

@@ -10,8 +10,7 @@ import {
   useRef,
   useState,
 } from 'react';
-import { Anchor, popups } from './Anchor.tsx';
-import { OverlayHome } from './overlay-home.ts';
+import { Anchor, OverlayHome, popups } from './Anchor.tsx';
 
 interface MenuProps extends Pick<DropdownMenu.DropdownMenuContentProps, 'align' | 'side' | 'onCloseAutoFocus'> {
   /** A Button or an IconButton. */
@@ -114,4 +113,14 @@ function ignoreHeldKey(event: KeyboardEvent): void {
   if (!event.repeat || (event.key !== 'Enter' && event.key !== ' ')) return;
   event.preventDefault();
   event.stopPropagation();
+}
+
+export interface Point {
+  readonly x: number;
+  readonly y: number;
+}
+
+/** The trigger for a menu that opens where the person right-clicked. */
+export function triggerAt({ x, y }: Point, label: string): ReactElement<ComponentProps<'button'>> {
+  return <button type="button" aria-label={label} style={{ position: 'fixed', left: x, top: y }} />;
 }

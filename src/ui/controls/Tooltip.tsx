@@ -9,9 +9,8 @@ import {
   useId,
   useState,
 } from 'react';
-import { Anchor, popups } from './Anchor.tsx';
+import { Anchor, OverlayHome, popups } from './Anchor.tsx';
 import { Kbd } from './Kbd.tsx';
-import { OverlayHome } from './overlay-home.ts';
 
 const HOVER_MS = 400;
 

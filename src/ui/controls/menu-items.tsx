@@ -1,9 +1,8 @@
 import type * as DropdownMenu from '@radix-ui/react-dropdown-menu';
 import { Check, ChevronRight, type LucideIcon } from 'lucide-react';
 import { type ReactNode, use } from 'react';
-import { popups } from './Anchor.tsx';
+import { OverlayHome, popups } from './Anchor.tsx';
 import { Kbd } from './Kbd.tsx';
-import { OverlayHome } from './overlay-home.ts';
 
 /** Items are only drawn in an open menu, which has waited for these. */
 const menuParts = (): typeof DropdownMenu => popups.request()?.DropdownMenu as typeof DropdownMenu;

@@ -1,40 +1,10 @@
-import {
-  BookOpen,
-  ChevronRight,
-  CircleAlert,
-  FilePen,
-  FilePlus,
-  Globe,
-  ListChecks,
-  LoaderCircle,
-  type LucideIcon,
-  PencilLine,
-  Play,
-  RotateCw,
-  Search,
-  SquareTerminal,
-  Wrench,
-} from 'lucide-react';
+import { BookOpen, ChevronRight, CircleAlert, LoaderCircle, type LucideIcon, Play } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { Subject } from '../../core/approval/card.ts';
 import type { Step, StepAnswer } from '../../core/session/entries.ts';
-import { SubjectView } from '../card/index.ts';
+import { SUBJECT_ICONS, SubjectView } from '../card/index.ts';
 import { Excerpt } from '../card/SubjectView.tsx';
 import { Ansi, Visible } from '../code/index.ts';
 import { useOpened } from './opened.ts';
-
-const ICONS: Record<Subject['kind'], LucideIcon> = {
-  cells: PencilLine,
-  kernel: RotateCw,
-  create: FilePlus,
-  file: FilePen,
-  command: SquareTerminal,
-  web: Globe,
-  read: BookOpen,
-  search: Search,
-  other: Wrench,
-  plan: ListChecks,
-};
 
 const ALLOWED = { once: 'allowed', session: 'allowed for this session', folder: 'allowed in this folder' };
 
@@ -44,7 +14,7 @@ function iconOf({ status, subject }: Step): LucideIcon {
   if (status === 'working' || status === 'running') return LoaderCircle;
   if (status === 'failed') return CircleAlert;
   if (subject?.kind === 'cells' && subject.changes.length === 0) return Play;
-  return subject ? ICONS[subject.kind] : BookOpen;
+  return subject ? SUBJECT_ICONS[subject.kind] : BookOpen;
 }
 
 /** The word on the step's line, and what goes under it. */

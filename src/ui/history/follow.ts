@@ -1,4 +1,5 @@
 import { type RefObject, useLayoutEffect, useRef, useState } from 'react';
+import { listen, stopAll } from '../listening.ts';
 
 /** Nearer to the end than this counts as being there. */
 const SLACK_PX = 24;
@@ -52,43 +53,31 @@ function followEnd(element: HTMLElement, onChange: (follows: boolean) => void): 
   });
   for (const observed of [element, ...element.children]) resizes.observe(observed);
 
-  const listening = new AbortController();
-  const listen = (type: string, listener: (event: Event) => void): void =>
-    element.addEventListener(type, listener, { passive: true, signal: listening.signal });
-  // A hidden scroller reports a scroll to 0, and none when it is back. The virtual list would go on drawing the top.
-  element.addEventListener('scroll', (event) => element.clientHeight === 0 && event.stopImmediatePropagation(), {
-    capture: true,
-    signal: listening.signal,
-  });
-  listen('scroll', update);
-  for (const type of STEERING) {
-    listen(type, () => {
-      steeredAt = performance.now();
-    });
-  }
-  listen('pointerdown', ({ target }) => {
-    held = target === element;
-    addEventListener(
-      'pointerup',
-      () => {
-        held = false;
-      },
-      { once: true },
-    );
-  });
-  listen('click', ({ target }) => {
-    // A step that the person opens stays where it is.
+  const noteSteering = (): void => {
+    steeredAt = performance.now();
+  };
+  const noteHolding = ({ type, target }: Event): void => {
+    held = type === 'pointerdown' && target === element;
+  };
+  // A step that the person opens stays where it is.
+  const noteOpening = ({ target }: Event): void => {
     if (target instanceof Element && target.closest('[aria-expanded]')) follows = false;
-  });
+  };
+  // A hidden scroller reports a scroll to 0, and none when it is back. The virtual list would go on drawing the top.
+  const screenScroll = (event: Event) => element.clientHeight === 0 && event.stopImmediatePropagation();
 
   return {
     goToEnd() {
       [follows, top, steeredAt] = [true, 0, Number.NEGATIVE_INFINITY];
       update();
     },
-    stop() {
-      resizes.disconnect();
-      listening.abort();
-    },
+    stop: stopAll([
+      listen(element, ['scroll'], screenScroll, { capture: true }),
+      listen(element, ['scroll'], update),
+      listen(element, STEERING, noteSteering, { passive: true }),
+      listen(window, ['pointerdown', 'pointerup'], noteHolding),
+      listen(element, ['click'], noteOpening),
+      () => resizes.disconnect(),
+    ]),
   };
 }

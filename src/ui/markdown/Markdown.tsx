@@ -1,5 +1,6 @@
 import { type ReactNode, useCallback } from 'react';
 import { useLanguages } from '../code/languages.ts';
+import { whenNearView } from '../listening.ts';
 import { Enclosure } from './Enclosure.tsx';
 import { definitionsIn, liftMath, placeMath, restoreMath, typesetMath } from './math.ts';
 import { cutMarkdown, renderMarkdown } from './render.ts';
@@ -49,7 +50,7 @@ export function Markdown({ source, byAgent = false, preamble = '', resolveImage,
 }
 
 /** A leap brings many parts near at once, and each gets a frame to itself. */
-let lastTurn = Promise.resolve();
+let lastDrawn = Promise.resolve();
 
 /** Until then the box holds the text as it was written, for the browser's search and for screen readers. */
 function drawnWhenNear(written: string, draw: (box: HTMLElement) => void): HTMLElement {
@@ -59,10 +60,8 @@ function drawnWhenNear(written: string, draw: (box: HTMLElement) => void): HTMLE
   const lines = text.split('\n').reduce((sum, { length }) => sum + (Math.ceil(length / LINE_LENGTH) || 0.4), 0);
   box.textContent = text;
   box.style.containIntrinsicHeight = `auto ${lines}lh`;
-  box.addEventListener('contentvisibilityautostatechange', function drawOnce(event) {
-    if ((event as ContentVisibilityAutoStateChangeEvent).skipped) return;
-    box.removeEventListener(event.type, drawOnce);
-    lastTurn = lastTurn
+  whenNearView(box, () => {
+    lastDrawn = lastDrawn
       .then(() => new Promise(requestAnimationFrame))
       .then(() => draw(box))
       .catch(reportError);

@@ -1,5 +1,5 @@
 import { createElement, type ReactNode } from 'react';
-import { onDemand } from '../on-demand.tsx';
+import { onDemand } from '../lazy-module.tsx';
 
 export type { ResolveImage } from './sanitize.ts';
 

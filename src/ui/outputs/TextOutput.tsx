@@ -2,6 +2,7 @@ import { type ReactNode, useEffect, useMemo, useRef, useState } from 'react';
 import { VList } from 'virtua';
 import { messageOf } from '../../core/errors.ts';
 import { Ansi } from '../code/Ansi.tsx';
+import { saveText } from '../saving.ts';
 import { endOf, overprinted, piecesOf, startOf, withoutColours } from './text.ts';
 import { fetchText } from './values.ts';
 
@@ -42,6 +43,7 @@ export function TextOutput({ text, stream, wholeUrl, keeps = 'end' }: TextOutput
     }
   };
   const copy = take((whole) => navigator.clipboard.writeText(whole), 'Copied.');
+  const download = take((whole) => saveText(whole, 'output.txt'), '');
   const actions = long && (
     <p className="nb-aside nb-actions">
       {!opened && <span>This is the {keeps} of a long output.</span>}
@@ -51,7 +53,7 @@ export function TextOutput({ text, stream, wholeUrl, keeps = 'end' }: TextOutput
       <button type="button" className="link" onClick={copy}>
         Copy all
       </button>
-      <button type="button" className="link" onClick={take(download, '')}>
+      <button type="button" className="link" onClick={download}>
         Download
       </button>
       <span role="status">{news}</span>
@@ -70,12 +72,6 @@ export function TextOutput({ text, stream, wholeUrl, keeps = 'end' }: TextOutput
       {keeps === 'start' && actions}
     </div>
   );
-}
-
-function download(text: string): void {
-  const href = URL.createObjectURL(new Blob([text], { type: 'text/plain' }));
-  Object.assign(document.createElement('a'), { href, download: 'output.txt' }).click();
-  URL.revokeObjectURL(href);
 }
 
 function WholeText({

@@ -6,9 +6,9 @@ import type { MimeValue } from '../../protocol/notebook.ts';
 
 const fetched = new WeakMap<MimeValue, string>();
 
-export async function fetchText(url: string): Promise<string> {
+export async function fetchText(url: string, failure = 'This output could not be loaded.'): Promise<string> {
   const response = await fetch(url);
-  if (!response.ok) throw new Error('This output could not be loaded.');
+  if (!response.ok) throw new Error(failure);
   return response.text();
 }
 

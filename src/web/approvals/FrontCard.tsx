@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { SessionSummary } from '../../core/session/summary.ts';
-import { onDemand } from '../../ui/on-demand.tsx';
+import { onDemand } from '../../ui/lazy-module.tsx';
 import { useCards } from './store.ts';
 
 const KeyedCard = onDemand(async () => (await import('./KeyedCard.tsx')).KeyedCard);

@@ -7,8 +7,8 @@ import { spellInvisible } from '../../ui/code/invisible.ts';
 import { IconButton } from '../../ui/controls/index.ts';
 import { keyInEmptyBox, useCards } from '../approvals/store.ts';
 import { attempt } from '../attempt.ts';
-import { toast } from '../bridge.ts';
 import { pickMode, stepMode } from '../sessions/modes.ts';
+import { toast } from '../toasts.ts';
 import { draftOf, editDraft, focusMessageBox, useDrafts } from './drafts.ts';
 import { MentionChip } from './MentionChip.tsx';
 import { openModeMenu } from './ModeBar.tsx';
@@ -35,9 +35,7 @@ export function MessageBox({ session }: { readonly session: SessionSummary | und
   const submit = (): void => {
     const command = readModeCommand(text);
     if (command === 'unknown' || (!command && outside)) {
-      toast.emit(
-        command ? 'The modes are manual, ask, auto and plan.' : 'An outside agent takes messages in its own app.',
-      );
+      toast(command ? 'The modes are manual, ask, auto and plan.' : 'An outside agent takes messages in its own app.');
       return;
     }
     editDraft(sessionId, { text: '' });

@@ -5,9 +5,9 @@ import { Signal } from '../../core/signal.ts';
 import { Button, Menu, MenuChoices } from '../../ui/controls/index.ts';
 import { ModeMenu } from '../../ui/modes/index.ts';
 import { attempt } from '../attempt.ts';
+import { showDialog } from '../dialog.ts';
 import { pickMode } from '../sessions/modes.ts';
 import { useSettings } from '../settings/store.ts';
-import { openOverlay } from '../shell/overlay.ts';
 import { useStartChoices, useStartPicks } from '../start/choices.ts';
 import { focusMessageBox } from './drafts.ts';
 
@@ -33,7 +33,7 @@ export function ModeBar({ session }: { readonly session: SessionSummary | undefi
         grants={grants}
         rules={session?.rules ?? []}
         onPick={pickMode}
-        onShowRules={session && (() => openOverlay({ kind: 'session-rules', sessionId: session.id }))}
+        onShowRules={session && (() => showDialog('SessionRules', { sessionId: session.id }))}
         open={open}
         onOpenChange={setOpen}
         onCloseAutoFocus={(event) => {

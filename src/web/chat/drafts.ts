@@ -1,7 +1,6 @@
-import { create } from 'zustand';
-import { createJSONStorage, persist } from 'zustand/middleware';
 import type { Mention } from '../../core/session/entries.ts';
 import { Signal } from '../../core/signal.ts';
+import { keptStore } from '../../ui/kept-store.ts';
 
 export interface MessageDraft {
   readonly text: string;
@@ -13,13 +12,7 @@ const EMPTY: MessageDraft = { text: '' };
 const NEW_SESSION = 'new';
 
 /** Unsent messages, by session. They outlast a reload. */
-export const useDrafts = create(
-  persist<Readonly<Record<string, MessageDraft>>>(() => ({}), {
-    name: 'sayso.drafts',
-    version: 1,
-    storage: createJSONStorage(() => sessionStorage),
-  }),
-);
+export const useDrafts = keptStore<Readonly<Record<string, MessageDraft>>>('sessionStorage', 'sayso.drafts', {});
 
 /** With no id, the first message of the session that is about to start. */
 export function draftOf(sessionId: string | undefined, drafts = useDrafts.getState()): MessageDraft {

@@ -1,8 +1,9 @@
-import { useEffect, useState } from 'react';
+import { useState } from 'react';
 import { asSaysoError } from '../../core/errors.ts';
 import type { Mention } from '../../core/session/entries.ts';
 import { selectionLeftOut, useFront } from '../bridge.ts';
 import { call } from '../connection.ts';
+import { useAnswer } from '../panels/use-answer.ts';
 import { draftOf, editDraft, focusMessageBox, useDrafts } from './drafts.ts';
 
 const UNNAMED = 'Selected cell';
@@ -21,7 +22,8 @@ export function useMention(sessionId: string | undefined): Mentioning {
   const pinned = useDrafts((drafts) => draftOf(sessionId, drafts).mention);
   const selection = useFront((front) => front.selection);
   const [dropped, setDropped] = useState<string>();
-  const name = useCellName(selection?.notebookPath, selection?.cellId);
+  const links = useAnswer('notebook.links', selection && { path: selection.notebookPath, cellId: selection.cellId });
+  const name = (!links.waiting && links.value?.name) || UNNAMED;
   const selected = selection ? { ...selection, name } : undefined;
   const offered = selected?.selectedText && selected.selectedText !== dropped ? selected : undefined;
   return {
@@ -41,15 +43,6 @@ export function useMention(sessionId: string | undefined): Mentioning {
       selectionLeftOut.emit();
     },
   };
-}
-
-function useCellName(path: string | undefined, cellId: string | undefined): string {
-  const [known, setKnown] = useState<{ cellId: string; name: string }>();
-  useEffect(() => {
-    if (!path || !cellId) return;
-    void nameOfCell(path, cellId).then((name) => setKnown({ cellId, name }));
-  }, [path, cellId]);
-  return known && known.cellId === cellId ? known.name : UNNAMED;
 }
 
 /** A cell that the server doesn't have yet goes without a name. */

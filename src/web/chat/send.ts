@@ -6,8 +6,8 @@ import { report } from '../attempt.ts';
 import { askAgent, useFront } from '../bridge.ts';
 import { call } from '../connection.ts';
 import { frontSession, showSession, untilListed, useSessions } from '../sessions/store.ts';
-import { showToast } from '../shell/Toasts.tsx';
 import { startChoices, useStartChoices, useStartPicks } from '../start/choices.ts';
+import { toast } from '../toasts.ts';
 import { editDraft, focusMessageBox, handDraftTo, type MessageDraft, returnToDraft } from './drafts.ts';
 
 export const messageSent = new Signal();
@@ -61,10 +61,8 @@ export function useAgentName(): string {
 /** The question has only the cell's id, so that what the agent learns of the cell goes through its tools. */
 function askOutside({ agentName }: SessionSummary, { notebookPath, cellId }: Mention, text = ''): void {
   const question = `About the cell with the id ${cellId} in ${notebookPath}: ${text}`;
-  showToast({
-    text: `Ask ${spellInvisible(agentName)} in its own app.`,
-    action: { label: 'Copy the question', run: () => navigator.clipboard.writeText(question).catch(report) },
-  });
+  const run = () => navigator.clipboard.writeText(question).catch(report);
+  toast(`Ask ${spellInvisible(agentName)} in its own app.`, { label: 'Copy the question', run });
 }
 
 askAgent.on(({ mention, send }) => {

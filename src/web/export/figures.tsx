@@ -1,18 +1,21 @@
 // Plotly and Vega figures stay interactive in an export. Each is data for a sandboxed frame, and the file carries each
 // library once, which it hands to the frames that ask.
-
 // biome-ignore-all lint/security/noDangerouslySetInnerHtml: our own scripts, and JSON with no `<` in it
+
 import vegaUrl from '@prebuilt/vega/build/vega.min.js?url';
 import embedUrl from '@prebuilt/vega-embed/build/vega-embed.min.js?url';
 import liteUrl from '@prebuilt/vega-lite/build/vega-lite.min.js?url';
 import plotlyUrl from 'plotly.js-dist-min/plotly.min.js?url';
 import type { ReactNode } from 'react';
 import type { Drawing } from '../../protocol/frame.ts';
+import { fetchText } from '../../ui/outputs/values.ts';
 import type { Context } from './content.tsx';
 import frameScript from './in-file/frame.js?raw';
 import hostScript from './in-file/host.js?raw';
 
 const LIBRARIES = { plotly: [plotlyUrl], vega: [vegaUrl, liteUrl, embedUrl] };
+
+const NO_LIBRARY = 'A library for the figures could not be read. Reload the page and try again.';
 
 /** JSON that can't end the script element around it. */
 const inert = (value: unknown): string => JSON.stringify(value).replaceAll('<', '\\u003c');
@@ -27,7 +30,7 @@ export function figureOf(drawing: Drawing): ReactNode {
 export async function figureSupport(needs: Context['needs']): Promise<{ scripts: ReactNode; allowed: string } | null> {
   const libraries: Record<string, string[]> = {};
   for (const name of ['plotly', 'vega'] as const) {
-    if (needs.has(name)) libraries[name] = await Promise.all(LIBRARIES[name].map(fetchText));
+    if (needs.has(name)) libraries[name] = await Promise.all(LIBRARIES[name].map((url) => fetchText(url, NO_LIBRARY)));
   }
   if (Object.keys(libraries).length === 0) return null;
   const scripts = (
@@ -38,12 +41,6 @@ export async function figureSupport(needs: Context['needs']): Promise<{ scripts:
   );
   // A frame inherits the policy, and evaluates the library that it is handed.
   return { scripts, allowed: `${await hashOf(hostScript)} ${await hashOf(frameScript)} 'unsafe-eval'` };
-}
-
-async function fetchText(url: string): Promise<string> {
-  const response = await fetch(url);
-  if (!response.ok) throw new Error('A library for the figures could not be read. Reload the page and try again.');
-  return response.text();
 }
 
 async function hashOf(script: string): Promise<string> {

@@ -1,8 +1,10 @@
+import { CornerLeftUp, Folder } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { Button, Confirm, Dialog, Naming } from '../../ui/controls/index.ts';
+import { spellInvisible } from '../../ui/code/invisible.ts';
+import { Button, Confirm, Dialog, FieldDialog } from '../../ui/controls/index.ts';
 import { call } from '../connection.ts';
-import { MoveDialog } from './MoveDialog.tsx';
-import { describePaths, moveToTrash, openEntry } from './operations.ts';
+import { useAnswer } from '../panels/use-answer.ts';
+import { describePaths, moveTo, moveToTrash, openEntry } from './operations.ts';
 import { extensionOf, joinPath, nameOf, parentOf } from './paths.ts';
 import { select, showFileDialog, useFiles, useView } from './store.ts';
 import { TrashDialog } from './TrashDialog.tsx';
@@ -13,49 +15,92 @@ const close = (): void => showFileDialog(null);
 export function FileDialogs(): ReactNode {
   const dialog = useFiles((state) => state.dialog);
   const clash = useUploads((state) => state.clash);
-  if (clash) return <Clash key={clash.path} {...clash} />;
-  switch (dialog?.kind) {
-    case undefined:
-      return null;
-    case 'new': {
-      const title = dialog.type === 'file' ? 'New text file' : 'New folder';
-      const initial = dialog.type === 'file' ? 'untitled.txt' : '';
-      return (
-        <Naming
-          title={title}
-          verb="Create"
-          initial={initial}
-          act={(name) => create(name, dialog.type)}
-          onClose={close}
-        />
-      );
-    }
-    case 'rename':
-      return (
-        <Naming
-          title="Rename"
-          verb="Rename"
-          initial={nameOf(dialog.path)}
-          act={(to) => rename(dialog.path, to)}
-          onClose={close}
-        />
-      );
-    case 'move':
-      return <MoveDialog paths={dialog.paths} onClose={close} />;
-    case 'trash':
-      return <TrashDialog onClose={close} />;
-    case 'delete':
-      return (
-        <Confirm
-          title={`Move ${describePaths(dialog.paths)} to the trash?`}
-          description="A running kernel is shut down. Files can be restored from the trash, but the kernel’s variables are lost."
-          label="Move to the trash"
-          danger
-          act={() => moveToTrash(dialog.paths)}
-          onClose={close}
-        />
-      );
-  }
+  return clash ? <Clash key={clash.path} {...clash} /> : dialog;
+}
+
+export const showTrash = (): void => showFileDialog(<TrashDialog onClose={close} />);
+
+export function askToCreate(type: 'file' | 'directory'): void {
+  const words =
+    type === 'file' ? { title: 'New text file', initial: 'untitled.txt' } : { title: 'New folder', initial: '' };
+  showFileDialog(
+    <FieldDialog {...words} verb="Create" selects="name" act={(name) => create(name, type)} onClose={close} />,
+  );
+}
+
+export function askToRenameFile(path: string): void {
+  const act = async (name: string) =>
+    select([(await call('files.rename', { path, to: joinPath(parentOf(path), name) })).path]);
+  showFileDialog(
+    <FieldDialog title="Rename" verb="Rename" initial={nameOf(path)} selects="name" act={act} onClose={close} />,
+  );
+}
+
+export function askToTrash(paths: readonly string[]): void {
+  showFileDialog(
+    <Confirm
+      title={`Move ${describePaths(paths)} to the trash?`}
+      description="A running kernel is shut down. Files can be restored from the trash, but the kernel’s variables are lost."
+      label="Move to the trash"
+      danger
+      act={() => moveToTrash(paths)}
+      onClose={close}
+    />,
+  );
+}
+
+/** The directory can be typed, also one that doesn't exist yet, or reached by clicks. */
+export function askToMove(paths: readonly string[]): void {
+  const start = useView.getState().directory;
+  const directoryIn = (typed: string): string => typed.replace(/\/+$/, '');
+  showFileDialog(
+    <FieldDialog
+      title={`Move ${describePaths(paths)}`}
+      label="To the folder"
+      placeholder="The top folder"
+      verb="Move"
+      initial={start}
+      accepts={(typed) => directoryIn(typed) !== start}
+      act={(typed) => void moveTo(directoryIn(typed), paths)}
+      below={(typed, go) => <Folders directory={directoryIn(typed)} except={paths} onGo={go} />}
+      onClose={close}
+    />,
+  );
+}
+
+function Folders({
+  directory,
+  except,
+  onGo,
+}: {
+  directory: string;
+  except: readonly string[];
+  onGo(to: string): void;
+}): ReactNode {
+  const { hidden } = useView();
+  const { value } = useAnswer('files.list', {
+    directory,
+    filter: '',
+    sort: 'name',
+    reverse: false,
+    hidden,
+    limit: 300,
+  });
+  const inside = value?.entries.filter(({ type, path }) => type === 'directory' && !except.includes(path));
+  return (
+    <div className="folder-choices">
+      {directory && (
+        <button type="button" className="menu-item" onClick={() => onGo(parentOf(directory))}>
+          <CornerLeftUp /> Up
+        </button>
+      )}
+      {inside?.map(({ path, name }) => (
+        <button key={path} type="button" className="menu-item" onClick={() => onGo(path)}>
+          <Folder /> {spellInvisible(name)}
+        </button>
+      ))}
+    </div>
+  );
 }
 
 async function create(name: string, type: 'file' | 'directory'): Promise<void> {
@@ -69,10 +114,6 @@ async function create(name: string, type: 'file' | 'directory'): Promise<void> {
   close();
   select([path]);
   if (type === 'file') openEntry({ path, type: notebook ? 'notebook' : 'file' });
-}
-
-async function rename(path: string, name: string): Promise<void> {
-  select([(await call('files.rename', { path, to: joinPath(parentOf(path), name) })).path]);
 }
 
 function Clash({ path, more, answer }: { path: string; more: boolean; answer(answer: ClashAnswer): void }): ReactNode {

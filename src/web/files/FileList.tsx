@@ -1,6 +1,7 @@
 import { type KeyboardEvent, type MouseEvent, type ReactNode, useEffect, useMemo, useRef, useState } from 'react';
 import { Virtualizer, type VirtualizerHandle } from 'virtua';
 import type { WorkspaceEntry } from '../../core/workspace.ts';
+import type { Point } from '../../ui/controls/index.ts';
 import { useDropInto } from './dropping.ts';
 import { FileRow, ROW_HEIGHT } from './FileRow.tsx';
 import { handleListKey, selectedIn } from './list-keys.ts';
@@ -21,7 +22,7 @@ export function FileList({ entries, onEnd }: FileListProps): ReactNode {
   const drop = useDropInto(useView(({ directory }) => directory));
   const list = useRef<HTMLDivElement>(null);
   const rows = useRef<VirtualizerHandle>(null);
-  const [menuAt, setMenuAt] = useState<{ x: number; y: number } | null>(null);
+  const [menuAt, setMenuAt] = useState<Point | null>(null);
   const chosen = useMemo(() => new Set(selected), [selected]);
   const cut = useMemo(() => new Set(clipboard?.cut ? clipboard.paths : []), [clipboard]);
   const activeIndex = entries.findIndex(({ path }) => path === active);

@@ -1,8 +1,10 @@
 // biome-ignore-all lint/a11y: the list has the keyboard, with keys for all that a pointer does here
+
 import { Ellipsis, File, Folder, Image, NotebookText, Sheet } from 'lucide-react';
 import type { MouseEvent, ReactNode } from 'react';
 import type { WorkspaceEntry } from '../../core/workspace.ts';
 import { spellInvisible } from '../../ui/code/invisible.ts';
+import type { Point } from '../../ui/controls/index.ts';
 import { hasMod } from '../../ui/controls/index.ts';
 import { describeAge } from '../notebook/actions/files.ts';
 import { useRunningKernels } from '../panels/following.ts';
@@ -24,7 +26,7 @@ interface FileRowProps {
   readonly selected: boolean;
   readonly active: boolean;
   readonly cut: boolean;
-  onMenu(at: { x: number; y: number }): void;
+  onMenu(at: Point): void;
 }
 
 export function FileRow({ id, entries, index, selected, active, cut, onMenu }: FileRowProps): ReactNode {

@@ -9,10 +9,8 @@ import { useAnswer } from '../panels/use-answer.ts';
 import { describePaths, restore } from './operations.ts';
 
 export function TrashDialog({ onClose }: { onClose(): void }): ReactNode {
-  const [version, setVersion] = useState(0);
   const [doomed, setDoomed] = useState<readonly Trashed[] | null>(null);
-  const { value: items, failure } = useAnswer('files.trash', {}, version);
-  const refresh = (): void => setVersion((count) => count + 1);
+  const { value: items, failure, askAgain } = useAnswer('files.trash', {});
 
   if (doomed) {
     return (
@@ -21,7 +19,7 @@ export function TrashDialog({ onClose }: { onClose(): void }): ReactNode {
         description="This can’t be undone."
         label="Delete for good"
         danger
-        act={() => attempt('files.purge', { trashIds: doomed.map(({ id }) => id) }).then(refresh)}
+        act={() => attempt('files.purge', { trashIds: doomed.map(({ id }) => id) }).then(askAgain)}
         onClose={() => setDoomed(null)}
       />
     );
@@ -43,7 +41,7 @@ export function TrashDialog({ onClose }: { onClose(): void }): ReactNode {
           <li key={item.id}>
             <span className="truncate">{spellInvisible(item.path)}</span>
             <span className="faint">{describeAge(item.deleted)}</span>
-            <Button small aria-label={`Restore ${item.path}`} onClick={() => restore([item.id]).then(refresh)}>
+            <Button small aria-label={`Restore ${item.path}`} onClick={() => restore([item.id]).then(askAgain)}>
               Restore
             </Button>
             <IconButton small icon={Trash2} label={`Delete ${item.path} for good`} onClick={() => setDoomed([item])} />

@@ -4,9 +4,9 @@ import { isWithin } from '../../core/paths.ts';
 import type { WorkspaceEntry } from '../../core/workspace.ts';
 import { attempt } from '../attempt.ts';
 import { useRunningKernels } from '../panels/following.ts';
-import { copyPaths, copyTo, moveToTrash, openEntry, paste } from './operations.ts';
-import { download } from './saving.ts';
-import { showFileDialog, useFiles, useView } from './store.ts';
+import { askToMove, askToRenameFile, askToTrash } from './FileDialogs.tsx';
+import { copyPaths, copyTo, download, moveToTrash, openEntry, paste } from './operations.ts';
+import { useFiles, useView } from './store.ts';
 
 export interface FileCommand {
   readonly title: string;
@@ -41,9 +41,9 @@ export const FILE_COMMANDS: readonly (readonly FileCommand[])[] = [
       title: 'Rename…',
       keys: ['F2'],
       applies: (paths) => paths.length === 1,
-      run: ([path = '']) => showFileDialog({ kind: 'rename', path }),
+      run: ([path = '']) => askToRenameFile(path),
     },
-    { title: 'Move to…', run: (paths) => showFileDialog({ kind: 'move', paths }) },
+    { title: 'Move to…', run: askToMove },
     { title: 'Duplicate', keys: ['Mod-D'], run: (paths) => copyTo(null, paths) },
     { title: 'Cut', keys: ['Mod-X'], run: (paths) => useFiles.setState({ clipboard: { paths, cut: true } }) },
     { title: 'Copy', keys: ['Mod-C'], run: (paths) => useFiles.setState({ clipboard: { paths, cut: false } }) },
@@ -64,7 +64,7 @@ export const FILE_COMMANDS: readonly (readonly FileCommand[])[] = [
       keys: ['Delete', 'Mod-Backspace'],
       danger: true,
       // Undo brings a file back, but not a kernel's variables.
-      run: (paths) => (runningIn(paths).length > 0 ? showFileDialog({ kind: 'delete', paths }) : moveToTrash(paths)),
+      run: (paths) => (runningIn(paths).length > 0 ? askToTrash(paths) : moveToTrash(paths)),
     },
   ],
 ];

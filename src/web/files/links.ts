@@ -1,7 +1,7 @@
-import { toast } from '../bridge.ts';
 import { useConnection } from '../connection.ts';
 import { decoded, pathInFolder } from '../notebook/actions/links.ts';
 import { showPanel } from '../panels/store.ts';
+import { toast } from '../toasts.ts';
 import { openEntry } from './operations.ts';
 import { extensionOf } from './paths.ts';
 
@@ -11,7 +11,7 @@ export function openLink(href: string, from = ''): void {
   // Agents point at a line as in "tool.py:12".
   const absolute = pathInFolder(root + from, href.replace(/(?::\d+)+$/, ''));
   if (absolute === undefined || !decoded(absolute).startsWith(root)) {
-    toast.emit(`${decoded(href)} is not in this folder.`);
+    toast(`${decoded(href)} is not in this folder.`);
     return;
   }
   const path = decoded(absolute).slice(root.length);

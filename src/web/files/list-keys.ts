@@ -2,14 +2,12 @@ import type { KeyboardEvent } from 'react';
 import type { WorkspaceEntry } from '../../core/workspace.ts';
 import { hasMod } from '../../ui/controls/index.ts';
 import { chordOf } from '../notebook/commands/keys.ts';
+import { indexAfterKey } from '../panels/list-keys.ts';
 import { FILE_COMMANDS, runOn } from './commands.ts';
 import { parentOf } from './paths.ts';
 import { enterDirectory, select, useFiles, useView } from './store.ts';
 
-const STEPS: Readonly<Record<string, number>> = {
-  ...{ ArrowUp: -1, ArrowDown: 1, PageUp: -20, PageDown: 20 },
-  ...{ Home: -Infinity, End: Infinity },
-};
+const PAGE = 20;
 const TYPING_MS = 800;
 
 let typed = { text: '', at: 0 };
@@ -41,13 +39,13 @@ export function handleListKey(event: KeyboardEvent, entries: readonly WorkspaceE
   const chord = chordOf(event.nativeEvent);
   const index = entries.findIndex(({ path }) => path === useFiles.getState().active);
   const current = entries[index];
-  const step = STEPS[event.key];
+  const moved = indexAfterKey(event.key, index, entries.length, PAGE);
   const command = FILE_COMMANDS.flat().find(({ keys }) => keys?.includes(chord));
 
   if (command) {
     if (!event.repeat) runOn(command, selectedIn(entries));
-  } else if (step !== undefined) {
-    const next = entries[Math.max(0, Math.min(entries.length - 1, index + step))]?.path;
+  } else if (moved !== undefined) {
+    const next = entries[moved]?.path;
     if (next === undefined) return false;
     if (event.shiftKey) selectRangeTo(entries, next);
     else if (hasMod(event)) useFiles.setState({ active: next });

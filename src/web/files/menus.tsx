@@ -1,6 +1,7 @@
 import { Ellipsis, FilePlus, FolderPlus, NotebookText, Plus, Trash2, Upload } from 'lucide-react';
 import { Fragment, type ReactNode } from 'react';
 import type { WorkspaceEntry } from '../../core/workspace.ts';
+import type { Point } from '../../ui/controls/index.ts';
 import {
   IconButton,
   Menu,
@@ -10,9 +11,10 @@ import {
   MenuSeparator,
   triggerAt,
 } from '../../ui/controls/index.ts';
+import { createNotebook } from '../notebook/actions/files.ts';
 import { applies, FILE_COMMANDS, runOn } from './commands.ts';
-import { newNotebookIn } from './operations.ts';
-import { showFileDialog, useView } from './store.ts';
+import { askToCreate, showTrash } from './FileDialogs.tsx';
+import { select, useView } from './store.ts';
 import { chooseAndUpload } from './uploads.ts';
 
 const SORTS = [
@@ -30,13 +32,13 @@ function NewItems(): ReactNode {
   const { directory } = useView();
   return (
     <>
-      <MenuItem icon={NotebookText} onSelect={() => newNotebookIn(directory)}>
+      <MenuItem icon={NotebookText} onSelect={() => createNotebook(directory).then((path) => path && select([path]))}>
         New notebook
       </MenuItem>
-      <MenuItem icon={FilePlus} onSelect={() => showFileDialog({ kind: 'new', type: 'file' })}>
+      <MenuItem icon={FilePlus} onSelect={() => askToCreate('file')}>
         New text file…
       </MenuItem>
-      <MenuItem icon={FolderPlus} onSelect={() => showFileDialog({ kind: 'new', type: 'directory' })}>
+      <MenuItem icon={FolderPlus} onSelect={() => askToCreate('directory')}>
         New folder…
       </MenuItem>
       <MenuItem icon={Upload} onSelect={() => chooseAndUpload(directory)}>
@@ -67,7 +69,7 @@ export function ViewMenu(): ReactNode {
         Show hidden files
       </MenuCheck>
       <MenuSeparator />
-      <MenuItem icon={Trash2} onSelect={() => showFileDialog({ kind: 'trash' })}>
+      <MenuItem icon={Trash2} onSelect={showTrash}>
         Trash…
       </MenuItem>
     </Menu>
@@ -75,7 +77,7 @@ export function ViewMenu(): ReactNode {
 }
 
 interface ContextMenuProps {
-  readonly at: { readonly x: number; readonly y: number };
+  readonly at: Point;
   readonly entries: readonly WorkspaceEntry[];
   onClose(): void;
 }

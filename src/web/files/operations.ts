@@ -2,11 +2,11 @@
 
 import { counted } from '../../core/text.ts';
 import type { WorkspaceEntry } from '../../core/workspace.ts';
+import { saveAs } from '../../ui/saving.ts';
 import { report } from '../attempt.ts';
-import { toast } from '../bridge.ts';
 import { call } from '../connection.ts';
-import { enterTab, openTab } from '../notebook/state/tabs.ts';
-import { showToast } from '../shell/Toasts.tsx';
+import { enterTab } from '../notebook/state/tabs.ts';
+import { toast } from '../toasts.ts';
 import { closeViewersIn, openViewer } from '../viewer/store.ts';
 import { joinPath, nameOf, parentOf } from './paths.ts';
 import { noteViewsIn } from './reopening.ts';
@@ -28,13 +28,6 @@ export function openEntry({ path, type }: Pick<WorkspaceEntry, 'path' | 'type'>)
   else openViewer({ path });
 }
 
-export function newNotebookIn(directory: string): void {
-  call('files.create', { directory }).then(({ path }) => {
-    select([path]);
-    openTab(path).set({ editing: true, focusWish: true });
-  }, report);
-}
-
 export async function moveTo(directory: string, paths: readonly string[]): Promise<void> {
   const moves = await forEach(
     paths.filter((path) => parentOf(path) !== directory),
@@ -44,8 +37,7 @@ export async function moveTo(directory: string, paths: readonly string[]): Promi
   const moved = moves.map(({ path }) => path);
   select(moved);
   const run = () => forEach(moves, ({ path, from }) => call('files.rename', { path, to: from }));
-  const text = `Moved ${describePaths(moved)} to ${directory || 'the top folder'}.`;
-  showToast({ text, action: { label: 'Undo', run } });
+  toast(`Moved ${describePaths(moved)} to ${directory || 'the top folder'}.`, { label: 'Undo', run });
 }
 
 /** With no directory, each copy lies beside its original. */
@@ -74,7 +66,7 @@ export async function moveToTrash(paths: readonly string[]): Promise<void> {
   });
   if (trashed.length === 0) return;
   const text = `Moved ${describePaths(trashed.map(({ path }) => path))} to the trash.`;
-  showToast({ text, action: { label: 'Undo', run: () => restore(trashed.map(({ trashId }) => trashId)) } });
+  toast(text, { label: 'Undo', run: () => restore(trashed.map(({ trashId }) => trashId)) });
 }
 
 export async function restore(trashIds: readonly string[]): Promise<void> {
@@ -87,9 +79,13 @@ export async function restore(trashIds: readonly string[]): Promise<void> {
   });
   if (paths.length === 0) return;
   select(paths);
-  toast.emit(`Restored ${paths.length === 1 ? paths[0] : describePaths(paths)}.`);
+  toast(`Restored ${paths.length === 1 ? paths[0] : describePaths(paths)}.`);
 }
 
 export function copyPaths(paths: readonly string[]): void {
   navigator.clipboard.writeText(paths.join('\n')).catch(report);
+}
+
+export function download(paths: readonly string[]): void {
+  call('files.download', { paths: [...paths] }).then(({ url }) => saveAs(url), report);
 }

@@ -1,23 +1,14 @@
+import type { ReactNode } from 'react';
 import { create } from 'zustand';
-import { createJSONStorage, persist } from 'zustand/middleware';
 import type { FileQuery } from '../../protocol/workspace.ts';
+import { keptStore } from '../../ui/kept-store.ts';
 import { onEvent } from '../connection.ts';
 import { afterMove, parentOf } from './paths.ts';
 
-/** What the list shows. It lasts over a reload. */
-export const useView = create(
-  persist<Omit<FileQuery, 'filter' | 'limit'>>(() => ({ directory: '', sort: 'name', reverse: false, hidden: false }), {
-    name: 'sayso.files',
-    version: 1,
-    storage: createJSONStorage(() => sessionStorage),
-  }),
-);
+const FIRST_VIEW: Omit<FileQuery, 'filter' | 'limit'> = { directory: '', sort: 'name', reverse: false, hidden: false };
 
-export type FileDialog =
-  | { readonly kind: 'new'; readonly type: 'file' | 'directory' }
-  | { readonly kind: 'rename'; readonly path: string }
-  | { readonly kind: 'move' | 'delete'; readonly paths: readonly string[] }
-  | { readonly kind: 'trash' };
+/** What the list shows. It lasts over a reload. */
+export const useView = keptStore('sessionStorage', 'sayso.files', FIRST_VIEW);
 
 interface FilesState {
   readonly filter: string;
@@ -26,7 +17,7 @@ interface FilesState {
   readonly active: string | null;
   readonly anchor: string | null;
   readonly clipboard: { readonly paths: readonly string[]; readonly cut: boolean } | null;
-  readonly dialog: FileDialog | null;
+  readonly dialog: ReactNode;
 }
 
 export const useFiles = create<FilesState>(() => ({
@@ -50,6 +41,6 @@ export function enterDirectory(directory: string): void {
   select(left && parentOf(left) === directory ? [left] : []);
 }
 
-export const showFileDialog = (dialog: FileDialog | null): void => useFiles.setState({ dialog });
+export const showFileDialog = (dialog: ReactNode): void => useFiles.setState({ dialog });
 
 onEvent('file-moved', (move) => useView.setState(({ directory }) => ({ directory: afterMove(directory, move) })));

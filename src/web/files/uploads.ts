@@ -2,9 +2,9 @@ import { create } from 'zustand';
 import { asSaysoError } from '../../core/errors.ts';
 import { counted } from '../../core/text.ts';
 import { report } from '../attempt.ts';
-import { toast } from '../bridge.ts';
 import { call } from '../connection.ts';
 import { showPanel } from '../panels/store.ts';
+import { toast } from '../toasts.ts';
 import { joinPath } from './paths.ts';
 import { select } from './store.ts';
 
@@ -30,7 +30,7 @@ addEventListener('beforeunload', (event) => useUploads.getState().progress && ev
 
 export function upload(directory: string, files: readonly Incoming[]): void {
   const { signal } = cancelling;
-  queue = queue.then(() => uploadInTurn(directory, files, signal));
+  queue = queue.then(() => uploadEach(directory, files, signal));
 }
 
 export function cancelUploads(): void {
@@ -38,7 +38,7 @@ export function cancelUploads(): void {
   cancelling = new AbortController();
 }
 
-async function uploadInTurn(directory: string, files: readonly Incoming[], signal: AbortSignal): Promise<void> {
+async function uploadEach(directory: string, files: readonly Incoming[], signal: AbortSignal): Promise<void> {
   const uploaded: string[] = [];
   let standing: ClashAnswer | undefined;
   const addressFor = async (path: string, more: boolean): Promise<{ url: string } | null> => {
@@ -66,7 +66,7 @@ async function uploadInTurn(directory: string, files: readonly Incoming[], signa
   useUploads.setState({ progress: null });
   if (uploaded.length === 0) return;
   select(uploaded);
-  toast.emit(`Uploaded ${uploaded.length === 1 ? uploaded[0] : counted(uploaded.length, 'file')}.`);
+  toast(`Uploaded ${uploaded.length === 1 ? uploaded[0] : counted(uploaded.length, 'file')}.`);
 }
 
 async function askAboutClash(path: string, more: boolean): Promise<ClashAnswer> {

@@ -23,7 +23,7 @@ export function tell(message: FromFrame): void {
   port?.postMessage(message);
 }
 
-export function ask<Request extends FrameRequest>(request: Request): Promise<FrameAnswers[Request['kind']]> {
+export function ask<Asked extends FrameRequest>(request: Asked): Promise<FrameAnswers[Asked['kind']]> {
   const id = nextId++;
   tell({ type: 'ask', id, request });
   return new Promise((resolve) => waiting.set(id, resolve as (value: unknown) => void));

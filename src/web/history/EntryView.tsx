@@ -8,8 +8,8 @@ import { attempt } from '../attempt.ts';
 import { reveal } from '../bridge.ts';
 import { focusMessageBox } from '../chat/drafts.ts';
 import { MentionChip } from '../chat/MentionChip.tsx';
+import { showDialog } from '../dialog.ts';
 import { goToSession } from '../sessions/commands.ts';
-import { openOverlay } from '../shell/overlay.ts';
 
 interface EntryProps<Shown = Entry> {
   readonly entry: Shown;
@@ -61,7 +61,7 @@ function Notice({ entry, sessionId, canRetry }: EntryProps<Extract<Entry, { kind
       {tone === 'error' ? <CircleAlert /> : <Info />}
       <p>{text}</p>
       {action === 'settings' && (
-        <Button small onClick={() => openOverlay({ kind: 'settings' })}>
+        <Button small onClick={() => showDialog('SettingsDialog', {})}>
           Settings
         </Button>
       )}

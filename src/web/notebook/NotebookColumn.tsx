@@ -1,13 +1,11 @@
 import { type ReactNode, useCallback, useState } from 'react';
 import { Group, Panel, Separator } from 'react-resizable-panels';
-import { onDemand } from '../../ui/on-demand.tsx';
 import { CellList } from './cells/CellList.tsx';
 import { registerCommands } from './commands/register.ts';
 import { FindBar } from './find/FindBar.tsx';
 import { useFind } from './find/store.ts';
 import { Header } from './header/Header.tsx';
 import { LinksBar } from './header/LinksBar.tsx';
-import { useDialog } from './state/dialogs.ts';
 import { NotebookContext, useNotebook, useNotebookState } from './state/notebook.ts';
 import { startSync } from './state/sync.ts';
 import { bringToFront, useTabs } from './state/tabs.ts';
@@ -15,8 +13,6 @@ import { EmptyState, OpenFailure } from './tabs/EmptyState.tsx';
 import { Tabs } from './tabs/Tabs.tsx';
 import { BannerPointer, KernelBanners } from './waiting/Banners.tsx';
 import './notebook.css';
-
-const Dialogs = onDemand(async () => (await import('./dialogs/Dialogs.tsx')).Dialogs);
 
 startSync();
 registerCommands();
@@ -26,7 +22,6 @@ const SIDE_BY_SIDE_PX = 640;
 
 export function NotebookColumn(): ReactNode {
   const split = useTabs(({ panes }) => panes.length > 1);
-  const hasDialog = useDialog(({ dialog }) => dialog !== null);
   const [narrow, setNarrow] = useState(false);
   const watchWidth = useCallback((column: HTMLElement) => {
     const observer = new ResizeObserver(() => setNarrow(column.clientWidth < SIDE_BY_SIDE_PX));
@@ -48,7 +43,6 @@ export function NotebookColumn(): ReactNode {
           </>
         )}
       </Group>
-      {hasDialog && <Dialogs />}
     </section>
   );
 }

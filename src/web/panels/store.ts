@@ -1,12 +1,10 @@
 import { create } from 'zustand';
-import { persist } from 'zustand/middleware';
+import { keptStore } from '../../ui/kept-store.ts';
 
 export type PanelId = 'files' | 'contents' | 'variables';
 
 /** The side panel that is open. The browser remembers it. */
-export const useSidePanel = create(
-  persist<{ readonly open: PanelId | null }>(() => ({ open: null }), { name: 'sayso.side-panel', version: 1 }),
-);
+export const useSidePanel = keptStore<{ open: PanelId | null }>('localStorage', 'sayso.side-panel', { open: null });
 
 /** Set when the person asks for a panel, and cleared once it has the keyboard. A remembered one takes no focus. */
 export const usePanelFocusWish = create(() => false);

@@ -1,6 +1,7 @@
 import { Folder, ListTree, type LucideIcon, Variable } from 'lucide-react';
 import type { ComponentType } from 'react';
-import { type LazyModule, lazyModule } from '../../ui/lazy-module.ts';
+import type { LazyModule } from '../../ui/lazy-module.tsx';
+import { lazyModule } from '../../ui/lazy-module.tsx';
 import type { PanelId } from './store.ts';
 
 export interface PanelKind {

@@ -1,4 +1,4 @@
-import { useEffect, useRef, useState } from 'react';
+import { useEffect, useReducer, useRef, useState } from 'react';
 import { messageOf } from '../../core/errors.ts';
 import type { Method, Params, Result } from '../../protocol/calls.ts';
 import { call, useConnection } from '../connection.ts';
@@ -7,19 +7,21 @@ import { call, useConnection } from '../connection.ts';
 const REST = 4;
 const LONGEST_REST_MS = 3000;
 
-export interface Answer<M extends Method> {
+interface Fetched<M extends Method> {
   /** The last that came, and what it answers. A null from the server leaves it as it was. */
   readonly value?: NonNullable<Result<M>>;
   readonly asked?: Params<M>;
   readonly failure?: string;
   /** The parameters have changed since. */
   readonly waiting: boolean;
+  askAgain(): void;
 }
 
 /** Asks again whenever `params` or `version` change, with one question under way at a time. Null asks nothing. */
-export function useAnswer<M extends Method>(method: M, params: Params<M> | null, version: string | number): Answer<M> {
+export function useAnswer<M extends Method>(method: M, params: Params<M> | null, version?: unknown): Fetched<M> {
+  const [asks, askAgain] = useReducer((count) => count + 1, 0);
   const question = useConnection(({ status }) => status === 'open') && params ? JSON.stringify(params) : null;
-  const [answer, setAnswer] = useState<Omit<Answer<M>, 'waiting'> & { readonly question?: string }>({});
+  const [answer, setAnswer] = useState<Omit<Fetched<M>, 'waiting' | 'askAgain'> & { readonly question?: string }>({});
   const last = useRef({ question: '', restUntil: 0, done: Promise.resolve() });
 
   // biome-ignore lint/correctness/useExhaustiveDependencies: a new version is a reason to ask again
@@ -51,7 +53,7 @@ export function useAnswer<M extends Method>(method: M, params: Params<M> | null,
       wanted = false;
       clearTimeout(timer);
     };
-  }, [method, question, version]);
+  }, [method, question, version, asks]);
 
-  return { ...answer, waiting: question !== null && question !== answer.question };
+  return { ...answer, askAgain, waiting: question !== null && question !== answer.question };
 }

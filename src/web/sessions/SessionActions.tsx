@@ -3,17 +3,14 @@ import type { ReactNode } from 'react';
 import type { SessionSummary } from '../../core/session/summary.ts';
 import { MenuItem } from '../../ui/controls/index.ts';
 import { attempt } from '../attempt.ts';
-import { openOverlay } from '../shell/overlay.ts';
+import { askToDeleteSession, askToRenameSession } from './commands.ts';
 
 /** The items of a session's menu, in the list and under its title. */
-export function SessionActions({
-  session: { id: sessionId, closed },
-}: {
-  readonly session: SessionSummary;
-}): ReactNode {
+export function SessionActions({ session }: { readonly session: SessionSummary }): ReactNode {
+  const { id: sessionId, closed } = session;
   return (
     <>
-      <MenuItem icon={Pencil} onSelect={() => openOverlay({ kind: 'rename', sessionId })}>
+      <MenuItem icon={Pencil} onSelect={() => askToRenameSession(session)}>
         Rename
       </MenuItem>
       <MenuItem
@@ -22,7 +19,7 @@ export function SessionActions({
       >
         {closed ? 'Reopen' : 'Close'}
       </MenuItem>
-      <MenuItem icon={Trash2} danger onSelect={() => openOverlay({ kind: 'delete', sessionId })}>
+      <MenuItem icon={Trash2} danger onSelect={() => askToDeleteSession(session)}>
         Delete
       </MenuItem>
     </>

@@ -5,7 +5,7 @@ import type { SessionSummary } from '../../core/session/summary.ts';
 import { FollowLink } from '../../ui/card/AgentText.tsx';
 import { Visible } from '../../ui/code/index.ts';
 import { Button } from '../../ui/controls/index.ts';
-import { onDemand } from '../../ui/on-demand.tsx';
+import { onDemand } from '../../ui/lazy-module.tsx';
 import { FrontCard } from '../approvals/FrontCard.tsx';
 import { useCards } from '../approvals/store.ts';
 import { attempt } from '../attempt.ts';

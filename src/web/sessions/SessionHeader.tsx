@@ -4,7 +4,7 @@ import type { SessionSummary } from '../../core/session/summary.ts';
 import { Visible } from '../../ui/code/index.ts';
 import { Button, Menu, MenuItem, MenuSeparator } from '../../ui/controls/index.ts';
 import { ProposeToggle } from '../../ui/modes/index.ts';
-import { openOverlay } from '../shell/overlay.ts';
+import { showDialog } from '../dialog.ts';
 import { useSessionListShown } from '../shell/width.ts';
 import { ListToggle } from './ListToggle.tsx';
 import { toggleProposeMode } from './modes.ts';
@@ -32,10 +32,10 @@ function TitleMenu({ session }: { readonly session: SessionSummary }): ReactNode
   );
   return (
     <Menu trigger={trigger}>
-      <MenuItem icon={ListChecks} onSelect={() => openOverlay({ kind: 'session-rules', sessionId: session.id })}>
+      <MenuItem icon={ListChecks} onSelect={() => showDialog('SessionRules', { sessionId: session.id })}>
         Allowed in this session
       </MenuItem>
-      <MenuItem icon={FolderCheck} onSelect={() => openOverlay({ kind: 'rules' })}>
+      <MenuItem icon={FolderCheck} onSelect={() => showDialog('RulesDialog', {})}>
         Allowed in this folder
       </MenuItem>
       <MenuSeparator />

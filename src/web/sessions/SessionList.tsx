@@ -1,3 +1,4 @@
+import { closeDialog, showDialog } from '../dialog.ts';
 import './list.css';
 import { ChevronRight, Command, Ellipsis, Keyboard, LoaderCircle, Plug, Settings, SquarePen } from 'lucide-react';
 import { type MouseEvent, type ReactNode, useState } from 'react';
@@ -8,7 +9,6 @@ import { focusMessageBox } from '../chat/drafts.ts';
 import { useConnection } from '../connection.ts';
 import { nameOf } from '../files/paths.ts';
 import icon from '../shell/icon.svg';
-import { closeOverlay, openOverlay } from '../shell/overlay.ts';
 import { goToSession } from './commands.ts';
 import { ListToggle } from './ListToggle.tsx';
 import { SessionActions } from './SessionActions.tsx';
@@ -28,7 +28,7 @@ export function SessionList({ drawer }: { readonly drawer?: boolean }): ReactNod
     </ul>
   );
   const start = (): void => {
-    closeOverlay();
+    closeDialog();
     goToSession(null);
   };
   return (
@@ -43,7 +43,7 @@ export function SessionList({ drawer }: { readonly drawer?: boolean }): ReactNod
       <button type="button" className="session-list-action" aria-current={!front} onClick={start}>
         <SquarePen /> New session
       </button>
-      <button type="button" className="session-list-action" onClick={() => openOverlay({ kind: 'connect' })}>
+      <button type="button" className="session-list-action" onClick={() => showDialog('ConnectDialog', {})}>
         <Plug /> Connect an agent
       </button>
       <div className="session-list-rows">
@@ -62,20 +62,15 @@ export function SessionList({ drawer }: { readonly drawer?: boolean }): ReactNod
         {showClosed && rows(closed)}
       </div>
       <footer>
-        <Button variant="quiet" icon={Settings} onClick={() => openOverlay({ kind: 'settings' })}>
+        <Button variant="quiet" icon={Settings} onClick={() => showDialog('SettingsDialog', {})}>
           Settings
         </Button>
-        <IconButton
-          icon={Command}
-          label="Command palette"
-          keys="Mod-K"
-          onClick={() => openOverlay({ kind: 'palette' })}
-        />
+        <IconButton icon={Command} label="Command palette" keys="Mod-K" onClick={() => showDialog('Palette', {})} />
         <IconButton
           icon={Keyboard}
           label="Keyboard shortcuts"
           keys="Mod-/"
-          onClick={() => openOverlay({ kind: 'keys' })}
+          onClick={() => showDialog('KeySheet', {})}
         />
       </footer>
     </nav>
@@ -88,7 +83,7 @@ function Row({ session, inFront }: { readonly session: SessionSummary; readonly 
   const detail = [who, notebookPath && nameOf(notebookPath)].filter(Boolean).join(' · ');
   const unread = session.unread && !inFront;
   const show = ({ detail: clicks }: MouseEvent): void => {
-    closeOverlay();
+    closeDialog();
     showSession(id);
     // From the keyboard, a second Return would land on a card.
     if (clicks > 0) focusMessageBox.emit();
@@ -104,9 +99,7 @@ function Row({ session, inFront }: { readonly session: SessionSummary; readonly 
           <Visible text={detail} />
         </span>
       </button>
-      <Menu
-        trigger={<Button small variant="quiet" className="button-icon" icon={Ellipsis} aria-label="Session actions" />}
-      >
+      <Menu trigger={<IconButton small bare icon={Ellipsis} label="Session actions" />}>
         <SessionActions session={session} />
       </Menu>
     </li>

@@ -3,7 +3,8 @@ import { canBeStopped, type SessionSummary } from '../../core/session/summary.ts
 import { attempt } from '../attempt.ts';
 import type { Command } from '../bridge.ts';
 import { focusMessageBox } from '../chat/drafts.ts';
-import { openOverlay } from '../shell/overlay.ts';
+import { call } from '../connection.ts';
+import { showDialog } from '../dialog.ts';
 import { pickMode, sessionToToggle, toggleProposeMode } from './modes.ts';
 import { frontSession, showSession } from './store.ts';
 
@@ -13,11 +14,29 @@ export function goToSession(sessionId: string | null): void {
   focusMessageBox.emit();
 }
 
+export function askToRenameSession({ id: sessionId, title: initial }: SessionSummary): void {
+  const act = (title: string) => call('session.rename', { sessionId, title });
+  showDialog('FieldDialog', { title: 'Rename session', label: 'Title', verb: 'Rename', initial, selects: 'all', act });
+}
+
+export function askToDeleteSession({ id: sessionId, title }: SessionSummary): void {
+  showDialog('Confirm', {
+    title: `Delete “${title}”?`,
+    description: 'Its history goes for good, and its turns can no longer be restored. Your notebooks stay as they are.',
+    label: 'Delete',
+    danger: true,
+    async act() {
+      const inFront = frontSession()?.id === sessionId;
+      if ((await attempt('session.delete', { sessionId })) && inFront) focusMessageBox.emit();
+    },
+  });
+}
+
 /** A command on the session in front. */
 function onFront(
   name: string,
   title: string,
-  run: (sessionId: string) => void,
+  run: (session: SessionSummary) => void,
   applies: (session: SessionSummary) => boolean = () => true,
 ): Omit<Command, 'group'> {
   const target = (): SessionSummary | undefined => [frontSession()].find((session) => session && applies(session));
@@ -27,10 +46,12 @@ function onFront(
     isEnabled: () => target() !== undefined,
     run: () => {
       const session = target();
-      if (session) run(session.id);
+      if (session) run(session);
     },
   };
 }
+
+const isOpen = ({ closed }: SessionSummary): boolean => !closed;
 
 export const SESSION_COMMANDS: readonly Command[] = [
   { id: 'sayso:new-session', title: 'New session', run: () => goToSession(null) },
@@ -46,14 +67,9 @@ export const SESSION_COMMANDS: readonly Command[] = [
     title: `Mode: ${MODE_LABELS[mode].name}`,
     run: () => void pickMode(mode),
   })),
-  onFront('stop', 'Stop the agent', (sessionId) => attempt('chat.stop', { sessionId }), canBeStopped),
-  onFront('session-rules', 'Allowed in this session', (sessionId) => openOverlay({ kind: 'session-rules', sessionId })),
-  onFront('rename-session', 'Rename session', (sessionId) => openOverlay({ kind: 'rename', sessionId })),
-  onFront(
-    'close-session',
-    'Close session',
-    (sessionId) => attempt('session.close', { sessionId }),
-    ({ closed }) => !closed,
-  ),
-  onFront('delete-session', 'Delete session', (sessionId) => openOverlay({ kind: 'delete', sessionId })),
+  onFront('stop', 'Stop the agent', ({ id }) => attempt('chat.stop', { sessionId: id }), canBeStopped),
+  onFront('session-rules', 'Allowed in this session', ({ id }) => showDialog('SessionRules', { sessionId: id })),
+  onFront('rename-session', 'Rename session', askToRenameSession),
+  onFront('close-session', 'Close session', ({ id }) => attempt('session.close', { sessionId: id }), isOpen),
+  onFront('delete-session', 'Delete session', askToDeleteSession),
 ].map((command) => ({ ...command, group: 'Session' }));

@@ -1,5 +1,6 @@
 import { useEffect, useRef } from 'react';
 import type { SessionSummary } from '../../core/session/summary.ts';
+import { listen } from '../../ui/listening.ts';
 import { useCards } from '../approvals/store.ts';
 import { logFault } from '../attempt.ts';
 import { draftOf } from '../chat/drafts.ts';
@@ -37,7 +38,6 @@ export function useMarkRead(session: SessionSummary | undefined): void {
       if (!document.hidden) call('session.markRead', { sessionId: session.id }).catch(logFault);
     };
     mark();
-    document.addEventListener('visibilitychange', mark);
-    return () => document.removeEventListener('visibilitychange', mark);
+    return listen(document, ['visibilitychange'], mark);
   }, [session]);
 }

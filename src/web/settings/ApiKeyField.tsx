@@ -1,20 +1,14 @@
-import { type FormEvent, type ReactNode, useState } from 'react';
-import { messageOf } from '../../core/errors.ts';
-import { Button } from '../../ui/controls/index.ts';
+import { type ReactNode, useState } from 'react';
+import { Button, useSubmit } from '../../ui/controls/index.ts';
 import { call } from '../connection.ts';
 
 export function ApiKeyField({ onSaved }: { onSaved?(): void }): ReactNode {
   const [key, setKey] = useState('');
-  const [problem, setProblem] = useState('');
-  const submit = (event: FormEvent): void => {
-    event.preventDefault();
-    setProblem('');
-    const saved = (): void => {
-      setKey('');
-      onSaved?.();
-    };
-    call('settings.setApiKey', { key: key.trim() }).then(saved, (error) => setProblem(messageOf(error)));
+  const saved = (): void => {
+    setKey('');
+    onSaved?.();
   };
+  const { submit, problem } = useSubmit(() => call('settings.setApiKey', { key: key.trim() }), saved);
   return (
     <form onSubmit={submit}>
       <div className="inline-form">
@@ -31,9 +25,7 @@ export function ApiKeyField({ onSaved }: { onSaved?(): void }): ReactNode {
           Save key
         </Button>
       </div>
-      <div className="form-problem" role="alert">
-        {problem}
-      </div>
+      {problem}
     </form>
   );
 }

@@ -6,7 +6,7 @@ import { Code } from '../../ui/code/index.ts';
 import { Button, Dialog } from '../../ui/controls/index.ts';
 import { report } from '../attempt.ts';
 import { call } from '../connection.ts';
-import { closeOverlay } from '../shell/overlay.ts';
+import { closeDialog } from '../dialog.ts';
 import { ConnectionList } from './ConnectionList.tsx';
 import { Segments } from './fields.tsx';
 
@@ -38,7 +38,7 @@ export function ConnectDialog(): ReactNode {
       title="Connect an agent"
       description="You talk to it in its own app. It gets a session here, and what it wants to do to a notebook comes to you as a card."
       wide
-      onClose={closeOverlay}
+      onClose={closeDialog}
     >
       <Segments label="Agent" value={choice} choices={CHOICES} onPick={pick} />
       {choice === null && <p className="connect-note faint">Pick your agent to see its set-up.</p>}

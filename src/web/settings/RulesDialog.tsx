@@ -1,28 +1,23 @@
-import { type ReactNode, useEffect, useState } from 'react';
-import type { Result } from '../../protocol/calls.ts';
+import type { ReactNode } from 'react';
 import { Dialog } from '../../ui/controls/index.ts';
 import { RuleList } from '../../ui/modes/rule-lists.tsx';
-import { attempt, report } from '../attempt.ts';
-import { call } from '../connection.ts';
-import { closeOverlay } from '../shell/overlay.ts';
+import { attempt } from '../attempt.ts';
+import { closeDialog } from '../dialog.ts';
+import { useAnswer } from '../panels/use-answer.ts';
 
 export function RulesDialog(): ReactNode {
-  const [rules, setRules] = useState<Result<'rules.list'>>();
-  useEffect(() => void call('rules.list', {}).then(setRules, report), []);
-  const remove = async (ruleId: string): Promise<void> => {
-    if (await attempt('rules.remove', { ruleId })) setRules((all) => all?.filter(({ id }) => id !== ruleId));
-  };
+  const { value: rules, failure, askAgain } = useAnswer('rules.list', {});
   return (
     <Dialog
       title="Allowed in this folder"
-      description="Requests like these don’t ask, in any session here."
-      onClose={closeOverlay}
+      description={failure ?? 'Requests like these don’t ask, in any session here.'}
+      onClose={closeDialog}
     >
       {rules && (
         <RuleList
           rules={rules}
           hint="To add a rule, choose In this folder from the ⌄ on a card for a command, a file or a web page."
-          onRemove={remove}
+          onRemove={(ruleId) => attempt('rules.remove', { ruleId }).then(askAgain)}
         />
       )}
     </Dialog>

@@ -5,7 +5,7 @@ import { Button, Dialog } from '../../ui/controls/index.ts';
 import { MODE_CHOICES } from '../../ui/modes/index.ts';
 import { attempt } from '../attempt.ts';
 import { useConnection } from '../connection.ts';
-import { closeOverlay, openOverlay } from '../shell/overlay.ts';
+import { closeDialog, showDialog } from '../dialog.ts';
 import { AcpAgents } from './AcpAgents.tsx';
 import { ApiKeyField } from './ApiKeyField.tsx';
 import { Segments, Setting, Toggle } from './fields.tsx';
@@ -29,7 +29,7 @@ export function SettingsDialog(): ReactNode {
     attempt('settings.update', { mode: picked, runWithoutAsking: picked === 'manual' && settings.runWithoutAsking });
   const removeKey = <Button onClick={() => attempt('settings.setApiKey', { key: null })}>Remove key</Button>;
   return (
-    <Dialog title="Settings" wide onClose={closeOverlay}>
+    <Dialog title="Settings" wide onClose={closeDialog}>
       <h2 className="settings-group">Approvals</h2>
       <Setting
         name="New sessions start in"
@@ -49,7 +49,7 @@ export function SettingsDialog(): ReactNode {
       <Setting
         name="Allowed in this folder"
         help="Commands, sites and files that no session here has to ask about."
-        control={<Button onClick={() => openOverlay({ kind: 'rules' })}>Show rules</Button>}
+        control={<Button onClick={() => showDialog('RulesDialog', {})}>Show rules</Button>}
       />
 
       <h2 className="settings-group">Agents</h2>
@@ -64,7 +64,7 @@ export function SettingsDialog(): ReactNode {
       <Setting
         name="Outside agents"
         help="An agent in your terminal or editor can work here over MCP."
-        control={<Button onClick={() => openOverlay({ kind: 'connect' })}>Connect</Button>}
+        control={<Button onClick={() => showDialog('ConnectDialog', {})}>Connect</Button>}
       />
 
       <h2 className="settings-group">This browser</h2>

@@ -1,5 +1,4 @@
-import { create } from 'zustand';
-import { persist } from 'zustand/middleware';
+import { keptStore } from '../../ui/kept-store.ts';
 
 export const THEMES = [
   { id: 'system', name: 'System' },
@@ -16,14 +15,10 @@ interface Preferences {
 }
 
 const STORAGE_KEY = 'sayso.preferences';
+const DEFAULTS: Preferences = { theme: 'system', notifications: true, sessionList: true, sessionColumn: true };
 
 /** What belongs to this browser, and not to the server. */
-export const usePreferences = create(
-  persist<Preferences>(() => ({ theme: 'system', notifications: true, sessionList: true, sessionColumn: true }), {
-    name: STORAGE_KEY,
-    version: 1,
-  }),
-);
+export const usePreferences = keptStore('localStorage', STORAGE_KEY, DEFAULTS);
 
 addEventListener('storage', ({ key }) => {
   if (key === STORAGE_KEY) void usePreferences.persist.rehydrate();

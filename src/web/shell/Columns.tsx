@@ -1,6 +1,6 @@
 import { MessageSquare, MessageSquareOff, NotebookText } from 'lucide-react';
-import type { ReactNode } from 'react';
-import { Group, Panel, Separator, useDefaultLayout } from 'react-resizable-panels';
+import type { ComponentProps, ReactNode } from 'react';
+import { Group, Panel, Separator } from 'react-resizable-panels';
 import { Button, IconButton } from '../../ui/controls/index.ts';
 import { useCards } from '../approvals/store.ts';
 import { NotebookColumn } from '../notebook/NotebookColumn.tsx';
@@ -14,81 +14,57 @@ import {
   isShown,
   type Pane,
   toggleSessionColumn,
+  useKeptLayout,
   useRoom,
   useSessionColumnShown,
   useSessionListShown,
 } from './width.ts';
+
+const KEEPS_WIDTH = { groupResizeBehavior: 'preserve-pixel-size' } as const;
 
 export function Columns(): ReactNode {
   const withList = useSessionListShown();
   const withSession = useSessionColumnShown();
   const single = useRoom(({ columns }) => columns === 1);
   const withSide = useSidePanel(({ open }) => open !== null);
-  const { defaultLayout, onLayoutChanged } = useDefaultLayout({
-    id: 'sayso.columns',
-    panelIds: [
-      ...(withList ? ['sessions'] : []),
-      ...(withSession ? ['session'] : []),
-      'notebook',
-      ...(withSide ? ['side'] : []),
-    ],
-    onlySaveAfterUserInteractions: true,
+  const layout = useKeptLayout('sayso.columns', {
+    sessions: withList,
+    session: withSession,
+    notebook: true,
+    side: withSide,
   });
+  const sessionPercent = (withList ? 31 : 38) - (withSide ? 6 : 0);
   return (
     <>
-      <Group
-        className="columns"
-        data-single={single}
-        data-side={withSide}
-        disabled={single}
-        defaultLayout={defaultLayout}
-        onLayoutChanged={onLayoutChanged}
-      >
+      {' '}
+      <Group className="columns" data-single={single} data-side={withSide} disabled={single} {...layout}>
         {withList && (
           <>
-            <Panel
-              id="sessions"
-              defaultSize={220}
-              minSize={170}
-              maxSize={400}
-              groupResizeBehavior="preserve-pixel-size"
-            >
-              <Column pane="session">
-                <SessionList />
-              </Column>
-            </Panel>
+            <Column id="sessions" pane="session" defaultSize={220} minSize={170} maxSize={400} {...KEEPS_WIDTH}>
+              <SessionList />
+            </Column>
             <Separator className="separator" aria-label="Resize the list of sessions" />
           </>
         )}
         {withSession && (
           <>
-            <Panel
-              id="session"
-              defaultSize={`${(withList ? 31 : 38) - (withSide ? 6 : 0)}%`}
-              minSize={single ? 0 : 350}
-            >
-              <Column pane="session">
-                <SessionColumn />
-              </Column>
-            </Panel>
+            <Column id="session" defaultSize={`${sessionPercent}%`} minSize={single ? 0 : 350} pane="session">
+              <SessionColumn />
+            </Column>
             <Separator className="separator" aria-label="Resize the notebook" />
           </>
         )}
-        <Panel id="notebook" minSize={single ? 0 : withSide ? 190 : 360}>
-          <Column pane="notebook">
-            <WithViewers>
-              <NotebookColumn />
-            </WithViewers>
-          </Column>
-        </Panel>
+        <Column id="notebook" minSize={single ? 0 : withSide ? 190 : 360} pane="notebook">
+          <WithViewers>
+            <NotebookColumn />
+          </WithViewers>
+        </Column>
         {withSide && (
           <>
             <Separator className="separator" aria-label="Resize the side panel" />
-            <Panel id="side" defaultSize={250} minSize={single ? 0 : 200} groupResizeBehavior="preserve-pixel-size">
-              <Column pane="side">
-                <SidePanel />
-              </Column>
-            </Panel>
+            <Column id="side" defaultSize={250} minSize={single ? 0 : 200} {...KEEPS_WIDTH} pane="side">
+              <SidePanel />
+            </Column>
           </>
         )}
       </Group>
@@ -107,11 +83,14 @@ export function Columns(): ReactNode {
   );
 }
 
-function Column({ pane, children }: { readonly pane: Pane; readonly children: ReactNode }): ReactNode {
+function Column({ pane, children, ...panel }: { readonly pane: Pane } & ComponentProps<typeof Panel>): ReactNode {
+  const shown = useRoom((room) => isShown(pane, room));
   return (
-    <div className="column" inert={!useRoom((room) => isShown(pane, room))}>
-      <Boundary>{children}</Boundary>
-    </div>
+    <Panel {...panel}>
+      <div className="column" inert={!shown}>
+        <Boundary>{children}</Boundary>
+      </div>
+    </Panel>
   );
 }
 

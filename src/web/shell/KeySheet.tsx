@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { Dialog, Kbd } from '../../ui/controls/index.ts';
 import { commands } from '../bridge.ts';
-import { closeOverlay } from './overlay.ts';
+import { closeDialog } from '../dialog.ts';
 
 const CARD = 'A card, from the empty message box';
 const BOX = 'Message box';
@@ -21,7 +21,7 @@ const BUILT_IN = [
 export function KeySheet(): ReactNode {
   const rows = [...BUILT_IN, ...commands.flatMap(({ group, title, keys }) => (keys ? { group, title, keys } : []))];
   return (
-    <Dialog title="Keyboard shortcuts" wide onClose={closeOverlay}>
+    <Dialog title="Keyboard shortcuts" wide onClose={closeDialog}>
       <div className="key-sheet">
         {[...Map.groupBy(rows, ({ group }) => group)].map(([group, members]) => (
           <section key={group}>

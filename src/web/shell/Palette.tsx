@@ -3,9 +3,9 @@ import { Search } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { Dialog, Kbd } from '../../ui/controls/index.ts';
 import { type Command, commands } from '../bridge.ts';
+import { closeDialog } from '../dialog.ts';
 import { goToSession } from '../sessions/commands.ts';
 import { useSessions } from '../sessions/store.ts';
-import { closeOverlay } from './overlay.ts';
 
 function availableCommands(): Command[] {
   const sessions = useSessions.getState().sessions.filter((session) => !session.closed);
@@ -30,7 +30,7 @@ export function Palette(): ReactNode {
       value={command.id}
       keywords={[command.title]}
       onSelect={() => {
-        closeOverlay();
+        closeDialog();
         // After the dialog has handed the keyboard back, so that the command acts where the person was.
         requestAnimationFrame(() => setTimeout(command.run));
       }}
@@ -40,7 +40,7 @@ export function Palette(): ReactNode {
     </Cmdk.Item>
   );
   return (
-    <Dialog title="Command palette" wide bare onClose={closeOverlay}>
+    <Dialog title="Command palette" wide bare onClose={closeDialog}>
       <Cmdk className="palette" label="Command" filter={score} loop vimBindings={false}>
         <div className="palette-search">
           <Search />

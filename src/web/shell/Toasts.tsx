@@ -1,39 +1,21 @@
 import { X } from 'lucide-react';
 import { type ReactNode, useEffect, useState } from 'react';
 import { createPortal } from 'react-dom';
-import { create } from 'zustand';
-import { Button } from '../../ui/controls/index.ts';
-import { toast } from '../bridge.ts';
+import { Button, IconButton } from '../../ui/controls/index.ts';
 import { onEvent } from '../connection.ts';
+import type { ToastNote } from '../toasts.ts';
+import { dismissToast, toast, useToasts } from '../toasts.ts';
 
-interface Note {
-  readonly text: string;
-  readonly action?: { readonly label: string; run(): void };
-}
-
-const MOST_AT_ONCE = 3;
 const SHOWN_MS = 9000;
 
-const useNotes = create<readonly Note[]>(() => []);
-
-function dismiss(text: string): void {
-  useNotes.setState((notes) => notes.filter((note) => note.text !== text), true);
-}
-
-export function showToast(note: Note): void {
-  dismiss(note.text);
-  useNotes.setState((notes) => [...notes, note].slice(-MOST_AT_ONCE), true);
-}
-
-toast.on((text) => showToast({ text }));
-onEvent('toast', showToast);
+onEvent('toast', ({ text }) => toast(text));
 
 // Not Radix's toast, which takes Esc for itself while it shows. Esc belongs to the card.
 export function Toasts(): ReactNode {
   // Beside the dialogs, so that it can lie over them. They hide all but `aria-live` from a screen reader.
   return createPortal(
     <div className="toasts" role="status" aria-live="polite">
-      {useNotes().map((note) => (
+      {useToasts().map((note) => (
         <Toast key={note.text} note={note} />
       ))}
     </div>,
@@ -41,17 +23,17 @@ export function Toasts(): ReactNode {
   );
 }
 
-function Toast({ note }: { readonly note: Note }): ReactNode {
+function Toast({ note }: { readonly note: ToastNote }): ReactNode {
   const [held, setHeld] = useState(false);
   useEffect(() => {
     if (held) return;
-    const timer = setInterval(() => document.hidden || dismiss(note.text), SHOWN_MS);
+    const timer = setInterval(() => document.hidden || dismissToast(note.text), SHOWN_MS);
     return () => clearInterval(timer);
   }, [note, held]);
 
   const act = (): void => {
     note.action?.run();
-    dismiss(note.text);
+    dismissToast(note.text);
   };
   return (
     <div className="toast" onPointerEnter={() => setHeld(true)} onPointerLeave={() => setHeld(false)}>
@@ -61,14 +43,7 @@ function Toast({ note }: { readonly note: Note }): ReactNode {
           {note.action.label}
         </Button>
       )}
-      <Button
-        small
-        variant="quiet"
-        className="button-icon"
-        icon={X}
-        aria-label="Dismiss"
-        onClick={() => dismiss(note.text)}
-      />
+      <IconButton small bare icon={X} label="Dismiss" onClick={() => dismissToast(note.text)} />
     </div>
   );
 }

@@ -7,9 +7,9 @@ import { useFront } from '../bridge.ts';
 import { useConnection } from '../connection.ts';
 import { showSession } from '../sessions/store.ts';
 import { usePreferences } from '../settings/preferences.ts';
+import { toast } from '../toasts.ts';
 import icon from './icon.svg';
 import waitingIcon from './icon-waiting.svg';
-import { showToast } from './Toasts.tsx';
 
 /** By card id. Null for a card that got none, and won't. */
 const notifications = new Map<string, Notification | null>();
@@ -67,5 +67,5 @@ function offerNotifications(): void {
   if (offered) return;
   offered = true;
   const action = { label: 'Notify me', run: () => void Notification.requestPermission() };
-  addEventListener('focus', () => showToast({ text: 'A card came while you were away.', action }), { once: true });
+  addEventListener('focus', () => toast('A card came while you were away.', action), { once: true });
 }

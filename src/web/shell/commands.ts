@@ -1,27 +1,27 @@
 import { hasMod } from '../../ui/controls/index.ts';
 import { type Command, commands } from '../bridge.ts';
+import { closeDialog, showDialog, useDialog } from '../dialog.ts';
 import { showPanel, visitPanel } from '../panels/store.ts';
 import { keysOf, PANELS } from '../panels/table.ts';
 import { SESSION_COMMANDS } from '../sessions/commands.ts';
 import { THEMES, usePreferences } from '../settings/preferences.ts';
 import { focusNextColumn } from './Columns.tsx';
-import { closeOverlay, openOverlay, useOverlay } from './overlay.ts';
 import { toggleSessionColumn, toggleSessionList } from './width.ts';
 
 function togglePalette(): void {
-  if (useOverlay.getState()?.kind === 'palette') closeOverlay();
-  else openOverlay({ kind: 'palette' });
+  if (useDialog.getState()?.name === 'Palette') closeDialog();
+  else showDialog('Palette', {});
 }
 
-const showKeys = (): void => openOverlay({ kind: 'keys' });
+const showKeys = (): void => showDialog('KeySheet', {});
 
 const PAGE_COMMANDS: readonly Omit<Command, 'group'>[] = [
   { id: 'sayso:palette', title: 'Command palette', keys: 'Mod-K', isEnabled: () => false, run: togglePalette },
   { id: 'sayso:keys', title: 'Keyboard shortcuts', keys: 'Mod-/', run: showKeys },
   { id: 'sayso:next-column', title: 'Go to the next column', keys: 'F6', run: () => focusNextColumn(1) },
-  { id: 'sayso:settings', title: 'Settings', run: () => openOverlay({ kind: 'settings' }) },
-  { id: 'sayso:connect', title: 'Connect an agent', run: () => openOverlay({ kind: 'connect' }) },
-  { id: 'sayso:folder-rules', title: 'Allowed in this folder', run: () => openOverlay({ kind: 'rules' }) },
+  { id: 'sayso:settings', title: 'Settings', run: () => showDialog('SettingsDialog', {}) },
+  { id: 'sayso:connect', title: 'Connect an agent', run: () => showDialog('ConnectDialog', {}) },
+  { id: 'sayso:folder-rules', title: 'Allowed in this folder', run: () => showDialog('RulesDialog', {}) },
   { id: 'sayso:toggle-sessions', title: 'Show or hide the list of sessions', run: toggleSessionList },
   { id: 'sayso:toggle-session', title: 'Show or hide the session', run: toggleSessionColumn },
   ...PANELS.map((panel) => ({

@@ -1,10 +1,11 @@
+import { type GroupProps, useDefaultLayout } from 'react-resizable-panels';
 import { create } from 'zustand';
 import { useCards } from '../approvals/store.ts';
 import { askAgent, reveal } from '../bridge.ts';
 import { focusMessageBox } from '../chat/drafts.ts';
+import { showDialog } from '../dialog.ts';
 import { usePanelFocusWish, useSidePanel } from '../panels/store.ts';
 import { usePreferences } from '../settings/preferences.ts';
-import { openOverlay } from './overlay.ts';
 
 export type Pane = 'session' | 'notebook' | 'side';
 
@@ -75,5 +76,15 @@ export function toggleSessionList(): void {
   const fits =
     usePreferences.getState().sessionColumn && fitsList(countColumns(), useSidePanel.getState().open !== null);
   if (fits) usePreferences.setState(({ sessionList }) => ({ sessionList: !sessionList }));
-  else openOverlay({ kind: 'sessions' });
+  else showDialog('SessionDrawer', {});
+}
+
+/** The sizes that the person gave a group's panels, for each set of them that is shown. */
+export function useKeptLayout(
+  id: string,
+  shown: Record<string, boolean>,
+): Pick<GroupProps, 'defaultLayout' | 'onLayoutChanged'> {
+  const panelIds = Object.keys(shown).filter((panelId) => shown[panelId]);
+  const { defaultLayout, onLayoutChanged } = useDefaultLayout({ id, panelIds, onlySaveAfterUserInteractions: true });
+  return { defaultLayout, onLayoutChanged };
 }

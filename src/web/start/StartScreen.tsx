@@ -1,3 +1,4 @@
+import { showDialog } from '../dialog.ts';
 import './start.css';
 import { Bot, ChevronsUpDown, CornerDownRight, type LucideIcon, NotebookText, Plug } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
@@ -11,7 +12,6 @@ import { call } from '../connection.ts';
 import { pickMode } from '../sessions/modes.ts';
 import { ApiKeyField } from '../settings/ApiKeyField.tsx';
 import { useSettings } from '../settings/store.ts';
-import { openOverlay } from '../shell/overlay.ts';
 import { useStartChoices, useStartPicks } from './choices.ts';
 
 const OPENERS = {
@@ -35,7 +35,7 @@ export function StartScreen(): ReactNode {
             onPick={(agentId) => useStartPicks.setState({ agentId })}
           />
           <MenuSeparator />
-          <MenuItem onSelect={() => openOverlay({ kind: 'settings' })}>Add an agent in Settings…</MenuItem>
+          <MenuItem onSelect={() => showDialog('SettingsDialog', {})}>Add an agent in Settings…</MenuItem>
         </Choice>
         <NotebookChoice current={notebookPath} />
         <Choice label="Mode" icon={MODE_ICONS[mode]} value={MODE_LABELS[mode].name}>
@@ -113,7 +113,7 @@ function NoKey(): ReactNode {
       <ApiKeyField onSaved={() => focusMessageBox.emit()} />
       <h3>Or bring the agent that you already use</h3>
       <p>Claude Code, Codex, Gemini CLI, Cursor and others can work here, and meet the same cards.</p>
-      <Button icon={Plug} onClick={() => openOverlay({ kind: 'connect' })}>
+      <Button icon={Plug} onClick={() => showDialog('ConnectDialog', {})}>
         Connect an agent
       </Button>
     </div>

@@ -11,7 +11,7 @@ export function VariableTable({ path, name }: { readonly path: string; readonly 
   const news = useKernelNews(path);
   const sort = query.sort && { ...query.sort, id: JSON.stringify([news?.version, name, query.sort]) };
   const params = news?.kernel === 'ready' ? { ...query, sort, path, name } : null;
-  const { value, failure, waiting } = useAnswer('variables.table', params, news?.version ?? 0);
+  const { value, failure, waiting } = useAnswer('variables.table', params, news?.version);
 
   if (!news) return null;
   const busy = news.kernel === 'busy';

@@ -32,11 +32,7 @@ export function VariablesPanel(): ReactNode {
 
 function Variables({ path, filter }: { readonly path: string; readonly filter: string }): ReactNode {
   const news = useKernelNews(path);
-  const { value, failure } = useAnswer(
-    'variables.list',
-    news?.kernel === 'ready' ? { path } : null,
-    news?.version ?? 0,
-  );
+  const { value, failure } = useAnswer('variables.list', news?.kernel === 'ready' ? { path } : null, news?.version);
   if (!news) return null;
   const busy = news.kernel === 'busy';
   if (news.kernel !== 'ready' && !(busy && value?.length))

@@ -1,10 +1,11 @@
+import { askToDiscard } from '../dialog.ts';
 import './viewer.css';
 import { Download, X } from 'lucide-react';
-import { type ReactNode, useEffect, useRef, useState } from 'react';
+import { type ReactNode, useEffect, useRef } from 'react';
 import { spellInvisible } from '../../ui/code/invisible.ts';
-import { Confirm, IconButton } from '../../ui/controls/index.ts';
+import { IconButton } from '../../ui/controls/index.ts';
+import { download } from '../files/operations.ts';
 import { nameOf } from '../files/paths.ts';
-import { download } from '../files/saving.ts';
 import { useTabs } from '../notebook/state/tabs.ts';
 import { VariableTable } from '../variables/VariableTable.tsx';
 import { FileViewer } from './FileViewer.tsx';
@@ -23,7 +24,6 @@ function leave({ id }: Viewed): void {
 
 export function Viewers(): ReactNode {
   const { open, frontId } = useViewers();
-  const [closing, setClosing] = useState<Viewed | null>(null);
   const front = open.find(({ id }) => id === frontId);
   const body = useRef<HTMLDivElement>(null);
   const tabs = useRef<HTMLUListElement>(null);
@@ -42,7 +42,7 @@ export function Viewers(): ReactNode {
 
   const close = async (viewed: Viewed): Promise<void> => {
     await findTextFile(viewed.id)?.save();
-    if (unsaved.has(viewed.id)) setClosing(viewed);
+    if (unsaved.has(viewed.id)) askToDiscard(titleOf(viewed), () => leave(viewed));
     else leave(viewed);
   };
   return (
@@ -83,16 +83,6 @@ export function Viewers(): ReactNode {
           front && <FileViewer {...front} />
         )}
       </div>
-      {closing && (
-        <Confirm
-          title={`Close ${titleOf(closing)}?`}
-          description="It has typing that could not be saved, which will be lost."
-          label="Close without saving"
-          danger
-          act={() => leave(closing)}
-          onClose={() => setClosing(null)}
-        />
-      )}
     </section>
   );
 }

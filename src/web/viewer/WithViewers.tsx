@@ -1,7 +1,8 @@
 import type { ReactNode } from 'react';
-import { Group, Panel, Separator, useDefaultLayout } from 'react-resizable-panels';
-import { onDemand } from '../../ui/on-demand.tsx';
+import { Group, Panel, Separator } from 'react-resizable-panels';
+import { onDemand } from '../../ui/lazy-module.tsx';
 import { Boundary } from '../shell/Boundary.tsx';
+import { useKeptLayout } from '../shell/width.ts';
 import { useViewers } from './store.ts';
 
 const Viewers = onDemand(async () => (await import('./Viewers.tsx')).Viewers);
@@ -9,13 +10,9 @@ const Viewers = onDemand(async () => (await import('./Viewers.tsx')).Viewers);
 /** Files and tables open under the notebook, so that it stays in sight, and with it any request that waits. */
 export function WithViewers({ children }: { readonly children: ReactNode }): ReactNode {
   const shown = useViewers(({ open }) => open.length > 0);
-  const layout = useDefaultLayout({
-    id: 'sayso.viewers',
-    panelIds: shown ? ['notebooks', 'viewers'] : ['notebooks'],
-    onlySaveAfterUserInteractions: true,
-  });
+  const layout = useKeptLayout('sayso.viewers', { notebooks: true, viewers: shown });
   return (
-    <Group orientation="vertical" defaultLayout={layout.defaultLayout} onLayoutChanged={layout.onLayoutChanged}>
+    <Group orientation="vertical" {...layout}>
       <Panel id="notebooks" minSize={80}>
         {children}
       </Panel>

@@ -1,6 +1,6 @@
 import { create } from 'zustand';
-import { createJSONStorage, persist } from 'zustand/middleware';
 import { isWithin } from '../../core/paths.ts';
+import { keptStore } from '../../ui/kept-store.ts';
 import { onEvent } from '../connection.ts';
 import { afterMove } from '../files/paths.ts';
 import { useRoom } from '../shell/width.ts';
@@ -12,14 +12,10 @@ export interface Viewed {
   readonly variable?: string;
 }
 
+const NONE_OPEN: { readonly open: readonly Viewed[]; readonly frontId: string | null } = { open: [], frontId: null };
+
 /** What is open in the pane under the notebook. It lasts over a reload. */
-export const useViewers = create(
-  persist<{ readonly open: readonly Viewed[]; readonly frontId: string | null }>(() => ({ open: [], frontId: null }), {
-    name: 'sayso.viewers',
-    version: 1,
-    storage: createJSONStorage(() => sessionStorage),
-  }),
-);
+export const useViewers = keptStore('sessionStorage', 'sayso.viewers', NONE_OPEN);
 
 /** The viewer that the person has just asked for, until it has taken the keyboard. */
 export const useViewerFocusWish = create<string | null>(() => null);

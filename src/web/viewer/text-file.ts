@@ -46,7 +46,7 @@ export class TextFile {
   save(): Promise<void> {
     clearTimeout(this.#timer);
     this.#timer = undefined;
-    return this.#inTurn(async (path) => {
+    return this.#inOrder(async (path) => {
       const { dirty, conflict } = this.store.getState();
       if (dirty && !conflict) await this.#write(path, this.#stamp);
     });
@@ -54,7 +54,7 @@ export class TextFile {
 
   /** Takes in a change on disk. With typing unsaved, it is the save that finds the change. */
   catchUp(): Promise<void> {
-    return this.#inTurn(async (path) => {
+    return this.#inOrder(async (path) => {
       const read = await call('files.read', { path });
       if (this.store.getState().dirty) return;
       if (read.stamp === this.#stamp) this.store.setState({ failure: null });
@@ -63,11 +63,11 @@ export class TextFile {
   }
 
   keepMine(): Promise<void> {
-    return this.#inTurn((path) => this.#write(path, null));
+    return this.#inOrder((path) => this.#write(path, null));
   }
 
   takeTheirs(): Promise<void> {
-    return this.#inTurn(async (path) => this.#take(await call('files.read', { path })));
+    return this.#inOrder(async (path) => this.#take(await call('files.read', { path })));
   }
 
   #take(read: FileText): void {
@@ -84,11 +84,11 @@ export class TextFile {
   }
 
   /** One at a time, so that a read never takes our own save for another program's. */
-  #inTurn(step: (path: string) => Promise<void>): Promise<void> {
+  #inOrder(act: (path: string) => Promise<void>): Promise<void> {
     this.#work = this.#work
       .then(() => {
         const viewed = useViewers.getState().open.find(({ id }) => id === this.#id);
-        return viewed && step(viewed.path);
+        return viewed && act(viewed.path);
       })
       .catch((error) => this.store.setState({ failure: messageOf(error) }));
     return this.#work;

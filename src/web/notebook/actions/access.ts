@@ -1,6 +1,6 @@
 import { ACCESS_NAMES, type Access } from '../../../core/notebook/access.ts';
 import type { PersonEdit } from '../../../core/notebook/person-edits.ts';
-import { toast } from '../../bridge.ts';
+import { toast } from '../../toasts.ts';
 import type { Notebook } from '../state/notebook.ts';
 import { selectedCells } from '../state/selection.ts';
 import { change } from './cells.ts';
@@ -9,7 +9,7 @@ import { change } from './cells.ts';
 export const HIDING_LIMIT = 'Code that runs can still read any variable.';
 
 function setAccess(notebook: Notebook, access: Access, changes: PersonEdit[]): void {
-  if (change(notebook, changes) && access === 'none') toast.emit(`${ACCESS_NAMES.none}. ${HIDING_LIMIT}`);
+  if (change(notebook, changes) && access === 'none') toast(`${ACCESS_NAMES.none}. ${HIDING_LIMIT}`);
 }
 
 export function setCellAccess(notebook: Notebook, access: Access): void {

@@ -1,6 +1,6 @@
 import type { PersonEdit } from '../../../core/notebook/person-edits.ts';
 import { newId } from '../../../core/text.ts';
-import { toast } from '../../bridge.ts';
+import { toast } from '../../toasts.ts';
 
 const MOST_MEGABYTES = 20;
 
@@ -18,7 +18,7 @@ export function imagesIn(data: DataTransfer | null): File[] {
 export function readAttachments(images: readonly File[]): Promise<Attachment[]> {
   const fits = ({ name, size }: File): boolean => {
     if (size <= MOST_MEGABYTES * 1e6) return true;
-    toast.emit(`${name} is over ${MOST_MEGABYTES} MB. Put it in the folder, and link to it instead.`);
+    toast(`${name} is over ${MOST_MEGABYTES} MB. Put it in the folder, and link to it instead.`);
     return false;
   };
   return Promise.all(images.filter(fits).map(readAttachment));

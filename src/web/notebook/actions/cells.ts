@@ -4,7 +4,8 @@ import type { CellType } from '../../../core/notebook/cell.ts';
 import type { PersonEdit, PersonInsert } from '../../../core/notebook/person-edits.ts';
 import { newId } from '../../../core/text.ts';
 import type { CellView } from '../../../protocol/notebook.ts';
-import { toast } from '../../bridge.ts';
+import { showDialog } from '../../dialog.ts';
+import { toast } from '../../toasts.ts';
 import { cellsInOrder, FOLD_FIELDS, indexIn } from '../state/contents.ts';
 import type { Notebook } from '../state/notebook.ts';
 import { placePastSection } from '../state/sections.ts';
@@ -26,7 +27,7 @@ export function change(notebook: Notebook, changes: PersonEdit[]): boolean {
   if (changes.length === 0) return false;
   const made = notebook.file.replica.change(changes);
   if (made) notebook.file.lastDone = 'change';
-  else toast.emit('Sayso is not connected just now. You can go on typing.');
+  else toast('Sayso is not connected just now. You can go on typing.');
   return made;
 }
 
@@ -129,4 +130,27 @@ export function foldAll(notebook: Notebook, part: 'source' | 'output', folded: b
   );
   const folds = cells.map(({ id }) => ({ kind: 'fold', cellId: id, part, folded }) as const);
   change(notebook, folds);
+}
+
+/** With several cells selected, it edits the tags that they all have, and leaves their others. */
+export function editTags(notebook: Notebook): void {
+  const cells = shownSelection(notebook);
+  const shared = cells[0]?.tags.filter((tag) => cells.every(({ tags }) => tags.includes(tag))) ?? [];
+  showDialog('FieldDialog', {
+    title: 'Tags',
+    description: 'For tools such as papermill and nbconvert. Put commas between them.',
+    label: 'Tags',
+    placeholder: 'parameters',
+    verb: 'Save',
+    initial: shared.join(', '),
+    accepts: () => true,
+    act(typed) {
+      const wanted = typed.split(',').flatMap((tag) => tag.trim() || []);
+      const changes = cells.map(({ id, tags }) => {
+        const own = tags.filter((tag) => !shared.includes(tag));
+        return { kind: 'tags' as const, cellId: id, tags: [...new Set([...own, ...wanted])] };
+      });
+      change(notebook, changes);
+    },
+  });
 }

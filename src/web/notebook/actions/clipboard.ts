@@ -3,8 +3,8 @@
 import { type Access, strictest } from '../../../core/notebook/access.ts';
 import type { CellView } from '../../../protocol/notebook.ts';
 import { report } from '../../attempt.ts';
-import { toast } from '../../bridge.ts';
 import { useConnection } from '../../connection.ts';
+import { toast } from '../../toasts.ts';
 import { editorText } from '../state/contents.ts';
 import type { Notebook } from '../state/notebook.ts';
 import { selectCell, selectedCells } from '../state/selection.ts';
@@ -82,7 +82,7 @@ export function markHiddenText(notebook: Notebook, data: DataTransfer): boolean 
 export function protectBeforePaste(notebook: Notebook, cellId: string, data: DataTransfer): boolean {
   if (notebook.state.cells.get(cellId)?.access === 'none' || !holdsHiddenText(notebook, readClip(data))) return true;
   if (!change(notebook, [{ kind: 'access', cellId, access: 'none' }])) return false;
-  toast.emit('That text is hidden from agents, so now this cell is too.');
+  toast('That text is hidden from agents, so now this cell is too.');
   return true;
 }
 

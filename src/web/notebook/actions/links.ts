@@ -3,8 +3,8 @@
 import { useMemo } from 'react';
 import type { CellView } from '../../../protocol/notebook.ts';
 import type { ResolveImage } from '../../../ui/markdown/index.ts';
-import { toast } from '../../bridge.ts';
 import { useConnection } from '../../connection.ts';
+import { toast } from '../../toasts.ts';
 import { openViewer } from '../../viewer/store.ts';
 import { webImage } from '../outputs/web-image.ts';
 import { markdownCells } from '../state/contents.ts';
@@ -59,7 +59,7 @@ export function followLink(notebook: Notebook, href: string): void {
   if (cellId && notebook.state.order.includes(cellId)) goToHeading(notebook, cellId);
   else if (file?.endsWith('.ipynb')) enterTab(decoded(file));
   else if (file) openViewer({ path: decoded(file) });
-  else toast.emit(`The notebook has no ${href}.`);
+  else toast(`The notebook has no ${href}.`);
 }
 
 /** Jupyter and GitHub spell a heading's anchor differently, so only letters and digits count. */

@@ -1,16 +1,24 @@
+import type { Params } from '../../../protocol/calls.ts';
 import { attempt, report } from '../../attempt.ts';
 import { call } from '../../connection.ts';
-import { type RunRequest, showDialog } from '../state/dialogs.ts';
+import { showDialog } from '../../dialog.ts';
 import type { Notebook } from '../state/notebook.ts';
 import { besideSelection, selectCell, selectedIds } from '../state/selection.ts';
 import { endTyping } from '../state/typing.ts';
 import { addCell } from './cells.ts';
 
+type RunRequest = Omit<Params<'notebook.run'>, 'path'>;
+
 /** Starts a run, or asks the person what the server wants to know first. */
 export function run(notebook: Notebook, request: RunRequest): void {
   endTyping();
   call('notebook.run', { path: notebook.path, ...request }).then((prompt) => {
-    if (prompt) showDialog({ kind: 'run', notebook, request, prompt });
+    if (!prompt) return;
+    showDialog('RunPromptDialog', {
+      prompt,
+      onShowCell: (cellId) => selectCell(notebook, cellId),
+      onRun: (answer) => run(notebook, { ...request, ...answer }),
+    });
   }, report);
 }
 
@@ -50,4 +58,13 @@ export function restartKernel(notebook: Notebook, runAll: boolean): void {
   call('kernel.action', { path: notebook.path, action: 'restart' }).then(() => {
     if (runAll) run(notebook, { cells: 'all' });
   }, report);
+}
+
+export function askToRestart(notebook: Notebook, runAll: boolean): void {
+  showDialog('Confirm', {
+    title: runAll ? 'Restart the kernel and run all cells?' : 'Restart the kernel?',
+    description: 'All variables are lost.',
+    label: runAll ? 'Restart and run all' : 'Restart',
+    act: () => restartKernel(notebook, runAll),
+  });
 }

@@ -1,6 +1,6 @@
 import { report } from '../../attempt.ts';
-import { toast } from '../../bridge.ts';
 import { call } from '../../connection.ts';
+import { toast } from '../../toasts.ts';
 import { withEditor } from '../editor/Editor.tsx';
 import type { Notebook } from '../state/notebook.ts';
 import { refocus, selectCell } from '../state/selection.ts';
@@ -26,9 +26,7 @@ async function undoTyping(notebook: Notebook, redo: boolean): Promise<void> {
   const commands = await import('../editor/assistance.ts');
   const cell = notebook.activeCell;
   if (!cell || !withEditor(notebook, cell.id, redo ? commands.redo : commands.undo)) {
-    return toast.emit(
-      `This cell has no typing to ${redo ? 'redo. Shift-Z redoes' : 'undo. Z undoes'} a change to cells.`,
-    );
+    return toast(`This cell has no typing to ${redo ? 'redo. Shift-Z redoes' : 'undo. Z undoes'} a change to cells.`);
   }
   selectCell(notebook, cell.id);
   if (!cell.folded) return;

@@ -1,17 +1,14 @@
-import { EyeOff, Hand, Lock, Tag } from 'lucide-react';
+import { Hand, Tag } from 'lucide-react';
 import { type ReactNode, useEffect, useState } from 'react';
-import { ACCESS_NAMES, type Access } from '../../../core/notebook/access.ts';
+import { ACCESS_NAMES } from '../../../core/notebook/access.ts';
 import type { CellStatus } from '../../../core/running/types.ts';
+import { AccessIcon } from '../../../ui/card/index.ts';
 import { formatDuration } from '../../../ui/duration.ts';
 import { HIDING_LIMIT } from '../actions/access.ts';
 import { useNotebookState } from '../state/notebook.ts';
 
 /** Quicker than this, a time is only noise. */
 const WORTH_SHOWING_MS = 100;
-
-export function AccessIcon({ level }: { readonly level: Access | undefined }): ReactNode {
-  return (level === 'read' && <Lock />) || (level === 'none' && <EyeOff />);
-}
 
 /** The small print on the lower edge of a cell's source. */
 export function Badges({ cellId, status }: { readonly cellId: string; readonly status: CellStatus }): ReactNode {

@@ -9,14 +9,15 @@ import {
   useState,
 } from 'react';
 import type { CellStatus } from '../../../core/running/types.ts';
+import { MarkNotes, StatusNotes } from '../../../ui/card/index.ts';
 import type { CellMark } from '../../../ui/card/places.ts';
 import type { Point } from '../../../ui/controls/index.ts';
+import { askToRestart, runCells } from '../actions/running.ts';
 import { Outputs } from '../outputs/Outputs.tsx';
 import { useNotebook, useNotebookState } from '../state/notebook.ts';
-import { extendSelection, isSelected, markActive } from '../state/selection.ts';
+import { extendSelection, isSelected, markActive, selectCell } from '../state/selection.ts';
 import { CellMenuAt, CellToolbar } from './CellToolbar.tsx';
 import { Gutter } from './Gutter.tsx';
-import { Marks, StateNotes } from './Notes.tsx';
 import { FoldedSection } from './SectionFold.tsx';
 import { Source } from './Source.tsx';
 
@@ -110,8 +111,13 @@ export const Cell = memo(function Cell({ cellId, number, marks }: CellProps): Re
       <Gutter cellId={cellId} code={type === 'code'} state={status.state} />
       <div className="nb-cell-body">
         <Source cellId={cellId} type={type} status={status} />
-        {marks && <Marks marks={marks} />}
-        <StateNotes cellId={cellId} status={status} />
+        {marks && <MarkNotes marks={marks} onShowCard={(cardId) => notebook.set({ scrollWish: { cardId } })} />}
+        <StatusNotes
+          status={status}
+          onShowCell={(other) => selectCell(notebook, other)}
+          onRun={() => runCells(notebook, [cellId])}
+          onRestartAndRun={() => askToRestart(notebook, true)}
+        />
         {type === 'code' && <Outputs cellId={cellId} status={status} />}
         {type === 'markdown' && <FoldedSection cellId={cellId} />}
       </div>

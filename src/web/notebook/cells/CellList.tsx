@@ -2,7 +2,7 @@
 import { type ReactElement, type ReactNode, useLayoutEffect, useMemo, useRef } from 'react';
 import { type CustomItemComponentProps, Virtualizer, type VirtualizerHandle } from 'virtua';
 import { BANNERS_AT_ONCE, placeCards } from '../../../ui/card/places.ts';
-import { useCards } from '../../approvals/index.ts';
+import { useCards } from '../../approvals/store.ts';
 import { indexIn } from '../state/contents.ts';
 import { usePastFirstFrame } from '../state/first-frame.ts';
 import { useNotebook, useNotebookState } from '../state/notebook.ts';

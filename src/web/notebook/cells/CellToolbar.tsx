@@ -2,8 +2,15 @@ import { ArrowDown, ArrowUp, Ellipsis, MessageSquare, Trash2 } from 'lucide-reac
 import type { ReactNode } from 'react';
 import { createPortal } from 'react-dom';
 import { IconButton, MenuSeparator, type Point, Submenu, triggerAt } from '../../../ui/controls/index.ts';
-import { useAgentName } from '../../approvals/index.ts';
-import { AccessChoices, CommandButton, CommandCheck, CommandItem, CommandMenu } from '../commands/controls.tsx';
+import { useAgentName } from '../../chat/send.ts';
+import {
+  AccessChoices,
+  CommandButton,
+  CommandCheck,
+  CommandItem,
+  CommandItems,
+  CommandMenu,
+} from '../commands/controls.tsx';
 import { useNotebookState } from '../state/notebook.ts';
 import { selectedIds } from '../state/selection.ts';
 
@@ -60,9 +67,7 @@ function CellMenuItems({ cellId }: { readonly cellId: string }): ReactNode {
       </Submenu>
       <CommandItem id="tags" />
       <MenuSeparator />
-      {(['insert-above', 'insert-below', 'cut', 'copy', 'paste', 'duplicate', 'split', 'merge'] as const).map((id) => (
-        <CommandItem key={id} id={id} />
-      ))}
+      <CommandItems ids={['insert-above', 'insert-below', 'cut', 'copy', 'paste', 'duplicate', 'split', 'merge']} />
       <MenuSeparator />
       {(['code', 'markdown', 'raw'] as const).map(
         (type) => type !== cell.type && <CommandItem key={type} id={`to-${type}`} />,

@@ -26,31 +26,21 @@ export function Gutter({ cellId, code, state }: GutterProps): ReactNode {
 function RunButton({ cellId, state }: Omit<GutterProps, 'code'>): ReactNode {
   const notebook = useNotebook();
   const count = useNotebookState(({ results }) => results.get(cellId)?.executionCount);
-  if (state === 'running' || state === 'queued') {
-    return (
-      <button
-        type="button"
-        className="nb-run"
-        aria-label="Interrupt"
-        title="Interrupt"
-        onClick={() => actOnKernel(notebook, 'interrupt')}
-      >
-        <span className="nb-run-idle">{state === 'running' ? <LoaderCircle className="spin" /> : <Clock />}</span>
-        <Square className="nb-run-action" />
-      </button>
-    );
-  }
-  const title = state === 'unrun' ? 'Run cell. It has not run in this kernel.' : 'Run cell';
+  const busy = state === 'running' || state === 'queued';
+  const label = busy ? 'Interrupt' : 'Run cell';
+  const Action = busy ? Square : Play;
   return (
     <button
       type="button"
       className="nb-run"
-      aria-label="Run cell"
-      title={title}
-      onClick={() => runCells(notebook, [cellId])}
+      aria-label={label}
+      title={state === 'unrun' ? 'Run cell. It has not run in this kernel.' : label}
+      onClick={() => (busy ? actOnKernel(notebook, 'interrupt') : runCells(notebook, [cellId]))}
     >
-      <span className="nb-run-idle" data-count={state === 'unrun' ? undefined : count} />
-      <Play className="nb-run-action" />
+      <span className="nb-run-idle" data-count={busy || state === 'unrun' ? undefined : count}>
+        {busy && (state === 'running' ? <LoaderCircle className="spin" /> : <Clock />)}
+      </span>
+      <Action className="nb-run-action" />
     </button>
   );
 }

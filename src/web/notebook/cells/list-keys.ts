@@ -1,5 +1,5 @@
 import { type HTMLAttributes, useRef } from 'react';
-import { useCards } from '../../approvals/index.ts';
+import { useCards } from '../../approvals/store.ts';
 import { returnOnBackground } from '../../bridge.ts';
 import { chordOf, handleKey } from '../commands/keys.ts';
 import { useNotebook } from '../state/notebook.ts';

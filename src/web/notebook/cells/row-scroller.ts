@@ -1,5 +1,6 @@
 import type { RefObject } from 'react';
 import type { VirtualizerHandle } from 'virtua';
+import { listen } from '../../../ui/listening.ts';
 
 /** Room for the toolbar, which stands above its cell. */
 const MARGIN = 16;
@@ -25,15 +26,11 @@ export class RowScroller {
 
   /** `onOwnScroll` hears of what may be the person's own scrolling. Returns a way to stop listening. */
   yieldToPerson(onOwnScroll: () => void): () => void {
-    const stop = new AbortController();
     const letGo = (event: Event): void => {
       this.#target = null;
       if (!(event instanceof KeyboardEvent) || /^Page/.test(event.key) || isSpaceOnCell(event)) onOwnScroll();
     };
-    for (const type of PERSON_EVENTS) {
-      this.#element.current?.addEventListener(type, letGo, { capture: true, passive: true, signal: stop.signal });
-    }
-    return () => stop.abort();
+    return listen(this.#element.current as HTMLElement, PERSON_EVENTS, letGo, { capture: true, passive: true });
   }
 
   /** Puts the top of the view `past` pixels below the top of a row. */

@@ -35,6 +35,10 @@ export function CommandItem({ id, label, ...rest }: CommandProps & { danger?: bo
   );
 }
 
+export function CommandItems({ ids }: { readonly ids: readonly CommandId[] }): ReactNode {
+  return ids.map((id) => <CommandItem key={id} id={id} />);
+}
+
 export function CommandCheck({ id, ...rest }: { id: CommandId; checked: boolean; description?: string }): ReactNode {
   const notebook = useNotebook();
   const { title, keys, run } = COMMANDS[id];

@@ -1,6 +1,6 @@
 import { commands } from '../../bridge.ts';
+import { showDialog } from '../../dialog.ts';
 import { createNotebook } from '../actions/files.ts';
-import { showDialog } from '../state/dialogs.ts';
 import { useTabs } from '../state/tabs.ts';
 import { listenToClipboard } from './clipboard-events.ts';
 import { chordOf, handleKey } from './keys.ts';
@@ -30,7 +30,7 @@ function isUnclaimed({ target }: KeyboardEvent): boolean {
   return target === document.body && document.querySelector('.nb-list')?.checkVisibility() === true;
 }
 
-export const showOpenDialog = (): void => showDialog({ kind: 'open' });
+export const showOpenDialog = (): void => showDialog('NotebookPicker', {});
 
 /** Puts the notebook's commands in the palette, and takes the keys that work from anywhere in the page. */
 export function registerCommands(): void {

@@ -1,18 +1,18 @@
 // Every command of the notebook, once: for the keys, the menus and the palette.
 
 import { attempt } from '../../attempt.ts';
-import { exportAs } from '../../export/index.ts';
+import { showDialog } from '../../dialog.ts';
 import { setCellAccess, setNotebookAccess } from '../actions/access.ts';
 import { askAbout } from '../actions/asking.ts';
 import * as cells from '../actions/cells.ts';
 import { copyCells, cutCells, duplicateCells, pasteCells } from '../actions/clipboard.ts';
-import { actOnKernel, run, runAround, runSelected } from '../actions/running.ts';
+import { askToDelete, askToRename, exportAs } from '../actions/files.ts';
+import { actOnKernel, askToRestart, run, runAround, runSelected } from '../actions/running.ts';
 import { addHeading, foldAllSections, foldOrGoUp, unfoldOrGoDown } from '../actions/sections.ts';
 import { mergeCells, splitCell } from '../actions/split-and-merge.ts';
 import { closeTabs, moveToOtherSide, openViewBeside, shiftTab, stepTab } from '../actions/tabs.ts';
 import { undoChange, undoLastDone } from '../actions/undo.ts';
 import { openFind } from '../find/store.ts';
-import { showDialog } from '../state/dialogs.ts';
 import type { Notebook } from '../state/notebook.ts';
 import { togglePreference } from '../state/preferences.ts';
 import { editCell, extendSelection, neighbour, selectCell, selectedIds } from '../state/selection.ts';
@@ -52,18 +52,12 @@ const running = {
   'toggle-rerun': command('Re-run dependent cells', (n) =>
     cells.change(n, [{ kind: 'rerun-dependents', rerun: !n.state.info?.rerunDependents }]),
   ),
-  links: command('Go to a linked cell…', (notebook) => showDialog({ kind: 'links', notebook }), 'G'),
+  links: command('Go to a linked cell…', (notebook) => showDialog('LinksPicker', { notebook }), 'G'),
   interrupt: command('Interrupt the kernel', (n) => actOnKernel(n, 'interrupt'), 'I I'),
-  restart: command(
-    'Restart the kernel…',
-    (notebook) => showDialog({ kind: 'restart', notebook, runAll: false }),
-    '0 0',
-  ),
-  'restart-and-run': command('Restart and run all…', (notebook) =>
-    showDialog({ kind: 'restart', notebook, runAll: true }),
-  ),
+  restart: command('Restart the kernel…', (n) => askToRestart(n, false), '0 0'),
+  'restart-and-run': command('Restart and run all…', (n) => askToRestart(n, true)),
   shutdown: command('Shut down the kernel', (n) => actOnKernel(n, 'shutdown')),
-  'change-kernel': command('Change kernel…', (notebook) => showDialog({ kind: 'kernel', notebook })),
+  'change-kernel': command('Change kernel…', (notebook) => showDialog('KernelPicker', { notebook })),
 };
 
 const editing = {
@@ -93,7 +87,7 @@ const editing = {
   'fold-source': command('Fold or unfold the source', (n) => cells.toggleFold(n, 'source'), 'Shift-O'),
   'fold-output': command('Fold or unfold the output', (n) => cells.toggleFold(n, 'output'), 'O'),
   'clear-output': command('Clear output', (n) => cells.clearOutputs(n, selectedIds(n.state))),
-  tags: command('Edit tags…', (notebook) => showDialog({ kind: 'tags', notebook })),
+  tags: command('Edit tags…', cells.editTags),
 };
 
 const sections = {
@@ -146,7 +140,7 @@ const moving = {
       }),
     'Mod-A',
   ),
-  outline: command('Go to a heading…', (notebook) => showDialog({ kind: 'outline', notebook }), 'T'),
+  outline: command('Go to a heading…', (notebook) => showDialog('OutlinePicker', { notebook }), 'T'),
   find: anywhere(command('Find…', (n) => openFind(n, false), 'Mod-F')),
   replace: command('Find and replace…', (n) => openFind(n, true), 'F'),
 };
@@ -160,10 +154,10 @@ const whole = {
   'unfold-outputs': command('Unfold all outputs', (n) => cells.foldAll(n, 'output', false)),
   'line-numbers': command('Line numbers', () => togglePreference('lineNumbers'), 'L', 'Shift-L'),
   'wrap-lines': command('Wrap long lines', () => togglePreference('wrapLines')),
-  rename: command('Rename notebook…', ({ path }) => showDialog({ kind: 'rename', path })),
+  rename: command('Rename notebook…', ({ path }) => askToRename(path)),
   'export-html': command('Export as HTML', ({ path }) => exportAs('html', path)),
   'export-script': command('Export as a script', ({ path }) => exportAs('script', path)),
-  'delete-notebook': command('Delete notebook…', ({ path }) => showDialog({ kind: 'delete', path })),
+  'delete-notebook': command('Delete notebook…', ({ path }) => askToDelete(path)),
 };
 
 const tabs = {

@@ -2,7 +2,9 @@ import { CircleAlert, LoaderCircle } from 'lucide-react';
 import { type KeyboardEvent, type ReactNode, useEffect, useMemo, useRef, useState } from 'react';
 import { VList, type VListHandle } from 'virtua';
 import { useStore } from 'zustand';
+import { listen } from '../../../ui/listening.ts';
 import { MathText } from '../../../ui/markdown/MathText.tsx';
+import { indexAfterKey } from '../../panels/list-keys.ts';
 import { goToHeading } from '../actions/links.ts';
 import { indexIn } from '../state/contents.ts';
 import { headingAt, headingsOf } from '../state/headings.ts';
@@ -37,12 +39,8 @@ function Headings(): ReactNode {
     list.current?.scrollToIndex(Math.max(0, current), { align: 'nearest' });
   }, [current]);
   useEffect(() => {
-    const stop = new AbortController();
     const release = ({ target }: Event) => (target as Element).closest?.('.nb-list') && setChosen(undefined);
-    for (const type of ['wheel', 'pointerdown', 'keydown']) {
-      addEventListener(type, release, { capture: true, passive: true, signal: stop.signal });
-    }
-    return () => stop.abort();
+    return listen(window, ['wheel', 'pointerdown', 'keydown'], release, { capture: true, passive: true });
   }, []);
 
   if (headings.length === 0) return <p className="panel-note">The headings of markdown cells show here.</p>;
@@ -55,18 +53,11 @@ function Headings(): ReactNode {
     else notebook.set({ scrollWish: { cellId, to: 'top' } });
   };
   const onKeyDown = (event: KeyboardEvent): void => {
-    const steps = {
-      ArrowUp: -1,
-      ArrowDown: 1,
-      PageUp: -PAGE,
-      PageDown: PAGE,
-      Home: -Infinity,
-      End: Infinity,
-      Enter: 0,
-    }[event.key];
-    if (steps === undefined) return;
+    const index =
+      event.key === 'Enter' ? Math.max(0, current) : indexAfterKey(event.key, current, headings.length, PAGE);
+    if (index === undefined) return;
     event.preventDefault();
-    go(Math.max(0, Math.min(current + steps, headings.length - 1)), steps === 0);
+    go(index, event.key === 'Enter');
   };
 
   return (

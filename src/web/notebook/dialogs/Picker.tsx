@@ -2,7 +2,7 @@ import { Command } from 'cmdk';
 import { type ReactNode, useState } from 'react';
 import { flushSync } from 'react-dom';
 import { Dialog } from '../../../ui/controls/index.ts';
-import { closeDialog } from '../state/dialogs.ts';
+import { closeDialog } from '../../dialog.ts';
 
 const MOST_SHOWN = 300;
 

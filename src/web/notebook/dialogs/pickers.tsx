@@ -1,8 +1,9 @@
 import type { ReactNode } from 'react';
 import type { CellLink } from '../../../core/running/types.ts';
 import { MathText } from '../../../ui/markdown/MathText.tsx';
+import { nameOf, parentOf } from '../../files/paths.ts';
 import { useAnswer } from '../../panels/use-answer.ts';
-import { createNotebook, describeAge, withExtension } from '../actions/files.ts';
+import { createNotebook, describeAge } from '../actions/files.ts';
 import { goToHeading } from '../actions/links.ts';
 import { indexIn } from '../state/contents.ts';
 import { headingAt, headingsOf } from '../state/headings.ts';
@@ -17,7 +18,7 @@ interface About {
 }
 
 export function NotebookPicker(): ReactNode {
-  const { value, failure } = useAnswer('files.notebooks', {}, 0);
+  const { value, failure } = useAnswer('files.notebooks', {});
   const choices = value?.entries.map(({ path, modified }) => ({
     id: path,
     text: path,
@@ -25,9 +26,9 @@ export function NotebookPicker(): ReactNode {
     pick: () => enterTab(path),
   }));
   const create = (search: string): Choice | undefined => {
-    const path = withExtension(search);
+    const path = search.endsWith('.ipynb') ? search : `${search}.ipynb`;
     if (!search || choices?.some(({ id }) => id === path)) return undefined;
-    return { id: 'create', text: `Create ${path}`, pick: () => createNotebook(path) };
+    return { id: 'create', text: `Create ${path}`, pick: () => createNotebook(parentOf(path), nameOf(path)) };
   };
   return (
     <Picker
@@ -64,7 +65,7 @@ export function OutlinePicker({ notebook }: About): ReactNode {
 
 export function LinksPicker({ notebook }: About): ReactNode {
   const cellId = notebook.state.active ?? '';
-  const { value: links, failure } = useAnswer('notebook.links', { path: notebook.path, cellId }, 0);
+  const { value: links, failure } = useAnswer('notebook.links', { path: notebook.path, cellId });
   const choice =
     (relation: string) =>
     ({ cellId, name, via }: CellLink): Choice => ({

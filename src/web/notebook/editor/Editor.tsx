@@ -3,7 +3,7 @@ import { type Command, EditorView } from '@codemirror/view';
 import { type ReactNode, useLayoutEffect, useMemo, useRef } from 'react';
 import type { CellType } from '../../../core/notebook/cell.ts';
 import { sharedEnds } from '../../../core/notebook/shared-ends.ts';
-import { lazyModule } from '../../../ui/lazy-module.ts';
+import { lazyModule } from '../../../ui/lazy-module.tsx';
 import { followMatches } from '../find/marks.ts';
 import { editorText } from '../state/contents.ts';
 import { usePastFirstFrame } from '../state/first-frame.ts';

@@ -1,19 +1,17 @@
+import type { LucideIcon } from 'lucide-react';
 import { CaseSensitive, ChevronDown, ChevronUp, Regex, Replace, TextSelect, WholeWord, X } from 'lucide-react';
 import { type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from 'react';
 import { counted } from '../../../core/text.ts';
 import { isComposing } from '../../../ui/card/keys.ts';
 import { Button, IconButton } from '../../../ui/controls/index.ts';
+import { listen } from '../../../ui/listening.ts';
 import { chordOf } from '../commands/keys.ts';
+import type { Query } from './matches.ts';
 import { MAX_MATCHES } from './matches.ts';
+import type { FindState } from './store.ts';
 import { useFind } from './store.ts';
 import { useSearch } from './use-search.ts';
 import './find.css';
-
-const OPTIONS = [
-  ['matchCase', 'Match case', CaseSensitive],
-  ['wholeWord', 'Whole word', WholeWord],
-  ['regex', 'Regular expression', Regex],
-] as const;
 
 /** The browser's own find sees only the cells that are on the page. This one sees them all. */
 export function FindBar(): ReactNode {
@@ -34,8 +32,7 @@ export function FindBar(): ReactNode {
       event.preventDefault();
       step(steps);
     };
-    addEventListener('keydown', stepOnKey);
-    return () => removeEventListener('keydown', stepOnKey);
+    return listen(window, ['keydown'], stepOnKey);
   }, [step]);
 
   const onKeys = (onReturn: (event: KeyboardEvent) => void) => (event: KeyboardEvent) => {
@@ -46,6 +43,11 @@ export function FindBar(): ReactNode {
     replace(replacement);
     replacementField.current?.focus();
   };
+  const toggle = (label: string, icon: LucideIcon, on: boolean, toggled: Partial<FindState>): ReactNode => (
+    <IconButton small icon={icon} label={label} aria-pressed={on} onClick={() => useFind.setState(toggled)} />
+  );
+  const option = (label: string, icon: LucideIcon, name: Exclude<keyof Query, 'text'>): ReactNode =>
+    toggle(label, icon, query[name], { query: { ...query, [name]: !query[name] } });
   let count = total === 0 ? 'No matches' : `${index + 1} of ${total}${total === MAX_MATCHES ? '+' : ''}`;
   if (!valid) count = query.text && 'Not valid';
 
@@ -67,30 +69,13 @@ export function FindBar(): ReactNode {
           onKeyDown={onKeys(({ shiftKey }) => step(shiftKey ? -1 : 1))}
         />
         <output>{count}</output>
-        {OPTIONS.map(([option, label, icon]) => (
-          <IconButton
-            key={option}
-            small
-            icon={icon}
-            label={label}
-            aria-pressed={query[option]}
-            onClick={() => useFind.setState({ query: { ...query, [option]: !query[option] } })}
-          />
-        ))}
-        <IconButton
-          small
-          icon={TextSelect}
-          label={`Only in the ${counted(selection.length, 'selected cell')}`}
-          aria-pressed={inSelection}
-          onClick={() => useFind.setState({ inSelection: !inSelection })}
-        />
-        <IconButton
-          small
-          icon={Replace}
-          label="Show replace"
-          aria-pressed={replacing}
-          onClick={() => useFind.setState({ replacing: !replacing })}
-        />
+        {option('Match case', CaseSensitive, 'matchCase')}
+        {option('Whole word', WholeWord, 'wholeWord')}
+        {option('Regular expression', Regex, 'regex')}
+        {toggle(`Only in the ${counted(selection.length, 'selected cell')}`, TextSelect, inSelection, {
+          inSelection: !inSelection,
+        })}
+        {toggle('Show replace', Replace, replacing, { replacing: !replacing })}
         <IconButton
           small
           data-repeats

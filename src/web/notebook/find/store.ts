@@ -3,7 +3,7 @@ import type { Notebook } from '../state/notebook.ts';
 import { selectedIds } from '../state/selection.ts';
 import type { Match, Query } from './matches.ts';
 
-interface FindState {
+export interface FindState {
   /** The view that has the bar, if it is open. */
   readonly notebook: Notebook | null;
   /** Goes up each time that the bar is asked for. */

@@ -1,6 +1,6 @@
 import { useEffect, useMemo, useState } from 'react';
 import { counted } from '../../../core/text.ts';
-import { toast } from '../../bridge.ts';
+import { toast } from '../../toasts.ts';
 import { change, rewritten } from '../actions/cells.ts';
 import { cellsInOrder, editorText, indexIn } from '../state/contents.ts';
 import { useNotebook, useNotebookState } from '../state/notebook.ts';
@@ -9,7 +9,7 @@ import { markRenderedText } from './marks.ts';
 import { findMatches, type Match, replaced, toPattern } from './matches.ts';
 import { useFind } from './store.ts';
 
-type Place = Omit<Match, 'to'>;
+type MatchStart = Omit<Match, 'to'>;
 
 interface Search {
   readonly valid: boolean;
@@ -38,7 +38,7 @@ export function useSearch(): Search {
   );
 
   // The current match is the first from a place, so it holds still while the text or the query changes.
-  const [place, setPlace] = useState<Place>({ cellId: notebook.state.active ?? '', part: 'source', from: 0 });
+  const [place, setPlace] = useState<MatchStart>({ cellId: notebook.state.active ?? '', part: 'source', from: 0 });
   const index = firstFrom(matches, place, all);
   const current = matches[index] ?? null;
 
@@ -73,7 +73,7 @@ export function useSearch(): Search {
       const source = replaced(cell.source, query, replacement);
       return source === cell.source ? [] : [rewritten(cell, source)];
     });
-    if (change(notebook, changes)) toast.emit(`Replaced in ${counted(changes.length, 'cell')}.`);
+    if (change(notebook, changes)) toast(`Replaced in ${counted(changes.length, 'cell')}.`);
   };
 
   const close = (): void => {
@@ -85,7 +85,7 @@ export function useSearch(): Search {
   return { valid: pattern !== null, total: matches.length, index, current, step, replaceCurrent, replaceAll, close };
 }
 
-function firstFrom(matches: readonly Match[], place: Place, order: readonly string[]): number {
+function firstFrom(matches: readonly Match[], place: MatchStart, order: readonly string[]): number {
   const follows = ({ cellId, part, from }: Match): boolean => {
     if (cellId !== place.cellId) return indexIn(order, cellId) > indexIn(order, place.cellId);
     return part === place.part ? from >= place.from : part === 'output';

@@ -1,9 +1,16 @@
 import { ChevronsRight, Ellipsis, RotateCcw, Search, Square } from 'lucide-react';
 import type { MouseEvent, ReactNode } from 'react';
 import { ACCESS_NAMES } from '../../../core/notebook/access.ts';
+import { AccessIcon } from '../../../ui/card/index.ts';
 import { Button, IconButton, MenuSeparator, Submenu } from '../../../ui/controls/index.ts';
-import { AccessIcon } from '../cells/Badges.tsx';
-import { AccessChoices, CommandButton, CommandCheck, CommandItem, CommandMenu } from '../commands/controls.tsx';
+import {
+  AccessChoices,
+  CommandButton,
+  CommandCheck,
+  CommandItem,
+  CommandItems,
+  CommandMenu,
+} from '../commands/controls.tsx';
 import { COMMANDS } from '../commands/table.ts';
 import { FileNotices } from '../file/FileNotices.tsx';
 import { KernelButton, KernelNotice } from '../kernel/KernelStatus.tsx';
@@ -79,13 +86,9 @@ function NotebookMenuItems(): ReactNode {
       <CommandCheck id="line-numbers" checked={lineNumbers} />
       <CommandCheck id="wrap-lines" checked={wrapLines} />
       <MenuSeparator />
-      {(['run-stale', 'restart-and-run', 'change-kernel', 'shutdown'] as const).map((id) => (
-        <CommandItem key={id} id={id} />
-      ))}
+      <CommandItems ids={['run-stale', 'restart-and-run', 'change-kernel', 'shutdown']} />
       <MenuSeparator />
-      {(['replace', 'clear-outputs', 'undo', 'redo'] as const).map((id) => (
-        <CommandItem key={id} id={id} />
-      ))}
+      <CommandItems ids={['replace', 'clear-outputs', 'undo', 'redo']} />
       <MenuSeparator />
       <Submenu label="Agents’ access">
         <AccessChoices of="notebook" level={access} />

@@ -1,13 +1,14 @@
 import { type ReactNode, useEffect, useState } from 'react';
 import type { CellLink as Link } from '../../../core/running/types.ts';
 import type { Result } from '../../../protocol/calls.ts';
+import { CellLink } from '../../../ui/card/index.ts';
 import { Visible } from '../../../ui/code/index.ts';
 import { logFault } from '../../attempt.ts';
 import { call } from '../../connection.ts';
-import { CellLink } from '../cells/Notes.tsx';
 import { COMMANDS } from '../commands/table.ts';
 import { indexIn } from '../state/contents.ts';
 import { useNotebook, useNotebookState } from '../state/notebook.ts';
+import { selectCell } from '../state/selection.ts';
 
 /** Long enough that a held arrow key, or typing, asks the server nothing. */
 const SETTLE_MS = 120;
@@ -72,7 +73,12 @@ function Links({ label, links }: { readonly label: string; readonly links: reado
     <span className="nb-links-group truncate">
       {label}
       {links.slice(0, MOST_LINKS).map(({ cellId, name, via }) => (
-        <CellLink key={cellId} cellId={cellId} name={name} title={`Through ${via.join(', ')}`} />
+        <CellLink
+          key={cellId}
+          name={name}
+          title={`Through ${via.join(', ')}`}
+          onClick={() => selectCell(notebook, cellId)}
+        />
       ))}
       {links.length > MOST_LINKS && (
         <button type="button" className="link" onClick={() => COMMANDS.links.run(notebook)}>

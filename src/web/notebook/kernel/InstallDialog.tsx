@@ -4,7 +4,7 @@ import type { KernelChoice } from '../../../core/kernel.ts';
 import { Button, Dialog } from '../../../ui/controls/index.ts';
 import { attempt } from '../../attempt.ts';
 import { call, onEvent } from '../../connection.ts';
-import { closeDialog } from '../state/dialogs.ts';
+import { closeDialog } from '../../dialog.ts';
 
 type Stage = 'offered' | 'installing' | 'cancelling' | 'failed';
 

@@ -2,8 +2,8 @@ import { TriangleAlert, X } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { KernelInfo } from '../../../core/kernel.ts';
 import { Button, IconButton, Tooltip } from '../../../ui/controls/index.ts';
+import { showDialog } from '../../dialog.ts';
 import { restartKernel } from '../actions/running.ts';
-import { showDialog } from '../state/dialogs.ts';
 import { useNotebook, useNotebookState } from '../state/notebook.ts';
 import './kernel.css';
 
@@ -28,7 +28,7 @@ export function KernelButton(): ReactNode {
         variant="quiet"
         className="nb-kernel"
         aria-label={`Kernel: ${kernel.label}, ${status}`}
-        onClick={() => showDialog({ kind: 'kernel', notebook })}
+        onClick={() => showDialog('KernelPicker', { notebook })}
       >
         <span className="nb-kernel-light" data-status={kernel.status} />
         <span className="truncate">{kernel.label}</span>
@@ -57,8 +57,8 @@ export function KernelNotice(): ReactNode {
       <div>
         {summary?.replace(/ Its last output:$/, '')}
         {status === 'dead' && link('Start it again', () => restartKernel(notebook, false))}
-        {offer && link('Install ipykernel…', () => showDialog({ kind: 'kernel', notebook, step: offer }))}
-        {link('Change kernel', () => showDialog({ kind: 'kernel', notebook }))}
+        {offer && link('Install ipykernel…', () => showDialog('InstallDialog', { path: notebook.path, choice: offer }))}
+        {link('Change kernel', () => showDialog('KernelPicker', { notebook }))}
         {lastWords.length > 0 && <pre>{lastWords.join('\n')}</pre>}
       </div>
       {!isTrouble && <IconButton small icon={X} label="Dismiss" onClick={() => setDismissed(note)} />}

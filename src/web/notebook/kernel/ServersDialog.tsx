@@ -1,23 +1,17 @@
-import { type FormEvent, type ReactNode, useState } from 'react';
-import { messageOf } from '../../../core/errors.ts';
-import { Button, Dialog } from '../../../ui/controls/index.ts';
+import type { ReactNode } from 'react';
+import { Button, Dialog, useSubmit } from '../../../ui/controls/index.ts';
 import { attempt } from '../../attempt.ts';
 import { call } from '../../connection.ts';
+import { showDialog } from '../../dialog.ts';
 import { useAnswer } from '../../panels/use-answer.ts';
+import type { Notebook } from '../state/notebook.ts';
 
 /** Adds a Jupyter server, whose kernels the picker then lists, or removes one. */
-export function ServersDialog({ onDone }: { onDone(): void }): ReactNode {
-  const [connecting, setConnecting] = useState(false);
-  const [problem, setProblem] = useState('');
-  const submit = (event: FormEvent<HTMLFormElement>): void => {
-    event.preventDefault();
-    const form = new FormData(event.currentTarget);
-    setConnecting(true);
-    setProblem('');
-    call('jupyter.add', { address: String(form.get('address')), token: String(form.get('token')) })
-      .then(onDone, (error) => setProblem(messageOf(error)))
-      .finally(() => setConnecting(false));
-  };
+export function ServersDialog({ notebook }: { readonly notebook: Notebook }): ReactNode {
+  const onDone = (): void => showDialog('KernelPicker', { notebook });
+  const add = (form: FormData) =>
+    call('jupyter.add', { address: String(form.get('address')), token: String(form.get('token')) });
+  const { submit, busy: connecting, problem } = useSubmit(add, onDone);
   const actions = (
     <>
       <Button onClick={onDone}>Back</Button>
@@ -43,18 +37,15 @@ export function ServersDialog({ onDone }: { onDone(): void }): ReactNode {
           <input className="field" name="token" type="password" autoComplete="off" />
         </label>
       </form>
-      <p className="form-problem" role="alert">
-        {problem}
-      </p>
+      {problem}
       <AddedServers />
     </Dialog>
   );
 }
 
 function AddedServers(): ReactNode {
-  const [removals, setRemovals] = useState(0);
-  const urls = useAnswer('jupyter.servers', {}, removals).value;
-  const remove = (url: string) => attempt('jupyter.remove', { url }).then(() => setRemovals((count) => count + 1));
+  const { value: urls, askAgain } = useAnswer('jupyter.servers', {});
+  const remove = (url: string) => attempt('jupyter.remove', { url }).then(askAgain);
   if (!urls?.length) return null;
   return (
     <ul className="nb-servers" aria-label="Added servers">

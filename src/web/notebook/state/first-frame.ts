@@ -1,6 +1,6 @@
 import { useEffect } from 'react';
 import { create } from 'zustand';
-import { loadAhead } from '../../../ui/lazy-module.ts';
+import { loadAhead } from '../../../ui/lazy-module.tsx';
 
 const usePast = create(() => false);
 usePast.subscribe(loadAhead);

@@ -24,7 +24,7 @@ export interface ScrollWish {
 }
 
 /** The first row in view, and how far it is scrolled past. */
-export interface Place {
+export interface ScrollPosition {
   readonly row: string;
   readonly past: number;
 }
@@ -64,7 +64,7 @@ export class Notebook {
   /** The cards whose banners have had their turn to be brought into view. */
   readonly shownCards = new Set<string>();
   /** Apart from the rest of the state, which each cell on the page looks at whenever it changes. */
-  readonly scrolled = createStore<{ readonly place: Place | null }>(() => ({ place: null }));
+  readonly scrolled = createStore<{ readonly place: ScrollPosition | null }>(() => ({ place: null }));
   /** An undo that is on its way. Keys wait for it, so that they act on what it leaves. */
   undoing: Promise<void> | null = null;
   /** The cell that a key has just run, and the one that the key went to. The view follows their growth. */
@@ -103,11 +103,11 @@ export class Notebook {
     return this.state.cells.get(this.state.active ?? '');
   }
 
-  get place(): Place | null {
+  get place(): ScrollPosition | null {
     return this.scrolled.getState().place;
   }
 
-  set place(place: Place | null) {
+  set place(place: ScrollPosition | null) {
     this.scrolled.setState({ place });
   }
 

@@ -1,14 +1,8 @@
-import { create } from 'zustand';
-import { persist } from 'zustand/middleware';
+import { keptStore } from '../../../ui/kept-store.ts';
 
-export interface EditorPreferences {
-  readonly lineNumbers: boolean;
-  readonly wrapLines: boolean;
-}
+export type EditorPreferences = ReturnType<typeof useEditorPreferences.getState>;
 
-export const useEditorPreferences = create<EditorPreferences>()(
-  persist((): EditorPreferences => ({ lineNumbers: false, wrapLines: true }), { name: 'sayso.editor', version: 1 }),
-);
+export const useEditorPreferences = keptStore('localStorage', 'sayso.editor', { lineNumbers: false, wrapLines: true });
 
 export function togglePreference(name: keyof EditorPreferences): void {
   useEditorPreferences.setState((preferences) => ({ [name]: !preferences[name] }));

@@ -1,10 +1,10 @@
-import type { Place } from './notebook.ts';
+import type { ScrollPosition } from './notebook.ts';
 
 const VERSION = 1;
 
 interface StoredTab {
   readonly path: string;
-  readonly place: Place | null;
+  readonly place: ScrollPosition | null;
   readonly side: number;
   readonly shown: boolean;
   readonly front: boolean;

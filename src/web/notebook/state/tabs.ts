@@ -2,7 +2,8 @@ import { create } from 'zustand';
 import { asSaysoError } from '../../../core/errors.ts';
 import { logFault } from '../../attempt.ts';
 import { call } from '../../connection.ts';
-import { showDialog } from './dialogs.ts';
+import { askToDiscard } from '../../dialog.ts';
+import { nameOf } from '../../files/paths.ts';
 import { Notebook } from './notebook.ts';
 import { NotebookFile } from './notebook-file.ts';
 
@@ -92,7 +93,8 @@ export function enterView(notebook: Notebook): void {
 }
 
 export function closeTab(notebook: Notebook): void {
-  if (notebook.state.unsent && viewsOf(notebook.file).length === 1) showDialog({ kind: 'discard', notebook });
+  if (notebook.state.unsent && viewsOf(notebook.file).length === 1)
+    askToDiscard(nameOf(notebook.path), () => dropTab(notebook));
   else dropTab(notebook);
 }
 

@@ -14,7 +14,7 @@ const MOST_RECENT = 8;
 /** With no tab open: the folder's latest notebooks. */
 export function EmptyState(): ReactNode {
   const folder = useConnection(({ welcome }) => welcome?.folder.name);
-  const { value, failure } = useAnswer('files.notebooks', {}, 0);
+  const { value, failure } = useAnswer('files.notebooks', {});
   if (!value)
     return (
       failure && (

@@ -1,15 +1,15 @@
 // biome-ignore-all lint/a11y/noStaticElementInteractions: the row hears the keys and the drags of the tabs inside it
+
 import { Plus, X } from 'lucide-react';
 import { type DragEvent, type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from 'react';
 import { ACCESS_NAMES } from '../../../core/notebook/access.ts';
+import { AccessIcon } from '../../../ui/card/index.ts';
 import { notebookOf } from '../../../ui/card/places.ts';
 import { IconButton, MenuSeparator } from '../../../ui/controls/index.ts';
-import { useCards } from '../../approvals/index.ts';
+import { useCards } from '../../approvals/store.ts';
 import { nameOf } from '../../files/paths.ts';
-import { createNotebook } from '../actions/files.ts';
-import { AccessIcon } from '../cells/Badges.tsx';
-import { CommandItem, CommandMenu } from '../commands/controls.tsx';
-import { showDialog } from '../state/dialogs.ts';
+import { askToRename, createNotebook } from '../actions/files.ts';
+import { CommandItems, CommandMenu } from '../commands/controls.tsx';
 import { type Notebook, NotebookContext, useNotebook, useNotebookState } from '../state/notebook.ts';
 import { bringToFront, closeTab, enterView, placeTab, useTabs } from '../state/tabs.ts';
 import './tabs.css';
@@ -96,7 +96,7 @@ function Tab({ shown, dropBefore }: { readonly shown: boolean; readonly dropBefo
         tabIndex={shown ? 0 : -1}
         title={[path, ...notes].join('\n')}
         onClick={() => enterView(notebook)}
-        onDoubleClick={() => showDialog({ kind: 'rename', path })}
+        onDoubleClick={() => askToRename(path)}
         onAuxClick={({ button }) => button === 1 && closeTab(notebook)}
         onDragStart={({ dataTransfer }) => dataTransfer.setData(DRAG_TYPE, notebook.id)}
         onContextMenu={(event) => {
@@ -124,13 +124,9 @@ function Tab({ shown, dropBefore }: { readonly shown: boolean; readonly dropBefo
           align="start"
           trigger={<span className="nb-tab-anchor" aria-hidden />}
         >
-          {(['view-beside', 'other-side', 'rename'] as const).map((id) => (
-            <CommandItem key={id} id={id} />
-          ))}
+          <CommandItems ids={['view-beside', 'other-side', 'rename']} />
           <MenuSeparator />
-          {(['close', 'close-others', 'close-all'] as const).map((id) => (
-            <CommandItem key={id} id={id} />
-          ))}
+          <CommandItems ids={['close', 'close-others', 'close-all']} />
         </CommandMenu>
       )}
     </div>

@@ -4,13 +4,16 @@ import { create } from 'zustand';
 import { counted } from '../../../core/text.ts';
 import { BANNERS_AT_ONCE, type BannerPlace, notebookOf } from '../../../ui/card/places.ts';
 import { Visible } from '../../../ui/code/index.ts';
-import { CardBanner, useCards } from '../../approvals/index.ts';
+import { onDemand } from '../../../ui/lazy-module.tsx';
+import { useCards } from '../../approvals/store.ts';
 import { reveal } from '../../bridge.ts';
 import { nameOf } from '../../files/paths.ts';
 import { useNotebook } from '../state/notebook.ts';
 import { findTab, useTabs } from '../state/tabs.ts';
 import { isTyping } from '../state/typing.ts';
 import './waiting.css';
+
+const CardBanner = onDemand(async () => (await import('../../approvals/CardBanner.tsx')).CardBanner);
 
 type Whereabouts = 'above' | 'in view' | 'below';
 

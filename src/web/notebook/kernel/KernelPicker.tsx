@@ -1,19 +1,11 @@
 import type { ReactNode } from 'react';
 import type { KernelChoice } from '../../../core/kernel.ts';
 import { attempt } from '../../attempt.ts';
+import { showDialog } from '../../dialog.ts';
 import { useAnswer } from '../../panels/use-answer.ts';
 import { type Choice, Picker } from '../dialogs/Picker.tsx';
-import { type OpenDialog, showDialog } from '../state/dialogs.ts';
 import type { Notebook } from '../state/notebook.ts';
-import { InstallDialog } from './InstallDialog.tsx';
-import { ServersDialog } from './ServersDialog.tsx';
 import './kernel.css';
-
-/** The picker, or one of the two dialogs that it leads to. */
-export function KernelDialog({ notebook, step }: OpenDialog & { kind: 'kernel' }): ReactNode {
-  if (step === 'servers') return <ServersDialog onDone={() => showDialog({ kind: 'kernel', notebook })} />;
-  return step ? <InstallDialog path={notebook.path} choice={step} /> : <KernelPicker notebook={notebook} />;
-}
 
 function remarkOn({ id, install, away }: KernelChoice, current: string | undefined): string | undefined {
   if (away) return 'Can’t be reached';
@@ -21,7 +13,7 @@ function remarkOn({ id, install, away }: KernelChoice, current: string | undefin
   return id === current ? 'In use' : undefined;
 }
 
-function KernelPicker({ notebook }: { readonly notebook: Notebook }): ReactNode {
+export function KernelPicker({ notebook }: { readonly notebook: Notebook }): ReactNode {
   const { path, state } = notebook;
   const current = state.info?.kernel.id;
   const toChoice = (choice: KernelChoice): Choice => ({
@@ -29,7 +21,7 @@ function KernelPicker({ notebook }: { readonly notebook: Notebook }): ReactNode 
     text: choice.label,
     aside: [remarkOn(choice, current), choice.detail].filter(Boolean).join(' · '),
     pick: () => {
-      if (choice.install) showDialog({ kind: 'kernel', notebook, step: choice });
+      if (choice.install) showDialog('InstallDialog', { path, choice });
       else void attempt('kernel.use', { path, kernelId: choice.id });
     },
   });
@@ -37,10 +29,10 @@ function KernelPicker({ notebook }: { readonly notebook: Notebook }): ReactNode 
     id: 'servers',
     text: 'Connect to a Jupyter server…',
     aside: 'Also JupyterHub and Kernel Gateway',
-    pick: () => showDialog({ kind: 'kernel', notebook, step: 'servers' }),
+    pick: () => showDialog('ServersDialog', { notebook }),
   };
   const readyFirst = (a: KernelChoice, b: KernelChoice) => Number(Boolean(a.install)) - Number(Boolean(b.install));
-  const { value, failure } = useAnswer('kernel.choices', { path }, 0);
+  const { value, failure } = useAnswer('kernel.choices', { path });
   const choices = value?.toSorted(readyFirst).map(toChoice).concat(servers);
   return (
     <Picker

@@ -1,0 +1,30 @@
+import type { Unsubscribe } from '../core/signal.ts';
+
+/** Listens for all of these events, until the result is called. */
+export function listen<E extends Event>(
+  target: EventTarget,
+  types: readonly string[],
+  listener: (event: E) => unknown,
+  options?: AddEventListenerOptions,
+): Unsubscribe {
+  const stop = new AbortController();
+  for (const type of types)
+    target.addEventListener(type, listener as EventListener, { ...options, signal: stop.signal });
+  return () => stop.abort();
+}
+
+export function stopAll(stops: readonly Unsubscribe[]): Unsubscribe {
+  return () => {
+    for (const stop of stops) stop();
+  };
+}
+
+/** Acts once, when an element with `content-visibility: auto` first comes near the view. */
+export function whenNearView(element: Element, act: () => void): Unsubscribe {
+  const stop = listen<ContentVisibilityAutoStateChangeEvent>(element, ['contentvisibilityautostatechange'], (event) => {
+    if (event.skipped) return;
+    stop();
+    act();
+  });
+  return stop;
+}
