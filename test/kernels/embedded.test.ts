@@ -1,7 +1,8 @@
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { hash } from 'node:crypto';
+import { readdirSync, readFileSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
-import { python } from '../../scripts/tools.js';
+import { root as project, python } from '../../scripts/tools.js';
 import { type NotebookKernel, openKernels } from '../../src/kernels/index.ts';
 import { beginAndWait, isolateMachine, openKernel, run, sharedFolder, textOf } from './support.ts';
 
@@ -17,9 +18,8 @@ beforeAll(async () => {
 afterAll(() => Promise.all([kernel.shutdown(), ipykernel.shutdown()]));
 
 test('puts nothing of its own in __main__, and is the Python that its label names', async () => {
-  expect(await textOf(kernel, 'print(__name__, [name for name in dir() if name[:2] != "__"])')).toBe(
-    "__main__ ['In', 'Out']\n",
-  );
+  const names = 'print(__name__, [name for name in dir() if name[:2] != "__"])';
+  expect(await textOf(kernel, names)).toBe(await textOf(ipykernel, names));
   expect(kernel.info.label).toContain(await kernel.evaluate('"%d.%d" % __import__("sys").version_info[:2]'));
 });
 
@@ -70,6 +70,7 @@ test.each([
   '%%html\n<b>bold</b>',
   '%%capture caught\nprint("hidden")\ndisplay(HTML("<hr>"))',
   'caught.show()',
+  'class Broken:\n    def _repr_html_(self): 1 / 0\n    def __repr__(self): return "b"\ndisplay(Broken())',
 ])('shows what ipykernel shows for %j', async (code) => {
   const shown = async (each) => {
     const { outputs, status } = await run(each, code);
@@ -84,10 +85,12 @@ test.each([
 test("shows none of the kernel's frames in a traceback", async () => {
   const { text } = await run(
     kernel,
-    'try:\n    %time {}["k"]\nexcept KeyError as error:\n    raise ValueError("v") from error',
+    'import time\ntry:\n    time.sleep(-1)\nexcept ValueError as error:\n    raise ValueError("v") from error',
   );
-  expect(text).toMatch(/KeyError: 'k'[\s\S]*Cell In\[\d+\], line 4\n {4}raise ValueError[\s\S]*ValueError: v$/);
-  expect(text).not.toMatch(/sayso_kernel|File "/);
+  expect(text).toMatch(
+    /ValueError: sleep length[\s\S]*Cell In\[\d+\], line 5\n[\s\S]*> 5 +raise ValueError[\s\S]*ValueError: v$/,
+  );
+  expect(text).not.toMatch(/sayso_kernel|File /);
 });
 
 test.each([
@@ -98,24 +101,38 @@ test.each([
   ['class Bad:\n    def __repr__(self): return 1 / 0\nBad()', 'ZeroDivisionError', /return 1 \/ 0/],
   ['!ls', 'UsageError', /can't run shell commands/],
   ['!pip install x', 'UsageError', /Use %pip install/],
-  ['%debug', 'UsageError', /has no %debug\. It has .*%cd/],
-  ['%%bash\nls', 'UsageError', /has no %%bash\. It has %%capture/],
-  ['x = 1\n%%time', 'UsageError', /first line/],
+  ['%nothing', 'UsageError', /`%nothing` not found/],
+  ['files = !ls', 'UsageError', /can't run shell commands/],
+  ['%%capture\n%pip list', 'UsageError', /has only `%pip install/],
+  ['raise ExceptionGroup("many", [KeyError(1)])', 'ExceptionGroup', /KeyError: 1/],
+  ['%%bash\nls', 'UsageError', /can't run shell commands/],
+  ['x = 1\n%%time', 'UsageError', /`%%time` not found/],
   ['import no_such_thing', 'ModuleNotFoundError', /%pip install/],
 ])('survives %j with a clear error', async (code, ename, text) => {
   expect(await run(kernel, code)).toMatchObject({ ename, text: expect.stringMatching(text) });
   expect(kernel.info.status).toBe('idle');
 });
 
-test('goes on after the usual autoreload lines, and says that it reloads nothing', async () => {
-  expect(await textOf(kernel, '%load_ext autoreload\n%autoreload 2\n6 * 7')).toMatch(/doesn't reload modules.*42/s);
+test('reloads a module that has changed, after the usual autoreload lines', async () => {
+  writeFileSync(join(root, 'changing.py'), 'n = 1');
+  await run(kernel, '%load_ext autoreload\n%autoreload 2\nimport changing');
+  writeFileSync(join(root, 'changing.py'), 'n = 42');
+  utimesSync(join(root, 'changing.py'), new Date(), new Date(Date.now() + 5000));
+  expect(await textOf(kernel, '%autoreload 0\nchanging.n')).toBe('42');
+});
+
+test('has the very wheels of IPython that are pinned', () => {
+  const folder = join(project, 'vendor/ipython');
+  const pinned = readFileSync(join(folder, 'requirements.txt'), 'utf8').match(/(?<=sha256:)\w+/g);
+  const wheels = readdirSync(folder).filter((name) => name.endsWith('.whl'));
+  expect(wheels.map((name) => hash('sha256', readFileSync(join(folder, name))))).toEqual(pinned);
 });
 
 test('times code', async () => {
   expect(await textOf(kernel, 'def local(n):\n    m = %time n + 1\n    return m\nlocal(1)')).toMatch(
-    /^Wall time: .*s\n2$/,
+    /^CPU times: .*\nWall time: .*s\n2$/,
   );
-  expect(await textOf(kernel, '%%time\ntimed = 5\ntimed')).toMatch(/^Wall time: .*s\n5$/);
+  expect(await textOf(kernel, '%%time\ntimed = 5\ntimed')).toMatch(/^CPU times: .*\nWall time: .*s\n5$/);
   expect(await textOf(kernel, '%timeit -n 10 -r2 timed + 1')).toMatch(/per loop .* 2 runs, 10 loops each/);
   expect(await textOf(kernel, '%%timeit -n1 -r1 a = 1\nprint(a)')).toMatch(/^1\n.* 1 run, 1 loop each/);
 });

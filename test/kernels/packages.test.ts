@@ -108,17 +108,21 @@ test('says which package it could not load and why, and lets code do without it'
 // Pyodide's build of matplotlib is only on its CDN, so the kernel's own code draws here with the ordinary build.
 test('shows the figures of a cell once, as images', () => {
   const script = `
-import json, os
-from sayso_kernel import display, figures
-os.environ["MPLBACKEND"] = figures.BACKEND
+import asyncio, json, os, sys, types
+from sayso_kernel import host, magics, shell
+os.environ["MPLBACKEND"] = magics.BACKEND
 shown = []
-display.publish = lambda kind, **content: shown.append(content["data"])
+host.publish = lambda kind, **content: shown.append(content["data"])
+ipython = shell.make_shell(sys.argv[1])
+magics.add_magics(ipython)
+asyncio.run(ipython.run("""
 import matplotlib.pyplot as plt
+%matplotlib inline
 plt.plot([1, 2]); plt.show()
-plt.subplots(); plt.figure().show(); plt.figure().text(0, 0, "a")
-figures.show_open(); figures.show_open()
+plt.subplots(); plt.figure(); plt.figure().gca();""", store_history=True))
+asyncio.run(ipython.run("pass"))
 print(json.dumps([data.get("image/png", "")[:5] for data in shown]))`;
   const cwd = join(project, 'src/kernels/embedded');
-  const printed = execFileSync(python, ['-B', '-c', script], { cwd, encoding: 'utf8' });
+  const printed = execFileSync(python, ['-B', '-c', script, tempFolder()], { cwd, encoding: 'utf8' });
   expect(JSON.parse(printed)).toEqual(['iVBOR', 'iVBOR', '', 'iVBOR']);
 });

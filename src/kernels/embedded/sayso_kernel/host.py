@@ -41,7 +41,3 @@ def going_on(could_not: str) -> Iterator[None]:
         yield
     except BaseException as error:
         node.log(could_not, type(error).__name__)  # noqa: F821
-
-
-class UsageError(Exception):
-    """A magic or a command that can't be used so. It is shown with no traceback."""

@@ -33,11 +33,12 @@ async def interruptible(work: Awaitable[T]) -> T:
         return await work
     except asyncio.CancelledError as error:
         if task and task.cancelling():
-            task.uncancel()
             raise KeyboardInterrupt().with_traceback(error.__traceback__) from None
         raise
     finally:
         _running = None
+        while task and task.cancelling():
+            task.uncancel()
 
 
 def wait(seconds: float) -> None:

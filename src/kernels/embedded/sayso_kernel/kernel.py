@@ -15,13 +15,13 @@ import signal
 import site
 import sys
 import time
+import traceback
 from collections import deque
+from pathlib import Path
 from typing import Any, Dict
 
-from . import assist, display, figures, host, interrupts, ipython_stand_in, packages, runner, streams, tracebacks
-from .cell_magics import run_cell
-from .formatting import format_value
-from .shell import get_ipython
+from . import assist, host, interrupts, magics, packages, streams
+from .shell import describe, make_shell
 
 Content = Dict[str, Any]
 
@@ -32,8 +32,10 @@ _requests: deque[Content] = deque()
 _serving: asyncio.Future[None] | None = None
 # One for all cells: decimal and numpy keep their settings in it.
 _context = contextvars.Context()
-_inputs = [""]
-_results: dict[int, object] = {}
+
+# It is not among the machine's folders, so nothing that IPython keeps there outlives the kernel.
+shell = make_shell("/lib/ipython")
+magics.add_magics(shell)
 
 notice_interrupt = interrupts.notice
 
@@ -45,7 +47,7 @@ def start(node: host.Node, settings_json: str) -> None:
     os.environ.update(
         {name: text for name, text in settings["environment"].items() if not name.startswith(_NOT_INHERITED)}
     )
-    os.environ.update(HOME=settings["home"], MPLBACKEND=figures.BACKEND, PLOTLY_RENDERER="plotly_mimetype")
+    os.environ.update(HOME=settings["home"], MPLBACKEND=magics.BACKEND, PLOTLY_RENDERER="plotly_mimetype")
     sys.path[:] = [entry for entry in sys.path if entry]
     os.chdir(settings["directory"])
     random.seed()
@@ -53,16 +55,16 @@ def start(node: host.Node, settings_json: str) -> None:
     sys.prefix = sys.base_prefix = "/lib/prefix"
 
     sys.argv = [""]
-    sys.modules["__main__"] = runner.main
-    runner.namespace.update(In=_inputs, Out=_results)
+    shell.user_ns.pop("_pyodide_core", None)
+    shell.home_dir, shell.starting_dir = settings["home"], os.getcwd()
+    shell.history_manager.dir_hist[:] = [Path.cwd()]
     sys.stdout = streams.OutputStream("stdout", sys.stdout)
     sys.stderr = streams.OutputStream("stderr", sys.stderr)
-    vars(builtins).update(display=display.display, get_ipython=get_ipython, input=streams.input)
+    vars(builtins).update(input=streams.input)
     vars(getpass).update(getpass=streams.getpass)
     vars(time).update(sleep=interrupts.sleep)
     vars(os).update(_exit=node.exit)
     signal.signal(signal.SIGINT, interrupts.notice)
-    ipython_stand_in.install()
 
 
 def receive(request_json: str) -> None:
@@ -79,8 +81,7 @@ async def _serve() -> None:
         try:
             reply = {"status": "ok", **await interrupts.interruptible(_answer(request["type"], request["content"]))}
         except BaseException as error:
-            is_cell = request["type"] == "execute_request"
-            reply = {"status": "error", **(await _show_error(error) if is_cell else tracebacks.describe(error))}
+            reply = {"status": "error", **describe(error, traceback.format_exception_only(error))}
         with host.going_on("flush the output"):  # The user may have put other objects there.
             sys.stdout.flush()
             sys.stderr.flush()
@@ -90,60 +91,38 @@ async def _serve() -> None:
 
 async def _answer(kind: str, content: Content) -> Content:
     if kind == "sayso_evaluate_request":
-        value = eval(content["expression"], runner.namespace)
+        value = eval(content["expression"], shell.user_ns)
         return {"text": value if isinstance(value, str) else None}
     if kind == "execute_request":
-        await _execute(content["code"])
-    elif kind == "complete_request":
-        return assist.complete(content["code"], content["cursor_pos"])
-    elif kind == "inspect_request":
-        text = assist.help_at(content["code"], content["cursor_pos"])
-        return {"found": text is not None, "data": {"text/plain": text}}
-    elif kind == "shutdown_request":
-        _shut_down()
+        return await _execute(content["code"])
+    if kind == "complete_request":
+        return assist.complete(shell, content["code"], content["cursor_pos"])
+    if kind == "inspect_request":
+        return assist.explain(shell, content["code"], content["cursor_pos"])
+    if kind == "shutdown_request":
+        # IPython lets go of the user's objects here, so files that were left open are written.
+        atexit._run_exitfuncs()
+        gc.collect()
+        host.node.exit(0)
     return {}
 
 
-async def _show_error(error: BaseException) -> Content:
-    advice = None
-    with host.going_on("explain an error"):
-        advice = await interrupts.interruptible(packages.explain(error))
-    failure = tracebacks.describe(error, advice)
-    host.publish("error", **failure)
-    with host.going_on("show a failed cell's figures"):
-        figures.show_open()
-    return failure
-
-
-async def _execute(source: str) -> None:
-    if runner.execution_count == 0:
+async def _execute(source: str) -> Content:
+    if shell.execution_count == 1 and "" not in sys.path:
         # Not before now, so that opening a notebook imports nothing from its folder. The place is IPython's.
         sys.path.insert(sys.path.index(site.getsitepackages()[0]), "")
-    runner.execution_count += 1
-    _inputs.append(source)
-    host.publish("execute_input", execution_count=runner.execution_count)
-    value = await run_cell(source)
-    if value is not None:
-        _remember(value)
-        if not display.shows_itself(value):
-            data, metadata = format_value(value)
-            host.publish("execute_result", data=data, metadata=metadata, execution_count=runner.execution_count)
-    figures.show_open()
-
-
-def _remember(value: object) -> None:
-    """Keeps `Out`, and `_` with its two elders unless the user has taken those names."""
-    names = ("_", "__", "___")
-    before = list(_results.values())[:-4:-1]
-    _results[runner.execution_count] = value
-    if all(runner.namespace.get(name) is kept for name, kept in zip(names, [*before, None, None, None])):
-        runner.namespace.update(zip(names, [value, *before]))
-
-
-def _shut_down() -> None:
-    """Lets go of the user's objects, so that files which were left open are written."""
-    atexit._run_exitfuncs()
-    _results.clear()
-    runner.namespace.clear()
-    gc.collect()
-    host.node.exit(0)
+    host.publish("execute_input", execution_count=shell.execution_count)
+    await packages.load_for(source)
+    shell.shown_error, shell.has_failed = None, False
+    await shell.run(source, store_history=True)
+    if shell.shown_error is None:
+        # IPython prints a group of exceptions, and shows nothing when the debugger is left.
+        shell.last_execution_result.raise_error()
+        return {}
+    error, lines = shell.shown_error
+    failure = describe(error, lines)
+    if isinstance(error, ImportError):
+        if advice := await packages.explain(error):
+            failure.update(evalue=f"{failure['evalue']}. {advice}", traceback=[*lines, advice])
+        host.publish("error", **failure)
+    return {"status": "error", **failure} if shell.has_failed else {}

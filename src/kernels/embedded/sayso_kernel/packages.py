@@ -12,6 +12,8 @@ import shlex
 import sys
 from pathlib import Path
 
+from IPython.core.error import UsageError
+
 from . import host
 
 # By pattern and not by syntax tree, so that it reads through magics and costs next to nothing.
@@ -39,7 +41,7 @@ def _missing(source: str, seen: set[str]) -> list[str]:
             continue
         seen.add(name)
         spec = importlib.util.find_spec(name)
-        if spec is None or (spec.origin is None and spec.name != "IPython"):
+        if spec is None or spec.origin is None:
             missing.append(name)
         if spec is None or (spec.origin or "").startswith("/lib/"):
             continue
@@ -79,8 +81,6 @@ async def explain(error: BaseException) -> str | None:
     if not isinstance(error, ImportError) or not isinstance(cause, ModuleNotFoundError) or not cause.name:
         return None
     module = cause.name.split(".")[0]
-    if module == "IPython":
-        return "Of IPython, the embedded kernel has only IPython.display."
     if module in sys.modules or module in sys.stdlib_module_names:
         return None
     if module not in _failures and await load(module):
@@ -91,15 +91,14 @@ async def explain(error: BaseException) -> str | None:
     )
 
 
-async def pip(line: str, scope: object) -> None:
-    """%pip install NAME…: install packages for as long as the kernel runs."""
+async def pip(line: str) -> None:
     command, *words = shlex.split(line, comments=True) or [""]
     wanted = [word for word in words if not _QUIET_OPTIONS.fullmatch(word)]
     if wanted[:1] == ["-r"] and len(wanted) == 2:
         lines = (line.split("#")[0].strip() for line in Path(wanted[1]).read_text().splitlines())
         wanted = [line for line in lines if line]
     if command != "install" or not wanted or any(word.startswith("-") for word in wanted):
-        raise host.UsageError("The embedded kernel has only `%pip install NAME…` and `%pip install -r FILE`.")
+        raise UsageError("The embedded kernel has only `%pip install NAME…` and `%pip install -r FILE`.")
 
     from_index = [name for name in wanted if not await _load_or_refuse(name) and not _is_installed(name)]
     if from_index:
@@ -108,7 +107,7 @@ async def pip(line: str, scope: object) -> None:
         try:
             await micropip.install(from_index, index_urls=os.environ.get("PIP_INDEX_URL"))
         except Exception as error:
-            raise host.UsageError(f"Could not install {' '.join(from_index)}: {error}") from None
+            raise UsageError(f"Could not install {' '.join(from_index)}: {error}") from None
     print("Installed", *wanted)
 
 
@@ -120,5 +119,5 @@ def _is_installed(name: str) -> bool:
 async def _load_or_refuse(name: str) -> bool:
     loaded = await load(name)
     if name in _failures:
-        raise host.UsageError(_failures[name])
+        raise UsageError(_failures[name])
     return loaded

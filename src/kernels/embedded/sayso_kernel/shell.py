@@ -1,45 +1,88 @@
-"""What `get_ipython()` gives, which is what rewritten magics call."""
+"""IPython's shell, for a Python that has no terminal and can't start a process."""
 
 from __future__ import annotations
 
+import asyncio
+import os
 import sys
-from typing import NoReturn
+from typing import Any, NoReturn
 
-from . import assist, display, runner
-from .cell_magics import find_magic
-from .host import UsageError
-from .line_magics import LINE_MAGICS
+from IPython.core.error import UsageError
+from IPython.core.interactiveshell import InteractiveShell
+from traitlets.config import Config
+
+from . import host
+from .display import Publisher, ResultHook
+
+_OWN_FOLDER = os.path.dirname(__file__)
 
 
-class Shell:
-    user_ns = runner.namespace
+class Shell(InteractiveShell):  # type: ignore[misc]
     # pandas looks for this attribute, and without it lays out tables for a terminal.
     kernel = None
+    #: The last error that the running cell has met, and its traceback.
+    shown_error: tuple[BaseException, list[str]] | None = None
+    #: A cell can also show an error and go on, as after a `_repr_html_` that fails in `display`.
+    has_failed = False
 
-    @property
-    def config(self) -> dict[str, object]:
-        return {}
+    async def run(self, source: str, store_history: bool = False) -> None:
+        """As `run_cell`, which can't await, because nothing may block Pyodide's event loop."""
+        try:
+            code, fault = self.transform_cell(source), None
+        except Exception:
+            code, fault = source, sys.exc_info()
+        result = None
+        try:
+            result = await self.run_cell_async(
+                source, store_history, transformed_cell=code, preprocessing_exc_tuple=fault
+            )
+            self.has_failed |= not result.success
+        finally:
+            self.events.trigger("post_execute")
+            self.events.trigger("post_run_cell", result)
 
-    @property
-    def execution_count(self) -> int:
-        return runner.execution_count
+    def loop_runner(self, work: Any) -> NoReturn:
+        work.close()
+        raise UsageError("In the embedded kernel, `await` and %pip don't work inside this magic.")
 
-    def run_line_magic(self, name: str, line: str) -> object:
-        if name in ("pinfo", "pinfo2"):
-            text = assist.describe(line, with_source=name == "pinfo2") or f"Object `{line}` not found."
-            display.publish_display_data({"text/plain": text})
-            return None
-        if name.startswith("%"):
-            raise UsageError(f"%{name} must be on the first line of its cell.")
-        return find_magic("%", name, LINE_MAGICS)(line, sys._getframe(1).f_locals)
+    def _showtraceback(self, kind: object, error: BaseException, lines: list[str]) -> None:
+        if isinstance(error, asyncio.CancelledError) and getattr(asyncio.current_task(), "cancelling", int)():
+            error = KeyboardInterrupt().with_traceback(error.__traceback__)
+            lines = self.InteractiveTB.structured_traceback(KeyboardInterrupt, error, error.__traceback__)
+        self.shown_error = error, [line for line in lines if _OWN_FOLDER not in line]
+        self.has_failed |= self.displayhook.is_active
+        # That of an import is shown once there is advice to go with it.
+        if not isinstance(error, ImportError):
+            host.publish("error", **describe(*self.shown_error))
 
-    def system(self, command: str) -> NoReturn:
+    def show_usage_error(self, error: UsageError) -> None:
+        self._showtraceback(UsageError, error, [f"UsageError: {error}"])
+
+    def system(self, command: str, *_: object, **__: object) -> NoReturn:
         instead = "Use %pip install." if "pip install" in command else "Start Sayso with --python to use a full Python."
         raise UsageError(f"The embedded kernel can't run shell commands. {instead}")
 
+    getoutput = system
 
-_shell = Shell()
+    def set_next_input(self, text: str, replace: bool = False) -> None:
+        self.display_pub.publish({"text/plain": text})
+
+    def enable_gui(self, gui: object = None) -> None:
+        """There are no windows."""
+
+    def ask_exit(self) -> NoReturn:
+        raise SystemExit
 
 
-def get_ipython() -> Shell:
-    return _shell
+def describe(error: BaseException, lines: list[str]) -> dict[str, Any]:
+    try:
+        message = str(error)
+    except Exception:
+        message = "(its message could not be shown)"
+    return {"ename": type(error).__name__, "evalue": message, "traceback": lines}
+
+
+def make_shell(folder: str) -> Any:
+    config = Config(HistoryManager={"enabled": False})
+    options = {"display_page": True, "ipython_dir": folder}
+    return Shell.instance(config=config, display_pub_class=Publisher, displayhook_class=ResultHook, **options)
