@@ -13,18 +13,13 @@
 
 from __future__ import annotations
 
-import sys
-
 from ..known import BY_MODULE, SETTINGS
 from ..native import read_client
 from ..peek import running_shell
 from ..settings import attribute_setting
 
-SETTINGS["precision"] = (
-    attribute_setting("sayso_kernel.pretty", "float_format")
-    if "sayso_kernel" in sys.modules
-    else attribute_setting(
-        "IPython", "float_precision", lambda _: running_shell().display_formatter.formatters["text/plain"]
-    )
+SETTINGS["precision"] = attribute_setting(
+    "IPython", "float_precision", lambda _: running_shell().display_formatter.formatters["text/plain"]
 )
-BY_MODULE.update(dict.fromkeys(("ipykernel", "zmq", "comm", "IPython.core.interactiveshell"), read_client))
+KERNELS = ("ipykernel", "sayso_kernel", "zmq", "comm", "IPython.core.interactiveshell")
+BY_MODULE.update(dict.fromkeys(KERNELS, read_client))

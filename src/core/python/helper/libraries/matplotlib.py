@@ -23,13 +23,12 @@
 
 from __future__ import annotations
 
-import sys
 from typing import Any
 
 from ..known import CURRENT, SETTINGS, SHARED, WHOLE
 from ..look import PASSES, UNKNOWN_SIZE, WRITES, Look, library
 from ..peek import attributes, loaded, running_shell
-from ..settings import ABSENT, Options, Setting, attribute_setting, set_each
+from ..settings import ABSENT, Options, Setting, set_each
 
 INLINE_DEFAULTS = {"figure_formats": {"png"}, "print_figure_kwargs": {"bbox_inches": "tight"}}
 BACKEND_OPTIONS = ("backend", "backend_fallback", "interactive")
@@ -123,11 +122,7 @@ SETTINGS["matplotlib"] = Setting(
     write_rc,
     rc_defaults,
 )
-SETTINGS["figure-formats"] = (
-    attribute_setting("sayso_kernel.figures", "image_format")
-    if "sayso_kernel" in sys.modules
-    else Setting("IPython", read_inline, write_inline)
-)
+SETTINGS["figure-formats"] = Setting("IPython", read_inline, write_inline)
 CURRENT["pyplot's current figure"] = current_figure
 SHARED["matplotlib", "rcParams"] = library("matplotlib")
 WHOLE["matplotlib.artist.Artist"] = read_artist
