@@ -2,6 +2,8 @@
 
 import { SaysoError } from './errors.ts';
 
+export const byName = new Intl.Collator('en', { numeric: true }).compare;
+
 export function isNotebookName(name: string): boolean {
   return /\.ipynb$/i.test(name);
 }

@@ -1,24 +1,23 @@
 import type { CellKernel } from './kernel.ts';
-import type { Notebook } from './notebook/cell.ts';
 import type { NotebookDocument } from './notebook/document.ts';
+import type { RememberedLevels } from './record/levels.ts';
+import type { NotebookRecord } from './record/notebook-record.ts';
 import type { Consent } from './running/consent.ts';
 import type { Runner } from './running/types.ts';
 import type { Listenable } from './signal.ts';
 
-/** The `hiddenLines` of a notebook's `Protection`, wherever the host keeps that. */
-export interface HiddenLines {
-  readonly hiddenLines: readonly number[];
-  addHiddenLines(notebook: Notebook, hashes: readonly number[]): void;
-}
-
+/** One object, from the notebook's opening until it is let go of, also over a rename. */
 export interface OpenNotebook {
-  /** Relative to the folder, with `/`. One file has one path, however it was spelled. */
+  /** Stands for the notebook, and knows its path, without keeping its cells in memory. */
+  readonly identity: { readonly path: string };
+  /** As it is now: relative to the folder, with `/`. One file has one path, however it was spelled. */
   readonly path: string;
   readonly document: NotebookDocument;
   readonly kernel: CellKernel;
   readonly runner: Runner;
+  readonly record: NotebookRecord;
   readonly consent: Consent;
-  readonly levels: HiddenLines;
+  readonly levels: RememberedLevels;
   readonly dirty: boolean;
   /** Why its file can't be saved or read just now. */
   readonly problem?: string | null;
@@ -49,10 +48,10 @@ export interface ListOptions {
 export interface Removal {
   readonly path: string;
   readonly to?: string;
-  /** It was hidden from agents, and not open. */
-  readonly hidden?: true;
-  /** Only its file has gone, or been replaced. The person still has it, and `opened` fires again at once. */
-  readonly staysOpen?: true;
+  /** It is hidden from agents. */
+  readonly hidden: boolean;
+  /** Only its file has gone, or been replaced. The person still has it. */
+  readonly staysOpen?: boolean;
 }
 
 /** The folder that Sayso serves. A path that leads out of it, also through a link, gets INVALID_PATH. */
@@ -63,15 +62,26 @@ export interface Workspace {
   readonly opened: Listenable<OpenNotebook>;
   /** The notebook at `path` was renamed or moved (to `to`, where that is known) or deleted, in Sayso or on disk. */
   readonly removed: Listenable<Removal>;
-  /** Nothing needed the notebook, so it has been let go of. The next `open` reads its file again. */
-  readonly released?: Listenable<OpenNotebook>;
-  /** Gives the same object for as long as the notebook stays open at its path. */
   open(path: string): Promise<OpenNotebook>;
-  /** For agents, so it leaves out the notebooks that are hidden from them. */
   /** Whether the notebook is known to be hidden from agents, even if its file can't be read just now. */
-  isKnownHidden?(path: string): boolean;
+  isKnownHidden(path: string): boolean;
+  /** For agents, so it leaves out the notebooks that are hidden from them. */
   list(directory: string, options: ListOptions): Promise<Listing>;
   /** Throws where `create` would, and changes nothing. Returns the path that the notebook would have. */
   checkNew(path: string, kernelName?: string): Promise<string>;
   create(path: string, kernelName?: string): Promise<OpenNotebook>;
+}
+
+export async function listVisible(
+  all: AsyncIterable<WorkspaceEntry>,
+  limit: number,
+  isHidden: (notebook: WorkspaceEntry) => Promise<boolean>,
+): Promise<Listing> {
+  const entries: WorkspaceEntry[] = [];
+  for await (const entry of all) {
+    if (entry.type === 'notebook' && (await isHidden(entry))) continue;
+    if (entries.length >= limit) return { entries, truncated: true };
+    entries.push(entry);
+  }
+  return { entries, truncated: false };
 }

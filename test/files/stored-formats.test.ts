@@ -1,12 +1,14 @@
 import { cpSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { expect, test, vi } from 'vitest';
+import { NotebookRecord } from '../../src/core/record/notebook-record.ts';
 import { Sessions } from '../../src/core/session/sessions.ts';
 import { hashSource } from '../../src/core/text.ts';
 import { PageCredentials } from '../../src/server/auth/page-credentials.ts';
 import { instanceFile } from '../../src/server/instance.ts';
 import { SessionStore } from '../../src/server/sessions/session-store.ts';
-import { NotebookRecords } from '../../src/server/workspace/records.ts';
+import { Folder } from '../../src/server/workspace/paths.ts';
+import { FolderRecords } from '../../src/server/workspace/record-store.ts';
 import { connectAgent } from '../support/agent.ts';
 import { savedCells, tempFolder } from '../support/folder.ts';
 import { startSayso } from '../support/sayso.ts';
@@ -40,8 +42,11 @@ test("today's stored formats open whole", async () => {
   expect(sessions.get('chat').state).toEqual(FOR_ONE_FOLDER['sessions/chat.json'].session);
   expect(instanceFile(folder).read()).toEqual({ port: 20001, running: null });
   expect(new PageCredentials(folder).accepts('page-credential')).toBe(true);
-  const records = new NotebookRecords(own, 'n.ipynb');
-  expect([records.readConsent().costly, records.readKernel().id]).toEqual([{ d: hashSource('slow()') }, 'embedded']);
+  const record = new NotebookRecord(new FolderRecords(new Folder(folder)), 'n.ipynb');
+  expect([record.get('consent').costly, record.get('kernel').pick.id]).toEqual([
+    { d: hashSource('slow()') },
+    'embedded',
+  ]);
 
   const sayso = await startSayso({ folder, home });
   const { call, cellsOf, events, latest } = await connectSocketPage(sayso.url);

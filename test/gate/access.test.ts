@@ -151,7 +151,7 @@ test('an agent hears nothing of what the person typed in a cell and then hid', a
 
   world.type('other', 'MARKER = 2');
   setNotebookLevel(world, 'none');
-  await world.workspace.rename(PATH, 'MARKER.ipynb');
+  await world.workspace.files.rename(PATH, 'MARKER.ipynb');
   expect(JSON.stringify(await agent.call('get_context'))).not.toContain('MARKER');
 });
 

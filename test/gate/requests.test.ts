@@ -141,7 +141,7 @@ test('a request for a notebook with no view opens one', async () => {
 describe('Sayso denies by itself, with a reason', () => {
   test.for([
     ['the cell is deleted', 'was deleted', (world) => world.change({ kind: 'delete', cellId: 'a' })],
-    ['the notebook is renamed', 'other.ipynb', (world) => world.workspace.rename(PATH, 'other.ipynb')],
+    ['the notebook is renamed', 'other.ipynb', (world) => world.workspace.files.rename(PATH, 'other.ipynb')],
     ['the notebook is deleted on disk', 'deleted', (world) => rmSync(join(world.folder, PATH))],
     ['the last view is closed', 'last view', (world) => world.page.view()],
     ['the session is switched to Plan', 'Plan', (_, session) => session.setMode('plan')],
@@ -310,7 +310,7 @@ test('a run can still be waited for once its notebook is renamed', async () => {
   const agent = world.agent('auto');
   await agent.call('run_cells', { cellIds: ['a'], waitSeconds: 0 });
   await expect.poll(() => world.notebook.runner.status('a').input).toBeDefined();
-  await world.workspace.rename(PATH, 'other.ipynb');
+  await world.workspace.files.rename(PATH, 'other.ipynb');
   world.notebook.runner.answerInput('done');
   expect(await agent.call('wait')).toMatchObject({ status: 'ok', notebook: { path: 'other.ipynb' } });
 });

@@ -108,7 +108,7 @@ test('it covers several notebooks, all or nothing, also after a rename', async (
   const world = await inAuto(CELLS, { files: { 'other.ipynb': notebookText({ z: 'z = 0' }) } });
   await world.edit('a', 'a = 5');
   const { cell } = await world.call('insert_cell', { source: 'y = 1', notebookPath: 'other.ipynb' });
-  await world.workspace.rename('other.ipynb', 'renamed.ipynb');
+  await world.workspace.files.rename('other.ipynb', 'renamed.ipynb');
   const { document } = await world.workspace.open('renamed.ipynb');
   const type = (source) =>
     document.apply([{ kind: 'update', cellId: cell.id, fields: { source } }], { kind: 'person' });
@@ -244,7 +244,7 @@ test('what the person has already undone by hand is no conflict', async () => {
   await world.call('move_cell', { cellId: 'd', referenceCellId: 'a', position: 'above' });
   await world.call('create_notebook', { name: 'scratch' });
   await world.call('insert_cell', { source: 'z = 1' });
-  await world.workspace.delete('scratch.ipynb');
+  await world.workspace.files.delete('scratch.ipynb');
   world.type('a', 'a = 1');
   world.change(
     { kind: 'delete', cellId: cell.id },

@@ -1,7 +1,6 @@
 import { cellAccess, notebookAccess } from '../notebook/access.ts';
 import type { Transaction } from '../notebook/document.ts';
 import { type Operation, targetOf } from '../notebook/operations.ts';
-import type { Unsubscribe } from '../signal.ts';
 import type { OpenNotebook, Workspace } from '../workspace.ts';
 import type { Sessions } from './sessions.ts';
 
@@ -9,9 +8,8 @@ const VERBS = { insert: 'added', delete: 'deleted', move: 'moved', update: 'edit
 
 /** Keeps each agent informed of what the person does to the notebooks that it has seen. */
 export function keepAgentsInformed(workspace: Workspace, sessions: Sessions): void {
-  const opened = new Map<string, { readonly notebook: OpenNotebook; readonly stop: Unsubscribe }>();
   workspace.opened.on((notebook) => {
-    const stop = notebook.document.changed.on((transaction) => {
+    notebook.document.changed.on((transaction) => {
       const { author } = transaction;
       if (author.kind === 'agent' || author.kind === 'kernel') return;
       const hidden = nowHidden(notebook, transaction);
@@ -27,15 +25,9 @@ export function keepAgentsInformed(workspace: Workspace, sessions: Sessions): vo
           session.update({ notices: Object.fromEntries([...kept, ...news]) });
       }
     });
-    opened.set(notebook.path, { notebook, stop });
   });
 
-  workspace.released?.on(({ path }) => opened.delete(path));
-
-  workspace.removed.on(({ path, to, hidden: hiddenAndClosed }) => {
-    const hidden = hiddenAndClosed || notebookAccess(opened.get(path)?.notebook.document.metadata ?? {}) === 'none';
-    opened.get(path)?.stop();
-    opened.delete(path);
+  workspace.removed.on(({ path, to, hidden }) => {
     for (const session of sessions.all.filter(({ state }) => state.seenPaths.includes(path))) {
       const { seenPaths, notebookPath } = session.state;
       if (!hidden)
@@ -45,7 +37,6 @@ export function keepAgentsInformed(workspace: Workspace, sessions: Sessions): vo
         seenPaths: seenPaths.map((seen) => (seen === path ? to : seen)),
         notebookPath: notebookPath === path ? to : notebookPath,
       });
-      if (session.lastRun?.notebookPath === path) session.lastRun = { ...session.lastRun, notebookPath: to };
       session.turns.followRename(path, to);
     }
   });

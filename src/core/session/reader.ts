@@ -13,14 +13,14 @@ export function readerFor({ session, workspace, pages }: Asker): Reader {
       const opened = await Promise.all(pages.openPaths.map((path) => workspace.open(path).catch(leaveOut)));
       return opened.flatMap((each) => (each && notebookAccess(each.document.metadata) !== 'none' ? each.path : []));
     },
-    lastRunPath: session.lastRun?.notebookPath,
+    lastRunPath: session.lastRun?.notebook.path,
     list: (directory, options) => workspace.list(directory, options),
     async notebook(given) {
       const path = given ?? session.state.notebookPath ?? pages.frontPath;
       if (path === null) throw noActiveNotebook();
       const absent = (at: string): SaysoError => (given === undefined ? noActiveNotebook() : notebookNotFound(at));
       const notebook = await workspace.open(path).catch((error: unknown) => {
-        throw workspace.isKnownHidden?.(path) ? absent(path) : error;
+        throw workspace.isKnownHidden(path) ? absent(path) : error;
       });
       if (notebookAccess(notebook.document.metadata) === 'none') throw absent(notebook.path);
       const { seenPaths } = session.state;

@@ -3,6 +3,7 @@ import { withoutRule } from '../approval/standing.ts';
 import type { Run } from '../running/types.ts';
 import { Signal } from '../signal.ts';
 import { counted } from '../text.ts';
+import type { OpenNotebook } from '../workspace.ts';
 import { type Entry, isTakenBack, putEntry, type Step } from './entries.ts';
 import type { SessionState } from './state.ts';
 import type { SessionSummary } from './summary.ts';
@@ -25,7 +26,7 @@ export class Session {
   readonly recorded = new Signal<Entry>();
   readonly turnChanged = new Signal<Turn>();
   /** For `jupyter_wait`. */
-  lastRun: { readonly notebookPath: string; readonly run: Run } | undefined;
+  lastRun: { readonly notebook: OpenNotebook['identity']; readonly run: Run } | undefined;
 
   #state: SessionState;
   readonly #loadHistory: () => History;

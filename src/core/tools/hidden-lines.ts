@@ -25,7 +25,7 @@ export function rememberHiddenLines(workspace: Workspace): void {
     if (hashes.length === 0) return;
     for (const hash of hashes) inAnyNotebook.add(hash);
     const known = new Set(levels.hiddenLines);
-    if (!hashes.every((hash) => known.has(hash))) levels.addHiddenLines(document.notebook, hashes);
+    if (!hashes.every((hash) => known.has(hash))) levels.note(document.notebook, hashes);
   };
 
   const broughtBy = (operations: readonly Operation[], { cells }: NotebookDocument): number[] => {
@@ -40,8 +40,6 @@ export function rememberHiddenLines(workspace: Workspace): void {
 
   workspace.opened.on((notebook) => {
     const { document, runner, levels } = notebook;
-    // A rename opens it again.
-    if (onceHidden.has(document)) return;
     const hiddenIds = new Set<string>();
     onceHidden.set(document, hiddenIds);
     const hiddenAmong = (cellIds: readonly string[]): Cell[] => {

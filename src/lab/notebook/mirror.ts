@@ -7,7 +7,8 @@ import { type Cell, type CellResult, type Notebook, withSetting } from '../../co
 import { compareCells, operationsBetween } from '../../core/notebook/compare.ts';
 import { NotebookDocument, type Transaction } from '../../core/notebook/document.ts';
 import type { Operation } from '../../core/notebook/operations.ts';
-import { type Protection, protectionOf, withProtection } from '../../core/notebook/protection.ts';
+import { RememberedLevels } from '../../core/record/levels.ts';
+import type { NotebookRecord } from '../../core/record/notebook-record.ts';
 import { withInherited } from './heirs.ts';
 import { noteTrust, readCellMetadata, readNotebookMetadata, readSharedCell, writeOperation } from './shared-model.ts';
 
@@ -21,7 +22,7 @@ const IN_JUPYTER: Author = { kind: 'person' };
  */
 export class Mirror {
   readonly document: NotebookDocument;
-  protection: Protection | undefined;
+  readonly levels: RememberedLevels;
   readonly #model: INotebookModel;
   readonly #shared: ISharedNotebook;
   /** The cells whose outputs may differ from the document's. */
@@ -33,21 +34,21 @@ export class Mirror {
   #fillerId: string | undefined;
   #writing = false;
 
-  constructor(model: INotebookModel, recall: (notebook: Notebook) => Protection | undefined) {
+  constructor(model: INotebookModel, record: NotebookRecord) {
     const { sharedModel: shared, dirty } = model;
     this.#model = model;
     this.#shared = shared;
     this.#watchCells();
     const read = { cells: [...this.#cells.values()].map(readSharedCell), metadata: readNotebookMetadata(shared) };
-    const remembered = recall(read);
-    this.document = new NotebookDocument(withProtection(read, remembered));
-    this.protection = protectionOf(this.document.notebook, remembered);
+    this.levels = new RememberedLevels(record, read);
+    this.document = new NotebookDocument(this.levels.applyTo(read));
+    this.levels.note(this.document.notebook);
     this.#putBack(read, this.document.notebook);
     // To open a notebook is no reason to save it.
     model.dirty = dirty;
     shared.changed.connect(this.#onNotebookChange, this);
     this.document.changed.on((transaction) => {
-      this.protection = protectionOf(this.document.notebook, this.protection);
+      this.levels.note(this.document.notebook);
       if (transaction.author !== IN_JUPYTER) this.#write(transaction.operations, transaction.before);
       // Once all have heard of this one.
       if (bringsCellsBack(transaction)) queueMicrotask(() => this.#dropFiller());
@@ -123,7 +124,7 @@ export class Mirror {
       return shared.getSource() === cell.source ? cell : { ...cell, source: shared.getSource() };
     };
     const read = { cells: [...this.#cells].map(readOne), metadata: readNotebookMetadata(this.#shared) };
-    const recalled = withProtection(read, this.protection);
+    const recalled = this.levels.applyTo(read);
     const [cells, { metadata }] = [withInherited(document.cells, recalled.cells), recalled];
     if (document.cells.length === 0 && cells.length === 1) this.#fillerId = cells[0]?.id;
     document.apply(operationsBetween(document.notebook, { cells, metadata }), IN_JUPYTER);

@@ -2,70 +2,57 @@ import type { NotebookPanel } from '@jupyterlab/notebook';
 import type { Contents } from '@jupyterlab/services';
 import { SaysoError } from '../../core/errors.ts';
 import type { NotebookDocument } from '../../core/notebook/document.ts';
-import { protectionOf } from '../../core/notebook/protection.ts';
 import type { Parse } from '../../core/python/analysis/syntax.ts';
-import { Consent } from '../../core/running/consent.ts';
+import type { RememberedLevels } from '../../core/record/levels.ts';
+import { consentIn, NotebookRecord } from '../../core/record/notebook-record.ts';
+import { TravellingCode } from '../../core/record/travelling-code.ts';
+import type { Consent } from '../../core/running/consent.ts';
 import type { Runner } from '../../core/running/types.ts';
-import type { HiddenLines, OpenNotebook } from '../../core/workspace.ts';
+import type { OpenNotebook } from '../../core/workspace.ts';
 import { type Jupyter, viewsOf } from '../jupyter.ts';
 import { LabKernel } from '../kernel/kernel.ts';
+import { browserRecords } from '../workspace/record-store.ts';
 import { Mirror } from './mirror.ts';
-import { acquaintances, consents, protections, recallProtection } from './records.ts';
 import { LabRunner } from './runner.ts';
 
 /** A notebook that is open in one or more views. It keeps what it knows of its kernel when it is renamed. */
 export class LabNotebook implements OpenNotebook {
+  readonly identity: NotebookPanel['context'];
   readonly mirror: Mirror;
   readonly document: NotebookDocument;
   readonly kernel: LabKernel;
+  readonly record: NotebookRecord;
   readonly consent: Consent;
-  readonly levels: HiddenLines;
+  readonly levels: RememberedLevels;
   readonly runner: Runner;
-  readonly #context: NotebookPanel['context'];
   readonly #contents: Contents.IManager;
 
   constructor(jupyter: Jupyter, context: NotebookPanel['context'], parse: Parse) {
-    this.#context = context;
+    this.identity = context;
     this.#contents = jupyter.app.serviceManager.contents;
-    this.mirror = new Mirror(context.model, (notebook) => recallProtection(context.path, notebook));
+    this.record = new NotebookRecord(browserRecords, context.path);
+    this.mirror = new Mirror(context.model, this.record);
+    this.levels = this.mirror.levels;
     this.document = this.mirror.document;
     this.kernel = new LabKernel(context, this.mirror, () => viewsOf(jupyter, this.path)[0]);
-    this.consent = new Consent(consents.read(context.path));
+    this.consent = consentIn(this.record);
+    const travellingCode = new TravellingCode(browserRecords, this.consent);
+    const modified = Date.parse(context.contentsModel?.last_modified ?? '');
+    travellingCode.recognise(this.document.cells, (time) => modified >= time);
+    // JupyterLab may save at any moment.
+    this.document.changed.on(({ change }) => travellingCode.note(change.cells.flatMap(({ after }) => after ?? [])));
     this.runner = new LabRunner(this.mirror, this.kernel, this.consent, parse);
-
-    const storeConsent = (): void => {
-      const stored = this.consent.toStored();
-      const isEmpty = Object.values(stored).every((entries) => Object.keys(entries).length === 0);
-      consents.write(this.path, isEmpty ? undefined : stored);
-    };
-    const storeProtection = (): void => {
-      if (this.mirror.protection) protections.write(this.path, this.mirror.protection);
-    };
-    const { mirror } = this;
-    this.levels = {
-      get hiddenLines() {
-        return mirror.protection?.hiddenLines ?? [];
-      },
-      addHiddenLines(notebook, hashes) {
-        mirror.protection = protectionOf(notebook, mirror.protection, hashes);
-        storeProtection();
-      },
-    };
-    storeProtection();
-    acquaintances.write(this.path, {});
-    this.consent.changed.on(storeConsent);
-    this.document.changed.on(storeProtection);
-    context.pathChanged.connect(storeConsent);
-    context.pathChanged.connect(storeProtection);
+    this.record.update('opened', {});
+    context.pathChanged.connect(() => this.record.moveTo(context.path));
     context.disposed.connect(() => this.runner.dispose());
   }
 
   get path(): string {
-    return this.#context.path;
+    return this.identity.path;
   }
 
   get dirty(): boolean {
-    return this.#context.model.dirty;
+    return this.identity.model.dirty;
   }
 
   /** Where the file has changed, JupyterLab asks the person. Its save also succeeds if they load the file instead. */
@@ -78,7 +65,7 @@ export class LabNotebook implements OpenNotebook {
       new SaysoError('ABORTED', `${this.path} was not saved: its file has changed on disk, and the person ${why}.`);
     this.#contents.fileChanged.connect(note);
     try {
-      await this.#context.save();
+      await this.identity.save();
     } catch (error) {
       if (error instanceof Error && error.name === 'ModalCancelError') throw notSaved('cancelled the save');
       if (error instanceof Error && error.name === 'ModalDuplicateError') throw notSaved('has yet to say what to do');

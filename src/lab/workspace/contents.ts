@@ -4,15 +4,17 @@ import { Notification } from '@jupyterlab/apputils';
 import { PathExt } from '@jupyterlab/coreutils';
 import type { Contents } from '@jupyterlab/services';
 import { sameJson } from '../../core/json.ts';
+import { isWithin } from '../../core/paths.ts';
+import { copyRecord, forgetRecord } from '../../core/record/notebook-record.ts';
 import { type Jupyter, viewsOf } from '../jupyter.ts';
-import { copyRecords, forgetRecords } from '../notebook/records.ts';
 import type { Files } from './files.ts';
+import { browserRecords, recordedPaths } from './record-store.ts';
 
 /** What the browser remembers of a notebook goes where its file goes. */
 export function carryRecords(jupyter: Jupyter): void {
   const { contents } = jupyter.app.serviceManager;
   contents.fileChanged.connect((_, { type, oldValue, newValue }) => {
-    if (type === 'new' && newValue?.path) forgetRecords(newValue.path);
+    if (type === 'new' && newValue?.path) forgetRecord(browserRecords, newValue.path);
     if (type === 'rename' && oldValue?.path && newValue?.path) copyRecords(oldValue.path, newValue.path);
   });
   const copy = contents.copy.bind(contents);
@@ -30,6 +32,12 @@ export function carryRecords(jupyter: Jupyter): void {
     if (isSaveAs) copyRecords(front.path, saved.path);
     return saved;
   };
+}
+
+/** From a notebook, or from all those in a directory. */
+function copyRecords(from: string, to: string): void {
+  for (const path of recordedPaths())
+    if (isWithin(path, from)) copyRecord(browserRecords, path, to + path.slice(from.length));
 }
 
 /** Before an open notebook is saved over what another program has written, that is copied. With no copy, no save. */

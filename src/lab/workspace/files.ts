@@ -5,11 +5,11 @@ import { type JsonObject, listOrEmpty, objectOrEmpty } from '../../core/json.ts'
 import { notebookAccess } from '../../core/notebook/access.ts';
 import { type Notebook, newCell } from '../../core/notebook/cell.ts';
 import { readText } from '../../core/notebook/ipynb/read.ts';
-import { invalidPath, isNotebookName } from '../../core/paths.ts';
+import { byName, invalidPath, isNotebookName } from '../../core/paths.ts';
+import { RememberedLevels } from '../../core/record/levels.ts';
+import { NotebookRecord } from '../../core/record/notebook-record.ts';
 import type { WorkspaceEntry } from '../../core/workspace.ts';
-import { recallProtection } from '../notebook/records.ts';
-
-const byName = new Intl.Collator('en', { numeric: true }).compare;
+import { browserRecords } from './record-store.ts';
 
 export function confine(path: string): string {
   const normal = PathExt.normalize(path).replace(/\/$/, '');
@@ -92,7 +92,8 @@ export class Files {
     const known = this.#outlines.get(path);
     const notebook = known?.modified === modified ? known.notebook : await this.#readOutline(path);
     this.#outlines.set(path, { modified, notebook });
-    return notebookAccess(notebook.metadata) === 'none' || recallProtection(path, notebook)?.level === 'none';
+    const levels = new RememberedLevels(new NotebookRecord(browserRecords, path), notebook);
+    return notebookAccess(levels.applyTo(notebook).metadata) === 'none';
   }
 
   async #readOutline(path: string): Promise<Notebook> {

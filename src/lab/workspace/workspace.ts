@@ -4,15 +4,24 @@ import type { JsonObject } from '../../core/json.ts';
 import { notebookAccess } from '../../core/notebook/access.ts';
 import { invalidPath, isWithin, pathExists, withExtension } from '../../core/paths.ts';
 import type { Parse } from '../../core/python/analysis/syntax.ts';
+import { isRememberedHidden } from '../../core/record/levels.ts';
+import { forgetRecord } from '../../core/record/notebook-record.ts';
 import { Signal } from '../../core/signal.ts';
-import type { Listing, ListOptions, Workspace, WorkspaceEntry } from '../../core/workspace.ts';
+import {
+  type Listing,
+  type ListOptions,
+  listVisible,
+  type Removal,
+  type Workspace,
+  type WorkspaceEntry,
+} from '../../core/workspace.ts';
 import { type Jupyter, keepInBackground, onEachView, viewsOf } from '../jupyter.ts';
 import { startOnFirstRun } from '../kernel/unstarted.ts';
 import { LabNotebook } from '../notebook/notebook.ts';
 import { loadPythonParser } from '../notebook/parser.ts';
-import { forgetRecords, protections } from '../notebook/records.ts';
 import { carryRecords, keepOverwritten } from './contents.ts';
 import { confine, Files } from './files.ts';
+import { browserRecords } from './record-store.ts';
 
 type Context = NotebookPanel['context'];
 
@@ -20,7 +29,7 @@ type Context = NotebookPanel['context'];
 export class LabWorkspace implements Workspace {
   readonly name: string;
   readonly opened = new Signal<LabNotebook>();
-  readonly removed = new Signal<{ readonly path: string; readonly to?: string }>();
+  readonly removed = new Signal<Removal>();
   readonly #jupyter: Jupyter;
   readonly #files: Files;
   readonly #opening = new WeakMap<INotebookModel, Promise<LabNotebook>>();
@@ -41,7 +50,9 @@ export class LabWorkspace implements Workspace {
     keepOverwritten(jupyter, this.#files);
     app.serviceManager.contents.fileChanged.connect((_, { type, oldValue }) => {
       const within = ({ path }: LabNotebook): boolean => isWithin(path, String(oldValue?.path));
-      if (type === 'delete') for (const { path } of [...this.#open].filter(within)) this.removed.emit({ path });
+      if (type === 'delete')
+        for (const notebook of [...this.#open].filter(within))
+          this.removed.emit({ path: notebook.path, hidden: isHidden(notebook) });
     });
   }
 
@@ -63,17 +74,11 @@ export class LabWorkspace implements Workspace {
   }
 
   isKnownHidden(path: string): boolean {
-    return protections.read(confine(path))?.level === 'none';
+    return isRememberedHidden(browserRecords, confine(path));
   }
 
   async list(directory: string, { recursive, limit }: ListOptions): Promise<Listing> {
-    const entries: WorkspaceEntry[] = [];
-    for await (const entry of this.#files.walk(confine(directory), recursive)) {
-      if (entry.type === 'notebook' && (await this.#isHidden(entry))) continue;
-      if (entries.length >= limit) return { entries, truncated: true };
-      entries.push(entry);
-    }
-    return { entries, truncated: false };
+    return listVisible(this.#files.walk(confine(directory), recursive), limit, (entry) => this.#isHidden(entry));
   }
 
   async checkNew(given: string): Promise<string> {
@@ -86,7 +91,7 @@ export class LabWorkspace implements Workspace {
   async create(given: string, kernelName?: string): Promise<LabNotebook> {
     const path = await this.checkNew(given);
     await this.#files.writeNotebook(path, await this.#metadataForNew(kernelName));
-    forgetRecords(path);
+    forgetRecord(browserRecords, path);
     return this.open(path);
   }
 
@@ -121,7 +126,7 @@ export class LabWorkspace implements Workspace {
     context.disposed.connect(() => this.#open.delete(notebook));
     let { path } = context;
     context.pathChanged.connect((_, to) => {
-      if (to !== path) this.removed.emit({ path, to });
+      if (to !== path) this.removed.emit({ path, to, hidden: isHidden(notebook) });
       path = to;
     });
     this.opened.emit(notebook);
@@ -130,8 +135,7 @@ export class LabWorkspace implements Workspace {
 
   async #isHidden(entry: WorkspaceEntry): Promise<boolean> {
     const open = this.find(entry.path);
-    if (open) return notebookAccess(open.document.metadata) === 'none';
-    return this.isKnownHidden(entry.path) || this.#files.isHidden(entry);
+    return open ? isHidden(open) : this.isKnownHidden(entry.path) || this.#files.isHidden(entry);
   }
 
   async #metadataForNew(wanted: string | undefined): Promise<JsonObject> {
@@ -144,4 +148,8 @@ export class LabWorkspace implements Workspace {
       specs.find(({ name }) => name === kernelspecs.specs?.default);
     return spec ? { kernelspec: { name: spec.name, display_name: spec.display_name, language: spec.language } } : {};
   }
+}
+
+function isHidden({ document }: LabNotebook): boolean {
+  return notebookAccess(document.metadata) === 'none';
 }

@@ -32,8 +32,8 @@ export async function browse(folder: Folder, query: FileQuery): Promise<Workspac
   for (const [index, child] of children.entries()) {
     if (sort === 'name' && entries.length >= limit) break;
     if (index % BATCH === BATCH - 1) await nextTurn();
-    const found = describe(folder, place, child);
-    if (found) entries.push(found.entry);
+    const entry = describe(folder, place, child);
+    if (entry) entries.push(entry);
     else total--;
   }
   const within = (a: WorkspaceEntry, b: WorkspaceEntry): number =>

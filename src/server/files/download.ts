@@ -8,7 +8,7 @@ import { invalidPath } from '../../core/paths.ts';
 import type { FolderWorkspace } from '../workspace/index.ts';
 import { describe } from '../workspace/listing.ts';
 import { refusal } from '../workspace/new-files.ts';
-import type { Folder, Place } from '../workspace/paths.ts';
+import type { Folder, LocatedPath } from '../workspace/paths.ts';
 import { isDraft } from '../workspace/replace-file.ts';
 
 type ZipEntry = { name: string; lastModified: Date; mode?: number } & (
@@ -26,7 +26,7 @@ export async function prepareDownload(
     const place = folder.locate(path);
     const stats = await stat(place.absolute).catch((error) => Promise.reject(refusal(path, 'downloaded', error)));
     if (!stats.isFile() && !stats.isDirectory()) throw invalidPath(path, 'is neither a file nor a folder');
-    await workspace.saveWithin(place);
+    await workspace.files.saveWithin(place);
   }
   return async ({ signal }) => {
     const [first = ''] = paths;
@@ -65,7 +65,12 @@ async function* zipEntries(folder: Folder, paths: readonly string[], signal: Abo
 }
 
 /** A link to a file in the folder gives that file. Other links are left out. */
-async function* entriesOf(folder: Folder, place: Place, name: string, signal: AbortSignal): AsyncGenerator<ZipEntry> {
+async function* entriesOf(
+  folder: Folder,
+  place: LocatedPath,
+  name: string,
+  signal: AbortSignal,
+): AsyncGenerator<ZipEntry> {
   const stats = await stat(place.absolute);
   const entry = { name, lastModified: stats.mtime, mode: stats.mode & 0o777 };
   if (stats.isFile()) yield { ...entry, input: bytesOf(place.absolute, signal) };
@@ -74,8 +79,8 @@ async function* entriesOf(folder: Folder, place: Place, name: string, signal: Ab
   for (const child of await readdir(place.absolute, { withFileTypes: true })) {
     // A draft may be gone by the time that it is read, which would break the download.
     const found = !isDraft(child.name) && describe(folder, place, child);
-    if (found && (child.isDirectory() || found.entry.type !== 'directory')) {
-      yield* entriesOf(folder, found.target, `${name}/${child.name}`, signal);
+    if (found && (child.isDirectory() || found.type !== 'directory')) {
+      yield* entriesOf(folder, folder.locate(found.path), `${name}/${child.name}`, signal);
     }
   }
 }

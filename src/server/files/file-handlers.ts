@@ -16,32 +16,32 @@ export type FileMethod = Extract<Method, `files.${string}`>;
 const MOST_NOTEBOOKS = 20_000;
 
 export function fileHandlers(workspace: FolderWorkspace, transfers: Transfers): Handlers<FileMethod> {
-  const { folder, trash } = workspace;
+  const { folder, files, trash } = workspace;
   const create = async (path: string) => ({
     path: (await workspace.create(path, undefined, [newCell('code', '')])).path,
   });
   return {
     'files.list': (query) => browse(folder, query),
     'files.notebooks': async () => {
-      const entries = (await findNotebooks(folder)).map(({ entry }) => entry);
+      const entries = await findNotebooks(folder);
       entries.sort((a, b) => b.modified.localeCompare(a.modified));
       return { entries: entries.slice(0, MOST_NOTEBOOKS), truncated: entries.length > MOST_NOTEBOOKS };
     },
     'files.create': ({ directory, name }) =>
       name?.trim()
         ? create(posix.join(directory, name.trim()))
-        : withFreeName(posix.join(directory, 'Untitled'), (path) => workspace.findOpen(path) !== undefined, create),
+        : withFreeName(workspace, posix.join(directory, 'Untitled'), create),
     'files.createEmpty': async ({ path, type }) => {
       const place = freePlace(folder, path);
       makeDirectoryFor(place, type === 'file' ? undefined : place.absolute);
       if (type === 'file') await writeNewFile(place, []);
       return { path: place.path };
     },
-    'files.rename': async ({ path, to }) => ({ path: await workspace.rename(path, to) }),
-    'files.copy': async ({ path, directory }) => ({ path: await workspace.copy(path, directory) }),
-    'files.delete': async ({ path }) => ({ trashId: await workspace.delete(path) }),
+    'files.rename': async ({ path, to }) => ({ path: await files.rename(path, to) }),
+    'files.copy': async ({ path, directory }) => ({ path: await files.copy(path, directory) }),
+    'files.delete': async ({ path }) => ({ trashId: await files.delete(path) }),
     'files.trash': () => trash.list(),
-    'files.restore': async ({ trashId }) => ({ path: await workspace.restore(trashId) }),
+    'files.restore': async ({ trashId }) => ({ path: await files.restore(trashId) }),
     'files.purge': async ({ trashIds }) => {
       for (const id of trashIds) await trash.purge(trash.get(id));
     },

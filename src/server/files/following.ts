@@ -23,7 +23,7 @@ export function followHandler(
   const variables = subscriptions((path) =>
     followReadiness(workspace, path, (kernel) => page.send('variables', { path, kernel })),
   );
-  const stopMoves = workspace.moved.on((move) => page.send('file-moved', move));
+  const stopMoves = workspace.files.moved.on((move) => page.send('file-moved', move));
   page.disconnected.on(() => {
     stopMoves();
     for (const keep of [directories, running, variables]) keep([]);

@@ -8,7 +8,7 @@ import type { FileText } from '../../protocol/workspace.ts';
 import { type Stamp, stampOf } from '../workspace/disk.ts';
 import type { FolderWorkspace } from '../workspace/index.ts';
 import { refusal } from '../workspace/new-files.ts';
-import type { Place } from '../workspace/paths.ts';
+import type { LocatedPath } from '../workspace/paths.ts';
 import { rejoinHardLinks, replaceFile } from '../workspace/replace-file.ts';
 
 const MOST_READ_MB = 16;
@@ -17,13 +17,13 @@ const NOT_UTF8 =
   'The file is not UTF-8, so some characters show as � and it can’t be edited here. Save it as UTF-8 (in Excel, “CSV UTF-8”).';
 
 /** Refuses anything but a plain file: a read from a pipe would never end. */
-function stampOfFile(place: Place): Stamp {
+function stampOfFile(place: LocatedPath): Stamp {
   const stamp = stampOf(place.absolute);
   if (stamp === null) throw new SaysoError('INVALID_PATH', `There is no file at ${place.path}.`, { path: place.path });
   return stamp;
 }
 
-export async function readText(place: Place): Promise<FileText> {
+export async function readText(place: LocatedPath): Promise<FileText> {
   const stamp = stampOfFile(place);
   const { size } = statSync(place.absolute);
   const bytes = await buffer(createReadStream(place.absolute, { end: MOST_READ_MB * MEGABYTE - 1 })).catch((error) => {

@@ -21,12 +21,12 @@ export function checkUpload({ folder }: FolderWorkspace, { path, clash }: Upload
 export async function receiveUpload(workspace: FolderWorkspace, upload: Upload, request: Request): Promise<string> {
   const place = workspace.folder.locateEntry(upload.path);
   makeDirectoryFor(place);
-  const receiving = workspace.parts.use(place, async (part) => {
+  const receiving = workspace.files.parts.use(place, async (part) => {
     // Opened first, or an upload that fails at once could make the file after it was removed.
     const fd = openSync(part, 'wx');
     await pipeline(request.body ?? [], createWriteStream(part, { fd, flush: true }));
     if (upload.clash === 'replace' && entryExists(place.absolute)) {
-      await workspace.replace(place.path, part);
+      await workspace.files.replace(place.path, part);
       return place.path;
     }
     // Something may have taken the name in the meantime.

@@ -3,6 +3,7 @@ import type { NotebookDocument } from '../../core/notebook/document.ts';
 import { WorkingCopy } from '../../core/notebook/operations.ts';
 import { applyPersonEdit, type Elsewhere, type PersonEdit } from '../../core/notebook/person-edits.ts';
 import type { FolderNotebook } from '../workspace/folder-notebook.ts';
+import type { NotebookIdentity } from '../workspace/identity.ts';
 import type { FolderWorkspace } from '../workspace/index.ts';
 import { DeletedCells } from './deleted-cells.ts';
 import type { Feed } from './feed.ts';
@@ -16,7 +17,7 @@ interface Past {
   readonly stacks: Map<string, UndoStack>;
 }
 
-/** What all pages share about one notebook. It lasts over a rename. */
+/** What all pages share about one notebook. */
 export class Editor {
   readonly feeds = new Set<Feed>();
   readonly typing: Typing;
@@ -59,31 +60,22 @@ export class Editor {
 
 /** Gives each notebook its editor as it opens, so that the editor sees every change. */
 export class Editors {
-  readonly #editors = new WeakMap<NotebookDocument, Editor>();
-  /** By path, for the notebooks that the person has changed and that have been let go of. */
-  readonly #pasts = new Map<string, Past>();
+  readonly #editors = new WeakMap<FolderNotebook, Editor>();
+  /** Of the notebooks that the person has changed, which may have been let go of since. */
+  readonly #pasts = new WeakMap<NotebookIdentity, Past>();
 
   constructor(workspace: FolderWorkspace) {
-    workspace.opened.on((notebook) => this.of(notebook));
-    workspace.released.on((notebook) => {
+    workspace.opened.on((notebook) => {
       const { past } = this.of(notebook);
-      if (past.stacks.size > 0) this.#pasts.set(notebook.path, past);
-    });
-    workspace.removed.on(({ path, to }) => {
-      const past = this.#takePast(path);
-      if (past && to) this.#pasts.set(to, past);
+      notebook.document.changed.on(
+        ({ author }) => author.kind === 'person' && this.#pasts.set(notebook.identity, past),
+      );
     });
   }
 
-  of({ path, document }: FolderNotebook): Editor {
-    const editor = this.#editors.get(document) ?? new Editor(document, this.#takePast(path));
-    this.#editors.set(document, editor);
+  of(notebook: FolderNotebook): Editor {
+    const editor = this.#editors.get(notebook) ?? new Editor(notebook.document, this.#pasts.get(notebook.identity));
+    this.#editors.set(notebook, editor);
     return editor;
-  }
-
-  #takePast(path: string): Past | undefined {
-    const past = this.#pasts.get(path);
-    this.#pasts.delete(path);
-    return past;
   }
 }

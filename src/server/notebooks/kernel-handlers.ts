@@ -15,7 +15,7 @@ export function kernelHandlers(notebooks: PageNotebooks, page: Page): Handlers<K
     const { progress, done } = await installing;
     await done.finally(progress.on((log) => page.send('install-progress', { log })));
     // The notebook may have been closed and let go of by now.
-    await notebooks.with(notebook.file.place.path, (present) => use(present, kernelId));
+    await notebooks.with(notebook.path, (present) => use(present, kernelId));
   };
   return {
     'kernel.action': ({ path, action }) =>
@@ -31,7 +31,7 @@ export function kernelHandlers(notebooks: PageNotebooks, page: Page): Handlers<K
 }
 
 /** A kernelspec goes into the notebook. The pick itself is kept in Sayso's folder, since a path means nothing elsewhere. */
-async function use({ kernel, document, file }: FolderNotebook, kernelId: string): Promise<void> {
+async function use({ kernel, document, record }: FolderNotebook, kernelId: string): Promise<void> {
   const kernelspec = await kernel.use(kernelId);
   kernel.warm();
   if (kernelspec && !sameJson(kernelspec, document.metadata.kernelspec)) {
@@ -42,5 +42,5 @@ async function use({ kernel, document, file }: FolderNotebook, kernelId: string)
     const metadata = { ...document.metadata, kernelspec, language_info };
     document.apply([{ kind: 'metadata', metadata }], { kind: 'person' });
   }
-  file.records.writeKernel(ownPickOf(kernel.info, document.metadata));
+  record.update('kernel', { pick: ownPickOf(kernel.info, document.metadata) });
 }

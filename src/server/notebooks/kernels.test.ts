@@ -60,7 +60,7 @@ test('a pick that is no kernelspec is remembered outside the notebook, and gives
 test('a pick follows its notebook when that is renamed, in Sayso or on disk', async () => {
   const { workspace, folder, use, kernelNextTime } = await openWithKernels();
   await use('embedded');
-  await workspace.rename(N, 'm.ipynb');
+  await workspace.files.rename(N, 'm.ipynb');
   renameSync(join(folder, 'm.ipynb'), join(folder, 'o.ipynb'));
   await expect.poll(() => workspace.findOpen('o.ipynb')).toBeDefined();
   expect((await kernelNextTime('o.ipynb')).id).toBe('embedded');

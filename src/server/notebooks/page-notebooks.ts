@@ -1,6 +1,7 @@
 import type { Typist } from '../../core/notebook/authorship.ts';
 import type { Page } from '../page.ts';
 import type { FolderNotebook } from '../workspace/folder-notebook.ts';
+import type { NotebookIdentity } from '../workspace/identity.ts';
 import type { FolderWorkspace } from '../workspace/index.ts';
 import type { Editors } from './editor.ts';
 import { Feed } from './feed.ts';
@@ -22,7 +23,7 @@ export class PageNotebooks implements Typist {
   /** By the path as the page spelled it. */
   readonly #opening = new Map<string, Promise<FolderNotebook>>();
   /** Typing can be on its way to the old path while a notebook is renamed. */
-  readonly #renamed = new Map<string, FolderNotebook>();
+  readonly #renamed = new Map<string, NotebookIdentity>();
 
   constructor(page: Page, shared: Shared) {
     this.pageId = page.id;
@@ -33,14 +34,10 @@ export class PageNotebooks implements Typist {
       shared.workspace.removed.on(({ path, to, staysOpen }) => {
         if (staysOpen) return;
         const notebook = this.#feeds.get(path)?.notebook;
-        if (notebook && to) this.#renamed.set(path, notebook);
+        if (notebook && to) this.#renamed.set(path, notebook.identity);
         this.#stop(path);
         page.send('notebook-removed', { path, to });
       }),
-      shared.workspace.released.on(({ document }) => {
-        for (const [path, notebook] of this.#renamed) if (notebook.document === document) this.#renamed.delete(path);
-      }),
-      shared.workspace.opened.on(({ path }) => this.#renamed.delete(path)),
     ];
     page.disconnected.on(() => {
       this.connected = false;
@@ -53,7 +50,7 @@ export class PageNotebooks implements Typist {
   with<T>(path: string, work: (notebook: FolderNotebook) => T | Promise<T>): T | Promise<T> {
     const opening = this.#opening.get(path);
     if (opening) return opening.then(work);
-    const notebook = this.#feeds.get(path)?.notebook ?? this.#renamed.get(path);
+    const notebook = this.#feeds.get(path)?.notebook ?? this.#renamedFrom(path);
     return notebook ? work(notebook) : this.#queueBehind(path, this.#shared.workspace.openForPerson(path)).then(work);
   }
 
@@ -84,6 +81,11 @@ export class PageNotebooks implements Typist {
 
   feedOf({ path }: FolderNotebook): Feed | undefined {
     return this.#feeds.get(path);
+  }
+
+  #renamedFrom(path: string): FolderNotebook | undefined {
+    const [{ workspace }, identity] = [this.#shared, this.#renamed.get(path)];
+    return identity && (workspace.findOpen(path) ?? workspace.findOpen(identity.path));
   }
 
   #queueBehind(path: string, opening: Promise<FolderNotebook>): Promise<FolderNotebook> {

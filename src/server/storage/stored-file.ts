@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { z } from 'zod';
@@ -43,6 +43,12 @@ export function writeStored(path: string, text: string): void {
     mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
     writeFileAtomic.sync(path, text, { mode: 0o600, fsync: false });
   });
+  flushSoon(path, { newName: true });
+}
+
+export function removeStored(path: string): void {
+  if (!existsSync(path)) return;
+  rmSync(path, { force: true });
   flushSoon(path, { newName: true });
 }
 

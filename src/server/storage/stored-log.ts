@@ -1,12 +1,17 @@
-import { appendFileSync, closeSync, constants, openSync, rmSync } from 'node:fs';
+import { appendFileSync, closeSync, constants, openSync } from 'node:fs';
 import { z } from 'zod';
 import { errorCode, logFault } from '../../system/errors.ts';
 import { flushSoon } from './flush.ts';
 import { withReserve } from './reserve.ts';
-import { checkVersion, type Header, readStored, writeStored } from './stored-file.ts';
+import { checkVersion, type Header, readStored, removeStored, writeStored } from './stored-file.ts';
 
 /** A log is written anew once it has grown by more than its own size, and by this much. */
 const SLACK = 1_000_000;
+
+interface Logged<Line> {
+  readonly header: Header;
+  readonly lines: Line[];
+}
 
 /**
  * A file in Sayso's own folder with one JSON value to a line, after a header that has its version. Adding a line is
@@ -26,14 +31,19 @@ export class StoredLog<Line> {
   }
 
   /** Null if there is no file. Lines that were cut short are left out. */
-  read(): { header: Header; lines: Line[] } | null {
+  read(): Logged<Line> | null {
+    return this.readAs((logged) => logged);
+  }
+
+  /** The same, where a failure of `parse` names the file. */
+  readAs<T>(parse: (logged: Logged<Line>) => T): T | null {
     return readStored(this.#path, (text) => {
       const [header, ...lines] = text.split('\n').flatMap((line) => parseLine(line, this.#path));
       // A power cut can leave a file that was just written empty.
       if (header === undefined) return null;
       const checked = checkVersion(header, this.#header.version);
       this.#room = text.length + SLACK;
-      return { header: checked, lines: lines.map((line) => this.#schema.parse(line)) };
+      return parse({ header: checked, lines: lines.map((line) => this.#schema.parse(line)) });
     });
   }
 
@@ -59,8 +69,7 @@ export class StoredLog<Line> {
 
   remove(): void {
     this.#room = 0;
-    rmSync(this.#path, { force: true });
-    flushSoon(this.#path, { newName: true });
+    removeStored(this.#path);
   }
 
   /** False if the file is gone. */

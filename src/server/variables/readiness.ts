@@ -42,9 +42,10 @@ export function followReadiness(
     check();
   };
   const stopOpened = workspace.opened.on((notebook) => notebook.path === path && attach());
+  const stopMoved = workspace.removed.on(({ to }) => to === path && attach());
   attach();
   return () => {
     stopped = true;
-    for (const stop of [stopOpened, ...stops]) stop();
+    for (const stop of [stopOpened, stopMoved, ...stops]) stop();
   };
 }

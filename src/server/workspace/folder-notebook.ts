@@ -1,83 +1,78 @@
 import { dirname } from 'node:path';
 import { NotebookDocument } from '../../core/notebook/document.ts';
-import { Consent } from '../../core/running/consent.ts';
-import type { Runner } from '../../core/running/types.ts';
+import type { Operation } from '../../core/notebook/operations.ts';
+import { RememberedLevels } from '../../core/record/levels.ts';
+import { consentIn, NotebookRecord } from '../../core/record/notebook-record.ts';
+import { TravellingCode } from '../../core/record/travelling-code.ts';
 import type { OpenNotebook } from '../../core/workspace.ts';
-import type { Kernels, NotebookKernel } from '../../kernels/index.ts';
+import type { NotebookKernel } from '../../kernels/index.ts';
 import { createRunner } from '../runner.ts';
-import { hasProcess, IdleKernel, type SpareKernels } from './idle-kernel.ts';
-import type { Folder, Place } from './paths.ts';
-import { RememberedLevels } from './protections.ts';
+import type { FolderWorkspace } from './folder-workspace.ts';
+import type { NotebookIdentity } from './identity.ts';
+import { hasProcess, IdleKernel } from './idle-kernel.ts';
 import { readAndRecover } from './reading.ts';
-import { NotebookRecords } from './records.ts';
 import { SyncedFile } from './synced-file.ts';
-import type { Trash } from './trash.ts';
 
-/** All of an open notebook that lasts over a rename. */
-export interface NotebookParts {
-  readonly document: NotebookDocument;
+export interface FolderNotebook extends OpenNotebook {
+  readonly identity: NotebookIdentity;
   readonly kernel: NotebookKernel;
-  readonly runner: Runner;
-  readonly consent: Consent;
-  readonly levels: RememberedLevels;
   readonly file: SyncedFile;
   readonly idleKernel: IdleKernel;
 }
 
-export type FolderNotebook = OpenNotebook & NotebookParts;
-
 /** `keptBoth` counts the cells that had new text both in the file and among the changes that a kill left unsaved. */
 export async function loadNotebook(
-  place: Place,
-  { home }: Folder,
-  kernels: Kernels,
-  trash: Trash,
-  spares: SpareKernels,
-): Promise<{ parts: NotebookParts; keptBoth: number }> {
-  const { reading, notebook, keptBoth } = await readAndRecover(home, place);
-  const records = new NotebookRecords(home, place.path);
-  const consent = new Consent(records.readConsent());
-  const levels = new RememberedLevels(place.absolute, notebook);
-  const document = new NotebookDocument(levels.applyTo(notebook));
-  const ownPick = records.readKernel();
+  identity: NotebookIdentity,
+  { folder: { home }, records, kernels, spareKernels, trash }: FolderWorkspace,
+): Promise<{ notebook: FolderNotebook; keptBoth: number }> {
+  const record = new NotebookRecord(records, identity.path);
+  const { reading, notebook: contents, keptBoth } = await readAndRecover(home, identity.place, record);
+  const consent = consentIn(record);
+  const levels = new RememberedLevels(record, contents);
+  const document = new NotebookDocument(levels.applyTo(contents));
+  document.changed.on(({ operations }) => operations.some(setsMetadata) && levels.note(document.notebook));
   const kernel = await kernels.forNotebook({
-    directory: dirname(place.absolute),
+    directory: dirname(identity.place.absolute),
     metadata: document.metadata,
-    ownPick,
+    ownPick: record.get('kernel')?.pick,
   });
   const runner = await createRunner(document, kernel, consent);
-  const recovered = notebook !== reading.file.notebook;
-  const file = new SyncedFile(place, reading, recovered, {
+  const shared = { identity, document, record, levels };
+  const file = new SyncedFile(reading, contents !== reading.file.notebook, {
+    ...shared,
     home,
-    document,
-    consent,
-    levels,
+    travellingCode: new TravellingCode(records, consent),
     statusChanged: runner.statusChanged,
     isBusy: (cellId) => document.indexOf(cellId) !== -1 && ['queued', 'running'].includes(runner.status(cellId).state),
-    keepOriginal: (original) => trash.keepCopy(original),
+    keepOriginal: () => trash.keepCopy(identity.place),
   });
-  return {
-    parts: { document, kernel, runner, consent, levels, file, idleKernel: new IdleKernel(kernel, runner, spares) },
-    keptBoth,
+  const notebook: FolderNotebook = {
+    ...shared,
+    kernel,
+    runner,
+    consent,
+    file,
+    idleKernel: new IdleKernel(kernel, runner, spareKernels),
+    get path() {
+      return identity.path;
+    },
+    get dirty() {
+      return file.dirty;
+    },
+    get problem() {
+      return file.problem;
+    },
+    checkFile: () => file.check(),
+    save: () => file.save(),
   };
+  return { notebook, keptBoth };
 }
 
 /** A page shows it, or it has something that loading it again would not bring back. */
-export function isInUse({ idleKernel, kernel, runner, file }: NotebookParts): boolean {
-  return idleKernel.watched || hasProcess(kernel) || runner.runs.length > 0 || !file.isAtRest;
+export function isInUse({ idleKernel, kernel, runner, file, record }: FolderNotebook): boolean {
+  return idleKernel.watched || hasProcess(kernel) || runner.runs.length > 0 || !file.isAtRest || !record.isStored;
 }
 
-export function notebookAt(path: string, parts: NotebookParts): FolderNotebook {
-  return {
-    ...parts,
-    path,
-    get dirty() {
-      return parts.file.dirty;
-    },
-    get problem() {
-      return parts.file.problem;
-    },
-    checkFile: () => parts.file.check(),
-    save: () => parts.file.save(),
-  };
+function setsMetadata(operation: Operation): boolean {
+  return operation.kind === 'metadata' || (operation.kind === 'update' && 'metadata' in operation.fields);
 }

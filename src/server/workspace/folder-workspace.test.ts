@@ -26,15 +26,15 @@ test("no call reaches out of the folder, or into Sayso's own", async () => {
       workspace.open(`${directory}/n.ipynb`),
       workspace.list(directory, ALL),
       workspace.create(`${directory}/new`),
-      workspace.rename('n.ipynb', `${directory}/new`),
-      workspace.rename(`${directory}/n.ipynb`, 'new'),
-      workspace.delete(`${directory}/n.ipynb`),
+      workspace.files.rename('n.ipynb', `${directory}/new`),
+      workspace.files.rename(`${directory}/n.ipynb`, 'new'),
+      workspace.files.delete(`${directory}/n.ipynb`),
     ];
     expect(await Promise.all(calls.map(codeOf))).toEqual(calls.map(() => 'INVALID_PATH'));
   }
   expect(await codeOf(workspace.open('link.ipynb'))).toBe('INVALID_PATH');
   expect(await codeOf(workspace.create('broken'))).toBe('PATH_EXISTS');
-  expect(await codeOf(workspace.delete('.'))).toBe('INVALID_PATH');
+  expect(await codeOf(workspace.files.delete('.'))).toBe('INVALID_PATH');
   expect(pathsOf(await workspace.list('', ALL))).toEqual(['n.ipynb']);
   expect(readdirSync(outside)).toEqual(['n.ipynb']);
 });
@@ -113,9 +113,9 @@ test('a rename takes open notebooks along, with typing that is still on its way,
   const { workspace, connect, folder } = await openWorkspace({ files: { 'old/n.ipynb': TEXT, 'older/n.ipynb': TEXT } });
   const page = connect();
   await Promise.all([page.watch('old/n.ipynb'), page.watch('older/n.ipynb')]);
-  expect(await codeOf(workspace.rename('old/n.ipynb', 'older/n'))).toBe('PATH_EXISTS');
-  expect(await codeOf(workspace.rename('old', 'old/deeper/still'))).toBe('INVALID_PATH');
-  await workspace.rename('old', 'new');
+  expect(await codeOf(workspace.files.rename('old/n.ipynb', 'older/n'))).toBe('PATH_EXISTS');
+  expect(await codeOf(workspace.files.rename('old', 'old/deeper/still'))).toBe('INVALID_PATH');
+  await workspace.files.rename('old', 'new');
   await page.type('old/n.ipynb', 'a', 'late');
   await (await workspace.open('new/n.ipynb')).save();
   expect(page.eventsOf('notebook-removed')).toEqual([{ path: 'old/n.ipynb', to: 'new/n.ipynb' }]);

@@ -1,69 +1,78 @@
-import { lstatSync, renameSync } from 'node:fs';
-import { basename, dirname, join, posix } from 'node:path';
-import { notebookNotFound, SaysoError } from '../../core/errors.ts';
-import type { JsonObject } from '../../core/json.ts';
+import { existsSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { messageOf, notebookNotFound, SaysoError } from '../../core/errors.ts';
 import { notebookAccess } from '../../core/notebook/access.ts';
 import type { Cell } from '../../core/notebook/cell.ts';
-import { encodeNewNotebook } from '../../core/notebook/ipynb/codec.ts';
-import { invalidPath, isNotebookName, withExtension } from '../../core/paths.ts';
+import { isNotebookName, isWithin } from '../../core/paths.ts';
+import { isRememberedHidden } from '../../core/record/levels.ts';
+import { copyRecord } from '../../core/record/notebook-record.ts';
 import { Signal } from '../../core/signal.ts';
-import type { Listing, ListOptions, Workspace, WorkspaceEntry } from '../../core/workspace.ts';
+import { counted } from '../../core/text.ts';
+import { type Listing, type ListOptions, listVisible, type Removal, type Workspace } from '../../core/workspace.ts';
 import type { Kernels } from '../../kernels/index.ts';
-import { isWithin } from '../../system/real-path.ts';
-import { entryExists } from './disk.ts';
-import type { FolderNotebook } from './folder-notebook.ts';
-import { HiddenFiles, isRememberedHidden } from './hidden.ts';
-import { type Found, findNotebooks, walk } from './listing.ts';
-import { freePlace, freePlaceLike, makeDirectoryFor, refusal, writeNewFile } from './new-files.ts';
-import { OpenNotebooks } from './open-notebooks.ts';
-import { PartFiles } from './part-files.ts';
-import { Folder, type Place } from './paths.ts';
-import { copyProtection, protectionAt, setProtectionAside } from './protections.ts';
-import { copyRecords } from './records.ts';
-import { copyTree, Trash } from './trash.ts';
+import { goOnWith } from '../../system/errors.ts';
+import { entryExists, stampOf } from './disk.ts';
+import { FileOperations } from './file-operations.ts';
+import { type FolderNotebook, isInUse, loadNotebook } from './folder-notebook.ts';
+import { HiddenFiles } from './hidden.ts';
+import { NotebookIdentity } from './identity.ts';
+import { SpareKernels } from './idle-kernel.ts';
+import { journalledPaths } from './journal.ts';
+import { findNotebooks, walk } from './listing.ts';
+import { makeDirectoryFor } from './new-files.ts';
+import { Folder, type LocatedPath } from './paths.ts';
+import { FolderRecords } from './record-store.ts';
+import { Rescue } from './rescue.ts';
+import { Trash } from './trash.ts';
 
-/** `rest` is what follows the place's own path. */
-function inside({ path, absolute }: Place, rest: string): Place {
-  return { path: path + rest, absolute: join(absolute, rest) };
-}
-
-/** The folder on disk that Sayso serves, and the notebooks that are open in it. */
+/** The folder that Sayso serves, and each notebook in it from its loading until the person deletes it. */
 export class FolderWorkspace implements Workspace {
+  readonly opened = new Signal<FolderNotebook>();
+  readonly removed = new Signal<Removal>();
+  /** Sentences for the person. */
+  readonly notices = new Signal<string>();
   readonly name: string;
   readonly root: string;
   readonly folder: Folder;
+  readonly kernels: Kernels;
+  readonly spareKernels = new SpareKernels();
+  readonly records: FolderRecords;
   readonly trash: Trash;
-  readonly parts: PartFiles;
-  /** Any file or directory that `rename` has moved. */
-  readonly moved = new Signal<{ readonly path: string; readonly to: string }>();
-  /** Also fires after a rename, with a new object that has the same document, kernel and runner. */
-  readonly opened: OpenNotebooks['opened'];
-  readonly removed: OpenNotebooks['removed'];
-  readonly released: OpenNotebooks['released'];
-  /** Sentences for the person. */
-  readonly notices: OpenNotebooks['notices'];
-  readonly #kernels: Kernels;
-  readonly #notebooks: OpenNotebooks;
-  readonly #hidden: HiddenFiles;
+  readonly files: FileOperations;
+  readonly #hidden = new HiddenFiles(this);
+  readonly #rescue = new Rescue(this);
+  readonly #open = new Set<FolderNotebook>();
+  readonly #loading = new Map<string, Promise<FolderNotebook>>();
+  /** Those that were in use at the last `releaseUnused`, or have been asked for since. */
+  readonly #used = new WeakSet<FolderNotebook>();
+  /** The notebooks that were let go of. Their files are still followed, since sessions and undo know them. */
+  readonly #released = new Set<NotebookIdentity>();
+  readonly #attending = new Set<Promise<void>>();
+  #closing = false;
 
   /** `root` is a real path. */
   constructor(root: string, kernels: Kernels) {
     this.name = basename(root);
     this.root = root;
     this.folder = new Folder(root);
-    this.#kernels = kernels;
+    this.kernels = kernels;
+    this.records = new FolderRecords(this.folder);
     this.trash = new Trash(this.folder.home);
-    this.parts = new PartFiles(this.folder);
-    this.#notebooks = new OpenNotebooks(this.folder, kernels, this.trash);
-    this.#hidden = new HiddenFiles(this.folder.home, (path) => this.findOpen(path) !== undefined);
-    this.opened = this.#notebooks.opened;
-    this.removed = this.#notebooks.removed;
-    this.released = this.#notebooks.released;
-    this.notices = this.#notebooks.notices;
+    this.files = new FileOperations(this);
   }
 
-  get allOpen(): readonly FolderNotebook[] {
-    return this.#notebooks.all;
+  get allOpen(): FolderNotebook[] {
+    return [...this.#open];
+  }
+
+  /** By its one true path. */
+  findOpen(path: string): FolderNotebook | undefined {
+    return this.allOpen.find((notebook) => notebook.path === path);
+  }
+
+  /** Those at this path or, for a directory, anywhere in it. */
+  openWithin({ path }: LocatedPath): FolderNotebook[] {
+    return this.allOpen.filter((notebook) => isWithin(notebook.path, path));
   }
 
   async open(path: string): Promise<FolderNotebook> {
@@ -72,231 +81,228 @@ export class FolderWorkspace implements Workspace {
     return notebook;
   }
 
-  /** Also gives a notebook that has stayed open after its file went. */
+  /** The notebook with any change on disk merged in. It may be one that has stayed open after its file went. */
   async openForPerson(path: string): Promise<FolderNotebook> {
-    return this.#notebooks.open(this.folder.locate(path));
+    const place = this.folder.locate(path);
+    const notebook = this.findOpen(place.path);
+    if (notebook) this.#used.add(notebook);
+    if (notebook?.file.behind) {
+      await notebook.file.catchUp();
+      await Promise.all(this.#attending);
+    }
+    return this.findOpen(place.path) ?? this.#loading.get(place.path) ?? this.#load(place);
   }
 
   /** Unlike any other save, this writes a missing file again. */
   async saveForPerson(notebook: FolderNotebook): Promise<void> {
-    const { file } = notebook;
+    const { file, identity } = notebook;
     if (file.missing) await file.catchUp();
     if (!file.missing) return notebook.save();
-    makeDirectoryFor(file.place);
+    makeDirectoryFor(identity.place);
     await file.saveAs(this.folder.locate(notebook.path));
-    this.#notebooks.placeKernel(notebook);
+    this.placeKernel(notebook);
   }
 
-  /** By its one true path. */
-  findOpen(path: string): FolderNotebook | undefined {
-    return this.#notebooks.find(path);
+  /** Saves the notebook in a new file beside its own, and goes on there. */
+  async continueInCopy(notebook: FolderNotebook): Promise<void> {
+    const { path, identity } = notebook;
+    makeDirectoryFor(identity.place);
+    await this.#rescue.saveBeside(notebook, '-copy');
+    this.placeKernel(notebook);
+    this.#announce({ path, to: notebook.path }, notebook);
   }
 
   isKnownHidden(path: string): boolean {
-    return isRememberedHidden(this.folder.locate(path).absolute);
+    return isRememberedHidden(this.records, this.folder.locate(path).path);
   }
 
   async list(directory: string, { recursive, limit }: ListOptions): Promise<Listing> {
-    const entries: WorkspaceEntry[] = [];
-    for await (const found of walk(this.folder, this.folder.locate(directory), { recursive })) {
-      if (await this.#isHidden(found)) continue;
-      if (entries.length >= limit) return { entries, truncated: true };
-      entries.push(found.entry);
-    }
-    return { entries, truncated: false };
+    const entries = walk(this.folder, this.folder.locate(directory), { recursive });
+    return listVisible(entries, limit, ({ path }) => this.#hidden.has(this.folder.locate(path)));
   }
 
   async checkNew(path: string, kernelName?: string): Promise<string> {
-    return (await this.#planNew(path, kernelName)).place.path;
+    return (await this.files.planNotebook(path, kernelName)).place.path;
   }
 
   async create(path: string, kernelName?: string, cells: readonly Cell[] = []): Promise<FolderNotebook> {
-    const { place, metadata } = await this.#planNew(path, kernelName);
-    await this.#notebooks.makeRoomAt(place);
-    makeDirectoryFor(place);
-    await writeNewFile(place, encodeNewNotebook({ cells, metadata }));
-    setProtectionAside(place.absolute);
-    return this.open(place.path);
+    return this.open(await this.files.writeNotebook(path, kernelName, cells));
   }
 
-  /** Renames or moves a file or a directory, and returns its new path. Open notebooks keep their kernels. */
-  async rename(path: string, to: string): Promise<string> {
-    const from = this.#existing(path);
-    const isDirectory = lstatSync(from.absolute).isDirectory();
-    const wanted = isNotebookName(from.path) && !isDirectory ? withExtension(to) : to;
-    if (this.folder.locateEntry(wanted).path === from.path) return from.path;
-    const moving = await this.#notebooksIn(from);
-    await this.#notebooks.makeRoomAt(this.#renameTarget(from, wanted));
-    return this.#withFilesAtRest(from, (notebooks) => {
-      const target = this.#renameTarget(from, wanted);
-      const renamed = (old: string): string => target.path + old.slice(from.path.length);
-      this.#copyRecords(moving, from, target);
-      makeDirectoryFor(target);
-      try {
-        renameSync(from.absolute, target.absolute);
-      } catch (error) {
-        throw refusal(from.path, `moved to ${target.path}`, error);
-      }
-      for (const rest of this.#closed(moving, from)) this.#notebooks.noteGone(inside(from, rest), inside(target, rest));
-      for (const notebook of notebooks) this.#notebooks.move(notebook, this.folder.locate(renamed(notebook.path)));
-      this.moved.emit({ path: from.path, to: target.path });
-      return target.path;
-    });
+  /** The file that was at `path`, open or not, is now at `to`. */
+  noteMoved(path: string, to: LocatedPath): void {
+    const notebook = this.findOpen(path);
+    const released = this.#takeReleased(path);
+    this.#takeReleased(to.path);
+    if (notebook) {
+      notebook.file.moveTo(to);
+      this.placeKernel(notebook);
+    } else if (released && !this.findOpen(to.path)) this.#keepReleased(released, to);
+    this.#announce({ path, to: to.path }, notebook);
   }
 
-  /** Copies a file or a directory into `directory` under the first free name, and returns the copy's path. */
-  async copy(path: string, directory: string): Promise<string> {
-    const from = this.#existing(path);
-    await this.saveWithin(from);
-    const notebooks = await this.#notebooksIn(from);
-    const wanted = posix.join(directory, basename(from.path));
-    const target = freePlaceLike(this.folder, wanted, '-Copy');
-    if (isWithin(from.absolute, target.absolute)) throw invalidPath(directory, `is inside ${from.path}`);
-    makeDirectoryFor(target);
-    const copying = this.parts.use(target, async (part) => {
-      await copyTree(from.absolute, part);
-      // Something may have taken the name in the meantime.
-      const free = freePlaceLike(this.folder, wanted, '-Copy');
-      this.#copyRecords(notebooks, from, free);
-      renameSync(part, free.absolute);
-      return free.path;
-    });
-    return copying.catch((error) => {
-      throw refusal(from.path, 'copied', error);
-    });
+  /** The person has deleted the notebook at `path`, open or not. */
+  async noteDeleted(path: string): Promise<void> {
+    const notebook = this.findOpen(path);
+    if (!notebook) return this.noteFileGone(path);
+    this.#open.delete(notebook);
+    notebook.file.stop();
+    this.#announce({ path }, notebook);
+    notebook.runner.dispose();
+    await Promise.all([this.#rescue.afterDeletion(notebook), notebook.kernel.shutdown()]);
   }
 
-  /** Puts the file `part` in the place of one, which goes to the trash. An open notebook follows, and keeps its kernel. */
-  async replace(path: string, part: string): Promise<void> {
-    const place = this.#existing(path);
-    if (lstatSync(place.absolute).isDirectory()) throw invalidPath(path, 'is a folder, which a file does not replace');
-    await this.#saveBeforeTrashing(place);
-    const going = await this.#notebooksIn(place);
-    await this.#withFilesAtRest(place, async (notebooks) => {
-      this.#copyRecords(going, place, this.#inTrash(await this.trash.take(place)));
-      renameSync(part, place.absolute);
-      for (const rest of this.#closed(going, place)) this.#notebooks.noteGone(inside(place, rest));
-      const notice = `${place.path} was replaced, and the earlier file is in the trash. The kernel goes on.`;
-      for (const notebook of notebooks) this.#notebooks.noteFileGone(notebook, notice);
-    });
-    await this.findOpen(place.path)?.file.catchUp();
+  /** What agents asked for was meant for the file that has gone. If it is open, the person keeps it, with the notice. */
+  noteFileGone(path: string, notice?: string): void {
+    const notebook = this.findOpen(path);
+    this.#takeReleased(path);
+    this.#announce({ path, staysOpen: notebook !== undefined }, notebook);
+    if (notice && notebook && isInUse(notebook) && !this.#closing) this.notices.emit(notice);
   }
 
-  /** Moves a file or a directory to the trash in Sayso's own folder, and returns its id there. */
-  async delete(path: string): Promise<string> {
-    const place = this.#existing(path);
-    await this.#saveBeforeTrashing(place);
-    const going = await this.#notebooksIn(place);
-    return this.#withFilesAtRest(place, async (notebooks) => {
-      const trashId = await this.trash.take(place).catch((error) => {
-        throw refusal(place.path, 'deleted', error);
-      });
-      for (const rest of this.#closed(going, place)) this.#notebooks.noteGone(inside(place, rest));
-      await Promise.all(notebooks.map((notebook) => this.#notebooks.remove(notebook)));
-      this.#copyRecords(going, place, this.#inTrash(trashId));
-      // A cell may have changed to a directory that has just gone.
-      for (const notebook of this.allOpen) this.#notebooks.placeKernel(notebook);
-      return trashId;
-    });
+  /** Has its kernel work in the folder that is now at the notebook's place, and not in an earlier one. */
+  placeKernel({ kernel, identity }: FolderNotebook): void {
+    kernel.moveTo(dirname(identity.place.absolute), this.trash.directory);
   }
 
   /** Brings back what the last Sayso had not saved when it ended, and clears away what it had not finished. */
   async recover(): Promise<void> {
-    await Promise.all([this.parts.removeLeft(), this.#notebooks.recover()]);
+    const clearing = this.files.parts.removeLeft();
+    for (const path of journalledPaths(this.folder.home)) {
+      try {
+        if (this.#closing) break;
+        if (existsSync(this.folder.locate(path).absolute)) await this.openForPerson(path);
+        else await this.#rescue.salvage(path);
+      } catch (error) {
+        this.tell(`${path} has unsaved changes, which come back once it opens. ${messageOf(error)}`);
+      }
+    }
+    await clearing;
   }
 
-  /** Call it now and then, with the paths of the notebooks that must stay open although they may look unused. */
-  releaseUnused(wanted: readonly string[]): Promise<void> {
-    return this.#notebooks.releaseUnused(wanted);
-  }
-
-  /** Saves the notebook in a new file beside its own, and goes on there. */
-  continueInCopy(notebook: FolderNotebook): Promise<void> {
-    return this.#notebooks.continueInCopy(notebook);
-  }
-
-  /** Puts it back where it was, or beside what has taken its place, and returns its path. */
-  async restore(trashId: string): Promise<string> {
-    const trashed = this.trash.get(trashId);
-    const target = freePlaceLike(this.folder, trashed.path, '-restored');
-    makeDirectoryFor(target);
-    await this.trash.giveBack(trashed, target).catch((error) => {
-      throw refusal(trashed.path, 'restored', error);
-    });
-    const kept = this.#inTrash(trashId);
-    // Work that Sayso itself put in the trash has no records of its own.
-    if (!protectionAt(kept.absolute)) copyProtection(join(this.root, trashed.path), kept.absolute);
-    this.#copyRecords(await this.#notebooksIn(target), kept, target);
-    return target.path;
-  }
-
-  /** Saves the open notebooks at this place or in it. */
-  async saveWithin(place: Place): Promise<void> {
-    await Promise.all(this.#notebooks.within(place).map((notebook) => notebook.file.missing || notebook.save()));
+  /** Lets go of each notebook that nothing has used since before the last call, unless its path is `wanted`. */
+  async releaseUnused(wanted: readonly string[]): Promise<void> {
+    for (const notebook of this.allOpen) {
+      if (wanted.includes(notebook.path) || isInUse(notebook)) this.#used.add(notebook);
+      else if (!this.#used.delete(notebook)) this.#release(notebook);
+    }
+    const gone = [...this.#released].filter(({ place }) => !entryExists(place.absolute));
+    for (const each of this.#released) if (!gone.includes(each)) each.stamp = stampOf(each.place.absolute);
+    if (gone.length > 0) await this.#trace(gone);
   }
 
   /** Saves every notebook. What can't go into its own file goes into a copy. */
-  close(): Promise<void> {
-    return this.#notebooks.close();
+  async close(): Promise<void> {
+    this.#closing = true;
+    // A failure to load has its own caller, and one to save is met again below.
+    await Promise.allSettled(this.#loading.values());
+    for (const { runner } of this.#open) runner.dispose();
+    await Promise.allSettled(this.allOpen.map((notebook) => notebook.save()));
+    // A save can find that its file was moved or deleted.
+    await Promise.all(this.#attending);
+    for (const notebook of this.#open) {
+      if (notebook.dirty) await notebook.save().catch(() => this.#rescue.beforeQuitting(notebook));
+      notebook.file.stop();
+    }
+    this.#open.clear();
   }
 
-  /** What can't be saved is still unsaved afterwards, and is kept as such. */
-  async #saveBeforeTrashing(place: Place): Promise<void> {
-    await Promise.allSettled(this.#notebooks.within(place).map((notebook) => notebook.save()));
+  /** Also in the terminal, since there may be no page to tell. */
+  tell(notice: string): void {
+    console.error(notice);
+    this.notices.emit(notice);
   }
 
-  async #withFilesAtRest<T>(place: Place, work: (notebooks: FolderNotebook[]) => T | Promise<T>): Promise<T> {
-    const resumes = await Promise.all(this.#notebooks.within(place).map(({ file }) => file.pause()));
-    try {
-      return await work(this.#notebooks.within(place));
-    } finally {
-      for (const resume of resumes) resume();
+  #load(place: LocatedPath): Promise<FolderNotebook> {
+    const { path, absolute } = place;
+    if (!isNotebookName(path)) {
+      if (!existsSync(absolute)) throw notebookNotFound(path);
+      const message = `${path || '.'} is not a notebook: its name doesn't end in .ipynb.`;
+      throw new SaysoError('NOTEBOOK_NOT_FOUND', message, { path });
+    }
+    const released = this.#takeReleased(path);
+    const loading = loadNotebook(released ?? new NotebookIdentity(place), this)
+      .catch((error) => {
+        if (released) this.#released.add(released);
+        throw error;
+      })
+      .then(({ notebook, keptBoth }) => {
+        if (keptBoth > 0) this.tell(keptBothNotice(path, keptBoth));
+        this.#follow(notebook);
+        this.#open.add(notebook);
+        this.#used.add(notebook);
+        this.opened.emit(notebook);
+        return notebook;
+      })
+      .finally(() => this.#loading.delete(path));
+    this.#loading.set(path, loading);
+    return loading;
+  }
+
+  #follow(notebook: FolderNotebook): void {
+    const { file, identity } = notebook;
+    const attend = (work: Promise<void>): void => {
+      const done = work.catch((error) => this.tell(messageOf(error))).finally(() => this.#attending.delete(done));
+      this.#attending.add(done);
+    };
+    file.returned.on(() => this.placeKernel(notebook));
+    file.keptBoth.on((count) => this.notices.emit(keptBothNotice(notebook.path, count)));
+    file.overwritten.on((pieces) => attend(this.#rescue.afterOverwrite(notebook.path, pieces)));
+    file.vanished.on(() => attend(this.#trace([identity])));
+  }
+
+  /** Finds out whether files that have left their paths were moved within the folder, or deleted. */
+  async #trace(gone: readonly NotebookIdentity[]): Promise<void> {
+    const all = await findNotebooks(this.folder).catch(goOnWith([], 'look for moved notebooks'));
+    const places = all.map(({ path }) => ({ path, absolute: join(this.root, path) }));
+    for (const identity of gone) {
+      const { path, place, stamp } = identity;
+      const file = this.allOpen.find((notebook) => notebook.identity === identity)?.file;
+      // The person may have deleted its directory in the meantime.
+      if (!file && !this.#released.has(identity)) continue;
+      const to = places.find(({ absolute }) => stamp !== null && stampOf(absolute) === stamp);
+      const isFree = to && !this.findOpen(to.path) && !this.#loading.has(to.path);
+      if (stampOf(place.absolute) !== null) file?.moveTo(place);
+      else if (to && (isFree || !file)) {
+        if (!file && isFree && !this.#takeReleased(to.path)) copyRecord(this.records, path, to.path);
+        this.noteMoved(path, to);
+      } else {
+        file?.goOnWithout();
+        this.noteFileGone(path, `${path} is no longer on disk. It stays open, with its kernel.`);
+      }
     }
   }
 
-  /** Each as what follows the place's own path, which for a notebook itself is nothing. */
-  async #notebooksIn({ path, absolute }: Place): Promise<string[]> {
-    if (!lstatSync(absolute).isDirectory()) return isNotebookName(path) ? [''] : [];
-    return (await findNotebooks(this.folder, path)).map(({ entry }) => entry.path.slice(path.length));
+  #announce(removal: Omit<Removal, 'hidden'>, open: FolderNotebook | undefined): void {
+    const level = open && notebookAccess(open.document.metadata);
+    this.removed.emit({
+      ...removal,
+      hidden: level ? level === 'none' : isRememberedHidden(this.records, removal.path),
+    });
   }
 
-  #closed(notebooks: readonly string[], place: Place): string[] {
-    return notebooks.filter((rest) => !this.findOpen(place.path + rest));
+  #release(notebook: FolderNotebook): void {
+    const { identity, runner, file } = notebook;
+    this.#open.delete(notebook);
+    file.release();
+    runner.dispose();
+    if (!file.missing) this.#keepReleased(identity, identity.place);
   }
 
-  /** Among them is the note of an agent's code that no one has allowed, which must hold for a copy too. */
-  #copyRecords(notebooks: readonly string[], from: Place, to: Place): void {
-    for (const rest of notebooks) copyRecords(this.folder.home, inside(from, rest), inside(to, rest));
+  #keepReleased(identity: NotebookIdentity, place: LocatedPath): void {
+    identity.place = place;
+    identity.stamp = stampOf(place.absolute);
+    this.#released.add(identity);
   }
 
-  /** Where records wait for a restore. No file in the folder has such a path, so a new notebook can't disturb them. */
-  #inTrash(trashId: string): Place {
-    return { path: `/trash/${trashId}`, absolute: join(this.folder.home, 'trash', trashId) };
+  #takeReleased(path: string): NotebookIdentity | undefined {
+    const identity = [...this.#released].find((each) => each.path === path);
+    if (identity) this.#released.delete(identity);
+    return identity;
   }
+}
 
-  #existing(path: string): Place {
-    const place = this.folder.locateEntry(path);
-    if (entryExists(place.absolute)) return place;
-    throw new SaysoError('NOTEBOOK_NOT_FOUND', `There is nothing at ${place.path}.`, { path });
-  }
-
-  #renameTarget(from: Place, to: string): Place {
-    // Where the file system ignores case, a change of case leads to the file itself.
-    const itself = from.path.toLowerCase() === to.toLowerCase() && this.folder.locate(to).path === from.path;
-    if (itself) return this.folder.locateEntry(to);
-    const target = freePlace(this.folder, to);
-    if (isWithin(from.absolute, target.absolute)) throw invalidPath(to, `is inside ${from.path}`);
-    return target;
-  }
-
-  async #planNew(path: string, kernelName: string | undefined): Promise<{ place: Place; metadata: JsonObject }> {
-    const place = freePlace(this.folder, withExtension(path));
-    return { place, metadata: await this.#kernels.metadataForNew(dirname(place.absolute), kernelName) };
-  }
-
-  async #isHidden({ entry, target }: Found): Promise<boolean> {
-    if (entry.type !== 'notebook') return false;
-    const open = this.findOpen(target.path);
-    return open ? notebookAccess(open.document.metadata) === 'none' : this.#hidden.has(target);
-  }
+function keptBothNotice(path: string, count: number): string {
+  const what = `${path} changed on disk, and ${counted(count, 'cell')} had unsaved text.`;
+  return `${what} Both versions are kept: the one from disk is in a new cell below.`;
 }

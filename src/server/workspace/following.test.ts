@@ -185,7 +185,7 @@ test('a notebook with no file gives up its name only to one that is given that v
   rmSync(join(folder, U));
   await expect.poll(() => page.copy(U).info.missing).toBe(true);
   expect(await page.call('files.create', { directory: '' })).toEqual({ path: 'Untitled1.ipynb' });
-  await workspace.rename('Untitled1.ipynb', U);
+  await workspace.files.rename('Untitled1.ipynb', U);
   expect(sourcesOf(await workspace.open(U))).toEqual(['']);
   expect(savedSources('/', /They are in (.*)\.$/.exec(notices.at(-1))[1])).toEqual(['unsaved', 'two']);
 });
@@ -195,7 +195,7 @@ test("a moved notebook's cells write to its new folder, also when a change of di
   const given = { 'old/n.ipynb': notebookText(cells), 'old/data/.keep': '', 'new/data/.keep': '' };
   const { workspace, notebook, folder } = await watched({ files: given }, 'old/n.ipynb');
   await run(notebook, 'a');
-  await workspace.rename('old/n.ipynb', 'new/n.ipynb');
+  await workspace.files.rename('old/n.ipynb', 'new/n.ipynb');
   await run(notebook, 'b');
   edit(notebook, 'a', 'import os');
   for (const cellId of 'ab') await run(notebook, cellId);
@@ -207,7 +207,7 @@ test('a kernel leaves a folder that is put in the trash', async () => {
   const cells = { a: 'import os; os.chdir("data")' };
   const { workspace, notebook, folder } = await watched({ files: { [N]: notebookText(cells), 'data/.keep': '' } });
   await run(notebook, 'a');
-  await workspace.delete('data');
+  await workspace.files.delete('data');
   expect(await notebook.kernel.evaluate('os.getcwd()')).toBe(folder);
 });
 

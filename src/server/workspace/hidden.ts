@@ -1,51 +1,47 @@
 import { ACCESS_KEY, notebookAccess } from '../../core/notebook/access.ts';
 import { decodeNotebook } from '../../core/notebook/ipynb/codec.ts';
-import { goOnWith, logFault } from '../../system/errors.ts';
+import { isRememberedHidden, RememberedLevels } from '../../core/record/levels.ts';
+import { NotebookRecord } from '../../core/record/notebook-record.ts';
+import { goOnWith } from '../../system/errors.ts';
 import { readNotebookText, type Stamp, stampOf } from './disk.ts';
-import type { Place } from './paths.ts';
-import { protectionAt, RememberedLevels, strayProtections } from './protections.ts';
-import { NotebookRecords } from './records.ts';
+import type { FolderWorkspace } from './folder-workspace.ts';
+import type { LocatedPath } from './paths.ts';
 
-/** Knows which closed notebooks are hidden from agents, and reads each only once for as long as it is unchanged. */
+/** Knows which notebooks are hidden from agents, and reads a closed one only once for as long as it is unchanged. */
 export class HiddenFiles {
-  readonly #home: string;
-  readonly #isOpen: (path: string) => boolean;
+  readonly #workspace: FolderWorkspace;
   readonly #marks = new Map<string, { readonly stamp: Stamp | null; readonly hidden: boolean }>();
 
-  constructor(home: string, isOpen: (path: string) => boolean) {
-    this.#home = home;
-    this.#isOpen = isOpen;
+  constructor(workspace: FolderWorkspace) {
+    this.#workspace = workspace;
   }
 
-  async has(place: Place): Promise<boolean> {
-    const stamp = stampOf(place.absolute);
-    let mark = this.#marks.get(place.path);
+  async has(place: LocatedPath): Promise<boolean> {
+    const { path, absolute } = place;
+    const open = this.#workspace.findOpen(path);
+    if (open) return notebookAccess(open.document.metadata) === 'none';
+    const stamp = stampOf(absolute);
+    let mark = this.#marks.get(path);
     // Where the level can't be read, it counts as hidden.
     if (mark?.stamp !== stamp)
       mark = {
         stamp,
-        hidden: await this.#readMark(place).catch(goOnWith(true, `tell whether agents may see ${place.path}`)),
+        hidden: await this.#readMark(place).catch(goOnWith(true, `tell whether agents may see ${path}`)),
       };
-    this.#marks.set(place.path, mark);
-    return mark.hidden || isRememberedHidden(place.absolute);
+    this.#marks.set(path, mark);
+    return mark.hidden || isRememberedHidden(this.#workspace.records, path);
   }
 
   /** Whether the file itself says that it is hidden. All the levels that it has are remembered from now on. */
-  async #readMark({ path, absolute }: Place): Promise<boolean> {
+  async #readMark({ path, absolute }: LocatedPath): Promise<boolean> {
+    const { records } = this.#workspace;
     const text = await readNotebookText(absolute);
-    if (!text.includes(ACCESS_KEY) && strayProtections(absolute).length === 0) return false;
-    const { notebook } = decodeNotebook(text, new NotebookRecords(this.#home, path).readIds());
-    const levels = new RememberedLevels(absolute, notebook);
-    if (!this.#isOpen(path)) levels.note(levels.applyTo(notebook));
+    if (!text.includes(ACCESS_KEY) && records.originsOf(path, () => true).length === 0) return false;
+    const record = new NotebookRecord(records, path);
+    const { notebook } = decodeNotebook(text, record.get('ids')?.cells ?? []);
+    const levels = new RememberedLevels(record, notebook);
+    if (!this.#workspace.findOpen(path)) levels.note(levels.applyTo(notebook));
+    record.insistOn('protection');
     return notebookAccess(notebook.metadata) === 'none';
-  }
-}
-
-export function isRememberedHidden(absolute: string): boolean {
-  try {
-    return protectionAt(absolute)?.level === 'none';
-  } catch (error) {
-    logFault(`tell whether agents may see ${absolute}`, error);
-    return true;
   }
 }

@@ -20,8 +20,7 @@ test('a kill at any point of a save loses and doubles nothing, also of a cell th
   busy = true;
   journal.announceSave({ stamp: 'new' }, saving, latest);
   expect([afterKill(first, 'old'), afterKill(saving, 'new')]).toEqual([latest, latest]);
-  journal.restart(saving);
-  journal.keep(latest);
+  journal.restart(saving, latest);
   expect(afterKill(saving, 'touched since')).toEqual(latest);
 });
 

@@ -1,13 +1,15 @@
 import { join } from 'node:path';
 import { z } from 'zod';
+import { SaysoError } from '../../core/errors.ts';
 import type { Notebook } from '../../core/notebook/cell.ts';
 import type { KnownCell } from '../../core/notebook/ipynb/ids.ts';
 import { type UnsavedChange, unsavedBetween, unsavedChange } from '../../core/notebook/unsaved.ts';
+import { knownCells } from '../../core/record/parts.ts';
 import { hashSource } from '../../core/text.ts';
+import { logFault } from '../../system/errors.ts';
 import { storedIn } from '../storage/stored-file.ts';
 import { StoredLog } from '../storage/stored-log.ts';
-import type { Stamp } from './disk.ts';
-import { knownCells } from './records.ts';
+import { causeOf, type Stamp } from './disk.ts';
 
 const VERSION = 1;
 
@@ -55,40 +57,82 @@ export function removeJournal(home: string, path: string): void {
  * short write, however large the notebook is.
  */
 export class Journal {
-  readonly #log: StoredLog<Line>;
+  /** The last write failed, so some changes may be only in memory. */
+  failing = false;
+  readonly #home: string;
   readonly #isBusy: (cellId: string) => boolean;
+  readonly #first: () => void;
+  #path: string;
+  #log: StoredLog<Line>;
   /** What the notebook's file holds. */
   #saved: Notebook;
   /** What the file and the journal hold together. Undefined while there is no journal. */
   #kept: Notebook | undefined;
 
-  constructor(home: string, path: string, saved: Notebook, isBusy: (cellId: string) => boolean) {
-    this.#log = logFor(home, path);
+  /** `first` stores what no change may be on disk without. */
+  constructor(home: string, path: string, saved: Notebook, isBusy: (cellId: string) => boolean, first = () => {}) {
+    this.#home = home;
     this.#isBusy = isBusy;
+    this.#first = first;
+    this.#path = path;
+    this.#log = logFor(home, path);
     this.#saved = saved;
   }
 
-  /** Returns only once the journal has all that it takes to get to `notebook`, but for the output of busy cells. */
+  /** Adds all that it takes to get to `notebook`, but for the output of busy cells. A failure shows in `failing`. */
   keep(notebook: Notebook): void {
-    if (notebook === this.#kept) return;
-    if (!this.#add(notebook)) this.#write(notebook);
+    this.#attempt(() => this.#keep(notebook));
+  }
+
+  /** For a change that may be refused: it throws unless the change will outlast a kill. */
+  insistOn(notebook: Notebook): void {
+    try {
+      this.#keep(notebook);
+    } catch (error) {
+      const message = `${this.#path} was not changed, because Sayso can't write to ${this.#home}: ${causeOf(error)}`;
+      throw new SaysoError('INTERNAL_ERROR', message);
+    }
   }
 
   /** The file is about to hold `saved`, while the notebook has gone on to `notebook`. */
   announceSave(ifSaved: Line['ifSaved'], saved: Notebook, notebook: Notebook): void {
     const announcement = { ...unsavedBetween(saved, notebook).edit, ifSaved };
-    if (!(this.#kept && this.#log.append([announcement]))) this.#write(notebook, announcement);
+    this.#attempt(() => {
+      if (!(this.#kept && this.#log.append([announcement]))) this.#write(notebook, announcement);
+    });
   }
 
-  /** The file now holds `saved`. What is on disk stays until the next `keep` replaces it, or until `remove`. */
-  restart(saved: Notebook): void {
+  /** The file, which may have moved to `path`, now holds `saved`. `unsaved` is the notebook, if that has more. */
+  restart(saved: Notebook, unsaved: Notebook | undefined, path = this.#path): void {
+    const from = this.#path;
+    if (path !== from) this.#log = logFor(this.#home, path);
+    this.#path = path;
     this.#saved = saved;
     this.#kept = undefined;
+    if (unsaved) this.keep(unsaved);
+    else this.remove();
+    if (path !== from && !this.failing) this.#attempt(() => removeJournal(this.#home, from));
   }
 
   remove(): void {
     this.#kept = undefined;
-    this.#log.remove();
+    this.#attempt(() => this.#log.remove());
+  }
+
+  #keep(notebook: Notebook): void {
+    this.#first();
+    if (notebook !== this.#kept && !this.#add(notebook)) this.#write(notebook);
+  }
+
+  /** The notebook's own file may still take what this folder doesn't. */
+  #attempt(write: () => void): void {
+    try {
+      write();
+      this.failing = false;
+    } catch (error) {
+      logFault(`write to ${this.#home}`, causeOf(error));
+      this.failing = true;
+    }
   }
 
   #add(notebook: Notebook): boolean {

@@ -4,7 +4,8 @@ import { SaysoError } from '../../core/errors.ts';
 import { invalidPath, pathExists } from '../../core/paths.ts';
 import { errorCode } from '../../system/errors.ts';
 import { causeOf, stampOf } from './disk.ts';
-import type { Folder, Place } from './paths.ts';
+import type { FolderWorkspace } from './folder-workspace.ts';
+import type { Folder, LocatedPath } from './paths.ts';
 import { replaceFile } from './replace-file.ts';
 
 export function refusal(path: string, action: string, error: unknown): SaysoError {
@@ -12,7 +13,7 @@ export function refusal(path: string, action: string, error: unknown): SaysoErro
 }
 
 /** The place for something new. A link counts as taken, also a broken one. */
-export function freePlace(folder: Folder, path: string): Place {
+export function freePlace(folder: Folder, path: string): LocatedPath {
   if (/\p{Cc}/u.test(path)) throw invalidPath(path, 'has a control character');
   const place = folder.locateEntry(path);
   try {
@@ -25,7 +26,7 @@ export function freePlace(folder: Folder, path: string): Place {
 }
 
 /** `path` if it is free, else the first that is of "name<mark>1.ext", "name<mark>2.ext" and so on. */
-export function freePlaceLike(folder: Folder, path: string, mark: string): Place {
+export function freePlaceLike(folder: Folder, path: string, mark: string): LocatedPath {
   const [, stem, extension] = /^(.+?)((?:\.tar)?(?:\.[^.\s]+)?)$/s.exec(posix.basename(path)) ?? [];
   for (let number = 0; ; number++) {
     try {
@@ -36,7 +37,7 @@ export function freePlaceLike(folder: Folder, path: string, mark: string): Place
   }
 }
 
-export function makeDirectoryFor({ path, absolute }: Place, directory = dirname(absolute)): void {
+export function makeDirectoryFor({ path, absolute }: LocatedPath, directory = dirname(absolute)): void {
   try {
     mkdirSync(directory, { recursive: true });
   } catch (error) {
@@ -44,7 +45,7 @@ export function makeDirectoryFor({ path, absolute }: Place, directory = dirname(
   }
 }
 
-export async function writeNewFile({ path, absolute }: Place, pieces: readonly string[]): Promise<void> {
+export async function writeNewFile({ path, absolute }: LocatedPath, pieces: readonly string[]): Promise<void> {
   const stamp = await replaceFile(absolute, pieces, { expected: null }).catch((error) => {
     throw refusal(path, 'made', error);
   });
@@ -56,14 +57,14 @@ export async function writeNewFile({ path, absolute }: Place, pieces: readonly s
 
 /** Tries "stem.ipynb", "stem1.ipynb" and so on, until `make` finds one that isn't taken. An open notebook may have no file. */
 export async function withFreeName<T>(
+  workspace: FolderWorkspace,
   stem: string,
-  isOpen: (path: string) => boolean,
   make: (path: string) => Promise<T>,
 ): Promise<T> {
   for (let number = 0; ; number++) {
     const path = `${stem}${number || ''}.ipynb`;
     try {
-      if (!isOpen(path)) return await make(path);
+      if (!workspace.findOpen(path)) return await make(path);
     } catch (error) {
       if (errorCode(error) !== 'PATH_EXISTS') throw error;
     }

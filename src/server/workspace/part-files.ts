@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { newId } from '../../core/text.ts';
 import { attempt, logFault } from '../../system/errors.ts';
 import { StoredFile, type StoredFormat, storedIn } from '../storage/stored-file.ts';
-import type { Folder, Place } from './paths.ts';
+import type { Folder, LocatedPath } from './paths.ts';
 import { isDraft } from './replace-file.ts';
 
 const PART: StoredFormat<{ path: string }> = {
@@ -22,7 +22,7 @@ export class PartFiles {
   }
 
   /** `work` gets a free path beside `place`. What it leaves there is removed. */
-  async use<T>(place: Place, work: (part: string) => Promise<T>): Promise<T> {
+  async use<T>(place: LocatedPath, work: (part: string) => Promise<T>): Promise<T> {
     const id = newId();
     const [note, path] = [join(this.#notes, `${id}.json`), join(dirname(place.absolute), `.sayso-${id}.tmp`)];
     attempt(

@@ -4,7 +4,7 @@ import { errorCode } from '../../system/errors.ts';
 import { isWithin, realPathOf } from '../../system/real-path.ts';
 import { folderHome, saysoHome } from '../storage/home.ts';
 
-export interface Place {
+export interface LocatedPath {
   /** Relative to the folder, with `/`. The folder itself is the empty path. */
   readonly path: string;
   readonly absolute: string;
@@ -23,19 +23,19 @@ export class Folder {
   }
 
   /** Where the path leads, through any links. */
-  locate(path: string): Place {
+  locate(path: string): LocatedPath {
     return this.#confine(path, realPathOf);
   }
 
   /** The entry itself, which may be a link: what a rename or a delete acts on. */
-  locateEntry(path: string): Place {
+  locateEntry(path: string): LocatedPath {
     const place = this.#confine(path, (absolute) => join(realPathOf(dirname(absolute)), basename(absolute)));
     if (isWithin(place.absolute, this.root)) throw invalidPath(path, 'is the folder itself');
     if (isWithin(place.absolute, this.saysoHome)) throw invalidPath(path, "holds Sayso's own folder");
     return place;
   }
 
-  #confine(path: string, follow: (absolute: string) => string): Place {
+  #confine(path: string, follow: (absolute: string) => string): LocatedPath {
     let absolute: string;
     try {
       absolute = follow(resolve(this.root, path));

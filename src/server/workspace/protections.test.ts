@@ -114,11 +114,11 @@ test('a level follows a closed notebook through a rename, a copy and the trash, 
   const { write, later } = await seen(HIDDEN);
   const workspace = await later();
   write(N, notebookText({ x: 'nothing alike' }));
-  await workspace.rename(N, 'm');
-  await workspace.copy('m.ipynb', '');
-  const trashId = await workspace.delete('m.ipynb');
+  await workspace.files.rename(N, 'm');
+  await workspace.files.copy('m.ipynb', '');
+  const trashId = await workspace.files.delete('m.ipynb');
   await Promise.all([workspace.create(N), workspace.create('m')]);
-  expect(await level(workspace, await workspace.restore(trashId))).toBe('none');
+  expect(await level(workspace, await workspace.files.restore(trashId))).toBe('none');
   expect(await listed(workspace)).toEqual(['m.ipynb', N]);
 });
 

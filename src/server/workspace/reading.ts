@@ -2,11 +2,11 @@ import { notebookNotFound, SaysoError } from '../../core/errors.ts';
 import { decodeNotebook, type NotebookFile } from '../../core/notebook/ipynb/codec.ts';
 import type { KnownCell } from '../../core/notebook/ipynb/ids.ts';
 import { type Recovered, withUnsaved } from '../../core/notebook/unsaved.ts';
+import type { NotebookRecord } from '../../core/record/notebook-record.ts';
 import { isMissing } from '../../system/errors.ts';
 import { causeOf, readNotebookText, type Stamp, stampOf } from './disk.ts';
 import { readUnsaved } from './journal.ts';
-import type { Place } from './paths.ts';
-import { NotebookRecords } from './records.ts';
+import type { LocatedPath } from './paths.ts';
 import { removeDrafts } from './replace-file.ts';
 
 export interface Reading {
@@ -20,7 +20,7 @@ function unreadable(path: string, cause: unknown): SaysoError {
   return Object.assign(error, { cause });
 }
 
-export async function readNotebook({ path, absolute }: Place, known: readonly KnownCell[]): Promise<Reading> {
+export async function readNotebook({ path, absolute }: LocatedPath, known: readonly KnownCell[]): Promise<Reading> {
   try {
     // Taken first, so that a write during the read is seen as a further change.
     const stamp = stampOf(absolute);
@@ -32,9 +32,13 @@ export async function readNotebook({ path, absolute }: Place, known: readonly Kn
 }
 
 /** Reads the file, and merges in the changes that the last Sayso had not saved when it ended. */
-export async function readAndRecover(home: string, place: Place): Promise<Recovered & { readonly reading: Reading }> {
+export async function readAndRecover(
+  home: string,
+  place: LocatedPath,
+  record: NotebookRecord,
+): Promise<Recovered & { readonly reading: Reading }> {
   const unsaved = readUnsaved(home, place.path, stampOf(place.absolute));
-  const reading = await readNotebook(place, unsaved?.known ?? new NotebookRecords(home, place.path).readIds());
+  const reading = await readNotebook(place, unsaved?.known ?? record.get('ids')?.cells ?? []);
   if (!unsaved) return { reading, notebook: reading.file.notebook, keptBoth: 0 };
   await removeDrafts(place.absolute);
   return { reading, ...withUnsaved(reading.file.notebook, unsaved.edits) };

@@ -49,7 +49,7 @@ test('nothing holds on to a notebook that an agent and a page have used', async 
 
 test.each([
   ['where it was', N, () => {}],
-  ['after a rename', 'm.ipynb', ({ workspace }) => workspace.rename(N, 'm')],
+  ['after a rename', 'm.ipynb', ({ workspace }) => workspace.files.rename(N, 'm')],
   [
     'after a move on disk',
     'm.ipynb',
@@ -77,8 +77,8 @@ test('an agent hears where a closed notebook went, unless it is hidden', async (
   for (const notebookPath of [N, 'h.ipynb']) await robin.call('get_cells', { notebookPath });
   await connect().change('h.ipynb', { kind: 'notebook-access', access: 'none' });
   await leaveAlone(workspace);
-  await workspace.rename(N, 'm');
-  await workspace.rename('h.ipynb', 'secret');
+  await workspace.files.rename(N, 'm');
+  await workspace.files.rename('h.ipynb', 'secret');
   expect(robin.session.takeNotices()).toEqual(['n.ipynb is now m.ipynb.']);
 });
 

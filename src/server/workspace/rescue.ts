@@ -1,98 +1,81 @@
 import { encodeNewNotebook } from '../../core/notebook/ipynb/codec.ts';
 import { withUnsaved } from '../../core/notebook/unsaved.ts';
-import { Consent } from '../../core/running/consent.ts';
+import { consentIn, NotebookRecord } from '../../core/record/notebook-record.ts';
+import { TravellingCode } from '../../core/record/travelling-code.ts';
 import { goOnWith, logFault } from '../../system/errors.ts';
 import { causeOf } from './disk.ts';
 import type { FolderNotebook } from './folder-notebook.ts';
+import type { FolderWorkspace } from './folder-workspace.ts';
 import { readUnsaved, removeJournal } from './journal.ts';
 import { freePlace, withFreeName, writeNewFile } from './new-files.ts';
-import type { Folder, Place } from './paths.ts';
-import { NotebookRecords } from './records.ts';
-import type { Trash } from './trash.ts';
-import { TravellingCode } from './travelling-code.ts';
 
 /** Finds another place for work that can't be saved in its own file, and tells the person where. */
 export class Rescue {
-  readonly #folder: Folder;
-  readonly #trash: Trash;
-  readonly #tell: (notice: string) => void;
-  readonly #isOpen: (path: string) => boolean;
+  readonly #workspace: FolderWorkspace;
 
-  constructor(folder: Folder, trash: Trash, tell: (notice: string) => void, isOpen: (path: string) => boolean) {
-    this.#isOpen = isOpen;
-    this.#folder = folder;
-    this.#trash = trash;
-    this.#tell = tell;
+  constructor(workspace: FolderWorkspace) {
+    this.#workspace = workspace;
   }
 
   /** Makes a new file beside the old one the notebook's own. */
-  saveBeside({ path, file }: FolderNotebook, suffix: string): Promise<Place> {
-    return withFreeName(path.replace(/\.ipynb$/i, suffix), this.#isOpen, async (name) => {
-      const place = freePlace(this.#folder, name);
-      await file.saveAs(place);
-      return place;
-    });
-  }
-
-  /** The same unasked, if the directory is still there and takes it. */
-  async #intoCopy(notebook: FolderNotebook): Promise<Place | undefined> {
-    const copy = await this.saveBeside(notebook, '-unsaved').catch(
-      goOnWith(undefined, `save a copy of ${notebook.path}`),
-    );
-    if (copy) this.#tellOfCopy(notebook.path, copy.path);
-    return copy;
+  saveBeside({ path, file }: FolderNotebook, suffix: string): Promise<void> {
+    const saveAs = (name: string) => file.saveAs(freePlace(this.#workspace.folder, name));
+    return withFreeName(this.#workspace, path.replace(/\.ipynb$/i, suffix), saveAs);
   }
 
   async beforeQuitting(notebook: FolderNotebook): Promise<void> {
     const { path, file } = notebook;
     // A copy of a file in an old format would be an upgrade that no one asked for.
-    if (file.oldFormat === null && (await this.#intoCopy(notebook))) return;
+    if (file.oldFormat === null)
+      await this.saveBeside(notebook, '-unsaved').catch(goOnWith(undefined, `save a copy of ${path}`));
+    if (notebook.path !== path) return this.#tellOfCopy(path, notebook.path);
     if (file.missing) return this.afterDeletion(notebook);
-    if (file.isJournalled)
-      this.#tell(`${path} has changes that are not saved in it. They come back when Sayso starts again.`);
+    if (!file.journal.failing)
+      this.#workspace.tell(`${path} has changes that are not saved in it. They come back when Sayso starts again.`);
     // The journal leaves out large outputs.
-    if (file.oldFormat === null || !file.isJournalled) await this.#intoTrash(notebook);
+    if (file.oldFormat === null || file.journal.failing) await this.#intoTrash(notebook);
   }
 
   async afterDeletion(notebook: FolderNotebook): Promise<void> {
-    if (!notebook.dirty || (await this.#intoTrash(notebook))) notebook.file.dropJournal();
+    if (!notebook.dirty || (await this.#intoTrash(notebook))) notebook.file.journal.remove();
   }
 
   /** An editor that had the file open from before can do this, as JupyterLab's Overwrite does. */
   async afterOverwrite(path: string, pieces: readonly string[]): Promise<void> {
-    const absolute = await this.#trash.pathFor(path);
-    await writeNewFile({ path: absolute, absolute }, pieces);
-    this.#tell(`${path} changed on disk, and now lacks text that Sayso had saved. What it held is in ${absolute}.`);
+    const copy = await this.#workspace.trash.placeFor(path);
+    await writeNewFile(copy, pieces);
+    const what = `${path} changed on disk, and now lacks text that Sayso had saved.`;
+    this.#workspace.tell(`${what} What it held is in ${copy.path}.`);
   }
 
   /** For the journal of a notebook that was moved or deleted while no Sayso ran. */
   async salvage(path: string): Promise<void> {
-    const { home } = this.#folder;
-    const { notebook } = withUnsaved({ cells: [], metadata: {} }, readUnsaved(home, path, null)?.edits ?? []);
+    const { folder, records, trash } = this.#workspace;
+    const { notebook } = withUnsaved({ cells: [], metadata: {} }, readUnsaved(folder.home, path, null)?.edits ?? []);
     if (notebook.cells.length > 0) {
-      const absolute = await this.#trash.pathFor(path);
-      new TravellingCode(new Consent(new NotebookRecords(home, path).readConsent())).record(notebook.cells);
-      await writeNewFile({ path: absolute, absolute }, encodeNewNotebook(notebook));
-      this.#tellOfCopy(path, absolute);
+      const copy = await trash.placeFor(path);
+      new TravellingCode(records, consentIn(new NotebookRecord(records, path))).note(notebook.cells);
+      await writeNewFile(copy, encodeNewNotebook(notebook));
+      this.#tellOfCopy(path, copy.path);
     }
-    removeJournal(home, path);
+    removeJournal(folder.home, path);
   }
 
   async #intoTrash({ path, file }: FolderNotebook): Promise<boolean> {
     try {
-      const absolute = await this.#trash.pathFor(path);
-      await file.writeCopy({ path: absolute, absolute });
-      this.#tellOfCopy(path, absolute);
+      const copy = await this.#workspace.trash.placeFor(path);
+      await file.writeCopy(copy);
+      this.#tellOfCopy(path, copy.path);
       return true;
     } catch (error) {
       logFault(`put the last changes to ${path} in the trash`, error);
-      if (!file.isJournalled)
-        this.#tell(`The last changes to ${path} could not be written anywhere: ${causeOf(error)}`);
+      if (file.journal.failing)
+        this.#workspace.tell(`The last changes to ${path} could not be written anywhere: ${causeOf(error)}`);
       return false;
     }
   }
 
   #tellOfCopy(path: string, copy: string): void {
-    this.#tell(`${path} had changes that could not be saved in it. They are in ${copy}.`);
+    this.#workspace.tell(`${path} had changes that could not be saved in it. They are in ${copy}.`);
   }
 }

@@ -112,7 +112,7 @@ test('what no one has allowed to run is remembered over a rename and a restart',
   (await first.workspace.open(`old/${N}`)).consent.noteAgentCode('x = 1', { id: 'a', source: 'mine' }, []);
   await first.close();
   const second = await openWorkspace(first);
-  await second.workspace.rename('old', 'new');
+  await second.workspace.files.rename('old', 'new');
   expect((await second.workspace.open(`new/${N}`)).consent.replacedBy({ id: 'a', source: 'x = 1' })).toBe('mine');
 });
 

@@ -3,28 +3,41 @@ import { invalidNotebook, notebookNotFound, SaysoError } from '../../core/errors
 import { NOTEBOOK_BYTES } from '../../core/limits.ts';
 import type { Author } from '../../core/notebook/authorship.ts';
 import type { Notebook } from '../../core/notebook/cell.ts';
+import type { NotebookDocument } from '../../core/notebook/document.ts';
 import { samePieces } from '../../core/notebook/ipynb/codec.ts';
-import { knownCell } from '../../core/notebook/ipynb/ids.ts';
+import { type KnownCell, knownCell } from '../../core/notebook/ipynb/ids.ts';
 import { mergeNotebooks } from '../../core/notebook/merge.ts';
+import type { RememberedLevels } from '../../core/record/levels.ts';
+import type { NotebookRecord } from '../../core/record/notebook-record.ts';
+import type { TravellingCode } from '../../core/record/travelling-code.ts';
 import { type Listenable, Signal, type Unsubscribe } from '../../core/signal.ts';
-import { causeOf, type Stamp, stampOf } from './disk.ts';
+import { flushStored } from '../storage/flush.ts';
+import { causeOf, changedSince, type Stamp, stampOf } from './disk.ts';
+import type { NotebookIdentity } from './identity.ts';
+import { Journal } from './journal.ts';
 import { writeNewFile } from './new-files.ts';
-import type { Place } from './paths.ts';
+import type { LocatedPath } from './paths.ts';
 import { type Reading, readNotebook } from './reading.ts';
-import type { NotebookRecords } from './records.ts';
 import { rejoinHardLinks, replaceFile } from './replace-file.ts';
-import { type KeptParts, Safekeeping } from './safekeeping.ts';
 import { SaveTimer } from './save-timer.ts';
 import { awaitFile, watchFile } from './watch.ts';
 
 /** The longest pause after a save that another writer beat. It is random, so that two don't go on colliding. */
 const GIVE_WAY_MS = 50;
 
-export interface SyncedParts extends KeptParts {
+interface SyncedParts {
+  /** Sayso's own folder for the served one. */
+  readonly home: string;
+  readonly identity: NotebookIdentity;
+  readonly document: NotebookDocument;
+  readonly record: NotebookRecord;
+  readonly levels: RememberedLevels;
+  readonly travellingCode: TravellingCode;
   /** Fires, among other times, when a cell has finished running. */
   readonly statusChanged: Listenable<unknown>;
   /** Called before a file in an old format is overwritten. */
-  keepOriginal(place: Place): Promise<void>;
+  keepOriginal(): Promise<void>;
+  isBusy(cellId: string): boolean;
 }
 
 /** Keeps a document and its file in step: saves the one's changes, and merges in the other's. */
@@ -35,15 +48,14 @@ export class SyncedFile {
   readonly keptBoth = new Signal<number>();
   /** Another program has saved over text that Sayso had saved. This is what the file held. */
   readonly overwritten = new Signal<readonly string[]>();
-  /** The file that had this stamp is no longer at its path. */
-  readonly vanished = new Signal<Stamp>();
+  /** The file is no longer at its path. Its identity has the stamp that it had. */
+  readonly vanished = new Signal();
   /** There is a file at its path again. */
   readonly returned = new Signal();
+  readonly journal: Journal;
   readonly #parts: SyncedParts;
-  readonly #safekeeping: Safekeeping;
   // A failure shows in `problem`.
   readonly #timer = new SaveTimer(() => this.save().catch(() => {}));
-  #place: Place;
   /** `notebook` is what the file holds, and the base of the next merge. */
   #disk: Reading & { readonly notebook: Notebook };
   /** What the file held before Sayso's own saves since another program's last. */
@@ -58,20 +70,20 @@ export class SyncedFile {
   #released = false;
 
   /** `recovered` says that the document has changes from a journal. */
-  constructor(place: Place, reading: Reading, recovered: boolean, parts: SyncedParts) {
-    const { document } = parts;
+  constructor(reading: Reading, recovered: boolean, parts: SyncedParts) {
+    const { home, identity, document, record, isBusy } = parts;
+    const { notebook } = reading.file;
     this.#parts = parts;
-    this.#place = place;
-    this.#disk = { ...reading, notebook: reading.file.notebook };
-    this.#lastRead = reading.file.notebook;
-    this.#clean = recovered ? reading.file.notebook : document.notebook;
-    this.#safekeeping = new Safekeeping(place.path, this.#disk, parts);
-    this.#safekeeping.travellingCode.recognise(reading.file.notebook.cells, place.absolute);
+    this.#disk = { ...reading, notebook };
+    this.#lastRead = notebook;
+    this.#clean = recovered ? notebook : document.notebook;
+    this.journal = new Journal(home, identity.path, notebook, isBusy, () => record.insistOn('consent'));
+    this.#recogniseAgentCode(notebook.cells);
     document.changing.on(({ author, after }) => this.#keep(author, after));
     document.changed.on(() => this.#noteChange('edit'));
     document.resultChanged.on(() => this.#noteChange('output'));
     parts.statusChanged.on(() => this.dirty && this.#keep({ kind: 'kernel' }, document.notebook));
-    this.moveTo(place);
+    this.moveTo(identity.place);
   }
 
   get dirty(): boolean {
@@ -79,7 +91,7 @@ export class SyncedFile {
   }
 
   get problem(): string | null {
-    const atRisk = this.#problem !== null && this.dirty && this.#safekeeping.failing;
+    const atRisk = this.#problem !== null && this.dirty && this.journal.failing;
     return atRisk ? `${this.#problem} Keep Sayso running: your changes are only in its memory.` : this.#problem;
   }
 
@@ -93,11 +105,6 @@ export class SyncedFile {
     return this.#disk.file.oldFormat;
   }
 
-  /** Its unsaved changes would come back after a restart. */
-  get isJournalled(): boolean {
-    return !this.#safekeeping.failing;
-  }
-
   /** The file has changed since it was last read or written. */
   get behind(): boolean {
     return stampOf(this.#place.absolute) !== (this.#missing ? null : (this.#unreadable ?? this.#disk).stamp);
@@ -105,16 +112,9 @@ export class SyncedFile {
 
   /** Neither side has anything that the other lacks. */
   get isAtRest(): boolean {
-    return this.#unwatch !== undefined && !this.dirty && this.#problem === null && this.isJournalled && !this.behind;
-  }
-
-  get place(): Place {
-    return this.#place;
-  }
-
-  /** What Sayso keeps about the file at its present path. */
-  get records(): NotebookRecords {
-    return this.#safekeeping.records;
+    return (
+      this.#unwatch !== undefined && !this.dirty && this.#problem === null && !this.journal.failing && !this.behind
+    );
   }
 
   /** Throws while the file is one that only the person can make fit for saving. */
@@ -142,7 +142,7 @@ export class SyncedFile {
   }
 
   /** Writes a new file, which is the notebook's own from then on. */
-  saveAs(place: Place): Promise<void> {
+  saveAs(place: LocatedPath): Promise<void> {
     return this.#inTurn(async () => {
       const { notebook } = this.#parts.document;
       await this.writeCopy(place);
@@ -155,9 +155,9 @@ export class SyncedFile {
   }
 
   /** Writes the notebook as it is now to a new file. */
-  async writeCopy(place: Place): Promise<void> {
+  async writeCopy(place: LocatedPath): Promise<void> {
     const { notebook } = this.#parts.document;
-    await this.#safekeeping.beforeWriting(notebook);
+    await this.#beforeWriting(notebook);
     return writeNewFile(place, this.#disk.file.encode(notebook));
   }
 
@@ -166,11 +166,12 @@ export class SyncedFile {
     return new Promise((paused) => void this.#inTurn(() => new Promise<void>(paused)));
   }
 
-  moveTo(place: Place): void {
+  moveTo(place: LocatedPath): void {
     this.stop();
-    this.#place = place;
+    this.#parts.identity.place = place;
+    this.#parts.record.moveTo(place.path);
     this.#unwatch = watchFile(place.absolute, () => void this.catchUp());
-    this.#safekeeping.moveTo(place, this.#disk, this.dirty);
+    this.#noteSaved();
     if (this.dirty) this.#timer.schedule('now');
   }
 
@@ -194,17 +195,16 @@ export class SyncedFile {
     this.#released = true;
   }
 
-  /** For a notebook that is gone, once its unsaved changes are safe elsewhere. */
-  dropJournal(): void {
-    this.#safekeeping.dropJournal();
+  get #place(): LocatedPath {
+    return this.#parts.identity.place;
   }
 
   /** The person's change is never refused: their page shows it as unsaved, and holds on to typing, until it is saved. */
   #keep({ kind }: Author, notebook: Notebook): void {
     if (this.#released) throw new SaysoError('ABORTED', `${this.#place.path} was closed in the meantime. Try again.`);
     if (kind === 'agent') this.check();
-    if (kind === 'agent' || kind === 'restore') this.#safekeeping.insistOn(notebook);
-    else if (kind === 'person' || (kind === 'kernel' && this.#unwatch)) this.#safekeeping.keep(notebook);
+    if (kind === 'agent' || kind === 'restore') this.journal.insistOn(notebook);
+    else if (kind === 'person' || (kind === 'kernel' && this.#unwatch)) this.journal.keep(notebook);
   }
 
   #noteChange(reason: 'edit' | 'output'): void {
@@ -277,7 +277,8 @@ export class SyncedFile {
   #vanish(): SaysoError {
     if (this.#unwatch && !this.#missing) {
       this.stop();
-      this.vanished.emit(this.#disk.stamp);
+      this.#parts.identity.stamp = this.#disk.stamp;
+      this.vanished.emit();
     }
     return notebookNotFound(this.#place.path);
   }
@@ -299,10 +300,7 @@ export class SyncedFile {
     const versions = { base: levels.applyTo(this.#disk.notebook), ours: document.notebook, theirs };
     const { operations, keptBoth } = mergeNotebooks(versions, isBusy);
     const sources = new Set(document.cells.map(({ source }) => source));
-    this.#safekeeping.travellingCode.recognise(
-      theirs.cells.filter(({ source }) => !sources.has(source)),
-      this.#place.absolute,
-    );
+    this.#recogniseAgentCode(theirs.cells.filter(({ source }) => !sources.has(source)));
     const [replaced, beforeSaves] = [this.#disk, this.#lastRead];
     this.#disk = { ...reading, notebook: onDisk };
     this.#lastRead = onDisk;
@@ -310,7 +308,7 @@ export class SyncedFile {
     if (replaced.notebook !== beforeSaves && hasOwnLine(replaced.notebook, [beforeSaves, document.notebook]))
       this.overwritten.emit(replaced.file.encode(replaced.notebook));
     this.#clean = samePieces(encode(document.notebook), encode(needsNoSave)) ? document.notebook : onDisk;
-    this.#safekeeping.noteSaved(this.#disk, this.dirty);
+    this.#noteSaved();
     this.#noteChange('edit');
     if (keptBoth > 0) this.keptBoth.emit(keptBoth);
   }
@@ -318,7 +316,7 @@ export class SyncedFile {
   /** False where the file changed meanwhile, and has to be merged first. */
   async #write(upgrading: boolean): Promise<boolean> {
     const isOld = this.oldFormat !== null;
-    if (isOld && upgrading) await this.#parts.keepOriginal(this.#place);
+    if (isOld && upgrading) await this.#parts.keepOriginal();
     else if (!this.dirty) return true;
     const { notebook } = this.#parts.document;
     const { file, stamp: expected } = this.#disk;
@@ -327,20 +325,21 @@ export class SyncedFile {
       // The same text can stand for other ids.
       this.#disk = { ...this.#disk, notebook };
       this.#clean = notebook;
-      this.#safekeeping.noteSaved(this.#disk, false);
+      this.#noteSaved();
       return true;
     }
     if (isOld && !upgrading) return true;
 
     const { absolute } = this.#place;
     // After a kill, the journal is also what says that a draft may be left.
-    this.#safekeeping.keep(notebook);
-    await this.#safekeeping.beforeWriting(notebook);
-    const announce = (stamp: Stamp): void => this.#safekeeping.announceSave(stamp, notebook);
+    this.journal.keep(notebook);
+    await this.#beforeWriting(notebook);
+    const announce = (stamp: Stamp): void =>
+      this.journal.announceSave({ stamp, known: this.#idsToKeep(notebook) }, notebook, this.#parts.document.notebook);
     const stamp = await replaceFile(absolute, pieces, { expected, announce, limit: NOTEBOOK_BYTES });
     if (stamp === null) return false;
     this.#noteWritten(notebook, stamp);
-    this.#safekeeping.noteSaved(this.#disk, this.dirty);
+    this.#noteSaved();
     this.#disk = { ...this.#disk, stamp: await rejoinHardLinks(absolute, pieces, stamp) };
     return true;
   }
@@ -348,6 +347,32 @@ export class SyncedFile {
   #noteWritten(notebook: Notebook, stamp: Stamp): void {
     this.#disk = { file: { ...this.#disk.file, oldFormat: null }, stamp, notebook };
     this.#clean = notebook;
+  }
+
+  /** The record catches up with the file, and only then does the journal start again from there. */
+  #noteSaved(): void {
+    const { document, record, levels } = this.#parts;
+    const cells = this.#idsToKeep(this.#disk.notebook);
+    if (cells) record.update('ids', { cells });
+    levels.note(document.notebook);
+    record.flush();
+    this.journal.restart(this.#disk.notebook, this.dirty ? document.notebook : undefined, this.#place.path);
+  }
+
+  #idsToKeep({ cells }: Notebook): KnownCell[] | undefined {
+    return cells.every(({ id }) => this.#disk.file.holdsId(id)) ? undefined : cells.map(knownCell);
+  }
+
+  /** An agent's code is never in a file before the device has the note that no one has allowed it. */
+  async #beforeWriting({ cells }: Notebook): Promise<void> {
+    const saved = new Set(this.#disk.notebook.cells);
+    this.#parts.record.insistOn('consent');
+    this.#parts.travellingCode.note(cells.filter((cell) => !saved.has(cell)));
+    await flushStored();
+  }
+
+  #recogniseAgentCode(cells: Notebook['cells']): void {
+    this.#parts.travellingCode.recognise(cells, (time) => changedSince(this.#place.absolute, time));
   }
 }
 

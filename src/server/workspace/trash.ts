@@ -6,7 +6,7 @@ import type { Trashed } from '../../protocol/workspace.ts';
 import { errorCode, goOnWith, logFault } from '../../system/errors.ts';
 import { StoredFile, type StoredFormat } from '../storage/stored-file.ts';
 import { entryExists } from './disk.ts';
-import type { Place } from './paths.ts';
+import type { LocatedPath } from './paths.ts';
 
 const ORIGIN: StoredFormat<Omit<Trashed, 'id'>> = {
   version: 1,
@@ -25,21 +25,22 @@ export class Trash {
   }
 
   /** A free path that ends in the same name. What is put there can be restored to `path`. */
-  async pathFor(path: string): Promise<string> {
+  async placeFor(path: string): Promise<LocatedPath> {
     await mkdir(this.directory, { recursive: true, mode: 0o700 });
     const deleted = new Date().toISOString();
     const holder = await mkdtemp(join(this.directory, `${deleted.slice(0, 10)}-`));
     new StoredFile(this.#originPath(basename(holder)), ORIGIN).write({ path, deleted });
-    return join(holder, basename(path));
+    const absolute = join(holder, basename(path));
+    return { path: absolute, absolute };
   }
 
-  async keepCopy(place: Place): Promise<void> {
-    await copyFile(place.absolute, await this.pathFor(place.path));
+  async keepCopy(place: LocatedPath): Promise<void> {
+    await copyFile(place.absolute, (await this.placeFor(place.path)).absolute);
   }
 
   /** Returns its id in the trash. */
-  async take(place: Place): Promise<string> {
-    const target = await this.pathFor(place.path);
+  async take(place: LocatedPath): Promise<string> {
+    const target = (await this.placeFor(place.path)).absolute;
     await move(place.absolute, target);
     return basename(dirname(target));
   }
@@ -56,7 +57,7 @@ export class Trash {
     return trashed;
   }
 
-  async giveBack(trashed: Trashed, to: Place): Promise<void> {
+  async giveBack(trashed: Trashed, to: LocatedPath): Promise<void> {
     await move(this.#absolute(trashed), to.absolute);
     await this.purge(trashed);
   }

@@ -1,0 +1,27 @@
+import { z } from 'zod';
+import { protection } from '../notebook/protection.ts';
+import { storedConsent } from '../running/consent.ts';
+
+export const knownCells = z.array(z.object({ id: z.string(), sketch: z.string() }));
+
+/**
+ * All that Sayso keeps about a notebook outside its file, in either host. A part that is added here is stored, and
+ * goes along with a move, a copy and a trip through the trash.
+ */
+export const RECORD_PARTS = {
+  /** Which of an agent's code no one has allowed to run, and which costly cells may run unasked. */
+  consent: storedConsent.partial(),
+  /** The access levels that it has had, which another program can take out of the file. */
+  protection,
+  /** For a file that lacks cell ids. */
+  ids: z.object({ cells: knownCells }),
+  /** The kernel that the person picked. */
+  kernel: z.object({ pick: z.object({ id: z.string(), label: z.string(), kernelspecName: z.string() }).optional() }),
+  /** It has been open, so it is no copy that has yet to get its levels. */
+  opened: z.object({}),
+};
+
+export type RecordPart = keyof typeof RECORD_PARTS;
+export type PartValue<Part extends RecordPart> = z.infer<(typeof RECORD_PARTS)[Part]>;
+
+export const ALL_PARTS = Object.keys(RECORD_PARTS) as RecordPart[];

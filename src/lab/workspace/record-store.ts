@@ -1,0 +1,58 @@
+import { PageConfig } from '@jupyterlab/coreutils';
+import { z } from 'zod';
+import type { JsonObject } from '../../core/json.ts';
+import { NotebookRecord } from '../../core/record/notebook-record.ts';
+import { ALL_PARTS, type RecordPart } from '../../core/record/parts.ts';
+import type { RecordStore, StoredObject } from '../../core/record/store.ts';
+
+const VERSION = 1;
+const versioned = z.looseObject({ version: z.literal(VERSION) });
+
+const keyOf = (name: RecordPart | 'unallowed', path = ''): string => `sayso:${name}:${PageConfig.getBaseUrl()}${path}`;
+
+/** The extension has no server of its own, so its records are in the browser. */
+export const browserRecords: RecordStore = {
+  partAt: (path, part) => storedAt(keyOf(part, path)),
+  travellingCode: () => storedAt(keyOf('unallowed')),
+  // The page can't tell a move from a copy, so every notebook that is alike counts.
+  originsOf: (_, isAlike) =>
+    pathsWith('protection')
+      .flatMap((path) => new NotebookRecord(browserRecords, path).get('protection') ?? [])
+      .filter(isAlike),
+  logFault: (couldNot, error) => console.warn(`Sayso could not ${couldNot}.`, error),
+};
+
+export function recordedPaths(): string[] {
+  return [...new Set(ALL_PARTS.flatMap(pathsWith))];
+}
+
+function pathsWith(part: RecordPart): string[] {
+  const prefix = keyOf(part);
+  const keys = attempt("read the browser's storage", () => Object.keys(localStorage)) ?? [];
+  return keys.flatMap((key) => (key.startsWith(prefix) ? key.slice(prefix.length) : []));
+}
+
+function storedAt(key: string): StoredObject {
+  return {
+    read: (parse) =>
+      attempt(`read ${key}`, () => {
+        const text = localStorage.getItem(key);
+        if (text === null) return undefined;
+        const { version: _, ...whole } = versioned.parse(JSON.parse(text));
+        return parse([whole as JsonObject]);
+      }),
+    write: (whole) =>
+      attempt(`store ${key}`, () => localStorage.setItem(key, JSON.stringify({ version: VERSION, ...whole }))),
+    remove: () => attempt(`remove ${key}`, () => localStorage.removeItem(key)),
+  };
+}
+
+/** The storage may be full, and a site in another's frame may have none at all. The page itself still knows. */
+function attempt<T>(what: string, work: () => T): T | undefined {
+  try {
+    return work();
+  } catch (error) {
+    browserRecords.logFault(what, error);
+    return undefined;
+  }
+}
