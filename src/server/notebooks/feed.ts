@@ -31,7 +31,9 @@ export class Feed {
 
   constructor(notebook: FolderNotebook, page: Page, views: Views) {
     this.notebook = notebook;
-    this.#late = new LateResults((changes) => page.send('notebook', { path: notebook.path, ...changes }));
+    // The page goes by this path until it has heard of a move.
+    const { path } = notebook;
+    this.#late = new LateResults((changes) => page.send('notebook', { path, ...changes }));
     this.#page = page;
     this.#views = views;
     const { document, kernel, runner, file, idleKernel } = notebook;
