@@ -215,7 +215,7 @@ test('Restore takes back Claude’s turns, the latest first, marks what read the
   await restore(1).click();
   await chat.inState('show', 'stale');
   await page.locator('[data-cell-id=clean][data-by-agent]').waitFor();
-  await cellOf(page, 'show').getByText("{'a': 1}").waitFor();
+  await cellOf(page, 'show').getByText("{'a': 0, 'b': 2}").waitFor();
   await cellOf(page, added).locator('.cm-content').click();
   await page.keyboard.type('0');
   await restore(0).click();

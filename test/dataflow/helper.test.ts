@@ -91,7 +91,9 @@ describe('the helper', () => {
     expect(await notebook.runner.variables(['half'])).toMatchObject([{ type: 'Series' }]);
     expect(notebook.states).toEqual(['fresh', 'fresh']);
     expect(notebook.faults.splice(0)).toEqual([
-      expect.stringMatching(/could not read a value \(pandas\S+Series\): AttributeError at _sayso.libraries.pandas:\d+, .*\d$/),
+      expect.stringMatching(
+        /could not read a value \(pandas\S+Series\): AttributeError at _sayso.libraries.pandas:\d+, .*\d$/,
+      ),
       expect.stringMatching(/could not measure a value \(pandas\S+Series\): AttributeError at .*_sayso.variables/),
     ]);
   });

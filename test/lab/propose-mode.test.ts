@@ -186,7 +186,7 @@ test('each view shows the banner, and only closing the last one denies it', asyn
   await lab.agent.call('save_notebook');
   const second = await propose('a', 'x = 3');
   await close();
-  expect(await second.call).toMatchObject(automatic('closed the last view'));
+  expect(await second.call).toMatchObject(automatic('The last view of'));
 });
 
 test('renaming, moving or deleting the notebook denies it, and the agent can go on at the new path', async () => {

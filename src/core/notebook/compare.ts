@@ -27,6 +27,7 @@ export function compareCells(from: readonly Cell[], to: readonly Cell[]): CellOp
   to.forEach((cell, index) => {
     const inMiddle = index >= head && index < to.length - tail;
     const was = inMiddle ? before.get(cell.id) : from[index < head ? index : index - to.length + from.length];
+    if (was === cell && !inMiddle) return;
     const above = to[index - 1]?.id ?? null;
     if (!was) operations.push({ kind: 'insert', cell, after: above });
     else if (inMiddle && !inPlace.has(cell.id)) operations.push({ kind: 'move', cellId: cell.id, after: above });
@@ -44,11 +45,15 @@ export function idsInPlace(
   to: readonly string[],
   suspects?: ReadonlySet<string>,
 ): Set<string> {
+  const { head, tail } = sharedEnds(from, to);
+  const middle = (ids: readonly string[]) => ids.slice(head, ids.length - tail);
+  // An id that is there twice costs twice as much to move.
   const weighed = (ids: readonly string[], others: ReadonlySet<string>): string[] =>
     ids.filter((id) => others.has(id)).flatMap((id) => (suspects?.has(id) === false ? [id, id] : id));
-  const [before, after] = [weighed(from, new Set(to)), weighed(to, new Set(from))];
+  const [before, after] = [weighed(middle(from), new Set(middle(to))), weighed(middle(to), new Set(middle(from)))];
   const runs = diffArrays(before, after, { maxEditLength: (suspects ? 4 : 2) * MOST_MOVES }) ?? [];
-  return new Set(runs.flatMap(({ added, removed, value }) => (added || removed ? [] : value)));
+  const unmoved = runs.flatMap(({ added, removed, value }) => (added || removed ? [] : value));
+  return new Set([...from.slice(0, head), ...unmoved, ...from.slice(from.length - tail)]);
 }
 
 export function byId(cells: readonly Cell[]): Map<string, Cell> {

@@ -76,9 +76,9 @@ function putBack(change: Change, order: readonly string[], copy: WorkingCopy): v
   const inPlace = idsInPlace(order, others);
   let after: string | null = null;
   for (const cellId of order) {
-    const [isThere, cell] = [copy.cells.find(cellId) !== undefined, deleted.get(cellId)];
-    if (cell && !isThere) copy.apply({ kind: 'insert', cell, after });
-    else if (isThere && moved.has(cellId)) copy.apply({ kind: 'move', cellId, after });
+    const cell = deleted.get(cellId);
+    if (cell && !copy.cells.find(cellId)) copy.apply({ kind: 'insert', cell, after });
+    else if (moved.has(cellId) && copy.cells.find(cellId)) copy.apply({ kind: 'move', cellId, after });
     else if (!inPlace.has(cellId)) continue;
     after = cellId;
   }

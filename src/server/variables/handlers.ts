@@ -50,7 +50,9 @@ export function variableHandlers(workspace: FolderWorkspace): Handlers<'variable
       if (!previews) return null;
       return variables.map(({ columns: _, cellIds, ...variable }, index) => {
         const [preview = '', isTable = false] = previews[index] ?? [];
-        const cells = cellIds.map((id) => ({ id, position: notebook.document.indexOf(id) + 1 })).filter(({ position }) => position > 0);
+        const cells = cellIds
+          .map((id) => ({ id, position: notebook.document.indexOf(id) + 1 }))
+          .filter(({ position }) => position > 0);
         return { ...variable, preview, isTable, cells };
       });
     },
