@@ -155,6 +155,19 @@ test('an agent hears nothing of what the person typed in a cell and then hid', a
   expect(JSON.stringify(await agent.call('get_context'))).not.toContain('MARKER');
 });
 
+test('an agent that waits for a run never hears the name that a hidden notebook is given', async () => {
+  const world = await openGate({ a: 'print(input())' });
+  const { call } = world.agent('auto');
+  const running = call('run_cells', { cellIds: ['a'] });
+  await expect.poll(() => world.notebook.runner.status('a').input).toBeDefined();
+  setNotebookLevel(world, 'none');
+  await world.workspace.files.rename(PATH, 'layoffs');
+  world.notebook.runner.answerInput('done');
+  const answers = [await running, await call('wait')];
+  expect(answers).toMatchObject([{ error: 'NOTEBOOK_NOT_FOUND' }, { error: 'NOTEBOOK_NOT_FOUND' }]);
+  expect(JSON.stringify(answers)).not.toContain('layoffs');
+});
+
 test('a notebook that is hidden in mid-run gives no result', async () => {
   const world = await openGate({ a: 'print(input())' });
   const result = world.agent('auto').call('run_cells', { cellIds: ['a'] });

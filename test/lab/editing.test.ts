@@ -159,6 +159,27 @@ test('what only the browser remembers goes along with Save As, Duplicate, a copy
   expect(await agent.call('get_cells', { notebookPath: 'whole.ipynb' })).toMatchObject({ error: 'NOTEBOOK_NOT_FOUND' });
 });
 
+test("an agent's unrun code is held in a copy that another program makes, until it has run", async () => {
+  const path = await lab.open({ a: 'a = 1', b: 'b = 1' });
+  await lab.pickMode('Ask to run');
+  await lab.agent.edit('b', 'b = 2');
+  await lab.agent.call('save_notebook');
+  const openCopy = async (name) => {
+    await lab.closeAll();
+    copyFileSync(join(lab.folder, path), join(lab.folder, name));
+    await lab.command('docmanager:open', { path: name });
+    await lab.kernelIsThere();
+  };
+  await openCopy('held.ipynb');
+  const runAll = lab.command('notebook:run-all-cells');
+  await lab.page.getByRole('dialog', { name: 'Run b?' }).getByRole('button', { name: 'Run', exact: true }).click();
+  await runAll;
+
+  await openCopy('allowed.ipynb');
+  await lab.command('notebook:run-all-cells');
+  expect((await lab.agent.call('get_cells', { notebookPath: 'allowed.ipynb' })).cells[1].executionCount).toBe(2);
+});
+
 test('a save that meets a changed file says what came of it, and Overwrite keeps a copy of that file', async () => {
   const { agent } = lab;
   const path = await lab.open({ a: 'x = 1' });

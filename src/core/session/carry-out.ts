@@ -64,7 +64,7 @@ async function finish(
 
   const [started, notebook] = [await passage?.applied, request && notebookOf(request)];
   if (started && notebook) {
-    session.lastRun = { notebook: notebook.identity, run: started };
+    session.lastRun = { notebook: notebook.identity, path: notebook.path, run: started };
     followRun(session, callId, notebook, started);
   }
   await doWithoutLeave(wish, call);

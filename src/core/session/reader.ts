@@ -5,6 +5,16 @@ import type { Reader } from '../tools/tool.ts';
 import type { Asker } from './requests.ts';
 
 export function readerFor({ session, workspace, pages }: Asker): Reader {
+  async function open(path: string, absent: (truePath: string) => SaysoError): Promise<NotebookReader> {
+    const notebook = await workspace.open(path).catch((error: unknown) => {
+      throw workspace.isKnownHidden(path) ? absent(path) : error;
+    });
+    if (notebookAccess(notebook.document.metadata) === 'none') throw absent(notebook.path);
+    const { seenPaths } = session.state;
+    if (!seenPaths.includes(notebook.path)) session.update({ seenPaths: [...seenPaths, notebook.path] });
+    return new NotebookReader(notebook, () => pages.focusIn(notebook.path));
+  }
+
   return {
     workspace: { name: workspace.name, root: workspace.root },
     async openPaths() {
@@ -13,19 +23,15 @@ export function readerFor({ session, workspace, pages }: Asker): Reader {
       const opened = await Promise.all(pages.openPaths.map((path) => workspace.open(path).catch(leaveOut)));
       return opened.flatMap((each) => (each && notebookAccess(each.document.metadata) !== 'none' ? each.path : []));
     },
-    lastRunPath: session.lastRun?.notebook.path,
+    notebookOfLastRun() {
+      const { lastRun } = session;
+      return lastRun && open(lastRun.notebook.path, () => notebookNotFound(lastRun.path));
+    },
     list: (directory, options) => workspace.list(directory, options),
     async notebook(given) {
       const path = given ?? session.state.notebookPath ?? pages.frontPath;
       if (path === null) throw noActiveNotebook();
-      const absent = (at: string): SaysoError => (given === undefined ? noActiveNotebook() : notebookNotFound(at));
-      const notebook = await workspace.open(path).catch((error: unknown) => {
-        throw workspace.isKnownHidden(path) ? absent(path) : error;
-      });
-      if (notebookAccess(notebook.document.metadata) === 'none') throw absent(notebook.path);
-      const { seenPaths } = session.state;
-      if (!seenPaths.includes(notebook.path)) session.update({ seenPaths: [...seenPaths, notebook.path] });
-      return new NotebookReader(notebook, () => pages.focusIn(notebook.path));
+      return open(path, given === undefined ? noActiveNotebook : notebookNotFound);
     },
   };
 }

@@ -26,7 +26,8 @@ export class Session {
   readonly recorded = new Signal<Entry>();
   readonly turnChanged = new Signal<Turn>();
   /** For `jupyter_wait`. */
-  lastRun: { readonly notebook: OpenNotebook['identity']; readonly run: Run } | undefined;
+  /** `path` is the one that the agent knew. */
+  lastRun: { readonly notebook: OpenNotebook['identity']; readonly path: string; readonly run: Run } | undefined;
 
   #state: SessionState;
   readonly #loadHistory: () => History;

@@ -23,17 +23,16 @@ interface View {
 
 /** A notebook as an agent may see it: nothing here writes, and hidden cells don't exist. */
 export class NotebookReader {
+  /** As it was when the agent asked. It may be hidden and renamed before the agent has its answer. */
+  readonly path: string;
   readonly #notebook: OpenNotebook;
   readonly #focus: () => Focus | null;
   #lastView: View | undefined;
 
   constructor(notebook: OpenNotebook, focus: () => Focus | null) {
+    this.path = notebook.path;
     this.#notebook = notebook;
     this.#focus = focus;
-  }
-
-  get path(): string {
-    return this.#notebook.path;
   }
 
   get language(): string {
@@ -45,7 +44,7 @@ export class NotebookReader {
   }
 
   get summary(): JsonObject {
-    const { path, dirty, document, problem } = this.#notebook;
+    const [{ path }, { dirty, document, problem }] = [this, this.#notebook];
     const revision = `rev_${document.revision}`;
     return {
       path,
@@ -142,8 +141,8 @@ export class NotebookReader {
 
   /** The person may hide the whole notebook while a call is under way. */
   #document(): OpenNotebook['document'] {
-    const { document, path } = this.#notebook;
-    if (notebookAccess(document.metadata) === 'none') throw notebookNotFound(path);
+    const { document } = this.#notebook;
+    if (notebookAccess(document.metadata) === 'none') throw notebookNotFound(this.path);
     return document;
   }
 

@@ -43,7 +43,7 @@ export const wait = defineTool({
   input: { notebookPath, waitSeconds },
   readOnly: true,
   async handle({ notebookPath, waitSeconds }, reader) {
-    const notebook = await reader.notebook(reader.lastRunPath ?? notebookPath);
+    const notebook = await (reader.notebookOfLastRun() ?? reader.notebook(notebookPath));
     return { kind: 'wait', waitSeconds, reply: ({ run }) => report(notebook, run, NO_RUN) };
   },
 });

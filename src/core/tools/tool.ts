@@ -14,8 +14,8 @@ export interface Reader {
   readonly workspace: Pick<Workspace, 'name' | 'root'>;
   /** The notebooks that the person has open. */
   openPaths(): Promise<readonly string[]>;
-  /** The notebook of the session's last run. */
-  readonly lastRunPath: string | undefined;
+  /** Undefined where the session has run nothing. */
+  notebookOfLastRun(): Promise<NotebookReader> | undefined;
   list(directory: string, options: ListOptions): Promise<Listing>;
   /** With no path: the notebook that the session last opened, else the one in front. */
   notebook(path?: string): Promise<NotebookReader>;
