@@ -23,7 +23,7 @@ import { carryRecords, keepOverwritten } from './contents.ts';
 import { confine, Files } from './files.ts';
 import { browserRecords } from './record-store.ts';
 
-type Context = NotebookPanel['context'];
+type NotebookContext = NotebookPanel['context'];
 
 /** The notebooks that have a view, and the files around them. To open a notebook is to give it a view. */
 export class LabWorkspace implements Workspace {
@@ -95,7 +95,7 @@ export class LabWorkspace implements Workspace {
     return this.open(path);
   }
 
-  async #addView(path: string): Promise<{ context: Context }> {
+  async #addView(path: string): Promise<{ context: NotebookContext }> {
     await this.#files.checkNotebook(path);
     this.#checkHasTabs(path);
     const view = this.#jupyter.documents.openOrReveal(path, 'Notebook', undefined, { activate: false });
@@ -109,13 +109,13 @@ export class LabWorkspace implements Workspace {
     if (!this.#jupyter.hasTabs) throw invalidPath(path, 'is not the notebook of this page, which can show no other');
   }
 
-  #notebookOf(context: Context): Promise<LabNotebook> {
+  #notebookOf(context: NotebookContext): Promise<LabNotebook> {
     const opening = this.#opening.get(context.model) ?? this.#attach(context);
     this.#opening.set(context.model, opening);
     return opening;
   }
 
-  async #attach(context: Context): Promise<LabNotebook> {
+  async #attach(context: NotebookContext): Promise<LabNotebook> {
     this.#parser ??= loadPythonParser();
     const closed = new Promise<void>((resolve) => context.disposed.connect(() => resolve()));
     const [parse] = await Promise.all([this.#parser, Promise.race([context.ready, closed])]);

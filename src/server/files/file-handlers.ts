@@ -11,7 +11,7 @@ import { readText, writeText } from './text.ts';
 import type { Transfers } from './transfers.ts';
 import { checkUpload, receiveUpload } from './upload.ts';
 
-export type FileMethod = Extract<Method, `files.${string}`>;
+type FileMethod = Extract<Method, `files.${string}`>;
 
 const MOST_NOTEBOOKS = 20_000;
 

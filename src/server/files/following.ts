@@ -1,24 +1,30 @@
-import type { Unsubscribe } from '../../core/signal.ts';
+import { sameJson } from '../../core/json.ts';
+import type { Listenable, Unsubscribe } from '../../core/signal.ts';
 import type { Handlers } from '../../protocol/calls.ts';
 import type { Page } from '../page.ts';
 import { followReadiness } from '../variables/readiness.ts';
+import { hasProcess } from '../workspace/idle-kernel.ts';
 import type { FolderWorkspace } from '../workspace/index.ts';
-import type { RunningKernels } from './running-kernels.ts';
-import { watchDirectory } from './watch-directory.ts';
+import { watchDirectory } from '../workspace/watch.ts';
 
 /** Tells one page about what its open panels show. With none open, nothing is watched. */
 export function followHandler(
   page: Page,
   workspace: FolderWorkspace,
-  kernels: RunningKernels,
+  kernelsChanged: Listenable<void>,
 ): Handlers<'page.follow'> {
   const directories = subscriptions((directory) =>
     watchDirectory(workspace.folder.locate(directory).absolute, () => page.send('directory-changed', { directory })),
   );
   const running = subscriptions(() => {
-    const send = (): void => page.send('kernels-running', kernels.paths);
+    let sent: string[] | undefined;
+    const send = (): void => {
+      const paths = workspace.allOpen.flatMap(({ path, kernel }) => (hasProcess(kernel) ? path : [])).sort();
+      if (!sameJson(paths, sent)) page.send('kernels-running', paths);
+      sent = paths;
+    };
     send();
-    return kernels.changed.on(send);
+    return kernelsChanged.on(send);
   });
   const variables = subscriptions((path) =>
     followReadiness(workspace, path, (kernel) => page.send('variables', { path, kernel })),

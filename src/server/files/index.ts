@@ -1,4 +1,5 @@
 import type { Hono } from 'hono';
+import { Signal } from '../../core/signal.ts';
 import type { Handlers } from '../../protocol/calls.ts';
 import type { workspaceCalls } from '../../protocol/workspace.ts';
 import type { Page } from '../page.ts';
@@ -6,10 +7,9 @@ import { variableHandlers } from '../variables/handlers.ts';
 import type { FolderWorkspace } from '../workspace/index.ts';
 import { fileHandlers } from './file-handlers.ts';
 import { followHandler } from './following.ts';
-import { RunningKernels } from './running-kernels.ts';
 import { Transfers } from './transfers.ts';
 
-export interface FileService {
+interface FileService {
   /** Serves uploads and downloads. */
   readonly routes: Hono;
   /** Call it once for each connection. */
@@ -19,13 +19,15 @@ export interface FileService {
 /** The server's side of the side panels, the viewers and exports. */
 export function createFileService(workspace: FolderWorkspace): FileService {
   const transfers = new Transfers();
-  const kernels = new RunningKernels(workspace);
+  const kernelsChanged = new Signal();
+  workspace.opened.on(({ kernel }) => kernel.infoChanged.on(() => kernelsChanged.emit()));
+  workspace.removed.on(() => kernelsChanged.emit());
   return {
     routes: transfers.routes,
     handlersFor: (page) => ({
       ...fileHandlers(workspace, transfers),
       ...variableHandlers(workspace),
-      ...followHandler(page, workspace, kernels),
+      ...followHandler(page, workspace, kernelsChanged),
       'export.contents': async ({ path, outputs }) => {
         const { document, kernel } = await workspace.openForPerson(path);
         const cells = outputs ? document.cells : document.cells.map((cell) => ({ ...cell, outputs: [] }));

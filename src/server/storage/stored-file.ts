@@ -18,7 +18,7 @@ export interface StoredFormat<T> {
   readonly empty: T;
 }
 
-export type Header = JsonObject & { readonly version: number };
+export type FormatHeader = JsonObject & { readonly version: number };
 
 /** Null if there is no such file. Any other failure names it. */
 export function readStored<T>(path: string, parse: (text: string) => T): T | null {
@@ -52,7 +52,7 @@ export function removeStored(path: string): void {
   flushSoon(path, { newName: true });
 }
 
-export function checkVersion(stored: unknown, version: number): Header {
+export function checkVersion(stored: unknown, version: number): FormatHeader {
   const header = objectOrEmpty(stored);
   if (header.version === version) return { ...header, version };
   throw new Error(`it has format ${header.version}, and this Sayso reads ${version}`);

@@ -3,13 +3,13 @@ import { z } from 'zod';
 import { errorCode, logFault } from '../../system/errors.ts';
 import { flushSoon } from './flush.ts';
 import { withReserve } from './reserve.ts';
-import { checkVersion, type Header, readStored, removeStored, writeStored } from './stored-file.ts';
+import { checkVersion, type FormatHeader, readStored, removeStored, writeStored } from './stored-file.ts';
 
 /** A log is written anew once it has grown by more than its own size, and by this much. */
 const SLACK = 1_000_000;
 
 interface Logged<Line> {
-  readonly header: Header;
+  readonly header: FormatHeader;
   readonly lines: Line[];
 }
 
@@ -19,12 +19,12 @@ interface Logged<Line> {
  */
 export class StoredLog<Line> {
   readonly #path: string;
-  readonly #header: Header;
+  readonly #header: FormatHeader;
   readonly #schema: z.ZodType<Line>;
   /** How much more may be added. With none, also before the file has been read, it has to be written anew. */
   #room = 0;
 
-  constructor(path: string, header: Header, schema: z.ZodType<Line> = z.custom<Line>()) {
+  constructor(path: string, header: FormatHeader, schema: z.ZodType<Line> = z.custom<Line>()) {
     this.#path = path;
     this.#schema = schema;
     this.#header = header;

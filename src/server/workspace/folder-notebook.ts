@@ -10,13 +10,17 @@ import { createRunner } from '../runner.ts';
 import type { FolderWorkspace } from './folder-workspace.ts';
 import type { NotebookIdentity } from './identity.ts';
 import { hasProcess, IdleKernel } from './idle-kernel.ts';
+import { Journal } from './journal.ts';
 import { readAndRecover } from './reading.ts';
+import { SavedVersion } from './saved-version.ts';
 import { SyncedFile } from './synced-file.ts';
 
 export interface FolderNotebook extends OpenNotebook {
   readonly identity: NotebookIdentity;
   readonly kernel: NotebookKernel;
   readonly file: SyncedFile;
+  readonly saved: SavedVersion;
+  readonly journal: Journal;
   readonly idleKernel: IdleKernel;
 }
 
@@ -37,21 +41,21 @@ export async function loadNotebook(
     ownPick: record.get('kernel')?.pick,
   });
   const runner = await createRunner(document, kernel, consent);
-  const shared = { identity, document, record, levels };
-  const file = new SyncedFile(reading, contents !== reading.file.notebook, {
-    ...shared,
-    home,
-    travellingCode: new TravellingCode(records, consent),
-    statusChanged: runner.statusChanged,
-    isBusy: (cellId) => document.indexOf(cellId) !== -1 && ['queued', 'running'].includes(runner.status(cellId).state),
-    keepOriginal: () => trash.keepCopy(identity.place),
-  });
+  const isBusy = (cellId: string): boolean =>
+    document.indexOf(cellId) !== -1 && ['queued', 'running'].includes(runner.status(cellId).state);
+  const journal = new Journal(home, identity.path, reading.file.notebook, isBusy, () => record.insistOn('consent'));
+  const shared = { identity, document, journal, record, levels };
+  const travellingCode = new TravellingCode(records, consent);
+  const saved = new SavedVersion(reading, contents !== reading.file.notebook, { ...shared, travellingCode, isBusy });
+  const keepOriginal = () => trash.keepCopy(identity.place);
+  const file = new SyncedFile({ ...shared, saved, statusChanged: runner.statusChanged, keepOriginal });
   const notebook: FolderNotebook = {
     ...shared,
     kernel,
     runner,
     consent,
     file,
+    saved,
     idleKernel: new IdleKernel(kernel, runner, spareKernels),
     get path() {
       return identity.path;

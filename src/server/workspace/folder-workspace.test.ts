@@ -123,6 +123,19 @@ test('a rename takes open notebooks along, with typing that is still on its way,
   expect([readdirSync(folder), readdirSync(join(folder, 'new'))]).toEqual([['new', 'older'], ['n.ipynb']]);
 });
 
+test('a notebook is one object over a rename, and has one identity also after it was let go of', async () => {
+  const { workspace } = await openWorkspace({ files: { 'n.ipynb': TEXT } });
+  const opened = [];
+  workspace.opened.on(({ path }) => opened.push(path));
+  const notebook = await workspace.open('n.ipynb');
+  await workspace.files.rename('n.ipynb', 'm');
+  expect(await workspace.open('m.ipynb')).toBe(notebook);
+  for (let round = 0; round < 2; round++) await workspace.releaseUnused([]);
+  await workspace.files.rename('m.ipynb', 'last');
+  expect((await workspace.open('last.ipynb')).identity).toBe(notebook.identity);
+  expect(opened).toEqual(['n.ipynb', 'last.ipynb']);
+});
+
 test('a deleted notebook can be got back, with its last edit', async () => {
   const { workspace, connect, folder } = await openWorkspace({ files: { 'n.ipynb': TEXT } });
   const page = connect();

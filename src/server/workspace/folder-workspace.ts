@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { basename, dirname } from 'node:path';
 import { messageOf, notebookNotFound, SaysoError } from '../../core/errors.ts';
 import { notebookAccess } from '../../core/notebook/access.ts';
 import type { Cell } from '../../core/notebook/cell.ts';
@@ -10,15 +10,14 @@ import { Signal } from '../../core/signal.ts';
 import { counted } from '../../core/text.ts';
 import { type Listing, type ListOptions, listVisible, type Removal, type Workspace } from '../../core/workspace.ts';
 import type { Kernels } from '../../kernels/index.ts';
-import { goOnWith } from '../../system/errors.ts';
-import { entryExists, stampOf } from './disk.ts';
+import { stampOf } from './disk.ts';
 import { FileOperations } from './file-operations.ts';
 import { type FolderNotebook, isInUse, loadNotebook } from './folder-notebook.ts';
 import { HiddenFiles } from './hidden.ts';
-import { NotebookIdentity } from './identity.ts';
+import { findMoves, NotebookIdentity } from './identity.ts';
 import { SpareKernels } from './idle-kernel.ts';
 import { journalledPaths } from './journal.ts';
-import { findNotebooks, walk } from './listing.ts';
+import { walk } from './listing.ts';
 import { makeDirectoryFor } from './new-files.ts';
 import { Folder, type LocatedPath } from './paths.ts';
 import { FolderRecords } from './record-store.ts';
@@ -137,7 +136,10 @@ export class FolderWorkspace implements Workspace {
     if (notebook) {
       notebook.file.moveTo(to);
       this.placeKernel(notebook);
-    } else if (released && !this.findOpen(to.path)) this.#keepReleased(released, to);
+    } else if (released && !this.findOpen(to.path)) {
+      released.place = to;
+      if (released.look()) this.#released.add(released);
+    }
     this.#announce({ path, to: to.path }, notebook);
   }
 
@@ -186,8 +188,7 @@ export class FolderWorkspace implements Workspace {
       if (wanted.includes(notebook.path) || isInUse(notebook)) this.#used.add(notebook);
       else if (!this.#used.delete(notebook)) this.#release(notebook);
     }
-    const gone = [...this.#released].filter(({ place }) => !entryExists(place.absolute));
-    for (const each of this.#released) if (!gone.includes(each)) each.stamp = stampOf(each.place.absolute);
+    const gone = [...this.#released].filter((identity) => !identity.look());
     if (gone.length > 0) await this.#trace(gone);
   }
 
@@ -246,21 +247,22 @@ export class FolderWorkspace implements Workspace {
       this.#attending.add(done);
     };
     file.returned.on(() => this.placeKernel(notebook));
-    file.keptBoth.on((count) => this.notices.emit(keptBothNotice(notebook.path, count)));
-    file.overwritten.on((pieces) => attend(this.#rescue.afterOverwrite(notebook.path, pieces)));
+    file.merged.on(({ keptBoth, overwritten }) => {
+      if (keptBoth > 0) this.notices.emit(keptBothNotice(notebook.path, keptBoth));
+      if (overwritten) attend(this.#rescue.afterOverwrite(notebook.path, overwritten));
+    });
     file.vanished.on(() => attend(this.#trace([identity])));
   }
 
   /** Finds out whether files that have left their paths were moved within the folder, or deleted. */
   async #trace(gone: readonly NotebookIdentity[]): Promise<void> {
-    const all = await findNotebooks(this.folder).catch(goOnWith([], 'look for moved notebooks'));
-    const places = all.map(({ path }) => ({ path, absolute: join(this.root, path) }));
+    const movedTo = await findMoves(this.folder);
     for (const identity of gone) {
-      const { path, place, stamp } = identity;
+      const { path, place } = identity;
       const file = this.allOpen.find((notebook) => notebook.identity === identity)?.file;
       // The person may have deleted its directory in the meantime.
       if (!file && !this.#released.has(identity)) continue;
-      const to = places.find(({ absolute }) => stamp !== null && stampOf(absolute) === stamp);
+      const to = movedTo(identity);
       const isFree = to && !this.findOpen(to.path) && !this.#loading.has(to.path);
       if (stampOf(place.absolute) !== null) file?.moveTo(place);
       else if (to && (isFree || !file)) {
@@ -286,13 +288,7 @@ export class FolderWorkspace implements Workspace {
     this.#open.delete(notebook);
     file.release();
     runner.dispose();
-    if (!file.missing) this.#keepReleased(identity, identity.place);
-  }
-
-  #keepReleased(identity: NotebookIdentity, place: LocatedPath): void {
-    identity.place = place;
-    identity.stamp = stampOf(place.absolute);
-    this.#released.add(identity);
+    if (!file.missing) this.#released.add(identity);
   }
 
   #takeReleased(path: string): NotebookIdentity | undefined {

@@ -19,7 +19,7 @@ const line = unsavedChange.extend({
   /** Written just before a save takes effect. The line counts, as a whole one, only if the file has this stamp. */
   ifSaved: z.object({ stamp: z.string(), known: knownCells.optional() }).optional(),
 });
-type Line = z.infer<typeof line>;
+type JournalLine = z.infer<typeof line>;
 
 export interface Unsaved {
   readonly edits: readonly UnsavedChange[];
@@ -27,7 +27,7 @@ export interface Unsaved {
   readonly known?: readonly KnownCell[];
 }
 
-function logFor(home: string, path: string): StoredLog<Line> {
+function logFor(home: string, path: string): StoredLog<JournalLine> {
   return new StoredLog(join(home, 'journals', `${hashSource(path)}.jsonl`), { version: VERSION, path }, line);
 }
 
@@ -63,7 +63,7 @@ export class Journal {
   readonly #isBusy: (cellId: string) => boolean;
   readonly #first: () => void;
   #path: string;
-  #log: StoredLog<Line>;
+  #log: StoredLog<JournalLine>;
   /** What the notebook's file holds. */
   #saved: Notebook;
   /** What the file and the journal hold together. Undefined while there is no journal. */
@@ -95,7 +95,7 @@ export class Journal {
   }
 
   /** The file is about to hold `saved`, while the notebook has gone on to `notebook`. */
-  announceSave(ifSaved: Line['ifSaved'], saved: Notebook, notebook: Notebook): void {
+  announceSave(ifSaved: JournalLine['ifSaved'], saved: Notebook, notebook: Notebook): void {
     const announcement = { ...unsavedBetween(saved, notebook).edit, ifSaved };
     this.#attempt(() => {
       if (!(this.#kept && this.#log.append([announcement]))) this.#write(notebook, announcement);
@@ -144,8 +144,8 @@ export class Journal {
   }
 
   /** Busy cells are included: the lines that this replaces may have held their last result. */
-  #write(notebook: Notebook, ...more: Line[]): void {
-    const lines: Line[] = [{ ...unsavedBetween(this.#saved, notebook).edit, whole: true }, ...more];
+  #write(notebook: Notebook, ...more: JournalLine[]): void {
+    const lines: JournalLine[] = [{ ...unsavedBetween(this.#saved, notebook).edit, whole: true }, ...more];
     if (!this.#log.append(lines)) this.#log.write(lines);
     this.#kept = notebook;
   }

@@ -122,6 +122,17 @@ test('a level follows a closed notebook through a rename, a copy and the trash, 
   expect(await listed(workspace)).toEqual(['m.ipynb', N]);
 });
 
+test('a notebook that has gone keeps its level, though one with levels of its own takes its name', async () => {
+  const { workspace, folder, write } = await openWorkspace({ files: { [N]: HIDDEN } });
+  await listed(workspace);
+  rmSync(join(folder, N));
+  write('m.ipynb', notebookText({ x: marked('nothing alike') }));
+  await workspace.open('m.ipynb');
+  await workspace.files.rename('m.ipynb', N);
+  write('back.ipynb', PLAIN);
+  expect([await level(workspace), await level(workspace, 'back.ipynb')]).toEqual(['write', 'none']);
+});
+
 test("another program's notebook at the same path shows the level, which the person can lift", async () => {
   const { folder, home, write, close } = await seen(HIDDEN);
   await close();

@@ -13,7 +13,7 @@ import { type Stamp, stampFrom, stampOf } from './disk.ts';
 
 const HOLDING = constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK;
 
-export interface Replacing {
+interface Replacing {
   /** The stamp that the file must still have, or null if there must be none. */
   readonly expected: Stamp | null;
   /** The most bytes that it may have. */

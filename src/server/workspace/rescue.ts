@@ -24,20 +24,20 @@ export class Rescue {
   }
 
   async beforeQuitting(notebook: FolderNotebook): Promise<void> {
-    const { path, file } = notebook;
+    const { path, file, journal } = notebook;
     // A copy of a file in an old format would be an upgrade that no one asked for.
     if (file.oldFormat === null)
       await this.saveBeside(notebook, '-unsaved').catch(goOnWith(undefined, `save a copy of ${path}`));
     if (notebook.path !== path) return this.#tellOfCopy(path, notebook.path);
     if (file.missing) return this.afterDeletion(notebook);
-    if (!file.journal.failing)
+    if (!journal.failing)
       this.#workspace.tell(`${path} has changes that are not saved in it. They come back when Sayso starts again.`);
     // The journal leaves out large outputs.
-    if (file.oldFormat === null || file.journal.failing) await this.#intoTrash(notebook);
+    if (file.oldFormat === null || journal.failing) await this.#intoTrash(notebook);
   }
 
   async afterDeletion(notebook: FolderNotebook): Promise<void> {
-    if (!notebook.dirty || (await this.#intoTrash(notebook))) notebook.file.journal.remove();
+    if (!notebook.dirty || (await this.#intoTrash(notebook))) notebook.journal.remove();
   }
 
   /** An editor that had the file open from before can do this, as JupyterLab's Overwrite does. */
@@ -61,15 +61,15 @@ export class Rescue {
     removeJournal(folder.home, path);
   }
 
-  async #intoTrash({ path, file }: FolderNotebook): Promise<boolean> {
+  async #intoTrash({ path, saved, journal }: FolderNotebook): Promise<boolean> {
     try {
       const copy = await this.#workspace.trash.placeFor(path);
-      await file.writeCopy(copy);
+      await saved.writeCopy(copy);
       this.#tellOfCopy(path, copy.path);
       return true;
     } catch (error) {
       logFault(`put the last changes to ${path} in the trash`, error);
-      if (file.journal.failing)
+      if (journal.failing)
         this.#workspace.tell(`The last changes to ${path} could not be written anywhere: ${causeOf(error)}`);
       return false;
     }

@@ -1,67 +1,37 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { invalidNotebook, notebookNotFound, SaysoError } from '../../core/errors.ts';
-import { NOTEBOOK_BYTES } from '../../core/limits.ts';
 import type { Author } from '../../core/notebook/authorship.ts';
 import type { Notebook } from '../../core/notebook/cell.ts';
-import type { NotebookDocument } from '../../core/notebook/document.ts';
-import { samePieces } from '../../core/notebook/ipynb/codec.ts';
-import { type KnownCell, knownCell } from '../../core/notebook/ipynb/ids.ts';
-import { mergeNotebooks } from '../../core/notebook/merge.ts';
-import type { RememberedLevels } from '../../core/record/levels.ts';
-import type { NotebookRecord } from '../../core/record/notebook-record.ts';
-import type { TravellingCode } from '../../core/record/travelling-code.ts';
 import { type Listenable, Signal, type Unsubscribe } from '../../core/signal.ts';
-import { flushStored } from '../storage/flush.ts';
-import { causeOf, changedSince, type Stamp, stampOf } from './disk.ts';
-import type { NotebookIdentity } from './identity.ts';
-import { Journal } from './journal.ts';
-import { writeNewFile } from './new-files.ts';
+import { causeOf, type Stamp, stampOf } from './disk.ts';
 import type { LocatedPath } from './paths.ts';
-import { type Reading, readNotebook } from './reading.ts';
-import { rejoinHardLinks, replaceFile } from './replace-file.ts';
 import { SaveTimer } from './save-timer.ts';
+import type { Merged, SavedParts, SavedVersion } from './saved-version.ts';
 import { awaitFile, watchFile } from './watch.ts';
 
 /** The longest pause after a save that another writer beat. It is random, so that two don't go on colliding. */
 const GIVE_WAY_MS = 50;
 
-interface SyncedParts {
-  /** Sayso's own folder for the served one. */
-  readonly home: string;
-  readonly identity: NotebookIdentity;
-  readonly document: NotebookDocument;
-  readonly record: NotebookRecord;
-  readonly levels: RememberedLevels;
-  readonly travellingCode: TravellingCode;
+interface SyncedParts extends Pick<SavedParts, 'identity' | 'document' | 'journal'> {
+  readonly saved: SavedVersion;
   /** Fires, among other times, when a cell has finished running. */
   readonly statusChanged: Listenable<unknown>;
   /** Called before a file in an old format is overwritten. */
   keepOriginal(): Promise<void>;
-  isBusy(cellId: string): boolean;
 }
 
-/** Keeps a document and its file in step: saves the one's changes, and merges in the other's. */
+/** Decides when a notebook is journalled, saved and merged, one at a time, and knows what is wrong with its file. */
 export class SyncedFile {
   /** `dirty`, `problem`, `missing` or `oldFormat` may have changed. */
   readonly stateChanged = new Signal();
-  /** This many cells had new text both here and on disk. */
-  readonly keptBoth = new Signal<number>();
-  /** Another program has saved over text that Sayso had saved. This is what the file held. */
-  readonly overwritten = new Signal<readonly string[]>();
+  readonly merged = new Signal<Merged>();
   /** The file is no longer at its path. Its identity has the stamp that it had. */
   readonly vanished = new Signal();
   /** There is a file at its path again. */
   readonly returned = new Signal();
-  readonly journal: Journal;
   readonly #parts: SyncedParts;
   // A failure shows in `problem`.
   readonly #timer = new SaveTimer(() => this.save().catch(() => {}));
-  /** `notebook` is what the file holds, and the base of the next merge. */
-  #disk: Reading & { readonly notebook: Notebook };
-  /** What the file held before Sayso's own saves since another program's last. */
-  #lastRead: Notebook;
-  /** The state that needs no save. It can have remembered levels that the file lacks: those go along with the next edit. */
-  #clean: Notebook;
   #unreadable: { readonly stamp: Stamp | null; readonly error: unknown } | undefined;
   #problem: string | null = null;
   #queue: Promise<unknown> = Promise.resolve();
@@ -69,16 +39,9 @@ export class SyncedFile {
   #missing = false;
   #released = false;
 
-  /** `recovered` says that the document has changes from a journal. */
-  constructor(reading: Reading, recovered: boolean, parts: SyncedParts) {
-    const { home, identity, document, record, isBusy } = parts;
-    const { notebook } = reading.file;
+  constructor(parts: SyncedParts) {
+    const { identity, document } = parts;
     this.#parts = parts;
-    this.#disk = { ...reading, notebook };
-    this.#lastRead = notebook;
-    this.#clean = recovered ? notebook : document.notebook;
-    this.journal = new Journal(home, identity.path, notebook, isBusy, () => record.insistOn('consent'));
-    this.#recogniseAgentCode(notebook.cells);
     document.changing.on(({ author, after }) => this.#keep(author, after));
     document.changed.on(() => this.#noteChange('edit'));
     document.resultChanged.on(() => this.#noteChange('output'));
@@ -87,11 +50,11 @@ export class SyncedFile {
   }
 
   get dirty(): boolean {
-    return this.#parts.document.notebook !== this.#clean;
+    return this.#parts.saved.dirty;
   }
 
   get problem(): string | null {
-    const atRisk = this.#problem !== null && this.dirty && this.journal.failing;
+    const atRisk = this.#problem !== null && this.dirty && this.#parts.journal.failing;
     return atRisk ? `${this.#problem} Keep Sayso running: your changes are only in its memory.` : this.#problem;
   }
 
@@ -102,19 +65,17 @@ export class SyncedFile {
 
   /** 2 or 3 while the file is in that format. Nothing is written to it until `upgrade`. */
   get oldFormat(): number | null {
-    return this.#disk.file.oldFormat;
+    return this.#parts.saved.oldFormat;
   }
 
   /** The file has changed since it was last read or written. */
   get behind(): boolean {
-    return stampOf(this.#place.absolute) !== (this.#missing ? null : (this.#unreadable ?? this.#disk).stamp);
+    return stampOf(this.#place.absolute) !== (this.#missing ? null : (this.#unreadable ?? this.#parts.saved).stamp);
   }
 
   /** Neither side has anything that the other lacks. */
   get isAtRest(): boolean {
-    return (
-      this.#unwatch !== undefined && !this.dirty && this.#problem === null && !this.journal.failing && !this.behind
-    );
+    return !!this.#unwatch && !this.dirty && this.#problem === null && !this.#parts.journal.failing && !this.behind;
   }
 
   /** Throws while the file is one that only the person can make fit for saving. */
@@ -144,21 +105,12 @@ export class SyncedFile {
   /** Writes a new file, which is the notebook's own from then on. */
   saveAs(place: LocatedPath): Promise<void> {
     return this.#inTurn(async () => {
-      const { notebook } = this.#parts.document;
-      await this.writeCopy(place);
-      this.#noteWritten(notebook, stampOf(place.absolute) ?? '');
+      await this.#parts.saved.writeCopy(place, { adopt: true });
       this.#unreadable = undefined;
       this.#missing = false;
       this.moveTo(place);
       this.#setProblem(null);
     });
-  }
-
-  /** Writes the notebook as it is now to a new file. */
-  async writeCopy(place: LocatedPath): Promise<void> {
-    const { notebook } = this.#parts.document;
-    await this.#beforeWriting(notebook);
-    return writeNewFile(place, this.#disk.file.encode(notebook));
   }
 
   /** Waits for reading and writing to end, and holds off more until the result is called. */
@@ -169,9 +121,8 @@ export class SyncedFile {
   moveTo(place: LocatedPath): void {
     this.stop();
     this.#parts.identity.place = place;
-    this.#parts.record.moveTo(place.path);
     this.#unwatch = watchFile(place.absolute, () => void this.catchUp());
-    this.#noteSaved();
+    this.#parts.saved.settle();
     if (this.dirty) this.#timer.schedule('now');
   }
 
@@ -203,8 +154,8 @@ export class SyncedFile {
   #keep({ kind }: Author, notebook: Notebook): void {
     if (this.#released) throw new SaysoError('ABORTED', `${this.#place.path} was closed in the meantime. Try again.`);
     if (kind === 'agent') this.check();
-    if (kind === 'agent' || kind === 'restore') this.journal.insistOn(notebook);
-    else if (kind === 'person' || (kind === 'kernel' && this.#unwatch)) this.journal.keep(notebook);
+    if (kind === 'agent' || kind === 'restore') this.#parts.journal.insistOn(notebook);
+    else if (kind === 'person' || (kind === 'kernel' && this.#unwatch)) this.#parts.journal.keep(notebook);
   }
 
   #noteChange(reason: 'edit' | 'output'): void {
@@ -256,13 +207,14 @@ export class SyncedFile {
     if (stamp === null) throw this.#vanish();
     if (this.#missing) this.#return();
     if (stamp === this.#unreadable?.stamp) throw this.#unreadable.error;
-    if (stamp === this.#disk.stamp && !this.#unreadable) return;
-    const reading = await this.#readAgain().catch((error) => {
+    if (stamp === this.#parts.saved.stamp && !this.#unreadable) return;
+    const reading = await this.#parts.saved.readAgain().catch((error) => {
       this.#unreadable = { stamp: error.cause instanceof SaysoError ? stamp : null, error };
       throw error;
     });
     this.#unreadable = undefined;
-    this.#merge(reading);
+    this.merged.emit(this.#parts.saved.merge(reading));
+    this.#noteChange('edit');
     this.#setProblem(null);
   }
 
@@ -277,108 +229,15 @@ export class SyncedFile {
   #vanish(): SaysoError {
     if (this.#unwatch && !this.#missing) {
       this.stop();
-      this.#parts.identity.stamp = this.#disk.stamp;
+      this.#parts.identity.stamp = this.#parts.saved.stamp;
       this.vanished.emit();
     }
     return notebookNotFound(this.#place.path);
   }
 
-  #readAgain(): Promise<Reading> {
-    const { document, isBusy } = this.#parts;
-    const known = this.#disk.notebook.cells.map((cell) => {
-      const edited = (document.find(cell.id) ?? cell).source !== cell.source;
-      return { ...knownCell(cell), pinned: edited || isBusy(cell.id) };
-    });
-    return readNotebook(this.#place, known);
-  }
-
-  #merge(reading: Reading): void {
-    const { document, isBusy, levels } = this.#parts;
-    const { notebook: onDisk, encode } = reading.file;
-    const theirs = levels.applyTo(onDisk);
-    const needsNoSave = this.dirty ? onDisk : theirs;
-    const versions = { base: levels.applyTo(this.#disk.notebook), ours: document.notebook, theirs };
-    const { operations, keptBoth } = mergeNotebooks(versions, isBusy);
-    const sources = new Set(document.cells.map(({ source }) => source));
-    this.#recogniseAgentCode(theirs.cells.filter(({ source }) => !sources.has(source)));
-    const [replaced, beforeSaves] = [this.#disk, this.#lastRead];
-    this.#disk = { ...reading, notebook: onDisk };
-    this.#lastRead = onDisk;
-    document.apply(operations, { kind: 'disk' });
-    if (replaced.notebook !== beforeSaves && hasOwnLine(replaced.notebook, [beforeSaves, document.notebook]))
-      this.overwritten.emit(replaced.file.encode(replaced.notebook));
-    this.#clean = samePieces(encode(document.notebook), encode(needsNoSave)) ? document.notebook : onDisk;
-    this.#noteSaved();
-    this.#noteChange('edit');
-    if (keptBoth > 0) this.keptBoth.emit(keptBoth);
-  }
-
-  /** False where the file changed meanwhile, and has to be merged first. */
   async #write(upgrading: boolean): Promise<boolean> {
-    const isOld = this.oldFormat !== null;
-    if (isOld && upgrading) await this.#parts.keepOriginal();
-    else if (!this.dirty) return true;
-    const { notebook } = this.#parts.document;
-    const { file, stamp: expected } = this.#disk;
-    const pieces = file.encode(notebook);
-    if (!(isOld && upgrading) && samePieces(pieces, file.encode(this.#disk.notebook))) {
-      // The same text can stand for other ids.
-      this.#disk = { ...this.#disk, notebook };
-      this.#clean = notebook;
-      this.#noteSaved();
-      return true;
-    }
-    if (isOld && !upgrading) return true;
-
-    const { absolute } = this.#place;
-    // After a kill, the journal is also what says that a draft may be left.
-    this.journal.keep(notebook);
-    await this.#beforeWriting(notebook);
-    const announce = (stamp: Stamp): void =>
-      this.journal.announceSave({ stamp, known: this.#idsToKeep(notebook) }, notebook, this.#parts.document.notebook);
-    const stamp = await replaceFile(absolute, pieces, { expected, announce, limit: NOTEBOOK_BYTES });
-    if (stamp === null) return false;
-    this.#noteWritten(notebook, stamp);
-    this.#noteSaved();
-    this.#disk = { ...this.#disk, stamp: await rejoinHardLinks(absolute, pieces, stamp) };
-    return true;
+    const upgrade = upgrading && this.oldFormat !== null;
+    if (upgrade) await this.#parts.keepOriginal();
+    return this.#parts.saved.write(upgrade);
   }
-
-  #noteWritten(notebook: Notebook, stamp: Stamp): void {
-    this.#disk = { file: { ...this.#disk.file, oldFormat: null }, stamp, notebook };
-    this.#clean = notebook;
-  }
-
-  /** The record catches up with the file, and only then does the journal start again from there. */
-  #noteSaved(): void {
-    const { document, record, levels } = this.#parts;
-    const cells = this.#idsToKeep(this.#disk.notebook);
-    if (cells) record.update('ids', { cells });
-    levels.note(document.notebook);
-    record.flush();
-    this.journal.restart(this.#disk.notebook, this.dirty ? document.notebook : undefined, this.#place.path);
-  }
-
-  #idsToKeep({ cells }: Notebook): KnownCell[] | undefined {
-    return cells.every(({ id }) => this.#disk.file.holdsId(id)) ? undefined : cells.map(knownCell);
-  }
-
-  /** An agent's code is never in a file before the device has the note that no one has allowed it. */
-  async #beforeWriting({ cells }: Notebook): Promise<void> {
-    const saved = new Set(this.#disk.notebook.cells);
-    this.#parts.record.insistOn('consent');
-    this.#parts.travellingCode.note(cells.filter((cell) => !saved.has(cell)));
-    await flushStored();
-  }
-
-  #recogniseAgentCode(cells: Notebook['cells']): void {
-    this.#parts.travellingCode.recognise(cells, (time) => changedSince(this.#place.absolute, time));
-  }
-}
-
-/** Whether the notebook has a line of text that none of the others has. */
-function hasOwnLine(notebook: Notebook, others: readonly Notebook[]): boolean {
-  const linesOf = ({ cells }: Notebook) => cells.flatMap(({ source }) => source.split('\n').map((line) => line.trim()));
-  const known = new Set(['', ...others.flatMap(linesOf)]);
-  return linesOf(notebook).some((line) => !known.has(line));
 }
