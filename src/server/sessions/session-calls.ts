@@ -4,17 +4,22 @@ import type { OpenPages } from '../../core/session/open-pages.ts';
 import { runForPerson } from '../../core/session/person-run.ts';
 import type { Session } from '../../core/session/session.ts';
 import type { Sessions } from '../../core/session/sessions.ts';
-import type { Workspace } from '../../core/workspace.ts';
 import type { Handlers, Method } from '../../protocol/calls.ts';
 import { logFault } from '../../system/errors.ts';
 import type { Page } from '../page.ts';
+import type { FolderWorkspace } from '../workspace/index.ts';
 
 type SessionCalls = Extract<Method, `session.${string}`> | 'card.answer' | 'notebook.run';
 
 /** What only the person can do to sessions and cards. */
 export function sessionCalls(
   page: Page,
-  { sessions, gate, workspace, pages }: { sessions: Sessions; gate: Gate; workspace: Workspace; pages: OpenPages },
+  {
+    sessions,
+    gate,
+    workspace,
+    pages,
+  }: { sessions: Sessions; gate: Gate; workspace: FolderWorkspace; pages: OpenPages },
 ): Handlers<SessionCalls> {
   return {
     'card.answer': ({ cardId, version, answer }) => {
@@ -23,7 +28,7 @@ export function sessionCalls(
       return taken;
     },
     'notebook.run': async (wish) => {
-      const notebook = await workspace.open(wish.path);
+      const notebook = await workspace.openForPerson(wish.path);
       // A yes may change cells, and another tab's keystrokes win over that.
       if (wish.confirm) await pages.collectTyping(notebook.path);
       const outcome = runForPerson(notebook, wish, gate.cards);
@@ -46,7 +51,7 @@ export function sessionCalls(
 }
 
 /** A link has only the cell's id. The session's notebook comes first, then the others that its agent has read. */
-async function findCell({ state }: Session, cellId: string, workspace: Workspace): Promise<string | null> {
+async function findCell({ state }: Session, cellId: string, workspace: FolderWorkspace): Promise<string | null> {
   const own = state.notebookPath === null ? [] : [state.notebookPath];
   for (const path of new Set([...own, ...state.seenPaths.toReversed()])) {
     try {
