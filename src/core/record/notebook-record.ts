@@ -1,23 +1,23 @@
 import { fieldOf, isJsonObject, type Json, type JsonObject, keysOf, sameJson } from '../json.ts';
 import { Consent } from '../running/consent.ts';
-import { ALL_PARTS, type PartValue, RECORD_PARTS, type RecordPart } from './parts.ts';
+import { ALL_FIELDS, type FieldValue, RECORD_FIELDS, type RecordField } from './fields.ts';
 import type { RecordStore, StoredObject } from './store.ts';
 
-type Fields = Record<string, Json | undefined>;
+type Patched = Record<string, Json | undefined>;
 
-/** A JSON merge patch: objects are merged, and null removes a field. */
+/** A JSON merge patch: objects are merged, and null removes a key. */
 type Patch<T> = T extends readonly unknown[] ? Readonly<T> : { readonly [Key in keyof T]?: Patch<T[Key]> | null };
 
-interface LoadedPart {
+interface LoadedField {
   stored: StoredObject;
-  value: Fields | undefined;
+  value: Patched | undefined;
   unstored: JsonObject[] | 'whole' | undefined;
 }
 
 /** What Sayso keeps about one notebook. A change counts at once, and is stored before the event loop's next turn. */
 export class NotebookRecord {
   readonly store: RecordStore;
-  readonly #parts = new Map<RecordPart, LoadedPart>();
+  readonly #fields = new Map<RecordField, LoadedField>();
   #path: string;
 
   constructor(store: RecordStore, path: string) {
@@ -30,15 +30,15 @@ export class NotebookRecord {
   }
 
   get isStored(): boolean {
-    return [...this.#parts.values()].every(({ unstored }) => !unstored);
+    return [...this.#fields.values()].every(({ unstored }) => !unstored);
   }
 
-  get<Part extends RecordPart>(part: Part): PartValue<Part> | undefined {
-    return this.#load(part).value as PartValue<Part> | undefined;
+  get<Field extends RecordField>(field: Field): FieldValue<Field> | undefined {
+    return this.#load(field).value as FieldValue<Field> | undefined;
   }
 
-  update<Part extends RecordPart>(part: Part, patch: Patch<PartValue<Part>>): void {
-    const loaded = this.#load(part);
+  update<Field extends RecordField>(field: Field, patch: Patch<FieldValue<Field>>): void {
+    const loaded = this.#load(field);
     if (!loaded.value) loaded.unstored = 'whole';
     loaded.value ??= {};
     const isNews = applyPatch(loaded.value, patch as JsonObject);
@@ -51,16 +51,16 @@ export class NotebookRecord {
   /** It replaces what is kept at `path`. What is kept at the old path stays, since a checkout can bring the file back. */
   moveTo(path: string): void {
     if (path === this.#path) return;
-    for (const part of ALL_PARTS) this.#load(part);
+    for (const field of ALL_FIELDS) this.#load(field);
     this.#path = path;
-    for (const [part, { value }] of this.#parts)
-      this.#parts.set(part, { stored: this.store.partAt(path, part), value, unstored: 'whole' });
+    for (const [field, { value }] of this.#fields)
+      this.#fields.set(field, { stored: this.store.fieldAt(path, field), value, unstored: 'whole' });
     this.flush();
   }
 
-  /** Throws unless these parts will outlast a kill. */
-  insistOn(...parts: RecordPart[]): void {
-    for (const loaded of parts.flatMap((part) => this.#parts.get(part) ?? [])) {
+  /** Throws unless these fields will outlast a kill. */
+  insistOn(...fields: RecordField[]): void {
+    for (const loaded of fields.flatMap((field) => this.#fields.get(field) ?? [])) {
       const { stored, value, unstored } = loaded;
       if (!unstored) continue;
       if (!value) stored.remove();
@@ -71,26 +71,26 @@ export class NotebookRecord {
 
   /** What can't be stored still holds, and is tried again the next time. */
   flush(): void {
-    for (const part of this.#parts.keys()) {
+    for (const field of this.#fields.keys()) {
       try {
-        this.insistOn(part);
+        this.insistOn(field);
       } catch (error) {
         this.store.logFault(`store the record of ${this.#path}`, error);
       }
     }
   }
 
-  #load(part: RecordPart): LoadedPart {
-    const known = this.#parts.get(part);
+  #load(field: RecordField): LoadedField {
+    const known = this.#fields.get(field);
     if (known) return known;
-    const stored = this.store.partAt(this.#path, part);
+    const stored = this.store.fieldAt(this.#path, field);
     const value = stored.read((patches) => {
       const whole = {};
       for (const patch of patches) applyPatch(whole, patch);
-      return RECORD_PARTS[part].parse(whole) as Fields;
+      return RECORD_FIELDS[field].parse(whole) as Patched;
     });
     const loaded = { stored, value, unstored: undefined };
-    this.#parts.set(part, loaded);
+    this.#fields.set(field, loaded);
     return loaded;
   }
 }
@@ -104,7 +104,7 @@ export function copyRecord(store: RecordStore, from: string, to: string): void {
 
 /** A new notebook has nothing to do with one that had its name. */
 export function forgetRecord(store: RecordStore, path: string): void {
-  for (const part of ALL_PARTS) store.partAt(path, part).remove();
+  for (const field of ALL_FIELDS) store.fieldAt(path, field).remove();
 }
 
 export function consentIn(record: NotebookRecord): Consent {
@@ -114,7 +114,7 @@ export function consentIn(record: NotebookRecord): Consent {
 }
 
 /** In place, so that its cost doesn't grow with the notebook. Says whether anything changed. */
-function applyPatch(target: Fields, patch: JsonObject): boolean {
+function applyPatch(target: Patched, patch: JsonObject): boolean {
   let changed = false;
   // A cell's id can be any word.
   for (const key of keysOf(patch).filter((each) => each !== '__proto__')) {

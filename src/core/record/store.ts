@@ -1,6 +1,6 @@
 import type { JsonObject } from '../json.ts';
 import type { Protection } from '../notebook/protection.ts';
-import type { RecordPart } from './parts.ts';
+import type { RecordField } from './fields.ts';
 
 /** One object in a host's storage. It is the result of a list of JSON merge patches, which may be a list of one. */
 export interface StoredObject {
@@ -14,7 +14,7 @@ export interface StoredObject {
 
 /** Where a host keeps records. They go by path, since nothing else tells which notebook a file is. */
 export interface RecordStore {
-  partAt(path: string, part: RecordPart): StoredObject;
+  fieldAt(path: string, field: RecordField): StoredObject;
   /** Shared by all notebooks. */
   travellingCode(): StoredObject;
   /** The levels of the notebooks that another program may have moved or copied to `path`, of those that are alike. */

@@ -1,18 +1,18 @@
 import { PageConfig } from '@jupyterlab/coreutils';
 import { z } from 'zod';
 import type { JsonObject } from '../../core/json.ts';
+import { ALL_FIELDS, type RecordField } from '../../core/record/fields.ts';
 import { NotebookRecord } from '../../core/record/notebook-record.ts';
-import { ALL_PARTS, type RecordPart } from '../../core/record/parts.ts';
 import type { RecordStore, StoredObject } from '../../core/record/store.ts';
 
 const VERSION = 1;
 const versioned = z.looseObject({ version: z.literal(VERSION) });
 
-const keyOf = (name: RecordPart | 'unallowed', path = ''): string => `sayso:${name}:${PageConfig.getBaseUrl()}${path}`;
+const keyOf = (name: RecordField | 'unallowed', path = ''): string => `sayso:${name}:${PageConfig.getBaseUrl()}${path}`;
 
 /** The extension has no server of its own, so its records are in the browser. */
 export const browserRecords: RecordStore = {
-  partAt: (path, part) => storedAt(keyOf(part, path)),
+  fieldAt: (path, field) => storedAt(keyOf(field, path)),
   travellingCode: () => storedAt(keyOf('unallowed')),
   // The page can't tell a move from a copy, so every notebook that is alike counts.
   originsOf: (_, isAlike) =>
@@ -23,11 +23,11 @@ export const browserRecords: RecordStore = {
 };
 
 export function recordedPaths(): string[] {
-  return [...new Set(ALL_PARTS.flatMap(pathsWith))];
+  return [...new Set(ALL_FIELDS.flatMap(pathsWith))];
 }
 
-function pathsWith(part: RecordPart): string[] {
-  const prefix = keyOf(part);
+function pathsWith(field: RecordField): string[] {
+  const prefix = keyOf(field);
   const keys = attempt("read the browser's storage", () => Object.keys(localStorage)) ?? [];
   return keys.flatMap((key) => (key.startsWith(prefix) ? key.slice(prefix.length) : []));
 }

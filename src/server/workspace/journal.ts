@@ -4,7 +4,7 @@ import { SaysoError } from '../../core/errors.ts';
 import type { Notebook } from '../../core/notebook/cell.ts';
 import type { KnownCell } from '../../core/notebook/ipynb/ids.ts';
 import { type UnsavedChange, unsavedBetween, unsavedChange } from '../../core/notebook/unsaved.ts';
-import { knownCells } from '../../core/record/parts.ts';
+import { knownCells } from '../../core/record/fields.ts';
 import { hashSource } from '../../core/text.ts';
 import { logFault } from '../../system/errors.ts';
 import { storedIn } from '../storage/stored-file.ts';

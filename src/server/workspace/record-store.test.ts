@@ -1,7 +1,7 @@
 import { expect, test, vi } from 'vitest';
 import { tempFolder } from '../../../test/support/folder.ts';
+import { ALL_FIELDS } from '../../core/record/fields.ts';
 import { copyRecord, forgetRecord, NotebookRecord } from '../../core/record/notebook-record.ts';
-import { ALL_PARTS } from '../../core/record/parts.ts';
 import { Folder } from './paths.ts';
 import { FolderRecords } from './record-store.ts';
 
@@ -13,13 +13,13 @@ const SAMPLE = {
   opened: {},
 };
 
-test('every part of a record is stored, patched, copied and forgotten', () => {
+test('every field of a record is stored, patched, copied and forgotten', () => {
   vi.stubEnv('SAYSO_HOME', tempFolder());
   const store = new FolderRecords(new Folder(tempFolder()));
   const storedAt = (path) =>
-    Object.fromEntries(ALL_PARTS.map((part) => [part, new NotebookRecord(store, path).get(part)]));
+    Object.fromEntries(ALL_FIELDS.map((field) => [field, new NotebookRecord(store, path).get(field)]));
   const record = new NotebookRecord(store, 'n.ipynb');
-  for (const part of ALL_PARTS) record.update(part, SAMPLE[part]);
+  for (const field of ALL_FIELDS) record.update(field, SAMPLE[field]);
   record.flush();
   copyRecord(store, 'n.ipynb', 'copy.ipynb');
 

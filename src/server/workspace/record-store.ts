@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import type { JsonObject } from '../../core/json.ts';
 import { type Protection, protection } from '../../core/notebook/protection.ts';
-import type { RecordPart } from '../../core/record/parts.ts';
+import type { RecordField } from '../../core/record/fields.ts';
 import type { RecordStore, StoredObject } from '../../core/record/store.ts';
 import { hashSource, newId } from '../../core/text.ts';
 import { attempt, goOnWith, logFault } from '../../system/errors.ts';
@@ -46,11 +46,11 @@ export class FolderRecords implements RecordStore {
     this.#levels = join(folder.saysoHome, 'protections');
   }
 
-  partAt(path: string, part: RecordPart): StoredObject {
-    const name = join(this.#folder.home, 'notebooks', `${hashSource(path)}.${part}`);
-    if (part === 'protection') return this.#levelsAt(this.#absolute(path));
-    if (part === 'kernel') return wholeFile(`${name}.json`);
-    if (part !== 'ids') return logFile(`${name}.jsonl`);
+  fieldAt(path: string, field: RecordField): StoredObject {
+    const name = join(this.#folder.home, 'notebooks', `${hashSource(path)}.${field}`);
+    if (field === 'protection') return this.#levelsAt(this.#absolute(path));
+    if (field === 'kernel') return wholeFile(`${name}.json`);
+    if (field !== 'ids') return logFile(`${name}.jsonl`);
     // Without its ids a notebook only gets new ones, which is no reason to keep it from opening.
     const ids = wholeFile(`${name}.json`);
     return { ...ids, read: (parse) => attempt(() => ids.read(parse), goOnWith(undefined, 'read the ids of cells')) };

@@ -5,10 +5,10 @@ import { storedConsent } from '../running/consent.ts';
 export const knownCells = z.array(z.object({ id: z.string(), sketch: z.string() }));
 
 /**
- * All that Sayso keeps about a notebook outside its file, in either host. A part that is added here is stored, and
+ * All that Sayso keeps about a notebook outside its file, in either host. A field that is added here is stored, and
  * goes along with a move, a copy and a trip through the trash.
  */
-export const RECORD_PARTS = {
+export const RECORD_FIELDS = {
   /** Which of an agent's code no one has allowed to run, and which costly cells may run unasked. */
   consent: storedConsent.partial(),
   /** The access levels that it has had, which another program can take out of the file. */
@@ -21,7 +21,7 @@ export const RECORD_PARTS = {
   opened: z.object({}),
 };
 
-export type RecordPart = keyof typeof RECORD_PARTS;
-export type PartValue<Part extends RecordPart> = z.infer<(typeof RECORD_PARTS)[Part]>;
+export type RecordField = keyof typeof RECORD_FIELDS;
+export type FieldValue<Field extends RecordField> = z.infer<(typeof RECORD_FIELDS)[Field]>;
 
-export const ALL_PARTS = Object.keys(RECORD_PARTS) as RecordPart[];
+export const ALL_FIELDS = Object.keys(RECORD_FIELDS) as RecordField[];
