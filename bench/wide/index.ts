@@ -12,14 +12,14 @@ import { frames } from './frames.ts';
 import { diff, history, restore, waiting } from './gate.ts';
 import { kernels } from './kernels.ts';
 import { page } from './page.ts';
-import { planning, realNotebooks, values } from './reactivity.ts';
+import { planner, planning, realNotebooks, values } from './reactivity.ts';
 import { tools } from './tools.ts';
 
 /** Sayso alone, feature by feature. */
 export const wide = suiteOf([
   ...[page, saving, folder, frames, exporting],
   ...[diff, restore, waiting, history, tools],
-  ...[planning, values, kernels, command, idle],
+  ...[planning, planner, values, kernels, command, idle],
 ]);
 
 /** What Sayso adds to running the notebooks in a folder. */

@@ -1,6 +1,8 @@
 import { cpSync } from 'node:fs';
 import { PYTHON } from '../../checks/python.ts';
+import { LiveNotebook } from '../../checks/reactivity/live-notebook.ts';
 import { readNotebooks } from '../../checks/reactivity/notebooks.ts';
+import { openKernels } from '../../src/kernels/index.ts';
 import { startBareKernel } from '../harness/bare-kernel.ts';
 import { FIRST_SOURCE } from '../harness/notebooks.ts';
 import {
@@ -13,7 +15,7 @@ import {
   timeCard,
   update,
 } from '../harness/sayso.ts';
-import type { Stage } from '../harness/stage.ts';
+import { type Stage, verify } from '../harness/stage.ts';
 import { atTwoSizes, type Benchmark, repeat } from './benchmark.ts';
 
 const AUTO = { python: PYTHON, mode: 'auto' } as const;
@@ -61,6 +63,25 @@ export const planning = atTwoSizes(
     }
   },
 );
+
+/** The planner alone, with no server or page around it. */
+export const planner = atTwoSizes('planner', 'Planning anew', [1000, 10_000, 'cells'], async (stage, length) => {
+  const kernels = await openKernels({ root: stage.folder, python: PYTHON });
+  stage.atEnd(() => kernels.shutdown());
+  const sources = ['base = 1', ...Array.from({ length: length / 10 }, (_, n) => sectionAt(n)).flat()];
+  const notebook = await LiveNotebook.open(
+    await kernels.forNotebook({ directory: stage.folder, metadata: {} }),
+    sources,
+  );
+  stage.atEnd(() => notebook.runner.dispose());
+  await notebook.runAll();
+  const timePlan = (row: string, cellIds: readonly string[], source?: string) => {
+    const edits = source === undefined ? [] : [{ kind: 'update', cellId: 'c0', fields: { source } } as const];
+    return stage.time(row, async () => verify(notebook.runner.plan({ cellIds }, edits).cells.length > length, row));
+  };
+  await repeat(15, (n) => timePlan('An edit that reaches every cell', ['c0'], `base = 7${n}`));
+  await repeat(15, () => timePlan('Run all', notebook.ids));
+});
 
 /** Each makes `big` with this many numbers or objects in it. */
 const VALUES: Record<string, (size: number) => string> = {
