@@ -79,9 +79,7 @@ export class ToolCalls {
 
   /** Why calls were refused since this was last asked. The protocol's "no" can't carry a reason. */
   takeRefusals(): string[] {
-    const refusals = this.#refusals;
-    this.#refusals = [];
-    return refusals;
+    return this.#refusals.splice(0);
   }
 
   endTurn(): void {

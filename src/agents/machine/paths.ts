@@ -12,7 +12,7 @@ export interface Folders {
   readonly home: string;
 }
 
-export interface Place extends ResolvedPath {
+export interface LocatedPath extends ResolvedPath {
   readonly isInside: boolean;
   readonly holdsSecrets: boolean;
 }
@@ -30,7 +30,7 @@ export function isSecretPath({ root }: Folders, path: string): boolean {
 }
 
 /** Finds where an agent's path really leads, and refuses the places that no file tool may touch. */
-export function locate(folders: Folders, path: string): Place {
+export function locate(folders: Folders, path: string): LocatedPath {
   const { root, home } = folders;
   const expanded = path.replace(/^~(?=$|\/)/, homedir);
   const spelled = isAbsolute(expanded) ? expanded : `${root}${sep}${expanded}`;
@@ -56,7 +56,7 @@ export function locate(folders: Folders, path: string): Place {
 }
 
 /** Makes sure that no link was put in the way while a card waited. */
-export function checkUnmoved(folders: Folders, path: string, place: Place): void {
+export function checkUnmoved(folders: Folders, path: string, place: LocatedPath): void {
   if (locate(folders, path).real !== place.real)
     throw new SaysoError('INVALID_PATH', `${path} now leads elsewhere than the person was shown. Nothing was done.`);
 }

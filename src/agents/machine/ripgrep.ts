@@ -4,14 +4,18 @@ import { relative, sep } from 'node:path';
 import { createInterface } from 'node:readline';
 import { text } from 'node:stream/consumers';
 import { isWithin, realPathOf } from '../../system/real-path.ts';
-import { NOTEBOOK_MARKS, type Place } from './paths.ts';
+import { type LocatedPath, NOTEBOOK_MARKS } from './paths.ts';
 import type { MachineCall } from './tool.ts';
 
 const TIME_LIMIT_MS = 30_000;
 const NO_MATCH = 1;
 
 /** Gives each line that ripgrep prints, and then throws if it had an error. It keeps out of all that no tool may touch. */
-export async function* ripgrep(flags: readonly string[], place: Place, call: MachineCall): AsyncGenerator<string> {
+export async function* ripgrep(
+  flags: readonly string[],
+  place: LocatedPath,
+  call: MachineCall,
+): AsyncGenerator<string> {
   const { root, home } = call.folders;
   const { rgPath } = await import('@vscode/ripgrep');
   // A glob that starts with a slash is relative to where ripgrep runs.

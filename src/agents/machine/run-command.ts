@@ -1,8 +1,10 @@
+import { once } from 'node:events';
 import { z } from 'zod';
 import { commandRequest } from '../../core/rules/command.ts';
-import { runProgram } from './process.ts';
+import { inheritedEnvironment } from '../../system/environment.ts';
+import { signalGroup, spawnWatched } from '../../system/process-group.ts';
 import { loadShellParser } from './shell-parser.ts';
-import { defineMachineTool } from './tool.ts';
+import { defineMachineTool, RESULT_LIMIT } from './tool.ts';
 
 export const runCommandTool = defineMachineTool({
   name: 'run_command',
@@ -19,10 +21,48 @@ export const runCommandTool = defineMachineTool({
   title: ({ command }) => `Run ${command}`,
   async run({ command, description, timeout }, { ask, folders, signal }) {
     await ask(commandRequest(await loadShellParser(), command, description));
-    const options = { cwd: folders.root, signal, timeoutMs: timeout };
-    const { output, exitCode, timedOut } = await runProgram('bash', ['-c', '--', command], options);
+    const { output, exitCode, timedOut } = await runInBash(command, folders.root, signal, timeout);
     if (exitCode === 0) return { text: output || '[No output]' };
     const ending = timedOut ? `Stopped after ${timeout / 1000} s` : `Exit code ${exitCode ?? 'none: it was killed'}`;
     return { text: `${output}\n[${ending}]`.trimStart(), failed: true };
   },
 });
+
+interface Finished {
+  /** Both streams. Of a long output, the start and the end. */
+  readonly output: string;
+  readonly exitCode: number | null;
+  readonly timedOut: boolean;
+}
+
+/** Runs a command to its end, without any agent's credentials. Nothing that it started outlives it. */
+async function runInBash(command: string, cwd: string, signal: AbortSignal, timeoutMs: number): Promise<Finished> {
+  signal.throwIfAborted();
+  const child = spawnWatched('bash', ['-c', '--', command], { cwd, env: inheritedEnvironment() });
+
+  const half = RESULT_LIMIT / 2;
+  let kept = '';
+  let leftOut = 0;
+  for (const stream of [child.stdout, child.stderr]) {
+    stream?.setEncoding('utf8').on('data', (chunk: string) => {
+      kept += chunk;
+      if (kept.length <= RESULT_LIMIT) return;
+      leftOut += kept.length - RESULT_LIMIT;
+      kept = kept.slice(0, half) + kept.slice(-half);
+    });
+  }
+
+  const timeout = AbortSignal.timeout(timeoutMs);
+  const stop = (): void => {
+    signalGroup(child);
+    // A process that left the group could hold these open for ever.
+    child.stdout?.destroy();
+    child.stderr?.destroy();
+  };
+  const ending = AbortSignal.any([signal, timeout]);
+  ending.addEventListener('abort', stop);
+  await once(child, 'close').finally(() => ending.removeEventListener('abort', stop));
+  signal.throwIfAborted();
+  const output = leftOut ? `${kept.slice(0, half)}\n[${leftOut} characters left out]\n${kept.slice(half)}` : kept;
+  return { output, exitCode: child.exitCode, timedOut: timeout.aborted };
+}

@@ -1,5 +1,6 @@
 import type { CellType } from '../notebook/cell.ts';
 import type { RunPlan } from '../running/types.ts';
+import { counted } from '../text.ts';
 
 /** One change to a cell, as a card, a banner or a step shows it. */
 export interface ShownChange {
@@ -68,3 +69,72 @@ export type Answer =
   /** On a plan card, this is Keep planning. */
   | { readonly kind: 'deny'; readonly reason: string | null }
   | { readonly kind: 'start'; readonly mode: 'ask' | 'auto' };
+
+export const VERBS: Record<ShownChange['kind'], string> = {
+  add: 'Add',
+  edit: 'Edit',
+  delete: 'Delete',
+  move: 'Move',
+  fold: 'Fold',
+  unfold: 'Unfold',
+};
+
+export interface Wording {
+  /** A step's line; with a question mark, a card's question. */
+  readonly title: string;
+  readonly acceptLabel: string;
+}
+
+export function wordSubject(subject: Subject): Wording {
+  switch (subject.kind) {
+    case 'cells':
+      return wordCells(subject);
+    case 'kernel':
+      return worded(subject.action === 'restart' ? 'Restart' : 'Interrupt', 'the kernel');
+    case 'create':
+      return worded('Create', subject.path);
+    case 'file':
+      return worded(subject.before === null ? 'Create' : 'Edit', subject.path);
+    case 'command':
+      return worded('Run', /^.{1,60}$/.test(subject.command) ? subject.command : 'a command');
+    case 'web':
+      return worded('Fetch', URL.canParse(subject.url) ? `a page from ${new URL(subject.url).host}` : 'a page');
+    case 'read':
+      return worded('Read', subject.path);
+    case 'search':
+      return worded('Search', subject.path);
+    case 'other':
+      return { title: subject.title, acceptLabel: 'Allow' };
+    case 'plan':
+      return worded('Start', 'on this plan');
+  }
+}
+
+function worded(verb: string, object: string): Wording {
+  return { title: `${verb} ${object}`, acceptLabel: verb };
+}
+
+function wordCells({ changes, plan }: Extract<Subject, { kind: 'cells' }>): Wording {
+  const named = plan?.cells.filter(({ role }) => role === 'named') ?? [];
+  const [first] = changes;
+  if (!first) return named.length > 0 ? worded('Run', nameCells(named)) : worded('Leave', 'the cells as they are');
+
+  const verb = changes.every(({ kind }) => kind === first.kind) ? VERBS[first.kind] : 'Change';
+  const change = worded(verb, nameCells(changes));
+  if (named.length === 0) return change;
+
+  const changed = new Set(changes.map(({ cellId }) => cellId));
+  const runsTheSame = named.length === changed.size && named.every(({ cellId }) => changed.has(cellId));
+  const object = runsTheSame ? (named.length === 1 ? 'it' : 'them') : nameCells(named);
+  return { title: `${change.title} and run ${object}`, acceptLabel: `${verb} and run` };
+}
+
+function nameCells(cells: readonly { cellId: string; name: string }[]): string {
+  const names = [...new Map(cells.map(({ cellId, name }) => [cellId, quoted(name)])).values()];
+  return names.length <= 2 && names[0] !== names[1] ? names.join(' and ') : counted(names.length, 'cell');
+}
+
+/** A name from a comment or a heading would otherwise read as part of the question. */
+function quoted(name: string): string {
+  return /^(\S+|(hidden )?cell \d+)$/.test(name) ? name : `“${name}”`;
+}

@@ -1,7 +1,8 @@
 import type { Answer, Card } from '../approval/card.ts';
+import { wordSubject } from '../approval/card.ts';
 import type { Proposal } from '../approval/decide.ts';
 import { RequestQueue, type Settlement, type Waiting } from '../approval/queue.ts';
-import { wordAlways, wordLateAnswer, wordSubject } from '../approval/wording.ts';
+import { wordAlways, wordLateAnswer } from '../approval/wording.ts';
 import { Backlog } from '../backlog.ts';
 import { asSaysoError } from '../errors.ts';
 import type { Listenable } from '../signal.ts';

@@ -1,5 +1,5 @@
+import { wordSubject } from '../approval/card.ts';
 import type { FolderRules, MachineRequest } from '../approval/rule.ts';
-import { wordSubject } from '../approval/wording.ts';
 import { asSaysoError, type ErrorCode, SaysoError } from '../errors.ts';
 import { cutToBytes, newId } from '../text.ts';
 import { rememberHiddenLines } from '../tools/hidden-lines.ts';

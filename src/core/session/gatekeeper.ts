@@ -1,7 +1,7 @@
+import { wordSubject } from '../approval/card.ts';
 import { type Decision, decide, isNotebookNeed, type Proposal } from '../approval/decide.ts';
 import type { Settlement } from '../approval/queue.ts';
 import type { FolderRules } from '../approval/rule.ts';
-import { wordSubject } from '../approval/wording.ts';
 import { SaysoError } from '../errors.ts';
 import type { OpenNotebook } from '../workspace.ts';
 import type { Answered, Cards } from './cards.ts';

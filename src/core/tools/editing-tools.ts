@@ -43,7 +43,7 @@ const batched = z.discriminatedUnion('type', [
   move.extend({ type: z.literal('move') }),
 ]);
 
-export const insertCell = defineTool({
+const insertCell = defineTool({
   name: 'insert_cell',
   title: 'Add a cell',
   description: `Adds a cell. ${MAY_ASK}`,
@@ -57,7 +57,7 @@ export const insertCell = defineTool({
   handle: (input, reader) => changeOne(reader, input, toEdit({ ...input, type: 'insert' })),
 });
 
-export const updateCell = defineTool({
+const updateCell = defineTool({
   name: 'update_cell',
   title: 'Edit a cell',
   description: `Changes a cell's source. STALE_CELL means that it has changed since you read it: read it again. ${MAY_ASK}`,
@@ -65,7 +65,7 @@ export const updateCell = defineTool({
   handle: (input, reader) => changeOne(reader, input, toEdit({ ...input, type: 'update' })),
 });
 
-export const deleteCell = defineTool({
+const deleteCell = defineTool({
   name: 'delete_cell',
   title: 'Delete a cell',
   description: `Deletes a cell. The cells that used it run again. ${MAY_ASK}`,
@@ -77,7 +77,7 @@ export const deleteCell = defineTool({
     })),
 });
 
-export const moveCell = defineTool({
+const moveCell = defineTool({
   name: 'move_cell',
   title: 'Move a cell',
   description: `Moves a cell above or below another. Nothing runs; cells that it affects become stale. ${MAY_ASK}`,
@@ -85,7 +85,7 @@ export const moveCell = defineTool({
   handle: (input, reader) => changeOne(reader, input, toEdit({ ...input, type: 'move' })),
 });
 
-export const foldCell = defineTool({
+const foldCell = defineTool({
   name: 'fold_cell',
   title: 'Fold a cell',
   description: `Folds a cell's source away, or unfolds it. ${MAY_ASK}`,
@@ -93,7 +93,7 @@ export const foldCell = defineTool({
   handle: (input, reader) => changeOne(reader, input, { kind: 'fold', cellId: input.cellId, folded: input.folded }),
 });
 
-export const applyChanges = defineTool({
+const applyChanges = defineTool({
   name: 'apply_changes',
   title: 'Change several cells',
   description:
@@ -118,6 +118,8 @@ export const applyChanges = defineTool({
     }));
   },
 });
+
+export const EDITING_TOOLS = [insertCell, updateCell, deleteCell, moveCell, foldCell, applyChanges];
 
 function toEdit(input: z.infer<typeof batched>): AgentEdit {
   switch (input.type) {

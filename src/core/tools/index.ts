@@ -1,34 +1,19 @@
 import { SaysoError } from '../errors.ts';
-import { applyChanges, deleteCell, foldCell, insertCell, moveCell, updateCell } from './editing-tools.ts';
+import { EDITING_TOOLS } from './editing-tools.ts';
 import { exportNotebook } from './export-tool.ts';
 import { getOutline } from './outline-tool.ts';
-import { getCellAccess, getCells, getVariables } from './reading-tools.ts';
-import { kernelAction, proposePlan, runCells, wait } from './running-tools.ts';
+import { READING_TOOLS } from './reading-tools.ts';
+import { RUNNING_TOOLS } from './running-tools.ts';
 import type { Tool } from './tool.ts';
-import { createNotebook, focusCell, getContext, listWorkspace, openNotebook, saveNotebook } from './workspace-tools.ts';
+import { WORKSPACE_TOOLS } from './workspace-tools.ts';
 
-/** The same for every agent and in every mode. */
+/** The same for every agent and in every mode. A new tool joins the list in the file of its group. */
 export const TOOLS: readonly Tool[] = [
-  getContext,
-  listWorkspace,
-  openNotebook,
-  createNotebook,
+  ...WORKSPACE_TOOLS,
   getOutline,
-  getCells,
-  getCellAccess,
-  getVariables,
-  insertCell,
-  updateCell,
-  deleteCell,
-  moveCell,
-  foldCell,
-  applyChanges,
-  runCells,
-  wait,
-  kernelAction,
-  proposePlan,
-  focusCell,
-  saveNotebook,
+  ...READING_TOOLS,
+  ...EDITING_TOOLS,
+  ...RUNNING_TOOLS,
   exportNotebook,
 ];
 

@@ -20,7 +20,7 @@ const range = {
   endIndex: index.optional().describe(`Exclusive. ${DEFAULT_CELLS} cells by default, ${MOST_CELLS} at most.`),
 };
 
-export const getCells = defineTool({
+const getCells = defineTool({
   name: 'get_cells',
   title: 'Read cells',
   description:
@@ -58,7 +58,7 @@ export const getCells = defineTool({
   },
 });
 
-export const getCellAccess = defineTool({
+const getCellAccess = defineTool({
   name: 'get_cell_access',
   title: 'Read access levels',
   description: 'Says for each cell whether you may change and run it (write), or only read it (read).',
@@ -78,7 +78,7 @@ export const getCellAccess = defineTool({
   },
 });
 
-export const getVariables = defineTool({
+const getVariables = defineTool({
   name: 'get_variables',
   title: 'Look at variables',
   description:
@@ -106,6 +106,8 @@ export const getVariables = defineTool({
     return read({ payload, summary: all.map(({ name, type }) => `${name}: ${type}`).join('\n') });
   },
 });
+
+export const READING_TOOLS = [getCells, getCellAccess, getVariables];
 
 function read(reply: Reply): Wish {
   return { kind: 'read', reply: () => reply };

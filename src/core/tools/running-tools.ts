@@ -6,7 +6,7 @@ import { type Selector, select } from './paging.ts';
 import { reportRun } from './run-report.ts';
 import { defineTool, notebookPath, type Reply, waitSeconds } from './tool.ts';
 
-export const runCells = defineTool({
+const runCells = defineTool({
   name: 'run_cells',
   title: 'Run cells',
   description:
@@ -35,7 +35,7 @@ export const runCells = defineTool({
 
 const NO_RUN = 'You have no run. A call that timed out before its yes was withdrawn, so make it again.';
 
-export const wait = defineTool({
+const wait = defineTool({
   name: 'wait',
   title: 'Wait for the run',
   description:
@@ -53,7 +53,7 @@ const DONE = {
   restart: 'The kernel is new and has no variables. Running a cell also runs those that it needs.',
 };
 
-export const kernelAction = defineTool({
+const kernelAction = defineTool({
   name: 'kernel_action',
   title: 'Interrupt or restart the kernel',
   description:
@@ -72,7 +72,7 @@ export const kernelAction = defineTool({
   },
 });
 
-export const proposePlan = defineTool({
+const proposePlan = defineTool({
   name: 'propose_plan',
   title: 'Propose a plan',
   description:
@@ -86,6 +86,8 @@ export const proposePlan = defineTool({
     reply: () => ({ payload: { answer: 'start', next: 'The person agreed. Carry out the plan now.' } }),
   }),
 });
+
+export const RUNNING_TOOLS = [runCells, wait, kernelAction, proposePlan];
 
 function report(notebook: NotebookReader, run: Run | null, ifNone: string): Reply {
   const reply = reportRun(notebook, run);

@@ -7,7 +7,7 @@ import { defineTool, notebookPath, type Reply } from './tool.ts';
 
 const position = z.object({ line: z.int().min(0), column: z.int().min(0).default(0) }).describe('Both count from 0.');
 
-export const getContext = defineTool({
+const getContext = defineTool({
   name: 'get_context',
   title: 'Look at what is open',
   description:
@@ -36,7 +36,7 @@ export const getContext = defineTool({
   },
 });
 
-export const listWorkspace = defineTool({
+const listWorkspace = defineTool({
   name: 'list_workspace',
   title: 'List files',
   description: 'Lists the notebooks, files and directories in the folder.',
@@ -57,7 +57,7 @@ export const listWorkspace = defineTool({
   },
 });
 
-export const openNotebook = defineTool({
+const openNotebook = defineTool({
   name: 'open_notebook',
   title: 'Open a notebook',
   description: 'Shows a notebook to the person, and makes it the default for your later calls. It runs nothing.',
@@ -75,7 +75,7 @@ export const openNotebook = defineTool({
   },
 });
 
-export const createNotebook = defineTool({
+const createNotebook = defineTool({
   name: 'create_notebook',
   title: 'Create a notebook',
   description: 'Creates an empty notebook and opens it. It never overwrites a file. It may wait for the person.',
@@ -99,7 +99,7 @@ export const createNotebook = defineTool({
   },
 });
 
-export const focusCell = defineTool({
+const focusCell = defineTool({
   name: 'focus_cell',
   title: 'Point at a cell',
   description: 'Points the person at a cell, or at a place or a range in its source. It changes nothing.',
@@ -121,7 +121,7 @@ export const focusCell = defineTool({
   },
 });
 
-export const saveNotebook = defineTool({
+const saveNotebook = defineTool({
   name: 'save_notebook',
   title: 'Save the notebook',
   description: 'Returns once the notebook is on disk. Sayso also saves by itself, so this is rarely needed.',
@@ -139,3 +139,5 @@ export const saveNotebook = defineTool({
     };
   },
 });
+
+export const WORKSPACE_TOOLS = [getContext, listWorkspace, openNotebook, createNotebook, focusCell, saveNotebook];

@@ -29,7 +29,7 @@ export function AgentPanel({ host }: HostProps): ReactNode {
   const front = useFrontNotebook(host);
   return (
     <>
-      <header>
+      <header className="row">
         <h2>Agent</h2>
         <ProposeToggle session={summary} onToggle={() => session.setProposeMode(!editsAskFirst(summary))} />
       </header>
@@ -39,12 +39,12 @@ export function AgentPanel({ host }: HostProps): ReactNode {
         </p>
       ))}
       <Steps host={host} />
-      <footer>
+      <footer className="stack">
         <p className="visually-hidden" aria-live="polite">
           {card && `${card.agentName} is waiting for an answer.`}
         </p>
         {card && <FrontCard key={card.id} host={host} card={card} later={later} frontPath={front?.path} />}
-        <div className="mode-bar">
+        <div className="mode-bar row">
           <ModeMenu
             mode={summary.mode}
             grants={summary.grants}
@@ -75,7 +75,7 @@ export function AgentPanel({ host }: HostProps): ReactNode {
 export function NoWebMcp(): ReactNode {
   return (
     <>
-      <header>
+      <header className="row">
         <h2>Agent</h2>
       </header>
       <div className="sayso-text">
@@ -133,7 +133,7 @@ function FrontCard({ host, card, later, frontPath }: FrontCardProps): ReactNode 
   return (
     // biome-ignore lint/a11y/noStaticElementInteractions: after a click on the card's background, the keys answer it
     <div
-      className="sayso-front"
+      className="sayso-front stack"
       tabIndex={-1}
       onKeyDown={({ target, currentTarget, nativeEvent }) => {
         const answer = target === currentTarget && answerForKey(nativeEvent, card, props.draft, guard);
@@ -165,7 +165,7 @@ function useFrontNotebook({ jupyter: { tracker }, workspace, pages }: Host): Lab
 function RerunSwitch({ notebook: { document, mirror, path } }: { readonly notebook: LabNotebook }): ReactNode {
   useSignals(document.changed);
   return (
-    <label className="sayso-switch">
+    <label className="sayso-switch row">
       <input
         type="checkbox"
         checked={rerunsDependents(document.metadata)}

@@ -153,7 +153,7 @@ function CardBanner({ host, card }: { readonly host: Host; readonly card: Card }
 function AccessNote({ level, of = '' }: { readonly level: Access; readonly of?: string }): ReactNode {
   if (level === 'write') return null;
   return (
-    <p className="nb-note">
+    <p className="nb-note small-print">
       <AccessIcon level={level} />
       {of + ACCESS_NAMES[level]}
     </p>

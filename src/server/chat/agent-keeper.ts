@@ -13,7 +13,7 @@ const IDLE_MS = 10 * 60_000;
 const NO_KEY =
   'Claude needs an Anthropic API key. Add one in Settings, where you can also set up another agent or connect an outside one.';
 
-export type Voice = Pick<AgentHost, 'say' | 'warn' | 'showLife' | 'offerModels'>;
+type Voice = Pick<AgentHost, 'say' | 'warn' | 'showLife' | 'offerModels'>;
 
 export function agentDataPath(root: string, session: Session): string {
   return join(folderHome(root), 'agents', session.id);

@@ -28,12 +28,13 @@ export interface ChatLink {
 export class Connection {
   readonly id: string;
   readonly kind: ConnectionView['kind'];
+  /** A chat agent's connection is Sayso's own business, and is not listed. */
+  readonly chat: ChatLink | undefined;
   readonly used = new Signal();
   readonly #gate: Gate;
   readonly #sessions: Sessions;
   /** One for each call under way. */
   readonly #calls = new Set<AbortController>();
-  readonly #chat: ChatLink | undefined;
   #name: string | undefined;
   #lastUsedAt: number | null;
   #session: Session | undefined;
@@ -47,7 +48,7 @@ export class Connection {
     this.#sessions = sessions;
     this.#name = name;
     this.#lastUsedAt = lastUsedAt;
-    this.#chat = chat;
+    this.chat = chat;
     this.#session = chat?.session ?? sessions.all.find(({ state }) => state.agentKey === id && !state.closed);
   }
 
@@ -73,7 +74,7 @@ export class Connection {
     if (this.#refusal) return refusal(this.#refusal);
     const own = new AbortController();
     this.#calls.add(own);
-    const signals = [own.signal, signal, this.#chat?.turnSignal()].filter((one) => one !== undefined);
+    const signals = [own.signal, signal, this.chat?.turnSignal()].filter((one) => one !== undefined);
     const options = { timeoutMs, signal: AbortSignal.any(signals) };
     const result = await this.#gate.call(this.#use(clientName), tool, input, options);
     this.#calls.delete(own);

@@ -20,8 +20,6 @@ export class Connections {
   readonly #sessions: Sessions;
   /** A revoked one stays, so that its agent can be told what happened. */
   readonly #byId = new Map<string, Connection>();
-  /** Those of chat agents are Sayso's own business. */
-  readonly #unlisted = new WeakSet<Connection>();
   readonly #pages = new Set<Page>();
 
   readonly handlers: Handlers<'agents.connect' | 'agents.list' | 'agents.rename' | 'agents.revoke'> = {
@@ -60,14 +58,13 @@ export class Connections {
 
   /** A chat's agent is ended with its turn instead. */
   shutDown(): void {
-    for (const connection of this.#byId.values()) if (!this.#unlisted.has(connection)) connection.shutDown();
+    for (const connection of this.#byId.values()) if (!connection.chat) connection.shutDown();
   }
 
   /** A token that is good while this process lives: for a new outside agent, or for the agent of this chat. */
   admit(chat?: ChatLink): { token: string; revoke(): void } {
     const token = newSecret();
     const connection = this.open({ id: hashSecret(token), kind: 'temporary', chat });
-    if (chat) this.#unlisted.add(connection);
     return { token, revoke: () => this.#byId.delete(connection.id) };
   }
 
@@ -88,7 +85,7 @@ export class Connections {
     this.#readTokens();
     const openTabs = [...this.#pages].map(idOfTab);
     return [...this.#byId.values()]
-      .filter((one) => !one.revoked && !this.#unlisted.has(one) && (one.kind !== 'webmcp' || openTabs.includes(one.id)))
+      .filter((one) => !one.revoked && !one.chat && (one.kind !== 'webmcp' || openTabs.includes(one.id)))
       .map(({ view }) => view);
   }
 

@@ -36,19 +36,19 @@ export function ApprovalCard({ answered, next, frontPath, onFind, ...props }: Ap
     <div
       role="group"
       aria-label="Approval request"
-      className="card"
+      className="card stack"
       data-enlarged={enlarged}
       onKeyDown={({ key, nativeEvent }) => {
         // A menu or a tooltip that closes has used the key already.
         if (key === 'Escape' && isDeliberate(nativeEvent) && !nativeEvent.defaultPrevented) onAnswer(denial(draft));
       }}
     >
-      <div className="card-head">
+      <div className="card-head row">
         <h2 className="card-question">
           <Visible text={card.question} />
         </h2>
         {path && path !== frontPath && (
-          <span className="card-aside">
+          <span className="card-aside small-print truncate">
             <Visible text={`in ${path}`} />
           </span>
         )}

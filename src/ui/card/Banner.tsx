@@ -16,12 +16,12 @@ export function Banner(props: CardProps): ReactNode {
   const { card, draft, ready, onAnswer } = props;
   const cells = card.subject.kind === 'cells' ? card.subject : undefined;
   return (
-    <div role="group" aria-label="Proposed change" className="card banner">
-      <div className="card-head">
+    <div role="group" aria-label="Proposed change" className="card banner stack">
+      <div className="card-head row">
         <p className="card-question">
           <Visible text={card.question} />
         </p>
-        <span className="card-aside">
+        <span className="card-aside small-print truncate">
           <Visible text={card.agentName} />
         </span>
       </div>

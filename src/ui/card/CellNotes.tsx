@@ -21,7 +21,7 @@ interface MarkNotesProps {
 
 export function MarkNotes({ marks, onShowCard }: MarkNotesProps): ReactNode {
   return marks.map(({ cardId, asked, text }) => (
-    <p key={cardId + text} className="nb-note" data-tone={asked ? 'asks' : undefined}>
+    <p key={cardId + text} className="nb-note small-print" data-tone={asked ? 'asks' : undefined}>
       {asked ? <span className="dot" /> : <CornerDownRight />}
       <button type="button" title="Show the request" onClick={() => onShowCard(cardId)}>
         <Visible text={text} />
@@ -44,7 +44,7 @@ export function StatusNotes({ status, onShowCell, onRun, onRestartAndRun }: Stat
   return (
     <>
       {state === 'stale' && (
-        <p className="nb-note">
+        <p className="nb-note small-print">
           <History />
           <span>
             {cause ? (
@@ -62,13 +62,13 @@ export function StatusNotes({ status, onShowCell, onRun, onRestartAndRun }: Stat
         </p>
       )}
       {state === 'blocked' && (
-        <p className="nb-note" data-tone="error">
+        <p className="nb-note small-print" data-tone="error">
           <Ban />
           <span>Blocked: {cause ? culprit : 'a cell that it needs'} failed when it last ran.</span>
         </p>
       )}
       {needsRestart && (
-        <p className="nb-note">
+        <p className="nb-note small-print">
           <RotateCcw />
           <span>
             {needsRestart}{' '}

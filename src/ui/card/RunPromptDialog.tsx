@@ -71,7 +71,7 @@ export function RunPromptDialog({ prompt, onShowCell, onRun, onClose }: RunPromp
             </p>
           )}
           {costly.length > 0 && (
-            <label>
+            <label className="row">
               <input type="checkbox" onChange={(event) => setRememberCostly(event.target.checked)} />
               <Visible text={`Let ${listOf(costly.map(({ name }) => name))} run first from now on`} />
             </label>

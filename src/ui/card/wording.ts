@@ -1,5 +1,5 @@
 import type { ShownChange } from '../../core/approval/card.ts';
-import { VERBS } from '../../core/approval/wording.ts';
+import { VERBS } from '../../core/approval/card.ts';
 import type { LeftCell, PlannedCell, RunPlan } from '../../core/running/types.ts';
 import { counted } from '../../core/text.ts';
 import { formatDuration } from '../duration.ts';

@@ -39,7 +39,7 @@ export function Dialog({ title, description, actions, wide, bare, onClose, child
       <Radix.Portal container={use(OverlayHome)}>
         <Radix.Overlay className="dialog-overlay" />
         <Radix.Content
-          className="dialog"
+          className="dialog stack"
           data-wide={wide}
           onInteractOutside={(event) => (event.target as Element).closest('.toast') && event.preventDefault()}
           onCloseAutoFocus={handFocusBack}

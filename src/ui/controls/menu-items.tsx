@@ -17,7 +17,7 @@ function Line({ description, keys, children }: LineProps): ReactNode {
   return (
     <>
       <span className="menu-text">
-        <span>{children}</span> {description && <span className="menu-description">{description}</span>}
+        <span>{children}</span> {description && <span className="small-print">{description}</span>}
       </span>
       {keys && <Kbd keys={keys} decorative />}
     </>
@@ -107,7 +107,7 @@ export function Submenu({ label, children }: { readonly label: string; readonly 
 
 export function MenuLabel({ children }: { readonly children: ReactNode }): ReactNode {
   const Radix = menuParts();
-  return <Radix.Label className="menu-label">{children}</Radix.Label>;
+  return <Radix.Label className="menu-label small-print">{children}</Radix.Label>;
 }
 
 export function MenuSeparator(): ReactNode {

@@ -38,7 +38,7 @@ export function ChangedCells({ changes, onRestore, onShowCell }: ChangedCellsPro
   if (cells.length === 0) return null;
   return (
     <div ref={group} className="changed" role="group" aria-label="Changed cells" tabIndex={-1}>
-      <div className="changed-head">
+      <div className="changed-head row">
         <h3>Changed {counted(cells.length, 'cell')}</h3>
         {status === 'restored' ? (
           <span className="faint">Restored</span>
@@ -67,7 +67,7 @@ export function ChangedCells({ changes, onRestore, onShowCell }: ChangedCellsPro
         {cells.length > FIRST_ROWS && (
           <li>
             <div className="changed-row">
-              <button type="button" className="step-line faint" aria-expanded={showsAll} onClick={toggleAll}>
+              <button type="button" className="step-line faint row" aria-expanded={showsAll} onClick={toggleAll}>
                 <ChevronRight className="chevron" />
                 {showsAll ? 'Show fewer' : `And ${cells.length - FIRST_ROWS} more`}
               </button>
@@ -76,10 +76,10 @@ export function ChangedCells({ changes, onRestore, onShowCell }: ChangedCellsPro
         )}
       </ul>
       {status === 'waits' && (
-        <p className="changed-note">A later turn changed the same cells. Restore that one first.</p>
+        <p className="changed-note small-print">A later turn changed the same cells. Restore that one first.</p>
       )}
       {status === 'ready' && conflict && (
-        <div className="changed-note changed-conflict">
+        <div className="changed-note changed-conflict small-print">
           <p role="alert">
             <Visible text={conflict} />
           </p>
@@ -109,12 +109,12 @@ function Row({ id, cell, showNotebook, restored, onShowCell }: RowProps): ReactN
   return (
     <li>
       <div className="changed-row">
-        <button type="button" className="step-line" aria-expanded={open} onClick={toggle}>
+        <button type="button" className="step-line row" aria-expanded={open} onClick={toggle}>
           <ChevronRight className="chevron" />
           <span className="truncate">
             <Visible text={name} />
           </span>{' '}
-          <span className="step-answer" title={notebookPath}>
+          <span className="step-answer small-print" title={notebookPath}>
             <span className="truncate">{what}</span>
           </span>
         </button>

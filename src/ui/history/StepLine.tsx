@@ -45,20 +45,20 @@ export function StepLine({ step }: { readonly step: Step }): ReactNode {
   const Line = opens ? 'button' : 'div';
   return (
     <div className="step" data-status={status} data-answer={answer?.kind}>
-      <Line className="step-line" {...(opens && { type: 'button', 'aria-expanded': open, onClick: toggle })}>
+      <Line className="step-line row" {...(opens && { type: 'button', 'aria-expanded': open, onClick: toggle })}>
         <Icon className={Icon === LoaderCircle ? 'spin' : undefined} />
         <span className="step-title truncate">
           <Visible text={title} />
         </span>{' '}
         {opens && <ChevronRight className="chevron" />}
-        <span className="step-answer">
+        <span className="step-answer small-print">
           {said && <span>{said.word}</span>}
           {SPELLED_OUT.includes(status) && <span className="step-status">{status}</span>}
         </span>
       </Line>
-      {said?.detail && <p className="step-note">{said.detail}</p>}
+      {said?.detail && <p className="step-note small-print">{said.detail}</p>}
       {note?.split('\n').map((line) => (
-        <p key={line} className={open ? 'step-note' : 'step-note truncate'}>
+        <p key={line} className={open ? 'step-note small-print' : 'step-note small-print truncate'}>
           {line}
         </p>
       ))}

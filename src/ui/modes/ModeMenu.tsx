@@ -33,7 +33,7 @@ export function ModeMenu({ mode, grants, rules, onPick, onShowRules, ...menu }: 
       <Menu trigger={trigger} side="top" {...menu}>
         <MenuChoices value={mode} choices={MODE_CHOICES} onPick={onPick} />
       </Menu>
-      <span className="mode-note" aria-live="polite">
+      <span className="mode-note small-print" aria-live="polite">
         {describeMode(mode, standing)}
       </span>
       {onShowRules && standing.length > 0 && (

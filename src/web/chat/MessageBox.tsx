@@ -64,13 +64,13 @@ export function MessageBox({ session }: { readonly session: SessionSummary | und
   return (
     <div className="message-box">
       {mention && !outside && (
-        <div className="message-mention">
+        <div className="message-mention row">
           <MentionChip mention={mention} />
           <IconButton small icon={X} label="Leave out of the message" onClick={leaveOut} />
         </div>
       )}
       {/^\/(m(o(de?)?)?)?$|^\/mode /.test(text) && (
-        <p className="message-hint">
+        <p className="message-hint small-print">
           <code>/mode</code> opens the mode menu. Add manual, ask, auto or plan to pick one.
         </p>
       )}

@@ -27,7 +27,7 @@ export function ModeBar({ session }: { readonly session: SessionSummary | undefi
     [],
   );
   return (
-    <div className="mode-bar">
+    <div className="mode-bar row">
       <ModeMenu
         mode={mode}
         grants={grants}

@@ -19,7 +19,7 @@ export function Queued({ sessionId, messages }: { sessionId: string; messages: C
   return (
     <ul className="queued" aria-label="Queued">
       {messages.map((message) => (
-        <li key={message.id}>
+        <li key={message.id} className="row">
           <span className="faint">Queued</span>
           <span className="truncate" title={message.text}>
             {message.text}

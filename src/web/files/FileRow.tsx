@@ -53,7 +53,7 @@ export function FileRow({ id, entries, index, selected, active, cut, onMenu }: F
   return (
     <div
       id={id}
-      className="file-row"
+      className="file-row row"
       style={{ height: ROW_HEIGHT }}
       role="option"
       aria-label={name}

@@ -40,7 +40,7 @@ export function FilesPanel(): ReactNode {
   };
   return (
     <>
-      <div className="panel-tools">
+      <div className="panel-tools row">
         <Filter
           label="Filter the files by name"
           value={filter}
@@ -72,7 +72,7 @@ function Crumbs({ directory }: { readonly directory: string }): ReactNode {
   const names = directory ? directory.split('/') : [];
   const paths = names.map((_, index) => names.slice(0, index + 1).join('/'));
   return (
-    <nav className="crumbs" aria-label="Path to this folder">
+    <nav className="crumbs row small-print" aria-label="Path to this folder">
       <Crumb name={folder || '/'} path="" current={directory === ''} />
       {paths.map((path) => (
         <Fragment key={path}>
@@ -98,7 +98,7 @@ function UploadProgress(): ReactNode {
   if (!progress) return null;
   return (
     <div className="files-foot">
-      <div className="files-foot-row">
+      <div className="files-foot-row row">
         <span className="truncate">
           {spellInvisible(nameOf(progress.path))}
           {progress.left > 0 && ` and ${inDigits(progress.left)} more`}
@@ -117,7 +117,7 @@ function RunningKernels(): ReactNode {
     <section className="files-foot" aria-label="Running kernels">
       <h3>Running kernels</h3>
       {paths.map((path) => (
-        <div key={path} className="files-foot-row">
+        <div key={path} className="files-foot-row row">
           <span className="dot" />
           <button type="button" className="truncate" title={path} onClick={() => enterTab(path)}>
             {spellInvisible(path)}

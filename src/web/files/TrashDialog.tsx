@@ -38,7 +38,7 @@ export function TrashDialog({ onClose }: { onClose(): void }): ReactNode {
     <Dialog title="Trash" wide description={description} actions={actions} onClose={onClose}>
       <ul className="trash-list">
         {items?.map((item) => (
-          <li key={item.id}>
+          <li key={item.id} className="row">
             <span className="truncate">{spellInvisible(item.path)}</span>
             <span className="faint">{describeAge(item.deleted)}</span>
             <Button small aria-label={`Restore ${item.path}`} onClick={() => restore([item.id]).then(askAgain)}>

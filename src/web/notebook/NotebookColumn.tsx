@@ -58,7 +58,7 @@ function Pane({ side, inCorner }: { readonly side: number; readonly inCorner: bo
   return (
     <Panel id={`notebook-${side}`} minSize="25%">
       <div
-        className="nb-pane"
+        className="nb-pane stack"
         data-view-id={shown?.id}
         data-corner={inCorner}
         onPointerDownCapture={use}

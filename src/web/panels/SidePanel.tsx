@@ -9,7 +9,7 @@ export function SidePanel(): ReactNode {
   const panel = PANELS.find(({ id }) => id === open);
   if (!panel) return null;
   return (
-    <aside className="side-panel" aria-label={panel.title}>
+    <aside className="side-panel stack" aria-label={panel.title}>
       <h2>{panel.title}</h2>
       <PanelBody key={panel.id} panel={panel} />
     </aside>
@@ -26,7 +26,7 @@ function PanelBody({ panel }: { readonly panel: PanelKind }): ReactNode {
     usePanelFocusWish.setState(false, true);
   }, [wished, Body]);
   return (
-    <div ref={body} className="side-panel-body" tabIndex={-1}>
+    <div ref={body} className="side-panel-body stack" tabIndex={-1}>
       {Body && <Body />}
     </div>
   );

@@ -26,9 +26,9 @@ export function SessionColumn(): ReactNode {
   const loaded = useSessions((state) => state.loaded);
   useOutsideAgentsComeForward();
   useMarkRead(session);
-  if (!loaded) return <div className="session" />;
+  if (!loaded) return <div className="session stack" />;
   return (
-    <section className="session" aria-label="Session">
+    <section className="session stack" aria-label="Session">
       <SessionHeader session={session} />
       {session?.chat?.caveat && (
         <p className="session-caveat" role="note">
@@ -37,7 +37,7 @@ export function SessionColumn(): ReactNode {
       )}
       <FollowLink value={followLink}>
         {session ? <History key={session.id} session={session} /> : <StartScreen />}
-        <div className="session-foot">
+        <div className="session-foot stack">
           <WaitingElsewhere frontId={session?.id} />
           {session && <FrontCard session={session} />}
           {session?.chat && <Queued sessionId={session.id} messages={session.chat.queued} />}
@@ -59,7 +59,7 @@ function WaitingElsewhere({ frontId }: { readonly frontId: string | undefined })
   const card = useCards(({ cards }) => cards.find(({ sessionId }) => sessionId !== frontId));
   if (!card) return null;
   return (
-    <button type="button" className="session-elsewhere" onClick={() => showSession(card.sessionId)}>
+    <button type="button" className="session-elsewhere row" onClick={() => showSession(card.sessionId)}>
       <span className="dot" />
       <span className="truncate">
         <Visible text={card.agentName} /> is waiting in another session
@@ -78,7 +78,7 @@ function Closed({ session }: { readonly session: SessionSummary }): ReactNode {
   // The message box comes only as this goes, and takes the keyboard from the button.
   useEffect(() => () => void (reopening.current && requestAnimationFrame(() => focusMessageBox.emit())), []);
   return (
-    <div className="session-closed">
+    <div className="session-closed row">
       This session is closed.
       <Button onClick={reopen}>Reopen</Button>
     </div>

@@ -13,7 +13,7 @@ import { SessionActions } from './SessionActions.tsx';
 export function SessionHeader({ session }: { readonly session: SessionSummary | undefined }): ReactNode {
   const listShown = useSessionListShown();
   return (
-    <header className="session-header">
+    <header className="session-header row">
       {!listShown && <ListToggle label="Show the list of sessions" />}
       {session ? <TitleMenu session={session} /> : <h1 className="session-title">Start a session</h1>}
       {session && !session.chat && !session.closed && <ProposeToggle session={session} onToggle={toggleProposeMode} />}

@@ -32,27 +32,27 @@ export function SessionList({ drawer }: { readonly drawer?: boolean }): ReactNod
     goToSession(null);
   };
   return (
-    <nav className="session-list" aria-label="Sessions">
-      <header>
+    <nav className="session-list stack" aria-label="Sessions">
+      <header className="row">
         <img src={icon} alt="Sayso" width={18} height={18} />
         <span className="truncate" title={folder?.root}>
           {folder?.name}
         </span>
         {!drawer && <ListToggle label="Hide the list of sessions" />}
       </header>
-      <button type="button" className="session-list-action" aria-current={!front} onClick={start}>
+      <button type="button" className="session-list-action row" aria-current={!front} onClick={start}>
         <SquarePen /> New session
       </button>
-      <button type="button" className="session-list-action" onClick={() => showDialog('ConnectDialog', {})}>
+      <button type="button" className="session-list-action row" onClick={() => showDialog('ConnectDialog', {})}>
         <Plug /> Connect an agent
       </button>
       <div className="session-list-rows">
-        {sessions.length > closed.length && <h2 className="session-list-heading">Sessions</h2>}
+        {sessions.length > closed.length && <h2 className="session-list-heading row">Sessions</h2>}
         {rows(sessions.filter((session) => !session.closed))}
         {closed.length > 0 && (
           <button
             type="button"
-            className="session-list-heading"
+            className="session-list-heading row"
             aria-expanded={showClosed}
             onClick={() => setShowClosed(!showClosed)}
           >
@@ -61,7 +61,7 @@ export function SessionList({ drawer }: { readonly drawer?: boolean }): ReactNod
         )}
         {showClosed && rows(closed)}
       </div>
-      <footer>
+      <footer className="row">
         <Button variant="quiet" icon={Settings} onClick={() => showDialog('SettingsDialog', {})}>
           Settings
         </Button>

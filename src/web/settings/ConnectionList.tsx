@@ -36,7 +36,7 @@ export function ConnectionList({ onRevoked }: { onRevoked(connectionId: string):
   if (!connections) return null;
   return (
     <section className="connections" aria-label="Connections">
-      <h3 className="settings-group">Connections</h3>
+      <h3 className="settings-group small-print">Connections</h3>
       {connections.length === 0 ? (
         <p className="faint">No outside agent can reach this folder’s notebooks through Sayso yet.</p>
       ) : (
@@ -89,7 +89,7 @@ function Row({ name, kind, lastUsedAt, onRename, onRevoke }: RowProps): ReactNod
     <li>
       <div>
         <Visible text={name} />
-        <p className="setting-help">
+        <p className="small-print">
           {KINDS[kind]} ·{' '}
           {lastUsedAt === null ? 'Not used yet' : `Used ${describeAge(new Date(lastUsedAt).toISOString())}`}
         </p>

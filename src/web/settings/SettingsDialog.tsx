@@ -30,7 +30,7 @@ export function SettingsDialog(): ReactNode {
   const removeKey = <Button onClick={() => attempt('settings.setApiKey', { key: null })}>Remove key</Button>;
   return (
     <Dialog title="Settings" wide onClose={closeDialog}>
-      <h2 className="settings-group">Approvals</h2>
+      <h2 className="settings-group small-print">Approvals</h2>
       <Setting
         name="New sessions start in"
         help={
@@ -52,7 +52,7 @@ export function SettingsDialog(): ReactNode {
         control={<Button onClick={() => showDialog('RulesDialog', {})}>Show rules</Button>}
       />
 
-      <h2 className="settings-group">Agents</h2>
+      <h2 className="settings-group small-print">Agents</h2>
       <Setting
         name="Anthropic API key"
         help={KEY_SOURCES[settings.apiKey]}
@@ -67,7 +67,7 @@ export function SettingsDialog(): ReactNode {
         control={<Button onClick={() => showDialog('ConnectDialog', {})}>Connect</Button>}
       />
 
-      <h2 className="settings-group">This browser</h2>
+      <h2 className="settings-group small-print">This browser</h2>
       <Setting
         name="Theme"
         control={
@@ -80,7 +80,7 @@ export function SettingsDialog(): ReactNode {
         }
       />
       {'Notification' in window && <Notifications />}
-      <p className="settings-version">Sayso {version}</p>
+      <p className="settings-version small-print">Sayso {version}</p>
     </Dialog>
   );
 }

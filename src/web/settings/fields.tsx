@@ -14,10 +14,10 @@ interface SettingProps {
 export function Setting({ name, help, control, children }: SettingProps): ReactNode {
   return (
     <div className="setting">
-      <div className="setting-head">
+      <div className="setting-head row">
         <div>
           <h3>{name}</h3>
-          {help && <p className="setting-help">{help}</p>}
+          {help && <p className="small-print">{help}</p>}
         </div>
         {control}
       </div>

@@ -1,3 +1,4 @@
+import '../editors.css';
 import { ShownDialog } from '../dialog.ts';
 import './shell.css';
 import type { ReactNode } from 'react';
@@ -12,7 +13,7 @@ export function App(): ReactNode {
   // Once the page has been in use it stays, so that typing which was never sent can still be copied.
   if (status === 'unauthorized' && !welcome) return <NotAuthorised />;
   return (
-    <div className="app">
+    <div className="app stack">
       <Boundary>{welcome && <Columns />}</Boundary>
       {(status === 'lost' || status === 'unauthorized') && <ConnectionLost refused={status === 'unauthorized'} />}
       <Boundary>

@@ -20,7 +20,7 @@ export function NotAuthorised(): ReactNode {
 
 export function ConnectionLost({ refused }: { readonly refused: boolean }): ReactNode {
   return (
-    <div className="connection-lost" role="alert">
+    <div className="connection-lost row" role="alert">
       {refused ? <Unplug /> : <LoaderCircle className="spin" />}
       {refused ? (
         <p>

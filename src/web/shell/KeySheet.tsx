@@ -25,9 +25,9 @@ export function KeySheet(): ReactNode {
       <div className="key-sheet">
         {[...Map.groupBy(rows, ({ group }) => group)].map(([group, members]) => (
           <section key={group}>
-            <h3>{group}</h3>
+            <h3 className="small-print">{group}</h3>
             {members.map(({ title, keys }) => (
-              <p key={title}>
+              <p key={title} className="row">
                 {title} <Kbd keys={keys} />
               </p>
             ))}

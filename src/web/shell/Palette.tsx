@@ -42,7 +42,7 @@ export function Palette(): ReactNode {
   return (
     <Dialog title="Command palette" wide bare onClose={closeDialog}>
       <Cmdk className="palette" label="Command" filter={score} loop vimBindings={false}>
-        <div className="palette-search">
+        <div className="palette-search row">
           <Search />
           <Cmdk.Input placeholder="Type a command" value={search} onValueChange={setSearch} />
         </div>

@@ -36,7 +36,7 @@ function Toast({ note }: { readonly note: ToastNote }): ReactNode {
     dismissToast(note.text);
   };
   return (
-    <div className="toast" onPointerEnter={() => setHeld(true)} onPointerLeave={() => setHeld(false)}>
+    <div className="toast row" onPointerEnter={() => setHeld(true)} onPointerLeave={() => setHeld(false)}>
       <p>{note.text}</p>
       {note.action && (
         <Button small onClick={act}>

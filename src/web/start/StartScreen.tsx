@@ -57,7 +57,7 @@ interface ChoiceProps {
 
 function Choice({ label, icon: Icon, value, onOpen, children }: ChoiceProps): ReactNode {
   const trigger = (
-    <button type="button" className="start-choice">
+    <button type="button" className="start-choice row">
       <Icon />
       <span>{label}</span> <span className="start-value truncate">{value}</span>
       <ChevronsUpDown />

@@ -18,7 +18,7 @@ export function VariablesPanel(): ReactNode {
   const [filter, setFilter] = useState('');
   return (
     <>
-      <div className="panel-tools">
+      <div className="panel-tools row">
         <Filter label="Filter the variables by name or type" value={filter} onFilter={setFilter} data-panel-focus />
       </div>
       {path === null ? (

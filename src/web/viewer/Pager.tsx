@@ -40,7 +40,7 @@ export function Pager({ noun, first, size, count, onGo }: PagerProps): ReactNode
   };
   const more = first + size < count;
   return (
-    <span className="pager">
+    <span className="pager row">
       {step('First', ChevronFirst, 0, first > 0)}
       {step('Previous', ChevronLeft, Math.max(0, first - size), first > 0)}
       <input

@@ -46,14 +46,14 @@ export function Viewers(): ReactNode {
     else leave(viewed);
   };
   return (
-    <section className="viewers" aria-label="Viewer">
-      <div className="tab-bar">
+    <section className="viewers stack" aria-label="Viewer">
+      <div className="tab-bar row">
         <ul ref={tabs} className="tab-list">
           {open.map((viewed) => (
-            <li key={viewed.id} className="tab" data-shown={viewed === front}>
+            <li key={viewed.id} className="tab row" data-shown={viewed === front}>
               <button
                 type="button"
-                className="tab-label"
+                className="tab-label row"
                 title={viewed.variable ? `${viewed.variable} in ${viewed.path}` : viewed.path}
                 aria-current={viewed === front}
                 onClick={() => openViewer(viewed)}
@@ -76,7 +76,7 @@ export function Viewers(): ReactNode {
           <IconButton small icon={Download} label="Download" onClick={() => download([front.path])} />
         )}
       </div>
-      <div ref={body} key={frontId} className="viewer-body" tabIndex={-1}>
+      <div ref={body} key={frontId} className="viewer-body stack" tabIndex={-1}>
         {front?.variable ? (
           <VariableTable path={front.path} name={front.variable} />
         ) : (

@@ -52,17 +52,17 @@ export function Picker({ title, choices, failure, initial, empty, fromSearch }: 
               <span className="truncate" style={{ paddingLeft: 16 * (choice.indent ?? 0) }}>
                 {choice.label ?? choice.text}
               </span>
-              <span className="menu-description truncate">{choice.aside}</span>
+              <span className="small-print truncate">{choice.aside}</span>
             </Command.Item>
           ))}
         </Command.List>
         {shown.length === 0 && (
-          <p className="menu-label nb-picker-note">
+          <p className="menu-label nb-picker-note small-print">
             {choices ? (search ? 'Nothing matches.' : empty) : (failure ?? 'Looking…')}
           </p>
         )}
         {found.length > MOST_SHOWN && (
-          <p className="menu-label nb-picker-note">Type to find the other {found.length - MOST_SHOWN}.</p>
+          <p className="menu-label nb-picker-note small-print">Type to find the other {found.length - MOST_SHOWN}.</p>
         )}
       </Command>
     </Dialog>

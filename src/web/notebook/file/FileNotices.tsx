@@ -3,7 +3,6 @@ import type { ReactNode } from 'react';
 import { Button, Tooltip } from '../../../ui/controls/index.ts';
 import { attempt } from '../../attempt.ts';
 import { useNotebook, useNotebookState } from '../state/notebook.ts';
-import './file.css';
 
 /** Says what keeps the notebook from its file, for as long as that lasts. */
 export function FileNotices(): ReactNode {

@@ -57,7 +57,7 @@ export function FindBar(): ReactNode {
       aria-label="Find in the notebook"
       onKeyDown={({ key, nativeEvent }) => key === 'Escape' && !isComposing(nativeEvent) && close()}
     >
-      <div>
+      <div className="row">
         <input
           ref={field}
           className="field"
@@ -68,7 +68,7 @@ export function FindBar(): ReactNode {
           onChange={({ target }) => useFind.setState({ query: { ...query, text: target.value } })}
           onKeyDown={onKeys(({ shiftKey }) => step(shiftKey ? -1 : 1))}
         />
-        <output>{count}</output>
+        <output className="small-print">{count}</output>
         {option('Match case', CaseSensitive, 'matchCase')}
         {option('Whole word', WholeWord, 'wholeWord')}
         {option('Regular expression', Regex, 'regex')}
@@ -88,7 +88,7 @@ export function FindBar(): ReactNode {
         <IconButton small icon={X} label="Close find" keys="Escape" onClick={close} />
       </div>
       {replacing && (
-        <div>
+        <div className="row">
           <input
             ref={replacementField}
             className="field"

@@ -27,7 +27,7 @@ export function Header(): ReactNode {
   const working = useNotebookState(({ info }) => info?.kernel.status === 'busy' || info?.kernel.status === 'starting');
   return (
     <>
-      <div className="nb-header" role="toolbar" aria-label="Notebook actions" onMouseDown={keepKeyboard}>
+      <div className="nb-header row" role="toolbar" aria-label="Notebook actions" onMouseDown={keepKeyboard}>
         <Button small variant="quiet" icon={ChevronsRight} onClick={() => COMMANDS['run-all'].run(notebook)}>
           <span className="nb-spare">Run all</span>
         </Button>
@@ -54,7 +54,7 @@ function SavedState(): ReactNode {
     return info?.dirty ? 'Saving…' : 'Saved';
   });
   return (
-    <span className="nb-saved" data-failing={text === 'Not saved'}>
+    <span className="nb-saved small-print" data-failing={text === 'Not saved'}>
       {text}
     </span>
   );

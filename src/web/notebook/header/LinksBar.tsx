@@ -48,7 +48,7 @@ export function LinksBar(): ReactNode {
   }, [notebook]);
 
   return (
-    <nav className="nb-links" aria-label="Linked cells">
+    <nav className="nb-links row small-print" aria-label="Linked cells">
       {links && links.dependsOn.length + links.dependents.length > 0 && (
         <>
           <code className="truncate">

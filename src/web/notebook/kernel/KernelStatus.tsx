@@ -30,7 +30,7 @@ export function KernelButton(): ReactNode {
         aria-label={`Kernel: ${kernel.label}, ${status}`}
         onClick={() => showDialog('KernelPicker', { notebook })}
       >
-        <span className="nb-kernel-light" data-status={kernel.status} />
+        <span className="dot" data-status={kernel.status} />
         <span className="truncate">{kernel.label}</span>
       </Button>
     </Tooltip>

@@ -50,7 +50,7 @@ function AddedServers(): ReactNode {
   return (
     <ul className="nb-servers" aria-label="Added servers">
       {urls.map((url) => (
-        <li key={url}>
+        <li key={url} className="row">
           <span className="truncate">{url}</span>
           <Button small variant="quiet" aria-label={`Remove ${url}`} onClick={() => remove(url)}>
             Remove

@@ -36,7 +36,7 @@ export function InputPrompt({ prompt, password }: InputPromptProps): ReactNode {
 
   return (
     <form className="nb-input" onSubmit={submit}>
-      <label>
+      <label className="row">
         <span className="nb-text">{prompt || 'Input'}</span>
         <input ref={field} className="field" type={password ? 'password' : 'text'} autoComplete="off" />
       </label>

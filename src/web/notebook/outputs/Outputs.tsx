@@ -32,7 +32,12 @@ export function Outputs({ cellId, status }: { readonly cellId: string; readonly 
   return (
     <div ref={element} className="nb-output-area">
       {outputs.length > 0 && folded && (
-        <button type="button" className="nb-folded" title="Unfold the output" onClick={() => fold(false)}>
+        <button
+          type="button"
+          className="nb-folded row small-print"
+          title="Unfold the output"
+          onClick={() => fold(false)}
+        >
           <ChevronRight />
           {counted(outputs.length, 'output')}
         </button>

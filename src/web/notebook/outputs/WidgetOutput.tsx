@@ -61,7 +61,7 @@ function progressParts({ models }: WidgetView, rootId: string): JsonObject[] | u
 
 function ProgressBar({ parts }: { readonly parts: readonly JsonObject[] }): ReactNode {
   return (
-    <div className="nb-progress-bar">
+    <div className="nb-progress-bar row">
       {parts.map(({ _model_name, value, min = 0, max = 100, bar_style }, index) =>
         _model_name === 'HTMLModel' ? (
           // biome-ignore lint/suspicious/noArrayIndexKey: the parts keep their places

@@ -49,7 +49,7 @@ export function Tabs({ side }: { readonly side: number }): ReactNode {
 
   return (
     <div
-      className="tab-bar nb-tabs"
+      className="tab-bar nb-tabs row"
       onDragOver={onDragOver}
       onDragLeave={() => setDropIndex(undefined)}
       onDrop={onDrop}
@@ -84,11 +84,11 @@ function Tab({ shown, dropBefore }: { readonly shown: boolean; readonly dropBefo
   const notes = [waiting && 'A request is waiting', access !== 'write' && ACCESS_NAMES[access]].filter(Boolean);
 
   return (
-    <div ref={element} className="tab" data-shown={shown} data-front={inFront} data-drop={dropBefore}>
+    <div ref={element} className="tab row" data-shown={shown} data-front={inFront} data-drop={dropBefore}>
       <button
         type="button"
         role="tab"
-        className="tab-label"
+        className="tab-label row"
         id={tabId(notebook)}
         draggable
         aria-selected={shown}
@@ -104,7 +104,7 @@ function Tab({ shown, dropBefore }: { readonly shown: boolean; readonly dropBefo
           setMenuOpen(true);
         }}
       >
-        {waiting ? <span className="nb-dot" /> : busy && !shown && <span className="nb-dot nb-busy" />}
+        {waiting ? <span className="dot" /> : busy && !shown && <span className="dot nb-busy" />}
         <AccessIcon level={access} />
         <span className="truncate">{name}</span>
       </button>

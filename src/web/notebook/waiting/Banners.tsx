@@ -125,7 +125,7 @@ export function BannerPointer(): ReactNode {
   return (
     <button
       type="button"
-      className="nb-pointer"
+      className="nb-pointer row"
       data-side={side}
       onClick={() => reveal.emit({ notebookPath, cardId: card.id })}
     >
