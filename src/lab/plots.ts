@@ -1,10 +1,11 @@
 import { type Content, PLOT_BYTES, PLOT_EDGE, unreadablePlot } from '../core/tools/mcp-shapes.ts';
 import type { Image as Plot } from '../core/tools/tool.ts';
+import { imageAddress } from '../ui/outputs/values.ts';
 
 /** An SVG that is loaded as an image runs no script and fetches nothing. */
 export async function scalePlot({ mimeType, data }: Plot): Promise<Content> {
   const image = new Image();
-  image.src = `data:${mimeType}${mimeType === 'image/svg+xml' ? `,${encodeURIComponent(data)}` : `;base64,${data}`}`;
+  image.src = imageAddress(mimeType, data);
   try {
     await image.decode();
     const canvas = drawOnWhite(image);

@@ -36,7 +36,7 @@ export function Consequences({ card, affected = [], draft, onDraft, onShowCell }
   return (
     <div className="consequences">
       {line && (
-        <button type="button" className="consequences-line" aria-expanded={open} onClick={() => setOpen(!open)}>
+        <button type="button" className="consequences-line pale" aria-expanded={open} onClick={() => setOpen(!open)}>
           <ChevronRight className="chevron" />
           {line}
         </button>

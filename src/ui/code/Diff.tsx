@@ -32,7 +32,7 @@ function Rows({ folded, rows, outOf }: Stretch & { readonly outOf: number }): Re
   const [opened, setOpened] = useState(false);
   if (folded && !opened) {
     return (
-      <button type="button" className="diff-fold row" onClick={() => setOpened(true)}>
+      <button type="button" className="diff-fold row pale" onClick={() => setOpened(true)}>
         <UnfoldVertical />
         Show {counted(rows.length, 'unchanged line')}
       </button>

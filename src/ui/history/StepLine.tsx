@@ -44,10 +44,10 @@ export function StepLine({ step }: { readonly step: Step }): ReactNode {
   const opens = Boolean(subject || output);
   const Line = opens ? 'button' : 'div';
   return (
-    <div className="step" data-status={status} data-answer={answer?.kind}>
+    <div className="step" data-status={status}>
       <Line className="step-line row" {...(opens && { type: 'button', 'aria-expanded': open, onClick: toggle })}>
         <Icon className={Icon === LoaderCircle ? 'spin' : undefined} />
-        <span className="step-title truncate">
+        <span className="truncate">
           <Visible text={title} />
         </span>{' '}
         {opens && <ChevronRight className="chevron" />}

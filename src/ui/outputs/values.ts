@@ -36,7 +36,13 @@ export function useFetched(value: MimeValue | undefined): string | undefined {
 }
 
 export function addressOf(value: MimeValue, mime: string): string {
-  if ('url' in value) return value.url;
-  const text = textOf(value) ?? '';
-  return mime === 'image/svg+xml' ? `data:${mime},${encodeURIComponent(text)}` : `data:${mime};base64,${text}`;
+  return 'url' in value ? value.url : imageAddress(mime, value.value);
+}
+
+/** `data` is base64, or for SVG, text. */
+export function imageAddress(mime: string, data: unknown): string {
+  const text = [data].flat().join('');
+  return mime === 'image/svg+xml' && text.includes('<')
+    ? `data:${mime},${encodeURIComponent(text.toWellFormed())}`
+    : `data:${mime};base64,${text.replace(/\s/g, '')}`;
 }

@@ -3,7 +3,7 @@ import type { SessionSummary } from '../../core/session/summary.ts';
 import { onDemand } from '../../ui/lazy-module.tsx';
 import { useCards } from './store.ts';
 
-const KeyedCard = onDemand(async () => (await import('./KeyedCard.tsx')).KeyedCard);
+const KeyedCard = onDemand(async () => (await import('./cards.tsx')).KeyedCard);
 
 /** The session's oldest waiting card, with the others named under it. */
 export function FrontCard({ session }: { readonly session: SessionSummary }): ReactNode {

@@ -10,7 +10,7 @@ export function MentionChip({ mention }: { readonly mention: Mention }): ReactNo
   return (
     <button
       type="button"
-      className="mention row"
+      className="mention row pale"
       title={selectedText}
       onClick={() => reveal.emit({ notebookPath, cellId })}
     >

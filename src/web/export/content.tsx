@@ -1,11 +1,12 @@
 // Markdown and HTML for an export: sanitised as in the page, with their images inside and their styles kept to them.
-
 // biome-ignore-all lint/security/noDangerouslySetInnerHtml: it has been sanitised
+
 import type { ReactNode } from 'react';
 import { type JsonObject, objectOrEmpty } from '../../core/json.ts';
 import { liftMath, placeMath, typesetMath } from '../../ui/markdown/math.ts';
 import { renderMarkdown } from '../../ui/markdown/render.ts';
 import { sanitize } from '../../ui/markdown/sanitize.ts';
+import { imageAddress } from '../../ui/outputs/values.ts';
 import { logFault } from '../attempt.ts';
 import { useConnection } from '../connection.ts';
 import { dataAddressOf } from '../notebook/actions/attachments.ts';
@@ -35,14 +36,6 @@ export async function markdownOf(source: string, context: Context, attachments?:
 
 export async function htmlOf(html: string, context: Context): Promise<ReactNode> {
   return enclosed(await selfContained(html, context), 'output');
-}
-
-/** `data` is base64, or for SVG, text. */
-export function imageAddress(mime: string, data: unknown): string {
-  const text = [data].flat().join('');
-  return mime === 'image/svg+xml' && text.includes('<')
-    ? `data:${mime},${encodeURIComponent(text.toWellFormed())}`
-    : `data:${mime};base64,${text.replace(/\s/g, '')}`;
 }
 
 export async function fetchAsAddress(url: string): Promise<string> {

@@ -6,7 +6,8 @@ import { drawingOf, imageOf, isUnstartedBar, onlyLoadsLibrary, PDF, richestOf } 
 import { statedSize } from '../../ui/outputs/ImageOutput.tsx';
 import { overprinted } from '../../ui/outputs/text.ts';
 import { arrangeTraceback } from '../../ui/outputs/traceback.ts';
-import { type Context, htmlOf, imageAddress, markdownOf } from './content.tsx';
+import { imageAddress } from '../../ui/outputs/values.ts';
+import { type Context, htmlOf, markdownOf } from './content.tsx';
 import { figureOf } from './figures.tsx';
 
 type Rich = Extract<Output, { data: unknown }>;

@@ -10,9 +10,9 @@ import { describeAge } from '../notebook/actions/files.ts';
 import { useRunningKernels } from '../panels/following.ts';
 import { describeSize } from '../panels/wording.ts';
 import { startDrag, useDropInto } from './dropping.ts';
-import { kindOf } from './kinds.ts';
 import { selectedIn, selectRangeTo, toggleSelected } from './list-keys.ts';
 import { openEntry } from './operations.ts';
+import { kindOf } from './paths.ts';
 import { select, useView } from './store.ts';
 
 export const ROW_HEIGHT = 26;
@@ -53,7 +53,7 @@ export function FileRow({ id, entries, index, selected, active, cut, onMenu }: F
   return (
     <div
       id={id}
-      className="file-row row"
+      className="file-row row pickable"
       style={{ height: ROW_HEIGHT }}
       role="option"
       aria-label={name}

@@ -6,9 +6,9 @@ import { Button, Menu, MenuItem, MenuSeparator } from '../../ui/controls/index.t
 import { ProposeToggle } from '../../ui/modes/index.ts';
 import { showDialog } from '../dialog.ts';
 import { useSessionListShown } from '../shell/width.ts';
-import { ListToggle } from './ListToggle.tsx';
 import { toggleProposeMode } from './modes.ts';
 import { SessionActions } from './SessionActions.tsx';
+import { ListToggle } from './SessionList.tsx';
 
 export function SessionHeader({ session }: { readonly session: SessionSummary | undefined }): ReactNode {
   const listShown = useSessionListShown();

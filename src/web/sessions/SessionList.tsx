@@ -1,4 +1,6 @@
+import { PanelLeft } from 'lucide-react';
 import { closeDialog, showDialog } from '../dialog.ts';
+import { toggleSessionList } from '../shell/width.ts';
 import './list.css';
 import { ChevronRight, Command, Ellipsis, Keyboard, LoaderCircle, Plug, Settings, SquarePen } from 'lucide-react';
 import { type MouseEvent, type ReactNode, useState } from 'react';
@@ -10,7 +12,6 @@ import { useConnection } from '../connection.ts';
 import { nameOf } from '../files/paths.ts';
 import icon from '../shell/icon.svg';
 import { goToSession } from './commands.ts';
-import { ListToggle } from './ListToggle.tsx';
 import { SessionActions } from './SessionActions.tsx';
 import { frontSession, showSession, useSessions } from './store.ts';
 
@@ -40,10 +41,14 @@ export function SessionList({ drawer }: { readonly drawer?: boolean }): ReactNod
         </span>
         {!drawer && <ListToggle label="Hide the list of sessions" />}
       </header>
-      <button type="button" className="session-list-action row" aria-current={!front} onClick={start}>
+      <button type="button" className="session-list-action row pickable" aria-current={!front} onClick={start}>
         <SquarePen /> New session
       </button>
-      <button type="button" className="session-list-action row" onClick={() => showDialog('ConnectDialog', {})}>
+      <button
+        type="button"
+        className="session-list-action row pickable"
+        onClick={() => showDialog('ConnectDialog', {})}
+      >
         <Plug /> Connect an agent
       </button>
       <div className="session-list-rows">
@@ -89,7 +94,7 @@ function Row({ session, inFront }: { readonly session: SessionSummary; readonly 
     if (clicks > 0) focusMessageBox.emit();
   };
   return (
-    <li className="session-row" data-activity={activity} data-unread={unread}>
+    <li className="session-row pickable" data-activity={activity} data-unread={unread}>
       <button type="button" aria-current={inFront} onClick={show}>
         <Mark activity={activity} unread={unread} />
         <span className="session-row-title truncate">
@@ -114,4 +119,15 @@ function Mark({ activity, unread }: Pick<SessionSummary, 'activity' | 'unread'>)
       {activity === 'working' ? <LoaderCircle className="spin" /> : <span className="dot" />}
     </span>
   );
+}
+
+/** One is in the list and one in the session's header. Each goes as the other comes, and hands it the keyboard. */
+export function ListToggle({ label }: { readonly label: string }): ReactNode {
+  const toggle = (): void => {
+    toggleSessionList();
+    requestAnimationFrame(() => {
+      if (document.activeElement === document.body) document.querySelector<HTMLElement>('[data-list-toggle]')?.focus();
+    });
+  };
+  return <IconButton icon={PanelLeft} label={label} data-list-toggle onClick={toggle} />;
 }

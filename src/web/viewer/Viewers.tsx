@@ -50,7 +50,7 @@ export function Viewers(): ReactNode {
       <div className="tab-bar row">
         <ul ref={tabs} className="tab-list">
           {open.map((viewed) => (
-            <li key={viewed.id} className="tab row" data-shown={viewed === front}>
+            <li key={viewed.id} className="tab row pale" data-shown={viewed === front}>
               <button
                 type="button"
                 className="tab-label row"

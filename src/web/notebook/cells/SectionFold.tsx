@@ -48,7 +48,7 @@ export function FoldedSection({ cellId }: { readonly cellId: string }): ReactNod
     summary && (
       <button
         type="button"
-        className="nb-folded nb-folded-section row small-print"
+        className="nb-folded nb-folded-section row small-print pale"
         onClick={() => foldSections(notebook, [cellId], false)}
       >
         {summary}

@@ -77,7 +77,7 @@ function Folded({ cellId }: { readonly cellId: string }): ReactNode {
     .split('\n');
   const unfold = () => change(notebook, [{ kind: 'fold', cellId, part: 'source', folded: false }]);
   return (
-    <button type="button" className="nb-folded row small-print" title="Unfold the source" onClick={unfold}>
+    <button type="button" className="nb-folded row small-print pale" title="Unfold the source" onClick={unfold}>
       <ChevronRight />
       <code className="truncate">{lines[0]}</code>
       <span>{counted(lines.length, 'line')}</span>

@@ -8,21 +8,6 @@ import { COMMAND_GROUPS, COMMANDS } from './table.ts';
 
 export const OPEN_KEYS = 'Mod-O';
 
-/** The editor binds these itself. They are here for the sheet of shortcuts. */
-const EDITOR_KEYS = {
-  Escape: 'Leave for command mode',
-  Tab: 'Complete, or indent',
-  'Shift-Tab': 'Show help, or dedent',
-  'Mod-/': 'Comment or uncomment',
-  'Mod-]': 'Indent',
-  'Mod-[': 'Dedent',
-  'Alt-ArrowUp': 'Move the line up',
-  'Alt-ArrowDown': 'Move the line down',
-  'Mod-D': 'Select the next occurrence too',
-  'Mod-Shift-L': 'Select every occurrence',
-  'Mod-Z': 'Undo typing',
-};
-
 /** In a page that has just opened nothing has the keyboard. Letters don't lead in: they may be meant for the chat. */
 const WAYS_IN = ['Shift-Enter', 'ArrowDown', 'ArrowUp'];
 
@@ -48,17 +33,6 @@ export function registerCommands(): void {
       const isEnabled = (): boolean => front()?.state.info != null;
       commands.push({ id: `notebook:${id}`, title, group, keys: keys?.[0], isEnabled, run: runInFront });
     }
-  }
-
-  for (const [keys, title] of Object.entries(EDITOR_KEYS)) {
-    commands.push({
-      id: `editor:${keys}`,
-      title,
-      group: 'While editing a cell',
-      keys,
-      isEnabled: () => false,
-      run() {},
-    });
   }
 
   listenToClipboard();

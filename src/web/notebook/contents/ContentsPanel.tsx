@@ -78,6 +78,7 @@ function Headings(): ReactNode {
         <div
           key={index}
           id={`nb-heading-${index}`}
+          className="nb-heading row pickable"
           role="option"
           aria-selected={index === current}
           aria-posinset={index + 1}

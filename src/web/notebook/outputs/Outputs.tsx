@@ -34,7 +34,7 @@ export function Outputs({ cellId, status }: { readonly cellId: string; readonly 
       {outputs.length > 0 && folded && (
         <button
           type="button"
-          className="nb-folded row small-print"
+          className="nb-folded row small-print pale"
           title="Unfold the output"
           onClick={() => fold(false)}
         >

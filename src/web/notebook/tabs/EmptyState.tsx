@@ -30,7 +30,7 @@ export function EmptyState(): ReactNode {
       <ul>
         {entries.slice(0, MOST_RECENT).map(({ path, modified }) => (
           <li key={path}>
-            <button type="button" className="row" onClick={() => enterTab(path)}>
+            <button type="button" className="row pickable pale" onClick={() => enterTab(path)}>
               <NotebookText />
               <span className="truncate">{path}</span>
               <span className="faint">{describeAge(modified)}</span>

@@ -84,7 +84,7 @@ function Tab({ shown, dropBefore }: { readonly shown: boolean; readonly dropBefo
   const notes = [waiting && 'A request is waiting', access !== 'write' && ACCESS_NAMES[access]].filter(Boolean);
 
   return (
-    <div ref={element} className="tab row" data-shown={shown} data-front={inFront} data-drop={dropBefore}>
+    <div ref={element} className="tab row pale" data-shown={shown} data-front={inFront} data-drop={dropBefore}>
       <button
         type="button"
         role="tab"

@@ -13,7 +13,7 @@ import { findTab, useTabs } from '../state/tabs.ts';
 import { isTyping } from '../state/typing.ts';
 import './waiting.css';
 
-const CardBanner = onDemand(async () => (await import('../../approvals/CardBanner.tsx')).CardBanner);
+const CardBanner = onDemand(async () => (await import('../../approvals/cards.tsx')).CardBanner);
 
 type Whereabouts = 'above' | 'in view' | 'below';
 

@@ -1,12 +1,15 @@
 import { type ReactNode, useLayoutEffect } from 'react';
 import type { Card } from '../../core/approval/card.ts';
-import { ApprovalCard, answerForKey, useCardGuard } from '../../ui/card/index.ts';
+import type { CardProps } from '../../ui/card/index.ts';
+import { ApprovalCard, answerForKey, Banner, useCardGuard, useDraft } from '../../ui/card/index.ts';
 import { hasMod } from '../../ui/controls/index.ts';
 import { stopAll } from '../../ui/listening.ts';
+import { report } from '../attempt.ts';
 import { returnOnBackground, reveal, useFront } from '../bridge.ts';
 import { draftOf, focusMessageBox } from '../chat/drafts.ts';
+import { call, useConnection } from '../connection.ts';
 import { isShown } from '../shell/width.ts';
-import { keyInEmptyBox, useCardProps } from './store.ts';
+import { keyInEmptyBox } from './store.ts';
 
 /** The card that the keys answer. Its guard starts only now, when its code has come and it is on the screen. */
 export function KeyedCard({ card, ...round }: { card: Card; answered: number; next: readonly string[] }): ReactNode {
@@ -39,4 +42,23 @@ export function KeyedCard({ card, ...round }: { card: Card; answered: number; ne
       }}
     />
   );
+}
+
+export function CardBanner({ card }: { readonly card: Card }): ReactNode {
+  const { ready } = useCardGuard(card);
+  return <Banner {...useCardProps(card, ready)} />;
+}
+
+/** Connects a card or a banner to the server. */
+function useCardProps(card: Card, guardIsOver: boolean): CardProps {
+  const connected = useConnection((connection) => connection.status === 'open');
+  return {
+    card,
+    ...useDraft(card),
+    ready: guardIsOver && connected,
+    onAnswer: (answer) => void call('card.answer', { cardId: card.id, version: card.version, answer }).catch(report),
+    onShowCell: (cellId) => {
+      if ('notebookPath' in card.subject) reveal.emit({ notebookPath: card.subject.notebookPath, cellId });
+    },
+  };
 }
