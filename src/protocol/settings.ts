@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { MODES } from '../core/approval/modes.ts';
 
-export const acpAgent = z.object({
+const acpAgent = z.object({
   id: z.string(),
   name: z.string().min(1),
   /** A command line that starts an agent which speaks ACP on its standard streams. */

@@ -23,7 +23,7 @@ import { GuardedShell } from './guarded-shell.ts';
 import { presetOf } from './presets/index.ts';
 import { type OwnToolHost, ToolCalls } from './tool-calls.ts';
 
-export interface AcpOptions {
+interface AcpOptions {
   readonly setting: AgentSetting;
   readonly root: string;
   /** Opens the notebook tools to the agent. */

@@ -79,7 +79,7 @@ export const VERBS: Record<ShownChange['kind'], string> = {
   unfold: 'Unfold',
 };
 
-export interface Wording {
+interface Wording {
   /** A step's line; with a question mark, a card's question. */
   readonly title: string;
   readonly acceptLabel: string;

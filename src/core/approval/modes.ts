@@ -10,7 +10,7 @@ export const MODE_LABELS: Record<Mode, { readonly name: string; readonly descrip
 
 /** The kinds of thing that a request can need leave for. */
 export type NotebookNeed = 'add' | 'edit' | 'move' | 'fold' | 'create' | 'delete' | 'run';
-export type MachineNeed = 'file' | 'command' | 'web' | 'read';
+type MachineNeed = 'file' | 'command' | 'web' | 'read';
 export type Need = NotebookNeed | MachineNeed;
 
 export type Verdict = 'yes' | 'asks' | 'refused';

@@ -1,5 +1,5 @@
 /** As much of a tree-sitter node as the rules read. */
-export interface ShellNode {
+interface ShellNode {
   readonly type: string;
   readonly text: string;
   readonly startIndex: number;

@@ -5,7 +5,7 @@ import { getOutline } from './outline-tool.ts';
 import { READING_TOOLS } from './reading-tools.ts';
 import { RUNNING_TOOLS } from './running-tools.ts';
 import type { Tool } from './tool.ts';
-import { WORKSPACE_TOOLS } from './workspace-tools.ts';
+import { VIEW_TOOLS, WORKSPACE_TOOLS } from './workspace-tools.ts';
 
 /** The same for every agent and in every mode. A new tool joins the list in the file of its group. */
 export const TOOLS: readonly Tool[] = [
@@ -14,6 +14,7 @@ export const TOOLS: readonly Tool[] = [
   ...READING_TOOLS,
   ...EDITING_TOOLS,
   ...RUNNING_TOOLS,
+  ...VIEW_TOOLS,
   exportNotebook,
 ];
 

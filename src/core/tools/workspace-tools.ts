@@ -140,4 +140,7 @@ const saveNotebook = defineTool({
   },
 });
 
-export const WORKSPACE_TOOLS = [getContext, listWorkspace, openNotebook, createNotebook, focusCell, saveNotebook];
+export const WORKSPACE_TOOLS = [getContext, listWorkspace, openNotebook, createNotebook];
+
+/** They act on an open notebook, and change no cell. */
+export const VIEW_TOOLS = [focusCell, saveNotebook];

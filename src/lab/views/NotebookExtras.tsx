@@ -5,7 +5,7 @@ import { ACCESS_NAMES, type Access, cellAccess, notebookAccess } from '../../cor
 import type { CellStatus } from '../../core/running/types.ts';
 import { type Listenable, Signal } from '../../core/signal.ts';
 import { AccessIcon, Banner, MarkNotes, StatusNotes, useCardGuard } from '../../ui/card/index.ts';
-import { BANNERS_AT_ONCE, type BannerPlace, placeCards } from '../../ui/card/places.ts';
+import { BANNERS_AT_ONCE, type PlacedCard, placeCards } from '../../ui/card/places.ts';
 import { listen } from '../../ui/listening.ts';
 import type { Host } from '../host.ts';
 import { onEachView } from '../jupyter.ts';
@@ -137,7 +137,7 @@ function useScrollToOldest(view: NotebookPanel, oldest: Card | undefined): void 
   }, [view, oldest]);
 }
 
-function Banners({ host, places = [] }: { readonly host: Host; readonly places?: readonly BannerPlace[] }): ReactNode {
+function Banners({ host, places = [] }: { readonly host: Host; readonly places?: readonly PlacedCard[] }): ReactNode {
   return places.slice(0, BANNERS_AT_ONCE).map(({ card }) => <CardBanner key={card.id} host={host} card={card} />);
 }
 

@@ -13,7 +13,7 @@ import type { Surroundings } from './surroundings.ts';
 const MESSAGE_LIMIT = 256 * 1024;
 const TITLE_LENGTH = 60;
 
-export interface ChatService {
+interface ChatService {
   readonly handlers: Handlers<Extract<Method, `chat.${string}`>>;
   /** Ends every agent's process. */
   close(): Promise<void>;

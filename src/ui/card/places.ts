@@ -5,7 +5,7 @@ import type { Card } from '../../core/approval/card.ts';
 /** So many banners stay on the page wherever it is scrolled to, and so many show under one cell. */
 export const BANNERS_AT_ONCE = 50;
 
-export interface BannerPlace {
+export interface PlacedCard {
   readonly card: Card;
   /** The cell that it goes under, or null for the top. */
   readonly under: string | null;
@@ -18,8 +18,8 @@ export interface CellMark {
   readonly text: string;
 }
 
-export interface Places {
-  readonly banners: readonly BannerPlace[];
+interface PlacedCards {
+  readonly banners: readonly PlacedCard[];
   readonly marks: ReadonlyMap<string, readonly CellMark[]>;
 }
 
@@ -27,8 +27,8 @@ export function notebookOf({ subject }: Card): string | undefined {
   return 'notebookPath' in subject ? subject.notebookPath : undefined;
 }
 
-export function placeCards(cards: readonly Card[], path: string, order: readonly string[]): Places {
-  const banners: BannerPlace[] = [];
+export function placeCards(cards: readonly Card[], path: string, order: readonly string[]): PlacedCards {
+  const banners: PlacedCard[] = [];
   const present = new Set(cards.length > 0 ? order : []);
   const marks = new Map<string, CellMark[]>();
   for (const card of cards) {

@@ -8,7 +8,7 @@ import { askToMove, askToRenameFile, askToTrash } from './FileDialogs.tsx';
 import { copyPaths, copyTo, download, moveToTrash, openEntry, paste } from './operations.ts';
 import { useFiles, useView } from './store.ts';
 
-export interface FileCommand {
+interface FileCommand {
   readonly title: string;
   /** The first is the one that the menu shows. */
   readonly keys?: readonly string[];

@@ -8,7 +8,7 @@ import { toast } from '../toasts.ts';
 import { joinPath } from './paths.ts';
 import { select } from './store.ts';
 
-export interface Incoming {
+interface Incoming {
   /** From the directory that it is uploaded to. */
   readonly path: string;
   readonly file: File;

@@ -38,7 +38,7 @@ export function useDirectoryChanges(directory: string): number {
 export const useRunningKernels = create<readonly string[]>(() => []);
 onEvent('kernels-running', (paths) => useRunningKernels.setState(paths, true));
 
-export interface KernelNews {
+interface KernelNews {
   readonly kernel: KernelReadiness;
   /** Differs whenever the values may have changed. */
   readonly version: string;

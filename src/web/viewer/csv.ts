@@ -9,7 +9,7 @@ const LONGEST = 300;
 /** A first line that tells Excel the delimiter. */
 const SEP_LINE = /^"?sep=(.)"?\n/i;
 
-export interface Csv {
+interface Csv {
   /** The lines above the header, such as a title. */
   readonly preamble: readonly string[];
   readonly header: Row;
@@ -59,7 +59,7 @@ function endOfLastLine(text: string): number {
   return end;
 }
 
-export interface Order {
+interface Order {
   readonly positions: readonly number[];
   /** The column has more than numbers, so that dates and amounts in it go by their spelling. */
   readonly asText: boolean;

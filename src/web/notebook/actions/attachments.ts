@@ -4,7 +4,7 @@ import { toast } from '../../toasts.ts';
 
 const MOST_MEGABYTES = 20;
 
-export interface Attachment {
+interface Attachment {
   /** The markdown that shows it. */
   readonly link: string;
   attachTo(cellId: string): PersonEdit;

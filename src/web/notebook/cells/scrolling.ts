@@ -1,6 +1,6 @@
 import { type RefObject, useEffect, useLayoutEffect, useMemo, useRef } from 'react';
 import type { VirtualizerHandle, VirtualizerProps } from 'virtua';
-import type { BannerPlace } from '../../../ui/card/places.ts';
+import type { PlacedCard } from '../../../ui/card/places.ts';
 import { indexIn } from '../state/contents.ts';
 import { type ScrollWish, useNotebook, useNotebookState } from '../state/notebook.ts';
 import { RowScroller } from './row-scroller.ts';
@@ -16,7 +16,7 @@ export function useScrolling(
   list: RefObject<VirtualizerHandle | null>,
   element: RefObject<HTMLElement | null>,
   rows: readonly string[],
-  banners: readonly BannerPlace[],
+  banners: readonly PlacedCard[],
 ): Pick<VirtualizerProps, 'onScroll' | 'onResize'> {
   const notebook = useNotebook();
   const wish = useNotebookState((state) => state.scrollWish);

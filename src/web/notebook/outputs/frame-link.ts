@@ -3,7 +3,7 @@ import { usePreferences } from '../../settings/preferences.ts';
 
 export type Post = (message: ToFrame) => void;
 
-export interface FrameListener {
+interface FrameListener {
   /** The frame is empty and listens. This comes again if it is moved in the page, which reloads it. */
   ready(post: Post): void;
   /** A frame's own script can send anything at all. */

@@ -2,7 +2,7 @@ import { ArrowDown, ArrowRight, ArrowUp } from 'lucide-react';
 import { memo, type ReactNode, useEffect, useRef } from 'react';
 import { create } from 'zustand';
 import { counted } from '../../../core/text.ts';
-import { BANNERS_AT_ONCE, type BannerPlace, notebookOf } from '../../../ui/card/places.ts';
+import { BANNERS_AT_ONCE, notebookOf, type PlacedCard } from '../../../ui/card/places.ts';
 import { Visible } from '../../../ui/code/index.ts';
 import { onDemand } from '../../../ui/lazy-module.tsx';
 import { useCards } from '../../approvals/store.ts';
@@ -39,7 +39,7 @@ export function BannersUnder({
   banners,
 }: {
   cellId: string | null;
-  banners: readonly BannerPlace[];
+  banners: readonly PlacedCard[];
 }): ReactNode {
   const here = banners.filter(({ under }) => under === cellId);
   const more = here.length - BANNERS_AT_ONCE;
@@ -53,7 +53,7 @@ export function BannersUnder({
   );
 }
 
-const PlacedBanner = memo(function PlacedBanner({ card }: Pick<BannerPlace, 'card'>): ReactNode {
+const PlacedBanner = memo(function PlacedBanner({ card }: Pick<PlacedCard, 'card'>): ReactNode {
   const viewId = useNotebook().id;
   const element = useRef<HTMLDivElement>(null);
   useEffect(() => {
@@ -78,7 +78,7 @@ const PlacedBanner = memo(function PlacedBanner({ card }: Pick<BannerPlace, 'car
 });
 
 /** Brings each banner into view once, unless the person is typing or has another one before their eyes. */
-export function useRevealBanners(banners: readonly BannerPlace[]): void {
+export function useRevealBanners(banners: readonly PlacedCard[]): void {
   const notebook = useNotebook();
   useEffect(() => {
     const { shownCards, state } = notebook;
