@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { MODES } from '../core/approval/modes.ts';
 import type { Completions, KernelChoice } from '../core/kernel.ts';
 import { CELL_TYPES } from '../core/notebook/cell.ts';
-import { personEdit } from '../core/notebook/person-edits.ts';
+import { personEdit } from '../core/notebook/person-edit-schema.ts';
 import type { CellLinks } from '../core/running/types.ts';
 import type { Entry } from '../core/session/entries.ts';
 import type { CallResult, ToolListing } from '../core/tools/mcp-shapes.ts';
