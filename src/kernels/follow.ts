@@ -2,11 +2,10 @@
 
 import { statSync } from 'node:fs';
 import { posix, sep } from 'node:path';
+import { askHelper } from '../core/python/helper.ts';
 import { attempt, goOnWith } from '../system/errors.ts';
 import type { Candidate } from './candidate.ts';
-import follower from './follow.py?raw';
 import type { KernelClient } from './protocol/client.ts';
-import { pythonCall } from './protocol/content.ts';
 
 export interface Move {
   readonly from: string;
@@ -37,7 +36,7 @@ export async function follow(client: KernelClient, { choice, nameOf }: Candidate
   const [old, next, trash] = [name(move.from), name(move.to), move.trash.replaceAll(sep, '/')];
   const onServer = choice.origin === 'server';
   if (choice.language === 'python') {
-    await client.evaluate(pythonCall(follower, 'follow', { old, new: next, trash, on_server: Number(onServer) }));
+    await askHelper(client, 'folder.follow', { old, new: next, trash, onServer });
     return;
   }
   if (move.isSameFolder) return;

@@ -231,7 +231,8 @@ export class ManagedKernel implements NotebookKernel {
       death = reason;
     });
     try {
-      await client.open(this.#pick.candidate.connectIn(this.#directory));
+      const { candidate } = this.#pick;
+      await client.open(candidate.connectIn(this.#directory), candidate.choice.language);
     } catch (error) {
       const current = this.#process?.client === client;
       if (current) this.#stop(messageOf(error), messageOf(error));

@@ -52,7 +52,7 @@ test('an interrupt that it drops is sent again', async () => {
   await client.open(async (listener) => {
     const transport = await connect(listener);
     return { ...transport, interrupt: vi.fn(transport.interrupt).mockResolvedValueOnce() };
-  });
+  }, 'typescript');
   const endless = begin(client, 'while (true) {}');
   await client.interrupt();
   expect((await endless.done).status).not.toBe('ok');

@@ -1,5 +1,5 @@
-/** The helper's files, by their paths. Those that only the Variables panel needs are sent when it asks. */
-export const HELPER_SOURCES = import.meta.glob<string>(['./**/*.py', '!./{tables,values}.py'], {
+/** The helper's files, by their paths. */
+export const HELPER_SOURCES = import.meta.glob<string>(['./**/*.py'], {
   base: './helper',
   query: '?raw',
   import: 'default',

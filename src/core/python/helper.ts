@@ -3,8 +3,14 @@ import type { CellKernel } from '../kernel.ts';
 import type { Variable } from '../running/types.ts';
 import { HELPER_SOURCES } from './helper-sources.ts';
 import type { Arranged, Arrangement, Expectations, Handle, Observation } from './observation.ts';
+import type { TablePage } from './table-page.ts';
 
+/**
+ * All that Sayso asks of Python. To add a method, add a line here and a function to a file in helper/: `file.function`
+ * gets the notebook's names and the request. A name with no dot is a method of the `Watcher`, and needs `start` first.
+ */
 interface Methods {
+  start(request: object): null;
   arrange(request: Arrangement): Arranged;
   before(request: Arrangement & Expectations): Arranged;
   /** Without `succeeded`, it gives nothing unless IPython has said how the cell ended. */
@@ -17,61 +23,54 @@ interface Methods {
   /** The bindings and regions that such code has changed since this was last asked. */
   called_back(request: object): { readonly changed: readonly Handle[]; readonly lost: readonly Handle[] };
   variables(request: { readonly names?: readonly string[] }): readonly Omit<Variable, 'cellIds'>[];
+  /** For each name, a short text, and whether the value is a table. */
+  'tables.previews'(request: { readonly names: readonly string[] }): readonly (readonly [string, boolean])[];
+  /** Or a sentence that says why there is none. */
+  'tables.page'(request: {
+    readonly name: string;
+    readonly rows: number;
+    readonly columns: number;
+  }): TablePage | string;
+  'folder.follow'(request: Readonly<Record<'old' | 'new' | 'trash', string>> & { readonly onServer: boolean }): null;
+  /** Empty where the kernel doesn't have it. */
+  'assets.read'(request: {
+    readonly kind: 'bokeh' | 'widget';
+    readonly name: string;
+    readonly version?: string;
+  }): string;
 }
-
-// A debugger steps over code whose file name starts with "<frozen ".
-const LOADER = `
-import importlib, json, sys
-from importlib.machinery import ModuleSpec
-files = {"_sayso" + path[1:-3].replace("/", "."): text for path, text in json.loads(sent).items()}
-sources = {name.replace(".__init__", ""): text for name, text in files.items()}
-compiled = getattr(sys.modules.get("_sayso"), "compiled", {})
-class Finder:
-    def find_spec(name, *_): return ModuleSpec(name, Finder, is_package=name not in files) if name in sources else None
-    def create_module(_): pass
-    def exec_module(module):
-        text = sources[module.__name__]
-        compiled[text] = compiled.get(text) or compile(text, "<frozen " + module.__name__[1:] + ">", "exec")
-        exec(compiled[text], vars(module))
-for name in sources: sys.modules.pop(name, None)
-sys.meta_path.insert(0, Finder)
-try:
-    for name in sources: importlib.import_module(name)
-finally:
-    sys.meta_path.remove(Finder)
-vars(sys.modules["_sayso"]).update(compiled=compiled, answer=sys.modules["_sayso.watch"].answer)
-`;
 
 /** JSON's strings are Python's too. */
 const literal = JSON.stringify;
 
-/** Gives a kernel a new helper. Where there was one before, nothing has to be compiled again. */
+const LOADER = `
+import json, types
+package = types.ModuleType("_sayso")
+exec(compile(json.loads(files)["./__init__.py"], "<frozen sayso>", "exec"), vars(package))
+package.install(package, files)
+`;
+
+/** An expression that gives a kernel the helper. Whoever connects to a Python kernel has it evaluated first. */
 export function helperInstaller(): string {
-  const sent = literal(JSON.stringify(HELPER_SOURCES));
-  return `__import__('builtins').exec(${literal(LOADER)}, {'sent': ${sent}}) or ''`;
+  return `__import__('builtins').exec(${literal(LOADER)}, {'files': ${literal(JSON.stringify(HELPER_SOURCES))}}) or ''`;
 }
 
 /** `faults` are those that it has met since the last reply, and which it mostly went on from. */
-interface Reply<T> {
+interface HelperReply<T> {
   readonly answer: T;
   readonly failure?: string;
   readonly faults: readonly string[];
 }
 
-/** For an expression that ends in the helper's `reply`. */
-export async function evaluateReply<T>(kernel: CellKernel, expression: string): Promise<T> {
-  const { answer, failure, faults }: Reply<T> = JSON.parse(await kernel.evaluate(expression));
-  for (const fault of faults) console.error(`sayso: the helper in the kernel could not ${fault}`);
-  if (failure !== undefined) throw new SaysoError('INTERNAL_ERROR', `The helper in the kernel failed (${failure}).`);
-  return answer;
-}
-
-export function askHelper<Name extends keyof Methods>(
-  kernel: CellKernel,
+export async function askHelper<Name extends keyof Methods>(
+  kernel: Pick<CellKernel, 'evaluate'>,
   method: Name,
   request: Parameters<Methods[Name]>[0],
 ): Promise<ReturnType<Methods[Name]>> {
   // The user may have bound `globals` to something else.
-  const call = `answer((lambda: 0).__globals__, '${method}', ${literal(JSON.stringify(request))})`;
-  return evaluateReply(kernel, `__import__('_sayso').${call}`);
+  const call = `__import__('_sayso').answer((lambda: 0).__globals__, '${method}', ${literal(JSON.stringify(request))})`;
+  const { answer, failure, faults }: HelperReply<ReturnType<Methods[Name]>> = JSON.parse(await kernel.evaluate(call));
+  for (const fault of faults) console.error(`sayso: the helper in the kernel could not ${fault}`);
+  if (failure !== undefined) throw new SaysoError('INTERNAL_ERROR', `The helper in the kernel failed (${failure}).`);
+  return answer;
 }

@@ -13,7 +13,7 @@ import type { RunIntent } from '../running/types.ts';
 import type { Analyses } from './analyses.ts';
 import { afterCallbacks } from './callbacks.ts';
 import { candidateOf } from './candidate.ts';
-import { askHelper, helperInstaller } from './helper.ts';
+import { askHelper } from './helper.ts';
 import { Memory } from './memory.ts';
 import type { Observation } from './observation.ts';
 import { placeCell } from './place-cell.ts';
@@ -109,7 +109,7 @@ export class KernelState {
   }
 
   async install(): Promise<void> {
-    this.#installed ??= this.#guarded(this.#kernel.evaluate(helperInstaller()));
+    this.#installed ??= this.#guarded(askHelper(this.#kernel, 'start', {}));
     await this.#installed;
   }
 

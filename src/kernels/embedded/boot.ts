@@ -38,7 +38,7 @@ async function makeSnapshot(): Promise<Uint8Array> {
   pyodide.runPython(`__import__("sys").path += ${JSON.stringify(installKernel(pyodide))}`);
   pyodide.runPython('import sayso_kernel.kernel');
   // Compiling it would take a third of the time to the first run.
-  pyodide.runPython(helperInstaller());
+  pyodide.runPython(`${helperInstaller()}\n__import__('_sayso').start()`);
   return pyodide.makeMemorySnapshot();
 }
 

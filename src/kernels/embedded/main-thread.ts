@@ -89,14 +89,16 @@ function interrupt(): void {
   signal();
 }
 
-process.on('message', ({ header, content }: Message) => {
+process.on('message', ({ header, metadata, content }: Message) => {
   if (header.msg_type === 'interrupt_request') {
     interrupt();
   } else if (header.msg_type === 'input_reply') {
     answers.port1.postMessage(content.value);
     wake();
   } else {
-    python.postMessage(JSON.stringify({ id: header.msg_id, type: header.msg_type, content }) satisfies ToPython);
+    python.postMessage(
+      JSON.stringify({ id: header.msg_id, type: header.msg_type, metadata, content }) satisfies ToPython,
+    );
   }
 });
 process.on('disconnect', die);

@@ -38,7 +38,6 @@ function connectEmbedded(directory: string): Connect {
     // A send fails only when the process is gone, which `ended` reports.
     const send = (message: Message) => void kernel.child.send(message, () => {});
     return {
-      evaluates: true,
       send,
       interrupt: async () => send(newMessage('control', 'interrupt_request', {})),
       async close(busy) {

@@ -21,7 +21,6 @@ MESSAGE_LENGTH = 1 << 20
 FLUSH_SECONDS = 0.03
 #: How long IPython's history may wait to be written.
 HISTORY_SECONDS = 0.05
-INTERRUPTED = {"status": "error", "ename": "KeyboardInterrupt", "evalue": "", "traceback": []}
 
 
 def initialize(app: Any) -> None:
@@ -41,52 +40,16 @@ def initialize(app: Any) -> None:
     app.shell.events.register("pre_run_cell", before_first_cell)
 
 
-class Evaluations:
-    """Answers Sayso's expressions, which pass by IPython's parser, hooks and formatters.
+def guard_replies(kernel: Any) -> None:
+    """Ends the time for interrupts before a reply. One in the middle of it would leave half of it in the socket."""
+    finish_metadata, ignore_interrupts = kernel.finish_metadata, kernel.post_handler_hook
 
-    All of it happens where the kernel ignores interrupts, since those are meant for cells.
-    """
+    def before_reply(*arguments: Any) -> Any:
+        if current_thread() is main_thread():
+            ignore_interrupts()
+        return finish_metadata(*arguments)
 
-    def __init__(self, kernel: Any) -> None:
-        self.kernel = kernel
-        #: For a cell whose request folding.ts has put two into: how to reply, the first answer and the second request.
-        self.begun: Any = None
-        self.should_handle, self.finish_metadata = kernel.should_handle, kernel.finish_metadata
-        kernel.should_handle, kernel.finish_metadata = self.before_request, self.before_reply
-
-    def evaluate(self, content: Any) -> Any:
-        try:
-            value = eval(content["expression"], self.kernel.shell.user_ns)
-            return {"status": "ok", "text": value if isinstance(value, str) else None}
-        except BaseException as error:
-            return {"status": "error", "ename": type(error).__name__, "evalue": str(error)}
-
-    def before_request(self, stream: object, request: Any, identity: object) -> Any:
-        def reply(kind: str, content: Any, metadata: Any = None) -> None:
-            self.kernel.session.send(stream, kind, content, request, ident=identity, metadata=metadata)
-
-        kind, around = request["header"]["msg_type"], request["metadata"].get("sayso_around")
-        if kind == "sayso_evaluate_request":
-            reply("sayso_evaluate_reply", self.evaluate(request["content"]))
-            return False
-        if kind == "kernel_info_request" and self.begun:
-            # Sayso asks this after each interrupt. One has landed in the kernel's own code, so the cell got no reply.
-            reply_to_cell = self.begun[0]
-            reply_to_cell("execute_reply", INTERRUPTED, self.finish())
-        if around:
-            self.begun = reply, self.evaluate(around[0]), around[1]
-        return self.should_handle(stream, request, identity)
-
-    def before_reply(self, request: Any, metadata: Any, content: Any) -> Any:
-        return {**self.finish_metadata(request, metadata, content), **self.finish()}
-
-    def finish(self) -> Any:
-        if current_thread() is not main_thread():
-            return {}
-        # This ends the time for interrupts. One in the middle of a reply would leave half of it in the socket.
-        self.kernel.post_handler_hook()
-        begun, self.begun = self.begun, None
-        return {"sayso_answers": [begun[1], self.evaluate(begun[2])]} if begun else {}
+    kernel.finish_metadata = before_reply
 
 
 def keep_all_output(app: Any) -> None:
@@ -160,7 +123,7 @@ def main() -> None:
     app = IPKernelApp.instance()
     keep_all_output(app)
     initialize(app)
-    Evaluations(app.kernel)
+    guard_replies(app.kernel)
     lend_pip(app.shell)
     pace_history(app.shell.history_manager)
     for stream in (sys.stdout, sys.stderr):

@@ -5,7 +5,6 @@ import { windows } from '../../system/environment.ts';
 import { newMessage } from '../protocol/message.ts';
 import type { Connect } from '../protocol/transport.ts';
 import { afterActivation } from './environment.ts';
-import { Folding } from './folding.ts';
 import launcher from './launcher.py?raw';
 import { type PipStandIn, withPip } from './pip.ts';
 import { SHUTDOWN_GRACE_MS, startProcess } from './process.ts';
@@ -58,21 +57,17 @@ export function connectLocal(launch: Launch, directory: string): Connect {
     // Unless asked, ipywidgets 7 doesn't echo a change, and the widget's other views would not follow.
     const env = { JUPYTER_WIDGETS_ECHO: '1', ...activated, JPY_PARENT_PID: parent };
     const kernel = await startProcess({ argv: afterActivation(argv), cwd: directory, env, scratch });
-    const folding = new Folding((message) => sockets.send(message), listener.received);
-    const sockets = await openSockets(info, (message) => folding.receive(message), isIpykernel).catch(
-      async (error: unknown) => {
-        await kernel.stop(0);
-        throw error;
-      },
-    );
+    const sockets = await openSockets(info, listener.received, isIpykernel).catch(async (error: unknown) => {
+      await kernel.stop(0);
+      throw error;
+    });
     void kernel.ended.then((reason) => {
       sockets.close();
       listener.ended(reason);
     });
 
     return {
-      evaluates: isIpykernel,
-      send: (message) => folding.send(message),
+      send: (message) => sockets.send(message),
       async interrupt() {
         if (takesSignals) kernel.signal('SIGINT');
         else sockets.send(newMessage('control', 'interrupt_request', {}));

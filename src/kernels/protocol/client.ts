@@ -1,7 +1,9 @@
+import { randomUUID } from 'node:crypto';
 import { setTimeout as delay } from 'node:timers/promises';
-import { SaysoError } from '../../core/errors.ts';
 import type { JsonObject } from '../../core/json.ts';
 import { type Completions, type ExecutionResult, runsCode } from '../../core/kernel.ts';
+import { type Evaluated, evaluatorInstaller, textOf } from '../../core/python/evaluator.ts';
+import { helperInstaller } from '../../core/python/helper.ts';
 import { Signal } from '../../core/signal.ts';
 import { logFault } from '../../system/errors.ts';
 import { LiveWidgets } from '../widgets/live-widgets.ts';
@@ -19,6 +21,7 @@ import {
   toSilentRequest,
 } from './content.ts';
 import { type Message, newMessage, SESSION } from './message.ts';
+import { Outbox } from './outbox.ts';
 import { type OnEvent, type Request, Requests } from './requests.ts';
 import type { Connect, Transport } from './transport.ts';
 
@@ -45,14 +48,19 @@ export class KernelClient {
   /** Says so while the kernel is out of reach. */
   outage: string | undefined;
   readonly #requests = new Requests();
+  readonly #outbox = new Outbox((message) => {
+    if (this.#requests.endReason === undefined) this.#transport?.send(message);
+  });
   #connecting: Promise<Transport> | undefined;
   #transport: Transport | undefined;
   #subscribed = false;
+  /** Where evaluator.py doesn't apply, each expression takes a silent request, which is slower. */
+  #hasEvaluator = false;
   /** Deno drops one that comes just before a cell's code starts. No code can catch one there, so more do no harm. */
   #dropsInterrupts = false;
 
   /** Resolves once the kernel answers, and is heard on the channel that carries output. */
-  async open(connect: Connect): Promise<void> {
+  async open(connect: Connect, language: string): Promise<void> {
     this.#connecting = connect({
       received: (message) => this.#receive(message),
       ended: (reason) => this.#die(reason),
@@ -69,6 +77,7 @@ export class KernelClient {
         await delay(5);
         await this.#ask('kernel_info_request', {});
       }
+      if (language === 'python') await this.#installHelper();
     } finally {
       clearTimeout(limit);
     }
@@ -88,12 +97,8 @@ export class KernelClient {
   }
 
   async evaluate(expression: string): Promise<string> {
-    const outcome = this.#transport?.evaluates
-      ? await this.#ask('sayso_evaluate_request', { expression })
-      : fromSilentReply(await this.#ask('execute_request', toSilentRequest(expression)));
-    if (typeof outcome.text === 'string') return outcome.text;
-    const cause = outcome.ename ? `${outcome.ename}: ${outcome.evalue}` : 'it gave no text';
-    throw new SaysoError('INTERNAL_ERROR', `The kernel could not evaluate an expression (${cause}).`);
+    if (this.#hasEvaluator) return textOf(await this.#ride(expression));
+    return textOf(fromSilentReply(await this.#ask('execute_request', toSilentRequest(expression))));
   }
 
   /** Leaves no history or count. */
@@ -136,6 +141,25 @@ export class KernelClient {
     await transport?.close(busy);
   }
 
+  /** The helper rides with the request that installs the evaluator, so its answer shows whether that applies. */
+  async #installHelper(): Promise<void> {
+    const [, outcome] = await Promise.all([
+      this.#ask('execute_request', { code: evaluatorInstaller(SESSION), user_expressions: {}, ...SILENTLY }),
+      this.#ride(helperInstaller()),
+    ]);
+    this.#hasEvaluator = outcome.text !== undefined;
+    if (this.#hasEvaluator) return;
+    // Cells run without it too.
+    await this.evaluate(helperInstaller()).catch((error) => logFault('give a kernel the helper', error));
+  }
+
+  /** It counts as a request, so that it ends with the kernel or the connection. */
+  #ride(expression: string): Promise<Evaluated> {
+    const request = this.#requests.add(randomUUID(), 'reply');
+    this.#outbox.add({ expression, settle: (outcome) => request.settle(outcome ?? {}) });
+    return request.reply;
+  }
+
   /** Interrupts again where the first can have been missed. Otherwise a second one would cut short the code's clean-up. */
   async #insist(run: Request, wasEarly: boolean): Promise<void> {
     let isMissed = wasEarly;
@@ -161,7 +185,7 @@ export class KernelClient {
 
   #send(message: Message, endsAt: Request['endsAt'], onEvent?: OnEvent): Request {
     const request = this.#requests.add(message.header.msg_id, endsAt, onEvent);
-    if (this.#requests.endReason === undefined) this.#transport?.send(message);
+    this.#outbox.add(message);
     return request;
   }
 
@@ -201,9 +225,10 @@ export class KernelClient {
       if (runsCode(parent.msg_type) && content.execution_state === 'idle') this.ranForOthers.emit();
       return;
     }
+    if (header.msg_type === 'status') this.#outbox.hearStatus(message);
     if (header.msg_type === 'comm_open' && content.target_name !== 'jupyter.widget') {
       // This is how a library learns that nothing here listens to it.
-      this.#transport?.send(newMessage('shell', 'comm_close', { comm_id: content.comm_id, data: {} }));
+      this.#outbox.add(newMessage('shell', 'comm_close', { comm_id: content.comm_id, data: {} }));
     }
     const event = toEvent(message);
     if (!event) return;
@@ -217,7 +242,7 @@ export class KernelClient {
     const reply = (value: string) => {
       if (answered || request.answer || this.#requests.endReason !== undefined) return;
       answered = true;
-      this.#transport?.send(newMessage('stdin', 'input_reply', { status: 'ok', value }, header));
+      this.#outbox.add(newMessage('stdin', 'input_reply', { status: 'ok', value }, header));
     };
     request.onEvent?.({ type: 'input', prompt: asText(content.prompt), password: content.password === true, reply });
   }

@@ -3,6 +3,7 @@
 import { isJsonObject, type Json, type JsonObject, listOrEmpty, objectOrEmpty } from '../../core/json.ts';
 import type { Completions, ExecutionEvent, ExecutionResult } from '../../core/kernel.ts';
 import type { MimeBundle } from '../../core/notebook/output.ts';
+import type { Evaluated } from '../../core/python/evaluator.ts';
 import type { Message } from './message.ts';
 
 export const asText = (value: Json | undefined): string => (Array.isArray(value) ? value.join('') : `${value ?? ''}`);
@@ -92,20 +93,11 @@ export function toSilentRequest(expression: string): JsonObject {
   return { code: '', user_expressions: { value }, ...SILENTLY };
 }
 
-/** An expression that calls a function of `source`, and leaves no name behind. JSON's strings and numbers are Python's too. */
-export function pythonCall(
-  source: string,
-  name: string,
-  parameters: Readonly<Record<string, string | number>>,
-): string {
-  const load = `__import__('builtins').exec(${JSON.stringify(source)}, scope)`;
-  return `(lambda scope: ${load} or scope['${name}'](**${JSON.stringify(parameters)}))({})`;
-}
-
-/** The expression's `text`, or the `ename` and `evalue` of its error. */
-export function fromSilentReply(reply: JsonObject): JsonObject {
-  const outcome = reply.status === 'ok' ? objectOrEmpty(objectOrEmpty(reply.user_expressions).value) : reply;
-  return { ...outcome, text: objectOrEmpty(outcome.data)[TEXT_TYPE] };
+export function fromSilentReply(reply: JsonObject): Evaluated {
+  const { data, ename, evalue } =
+    reply.status === 'ok' ? objectOrEmpty(objectOrEmpty(reply.user_expressions).value) : reply;
+  const text = objectOrEmpty(data)[TEXT_TYPE];
+  return typeof text === 'string' ? { text } : { error: ename ? `${ename}: ${evalue}` : 'it gave no text' };
 }
 
 /** The protocol counts code points where JavaScript counts UTF-16 units. */

@@ -2,8 +2,6 @@ import type { Message } from './message.ts';
 
 /** A line to one kernel process. It carries messages and knows nothing of their meaning. */
 export interface Transport {
-  /** The kernel answers `sayso_evaluate_request`, which is quicker than a silent `execute_request`. */
-  readonly evaluates: boolean;
   /** Messages arrive in the order of the calls, also those sent before the kernel listens. */
   send(message: Message): void;
   interrupt(): Promise<void>;

@@ -38,7 +38,6 @@ export async function connectRemote(
   const dismissReaper = startReaper({ server, kernelId: model.id });
   const line = new KernelLine(server, agent, model, listener);
   return {
-    evaluates: false,
     send: (message) => line.send(message),
     interrupt: () => KernelAPI.interruptKernel(model.id, settings).catch(fail),
     async close() {

@@ -1,23 +1,20 @@
 import { type Kernel, KernelMessage } from '@jupyterlab/services';
-import { SaysoError } from '../../core/errors.ts';
+import {
+  type Evaluated,
+  type Evaluation,
+  type Expressions,
+  evaluatorInstaller,
+  textOf,
+} from '../../core/python/evaluator.ts';
+import { helperInstaller } from '../../core/python/helper.ts';
 import { newId } from '../../core/text.ts';
 import type { DropWatch } from './drops.ts';
-import source from './evaluator.py?raw';
 
 /**
- * How expressions get to the kernel. ipykernel takes them in the metadata of any request, so those between two cells
- * go with the second, and cost no request of their own. A comm would not do there: its messages overtake a cell that
- * awaits. Other kernels, such as JupyterLite's, get a comm.
+ * ipykernel takes expressions in the metadata of any request, so those between two cells go with the second. A comm
+ * would not do there: its messages overtake a cell that awaits. Other kernels, such as JupyterLite's, get a comm.
  */
 export type Route = 'metadata' | 'comm';
-
-type Request = { readonly page: string; readonly expressions: string[] };
-type Answer = { readonly text?: string; readonly error?: string };
-
-interface Question {
-  readonly expression: string;
-  settle(answer: Answer | undefined): void;
-}
 
 /**
  * Evaluates the helper's expressions in one kernel process, in order with its cells. Execute requests are no use for
@@ -30,9 +27,9 @@ export class Evaluator {
   /** Names this page to the kernel. It is the comm's id, and the start of each of our messages' ids. */
   readonly #id = newId();
   /** They go with the next cell, or else once the code that is running now has ended. */
-  readonly #unsent: Question[] = [];
+  readonly #unsent: Evaluation[] = [];
   /** By the id of the message that took them. */
-  readonly #sent = new Map<string, readonly Question[]>();
+  readonly #sent = new Map<string, readonly Evaluation[]>();
   #openingId = '';
   #state: 'closed' | 'opening' | 'open' | 'gone' = 'closed';
 
@@ -54,10 +51,7 @@ export class Evaluator {
 
   async evaluate(expression: string): Promise<string> {
     // After an error in a cell, a kernel may drop all that waits. What is sent again goes in the same order.
-    const answer = (await this.#ask(expression)) ?? (await this.#ask(expression));
-    if (typeof answer?.text === 'string') return answer.text;
-    const cause = answer?.error ?? 'it gave no answer';
-    throw new SaysoError('INTERNAL_ERROR', `The kernel could not evaluate an expression (${cause}).`);
+    return textOf((await this.#ask(expression)) ?? (await this.#ask(expression)));
   }
 
   /** Sees to it that the expressions so far are evaluated before the cell that `sendCell` sends. */
@@ -84,35 +78,35 @@ export class Evaluator {
     for (const { settle } of [...this.#sent.values(), this.#unsent.splice(0)].flat()) settle(undefined);
   }
 
-  async #ask(expression: string): Promise<Answer | undefined> {
+  async #ask(expression: string): Promise<Evaluated | undefined> {
     if (this.#state === 'gone') return undefined;
-    if (this.#state === 'closed') this.#open();
     if (this.#unsent.length === 0) queueMicrotask(() => this.#flush());
+    if (this.#state === 'closed') this.#open();
     return new Promise((settle) => this.#unsent.push({ expression, settle }));
   }
 
   #open(): void {
     this.#state = 'opening';
-    const program = `${source}\nserve('${this.#id}', '${this.#route}')`;
-    // A debugger steps over code with such a file name.
-    const compiled = `__import__('builtins').compile(${JSON.stringify(program)}, '<frozen sayso>', 'exec')`;
-    const code = `__import__('builtins').exec(${compiled}, {})`;
+    const code = evaluatorInstaller(this.#id, this.#route === 'comm');
     const { msg } = this.#kernel.requestExecute({ code, silent: true, store_history: false, stop_on_error: false });
     this.#openingId = msg.header.msg_id;
     if (this.#route === 'comm') this.#post('comm_open', { data: {} });
+    this.#unsent.unshift({ expression: helperInstaller(), settle() {} });
   }
 
   #flush(): void {
     if (this.#unsent.length === 0) return;
     const future = this.#sendUnsent((sayso) =>
-      this.#route === 'comm' ? this.#post('comm_msg', { data: sayso }) : this.#post('comm_info_request', {}, { sayso }),
+      this.#route === 'comm'
+        ? this.#post('comm_msg', { data: { sayso } })
+        : this.#post('comm_info_request', {}, { sayso }),
     );
     this.#drops.add(future);
     future.done.catch(() => this.#settle(future.msg.header.msg_id));
   }
 
-  #sendUnsent<Future extends Pick<Kernel.IShellFuture, 'msg'>>(send: (request: Request) => Future): Future {
-    const future = send({ page: this.#id, expressions: this.#unsent.map(({ expression }) => expression) });
+  #sendUnsent<Future extends Pick<Kernel.IShellFuture, 'msg'>>(send: (sayso: Expressions) => Future): Future {
+    const future = send({ client: this.#id, busy: this.#unsent.map(({ expression }) => expression) });
     this.#sent.set(future.msg.header.msg_id, this.#unsent.splice(0));
     return future;
   }
@@ -134,18 +128,20 @@ export class Evaluator {
   /** A cell's own future is no guide: JupyterLab drops it when the cell is run again, and the kernel goes on. */
   #onMessage(_: unknown, message: KernelMessage.IIOPubMessage): void {
     const cause = message.parent_header.msg_id ?? '';
-    if (KernelMessage.isCommMsgMsg(message) && message.content.comm_id === this.#id) {
+    const isOurComm = KernelMessage.isCommMsgMsg(message) && message.content.comm_id === this.#id;
+    const { sayso: answers } = (isOurComm ? message.content.data : message.content) as { sayso?: Evaluated[] };
+    if (answers && this.#sent.has(cause)) {
       this.#state = 'open';
-      this.#settle(cause, message.content.data.answers as Answer[]);
+      this.#settle(cause, answers);
     } else if (KernelMessage.isStatusMsg(message) && message.content.execution_state === 'idle') this.#settle(cause);
   }
 
-  #settle(messageId: string, answers?: readonly Answer[]): void {
-    const questions = this.#sent.get(messageId);
-    if (!questions) return;
+  #settle(messageId: string, answers?: readonly Evaluated[]): void {
+    const evaluations = this.#sent.get(messageId);
+    if (!evaluations) return;
     this.#sent.delete(messageId);
     // The opening itself may have been dropped.
     if (this.#state === 'opening') this.#state = 'closed';
-    for (const [index, { settle }] of questions.entries()) settle(answers?.[index]);
+    for (const [index, { settle }] of evaluations.entries()) settle(answers?.[index]);
   }
 }

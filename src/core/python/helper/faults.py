@@ -29,7 +29,7 @@ def note_fault(doing: str, error: BaseException, subject: type | None = None) ->
 
 
 def reply(work: Callable[[], object]) -> str:
-    """See `Reply` in helper.ts."""
+    """See `HelperReply` in helper.ts."""
     try:
         outcome = {"answer": work()}
     except Exception as error:

@@ -7,14 +7,13 @@ import re
 import signal
 import sys
 from contextlib import contextmanager
-from json import loads
 from threading import RLock, current_thread, main_thread
 from time import monotonic
 from types import FunctionType, ModuleType
 from typing import Any, Callable, Iterable, Iterator
 
 from .callbacks import Callbacks
-from .faults import note_fault, reply
+from .faults import note_fault
 from .heap import Heap, Message
 from .known import CURRENT, NEEDS_SOLE_REFERENCE, SETTINGS, SHARED
 from .look import Trait, library
@@ -292,8 +291,8 @@ def undisturbed() -> Iterator[None]:
         yield
 
 
-def answer(values: dict[str, Any], method: str, request: str) -> str:
+def answer(values: dict[str, Any], method: str, request: Message) -> object:
     with undisturbed():
         if not watchers:
             watchers.append(Watcher(values))
-        return reply(lambda: getattr(watchers[0], method)(loads(request)))
+        return getattr(watchers[0], method)(request)

@@ -40,6 +40,11 @@ magics.add_magics(shell)
 notice_interrupt = interrupts.notice
 
 
+def answers(metadata: Content, status: str) -> Content:
+    """What goes with a status. evaluator.py puts its own in this place."""
+    return {}
+
+
 def start(node: host.Node, settings_json: str) -> None:
     """All that differs between starts is set here. Importing this module is part of the snapshot."""
     settings = json.loads(settings_json)
@@ -78,6 +83,7 @@ async def _serve() -> None:
     while _requests:
         request = _requests.popleft()
         host.request_id.set(request["id"])
+        host.publish("status", execution_state="busy", **answers(request["metadata"], "busy"))
         try:
             reply = {"status": "ok", **await interrupts.interruptible(_answer(request["type"], request["content"]))}
         except BaseException as error:
@@ -86,14 +92,13 @@ async def _serve() -> None:
             sys.stdout.flush()
             sys.stderr.flush()
         host.send("shell", request["type"].replace("_request", "_reply"), reply)
-        host.publish("status", execution_state="idle")
+        host.publish("status", execution_state="idle", **answers(request["metadata"], "idle"))
 
 
 async def _answer(kind: str, content: Content) -> Content:
-    if kind == "sayso_evaluate_request":
-        value = eval(content["expression"], shell.user_ns)
-        return {"text": value if isinstance(value, str) else None}
-    if kind == "execute_request":
+    if kind == "execute_request" and content["silent"]:
+        exec(content["code"], {})
+    elif kind == "execute_request":
         return await _execute(content["code"])
     if kind == "complete_request":
         return assist.complete(shell, content["code"], content["cursor_pos"])

@@ -1,5 +1,7 @@
 """Reads the JavaScript that an installed package has brought along, without importing the package."""
 
+from __future__ import annotations
+
 from importlib import metadata
 from pathlib import Path
 
@@ -18,5 +20,6 @@ def read_widget(name: str) -> str:
     return next((file.read_text("utf-8") for file in files if file.is_file()), "")
 
 
-def read(kind: str, name: str, version: str = "") -> str:
-    return read_bokeh(name, version) if kind == "bokeh" else read_widget(name)
+def read(_: object, request: dict[str, str]) -> str:
+    name = request["name"]
+    return read_bokeh(name, request["version"]) if request["kind"] == "bokeh" else read_widget(name)
