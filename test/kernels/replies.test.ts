@@ -2,8 +2,10 @@
 
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { python } from '../../scripts/tools.js';
+import { askHelper } from '../../src/core/python/helper.ts';
+import { tempFolder } from '../support/folder.ts';
 import { begin, isolateMachine, openKernel, run, textOf } from './support.ts';
 
 isolateMachine();
@@ -33,4 +35,34 @@ test('an interrupt that comes before its cell has begun still ends that cell', a
   writeFileSync(join(root, 'go'), '');
   await ahead;
   expect((await endless.done).ename).toBe('KeyboardInterrupt');
+});
+
+/** Starts ipykernel after `change` has been done to it, and gives what Sayso logs. */
+async function openChanged(change) {
+  const log = vi.spyOn(console, 'error').mockImplementation(() => {});
+  onTestFinished(() => log.mockRestore());
+  vi.stubEnv('PYTHONPATH', tempFolder({ 'sitecustomize.py': `import sys\nif "-f" in sys.argv:\n  ${change}` }));
+  const { kernel } = await openKernel({ python });
+  await askHelper(kernel, 'start', {});
+  expect(await textOf(kernel, 'x = 6 * 7\nx')).toBe('42');
+  expect(await askHelper(kernel, 'tables.previews', { names: ['x'] })).toEqual([['42', false]]);
+  const request = await kernel.evaluate('get_ipython().kernel.get_parent()["header"]["msg_type"]');
+  return { logged: log.mock.calls.flat(), request };
+}
+
+test('every patch applies to ipykernel, and expressions need no request to execute', async () => {
+  expect(await openChanged('pass')).toEqual({ logged: [], request: 'comm_info_request' });
+});
+
+test('an ipykernel whose internals differ starts as it was shipped, and has the helper', async () => {
+  const { logged, request } = await openChanged(
+    [
+      'from ipykernel.kernelbase import Kernel as K',
+      'from ipykernel.iostream import OutStream',
+      'OutStream.flush_interval = property(lambda _: 0.2)',
+      'K._publish_status = lambda self, status, channel, parent=None: type(self.session).send(self.session, self.iopub_socket, "status", {"execution_state": status}, parent or self.get_parent(channel))',
+    ].join('; '),
+  );
+  expect(logged).toEqual([expect.stringContaining('could not patch ipykernel (pace_streams)')]);
+  expect(request).toBe('execute_request');
 });

@@ -1,5 +1,4 @@
 import { join, resolve } from 'node:path';
-import { createInterface } from 'node:readline';
 import envPaths from 'env-paths';
 import { inheritedEnvironment } from '../../system/environment.ts';
 import { packagePath } from '../../system/package-root.ts';
@@ -28,8 +27,6 @@ function connectEmbedded(directory: string): Connect {
       env: { ...inheritedEnvironment(), NODE_OPTIONS: undefined },
       stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
     });
-    const { stderr } = kernel.child;
-    if (stderr) createInterface(stderr).on('line', (line) => line.startsWith('sayso: ') && console.error(line));
     kernel.child.on('message', (message: ToSayso) => {
       if ('endReason' in message) listener.ended(message.endReason);
       else listener.received(message);

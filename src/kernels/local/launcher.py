@@ -1,4 +1,8 @@
-"""Starts ipykernel as `python -m ipykernel_launcher` would, but imports nothing from the notebook's folder."""
+"""Starts ipykernel as `python -m ipykernel_launcher` would, with a few patches to its internals.
+
+Each patch keeps a promise or a benchmark's figure. Each reads all that it needs before it changes anything, so one that
+doesn't fit this ipykernel fails whole, and the kernel starts without it.
+"""
 
 import sys
 
@@ -10,7 +14,7 @@ import os
 import signal
 import time
 from threading import current_thread, main_thread
-from typing import Any
+from typing import Any, Callable
 
 from ipykernel.iostream import OutStream
 from ipykernel.kernelapp import IPKernelApp
@@ -21,35 +25,49 @@ MESSAGE_LENGTH = 1 << 20
 FLUSH_SECONDS = 0.03
 #: How long IPython's history may wait to be written.
 HISTORY_SECONDS = 0.05
+#: Where Sayso listens. ipykernel takes over the usual descriptor.
+LOG = os.dup(2)
 
 
-def initialize(app: Any) -> None:
-    # IPython goes on importing after it puts the folder on `sys.path`, so a planted module would run at start.
-    add_folder = app.init_path
-    app.init_path = lambda: None
-    # Sayso has no use for the debugger, which is slow to import.
-    sys.modules["debugpy"] = None  # type: ignore[assignment]
-    app.initialize()
-    del sys.modules["debugpy"]
+def apply(patch: Callable[[Any], None], app: Any) -> None:
+    try:
+        patch(app)
+    except Exception as error:
+        os.write(LOG, f"sayso: could not patch ipykernel ({patch.__name__}): {error!r}\n".encode())
+
+
+def replace(owner: object, name: str, value: object) -> None:
+    """Fails where an assignment would do nothing."""
+    getattr(owner, name)
+    setattr(owner, name, value)
+
+
+def import_nothing_from_folder(app: Any) -> None:
+    """IPython goes on importing after it puts the folder on `sys.path`, so a planted module would run at start."""
+    add_folder, init_shell = app.init_path, app.init_shell
 
     def before_first_cell(*_: object) -> None:
         callbacks = app.shell.events.callbacks
         callbacks["pre_run_cell"] = [each for each in callbacks["pre_run_cell"] if each is not before_first_cell]
         add_folder()
 
-    app.shell.events.register("pre_run_cell", before_first_cell)
+    def init_and_wait() -> None:
+        init_shell()
+        app.shell.events.register("pre_run_cell", before_first_cell)
+
+    app.init_path, app.init_shell = lambda: None, init_and_wait
 
 
-def guard_replies(kernel: Any) -> None:
+def guard_replies(app: Any) -> None:
     """Ends the time for interrupts before a reply. One in the middle of it would leave half of it in the socket."""
-    finish_metadata, ignore_interrupts = kernel.finish_metadata, kernel.post_handler_hook
+    finish_metadata, ignore_interrupts = app.kernel.finish_metadata, app.kernel.post_handler_hook
 
     def before_reply(*arguments: Any) -> Any:
         if current_thread() is main_thread():
             ignore_interrupts()
         return finish_metadata(*arguments)
 
-    kernel.finish_metadata = before_reply
+    app.kernel.finish_metadata = before_reply
 
 
 def keep_all_output(app: Any) -> None:
@@ -90,52 +108,76 @@ def pace(stream: Any) -> None:
             flush()
             flushed, skipped = so_far, 0
 
+    replace(stream, "flush_interval", FLUSH_SECONDS)
     stream.write, stream.flush = paced_write, paced_flush
-    stream.flush_interval = FLUSH_SECONDS
 
 
-def pace_history(history: Any) -> None:
+def pace_streams(_: object) -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, OutStream):
+            pace(stream)
+
+
+def pace_history(app: Any) -> None:
     """A commit to its database costs half as much as a small cell, so cells that come close together share one."""
-    write = history.writeout_cache
+    history = app.shell.history_manager
+    write, saver = history.writeout_cache, history.save_thread
 
     def write_and_rest(*arguments: Any) -> None:
         write(*arguments)
-        if current_thread() is history.save_thread:
+        if current_thread() is saver:
             time.sleep(HISTORY_SECONDS)
 
     history.writeout_cache = write_and_rest
 
 
-def lend_pip(shell: Any) -> None:
+def skip_pause(app: Any) -> None:
+    """The pause after each cell is for clients that don't wait for `idle`."""
+    replace(app.kernel, "_execute_sleep", 0)
+
+
+def skip_log_records(app: Any) -> None:
+    """Or else it makes a record of each message, for no handler to take."""
+    app.log.setLevel(app.log_level)
+
+
+def interrupt_on_windows(app: Any) -> None:
+    """No signal can be sent there, and ipykernel refuses the message that asks for one."""
+    if sys.platform == "win32":
+        replace(app.kernel, "_send_interrupt_children", lambda: signal.raise_signal(signal.SIGINT))
+
+
+def lend_pip(app: Any) -> None:
     """`%pip` runs `python -m pip`. Where pip.ts has put a stand-in for pip on PATH, it runs that instead."""
 
     def pip(line: str) -> None:
         """Runs pip, or what does its work in this environment: `%pip install PACKAGE`."""
-        shell.system(f"pip {line}")
+        app.shell.system(f"pip {line}")
 
     if os.path.isdir(os.path.join(os.path.dirname(__file__), "bin")):
-        shell.register_magic_function(pip)
+        app.shell.register_magic_function(pip)
 
 
 def main() -> None:
-    # A crash in compiled code then says which line of Python led to it. ipykernel takes over the usual descriptor.
-    faulthandler.enable(os.dup(2), all_threads=False)
+    # A crash in compiled code then says which line of Python led to it.
+    faulthandler.enable(LOG, all_threads=False)
     app = IPKernelApp.instance()
-    keep_all_output(app)
-    initialize(app)
-    guard_replies(app.kernel)
-    lend_pip(app.shell)
-    pace_history(app.shell.history_manager)
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, OutStream):
-            pace(stream)
-    # This pause after each cell is for clients that don't wait for `idle`.
-    app.kernel._execute_sleep = 0
-    # Or else it makes a record of each message, for no handler to take.
-    app.log.setLevel(app.log_level)
-    if sys.platform == "win32":
-        # No signal can be sent there, and ipykernel refuses the message that asks for one.
-        app.kernel._send_interrupt_children = lambda: signal.raise_signal(signal.SIGINT)
+    apply(keep_all_output, app)
+    apply(import_nothing_from_folder, app)
+    # Sayso has no use for the debugger, which is slow to import.
+    sys.modules["debugpy"] = None  # type: ignore[assignment]
+    app.initialize()
+    del sys.modules["debugpy"]
+    for patch in (
+        guard_replies,
+        pace_streams,
+        pace_history,
+        skip_pause,
+        skip_log_records,
+        interrupt_on_windows,
+        lend_pip,
+    ):
+        apply(patch, app)
     app.start()
 
 

@@ -67,6 +67,8 @@ export async function startProcess(command: Command): Promise<Program> {
   let log = '';
   child.stderr?.setEncoding('utf8').on('data', (text: string) => {
     log = (log + text).slice(-KEPT_CHARACTERS);
+    // Sayso's own code in the process logs its faults so.
+    for (const [line] of text.matchAll(/^sayso: .*/gm)) console.error(line);
   });
   const signal = (name: NodeJS.Signals): void => signalGroup(child, name);
   const ended = new Promise((resolve) => child.once('exit', resolve)).then(async () => {
