@@ -1,5 +1,5 @@
 import { newConnectionInfo, openSockets } from '../../src/kernels/local/sockets.ts';
-import { type Message, newMessage } from '../../src/kernels/protocol/message.ts';
+import { type JupyterMessage, newMessage } from '../../src/kernels/protocol/message.ts';
 import { launch } from './processes.ts';
 import type { Stage } from './stage.ts';
 
@@ -11,7 +11,7 @@ export async function startBareKernel(stage: Stage, python: string): Promise<Run
   const info = await newConnectionInfo(stage.home, true);
   stage.write('kernel.json', JSON.stringify(info), stage.home);
   const kernel = launch(stage, [python, '-m', 'ipykernel_launcher', '-f', `${stage.home}/kernel.json`]);
-  let hear = (_: Message): void => {};
+  let hear = (_: JupyterMessage): void => {};
   const sockets = await openSockets(info, (message) => message.channel === 'iopub' && hear(message));
   stage.atEnd(() => sockets.close());
 

@@ -1,13 +1,13 @@
 import type { JsonObject } from '../core/json.ts';
 import type { KernelChoice } from '../core/kernel.ts';
-import type { Command } from './local/process.ts';
+import type { ProcessCommand } from './local/process.ts';
 import type { Connect } from './protocol/transport.ts';
 
 /** What a notebook stores to name a kernel. */
 export type KernelspecName = { readonly name: string; readonly display_name: string; readonly language: string };
 
 /** A kernel that could be started. */
-export interface Candidate {
+export interface KernelCandidate {
   readonly choice: KernelChoice;
   readonly kernelspec?: KernelspecName;
   /** Starting it is known to run nothing that the served folder holds. */
@@ -15,7 +15,7 @@ export interface Candidate {
   /** No notebook gets it unless the person picks it. */
   readonly onlyByPick?: boolean;
   /** For a Python that lacks ipykernel: the commands that install it. */
-  readonly installer?: readonly Command[];
+  readonly installer?: readonly ProcessCommand[];
   /** A folder as the kernel names it, where that is not by its path here. On a server, from the server's root. */
   nameOf?(directory: string): string;
   /** `directory` becomes the kernel's working directory. */
@@ -25,11 +25,11 @@ export interface Candidate {
 /** Where kernels are found. */
 export interface KernelSource {
   /** The Python that was named on the command line. */
-  readonly named?: Candidate;
+  readonly named?: KernelCandidate;
   /** All that a notebook in `directory` could use, best first. */
-  list(directory: string): Promise<Candidate[]>;
+  list(directory: string): Promise<KernelCandidate[]>;
   /** The Pythons that go before the kernel that a notebook names, best first. */
-  nearPythons(directory: string): Candidate[];
+  nearPythons(directory: string): KernelCandidate[];
 }
 
 export const DEFAULT_KERNELSPEC: JsonObject = { display_name: 'Python 3', language: 'python', name: 'python3' };

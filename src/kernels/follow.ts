@@ -4,7 +4,7 @@ import { statSync } from 'node:fs';
 import { posix, sep } from 'node:path';
 import { askHelper } from '../core/python/helper.ts';
 import { attempt, goOnWith } from '../system/errors.ts';
-import type { Candidate } from './candidate.ts';
+import type { KernelCandidate } from './candidate.ts';
 import type { KernelClient } from './protocol/client.ts';
 
 export interface Move {
@@ -31,7 +31,7 @@ export function identityOf(folder: string): string {
 }
 
 /** Sends at once, so that it goes ahead of the next cell. Rejects if the kernel is left where it was. */
-export async function follow(client: KernelClient, { choice, nameOf }: Candidate, move: Move): Promise<void> {
+export async function follow(client: KernelClient, { choice, nameOf }: KernelCandidate, move: Move): Promise<void> {
   const name = nameOf ?? ((path: string) => path.replaceAll(sep, '/'));
   const [old, next, trash] = [name(move.from), name(move.to), move.trash.replaceAll(sep, '/')];
   const onServer = choice.origin === 'server';

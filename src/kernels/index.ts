@@ -2,7 +2,7 @@ import { SaysoError } from '../core/errors.ts';
 import type { JsonObject } from '../core/json.ts';
 import type { Kernel } from '../core/kernel.ts';
 import { languageInfo } from '../core/notebook/language.ts';
-import { type Candidate, DEFAULT_KERNELSPEC, type KernelSource } from './candidate.ts';
+import { DEFAULT_KERNELSPEC, type KernelCandidate, type KernelSource } from './candidate.ts';
 import { openMachine } from './discovery/machine.ts';
 import { type Install, Installs } from './local/installs.ts';
 import { ManagedKernel, type NotebookKernel } from './notebook-kernel.ts';
@@ -47,9 +47,9 @@ function joinSources(machine: KernelSource, servers: JupyterServers, serverFirst
   };
 }
 
-function findByName(all: readonly Candidate[], name: string): Candidate {
+function findByName(all: readonly KernelCandidate[], name: string): KernelCandidate {
   const candidates = all.filter(({ onlyByPick }) => !onlyByPick);
-  const namesOf = ({ kernelspec }: Candidate) => Object.values(kernelspec ?? {});
+  const namesOf = ({ kernelspec }: KernelCandidate) => Object.values(kernelspec ?? {});
   const found = candidates.find((each) => namesOf(each).some((known) => known.toLowerCase() === name.toLowerCase()));
   if (found) return found;
   const available = [...new Set(['python3', ...candidates.flatMap(({ kernelspec }) => kernelspec?.name ?? [])])];

@@ -3,10 +3,10 @@ import type { JsonObject } from '../core/json.ts';
 import type { Completions, ExecutionEvent, ExecutionResult, Kernel, KernelChoice, KernelInfo } from '../core/kernel.ts';
 import { Signal } from '../core/signal.ts';
 import { logFault } from '../system/errors.ts';
-import type { Candidate, KernelSource } from './candidate.ts';
+import type { KernelCandidate, KernelSource } from './candidate.ts';
 import { follow, identityOf } from './follow.ts';
 import type { Install, Installs } from './local/installs.ts';
-import type { Pick } from './pick.ts';
+import type { PickedKernel } from './pick.ts';
 import { KernelClient } from './protocol/client.ts';
 import type { JupyterServers } from './remote/servers.ts';
 import type { LiveWidgets, WidgetUse } from './widgets/live-widgets.ts';
@@ -30,7 +30,7 @@ export interface NotebookKernel extends Kernel {
   moveTo(directory: string, trash: string): void;
 }
 
-interface Process {
+interface RunningProcess {
   readonly client: KernelClient;
   readonly ready: Promise<KernelClient>;
   started: boolean;
@@ -55,12 +55,12 @@ export class ManagedKernel implements NotebookKernel {
   readonly calledBack = new Signal();
   readonly #host: KernelHost;
   #directory: string;
-  #pick: Pick;
-  #process: Process | undefined;
+  #pick: PickedKernel;
+  #process: RunningProcess | undefined;
   #closing: Promise<unknown> = Promise.resolve();
   #failure: string | undefined;
 
-  constructor(pick: Pick, directory: string, host: KernelHost) {
+  constructor(pick: PickedKernel, directory: string, host: KernelHost) {
     this.#directory = directory;
     this.#pick = pick;
     this.#host = host;
@@ -173,13 +173,13 @@ export class ManagedKernel implements NotebookKernel {
     return this.#host.installs.start(id, (await this.#find(id)).installer ?? []);
   }
 
-  async #find(id: string): Promise<Candidate> {
+  async #find(id: string): Promise<KernelCandidate> {
     const candidate = (await this.#host.source.list(this.#directory)).find(({ choice }) => choice.id === id);
     if (!candidate) throw new SaysoError('INVALID_ARGUMENT', `There is no kernel ${id} any more.`);
     return candidate;
   }
 
-  async #whileBusy<T>(process: Process, work: () => Promise<T>): Promise<T> {
+  async #whileBusy<T>(process: RunningProcess, work: () => Promise<T>): Promise<T> {
     if (process.runs++ === 0) this.infoChanged.emit();
     try {
       return await work();
@@ -205,10 +205,10 @@ export class ManagedKernel implements NotebookKernel {
     return this.#process ? this.#process.runs === 0 && !this.#process.client.outage : this.#startsUnasked();
   }
 
-  #running(): Process {
+  #running(): RunningProcess {
     if (this.#process) return this.#process;
     const client = new KernelClient();
-    const process: Process = {
+    const process: RunningProcess = {
       client,
       ready: this.#open(client),
       started: false,

@@ -2,11 +2,11 @@ import { SaysoError } from '../core/errors.ts';
 import { type JsonObject, objectOrEmpty } from '../core/json.ts';
 import type { KernelChoice } from '../core/kernel.ts';
 import { languageOf } from '../core/notebook/language.ts';
-import type { Candidate, KernelSource } from './candidate.ts';
+import type { KernelCandidate, KernelSource } from './candidate.ts';
 import { asText } from './protocol/content.ts';
 
-export interface Pick {
-  readonly candidate: Candidate;
+export interface PickedKernel {
+  readonly candidate: KernelCandidate;
   /** Says why this is not the kernel that the person would expect. */
   readonly note?: string;
   /** The environment that would have been picked if it had ipykernel. */
@@ -40,9 +40,9 @@ function wantedBy(metadata: JsonObject): Wanted {
 }
 
 /** Stands where a kernel is missing, so that its notebook opens and nothing runs in the wrong language. */
-function missing({ name, label, language }: Wanted): Pick {
+function missing({ name, label, language }: Wanted): PickedKernel {
   const note = `The kernel ${label || 'for Python'} isn't installed. Install it, or pick another kernel.`;
-  const candidate: Candidate = {
+  const candidate: KernelCandidate = {
     choice: {
       id: `missing:${name}`,
       label: label || 'Python',
@@ -69,7 +69,7 @@ export async function pickKernel(
   directory: string,
   metadata: JsonObject,
   own?: OwnPick | null,
-): Promise<Pick> {
+): Promise<PickedKernel> {
   const wanted = wantedBy(metadata);
   const { candidate, note } = await pickFor(wanted, source, directory);
   const standIn = `${candidate.choice.label} stands in.`;
@@ -84,7 +84,7 @@ export async function pickKernel(
   return { candidate, note: `${nearest.choice.label} has no ipykernel, so ${standIn}`, offer: nearest.choice };
 }
 
-async function pickFor(wanted: Wanted, source: KernelSource, directory: string): Promise<Pick> {
+async function pickFor(wanted: Wanted, source: KernelSource, directory: string): Promise<PickedKernel> {
   const isPython = wanted.language === 'python' || (!wanted.language && ANY_PYTHON.test(wanted.name));
   const preferred = source.nearPythons(directory).find(({ onlyByPick }) => !onlyByPick);
   if (preferred && isPython) return { candidate: preferred };

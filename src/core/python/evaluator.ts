@@ -25,7 +25,7 @@ export function evaluatorInstaller(client: string, byComm = false): string {
   return `__import__('builtins').exec(${compiled}, {})`;
 }
 
-export function textOf(outcome: Evaluated | undefined): string {
+export function textOrThrow(outcome: Evaluated | undefined): string {
   if (typeof outcome?.text === 'string') return outcome.text;
   const cause = outcome?.error ?? 'it gave no answer';
   throw new SaysoError('INTERNAL_ERROR', `The kernel could not evaluate an expression (${cause}).`);

@@ -1,7 +1,7 @@
 import { basename, isAbsolute, join, resolve } from 'node:path';
 import { normalLanguage } from '../../core/notebook/language.ts';
 import { inheritedEnvironment } from '../../system/environment.ts';
-import type { Candidate } from '../candidate.ts';
+import type { KernelCandidate } from '../candidate.ts';
 import { activatedEnvironment, prefixOf } from '../local/environment.ts';
 import { connectLocal, ipykernelAt, type Launch } from '../local/transport.ts';
 import { findOnPath, isProgram, livesIn } from './files.ts';
@@ -10,7 +10,7 @@ import type { Kernelspec } from './kernelspecs.ts';
 import { isEnvironment } from './places.ts';
 import { hasIpykernel, loadsNothingFrom, type Python, readPython } from './pythons.ts';
 
-export function pythonCandidate(root: string, python: Python): Candidate {
+export function pythonCandidate(root: string, python: Python): KernelCandidate {
   const { path, version } = python;
   const prefix = prefixOf(path);
   const label = ['Python', version, `(${isEnvironment(prefix) ? basename(prefix) : place(prefix)})`];
@@ -57,7 +57,7 @@ function findProgram(word: string, spec: Kernelspec, pythons: readonly Python[])
 }
 
 /** Gives nothing for a kernelspec whose program is gone, as happens when its environment is deleted. */
-export function kernelspecCandidate(root: string, spec: Kernelspec, pythons: readonly Python[]): Candidate[] {
+export function kernelspecCandidate(root: string, spec: Kernelspec, pythons: readonly Python[]): KernelCandidate[] {
   const [word = '', ...args] = spec.argv.map((each) =>
     each.replaceAll('{resource_dir}', () => spec.folder).replaceAll('{prefix}', () => prefixOfSpec(spec)),
   );

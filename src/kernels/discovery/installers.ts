@@ -3,7 +3,7 @@ import { homedir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import { activatedEnvironment, isConda, prefixOf, searchFolders } from '../local/environment.ts';
 import type { PipStandIn } from '../local/pip.ts';
-import type { Command } from '../local/process.ts';
+import type { ProcessCommand } from '../local/process.ts';
 import { findOnPath, isProgram, livesIn } from './files.ts';
 import { isEnvironment } from './places.ts';
 import type { Python } from './pythons.ts';
@@ -53,16 +53,16 @@ function installWords(root: string, python: Python): string[][] {
 }
 
 /** The commands that give a Python ipykernel, with the tool that its other packages came from. */
-export function installerFor(root: string, python: Python): Command[] {
+export function installerFor(root: string, python: Python): ProcessCommand[] {
   const env = { ...activatedEnvironment(python.path), PYTHONUNBUFFERED: '1', PIP_NO_INPUT: '1' };
   // In the notebook's folder, `-m pip` would run a `pip.py` that lies there.
   return installWords(root, python).map((argv) => ({ argv, env, cwd: prefixOf(python.path) }));
 }
 
 /** As the person would type them. */
-export function spellCommands(commands: readonly Command[]): string {
+export function spellCommands(commands: readonly ProcessCommand[]): string {
   const quoted = (word: string) => (/^[\w./:\\@+-]+$/.test(word) ? word : `"${word}"`);
-  const spell = ({ argv: [program = '', ...args] }: Command) =>
+  const spell = ({ argv: [program = '', ...args] }: ProcessCommand) =>
     [args[0] === '-m' ? program : basename(program), ...args].map(quoted).join(' ');
   return commands.map(spell).join(' && ');
 }

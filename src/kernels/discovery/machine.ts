@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import { messageOf, SaysoError } from '../../core/errors.ts';
-import type { Candidate, KernelSource } from '../candidate.ts';
+import type { KernelCandidate, KernelSource } from '../candidate.ts';
 import { embeddedCandidate } from '../embedded/transport.ts';
 import { prefixOf } from '../local/environment.ts';
 import { ipykernelAt } from '../local/transport.ts';
@@ -55,7 +55,7 @@ function firstOfEach<T>(items: readonly T[], keyOf: (item: T) => string): T[] {
 export async function openMachine(served: string, python?: string): Promise<KernelSource> {
   // Notebooks often lie in a subfolder. The project's environment is then theirs, and no more trusted than they are.
   const root = projectOf(served);
-  let named: Candidate | undefined;
+  let named: KernelCandidate | undefined;
   if (python)
     named = python === 'embedded' ? embeddedCandidate : pythonCandidate(root, await namedPython(root, python));
   let probes: { readonly at: number; readonly pythons: Promise<Python[]> } | undefined;
@@ -64,7 +64,7 @@ export async function openMachine(served: string, python?: string): Promise<Kern
     firstOfEach(pythons, ({ path, version }) => `${prefixOf(path)} ${version}`).filter(
       (each) => hasIpykernel(each) || canTakeIpykernel(each),
     );
-  const toCandidate = (each: Python): Candidate => pythonCandidate(root, each);
+  const toCandidate = (each: Python): KernelCandidate => pythonCandidate(root, each);
 
   return {
     named,

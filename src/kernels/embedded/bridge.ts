@@ -1,7 +1,7 @@
 // What passes between Sayso, the embedded kernel's main thread and the thread that runs Python.
 
 import type { MessagePort } from 'node:worker_threads';
-import type { Channel, Message } from '../protocol/message.ts';
+import type { Channel, JupyterMessage } from '../protocol/message.ts';
 
 export interface EmbeddedSettings {
   /** Holds the start-up snapshot and downloaded packages. */
@@ -10,7 +10,7 @@ export interface EmbeddedSettings {
   readonly mirror?: string;
 }
 
-export type ToSayso = Message | { readonly endReason: string };
+export type ToSayso = JupyterMessage | { readonly endReason: string };
 
 export interface PythonThreadData extends EmbeddedSettings {
   /** Python can't take events while it runs, so what must reach it then goes through these shared numbers. */

@@ -23,14 +23,14 @@ interface FileNode {
 }
 
 /** The part of Emscripten's file system that Pyodide gives no types for. */
-interface NodeCache {
+interface EmscriptenFiles {
   lookupNode(parent: FileNode, name: string): FileNode;
   hashRemoveNode(node: FileNode): void;
   readonly filesystems: { readonly NODEFS: { realPath(node: FileNode): string } };
 }
 
 /** Emscripten remembers each file that it has seen, so one that another program deleted could not be made again. */
-function followChanges(files: NodeCache): void {
+function followChanges(files: EmscriptenFiles): void {
   const { lookupNode, filesystems } = files;
   files.lookupNode = (parent, name) => {
     const node = lookupNode(parent, name);
@@ -64,7 +64,7 @@ export function mountDisk(pyodide: PyodideAPI): { directory: string; home: strin
     pyodide.FS.mkdirTree(inside(folder));
     pyodide.FS.mount(pyodide.FS.filesystems.NODEFS, { root: realpathSync(folder) }, inside(folder));
   }
-  followChanges(pyodide.FS as unknown as NodeCache);
+  followChanges(pyodide.FS as unknown as EmscriptenFiles);
   applyUmask(pyodide.FS);
   return { directory: inside(directory), home: inside(homedir()) };
 }

@@ -4,7 +4,7 @@
 import { MessageChannel, Worker } from 'node:worker_threads';
 import type { JsonObject } from '../../core/json.ts';
 import { packagePath } from '../../system/package-root.ts';
-import { type Channel, type Message, newMessage } from '../protocol/message.ts';
+import { type Channel, type JupyterMessage, newMessage } from '../protocol/message.ts';
 import { FLAG, type FromPython, type PythonThreadData, type ToPython, type ToSayso } from './bridge.ts';
 
 const SIGINT = 2;
@@ -89,7 +89,7 @@ function interrupt(): void {
   signal();
 }
 
-process.on('message', ({ header, metadata, content }: Message) => {
+process.on('message', ({ header, metadata, content }: JupyterMessage) => {
   if (header.msg_type === 'interrupt_request') {
     interrupt();
   } else if (header.msg_type === 'input_reply') {

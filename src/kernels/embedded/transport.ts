@@ -2,9 +2,9 @@ import { join, resolve } from 'node:path';
 import envPaths from 'env-paths';
 import { inheritedEnvironment } from '../../system/environment.ts';
 import { packagePath } from '../../system/package-root.ts';
-import type { Candidate } from '../candidate.ts';
+import type { KernelCandidate } from '../candidate.ts';
 import { SHUTDOWN_GRACE_MS, startProcess } from '../local/process.ts';
-import { type Message, newMessage } from '../protocol/message.ts';
+import { type JupyterMessage, newMessage } from '../protocol/message.ts';
 import type { Connect } from '../protocol/transport.ts';
 import type { EmbeddedSettings, ToSayso } from './bridge.ts';
 import { inside } from './disk.ts';
@@ -33,7 +33,7 @@ function connectEmbedded(directory: string): Connect {
     });
     void kernel.ended.then(listener.ended);
     // A send fails only when the process is gone, which `ended` reports.
-    const send = (message: Message) => void kernel.child.send(message, () => {});
+    const send = (message: JupyterMessage) => void kernel.child.send(message, () => {});
     return {
       send,
       interrupt: async () => send(newMessage('control', 'interrupt_request', {})),
@@ -45,7 +45,7 @@ function connectEmbedded(directory: string): Connect {
   };
 }
 
-export const embeddedCandidate: Candidate = {
+export const embeddedCandidate: KernelCandidate = {
   choice: {
     id: 'embedded',
     label: 'Python 3.14 (embedded)',

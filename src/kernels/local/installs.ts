@@ -1,7 +1,7 @@
 import { stripVTControlCharacters } from 'node:util';
 import { SaysoError } from '../../core/errors.ts';
 import { type Listenable, Signal } from '../../core/signal.ts';
-import { type Command, type Program, startProcess } from './process.ts';
+import { type ProcessCommand, type Program, startProcess } from './process.ts';
 
 /** One installation of ipykernel. */
 export interface Install {
@@ -16,7 +16,7 @@ const SHOWN_CHARACTERS = 4000;
 /** Time for an installer to roll back what it has begun. */
 const CANCEL_GRACE_MS = 5000;
 
-function startInstall(commands: readonly Command[]): Install {
+function startInstall(commands: readonly ProcessCommand[]): Install {
   const progress = new Signal<string>();
   let log = '';
   let cancelled = false;
@@ -50,7 +50,7 @@ export class Installs {
   readonly #byId = new Map<string, Install>();
 
   /** Gives the one that is under way, if there is one. */
-  start(id: string, commands: readonly Command[]): Install {
+  start(id: string, commands: readonly ProcessCommand[]): Install {
     const install = this.#byId.get(id) ?? startInstall(commands);
     const forget = () => this.#byId.delete(id);
     this.#byId.set(id, install);

@@ -6,7 +6,7 @@ import { stripVTControlCharacters } from 'node:util';
 import { goOnWith } from '../../system/errors.ts';
 import { signalGroup, spawnGroup } from '../../system/process-group.ts';
 
-export interface Command {
+export interface ProcessCommand {
   readonly argv: readonly string[];
   readonly cwd: string;
   readonly env: NodeJS.ProcessEnv;
@@ -52,7 +52,7 @@ function describeEnd(title: string, { exitCode, signalCode }: ChildProcess, log:
   return `${title} ${how}.${lastWords && ` Its last output:\n${lastWords}`}`;
 }
 
-export async function startProcess(command: Command): Promise<Program> {
+export async function startProcess(command: ProcessCommand): Promise<Program> {
   const { argv, cwd, env, stdio, scratch, title = 'The kernel' } = command;
   const [program = '', ...args] = argv;
   const removeScratch = async () =>

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { windows } from '../../system/environment.ts';
 import { logFault } from '../../system/errors.ts';
-import { type Channel, type Message, SESSION } from '../protocol/message.ts';
+import { type Channel, type JupyterMessage, SESSION } from '../protocol/message.ts';
 
 const PORT_NAMES = ['shell_port', 'control_port', 'stdin_port', 'iopub_port', 'hb_port'] as const;
 const DELIMITER = Buffer.from('<IDS|MSG>');
@@ -24,7 +24,7 @@ export type ConnectionInfo = Record<(typeof PORT_NAMES)[number], number> & {
 };
 
 export interface Sockets {
-  send(message: Message): void;
+  send(message: JupyterMessage): void;
   close(): void;
 }
 
@@ -58,14 +58,14 @@ function sign(key: string, parts: readonly Buffer[]): Buffer {
 
 export function toFrames(
   key: string,
-  { header, parent_header, metadata, content, buffers = [] }: Message,
+  { header, parent_header, metadata, content, buffers = [] }: JupyterMessage,
 ): Uint8Array[] {
   const parts = [header, parent_header, metadata, content].map((part) => Buffer.from(JSON.stringify(part)));
   return [DELIMITER, sign(key, parts), ...parts, ...buffers];
 }
 
 /** Gives nothing for frames that are not a message signed with `key`. */
-export function fromFrames(key: string, channel: Channel, frames: readonly Buffer[]): Message | undefined {
+export function fromFrames(key: string, channel: Channel, frames: readonly Buffer[]): JupyterMessage | undefined {
   const start = frames.findIndex((frame) => frame.equals(DELIMITER));
   const [signature, ...parts] = frames.slice(start + 1, start + 6);
   const expected = sign(key, parts);
@@ -90,7 +90,7 @@ export function fromFrames(key: string, channel: Channel, frames: readonly Buffe
 /** A kernel that `waits` holds its output back while Sayso is behind. Any other would drop it, so all of that is taken in. */
 export async function openSockets(
   info: ConnectionInfo,
-  received: (message: Message) => void,
+  received: (message: JupyterMessage) => void,
   waits = false,
 ): Promise<Sockets> {
   const { Dealer, Subscriber } = await import('zeromq');

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { JsonObject } from '../../core/json.ts';
 import { type Completions, type ExecutionResult, runsCode } from '../../core/kernel.ts';
-import { type Evaluated, evaluatorInstaller, textOf } from '../../core/python/evaluator.ts';
+import { type Evaluated, evaluatorInstaller, textOrThrow } from '../../core/python/evaluator.ts';
 import { helperInstaller } from '../../core/python/helper.ts';
 import { Signal } from '../../core/signal.ts';
 import { logFault } from '../../system/errors.ts';
@@ -12,7 +12,7 @@ import {
   asText,
   atCursor,
   fromSilentReply,
-  SILENTLY,
+  silently,
   toCompletions,
   toEvent,
   toHelp,
@@ -20,9 +20,9 @@ import {
   toResult,
   toSilentRequest,
 } from './content.ts';
-import { type Message, newMessage, SESSION } from './message.ts';
+import { type JupyterMessage, newMessage, SESSION } from './message.ts';
 import { Outbox } from './outbox.ts';
-import { type OnEvent, type Request, Requests } from './requests.ts';
+import { type KernelRequest, KernelRequests, type OnEvent } from './requests.ts';
 import type { Connect, Transport } from './transport.ts';
 
 const START_LIMIT_MS = 120_000;
@@ -47,7 +47,7 @@ export class KernelClient {
   readonly widgets = new LiveWidgets((message, onEvent) => this.#tellWidget(message, onEvent));
   /** Says so while the kernel is out of reach. */
   outage: string | undefined;
-  readonly #requests = new Requests();
+  readonly #requests = new KernelRequests();
   readonly #outbox = new Outbox((message) => {
     if (this.#requests.endReason === undefined) this.#transport?.send(message);
   });
@@ -97,13 +97,12 @@ export class KernelClient {
   }
 
   async evaluate(expression: string): Promise<string> {
-    if (this.#hasEvaluator) return textOf(await this.#ride(expression));
-    return textOf(fromSilentReply(await this.#ask('execute_request', toSilentRequest(expression))));
+    if (this.#hasEvaluator) return textOrThrow(await this.#ride(expression));
+    return textOrThrow(fromSilentReply(await this.#ask('execute_request', toSilentRequest(expression))));
   }
 
-  /** Leaves no history or count. */
   async executeSilently(code: string): Promise<void> {
-    const reply = await this.#ask('execute_request', { code, user_expressions: {}, ...SILENTLY });
+    const reply = await this.#ask('execute_request', silently(code));
     if (reply.status !== 'ok') throw new Error(`${code} failed: ${asText(reply.evalue)}`);
   }
 
@@ -144,7 +143,7 @@ export class KernelClient {
   /** The helper rides with the request that installs the evaluator, so its answer shows whether that applies. */
   async #installHelper(): Promise<void> {
     const [, outcome] = await Promise.all([
-      this.#ask('execute_request', { code: evaluatorInstaller(SESSION), user_expressions: {}, ...SILENTLY }),
+      this.#ask('execute_request', silently(evaluatorInstaller(SESSION))),
       this.#ride(helperInstaller()),
     ]);
     this.#hasEvaluator = outcome.text !== undefined;
@@ -161,7 +160,7 @@ export class KernelClient {
   }
 
   /** Interrupts again where the first can have been missed. Otherwise a second one would cut short the code's clean-up. */
-  async #insist(run: Request, wasEarly: boolean): Promise<void> {
+  async #insist(run: KernelRequest, wasEarly: boolean): Promise<void> {
     let isMissed = wasEarly;
     while (isMissed || this.#dropsInterrupts) {
       await delay(REACTION_MS, undefined, { ref: false });
@@ -173,7 +172,7 @@ export class KernelClient {
   }
 
   /** A kernel that deals with the message in the middle of a cell may say nothing at all of it. */
-  async #tellWidget(message: Message, onEvent?: OnEvent): Promise<void> {
+  async #tellWidget(message: JupyterMessage, onEvent?: OnEvent): Promise<void> {
     const request = this.#send(message, 'idle', onEvent);
     const asking = setTimeout(() => this.#settleForgotten([request], {}), REACTION_MS);
     await request.reply.finally(() => clearTimeout(asking));
@@ -183,14 +182,14 @@ export class KernelClient {
     return this.#send(newMessage('shell', type, content), 'reply').reply;
   }
 
-  #send(message: Message, endsAt: Request['endsAt'], onEvent?: OnEvent): Request {
+  #send(message: JupyterMessage, endsAt: KernelRequest['endsAt'], onEvent?: OnEvent): KernelRequest {
     const request = this.#requests.add(message.header.msg_id, endsAt, onEvent);
     this.#outbox.add(message);
     return request;
   }
 
   /** A kernel takes requests in order, so once it is through with a new one, nothing more will come of these. */
-  #settleForgotten(requests: readonly Request[], reply: JsonObject): void {
+  #settleForgotten(requests: readonly KernelRequest[], reply: JsonObject): void {
     const settle = () => {
       for (const request of requests) request.settle(request.answer ?? reply);
     };
@@ -208,7 +207,7 @@ export class KernelClient {
     this.outageChanged.emit();
   }
 
-  #receive(message: Message): void {
+  #receive(message: JupyterMessage): void {
     if (this.#requests.endReason !== undefined) return;
     const request = this.#requests.find(message.parent_header.msg_id);
     if (message.channel === 'iopub') this.#publish(message);
@@ -216,7 +215,7 @@ export class KernelClient {
     request?.hear(message);
   }
 
-  #publish(message: Message): void {
+  #publish(message: JupyterMessage): void {
     const { header, parent_header: parent, content } = message;
     this.#subscribed = true;
     this.widgets.receive(message);
@@ -237,7 +236,7 @@ export class KernelClient {
     if (!this.widgets.capture(id, event, run)) run?.(event);
   }
 
-  #prompt({ header, content }: Message, request: Request): void {
+  #prompt({ header, content }: JupyterMessage, request: KernelRequest): void {
     let answered = false;
     const reply = (value: string) => {
       if (answered || request.answer || this.#requests.endReason !== undefined) return;

@@ -4,7 +4,7 @@ import { isJsonObject, type Json, type JsonObject, listOrEmpty, objectOrEmpty } 
 import type { Completions, ExecutionEvent, ExecutionResult } from '../../core/kernel.ts';
 import type { MimeBundle } from '../../core/notebook/output.ts';
 import type { Evaluated } from '../../core/python/evaluator.ts';
-import type { Message } from './message.ts';
+import type { JupyterMessage } from './message.ts';
 
 export const asText = (value: Json | undefined): string => (Array.isArray(value) ? value.join('') : `${value ?? ''}`);
 
@@ -24,7 +24,7 @@ function toFailure(content: JsonObject): { ename: string; evalue: string; traceb
   return { ename: asText(content.ename), evalue: asText(content.evalue), traceback };
 }
 
-export function toEvent({ header, content }: Pick<Message, 'header' | 'content'>): ExecutionEvent | undefined {
+export function toEvent({ header, content }: Pick<JupyterMessage, 'header' | 'content'>): ExecutionEvent | undefined {
   const displayId = asText(objectOrEmpty(content.transient).display_id);
   const shown = () => ({ data: toBundle(content.data), metadata: objectOrEmpty(content.metadata) });
   const id = displayId ? { displayId } : {};
@@ -83,14 +83,18 @@ export function toResult(reply: JsonObject): ExecutionResult {
   return { status: 'aborted', reason: asText(reply.reason) || 'The kernel dropped the code before it ended.' };
 }
 
-export const SILENTLY = { silent: true, store_history: false, allow_stdin: false, stop_on_error: false };
 const TEXT_TYPE = 'text/x-sayso';
+
+/** Leaves no history or count. */
+export function silently(code: string, user_expressions: JsonObject = {}): JsonObject {
+  return { code, user_expressions, silent: true, store_history: false, allow_stdin: false, stop_on_error: false };
+}
 
 /** A type of our own carries the text as it is, whatever the user has done to the way that strings print. */
 export function toSilentRequest(expression: string): JsonObject {
   const bundle = `lambda **_: {'text/plain': '', '${TEXT_TYPE}': text}`;
   const value = `(lambda text: __import__('types').SimpleNamespace(_repr_mimebundle_=${bundle}))((${expression}\n))`;
-  return { code: '', user_expressions: { value }, ...SILENTLY };
+  return silently('', { value });
 }
 
 export function fromSilentReply(reply: JsonObject): Evaluated {

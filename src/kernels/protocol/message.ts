@@ -9,7 +9,7 @@ export interface Header extends JsonObject {
 }
 
 /** A message of the Jupyter protocol, in the shape that Jupyter Server puts on its WebSocket. */
-export interface Message {
+export interface JupyterMessage {
   readonly channel: Channel;
   readonly header: Header;
   readonly parent_header: Partial<Header>;
@@ -22,7 +22,7 @@ export interface Message {
 export const SESSION = randomUUID();
 let sent = 0;
 
-export function newMessage(channel: Channel, type: string, content: JsonObject, parent?: Header): Message {
+export function newMessage(channel: Channel, type: string, content: JsonObject, parent?: Header): JupyterMessage {
   const header = {
     msg_id: `${SESSION}_${sent++}`,
     msg_type: type,

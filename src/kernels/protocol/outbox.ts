@@ -1,5 +1,5 @@
 import type { Evaluated, Evaluation, Expressions } from '../../core/python/evaluator.ts';
-import { type Message, newMessage, SESSION } from './message.ts';
+import { type JupyterMessage, newMessage, SESSION } from './message.ts';
 
 interface Riders {
   readonly busy: Evaluation[];
@@ -8,20 +8,20 @@ interface Riders {
 
 /** Keeps messages and evaluations in order, and has those that are asked right before and after a cell ride with it. */
 export class Outbox {
-  readonly #send: (message: Message) => void;
-  readonly #outgoing: (Message | Evaluation)[] = [];
+  readonly #send: (message: JupyterMessage) => void;
+  readonly #outgoing: (JupyterMessage | Evaluation)[] = [];
   /** By the id of the request that took them. */
   readonly #riding = new Map<string, Riders>();
 
-  constructor(send: (message: Message) => void) {
+  constructor(send: (message: JupyterMessage) => void) {
     this.#send = send;
   }
 
-  add(item: Message | Evaluation): void {
+  add(item: JupyterMessage | Evaluation): void {
     if (this.#outgoing.push(item) === 1) process.nextTick(() => this.#flush());
   }
 
-  hearStatus({ parent_header: { msg_id: id = '' }, content }: Message): void {
+  hearStatus({ parent_header: { msg_id: id = '' }, content }: JupyterMessage): void {
     const riders = this.#riding.get(id);
     if (!riders) return;
     const isOver = content.execution_state === 'idle';
@@ -41,15 +41,15 @@ export class Outbox {
     };
     while (items.length > 0) {
       const busy = takeEvaluations();
-      const isCellNext = (items[0] as Message | undefined)?.header.msg_type === 'execute_request';
-      if (isCellNext) this.#sendWith(items.shift() as Message, { busy, idle: takeEvaluations() });
-      else if (busy.length === 0) this.#send(items.shift() as Message);
+      const isCellNext = (items[0] as JupyterMessage | undefined)?.header.msg_type === 'execute_request';
+      if (isCellNext) this.#sendWith(items.shift() as JupyterMessage, { busy, idle: takeEvaluations() });
+      else if (busy.length === 0) this.#send(items.shift() as JupyterMessage);
       // With no cell to ride with, they get a request that costs the kernel little.
       else this.#sendWith(newMessage('shell', 'comm_info_request', { target_name: 'sayso' }), { busy, idle: [] });
     }
   }
 
-  #sendWith(message: Message, riders: Riders): void {
+  #sendWith(message: JupyterMessage, riders: Riders): void {
     const [busy = [], idle = []] = [riders.busy, riders.idle].map((each) => each.map(({ expression }) => expression));
     const sayso: Expressions = { client: SESSION, busy, idle };
     this.#riding.set(message.header.msg_id, riders);

@@ -1,7 +1,7 @@
 import { SaysoError } from '../../core/errors.ts';
 import type { JsonObject } from '../../core/json.ts';
 import type { ExecutionEvent } from '../../core/kernel.ts';
-import type { Message } from './message.ts';
+import type { JupyterMessage } from './message.ts';
 
 export type OnEvent = (event: ExecutionEvent) => void;
 
@@ -9,7 +9,7 @@ export type OnEvent = (event: ExecutionEvent) => void;
 const REMEMBERED_RUNS = 1000;
 
 /** A message to the kernel, until the kernel is through with it. */
-export class Request {
+export class KernelRequest {
   /** A question is over at its reply, and a widget's message at `idle`. A cell's output can come after its reply. */
   readonly endsAt: 'reply' | 'idle' | 'both';
   readonly onEvent: OnEvent | undefined;
@@ -24,7 +24,7 @@ export class Request {
   #busy = false;
   #idle = false;
 
-  constructor(endsAt: Request['endsAt'], onEvent: OnEvent | undefined, forget: () => void) {
+  constructor(endsAt: KernelRequest['endsAt'], onEvent: OnEvent | undefined, forget: () => void) {
     this.endsAt = endsAt;
     this.onEvent = onEvent;
     this.reply = new Promise((resolve, reject) => {
@@ -43,7 +43,7 @@ export class Request {
     return this.#idle || this.published.size > 0;
   }
 
-  hear({ channel, header, content }: Message): void {
+  hear({ channel, header, content }: JupyterMessage): void {
     if (channel === 'shell') this.answer = content;
     else if (header.msg_type !== 'status') this.published.add(header.msg_type);
     else if (content.execution_state === 'idle') this.#idle = true;
@@ -56,20 +56,20 @@ export class Request {
 }
 
 /** The requests to one kernel process, by the ids of their messages. */
-export class Requests {
+export class KernelRequests {
   /** Why no more can be made. */
   endReason: string | undefined;
-  readonly #waiting = new Map<string, Request>();
+  readonly #waiting = new Map<string, KernelRequest>();
   readonly #listeners = new Map<string, OnEvent>();
   #latestRun: OnEvent | undefined;
 
   /** The oldest first. */
-  get waiting(): Request[] {
+  get waiting(): KernelRequest[] {
     return [...this.#waiting.values()];
   }
 
-  add(id: string, endsAt: Request['endsAt'], onEvent?: OnEvent): Request {
-    const request = new Request(endsAt, onEvent, () => this.#waiting.delete(id));
+  add(id: string, endsAt: KernelRequest['endsAt'], onEvent?: OnEvent): KernelRequest {
+    const request = new KernelRequest(endsAt, onEvent, () => this.#waiting.delete(id));
     this.#waiting.set(id, request);
     if (this.endReason !== undefined) request.fail(this.endReason);
     if (onEvent) this.#listeners.set(id, onEvent);
@@ -80,7 +80,7 @@ export class Requests {
     return request;
   }
 
-  find(id = ''): Request | undefined {
+  find(id = ''): KernelRequest | undefined {
     return this.#waiting.get(id);
   }
 

@@ -9,7 +9,7 @@ import {
 } from '@jupyterlab/services';
 import { WebSocket } from 'ws';
 import { logFault } from '../../system/errors.ts';
-import { type Message, SESSION } from '../protocol/message.ts';
+import { type JupyterMessage, SESSION } from '../protocol/message.ts';
 import type { TransportListener } from '../protocol/transport.ts';
 import type { JupyterServer } from './address.ts';
 import { explain, headersFor, settingsFor } from './api.ts';
@@ -57,7 +57,7 @@ export class KernelLine {
   readonly #listener: TransportListener;
   readonly #connection: Kernel.IKernelConnection;
   readonly #checking: NodeJS.Timeout;
-  readonly #unsent: Message[] = [];
+  readonly #unsent: JupyterMessage[] = [];
   #hasConnected = false;
   #failures = 0;
   #closed = false;
@@ -82,7 +82,7 @@ export class KernelLine {
     this.#checking = setInterval(() => this.#isThere(model), CHECK_MS).unref();
   }
 
-  send(message: Message): void {
+  send(message: JupyterMessage): void {
     if (this.#connection.connectionStatus !== 'connected') {
       this.#unsent.push(message);
       return;
@@ -106,7 +106,7 @@ export class KernelLine {
 
   /** Messages are taken as they are decoded. The library would throw at any field that a kernel leaves out. */
   #take(decoded: KernelMessage.IMessage): KernelMessage.IMessage {
-    const message = { ...decoded, buffers: decoded.buffers?.map(toBytes) } as unknown as Message;
+    const message = { ...decoded, buffers: decoded.buffers?.map(toBytes) } as unknown as JupyterMessage;
     const state = message.header.msg_type === 'status' && message.content.execution_state;
     if (state === 'restarting' || state === 'dead') this.#end('The kernel died on the Jupyter server.');
     else if (message.header.msg_type === 'shutdown_reply') this.#end(GONE);

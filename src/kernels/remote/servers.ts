@@ -4,7 +4,7 @@ import { SaysoError } from '../../core/errors.ts';
 import { sameJson } from '../../core/json.ts';
 import { normalLanguage } from '../../core/notebook/language.ts';
 import { logFault } from '../../system/errors.ts';
-import type { Candidate, KernelspecName } from '../candidate.ts';
+import type { KernelCandidate, KernelspecName } from '../candidate.ts';
 import { type JupyterServer, readAddress } from './address.ts';
 
 /** With its kernels as they were last seen, so that a notebook opens at once, even while the server is away. */
@@ -68,7 +68,7 @@ export class JupyterServers {
     await Promise.race([Promise.all(asking), delay(REFRESH_MS, undefined, { ref: false })]);
   }
 
-  candidates(): Candidate[] {
+  candidates(): KernelCandidate[] {
     return this.#all().flatMap((server) => server.kernelspecs.map((spec) => this.#candidate(server, spec)));
   }
 
@@ -86,7 +86,7 @@ export class JupyterServers {
     if (this.added.includes(server.url)) this.#store.write(this.#store.read().map(renewed));
   }
 
-  #candidate({ url }: KnownServer, kernelspec: KernelspecName): Candidate {
+  #candidate({ url }: KnownServer, kernelspec: KernelspecName): KernelCandidate {
     const pathOf = (directory: string): string => relative(this.#root, directory).replaceAll(sep, '/');
     return {
       choice: {

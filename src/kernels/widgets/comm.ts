@@ -2,12 +2,17 @@
 
 import { type JsonObject, listOrEmpty, objectOrEmpty } from '../../core/json.ts';
 import type { WidgetBuffer, WidgetEvent, WidgetMessage } from '../../core/widgets/state.ts';
-import { type Message, newMessage } from '../protocol/message.ts';
+import { type JupyterMessage, newMessage } from '../protocol/message.ts';
 
 const toBase64 = (bytes: Uint8Array) => Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString('base64');
 
 /** An echo's `messageId` is that of the kernel's message here. */
-export function toWidgetEvent({ header, parent_header, content, buffers = [] }: Message): WidgetEvent | undefined {
+export function toWidgetEvent({
+  header,
+  parent_header,
+  content,
+  buffers = [],
+}: JupyterMessage): WidgetEvent | undefined {
   const modelId = content.comm_id;
   if (typeof modelId !== 'string') return undefined;
   const data = objectOrEmpty(content.data);
@@ -28,8 +33,8 @@ export function toWidgetEvent({ header, parent_header, content, buffers = [] }: 
   return undefined;
 }
 
-export function toCommMessage(message: WidgetMessage): Message {
-  const wrap = (data: JsonObject, buffers: readonly string[]): Message => ({
+export function toCommMessage(message: WidgetMessage): JupyterMessage {
+  const wrap = (data: JsonObject, buffers: readonly string[]): JupyterMessage => ({
     ...newMessage('shell', 'comm_msg', { comm_id: message.modelId, data }),
     buffers: buffers.map((buffer) => Buffer.from(buffer, 'base64')),
   });

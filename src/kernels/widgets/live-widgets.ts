@@ -10,13 +10,13 @@ import {
   type WidgetModels,
   type WidgetState,
 } from '../../core/widgets/state.ts';
-import type { Message } from '../protocol/message.ts';
+import type { JupyterMessage } from '../protocol/message.ts';
+import type { OnEvent } from '../protocol/requests.ts';
 import { toCommMessage, toWidgetEvent } from './comm.ts';
 import { OutputWidget } from './output-widget.ts';
 
-type OnEvent = (event: ExecutionEvent) => void;
 /** Resolves when the kernel has dealt with the message. `onEvent` gets what it prints meanwhile. */
-type Tell = (message: Message, onEvent?: OnEvent) => Promise<void>;
+type Tell = (message: JupyterMessage, onEvent?: OnEvent) => Promise<void>;
 
 const MOST_UNHEARD = 1000;
 
@@ -68,7 +68,7 @@ export class LiveWidgets implements WidgetModels {
     await this.#tell(comm, this.#shownBy.get(rootId)).finally(() => this.#sent.delete(comm.header.msg_id));
   }
 
-  receive(message: Message): void {
+  receive(message: JupyterMessage): void {
     const event = toWidgetEvent(message);
     if (!event || (event.method !== 'open' && !this.models.has(event.modelId))) return;
     if (event.method === 'echo') {

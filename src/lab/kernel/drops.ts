@@ -1,6 +1,6 @@
 import { type Kernel, KernelMessage } from '@jupyterlab/services';
 
-type Request = Pick<Kernel.IShellFuture, 'done' | 'dispose'>;
+type Future = Pick<Kernel.IShellFuture, 'done' | 'dispose'>;
 
 /** How long an idle kernel may leave a request waiting before it is asked about it. */
 const QUIET_MS = 250;
@@ -11,7 +11,7 @@ const QUIET_MS = 250;
  */
 export class DropWatch {
   readonly #kernel: Kernel.IKernelConnection;
-  readonly #waiting = new Set<Request>();
+  readonly #waiting = new Set<Future>();
   #probeId: string | undefined;
   #timer: ReturnType<typeof setTimeout> | undefined;
 
@@ -20,7 +20,7 @@ export class DropWatch {
     kernel.anyMessage.connect(this.#onMessage, this);
   }
 
-  add(future: Request): void {
+  add(future: Future): void {
     this.#waiting.add(future);
     const forget = (): boolean => this.#waiting.delete(future);
     future.done.then(forget, forget);

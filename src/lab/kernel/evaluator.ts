@@ -4,7 +4,7 @@ import {
   type Evaluation,
   type Expressions,
   evaluatorInstaller,
-  textOf,
+  textOrThrow,
 } from '../../core/python/evaluator.ts';
 import { helperInstaller } from '../../core/python/helper.ts';
 import { newId } from '../../core/text.ts';
@@ -51,7 +51,7 @@ export class Evaluator {
 
   async evaluate(expression: string): Promise<string> {
     // After an error in a cell, a kernel may drop all that waits. What is sent again goes in the same order.
-    return textOf((await this.#ask(expression)) ?? (await this.#ask(expression)));
+    return textOrThrow((await this.#ask(expression)) ?? (await this.#ask(expression)));
   }
 
   /** Sees to it that the expressions so far are evaluated before the cell that `sendCell` sends. */
