@@ -136,11 +136,6 @@ def skip_pause(app: Any) -> None:
     replace(app.kernel, "_execute_sleep", 0)
 
 
-def skip_log_records(app: Any) -> None:
-    """Or else it makes a record of each message, for no handler to take."""
-    app.log.setLevel(app.log_level)
-
-
 def interrupt_on_windows(app: Any) -> None:
     """No signal can be sent there, and ipykernel refuses the message that asks for one."""
     if sys.platform == "win32":
@@ -168,15 +163,7 @@ def main() -> None:
     sys.modules["debugpy"] = None  # type: ignore[assignment]
     app.initialize()
     del sys.modules["debugpy"]
-    for patch in (
-        guard_replies,
-        pace_streams,
-        pace_history,
-        skip_pause,
-        skip_log_records,
-        interrupt_on_windows,
-        lend_pip,
-    ):
+    for patch in (guard_replies, pace_streams, pace_history, skip_pause, interrupt_on_windows, lend_pip):
         apply(patch, app)
     app.start()
 
