@@ -148,6 +148,7 @@ describe('plans and permits', () => {
     expect(runner.links('c1')).toEqual({
       dependsOn: [{ cellId: 'c0', name: 'k', via: ['k', 'xs'] }],
       dependents: [{ cellId: 'c2', name: 'cell 3', via: ['xs'] }],
+      files: { read: [], written: [] },
     });
     expect(runner.name('c1')).toBe('Fill it');
   });

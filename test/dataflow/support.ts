@@ -61,7 +61,7 @@ export function sharedKernel(which = python) {
       await notebook.act({ do: 'insert', cell: 0, source: 'pass' });
       notebook.runner.dispose();
     });
-    return Object.assign(notebook, { kernel, faults });
+    return Object.assign(notebook, { kernel, faults, folder });
   };
 }
 

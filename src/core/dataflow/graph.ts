@@ -3,6 +3,7 @@ import type { Cell } from '../notebook/cell.ts';
 import type { NodeNotes } from '../python/notes.ts';
 import type { Above, CellRun, Definition, Failure, Read } from './history.ts';
 import type { NodeCache, Snapshot } from './node-cache.ts';
+import type { Resource } from './resource.ts';
 
 /** One code cell's place in a run from the top. */
 export interface CellNode extends NodeNotes {
@@ -21,6 +22,7 @@ export interface CellNode extends NodeNotes {
 
 /** One way in which a cell's inputs are not what they were when it ran. */
 export interface Mismatch {
+  readonly resource: Resource;
   readonly definition: Definition | undefined;
   readonly read: Read | undefined;
 }
@@ -35,17 +37,20 @@ export class DependencyGraph implements Snapshot {
   readonly cells: readonly Cell[];
   readonly runs: readonly (CellRun | undefined)[];
   readonly named: readonly boolean[];
+  readonly given: Snapshot['given'];
   readonly #cache: NodeCache;
 
   constructor(
     cells: readonly Cell[],
     runs: ReadonlyMap<string, CellRun>,
     named: ReadonlySet<string>,
+    given: Snapshot['given'],
     cache: NodeCache,
   ) {
     this.cells = cells;
     this.runs = cells.map(({ id, type }) => (type === 'code' ? runs.get(id) : undefined));
     this.named = cells.map(({ id, type }) => type === 'code' && named.has(id));
+    this.given = given;
     this.#cache = cache;
   }
 

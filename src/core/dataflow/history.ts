@@ -53,7 +53,7 @@ export interface CellRun extends RunNotes {
 /** A reaching definition: what a resource is at some point of a run from the top, and which cell made it so. */
 export interface Definition {
   readonly resource: Resource;
-  /** Absent where only a failure is to be told. */
+  /** Absent for what no cell above has written: a file as it is on disk, or a name that only a failure has to do with. */
   readonly cellId?: string;
   readonly write: Write;
   /** False for a guess at what a cell will do that has yet to run, or to run again. */

@@ -14,6 +14,8 @@ export interface Snapshot {
   readonly runs: readonly (CellRun | undefined)[];
   /** Whether each has been asked to run, and has yet to. */
   readonly named: readonly boolean[];
+  /** What the first cell would find. */
+  readonly given: ReadonlyMap<Resource, Definition>;
 }
 
 /** The definitions of one resource, from the lowest cell upward. */
@@ -68,7 +70,7 @@ function haveSameOutputs({ outputs }: CellNode, other: CellNode): boolean {
  */
 export class NodeCache {
   readonly #placeCell: PlaceCell;
-  #snapshot: Snapshot = { cells: [], runs: [], named: [] };
+  #snapshot: Snapshot = { cells: [], runs: [], named: [], given: new Map() };
   /** By the index of the cell. Those from `#count` on are left from an earlier snapshot. */
   readonly #slots: (Slot | undefined)[] = [];
   #count = 0;
@@ -110,9 +112,16 @@ export class NodeCache {
       return sameText && earlier.runs[index] === snapshot.runs[index] && earlier.named[index] === snapshot.named[index];
     };
     let kept = 0;
-    while (kept < this.#count && isSame(kept)) kept++;
+    while (kept < this.#count && earlier.given === snapshot.given && isSame(kept)) kept++;
     while (this.#count > kept) {
       for (const link of this.#slots[--this.#count]?.latest?.links ?? []) link.chain.last = link.previous;
+    }
+    if (earlier.given !== snapshot.given) {
+      for (const resource of earlier.given.keys()) this.#chainOf(resource).last = undefined;
+      for (const [resource, definition] of snapshot.given) {
+        const chain = this.#chainOf(resource);
+        chain.last = { chain, definition, index: -1, previous: undefined };
+      }
     }
     this.#snapshot = snapshot;
   }

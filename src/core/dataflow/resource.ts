@@ -16,7 +16,13 @@ export type Resource =
   /** A library's options or its random generator, which can be put back. */
   | Named<'setting'>
   /** Whatever else a module holds. Only a restart puts that back. */
-  | Named<'module-state'>;
+  | Named<'module-state'>
+  /** By its path: a file's bytes, whether there is anything there, and the names in a folder. */
+  | Named<'file' | 'path' | 'folder'>
+  /** What other programs have done to a file that a cell wrote. */
+  | Named<'edits'>
+  /** By a cell's id, the many files that it read after its first. */
+  | Named<'files'>;
 
 interface Named<Kind> {
   readonly kind: Kind;
@@ -28,6 +34,17 @@ export const ANY_NAME: Resource = { kind: 'any-name', name: 'any name' };
 export const globalName = interned((name): Resource => ({ kind: 'name', name }));
 export const setting = interned((name): Resource => ({ kind: 'setting', name }));
 export const moduleState = interned((name): Resource => ({ kind: 'module-state', name }));
+
+export type DiskKind = 'file' | 'path' | 'folder' | 'edits' | 'files';
+const onDiskOf = interned((kind) => interned((name): Resource => ({ kind: kind as DiskKind, name })));
+
+export function onDisk(kind: DiskKind, name: string): Resource {
+  return onDiskOf(kind)(name);
+}
+
+export function isOnDisk({ kind }: Resource): boolean {
+  return kind === 'file' || kind === 'path' || kind === 'folder' || kind === 'edits' || kind === 'files';
+}
 
 const regionsOf = interned((cellId) => interned((name): Resource => ({ kind: 'region', name, cellId })));
 const rowsOf = interned((cellId) => interned((name): Resource => ({ kind: 'rows', name, cellId })));

@@ -2,16 +2,23 @@ import type { CellNode, DependencyGraph } from '../dataflow/graph.ts';
 import type { Cell } from '../notebook/cell.ts';
 import type { Candidate } from '../running/tracker.ts';
 import { isAddress } from './analysis/effects.ts';
+import { meetsStrangers } from './settings.ts';
 import { detailsOf, type Effect } from './traits.ts';
 
 const knownEffects = new WeakMap<CellNode, readonly Effect[]>();
 
-function effectsOf({ traits, facts, inputs }: CellNode): Effect[] {
+function effectsOf(node: CellNode): Effect[] {
+  const { traits, facts, inputs } = node;
   const found = new Set(detailsOf(traits, 'effect'));
   const values = traits.has('opens') ? [...facts.binds.values(), ...inputs.map(({ write }) => write)] : [];
   if (values.some(({ statement }) => isAddress(statement))) found.add('use the network');
   if (traits.has('writes-sql') && traits.has('external')) found.add('write to a database');
-  return [...found];
+  return [...found].filter((effect) => !(effect.endsWith(' files') && hasShownAll(node)));
+}
+
+/** Its last run would have shown any write to a file that it can make. */
+function hasShownAll({ run, facts, traits }: CellNode): boolean {
+  return run?.facts === facts && !run.failure && !traits.has('branches') && !meetsStrangers(traits);
 }
 
 export function candidateOf(graph: DependencyGraph, index: number): Candidate {

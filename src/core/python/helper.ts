@@ -2,7 +2,7 @@ import { SaysoError } from '../errors.ts';
 import type { CellKernel } from '../kernel.ts';
 import type { Variable } from '../running/types.ts';
 import { HELPER_SOURCES } from './helper-sources.ts';
-import type { Arranged, Arrangement, Expectations, Handle, Observation } from './observation.ts';
+import type { Arranged, Arrangement, DiskCheck, DiskNews, Expectations, Handle, Observation } from './observation.ts';
 import type { TablePage } from './table-page.ts';
 
 /**
@@ -21,7 +21,14 @@ interface Methods {
   /** Code is about to run outside any cell. */
   expect_callback(request: object): null;
   /** The bindings and regions that such code has changed since this was last asked. */
-  called_back(request: object): { readonly changed: readonly Handle[]; readonly lost: readonly Handle[] };
+  called_back(request: object): {
+    readonly changed: readonly Handle[];
+    readonly lost: readonly Handle[];
+    readonly atWork: boolean;
+  };
+  /** These two give nothing while a cell runs. Only a `thorough` check goes through a cell's many files. */
+  check_disk(request: { readonly thorough: boolean }): DiskCheck | null;
+  disk_chores(request: object): DiskNews | null;
   variables(request: { readonly names?: readonly string[] }): readonly Omit<Variable, 'cellIds'>[];
   /** For each name, a short text, and whether the value is a table. */
   'tables.previews'(request: { readonly names: readonly string[] }): readonly (readonly [string, boolean])[];

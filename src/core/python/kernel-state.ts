@@ -2,7 +2,7 @@ import { DependencyGraph } from '../dataflow/graph.ts';
 import { type CellRun, UNSET } from '../dataflow/history.ts';
 import { NodeCache } from '../dataflow/node-cache.ts';
 import type { PlanRequest } from '../dataflow/planner.ts';
-import { isInObjects, isName, isRegionOf, type Resource } from '../dataflow/resource.ts';
+import { isInObjects, isName, isOnDisk, isRegionOf, type Resource } from '../dataflow/resource.ts';
 import { messageOf } from '../errors.ts';
 import type { CellKernel, ExecutionResult } from '../kernel.ts';
 import { isSameList } from '../lists.ts';
@@ -10,12 +10,13 @@ import type { Cell } from '../notebook/cell.ts';
 import type { NotebookDocument } from '../notebook/document.ts';
 import type { Limits, Performed } from '../running/tracker.ts';
 import type { RunIntent } from '../running/types.ts';
+import { Signal } from '../signal.ts';
 import type { Analyses } from './analyses.ts';
 import { afterCallbacks } from './callbacks.ts';
 import { candidateOf } from './candidate.ts';
 import { askHelper } from './helper.ts';
 import { Memory } from './memory.ts';
-import type { Observation } from './observation.ts';
+import type { DiskCheck, DiskNews, Observation } from './observation.ts';
 import { placeCell } from './place-cell.ts';
 import { type Ending, Recorder } from './record.ts';
 import { findSetup } from './setup-cells.ts';
@@ -27,7 +28,7 @@ function statusOf(succeeded: boolean, result: ExecutionResult): Ending['status']
   return result.status === 'error' && result.ename !== 'KeyboardInterrupt' ? 'error' : 'interrupted';
 }
 
-/** What has run in one kernel process and what it holds, kept in node with the helper inside it. */
+/** What has run in one kernel process and what it holds, kept in step with the helper inside it. */
 export class KernelState {
   readonly memory = new Memory();
   /** Those of deleted cells stay, as the delete may be undone. */
@@ -36,6 +37,13 @@ export class KernelState {
   readonly failed = new Set<string>();
   /** By name or region, the cells that have had a part in what the kernel holds there, deleted ones too. */
   readonly authors = new Map<Resource, ReadonlySet<string>>();
+  readonly observed = new Signal<Observation>();
+  /** The helper has work left for when the kernel is idle. */
+  hasChores = false;
+  /** Some that cells have started are still at work. */
+  hasThreads = false;
+  /** The installed packages that have been replaced since they were imported. */
+  replacedPackages: readonly string[] = [];
   /** The helper failed, so the books can no longer be trusted. */
   fault: string | undefined;
   readonly #document: NotebookDocument;
@@ -51,7 +59,7 @@ export class KernelState {
   readonly #witnessed = new Set<string>();
   /** A callback has been sent since the helper was last asked about them. */
   #calledBack = false;
-  #takingIn: Promise<void> | undefined;
+  #takingIn: Promise<unknown> | undefined;
 
   constructor(document: NotebookDocument, kernel: CellKernel, analyses: Analyses) {
     this.#document = document;
@@ -89,12 +97,13 @@ export class KernelState {
   /** Of the notebook as it is. */
   get graph(): DependencyGraph {
     const { cells } = this;
-    if (this.#graph?.cells !== cells) this.#graph = this.graphOf(cells, this.#named);
+    if (this.#graph?.cells !== cells || this.#graph.given !== this.memory.disk.given)
+      this.#graph = this.graphOf(cells, this.#named);
     return this.#graph;
   }
 
   graphOf(cells: readonly Cell[], named: ReadonlySet<string>): DependencyGraph {
-    return new DependencyGraph(cells, this.runs, named, this.#nodes);
+    return new DependencyGraph(cells, this.runs, named, this.memory.disk.given, this.#nodes);
   }
 
   /** Puts a run's intent and limits as the planner takes them. */
@@ -145,6 +154,7 @@ export class KernelState {
     const expectations = this.#recorder(this.graphOf(cells, this.#witnessed.add(cellId)), cellId).expectations();
     void this.install();
     void this.catchUp();
+    if (this.#witnessed.size === 1 && memory.disk.given.size > 0) void this.checkDisk(false);
     const request = {
       ...expectations,
       names: [],
@@ -178,17 +188,45 @@ export class KernelState {
 
   takeInCallbacks(): Promise<void> {
     this.#calledBack = false;
-    this.#takingIn = this.#renew();
-    return this.#takingIn;
+    return this.#takeIn(this.#renew());
+  }
+
+  /** After a thorough check, it gives all the places to watch. */
+  async checkDisk(thorough: boolean): Promise<DiskCheck['places'] | undefined> {
+    const look = async () => {
+      const check = this.hasHelper && (await this.#guarded(askHelper(this.#kernel, 'check_disk', { thorough })));
+      if (!check) return undefined;
+      this.#takeNews(check);
+      this.replacedPackages = check.replacedPackages;
+      return check.places;
+    };
+    return this.#takeIn(look());
+  }
+
+  async doChores(): Promise<void> {
+    const news = this.hasHelper && (await this.#guarded(askHelper(this.#kernel, 'disk_chores', {})));
+    this.#takeNews(news || { changed: [], hasChores: false });
+  }
+
+  #takeNews({ changed, hasChores }: DiskNews): void {
+    this.memory.disk.take(changed);
+    this.hasChores = hasChores;
+  }
+
+  /** Answers come in order, so the last one asked for is the one to wait for. */
+  #takeIn<T>(answer: Promise<T>): Promise<T> {
+    this.#takingIn = answer;
+    return answer;
   }
 
   /** Has to come before a cell does, or that would seem to have read what a callback has already replaced. */
-  catchUp(): Promise<void> | undefined {
+  catchUp(): Promise<unknown> | undefined {
     return this.#calledBack ? this.takeInCallbacks() : this.#takingIn;
   }
 
   async #renew(): Promise<void> {
     const observed = this.hasHelper && (await this.#guarded(askHelper(this.#kernel, 'called_back', {})));
+    this.hasThreads = observed ? observed.atWork : false;
     if (!observed) return;
     const renewals = this.memory.renew(observed.changed);
     this.memory.lose(observed.lost);
@@ -215,7 +253,7 @@ export class KernelState {
     const lowest = new Map<Resource, string>();
     for (const [index, run] of runs.entries()) {
       for (const [resource, write] of run?.writes ?? []) {
-        if (isInObjects(resource)) continue;
+        if (isInObjects(resource) || isOnDisk(resource)) continue;
         made.set(resource, (made.get(resource) ?? new Set<string>()).add(write.version));
         const inPlace = memory.versionOf(resource);
         const fillsGap = inPlace === UNSET && !lowest.has(resource);
@@ -250,6 +288,9 @@ export class KernelState {
     }
     if (run.failure) this.failed.add(cellId);
     else this.failed.delete(cellId);
+    this.hasChores = observed.disk.news.hasChores;
+    this.#calledBack ||= observed.threads.changed;
+    this.observed.emit(observed);
   }
 
   async #guarded<T>(answer: Promise<T>): Promise<T | undefined> {

@@ -1,6 +1,7 @@
 import { newVersion, UNSET, type Write } from '../dataflow/history.ts';
 import type { Stock } from '../dataflow/needs.ts';
-import { isInLibrary, isInObjects, isName, type Resource } from '../dataflow/resource.ts';
+import { isInLibrary, isInObjects, isName, isOnDisk, type Resource } from '../dataflow/resource.ts';
+import { Disk } from './disk.ts';
 import type { Arrangement, Handle, Holder } from './observation.ts';
 
 interface Stored {
@@ -22,6 +23,7 @@ function canBePutBack({ kind }: Resource): boolean {
 
 /** Mirrors what the kernel holds, and what its helper can put back, so that planning needs no kernel. */
 export class Memory implements Stock {
+  readonly disk = new Disk();
   readonly #present = new Map<Resource, Stored>();
   /** For names and settings: each version that the helper has, the present one too. */
   readonly #stored = new Map<Resource, Map<string, Stored>>();
@@ -30,7 +32,7 @@ export class Memory implements Stock {
   readonly #settings = new Set<Resource>();
   readonly #unwanted: Handle[] = [];
 
-  /** The settings that any cell has changed. */
+  /** The settings that any cell has changed, of those that can always be put back. */
   get settings(): ReadonlySet<Resource> {
     return this.#settings;
   }
@@ -45,12 +47,13 @@ export class Memory implements Stock {
 
   has(resource: Resource, write: Write): boolean {
     const { version } = write;
+    if (isOnDisk(resource) && version === this.versionOf(resource)) return true;
     return version === UNSET || this.isAsItMustBe(resource, write) || this.#find(resource, version) !== undefined;
   }
 
   survives(resource: Resource, write: Write): boolean {
     const { version } = write;
-    if (version === UNSET || isInLibrary(resource) || this.isAsItMustBe(resource, write)) return true;
+    if (version === UNSET || this.#settings.has(resource) || this.isAsItMustBe(resource, write)) return true;
     const stored = this.#find(resource, version);
     return (
       stored !== undefined && !isInObjects(resource) && (stored.keepable || stored !== this.#present.get(resource))
@@ -59,6 +62,7 @@ export class Memory implements Stock {
 
   /** Nothing where it holds an object that has since been made anew. */
   versionOf(resource: Resource): string | undefined {
+    if (isOnDisk(resource)) return this.disk.versionOf(resource) ?? UNSET;
     const stored = this.#present.get(resource);
     return !stored ? UNSET : this.#isWhole(stored) ? stored.version : undefined;
   }
@@ -91,7 +95,7 @@ export class Memory implements Stock {
     const stored = { resource, version, handle, regions, keepable };
     this.#present.set(resource, stored);
     if (!canBePutBack(resource)) return;
-    if (isInLibrary(resource)) this.#settings.add(resource);
+    if (isInLibrary(resource) && keepable) this.#settings.add(resource);
     const versions = this.#stored.get(resource) ?? new Map<string, Stored>();
     const twin = versions.get(version);
     if (twin) this.discard(twin.handle);

@@ -1,3 +1,5 @@
+import type { Resource } from '../dataflow/resource.ts';
+import type { SeenEffect } from '../running/types.ts';
 import type { Facts } from './analysis/facts.ts';
 import type { Trait } from './traits.ts';
 
@@ -11,16 +13,24 @@ export interface ValueNotes {
   /** See `Bind`. For a name from `import *`, the module. */
   readonly statement?: string;
   readonly imported?: string;
+  /** It was imported from one of the user's own modules, which may be edited. */
+  readonly isOwn?: boolean;
 }
 
 /** What is known of a cell's code. */
-export interface RunNotes {
+interface CodeNotes {
   readonly facts: Facts;
   /** Its own, and those of all that it can reach. */
   readonly traits: ReadonlySet<Trait>;
 }
 
-export interface NodeNotes extends RunNotes {
+export interface RunNotes extends CodeNotes {
+  /** What it was seen to read, although its source doesn't lead there: files, and names in a query that it put together. */
+  readonly alsoRead: readonly Resource[];
+  readonly effects: readonly SeenEffect[];
+}
+
+export interface NodeNotes extends CodeNotes {
   /** Which of its last writes will stand for what it writes next, if they come out the same. */
   readonly repeats: 'all' | 'statements' | 'imports';
 }

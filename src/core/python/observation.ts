@@ -1,5 +1,7 @@
 // What the helper is told before a cell, and what it says afterwards.
 
+import type { DiskKind } from '../dataflow/resource.ts';
+import type { SeenEffect } from '../running/types.ts';
 import type { Use } from './analysis/use.ts';
 import type { Doubt } from './doubts.ts';
 import type { SentTrait } from './traits.ts';
@@ -23,6 +25,7 @@ export interface Arranged {
 
 /** What the helper needs to know of the cell that is about to run. */
 export interface Expectations {
+  readonly cellId: string;
   readonly reads: readonly string[];
   readonly uses: readonly (readonly [string, Use])[];
   readonly inputUses: readonly (readonly [string, Use])[];
@@ -30,6 +33,8 @@ export interface Expectations {
   readonly methods: readonly (readonly [string, readonly string[]])[];
   readonly doubts: readonly Doubt[];
   readonly changesDatabases: boolean;
+  readonly queries: boolean;
+  readonly writesSql: boolean;
   /** Sure to be bound if the cell succeeds. */
   readonly binds: readonly string[];
   /** Bound on some paths only, and never read before that. */
@@ -40,7 +45,13 @@ export interface Expectations {
   readonly aliases: readonly string[];
   readonly imports: readonly (readonly [string, string])[];
   readonly stars: readonly string[];
+  /** All the dotted paths that it imports, also in functions. */
+  readonly modules: readonly string[];
   readonly libraries: readonly string[];
+  /** Those of them that may open a file with no sign. So may a command, and then each of `texts` may be a path. */
+  readonly strangers: readonly string[];
+  readonly runsCommands: boolean;
+  readonly texts: readonly string[];
   /** The paths in modules that it assigns to, each after the name of the setting that is to hold it. */
   readonly patches: readonly (readonly [string, string])[];
   /** The settings that the cell's own code could change. */
@@ -66,10 +77,56 @@ export interface Observation {
   /** A region has `survived` if it is the very object that its name had before, as one from a library's cache is. */
   readonly made: readonly (Named & { readonly survived: boolean })[];
   readonly changed: readonly Holder[];
-  readonly settings: readonly Named[];
+  readonly settings: readonly (Named & { readonly keepable: boolean })[];
   /** The user's own modules whose data changed, each with a digest of it. */
   readonly modules: readonly (readonly [string, string])[];
   /** The current objects that libraries have, each with whether it is the one that the cell found. */
   readonly current: readonly (readonly [string, boolean])[];
   readonly lost: readonly Handle[];
+  readonly disk: DiskUse;
+  /** Whether any that cells have started are still at work, and whether they have changed anything besides. */
+  readonly threads: { readonly atWork: boolean; readonly changed: boolean };
+}
+
+/** One thing on disk. Its name is a path, counted from the notebook's folder if it is in there. */
+export interface DiskState {
+  readonly kind: Exclude<DiskKind, 'edits'>;
+  readonly name: string;
+  readonly version: string;
+  /** What to show, where that isn't the name: a folder without its patterns, or the first of many files to change. */
+  readonly path?: string;
+}
+
+export interface DiskNews {
+  readonly changed: readonly DiskState[];
+  /** It has work left for when the kernel is idle. */
+  readonly hasChores: boolean;
+}
+
+/** What a cell did outside the kernel. */
+export interface DiskUse {
+  /** A file that changed while it was read has no version. */
+  readonly reads: readonly (Omit<DiskState, 'version'> & { readonly version: string | null })[];
+  /** It `continued` from what was there, as by appending, or `added` to it through a handle from an earlier cell. */
+  readonly writes: readonly (DiskState & { readonly how: 'replaced' | 'continued' | 'added' })[];
+  readonly effects: readonly SeenEffect[];
+  /** The tables that its queries named. */
+  readonly names: readonly string[];
+  /** By each path that it imported from the user's own modules, a version for all the files that that rests on. */
+  readonly ownModules: Readonly<Record<string, string>>;
+  readonly news: DiskNews;
+  readonly places: readonly WatchedPlace[];
+}
+
+/** Where a change to something on disk shows: at one entry of a folder, or with no `entry` at any. */
+export interface WatchedPlace extends Pick<DiskState, 'kind' | 'name'> {
+  readonly folder: string;
+  readonly entry: string | null;
+}
+
+export interface DiskCheck extends DiskNews {
+  /** All of them, after a thorough check. */
+  readonly places: readonly WatchedPlace[] | null;
+  /** Those that have been installed anew since they were imported. */
+  readonly replacedPackages: readonly string[];
 }

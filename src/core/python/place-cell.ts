@@ -11,11 +11,19 @@ import {
   type Write,
 } from '../dataflow/history.ts';
 import type { CellToPlace } from '../dataflow/node-cache.ts';
-import { ANY_NAME, isInLibrary, isInObjects, isName, isRegionOf, type Resource } from '../dataflow/resource.ts';
+import {
+  ANY_NAME,
+  isInLibrary,
+  isInObjects,
+  isName,
+  isOnDisk,
+  isRegionOf,
+  type Resource,
+} from '../dataflow/resource.ts';
 import { haveSameItems, isSameList } from '../lists.ts';
 import type { Bind, Facts } from './analysis/facts.ts';
 import { guessBindings, guessChanges } from './guess.ts';
-import { type Reach, reach } from './reach.ts';
+import { type Reach, reach, readBefore } from './reach.ts';
 import { generatorsUsed, optionsRead, seededFirst, TEXT_SHOWN } from './settings.ts';
 
 type Analysed = Pick<CellNode, 'cellId' | 'facts' | 'run' | 'named'>;
@@ -33,6 +41,7 @@ export function isRepeated(
   { facts, repeats }: Pick<CellNode, 'facts' | 'repeats'>,
 ): boolean {
   const isImport = write.imported !== undefined;
+  if (write.isOwn && repeats === 'statements') return false;
   if (!isImport && repeats !== 'statements') return repeats === 'all';
   if (write.statement === undefined) return false;
   const bind = isInObjects(resource) ? facts.binds.get(resource.name) : bindOf(resource, facts);
@@ -97,14 +106,14 @@ function expectedOutputs(
   for (const [resource, write] of run?.writes ?? NONE) {
     const wasDropped = write.imported !== undefined && !bindOf(resource, facts);
     if (isRepeated(resource, write, cell)) outputs.set(resource, { resource, cellId, write, sure: true });
-    else if (sameSource || (repeats === 'all' && !wasDropped)) unsure(resource, write, true);
+    else if (sameSource || isOnDisk(resource) || (repeats === 'all' && !wasDropped)) unsure(resource, write, true);
   }
   if (!reached) {
     for (const resource of run?.mayWrite ?? NONE) mayWrite(resource, false);
   } else {
     for (const [resource, write] of guessBindings(cellId, facts, reached, run)) {
       const earlier = above.get(resource);
-      const importsAgain = write.imported !== undefined && earlier?.write.imported === write.imported;
+      const importsAgain = write.imported !== undefined && earlier?.write.imported === write.imported && earlier.sure;
       if (!outputs.has(resource) && !importsAgain && (repeats !== 'all' || write.imported))
         unsure(resource, write, true);
     }
@@ -138,17 +147,17 @@ function findInputs(cell: Analysed, above: Above): { inputs: Definition[]; misma
     if (definition) asRead.push(definition);
     if (isName(resource) && above.shadowing(resource)) asLastTime = false;
     if (isAsRead(definition, read)) continue;
-    mismatches.push({ definition, read });
+    mismatches.push({ resource, definition, read });
     asLastTime &&= leadsToTheSame(definition?.write, read.write);
   }
   if (asLastTime) return { inputs: asRead, mismatches };
 
-  const reached = withSettings(cell, reach(facts, above), above);
+  const reached = withSettings(cell, reach(facts, above, readBefore(facts, run)), above);
   const inputs = [...reached.inputs.values()].filter((definition) => definition !== undefined);
   for (const definition of inputs) {
     const { resource } = definition;
     const isNew = !run?.reads.has(resource) && !(run?.facts.body === facts.body && isInLibrary(resource));
-    if (isNew) mismatches.push({ definition, read: undefined });
+    if (isNew) mismatches.push({ resource, definition, read: undefined });
   }
   return { inputs, mismatches, reached };
 }

@@ -1,17 +1,28 @@
-import type { CellNode } from '../dataflow/graph.ts';
-import type { Definition } from '../dataflow/history.ts';
+import type { CellRun, Definition } from '../dataflow/history.ts';
 import { planRun } from '../dataflow/planner.ts';
-import { globalName, isInObjects, type Resource } from '../dataflow/resource.ts';
+import { globalName, isInObjects, isOnDisk, type Resource } from '../dataflow/resource.ts';
 import { changesBy, Scheduler } from '../dataflow/scheduler.ts';
 import type { CellKernel } from '../kernel.ts';
 import type { Cell } from '../notebook/cell.ts';
 import type { NotebookDocument } from '../notebook/document.ts';
-import type { Freshness, IndexedPlan, Limits, Performed, Schedule, Tracker, UnnamedLink } from '../running/tracker.ts';
-import type { RunIntent, Variable } from '../running/types.ts';
+import type {
+  Freshness,
+  IndexedPlan,
+  Limits,
+  Performed,
+  Schedule,
+  Tracker,
+  TrackerHost,
+  UnnamedLink,
+} from '../running/tracker.ts';
+import type { CellFiles, RunIntent, SeenEffect, Variable } from '../running/types.ts';
 import type { Analyses } from './analyses.ts';
+import { BetweenRuns } from './between-runs.ts';
 import { candidateOf } from './candidate.ts';
 import { askHelper } from './helper.ts';
 import { KernelState } from './kernel-state.ts';
+import { causeOf } from './staleness.ts';
+import { detail } from './traits.ts';
 
 const UNRUN: Freshness = { state: 'unrun' };
 const EDITED: Freshness = { state: 'edited' };
@@ -32,12 +43,14 @@ export class PythonTracker implements Tracker {
   readonly #kernel: CellKernel;
   readonly #analyses: Analyses;
   readonly #state: KernelState;
+  readonly #betweenRuns: BetweenRuns;
 
-  constructor(document: NotebookDocument, kernel: CellKernel, analyses: Analyses) {
+  constructor(document: NotebookDocument, kernel: CellKernel, analyses: Analyses, host: TrackerHost) {
     this.#document = document;
     this.#kernel = kernel;
     this.#analyses = analyses;
     this.#state = new KernelState(document, kernel, analyses);
+    this.#betweenRuns = new BetweenRuns(this.#state, host);
   }
 
   get fault(): string | undefined {
@@ -53,10 +66,10 @@ export class PythonTracker implements Tracker {
     const blocker = node?.blockedBy?.cellId;
     if (blocker !== undefined && this.#showsFailure(blocker)) return { state: 'blocked', cause: { cellId: blocker } };
     if (!run || !node) return UNRUN;
-    const { needsRestart, failure } = run;
+    const [{ failure }, needsRestart] = [run, this.#restartNote(run)];
     if (node.mismatches.length === 0)
       return failure || needsRestart ? { state: failure ? 'error' : 'fresh', needsRestart } : FRESH;
-    return { state: 'stale', cause: this.#causeOf(node), candidate: candidateOf(graph, index), needsRestart };
+    return { state: 'stale', cause: causeOf(node, this.#state), candidate: candidateOf(graph, index), needsRestart };
   }
 
   nameOf(cell: Cell): string | undefined {
@@ -97,13 +110,33 @@ export class PythonTracker implements Tracker {
 
   async begin(intent: RunIntent, shared: ReadonlySet<string>, limits: Limits): Promise<Schedule> {
     const state = this.#state;
-    await Promise.all([state.install(), state.catchUp()]);
+    await Promise.all([state.install(), state.catchUp(), state.memory.disk.given.size > 0 && state.checkDisk(false)]);
     await state.tidy(false);
     return new Scheduler(state, intent, shared, limits);
   }
 
   witness(cell: Cell, perform: () => Promise<Performed>): Promise<void> {
     return this.#state.witness(cell.id, perform);
+  }
+
+  effectsOf(cellId: string): readonly SeenEffect[] | undefined {
+    return this.#state.runs.get(cellId)?.effects;
+  }
+
+  filesOf(cellId: string): CellFiles {
+    const { runs, memory } = this.#state;
+    const pathsAmong = (resources: Iterable<Resource> = []) => [
+      ...new Set([...resources].flatMap((each) => (isOnDisk(each) ? memory.disk.pathOf(each) : []))),
+    ];
+    return { read: pathsAmong(runs.get(cellId)?.reads.keys()), written: pathsAmong(runs.get(cellId)?.writes.keys()) };
+  }
+
+  async checkDisk(): Promise<void> {
+    if (this.#state.hasHelper) await this.#betweenRuns.check();
+  }
+
+  dispose(): void {
+    this.#betweenRuns.dispose();
   }
 
   expectCallback(): void {
@@ -142,18 +175,8 @@ export class PythonTracker implements Tracker {
     return isAsItRan || cell?.outputs.some(({ output_type }) => output_type === 'error') === true;
   }
 
-  #causeOf({ cellId, mismatches: [first] }: CellNode): Freshness['cause'] {
-    const { definition, read } = first ?? {};
-    const former = read?.despite?.cellId ?? read?.from;
-    // Where the cell that it read from has been replaced by one further up, that cell is the cause and not the new one.
-    const isWithdrawn =
-      former !== undefined && definition?.sure !== false && !this.#isBelow(definition?.cellId, former);
-    const cause = (isWithdrawn ? former : (definition?.cellId ?? former)) ?? cellId;
-    return { cellId: cause, formerName: this.#state.runs.get(cause)?.facts.name };
-  }
-
-  #isBelow(cellId: string | undefined, other: string): boolean {
-    const otherIndex = this.#document.indexOf(other);
-    return cellId !== undefined && otherIndex >= 0 && this.#document.indexOf(cellId) >= otherIndex;
+  #restartNote({ needsRestart, traits }: CellRun): string | undefined {
+    const replaced = this.#state.replacedPackages.find((name) => traits.has(detail('library', name)));
+    return needsRestart ?? (replaced && `${replaced} has been installed anew, and only a restart loads that.`);
   }
 }

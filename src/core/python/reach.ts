@@ -1,4 +1,4 @@
-import type { Above, Definition } from '../dataflow/history.ts';
+import type { Above, CellRun, Definition } from '../dataflow/history.ts';
 import { ANY_NAME, globalName, isInObjects, isName, namesAmong, type Resource } from '../dataflow/resource.ts';
 import { addAll } from '../lists.ts';
 import type { Bind, Facts } from './analysis/facts.ts';
@@ -16,7 +16,8 @@ export interface Reach {
   readonly codeTraits: ReadonlySet<Trait>;
 }
 
-export function reach(facts: Facts, above: Above): Reach {
+/** `alsoRead` is what the cell has been seen to read besides. */
+export function reach(facts: Facts, above: Above, alsoRead: Iterable<Resource>): Reach {
   const inputs = new Map<Resource, Definition | undefined>();
   const traits = new Set(facts.traits);
   const codeTraits = new Set<Trait>();
@@ -50,6 +51,8 @@ export function reach(facts: Facts, above: Above): Reach {
   };
 
   for (const [name, moment] of facts.reads) follow(globalName(name), moment);
+  for (const resource of alsoRead) follow(resource, Infinity);
+  for (const name of traits.has('queries') ? detailsOf(traits, 'table') : []) follow(globalName(name), Infinity);
   if (traits.has('everything')) for (const name of above.names()) follow(name, -1);
   if (traits.has('finds-classes')) for (const name of above.names()) if (isClass(name, above)) follow(name, -1);
   // A function that was patched into a library, or given to it as a formatter, reads globals like any other.
@@ -114,4 +117,11 @@ export function usesAtSource(facts: Facts, reached: Reach): Map<string, Use> {
     }
   }
   return ofInputs;
+}
+
+/** What a cell's last run read unannounced, as far as its source still suggests that. */
+export function readBefore(facts: Facts, run: CellRun | undefined): readonly Resource[] {
+  if (!run || run.facts === facts) return run?.alsoRead ?? [];
+  const isSpelledOut = (source: string, { name }: Resource) => source.includes(name.slice(name.lastIndexOf('/') + 1));
+  return run.alsoRead.filter((resource) => isSpelledOut(facts.source, resource));
 }

@@ -5,6 +5,7 @@ import {
   globalName,
   isInLibrary,
   isName,
+  isOnDisk,
   isRegionOf,
   moduleState,
   type Resource,
@@ -21,7 +22,8 @@ import { CURRENT_OBJECTS } from './libraries.ts';
 import type { Memory } from './memory.ts';
 import type { Expectations, Holder, Observation } from './observation.ts';
 import { isRepeated } from './place-cell.ts';
-import { type Reach, reach } from './reach.ts';
+import { type Reach, reach, readBefore } from './reach.ts';
+import { recordDisk } from './record-disk.ts';
 import {
   aliasOf,
   generatorsUsed,
@@ -50,7 +52,7 @@ function restartNote(what: string): string {
 export class Recorder {
   readonly #node: CellNode;
   readonly #memory: Memory;
-  readonly #reached: Reach;
+  #reached: Reach;
   readonly #above: Above;
   readonly #patches: readonly string[];
   readonly #registries: readonly Resource[];
@@ -61,7 +63,7 @@ export class Recorder {
     this.#node = node;
     this.#above = above;
     this.#memory = memory;
-    this.#reached = reach(node.facts, above);
+    this.#reached = reach(node.facts, above, readBefore(node.facts, node.run));
     this.#patches = patchedPaths(node.facts, this.#reached.traits, above);
     this.#registries = registries(node.facts, this.#reached.traits, above);
   }
@@ -70,18 +72,27 @@ export class Recorder {
   *wanted(): Generator<readonly [Resource, string]> {
     const { inputs, traits } = this.#reached;
     const present = traits.has('everything') ? [...this.#memory.present()].map(([resource]) => resource) : [];
-    for (const resource of new Set([...inputs.keys(), ...present, ...this.#memory.settings])) {
+    for (const resource of new Set([
+      ...inputs.keys(),
+      ...present,
+      ...this.#memory.settings,
+      ...optionsRead(traits, NOTHING_SHOWN),
+    ])) {
       if (resource !== ANY_NAME) yield [resource, this.#above.get(resource)?.write.version ?? UNSET];
     }
   }
 
   expectations(): Expectations {
-    return expectationsOf(this.#node.facts, this.#reached, this.#patches);
+    return expectationsOf(this.#node.cellId, this.#node.facts, this.#reached, this.#patches);
   }
 
   /** Brings the memory up to date, too. */
   finish(observed: Observation, ending: Ending, restartNoteOf: (cellId: string) => string | undefined): CellRun {
     const { cellId, facts, run: earlier } = this.#node;
+    // What it has been seen to read takes the place of what it was expected to.
+    const tables = observed.disk.names.map(globalName).filter((name) => this.#above.get(name));
+    const expectedOthers = readBefore(facts, earlier).length > 0;
+    if (tables.length > 0 || expectedOthers) this.#reached = reach(facts, this.#above, tables);
     const { inputs, traits } = this.#reached;
     const current = this.#currentObjectsUsed(observed);
     // Reads come first, while the memory still shows what the cell found.
@@ -95,6 +106,9 @@ export class Recorder {
     const changed = observed.changed.flatMap(({ handle }) => this.#memory.regionOf(handle) ?? []);
     for (const resource of [...inputs.keys(), ...changed, ...settings])
       if (!seeded.includes(resource)) this.#read(resource);
+    const onDisk = recordDisk(observed.disk, this.#above, this.#memory.disk);
+    for (const [resource, read] of onDisk.reads) this.#reads.set(resource, read);
+    for (const [resource, write] of onDisk.writes) this.#writes.set(resource, write);
     const needsRestart =
       this.#restartNote(ending.stuck) ?? this.#survivorNote(observed) ?? this.#inherited(restartNoteOf);
 
@@ -116,12 +130,17 @@ export class Recorder {
       );
       for (const resource of lost) expected.set(resource, 'likely');
     }
-    const unwritten = [...expected.keys()].filter((resource) => !this.#writes.has(resource));
     const failed = ending.status !== 'ok';
+    // Had it not failed, it would have written its files again.
+    for (const resource of failed ? [...(earlier?.writes.keys() ?? []), ...(earlier?.owes ?? [])] : [])
+      if (isOnDisk(resource)) expected.set(resource, 'likely');
+    const unwritten = [...expected.keys()].filter((resource) => !this.#writes.has(resource));
     return {
       facts,
       reads: this.#reads,
       writes: this.#writes,
+      alsoRead: [...tables, ...onDisk.reads.keys()],
+      effects: observed.disk.effects,
       mayWrite: unwritten,
       traits: stored ? new Set([...traits, 'writes-sql']) : traits,
       failure: failed ? (this.#node.current && earlier?.failure) || { cellId, version: newVersion() } : undefined,
@@ -191,7 +210,7 @@ export class Recorder {
     return undefined;
   }
 
-  #writeValues({ made, changed, bound, deleted, starred }: Observation): void {
+  #writeValues({ made, changed, bound, deleted, starred, disk }: Observation): void {
     const { cellId, facts } = this.#node;
     const memory = this.#memory;
     for (const { handle, name } of made) memory.nameRegion(handle, region(cellId, name));
@@ -212,13 +231,15 @@ export class Recorder {
       let write = this.#write(globalName(name), binding, name);
       if (imported !== undefined) {
         // Whichever cell imports it, and however often, it is the same thing.
-        const [version, statement] = [`${name}=${imported}:${digest}`, star ?? write.statement];
+        const files = disk.ownModules[star ?? imported];
+        const [version, statement] = [`${name}=${imported}:${digest}${files ?? ''}`, star ?? write.statement];
         write = {
           ...write,
           version,
           traits: [...new Set([...write.traits, ...traitsOfImport(imported)])],
           imported,
           statement,
+          isOwn: files !== undefined,
         };
         this.#writes.set(globalName(name), write);
       }
@@ -271,10 +292,15 @@ export class Recorder {
       this.#writeUnheld(resource, { traits: forGood ? ['external'] : [] });
   }
 
-  /** For what the helper has no handle on. Unless a version is given, a run with the same inputs makes the same one. */
-  #writeUnheld(resource: Resource, given: Partial<Write> = {}): void {
+  /** For what has no digest. A run with the same inputs makes the same version. */
+  #nextVersion(resource: Resource): string {
     const { run, repeats } = this.#node;
-    const version = given.version ?? ((repeats === 'all' && run?.writes.get(resource)?.version) || newVersion());
+    return (repeats === 'all' && run?.writes.get(resource)?.version) || newVersion();
+  }
+
+  /** For what the helper has no handle on. */
+  #writeUnheld(resource: Resource, given: Partial<Write> = {}): void {
+    const version = given.version ?? this.#nextVersion(resource);
     this.#writes.set(resource, { ...NOTHING, ...given, version });
     this.#memory.put(resource, version, { handle: 0, regions: [] });
   }
@@ -293,9 +319,9 @@ export class Recorder {
         memory.discard(snapshot.handle);
         continue;
       }
-      const version = `${snapshot.name}:${snapshot.digest}`;
+      const version = snapshot.keepable ? `${snapshot.name}:${snapshot.digest}` : this.#nextVersion(resource);
       this.#writes.set(resource, { version, leadsTo: snapshot.names.map(globalName), traits: [] });
-      memory.put(resource, version, snapshot);
+      memory.put(resource, version, snapshot, snapshot.keepable);
     }
   }
 

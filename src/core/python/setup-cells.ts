@@ -11,11 +11,17 @@ export function findSetup(graph: DependencyGraph, order: readonly number[]): num
   const isUsed = (library: string) => users.some((index) => graph.get(index).traits.has(detail('library', library)));
   const setup: number[] = [];
   for (let index = 0; index < (users.at(-1) ?? 0); index++) {
-    const facts = graph.runs[index] ? undefined : graph.at(index)?.facts;
+    const [run, node] = [graph.runs[index], graph.at(index)];
+    // One of the user's own modules is unloaded when its file changes.
+    const isUnloaded =
+      node?.current === false &&
+      node.source === run?.facts.source &&
+      [...run.writes.values()].some(({ isOwn }) => isOwn);
+    const facts = !run || isUnloaded ? node?.facts : undefined;
     if (!facts) continue;
     const packages = facts.modules.flatMap((module) => (module.includes('.') ? module.split('.', 1) : []));
     const extendsOne = packages.some((root) => facts.binds.get(root)?.imported === root && isUsed(root));
-    if (extendsOne || facts.traits.has('setup')) setup.push(index);
+    if (extendsOne || (!run && facts.traits.has('setup'))) setup.push(index);
   }
   return setup;
 }

@@ -52,6 +52,10 @@ export type Flag =
   | 'holds-writing-sql'
   /** It calls a method that would change a database, such as `commit`. */
   | 'alters-database'
+  /** A thread, a future or a task. To wait for it is to change what it works on. */
+  | 'thread'
+  /** What it does depends on a condition, so one run doesn't show all that it can do. */
+  | 'branches'
   | 'class'
   /** It may look up any class by its name, as unpickling does. */
   | 'finds-classes'
@@ -78,6 +82,14 @@ interface Details {
   stores: string;
   /** It calls this function, which may be a library's and add to a table of its own. */
   registers: string;
+  /** A function imports this dotted path. */
+  imports: string;
+  /** It spells out this text, which may be a path. A `*` stands for a part that is filled in. */
+  text: string;
+  /** It is a query that names this table, which may be a frame among the globals. */
+  table: string;
+  /** It is a connection to the database in this file. */
+  'database-file': string;
   /** A function binds this global. */
   binds: string;
   /** A function goes this far with this global. */
@@ -117,7 +129,7 @@ export function detailsOf<Kind extends keyof Details>(traits: Iterable<Trait>, k
 }
 
 /** As the helper writes one: a flag, or a detail's kind with a name. */
-export type SentTrait = Flag | readonly ['library' | 'needs' | 'method', string];
+export type SentTrait = Flag | readonly ['library' | 'needs' | 'method' | 'table' | 'database-file', string];
 
 export function receivedTrait(sent: SentTrait): Trait {
   return typeof sent === 'string' ? sent : detail(...sent);

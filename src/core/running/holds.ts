@@ -1,5 +1,6 @@
 import { type Cell, runsOnlyByHand } from '../notebook/cell.ts';
 import type { Consent } from './consent.ts';
+import { PastRuns } from './past-runs.ts';
 import type { QueuedRun } from './queued-run.ts';
 import type { Candidate, Limits } from './tracker.ts';
 import type { Hold, PlannedCell, RunIntent } from './types.ts';
@@ -9,8 +10,7 @@ const COSTLY_MS = 30_000;
 
 /** Decides what never runs by implication. */
 export class Holds {
-  /** By cell id. They outlast a restart, as the cell will take as long again. */
-  readonly durations = new Map<string, number>();
+  readonly past = new PastRuns();
   readonly #consent: Consent;
 
   constructor(consent: Consent) {
@@ -69,6 +69,6 @@ export class Holds {
   }
 
   #isCostly({ cell, effects }: Candidate): boolean {
-    return effects.length > 0 || (this.durations.get(cell.id) ?? 0) > COSTLY_MS;
+    return effects.length + this.past.effectsOf(cell.id).length > 0 || (this.past.lastMs(cell.id) ?? 0) > COSTLY_MS;
   }
 }

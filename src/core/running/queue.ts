@@ -185,6 +185,7 @@ export class RunQueue {
     });
     this.executing = undefined;
     if (ran) {
+      this.#host.holds.past.noteEffects(cell, this.#host.tracker().effectsOf?.(cellId), ran.status === 'ok');
       run.ran.push(ran);
       for (const other of sharing) if (other.status === 'running') other.share(ran);
     }
@@ -224,13 +225,8 @@ export class RunQueue {
     const result = await kernel.execute(source, onEvent, cellId);
     executing.busy = false;
     executing.input = executing.reply = undefined;
-    if (result.status === 'aborted') {
-      run.reason = result.reason;
-    } else {
-      // A cell that fails at once is no cheaper for that.
-      const earlier = result.status === 'error' ? (holds.durations.get(cellId) ?? 0) : 0;
-      holds.durations.set(cellId, Math.max(Date.now() - startedAt, earlier));
-    }
+    if (result.status === 'aborted') run.reason = result.reason;
+    else holds.past.noteDuration(cellId, Date.now() - startedAt, result.status === 'ok');
     const { outputs, executionCount } = recording.flush();
     return { result, showed: whatShowed(outputs), ran: { status: result.status, outputs, executionCount } };
   }

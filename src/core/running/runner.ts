@@ -16,8 +16,8 @@ import { OutputWriter } from './outputs.ts';
 import { RunQueue } from './queue.ts';
 import { QueuedRun } from './queued-run.ts';
 import { StatusBoard } from './statuses.ts';
-import type { Freshness, Tracker, UnnamedLink } from './tracker.ts';
-import type { CellLinks, CellStatus, Permit, Run, RunIntent, Runner, RunPlan, Variable } from './types.ts';
+import type { Freshness, Tracker, TrackerHost, UnnamedLink } from './tracker.ts';
+import type { CellLinks, CellStatus, Permit, Run, RunIntent, Runner, RunPlan, Variable, WatchFolder } from './types.ts';
 import { Witness } from './witness.ts';
 
 const NOT_CODE: CellStatus = { state: 'fresh' };
@@ -28,6 +28,7 @@ export class NotebookRunner implements Runner {
   readonly #kernel: CellKernel;
   readonly #consent: Consent;
   readonly #analyses: Analyses;
+  readonly #watchFolder: WatchFolder | undefined;
   readonly #holds: Holds;
   readonly #board: StatusBoard;
   readonly #outputs: OutputWriter;
@@ -38,7 +39,14 @@ export class NotebookRunner implements Runner {
   /** A batch asks for its plan and the name of each of its cells, all with the same operations. */
   #draft: { pending: readonly Operation[]; before: Notebook; after: Notebook } | undefined;
 
-  constructor(document: NotebookDocument, kernel: CellKernel, consent: Consent, parse: Parse) {
+  constructor(
+    document: NotebookDocument,
+    kernel: CellKernel,
+    consent: Consent,
+    parse: Parse,
+    watchFolder?: WatchFolder,
+  ) {
+    this.#watchFolder = watchFolder;
     this.#document = document;
     this.#kernel = kernel;
     this.#consent = consent;
@@ -100,7 +108,11 @@ export class NotebookRunner implements Runner {
   links(cellId: string): CellLinks {
     const { dependsOn, dependents } = this.#tracker.links(cellId);
     const named = (link: UnnamedLink) => ({ ...link, name: this.name(link.cellId) });
-    return { dependsOn: dependsOn.map(named), dependents: dependents.map(named) };
+    return {
+      dependsOn: dependsOn.map(named),
+      dependents: dependents.map(named),
+      files: this.#tracker.filesOf?.(cellId) ?? { read: [], written: [] },
+    };
   }
 
   plan(intent: RunIntent, pending: readonly Operation[] = []): RunPlan {
@@ -115,8 +127,9 @@ export class NotebookRunner implements Runner {
         name: this.#nameOf(cells, index),
         role,
         source: candidate.cell.source,
-        lastMs: this.#holds.durations.get(candidate.cell.id),
+        lastMs: this.#holds.past.lastMs(candidate.cell.id),
         effects: candidate.effects,
+        did: this.#holds.past.effectsOf(candidate.cell.id),
         needs: this.#holds.needsOf(candidate, role),
         replaced: this.#holds.replacedIn(candidate.cell),
       })),
@@ -150,6 +163,10 @@ export class NotebookRunner implements Runner {
     return this.#witness.watch(cellId, send, this.#queue.runs);
   }
 
+  async checkDisk(): Promise<void> {
+    await this.#tracker.checkDisk?.();
+  }
+
   answerInput(text: string): void {
     this.#queue.answerInput(text);
   }
@@ -173,20 +190,27 @@ export class NotebookRunner implements Runner {
   dispose(): void {
     for (const unsubscribe of this.#subscriptions) unsubscribe();
     this.#queue.abort(this.#queue.runs, 'The notebook was closed.');
-    for (const part of [this.#outputs, this.#board, this.#analyses]) part.dispose();
+    for (const part of [this.#outputs, this.#board, this.#analyses, this.#tracked.tracker]) part.dispose?.();
   }
 
   #track(): { tracker: Tracker; language: string } {
     const { language } = this.#kernel.info;
+    this.#tracked?.tracker.dispose?.();
     if (language !== 'python') return { tracker: new InOrder(this.#document), language };
     this.#analyses.prepare();
-    return { tracker: new PythonTracker(this.#document, this.#kernel, this.#analyses), language };
+    const host: TrackerHost = {
+      watchFolder: this.#kernel.info.origin === 'server' ? undefined : this.#watchFolder,
+      isBusy: () => this.runs.length > 0 || this.#witness.busy,
+      changed: () => this.#board.refresh(),
+    };
+    return { tracker: new PythonTracker(this.#document, this.#kernel, this.#analyses, host), language };
   }
 
   get #tracker(): Tracker {
     const { fault } = this.#tracked.tracker;
     if (fault !== undefined) {
       const note = `Sayso can't follow the values in this kernel until it is restarted. ${fault}`;
+      this.#tracked.tracker.dispose?.();
       this.#tracked.tracker = new InOrder(this.#document, note);
     }
     return this.#tracked.tracker;
@@ -209,13 +233,16 @@ export class NotebookRunner implements Runner {
     );
   }
 
-  #causeOf({ cellId, formerName }: NonNullable<Freshness['cause']>): CellStatus['cause'] {
-    return this.#document.indexOf(cellId) >= 0 ? { cellId, name: this.name(cellId) } : { name: formerName ?? DELETED };
+  #causeOf({ cellId, formerName, ...rest }: NonNullable<Freshness['cause']>): CellStatus['cause'] {
+    if (cellId === undefined) return { ...rest, name: rest.file ?? '' };
+    return this.#document.indexOf(cellId) >= 0
+      ? { ...rest, cellId, name: this.name(cellId) }
+      : { ...rest, name: formerName ?? DELETED };
   }
 
   #statusOf(cell: Cell): CellStatus {
     if (cell.type !== 'code') return NOT_CODE;
-    const lastMs = this.#holds.durations.get(cell.id);
+    const lastMs = this.#holds.past.lastMs(cell.id);
     const { executing, runs } = this.#queue;
     if (executing?.cellId === cell.id) {
       return { state: 'running', startedAt: executing.startedAt, input: executing.input, lastMs };

@@ -16,6 +16,8 @@ function isSameStatus(a: CellStatus, b: CellStatus): boolean {
     a.state === b.state &&
     a.cause?.cellId === b.cause?.cellId &&
     a.cause?.name === b.cause?.name &&
+    a.cause?.file === b.cause?.file &&
+    a.cause?.isItselfStale === b.cause?.isItselfStale &&
     a.hold === b.hold &&
     a.agentCode === b.agentCode &&
     a.byAgent === b.byAgent &&

@@ -1,7 +1,18 @@
 import type { ExecutionResult } from '../kernel.ts';
 import type { Cell } from '../notebook/cell.ts';
 import type { Output } from '../notebook/output.ts';
-import type { CellLink, CellState, LeftCell, PlannedCell, RunIntent, Variable } from './types.ts';
+import type {
+  CellFiles,
+  CellLink,
+  CellState,
+  CellStatus,
+  LeftCell,
+  PlannedCell,
+  RunIntent,
+  SeenEffect,
+  Variable,
+  WatchFolder,
+} from './types.ts';
 
 /** A cell as the rules about holds see it. */
 export interface Candidate {
@@ -14,7 +25,7 @@ export interface Candidate {
 export interface Freshness {
   readonly state: Exclude<CellState, 'queued' | 'running'>;
   /** `formerName` is for when the cell has been deleted. */
-  readonly cause?: { readonly cellId: string; readonly formerName?: string };
+  readonly cause?: Omit<NonNullable<CellStatus['cause']>, 'name'> & { readonly formerName?: string };
   /** For a stale cell, which a hold may be the reason for. */
   readonly candidate?: Candidate;
   readonly needsRestart?: string;
@@ -69,6 +80,14 @@ export interface Schedule {
 
 export type UnnamedLink = Omit<CellLink, 'name'>;
 
+/** For what a tracker finds out by itself. */
+export interface TrackerHost {
+  /** Absent where the kernel's files are out of the host's sight. */
+  readonly watchFolder?: WatchFolder;
+  isBusy(): boolean;
+  changed(): void;
+}
+
 /** Knows, for one kernel process, what has run and what follows from that. */
 export interface Tracker {
   /** Why it can't go on, once it can't. */
@@ -84,6 +103,11 @@ export interface Tracker {
   begin(intent: RunIntent, shared: ReadonlySet<string>, limits: Limits): Promise<Schedule>;
   /** Follows a cell that runs as in plain Jupyter. It calls `perform` at once, whatever the kernel is still busy with. */
   witness(cell: Cell, perform: () => Promise<Performed>): Promise<void>;
+  /** Those of the cell's last run. */
+  effectsOf?(cellId: string): readonly SeenEffect[] | undefined;
+  filesOf?(cellId: string): CellFiles;
+  checkDisk?(): Promise<void>;
+  dispose?(): void;
   /** Code is about to run outside any cell. */
   expectCallback?(): void;
   /** Finds out what such code has changed. */

@@ -2,7 +2,7 @@ import type { ExecutionResult } from '../kernel.ts';
 import type { Cell } from '../notebook/cell.ts';
 import type { Operation } from '../notebook/operations.ts';
 import type { Output } from '../notebook/output.ts';
-import type { Listenable } from '../signal.ts';
+import type { Listenable, Unsubscribe } from '../signal.ts';
 
 export type CellState = 'fresh' | 'unrun' | 'edited' | 'stale' | 'queued' | 'running' | 'error' | 'blocked';
 
@@ -12,7 +12,15 @@ export type Hold = 'person-edit' | 'agent-code' | 'costly' | 'by-hand';
 export interface CellStatus {
   readonly state: CellState;
   /** For `stale`, the cell that caused it; for `blocked`, the cell that failed. `cellId` is absent once it is deleted. */
-  readonly cause?: { readonly cellId?: string; readonly name: string };
+  readonly cause?: {
+    readonly cellId?: string;
+    /** The cell's, or the file's where the cell read that itself. */
+    readonly name: string;
+    /** The file or folder whose change it began with, counted from the notebook's folder if it is in there. */
+    readonly file?: string;
+    /** That cell hasn't changed, but has yet to run again. */
+    readonly isItselfStale?: boolean;
+  };
   /** Why a stale cell was left, where a hold is the reason. */
   readonly hold?: Hold;
   /** Its source is an agent's, and no one has allowed it to run. */
@@ -39,6 +47,19 @@ export interface RunIntent {
   isWaitedOn?(cellId: string): boolean;
 }
 
+/** Something that a run did outside the kernel. A path is counted as in `CellStatus`. */
+export type SeenEffect =
+  | { readonly kind: 'wrote' | 'deleted' | 'database'; readonly path: string }
+  | { readonly kind: 'network' | 'process'; readonly path?: undefined };
+
+export interface CellFiles {
+  readonly read: readonly string[];
+  readonly written: readonly string[];
+}
+
+/** Tells of each entry that changes in a folder, until it is told to stop. Null stands for any. */
+export type WatchFolder = (folder: string, onChange: (entry: string | null) => void) => Unsubscribe;
+
 export interface PlannedCell {
   readonly cellId: string;
   readonly name: string;
@@ -47,6 +68,8 @@ export interface PlannedCell {
   readonly lastMs?: number;
   /** Hints from the syntax, each able to follow "appears to", such as "write files". */
   readonly effects: readonly string[];
+  /** What it was seen to do when it ran, in this kernel or an earlier one. */
+  readonly did: readonly SeenEffect[];
   /** Why it needs a yes of its own. A named cell never has `costly` here. */
   readonly needs: readonly Exclude<Hold, 'person-edit'>[];
   /** With `agent-code`: the source that the agent replaced. */
@@ -115,6 +138,7 @@ export interface CellLink {
 export interface CellLinks {
   readonly dependsOn: readonly CellLink[];
   readonly dependents: readonly CellLink[];
+  readonly files: CellFiles;
 }
 
 export interface Variable {
@@ -149,6 +173,8 @@ export interface Runner {
    * in progress, and has to send the cell at once. Nothing else runs, and nothing in the kernel is put back or taken out.
    */
   witness(cellId: string, send: () => Promise<ExecutionResult>): Promise<void>;
+  /** Looks for changes to the files that cells have read. Each run does so first, and a watched folder needs no asking. */
+  checkDisk(): Promise<void>;
   answerInput(text: string): void;
   variables(names?: readonly string[]): Promise<readonly Variable[]>;
   /** Both of these also end every run. */

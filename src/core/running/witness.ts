@@ -53,10 +53,14 @@ export class Witness {
     // As in Jupyter, an interrupt or a restart also drops what waits.
     if (cell?.type !== 'code' || ahead.some(({ status }) => status === 'aborted')) return;
     watched.since = Date.now();
-    await this.#host.tracker().witness(cell, async () => {
+    const tracker = this.#host.tracker();
+    let succeeded = false;
+    await tracker.witness(cell, async () => {
       const result = await send();
-      if (result.status === 'ok') holds.durations.set(cellId, Date.now() - (watched.since ?? 0));
+      succeeded = result.status === 'ok';
+      if (succeeded) holds.past.noteDuration(cellId, Date.now() - (watched.since ?? 0), true);
       return { result, showed: whatShowed(document.find(cellId)?.outputs ?? []) };
     });
+    holds.past.noteEffects(cell, tracker.effectsOf?.(cellId), succeeded);
   }
 }

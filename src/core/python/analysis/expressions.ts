@@ -7,6 +7,7 @@ import { argumentUse, further, ownerUse, receiverUse, sharedNames, through, Use 
 import { assign, maybe, noteStore, type Visit, type Visits, visit, visitAll, type Walk } from './walk.ts';
 
 function sometimes(expression: SyntaxNode | undefined, walk: Walk, use: Use): void {
+  walk.scope.traits.add('branches');
   if (expression?.text.includes(':=')) maybe(walk, () => visit(expression, walk, use));
   else visit(expression, walk, use);
 }
@@ -38,6 +39,7 @@ function visitCall(node: SyntaxNode, walk: Walk, use: Use): void {
 function visitComprehension(node: SyntaxNode, walk: Walk, use: Use): void {
   const inner = { ...walk, scope: new ComprehensionScope(walk.scope) };
   const [body, ...clauses] = node.children;
+  walk.scope.traits.add('branches');
   for (const [index, clause] of clauses.entries()) {
     const source = child(clause, 'right');
     if (!source) visit(clause, inner);
@@ -67,6 +69,11 @@ export const EXPRESSIONS: Visits = {
   },
   keyword_argument: (node, walk) => visit(child(node, 'value'), walk),
   call: visitCall,
+  string(node, walk) {
+    const text = node.text.replace(/^\w*['"]+|['"]+$/g, '').replace(/\{[^{}]*\}/g, '*');
+    if (text.length < 300 && /[\w*]\.[a-z]\w*$|\w\//i.test(text)) walk.scope.traits.add(detail('text', text));
+    visitAll(node.children, walk);
+  },
   interpolation(node, walk) {
     walk.scope.traits.add('formats');
     visitAll(node.children, walk);

@@ -76,3 +76,12 @@ export function translate(source: string): Translation {
   const traits: Trait[] = [];
   return { python: translateCell(tidied(source), traits), traits };
 }
+
+/** The texts that a cell gives to a shell or to a magic, with `*` for each part that IPython fills in. */
+export function commandsIn(source: string): string[] {
+  const magic = cellMagicOf(source);
+  const lines = linesOf(withAutomagic(tidied(source))).flatMap((line) => (line.kind === 'magic' ? line.command : []));
+  return (magic ? [magic.rest, magic.body] : lines).map((text) =>
+    text.replace(/^!+/, '').replace(/\$\w+|\{[^{}]*\}/g, '*'),
+  );
+}

@@ -213,7 +213,8 @@ export class FunctionScope extends Scope {
     this.#shares.set(`${name}'`, [...(this.#shares.get(`${name}'`) ?? []), ...sources]);
     this.#locals.add(name);
     this.certain.add(name);
-    if (binding?.imported) addAll(this.traits, traitsOfImport(binding.imported));
+    if (binding?.imported)
+      addAll(this.traits, [...traitsOfImport(binding.imported), detail('imports', binding.imported)]);
   }
 
   override declare(kind: 'global' | 'nonlocal', name: string): void {

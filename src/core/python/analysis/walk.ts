@@ -65,6 +65,7 @@ export function noteStore(target: SyntaxNode, container: SyntaxNode | undefined,
 export function branch(walk: Walk, ways: readonly (() => void)[]): void {
   const { scope } = walk;
   const start = scope.certain;
+  scope.traits.add('branches');
   const ends = ways.map((way) => {
     scope.certain = new Set(start);
     way();

@@ -9,8 +9,9 @@ from typing import Any, Dict
 from .look import FRAMES, LOOKS, PASSES, WRITES, WRITES_DEEP, Trait, library
 from .namespace import TRIFLE_BYTES, Binding, Namespace
 from .peek import is_atom, is_local, library_of, split
-from .regions import Claims, Region, link_databases, regions_of
+from .regions import Claims, Region, link_databases, link_threads, regions_of
 from .scan import Scan
+from .sql import tables_if_query
 from .unread import Doubt, Unread
 
 Message = Dict[str, Any]
@@ -24,6 +25,7 @@ class Heap:
         self.owners: dict[int, Region] = {}
         self.max_owners = MAX_OWNERS
         # Of the cell that is running: the ids of the values that it reads, their regions, and how they looked.
+        self.read: list[Binding] = []
         self.roots: dict[str, int] = {}
         self.reached: set[Region] = set()
         self.scan = Scan({})
@@ -33,7 +35,8 @@ class Heap:
 
     def before(self, read: list[str], unseen: list[str], outside: dict[int, Trait]) -> None:
         names = self.names
-        self.reached = regions_of(names.bound[name] for name in read)
+        self.read = [names.bound[name] for name in read]
+        self.reached = regions_of(self.read)
         self.roots = {name: id(names.values[name]) for name in read if name not in unseen}
         self.scan, self.unread = Scan(outside), None
         self.scan.add(names.values[name] for name in self.roots)
@@ -70,11 +73,14 @@ class Heap:
         self.unread = Unread(scan, self.suspects)
         self.unread.watch(used, [(self.roots[doubt.name], doubt) for doubt in doubts if doubt.name in self.roots])
 
-    def after(self, request: Message, written: list[str], changed: set[Region], outside: dict[int, Trait]) -> Message:
-        """`changed` has the regions that are known to have changed."""
+    def after(
+        self, request: Message, written: list[str], changed: set[Region], outside: dict[int, Trait], workers: list[Any]
+    ) -> Message:
+        """`changed` has the regions that are known to have changed, and `workers` the threads that it left at work."""
         values = self.names.values
         earlier, self.scan = self.scan, Scan({})
         unread, self.unread = self.unread, None
+        read, self.read = self.read, []
         earlier.outside = outside
         scan, differing = earlier.again()
         old = set(scan.looks)
@@ -100,6 +106,11 @@ class Heap:
         if request["changesDatabases"] or any("database" in scan.looks[key].traits for key in differing & old):
             changed = changed | databases
 
+        # To start a thread, or to wait for one, is to change whatever that can reach.
+        used = regions_of(binding for binding in read if uses.get(binding.name, LOOKS) >= PASSES)
+        at_stake = self.reached if workers else regions_of(region for region in used if "thread" in region.traits)
+        changed = changed | {region for region in at_stake if region.is_data()}
+
         by_region: dict[Region, list[int]] = {region: [] for region in changed}
         for key in differing & owners.keys():
             by_region.setdefault(owners[key], []).append(key)
@@ -116,6 +127,8 @@ class Heap:
         claims.link_buffers()
         claims.link_borrowed(borrowed, hiding, request["aliases"])
         link_databases(made, databases)
+        if workers:
+            link_threads({owners.get(id(each)) for each in workers}, {*made, *by_region})
         for region in claims.grown:
             if region.hides:
                 # Anything that the cell read may have gone into the part that can't be seen.
@@ -138,6 +151,7 @@ class Heap:
         binding = self.names.bound[name] = Binding(name, value)
         if is_atom(value):
             binding.digest, binding.size = split([value])[0], sys.getsizeof(value)
+            binding.traits.update(("table", name) for name in tables_if_query(value))
             return None
         if id(value) in claims.scan.outside:
             binding.digest = id(value)

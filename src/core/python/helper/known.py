@@ -17,6 +17,11 @@ SHARED: dict[tuple[str, str], Trait] = {}
 #: Methods that refuse to work while anything else refers to their object, each with the trait of such objects.
 NEEDS_SOLE_REFERENCE: dict[str, Trait] = {}
 
+#: Modules and packages that list folders, start processes or write files only for their own ends.
+HOUSEKEEPERS: set[str] = set()
+#: By module, what to do once it has been imported. This is where to follow calls that Python doesn't audit.
+WHEN_IMPORTED: dict[str, Callable[[Any], None]] = {}
+
 # How to read a value. The first of these tables that has an entry for it counts.
 #: By the module of its class, or a package above that.
 BY_MODULE: dict[str, Read] = {}

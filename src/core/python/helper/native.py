@@ -5,7 +5,7 @@ from __future__ import annotations
 import gc
 from io import StringIO
 from pickle import dumps
-from typing import Any, Callable
+from typing import Any, Callable, Iterable
 from zlib import crc32
 
 from .containers import read_referents
@@ -53,21 +53,24 @@ def read_client(look: Look, value: Any, *_: object) -> None:
 
 
 def read_service(look: Look, value: Any, *_: object) -> None:
-    """It leads to the whole process, so only its own numbers and texts are read."""
+    """It leads to the whole process, so only its own numbers and texts are read, and what a thread is to work on."""
     look.doubt = WRITES
     members = attributes(value)
     # What a logger writes to a buffer in memory is there for a cell to read.
     handlers = members["handlers"] if type(members.get("handlers")) is list else [value]
     buffers = [stream for each in handlers for stream in [attributes(each).get("stream")] if type(stream) is StringIO]
-    look.hold([item for item in members.values() if is_atom(item)] + buffers)
+    work = [members.get(name) for name in ("_target", "_args", "_kwargs", "function", "args", "kwargs")]
+    look.hold([item for item in members.values() if is_atom(item)] + buffers + work)
 
 
-def note_handle(look: Look, is_stored: bool, *traits: str) -> None:
+def note_handle(look: Look, is_stored: bool, *traits: str, paths: Iterable[str] = ()) -> None:
     """For a connection or a cursor. A query leaves it as it was: databases.ts follows the rows it has yet to give."""
     look.doubt = WRITES
     look.size = UNKNOWN_SIZE
     look.external = is_stored
-    look.traits = [*traits, "stored-database"] if is_stored else traits
+    look.traits = (
+        [*traits, "stored-database", *(("database-file", path) for path in paths if path)] if is_stored else traits
+    )
 
 
 def read_counter(look: Look, value: Any, *_: object) -> None:

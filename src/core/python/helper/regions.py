@@ -5,7 +5,7 @@ from __future__ import annotations
 from itertools import count
 from typing import Any, Callable, Iterable
 
-from .look import Look, Trait
+from .look import Look, Trait, library
 from .scan import Scan
 
 handles = count(1)
@@ -46,6 +46,9 @@ class Region(Holder):
         #: The ids of the objects that may be such.
         self.borrowed: set[int] = set()
 
+    def is_data(self) -> bool:
+        return "function" not in self.traits and not self.external
+
     def report(self) -> dict[str, Any]:
         report = super().report()
         return {**report, "traits": report["traits"] + ["external"] * self.external + ["hides"] * self.hides}
@@ -70,6 +73,14 @@ def link_databases(made: list[Region], reached: set[Region]) -> None:
             region.regions |= databases - {region}
         elif region in databases:
             region.regions |= {other for other in databases - {region} if other.external == region.external}
+
+
+def link_threads(threads: set[Region | None], at_stake: set[Region]) -> None:
+    """A thread, and a future or a task, leads to all that its work can reach."""
+    futures = {region for region in at_stake if {library("concurrent"), library("_asyncio")} & region.traits}
+    for region in at_stake & threads | futures:
+        region.traits.add("thread")
+        region.regions |= at_stake - {region}
 
 
 class Claims:

@@ -52,6 +52,8 @@ def set_each(target: object, changes: Options) -> None:
 
 class Setting:
     is_generator = False
+    #: Where not, a change to it may spoil the snapshot that it started from.
+    is_keepable = True
 
     def __init__(
         self,
@@ -82,6 +84,9 @@ class Setting:
 
     def after_use(self, values: Iterable[object]) -> None:
         """It has run, and has put these under its names."""
+
+    def is_spoiled(self, snapshot: Options) -> bool:
+        return False
 
     def snapshot(self) -> Options:
         return difference(self.baseline or {}, self.last)

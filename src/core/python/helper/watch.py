@@ -18,10 +18,12 @@ from .heap import Heap, Message
 from .known import CURRENT, NEEDS_SOLE_REFERENCE, SETTINGS, SHARED
 from .look import Trait, library
 from .namespace import Namespace
+from .outside import Outside
 from .peek import attributes, is_a, is_atom, is_local, loaded, running_shell
-from .regions import Holder, regions_of
+from .regions import Holder, Region, regions_of
 from .scan import GONE, Scan, refer
 from .settings import Options, Patches, Setting
+from .threads import Threads
 from .variables import describe
 
 #: A cell that starts so soon after the last is part of the same run, and what changed between them counts as its doing.
@@ -35,6 +37,10 @@ def star_names(module: str, values: dict[str, Any]) -> list[str]:
     return [name for name in names if type(name) is str and name in values and values[name] is members.get(name)]
 
 
+def databases_in(regions: Iterable[Region]) -> set[str]:
+    return {trait[1] for region in regions for trait in region.traits if trait[:1] == ("database-file",)}
+
+
 class Watcher:
     def __init__(self, values: dict[str, Any]) -> None:
         self.names = Namespace(values)
@@ -42,8 +48,12 @@ class Watcher:
         #: By library. Each is among the settings too.
         self.patches: dict[str, Patches] = {}
         self.snapshots: dict[int, Options] = {}
+        #: Those of the snapshots that a later change can spoil.
+        self.perishable: dict[int, Setting] = {}
         self.heap = Heap(self.names)
         self.callbacks = Callbacks(self.heap)
+        self.threads = Threads()
+        self.disk = Outside()
         #: What `from module import name` gave. Running the import again gives the same object, changed or not.
         self.imported: dict[int, tuple[object, Trait]] = {}
         self.request: Message = {}
@@ -90,6 +100,7 @@ class Watcher:
     def arrange(self, request: Message) -> Message:
         self.names.unhide()
         self.callbacks.end()
+        self.follow_threads()
         if monotonic() > self.known_until:
             self.names.follow()
             list(self.changed_settings())
@@ -140,6 +151,9 @@ class Watcher:
         self.module_states = self.read_modules(request["libraries"])
         self.module_count = len(sys.modules)
         self.current = {name: refer(get()) for name, get in CURRENT.items()}
+        self.disk.before(
+            request, [names.values[name] for name in read if name in names.values], databases_in(self.heap.reached)
+        )
         return answer
 
     def needs_sole_reference(self, name: str, methods: list[str]) -> bool:
@@ -179,8 +193,13 @@ class Watcher:
     def report(self, succeeded: bool) -> Message:
         names, values, request = self.names, self.names.values, self.request
         self.in_cell = False
+        self.disk.stop(request, values)
         written = names.unhide()
         written.update(names.differences())
+        workers = self.threads.take_new()
+        if workers:
+            written.update(request["replaces"] & values.keys())
+            self.threads.names.update(request["reads"], written)
         imported = dict(request["imports"])
         if succeeded:
             written.update(request["binds"] & values.keys())
@@ -195,7 +214,11 @@ class Watcher:
             if not is_atom(values[name]):
                 self.imported[id(values[name])] = values[name], library(imported[name].partition(".")[0])
 
-        report = self.heap.after(request, sorted(written & values.keys()), unseen, self.outside())
+        report = self.heap.after(request, sorted(written & values.keys()), unseen, self.outside(), workers)
+        self.follow_threads(but=[region["handle"] for region in report["changed"]])
+        bound = {name: values[name] for name in written & values.keys()}
+        connects = any(databases_in(regions_of([names.bound[name]])) for name in bound)
+        on_disk = self.disk.after(request, bound, only_connects=connects and not request["queries"])
         for setting in self.settings_in_use():
             setting.after_use(values.get(name) for name in written)
         states = self.read_modules(self.module_states)
@@ -205,6 +228,8 @@ class Watcher:
             **report,
             "current": [[name, now is self.current[name]()] for name, now in current.items() if now is not None],
             "starred": starred,
+            "disk": on_disk,
+            "threads": {"atWork": bool(self.threads.workers), "changed": bool(self.callbacks.changed)},
             "deleted": sorted(written - values.keys()),
             "settings": settings,
             "modules": [[name, str(state)] for name, state in states.items() if state != self.module_states[name]],
@@ -229,7 +254,22 @@ class Watcher:
             self.callbacks.begin(self.outside())
 
     def called_back(self, _: Message) -> Message:
-        return {"changed": [], "lost": []} if self.in_cell else self.callbacks.report()
+        if self.in_cell:
+            return {"changed": [], "lost": [], "atWork": bool(self.threads.workers)}
+        self.follow_threads()
+        return {**self.callbacks.report(), "atWork": bool(self.threads.workers)}
+
+    def follow_threads(self, but: Iterable[int] = ()) -> None:
+        """What they have changed counts as a callback's doing."""
+        if self.threads.workers or self.threads.scan:
+            self.callbacks.changed |= {region.handle for region in self.threads.changes(self.heap.owners)} - {*but}
+            self.threads.watch(self.names.values, self.outside())
+
+    def check_disk(self, request: Message) -> Message | None:
+        return None if self.in_cell else self.disk.check(request)
+
+    def disk_chores(self, _: Message) -> Message | None:
+        return None if self.in_cell else self.disk.do_chores()
 
     def report_settings(self) -> list[Message]:
         reports = []
@@ -241,9 +281,17 @@ class Watcher:
                 setting.baseline.update(changes)
                 continue
             snapshot = setting.snapshot()
-            summary = self.summarise([[key, snapshot[key]] for key in sorted(snapshot)], self.outside())
+            parts = [[key, snapshot[key]] for key in sorted(snapshot)] if setting.is_keepable else []
+            summary = self.summarise(parts, self.outside())
             self.snapshots[summary.handle] = snapshot
-            reports.append({**summary.report(), "name": key})
+            if not setting.is_keepable:
+                self.perishable[summary.handle] = setting
+            reports.append({**summary.report(), "name": key, "keepable": setting.is_keepable})
+        for handle, setting in list(self.perishable.items()):
+            if handle not in self.snapshots or setting.is_spoiled(self.snapshots[handle]):
+                self.names.lost.append(handle)
+                self.snapshots.pop(handle, None)
+                del self.perishable[handle]
         return reports
 
     def variables(self, request: Message) -> list[Message]:

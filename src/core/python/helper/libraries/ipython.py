@@ -13,7 +13,7 @@
 
 from __future__ import annotations
 
-from ..known import BY_MODULE, SETTINGS
+from ..known import BY_MODULE, HOUSEKEEPERS, SETTINGS
 from ..native import read_client
 from ..peek import running_shell
 from ..settings import attribute_setting
@@ -23,3 +23,4 @@ SETTINGS["precision"] = attribute_setting(
 )
 KERNELS = ("ipykernel", "sayso_kernel", "zmq", "comm", "IPython.core.interactiveshell")
 BY_MODULE.update(dict.fromkeys(KERNELS, read_client))
+HOUSEKEEPERS.update(("IPython.core.completer", "IPython.core.ultratb", "IPython.core.history", "jedi", "debugpy"))

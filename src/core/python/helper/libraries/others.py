@@ -9,7 +9,8 @@
 
 from __future__ import annotations
 
-from ..known import BY_MODULE, NATIVE
+from ..access import follow_connections, follow_paths
+from ..known import BY_MODULE, HOUSEKEEPERS, NATIVE, WHEN_IMPORTED
 from ..native import read_client, read_opaque, read_sink
 
 CLIENTS = (
@@ -19,3 +20,11 @@ CLIENTS = (
 BY_MODULE.update(dict.fromkeys(CLIENTS, read_client))
 NATIVE["statsmodels"] = read_opaque
 NATIVE["lxml"] = read_sink
+HOUSEKEEPERS.update(("joblib.externals", "joblib._memmapping_reducer", "joblib.memory", "threadpoolctl", "numba"))
+
+# These open files or connections in compiled code.
+WHEN_IMPORTED["h5py"] = lambda h5py: follow_paths(h5py.File, "__init__")
+WHEN_IMPORTED["cv2"] = lambda cv2: follow_paths(cv2, "imread imwrite")
+WHEN_IMPORTED["lightgbm"] = lambda lightgbm: follow_paths(lightgbm.Booster, "__init__ save_model")
+WHEN_IMPORTED["psycopg2"] = lambda psycopg2: follow_connections(psycopg2, "connect")
+WHEN_IMPORTED["psycopg"] = lambda psycopg: follow_connections(psycopg.Connection, "__init__")

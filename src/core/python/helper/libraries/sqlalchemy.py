@@ -6,6 +6,7 @@
 
 from __future__ import annotations
 
+import os
 from typing import Any
 
 from ..known import BY_MODULE, REMAINING, WHOLE
@@ -25,15 +26,12 @@ def read_driver(look: Look, value: Any, *_: object) -> None:
     """Anything of SQLAlchemy's engines and sessions, or of a driver for a database on a server."""
     engine = engine_of(value)
     url = attributes(engine).get("url")
-    is_in_memory = (
-        is_instance(url, "sqlalchemy.engine.url", "URL")
-        and url.drivername.startswith(("sqlite", "duckdb"))
-        and url.database in (None, "", ":memory:")
-    )
+    is_file = is_instance(url, "sqlalchemy.engine.url", "URL") and url.drivername.startswith(("sqlite", "duckdb"))
+    is_in_memory = is_file and url.database in (None, "", ":memory:")
     if inherited(type(value), "fetchmany"):
         note_handle(look, True, "database-view", "cursor", "volatile")
     elif any(inherited(type(value), method) for method in ("connect", "cursor", "execute")):
-        note_handle(look, not is_in_memory, "database")
+        note_handle(look, not is_in_memory, "database", paths=[os.path.abspath(url.database or "")] if is_file else [])
     else:
         look.fixed = True
     if engine is not value:

@@ -29,7 +29,12 @@ def read_sqlite(look: Look, connection: Any, _: Budget, earlier: Look | None) ->
     state = ask_sqlite(connection, "database_list", "main.schema_version", "temp.schema_version")
     if state:
         look.mix((*state[1:], native.total_changes.__get__(connection), native.in_transaction.__get__(connection)))
-    note_handle(look, bool(state[0][2]) if state else bool(earlier and earlier.external), "volatile")
+    note_handle(
+        look,
+        bool(state[0][2]) if state else bool(earlier and earlier.external),
+        "volatile",
+        paths=[row[2] for row in state[:1]],
+    )
 
 
 def read_sqlite_cursor(look: Look, cursor: Any, *_: object) -> None:

@@ -37,20 +37,15 @@
 from __future__ import annotations
 
 import os
-import sys
 from pickle import dumps, loads
 from typing import Any, Callable
 
-from ..known import PARTS, SETTINGS, SHARED
+from ..known import HOUSEKEEPERS, PARTS, SETTINGS, SHARED
 from ..look import library
 from ..native import state_reader
 from ..peek import loaded, module_of
+from ..places import notebook_folder
 from ..settings import ABSENT, Generator, Options, Setting, set_each
-
-
-def notebook_folder() -> str:
-    """Where the kernel began, until a move of the notebook sets another."""
-    return os.path.normpath(str(vars(sys).setdefault("_sayso_folder", os.getcwd())))
 
 
 def read_directory(_: object) -> Options:
@@ -124,3 +119,7 @@ SETTINGS["directory"] = Setting("os", read_directory, write_directory)
 SHARED["random", "_inst"] = library("random")
 SHARED["os", "environ"] = "needs", "environment"
 PARTS["_random.Random"] = state_reader(lambda generator: loaded("_random", "Random").getstate(generator))
+HOUSEKEEPERS.update(
+    ("importlib._bootstrap", "importlib._bootstrap_external", "_frozen_importlib", "importlib.metadata")
+)
+HOUSEKEEPERS.update(("linecache", "inspect", "traceback", "platform", "ctypes", "uuid", "multiprocessing", "tempfile"))

@@ -1,0 +1,74 @@
+import { type Definition, NOTHING, type Write } from '../dataflow/history.ts';
+import { onDisk, type Resource } from '../dataflow/resource.ts';
+import type { DiskState, DiskUse } from './observation.ts';
+
+/** What a file is until the helper has looked at it. */
+const IN_DOUBT = '?';
+
+/** A cell that reads what another cell wrote also reads this, and so goes stale if another program steps in. */
+export function editsTo({ kind, name }: Resource): Resource {
+  return onDisk('edits', kind === 'path' ? `${name}/` : name);
+}
+
+/** Mirrors how the helper last saw all that cells have read or written on disk. */
+export class Disk {
+  /** What a run from the top would find. It is replaced whenever that changes. */
+  given: ReadonlyMap<Resource, Definition> = new Map();
+  /** Where a resource's name is not the path to show. */
+  readonly #paths = new Map<Resource, string>();
+  /** By file, how a cell last left it. */
+  readonly #left = new Map<Resource, Write>();
+  /** Each with the version that it had. */
+  readonly #doubted = new Map<Resource, string>();
+
+  versionOf(resource: Resource): string | undefined {
+    return this.given.get(resource)?.write.version;
+  }
+
+  /** Of many files, it is the first that was seen to change. */
+  pathOf(resource: Resource): string {
+    return this.#paths.get(resource) ?? resource.name;
+  }
+
+  /** For changes that are no cell's doing. */
+  take(changed: readonly DiskState[]): void {
+    const versions = new Map(this.#doubted);
+    this.#doubted.clear();
+    for (const { kind, name, version, path } of changed) {
+      versions.set(onDisk(kind, name), version);
+      if (path) this.#paths.set(onDisk(kind, name), path);
+    }
+    this.#set(versions);
+  }
+
+  takeCells({ writes, news }: DiskUse, written: ReadonlyMap<Resource, Write>): void {
+    for (const { kind, name } of writes) {
+      const write = written.get(onDisk(kind, name));
+      if (write) this.#left.set(onDisk(kind, name), write);
+      this.#paths.set(editsTo(onDisk(kind, name)), name);
+    }
+    this.take([...news.changed, ...writes]);
+  }
+
+  /** For when the helper can't look now, as a cell is running. */
+  doubt(resources: readonly Resource[]): void {
+    const known = resources.filter((resource) => this.given.has(resource) && !this.#doubted.has(resource));
+    for (const resource of known) this.#doubted.set(resource, this.versionOf(resource) ?? IN_DOUBT);
+    this.#set(new Map(known.map((resource) => [resource, IN_DOUBT])));
+  }
+
+  #set(versions: Map<Resource, string>): void {
+    for (const [resource, version] of [...versions]) {
+      const left = this.#left.get(resource);
+      if (left) versions.set(editsTo(resource), version === left.version ? NOTHING.version : version);
+    }
+    const news = [...versions].filter(
+      ([resource, version]) => version !== (this.versionOf(resource) ?? NOTHING.version),
+    );
+    if (news.length === 0) return;
+    const given = new Map(this.given);
+    for (const [resource, version] of news)
+      given.set(resource, { resource, write: { ...NOTHING, version }, sure: true });
+    this.given = given;
+  }
+}

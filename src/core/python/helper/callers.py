@@ -1,0 +1,62 @@
+"""Tells whose doing a call is, by the frames that led to it."""
+
+from __future__ import annotations
+
+import os
+import sys
+from functools import lru_cache
+from types import FrameType
+from typing import Iterator
+
+from .known import HOUSEKEEPERS
+from .peek import is_local, loaded
+
+STANDARD_FOLDER = os.path.dirname(os.__file__)
+USER, STANDARD, LIBRARY = range(3)
+
+
+@lru_cache(maxsize=None)
+def author_of(module: str) -> int:
+    if module == "__main__" or is_local(module):
+        return USER
+    path = loaded(module, "__file__") or STANDARD_FOLDER
+    return STANDARD if path.startswith(STANDARD_FOLDER) and "-packages" not in path else LIBRARY
+
+
+def modules_from(frame: FrameType | None) -> Iterator[str]:
+    """Innermost first, up to and with the first that is the user's."""
+    while frame is not None:
+        module = frame.f_globals.get("__name__")
+        if type(module) is str:
+            yield module
+            if author_of(module) == USER:
+                return
+        frame = frame.f_back
+
+
+def is_housekeeping() -> bool:
+    """Whether the call that is being followed serves only a library's own ends, as all do during its import."""
+    return any(
+        module in HOUSEKEEPERS or module.partition(".")[0] in HOUSEKEEPERS for module in modules_from(sys._getframe())
+    )
+
+
+def is_by_library() -> bool:
+    authors = (author_of(module) for module in modules_from(sys._getframe()))
+    return next((author for author in authors if author != STANDARD), USER) == LIBRARY
+
+
+def is_in_users_code(frame: FrameType | None) -> bool:
+    return any(author_of(module) == USER for module in modules_from(frame))
+
+
+def modules_loading() -> list[str]:
+    """The user's own modules whose import is under way."""
+    names = []
+    frame: FrameType | None = sys._getframe()
+    while frame is not None:
+        name = frame.f_globals.get("__name__")
+        if getattr(frame.f_globals.get("__spec__"), "_initializing", False) and type(name) is str and is_local(name):
+            names.append(name)
+        frame = frame.f_back
+    return names

@@ -1,0 +1,122 @@
+"""Follows the user's own modules: the files that each rests on, and unloading those whose files have changed."""
+
+from __future__ import annotations
+
+import ast
+import linecache
+import os
+import sys
+from contextlib import suppress
+from importlib import invalidate_caches
+from importlib.util import resolve_name
+from typing import Callable, Iterable, NamedTuple
+
+from .disk import Content, Signature, signature_of
+from .peek import attributes, is_local, loaded
+from .places import is_users
+
+
+class Loaded(NamedTuple):
+    #: Its source and what it read as it loaded, each with the version that it had.
+    files: dict[Content, str]
+    #: Whatever its import statements may name.
+    imports: set[str]
+
+
+def with_parents(name: str) -> list[str]:
+    parts = name.split(".")
+    return [".".join(parts[: count + 1]) for count in range(len(parts))]
+
+
+def imports_in(path: str, package: str) -> set[str]:
+    try:
+        with open(path, "rb") as file:
+            tree = ast.parse(file.read())
+    except (OSError, SyntaxError, ValueError):
+        # It is compiled, or has changed since it loaded, and then it is about to be unloaded.
+        return set()
+    names: set[str] = set()
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import):
+            names.update(alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom) and (package or not node.level):
+            base = resolve_name("." * node.level + (node.module or ""), package)
+            names.update(f"{base}.{alias.name}" for alias in node.names)
+    return {each for name in names for each in with_parents(name)}
+
+
+class Modules:
+    def __init__(self, content_of: Callable[[str], Content]) -> None:
+        self.content_of = content_of
+        self.loaded: dict[str, Loaded] = {}
+        self.known: set[str] = set()
+        #: By the installed packages that cells use, how the first file of each was when it was imported.
+        self.packages: dict[str, Signature] = {}
+        self.take_in({})
+
+    def take_in(self, read_by_modules: dict[str, set[str]]) -> list[str]:
+        """Gives the own modules that have been imported since this was last asked."""
+        if len(sys.modules) == len(self.known) and not read_by_modules:
+            return []
+        present = set(sys.modules)
+        names = [
+            name
+            for name in present - self.known
+            if name != "__main__" and is_local(name) and is_users(os.path.abspath(loaded(name, "__file__")))
+        ]
+        self.known = present
+        for name in names:
+            path = os.path.abspath(loaded(name, "__file__"))
+            files = map(self.content_of, [path, *read_by_modules.get(name, ())])
+            imports = imports_in(path, loaded(name, "__package__") or "")
+            self.loaded[name] = Loaded({file: file.version for file in files}, imports)
+        return names
+
+    def under(self, paths: Iterable[str]) -> set[str]:
+        """The own modules that importing these dotted paths leads to."""
+        found: set[str] = set()
+        pending = [name for path in paths for name in with_parents(path)]
+        while pending:
+            name = pending.pop()
+            if name in self.loaded and name not in found:
+                found.add(name)
+                pending += self.loaded[name].imports
+        return found
+
+    def files_of(self, paths: Iterable[str]) -> set[Content]:
+        return {file for name in self.under(paths) for file in self.loaded[name].files}
+
+    def within(self, path: str) -> list[str]:
+        """A name for a package leads to all of it that has been imported."""
+        return [path, *(name for name in self.loaded if name.startswith(path + "."))]
+
+    def unload_changed(self) -> None:
+        """The next import then reads them anew. What cells made of the old ones is stale by now."""
+        for file in self.files_of(self.loaded):
+            file.look()
+        changed = {name for name, each in self.loaded.items() if any(a.version != b for a, b in each.files.items())}
+        for name in [name for name in self.loaded if changed and changed & self.under([name])]:
+            files = self.loaded.pop(name).files
+            for file in files if name in changed else ():
+                # Its earlier bytes would not bring back the module that was made from them.
+                file.versions.clear()
+                file.remember()
+            # Python takes a compiled copy for good if the source has its size and its time to the second.
+            with suppress(OSError):
+                os.remove(loaded(name, "__cached__") or "")
+            parent, _, last = name.rpartition(".")
+            if loaded(parent, last) is sys.modules.pop(name, self):
+                del attributes(sys.modules[parent])[last]
+            self.known.discard(name)
+        if changed:
+            invalidate_caches()
+            linecache.checkcache()
+
+    def note_packages(self, names: Iterable[str]) -> None:
+        for name in names:
+            path = loaded(name, "__file__")
+            if name not in self.packages and type(path) is str and "-packages" in path:
+                self.packages[name] = signature_of(path)
+
+    def replaced_packages(self) -> list[str]:
+        return [name for name, then in self.packages.items() if signature_of(loaded(name, "__file__") or "") != then]

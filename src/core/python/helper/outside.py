@@ -1,0 +1,275 @@
+"""Keeps the books on what cells have read and written outside the kernel, and tells what has changed there."""
+
+from __future__ import annotations
+
+import os
+import sys
+from importlib.machinery import FileFinder
+from time import monotonic
+from types import ModuleType
+from typing import Any, Iterable, Iterator
+
+from . import access
+from .access import MAX_SINGLES, Access, text_of
+from .disk import ABSENT, Batch, Content, Listing, Presence, is_file, is_folder, open_inodes, signature_of
+from .heap import Message
+from .modules import Modules
+from .peek import is_a, is_local
+from .places import is_under, is_users, name_of, notebook_folder, path_of
+
+#: How much is read right after a cell, so that a file which is written again at once can be compared.
+PROMPT_BYTES = 4 << 20
+#: How long one round of chores may keep a cell waiting.
+CHORE_SECONDS = 0.01
+
+
+def texts_among(values: Iterable[object]) -> Iterator[object]:
+    for value in values:
+        items = value.values() if type(value) is dict else value if type(value) in (list, tuple, set) else [value]
+        yield from (item for item, _ in zip(items, range(MAX_SINGLES)) if text_of(item))  # type: ignore[call-overload]
+
+
+class Outside:
+    def __init__(self) -> None:
+        self.entries: dict[tuple[str, str], Presence] = {}
+        #: By cell id, all that its last run read or wrote.
+        self.by_cell: dict[str, list[Presence]] = {}
+        self.modules = Modules(self.content_of)
+        #: The files that cells have opened for writing and not closed, such as a log.
+        self.held: set[Content] = set()
+        self.told: dict[Presence, str] = {}
+        self.chores: list[Iterator[None]] = []
+        #: Of the cell that is running: its databases and the held files, each with the version that it found.
+        self.found: dict[Content, str] = {}
+        self.access = Access()
+        access.install()
+
+    def entry(self, fresh: Any) -> Any:
+        entry = self.entries.setdefault((fresh.kind, fresh.name), fresh)
+        entry.look()
+        return entry
+
+    def content_of(self, path: str, is_database: bool = False) -> Content:
+        content: Content = self.entries.setdefault(("file", name_of(path)), Content(name_of(path)))  # type: ignore[assignment]
+        content.is_database = content.is_database or is_database
+        content.look()
+        return content
+
+    def before(self, request: Message, values: list[object], databases: Iterable[str]) -> None:
+        """`values` are those that the cell reads, and `databases` the files that their connections are to."""
+        open_inodes.cache_clear()
+        self.modules.unload_changed()
+        if request["modules"]:
+            # Python remembers what a folder held for as long as its time is the same.
+            invalidate_caches_under(notebook_folder())
+        reached = [self.content_of(path, is_database=True) for path in databases]
+        for file in self.held:
+            file.look()
+        self.found = {file: file.version for file in [*self.held, *reached]}
+        self.access = access.begin()
+        self.access.databases.update((path_of(file.name), file.signature[0]) for file in reached)
+        if self.may_open_unseen(request):
+            self.access.mentions([*request["texts"], *texts_among(values)])
+
+    def may_open_unseen(self, request: Message) -> bool:
+        return request["runsCommands"] or any(
+            name in sys.modules and not is_local(name) for name in request["strangers"]
+        )
+
+    def stop(self, request: Message, values: dict[str, object]) -> None:
+        """Has to come before the helper looks at anything, or that would count as the cell's doing."""
+        if self.may_open_unseen(request):
+            self.hand_late([*request["texts"], *texts_among(map(values.get, request["replaces"]))])
+        access.end()
+
+    def after(self, request: Message, bound: dict[str, object], only_connects: bool) -> Message:
+        seen = self.access
+        open_inodes.cache_clear()
+        writes = self.find_writes(request)
+        reads = self.find_reads(request, writes, only_connects)
+
+        imported = self.modules.take_in(seen.read_by_modules)
+        self.modules.note_packages([*request["libraries"], *(path.partition(".")[0] for path in request["modules"])])
+        for file in self.modules.files_of([*request["modules"], *imported]):
+            reads.setdefault(file, file.version)
+        for missing in {path.partition(".")[0] for path in request["modules"]} - sys.modules.keys():
+            for entry in (self.entry(Presence(name_of(os.path.abspath(name)))) for name in (missing, missing + ".py")):
+                reads[entry] = entry.version
+
+        entries = self.by_cell[request["cellId"]] = [*{*reads, *writes}]
+        self.plan_chores(entries)
+        return {
+            "reads": [{**entry.describe(), "version": version} for entry, version in reads.items()],
+            "writes": [{**entry.describe(), "how": how} for entry, how in writes.items()],
+            "effects": self.effects_of(writes),
+            "names": sorted(seen.names),
+            "ownModules": self.versions_of(request["imports"], request["stars"], bound),
+            "news": self.news(entries),
+            "places": places_of(entries),
+        }
+
+    def hand_late(self, texts: list[object]) -> None:
+        """For paths that came to light only now, whose earlier state is known by their times alone."""
+        seen = self.access
+        early = set(seen.handed)
+        seen.mentions(texts)
+        for path in seen.handed.keys() - early:
+            known = self.entries.get(("file", name_of(path)))
+            if known is not None or seen.has_changed_since_start(seen.handed[path]):
+                seen.handed[path] = known.signature[0] if known else None
+
+    def find_writes(self, request: Message) -> dict[Presence, str]:
+        """Each with how: "replaced" whole, "continued" from what was there, or "added" to in passing."""
+        seen = self.access
+        for path, then in list(seen.handed.items()):
+            now = signature_of(path)
+            if is_folder(now):
+                inside = (os.path.join(folder, name) for folder, _, names in os.walk(path) for name in names)
+                made = [each for each in inside if each not in seen.handed and each not in seen.read]
+                seen.written.update(
+                    (each, "replaced") for each in made if seen.has_changed_since_start(signature_of(each))
+                )
+            elif now != then and path not in seen.databases:
+                seen.written.setdefault(path, "replaced")
+                seen.found.setdefault(path, then)
+        # What came and went within the cell has left nothing.
+        for path in [path for path in seen.written if seen.found.get(path) is None and signature_of(path) is None]:
+            del seen.written[path]
+            seen.read.pop(path, None)
+
+        writes: dict[Presence, str] = {}
+        for path, how in list(seen.written.items())[:MAX_SINGLES]:
+            writes[self.entry(Presence(name_of(path)))] = "replaced"
+            if not is_folder(signature_of(path)):
+                file = self.content_of(path)
+                writes[file] = how
+                self.held.update([file] if file.is_open() else [])
+        for path, then in seen.databases.items():
+            file = self.content_of(path, is_database=True)
+            has_changed = file.version != self.found[file] if file in self.found else file.signature != (then,)
+            if has_changed or request["writesSql"]:
+                writes.setdefault(file, "continued")
+        for file in list(self.held):
+            file.look()
+            if file.version != self.found.get(file, file.version) and not file.is_database:
+                writes.setdefault(file, "added")
+            if not file.is_open():
+                self.held.discard(file)
+        return writes
+
+    def find_reads(
+        self, request: Message, writes: dict[Presence, str], only_connects: bool
+    ) -> dict[Presence, str | None]:
+        """Each with the version that was read. There is none where the file changed meanwhile."""
+        seen = self.access
+        reads: dict[Presence, str | None] = {}
+        handed = {path: then for path, then in seen.handed.items() if path not in seen.written}
+        for path, then in {**handed, **seen.read}.items():
+            if is_folder(then) or path in seen.databases or (then is None and path in seen.written):
+                continue
+            if then is None and not any(is_under(path, each) for each in seen.temporary):
+                seen.tested.add(path)
+            elif is_file(then):
+                file = self.content_of(path)
+                reads[file] = file.version_at(then)
+        # A cell that only connects has read nothing.
+        for path in seen.databases if seen.has_queried or not only_connects else ():
+            file = self.content_of(path, is_database=True)
+            if file not in writes:
+                reads[file] = file.version
+        read = {path_of(entry.name) for entry in reads}
+        for path in seen.tested - seen.written.keys() - seen.databases.keys() - read:
+            if not is_under(notebook_folder(), path):
+                entry = self.entry(Presence(name_of(path)))
+                reads[entry] = entry.version
+        for path, by_pattern in seen.listed.items():
+            if not any(is_under(path, each) for each in seen.written):
+                entry = self.entry(Listing(name_of(path), tuple(sorted(seen.patterns)) if by_pattern else ()))
+                reads[entry] = entry.version
+        if seen.more:
+            batch = self.entries["files", request["cellId"]] = Batch(
+                request["cellId"], self.further(seen), seen.began_ns
+            )
+            reads[batch] = batch.version
+        return reads
+
+    def further(self, seen: Access) -> Iterator[str]:
+        for folder, given in seen.more:
+            paths = (os.path.normpath(os.path.join(folder, text)) for text in filter(None, map(text_of, given)))
+            yield from (path for path in paths if is_users(path) and path not in seen.written)
+
+    def effects_of(self, writes: dict[Presence, str]) -> list[Message]:
+        seen = self.access
+        effects: list[Message] = [{"kind": kind} for kind in sorted(seen.effects)]
+        for entry in writes:
+            path = path_of(entry.name)
+            is_twin = entry.kind == "path" and not is_folder(entry.signature)
+            if is_twin or any(is_under(path, each) for each in seen.temporary):
+                continue
+            is_database = isinstance(entry, Content) and entry.is_database
+            kind = "deleted" if entry.version == ABSENT else "database" if is_database else "wrote"
+            effects.append({"kind": kind, "path": entry.name})
+        return effects
+
+    def versions_of(self, imports: list[list[str]], stars: list[str], bound: dict[str, object]) -> dict[str, str]:
+        """By what was imported from the user's own modules, the versions of all the files that it rests on."""
+        paths = {
+            path: self.modules.within(path) if is_a(bound.get(name), ModuleType) else [path] for name, path in imports
+        }
+        files = {
+            path: self.modules.files_of(roots) for path, roots in {**paths, **{each: [each] for each in stars}}.items()
+        }
+        return {path: ",".join(sorted(file.version for file in each)) for path, each in files.items() if each}
+
+    def plan_chores(self, entries: list[Presence]) -> None:
+        room = PROMPT_BYTES
+        for entry in entries:
+            size = entry.size() if isinstance(entry, Content) else None
+            if size is not None and size <= room:
+                room -= size + (PROMPT_BYTES >> 5)
+                list(entry.chores())
+            elif size is not None or isinstance(entry, Batch):
+                self.chores.append(entry.chores())
+
+    def live(self) -> set[Presence]:
+        return {entry for entries in self.by_cell.values() for entry in entries}
+
+    def check(self, request: Message) -> Message:
+        """Looks at all that cells have read or written, but for batches unless it is to be `thorough`."""
+        open_inodes.cache_clear()
+        live = self.live()
+        for entry in live:
+            if request["thorough"] or not isinstance(entry, Batch):
+                entry.look()
+        places = places_of(live) if request["thorough"] else None
+        return {**self.news(live), "places": places, "replacedPackages": self.modules.replaced_packages()}
+
+    def do_chores(self) -> Message:
+        open_inodes.cache_clear()
+        end = monotonic() + CHORE_SECONDS
+        while self.chores and monotonic() < end:
+            if next(self.chores[0], self) is self:
+                self.chores.pop(0)
+        return self.news(self.live() if not self.chores else ())
+
+    def news(self, entries: Iterable[Presence]) -> Message:
+        changed = [entry for entry in entries if self.told.get(entry) != entry.version]
+        self.told.update((entry, entry.version) for entry in changed)
+        return {"changed": [entry.describe() for entry in changed], "hasChores": bool(self.chores)}
+
+
+def places_of(entries: Iterable[Presence]) -> list[Message]:
+    """A folder that isn't there yet is watched for from the nearest one that is."""
+    places = []
+    for entry in entries:
+        for folder, name in entry.watched():
+            while not is_folder(signature_of(folder)) and os.path.dirname(folder) != folder:
+                folder, name = os.path.split(folder)
+            places.append({"folder": folder, "entry": name, "kind": entry.kind, "name": entry.name})
+    return places
+
+
+def invalidate_caches_under(folder: str) -> None:
+    for path, finder in list(sys.path_importer_cache.items()):
+        if type(finder) is FileFinder and is_under(os.path.abspath(path), folder) and "-packages" not in path:
+            finder.invalidate_caches()

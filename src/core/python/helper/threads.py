@@ -1,0 +1,68 @@
+"""Follows the threads and tasks that a cell leaves running, which may go on changing what that cell could reach."""
+
+from __future__ import annotations
+
+import sys
+import threading
+from types import CoroutineType
+from typing import Any
+
+from .callers import is_by_library, is_housekeeping, is_in_users_code
+from .hooks import before_calls
+from .known import WHEN_IMPORTED
+from .look import Trait
+from .regions import Region
+from .scan import Scan
+
+#: The threads that the user's code started, the pools that it gave work to, and the coroutines of its tasks.
+started: list[Any] = []
+
+
+def note_start(arguments: tuple[Any, ...], _: object) -> None:
+    is_pools = sys._getframe(3).f_globals.get("__name__", "").startswith(("concurrent", "multiprocessing"))
+    if arguments and not (is_pools or is_by_library() or is_housekeeping()):
+        started.append(arguments[0])
+
+
+WHEN_IMPORTED["threading"] = lambda _: before_calls(threading.Thread, "start", note_start)
+WHEN_IMPORTED["concurrent.futures.thread"] = lambda it: before_calls(it.ThreadPoolExecutor, "submit", note_start)
+WHEN_IMPORTED["asyncio"] = lambda asyncio: before_calls(asyncio, "create_task ensure_future", note_start)
+
+
+def is_at_work(worker: Any) -> bool:
+    if isinstance(worker, threading.Thread):
+        return worker.is_alive()
+    if not hasattr(worker, "_threads"):
+        return type(worker) is CoroutineType and worker.cr_frame is not None
+    frames = [sys._current_frames().get(thread.ident) for thread in list(worker._threads)]
+    waits = all(frame is None or frame.f_code.co_name == "_worker" for frame in frames)
+    return not waits or any(map(is_in_users_code, frames)) or (not worker._shutdown and not worker._work_queue.empty())
+
+
+class Threads:
+    def __init__(self) -> None:
+        self.workers: list[Any] = []
+        #: The names whose values they can reach, and how those last looked.
+        self.names: set[str] = set()
+        self.scan: Scan | None = None
+
+    def take_new(self) -> list[Any]:
+        """Those that the cell has left at work."""
+        new = [worker for worker in {id(each): each for each in started}.values() if is_at_work(worker)]
+        started.clear()
+        self.workers += new
+        return new
+
+    def changes(self, owners: dict[int, Region]) -> set[Region]:
+        """Since `watch`. That has to be called again afterwards."""
+        # One that ends after this has its last change seen next time.
+        self.workers = [worker for worker in self.workers if is_at_work(worker)]
+        scan, self.scan = self.scan, None
+        return {owners[key] for key in scan.again()[1] if key in owners} if scan else set()
+
+    def watch(self, values: dict[str, Any], outside: dict[int, Trait]) -> None:
+        if not self.workers:
+            self.names.clear()
+            return
+        self.scan = Scan(outside)
+        self.scan.add(values[name] for name in self.names if name in values)

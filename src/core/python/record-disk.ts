@@ -1,0 +1,42 @@
+import { type Above, NOTHING, type Read, UNSET, type Write } from '../dataflow/history.ts';
+import { onDisk, type Resource } from '../dataflow/resource.ts';
+import { type Disk, editsTo } from './disk.ts';
+import type { DiskUse } from './observation.ts';
+
+/** Puts what a cell did on disk as reads and writes, and brings `disk` up to date. */
+export function recordDisk(
+  use: DiskUse,
+  above: Above,
+  disk: Disk,
+): { reads: Map<Resource, Read>; writes: Map<Resource, Write> } {
+  const [reads, writes] = [new Map<Resource, Read>(), new Map<Resource, Write>()];
+  const readFromCell = (resource: Resource, isAsWritten: boolean): void => {
+    const { write, cellId: from, sure, failure: despite } = above.get(resource) ?? {};
+    reads.set(resource, { write, from, despite, wrong: !sure || !(isAsWritten || write?.traits.includes('external')) });
+  };
+
+  for (const { kind, name, how, version } of use.writes) {
+    const resource = onDisk(kind, name);
+    const earlier = above.get(resource);
+    // A file that no cell starts anew keeps what all runs have added, so no run can put it back.
+    const isStarted = earlier?.cellId !== undefined && !earlier.write.traits.includes('external');
+    const isDatabase = use.effects.some((effect) => effect.kind === 'database' && effect.path === name);
+    const canBeRemade = how === 'replaced' || (how === 'continued' && isStarted && !isDatabase);
+    if (how === 'continued' && earlier?.cellId !== undefined && (isStarted || isDatabase))
+      readFromCell(resource, isDatabase || disk.versionOf(resource) === earlier.write.version);
+    writes.set(resource, { ...NOTHING, version, traits: canBeRemade ? [] : ['external'] });
+  }
+  disk.takeCells(use, writes);
+
+  for (const { kind, name, version } of use.reads) {
+    const resource = onDisk(kind, name);
+    const definition = above.get(resource);
+    if (definition?.cellId === undefined) {
+      reads.set(resource, { write: { ...NOTHING, version: version ?? UNSET }, wrong: version === null });
+      continue;
+    }
+    readFromCell(resource, version === definition.write.version);
+    reads.set(editsTo(resource), { write: disk.given.get(editsTo(resource))?.write });
+  }
+  return { reads, writes };
+}
