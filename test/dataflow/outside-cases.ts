@@ -8,6 +8,7 @@ import { python } from '../../scripts/tools.js';
 const FORGET = `
 import os, sys
 os.chdir(FOLDER)
+os.environ["PATH"] = os.defpath
 for name, module in list(sys.modules.items()):
     members = getattr(module, "__dict__", {})
     if FOLDER in str(members.get("__file__") or members.get("__path__")): del sys.modules[name]
@@ -17,7 +18,8 @@ if "duckdb" in sys.modules: sys.modules["duckdb"].set_default_connection(sys.mod
 if "logging" in sys.modules: sys.modules["logging"].root.handlers.clear()
 `;
 
-export const runOutside = (script, cwd) => script && execFileSync(python, ['-B', '-c', script], { cwd, env: {} });
+export const runOutside = (script, cwd) =>
+  script && execFileSync(python, ['-B', '-c', script], { cwd, env: {}, stdio: 'pipe' });
 
 /** Opens a case's cells in an emptied folder, and runs them all. */
 export async function openCase(open, { setup, cells }) {

@@ -53,7 +53,7 @@ export class Scheduler implements Schedule {
   }
 
   next(): ReturnType<Schedule['next']> {
-    const { graph, memory } = this.#state;
+    const { graphOfRun: graph, memory } = this.#state;
     const terms = this.#state.termsOf(graph, this.#intent, { ...this.#limits, mayRunFirst: this.#mayRunFirst });
     const { cells, missing } = planRun(graph, memory, { ...terms, changed: this.#changed, begun: this.#begun });
     if (missing !== undefined) return { missing: graph.get(missing).cellId };
@@ -70,7 +70,8 @@ export class Scheduler implements Schedule {
 
   async take({ cellId, role }: NextCell, perform: () => Promise<Performed>): Promise<void> {
     const [state, { first, setup, done }] = [this.#state, this.#begun];
-    const node = state.graph.get(state.graph.indexOf(cellId));
+    const graph = state.graphOfRun;
+    const node = graph.get(graph.indexOf(cellId));
     const wasAffected = this.#changed.affects(node);
     await state.run(cellId, this.#intent.only === true, perform);
 
@@ -92,9 +93,8 @@ export class Scheduler implements Schedule {
     this.#state.named = [];
   }
 
-  async end(): Promise<void> {
-    this.#state.named = [];
-    await this.#state.tidy(this.#intent.only !== true);
+  end(): Promise<void> {
+    return this.#state.endRun(this.#intent.only !== true);
   }
 
   /** To run a cell again can help only if a new one has run since. That is also why every run ends. */

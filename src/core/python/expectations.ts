@@ -32,6 +32,7 @@ export function expectationsOf(cellId: string, facts: Facts, reached: Reach, pat
     changesDatabases: mayChangeDatabases(traits),
     queries: traits.has('queries'),
     writesSql: traits.has('writes-sql'),
+    sizesFiles: traits.has('sizes-files'),
     binds: namesOf(binds.filter(([, bind]) => bind.certainFrom !== undefined)),
     mayBind: traits.has('everything') ? [] : namesOf(uncertain),
     replaces: [...namesOf(binds), ...detailsOf(traits, 'binds')].filter((name) => !facts.deletes.has(name)),

@@ -19,6 +19,7 @@ import { Memory } from './memory.ts';
 import type { DiskCheck, DiskNews, Observation } from './observation.ts';
 import { placeCell } from './place-cell.ts';
 import { type Ending, Recorder } from './record.ts';
+import { isOvertaken, withoutDisk } from './record-disk.ts';
 import { findSetup } from './setup-cells.ts';
 
 const NO_CELLS: ReadonlySet<string> = new Set();
@@ -51,6 +52,8 @@ export class KernelState {
   readonly #kernel: CellKernel;
   readonly #nodes: NodeCache;
   #named = new Set<string>();
+  /** The cells of the run in progress that have read from the disk. */
+  readonly #readersInRun = new Set<string>();
   #graph: DependencyGraph | undefined;
   #installed: Promise<unknown> | undefined;
   /** The runs of the notebook's cells when the kernel was last tidied. */
@@ -102,8 +105,21 @@ export class KernelState {
     return this.#graph;
   }
 
-  graphOf(cells: readonly Cell[], named: ReadonlySet<string>): DependencyGraph {
-    return new DependencyGraph(cells, this.runs, named, this.memory.disk.given, this.#nodes);
+  /**
+   * The same, but what has happened on disk is not held against the cells that the run in progress has run. Otherwise a
+   * file that keeps changing would have it go back to them for ever.
+   */
+  get graphOfRun(): DependencyGraph {
+    const { graph, runs, memory } = this;
+    const overtaken = [...this.#readersInRun].flatMap((cellId) => {
+      const run = runs.get(cellId);
+      return run && isOvertaken(run, memory.disk) ? [[cellId, withoutDisk(run)] as const] : [];
+    });
+    return overtaken.length === 0 ? graph : this.graphOf(graph.cells, this.#named, new Map([...runs, ...overtaken]));
+  }
+
+  graphOf(cells: readonly Cell[], named: ReadonlySet<string>, runs = this.runs): DependencyGraph {
+    return new DependencyGraph(cells, runs, named, this.memory.disk.given, this.#nodes);
   }
 
   /** Puts a run's intent and limits as the planner takes them. */
@@ -124,7 +140,7 @@ export class KernelState {
 
   /** Runs the cell under the helper's eye. With `asItIs`, nothing is put back for it first. */
   async run(cellId: string, asItIs: boolean, perform: () => Promise<Performed>): Promise<void> {
-    const recorder = this.#recorder(this.graph, cellId);
+    const recorder = this.#recorder(this.graphOfRun, cellId);
     const request = {
       ...this.memory.arrange(asItIs ? [] : recorder.wanted()),
       drop: this.memory.takeUnwanted(),
@@ -142,6 +158,7 @@ export class KernelState {
     if (!observed) return;
 
     this.#named.delete(cellId);
+    if (observed.disk.reads.length > 0) this.#readersInRun.add(cellId);
     this.#keep(cellId, recorder, observed, { ...showed, status: statusOf(succeeded, result), stuck: before.stuck });
   }
 
@@ -177,6 +194,12 @@ export class KernelState {
     memory.lose([...before.lost, ...(ran ? [] : observed.lost)]);
     if (!ran) return;
     this.#keep(cellId, recorder, observed, { ...showed, status: statusOf(observed.succeeded, result), stuck: [] });
+  }
+
+  async endRun(wholly: boolean): Promise<void> {
+    this.named = [];
+    await this.tidy(wholly);
+    this.#readersInRun.clear();
   }
 
   expectCallback(): void {
@@ -248,7 +271,7 @@ export class KernelState {
     const [earlier, present] = [this.#tidied, runs.filter((run) => run !== undefined)];
     this.#tidied = present;
     if (!wholly && isSameList(earlier, present)) return;
-    const graph = this.#named.size === 0 ? this.graph : this.graphOf(cells, NO_CELLS);
+    const graph = this.#named.size === 0 ? this.graphOfRun : this.graphOf(cells, NO_CELLS);
     const made = new Map<Resource, Set<string>>();
     const lowest = new Map<Resource, string>();
     for (const [index, run] of runs.entries()) {

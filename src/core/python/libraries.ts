@@ -32,7 +32,10 @@ const Library = z.strictObject({
   standard: packages.prefault(''),
   packages: packages.prefault(''),
   signs: z
-    .partialRecord(z.enum(['setup', 'draws', 'formats', 'everything', 'anything', 'finds-classes']), Signs)
+    .partialRecord(
+      z.enum(['setup', 'draws', 'formats', 'everything', 'anything', 'finds-classes', 'sizes-files']),
+      Signs,
+    )
     .default({}),
   settings: z.record(z.string(), Setting).default({}),
   current: z.record(z.string(), z.strictObject({ 'used-with': z.string(), 'renewed-by': Signs })).default({}),

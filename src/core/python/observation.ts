@@ -35,6 +35,7 @@ export interface Expectations {
   readonly changesDatabases: boolean;
   readonly queries: boolean;
   readonly writesSql: boolean;
+  readonly sizesFiles: boolean;
   /** Sure to be bound if the cell succeeds. */
   readonly binds: readonly string[];
   /** Bound on some paths only, and never read before that. */

@@ -23,7 +23,7 @@ import {
 import { haveSameItems, isSameList } from '../lists.ts';
 import type { Bind, Facts } from './analysis/facts.ts';
 import { guessBindings, guessChanges } from './guess.ts';
-import { type Reach, reach, readBefore } from './reach.ts';
+import { type Reach, reach, readBefore, shadowOf } from './reach.ts';
 import { generatorsUsed, optionsRead, seededFirst, TEXT_SHOWN } from './settings.ts';
 
 type Analysed = Pick<CellNode, 'cellId' | 'facts' | 'run' | 'named'>;
@@ -145,7 +145,7 @@ function findInputs(cell: Analysed, above: Above): { inputs: Definition[]; misma
   for (const [resource, read] of run?.reads ?? NONE) {
     const definition = above.get(resource);
     if (definition) asRead.push(definition);
-    if (isName(resource) && above.shadowing(resource)) asLastTime = false;
+    if (shadowOf(resource, above)) asLastTime = false;
     if (isAsRead(definition, read)) continue;
     mismatches.push({ resource, definition, read });
     asLastTime &&= leadsToTheSame(definition?.write, read.write);

@@ -111,7 +111,7 @@ export class PythonTracker implements Tracker {
   async begin(intent: RunIntent, shared: ReadonlySet<string>, limits: Limits): Promise<Schedule> {
     const state = this.#state;
     await Promise.all([state.install(), state.catchUp(), state.memory.disk.given.size > 0 && state.checkDisk(false)]);
-    await state.tidy(false);
+    await state.endRun(false);
     return new Scheduler(state, intent, shared, limits);
   }
 

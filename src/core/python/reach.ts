@@ -40,7 +40,7 @@ export function reach(facts: Facts, above: Above, alsoRead: Iterable<Resource>):
       if (inputs.has(resource) || (isName(resource) && isBoundHere(resource.name, moment, pending))) continue;
       const definition = above.get(resource);
       inputs.set(resource, definition);
-      const shadow = isName(resource) && above.shadowing(resource);
+      const shadow = shadowOf(resource, above);
       if (shadow) inputs.set(ANY_NAME, shadow);
       if (!definition) continue;
       const { write } = definition;
@@ -62,6 +62,11 @@ export function reach(facts: Facts, above: Above, alsoRead: Iterable<Resource>):
   if (mayRunWritingSql(traits)) traits.add('writes-sql');
   if (traits.has('stored-database')) traits.add('external');
   return reached;
+}
+
+/** A cell that may have bound the name unseen. None is taken to do that to `print`, which nearly every cell reads. */
+export function shadowOf(resource: Resource, above: Above): Definition | undefined {
+  return isName(resource) && resource.name !== 'print' ? above.shadowing(resource) : undefined;
 }
 
 function isClass(name: Resource, above: Above): boolean {

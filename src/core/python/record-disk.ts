@@ -1,5 +1,5 @@
-import { type Above, NOTHING, type Read, UNSET, type Write } from '../dataflow/history.ts';
-import { onDisk, type Resource } from '../dataflow/resource.ts';
+import { type Above, type CellRun, isAsRead, NOTHING, type Read, UNSET, type Write } from '../dataflow/history.ts';
+import { isOnDisk, onDisk, type Resource } from '../dataflow/resource.ts';
 import { type Disk, editsTo } from './disk.ts';
 import type { DiskUse } from './observation.ts';
 
@@ -39,4 +39,25 @@ export function recordDisk(
     reads.set(editsTo(resource), { write: disk.given.get(editsTo(resource))?.write });
   }
   return { reads, writes };
+}
+
+function isOfNoCell([resource, { from }]: readonly [Resource, Read]): boolean {
+  return isOnDisk(resource) && from === undefined;
+}
+
+/** Whether something that the run read, and that no cell above had written, has changed since. */
+export function isOvertaken({ reads }: CellRun, { given }: Disk): boolean {
+  return [...reads].some((each) => isOfNoCell(each) && !isAsRead(given.get(each[0]), each[1]));
+}
+
+const withoutDisks = new WeakMap<CellRun, CellRun>();
+
+export function withoutDisk(run: CellRun): CellRun {
+  let known = withoutDisks.get(run);
+  if (!known) {
+    const reads = new Map([...run.reads].filter((each) => !isOfNoCell(each)));
+    known = { ...run, reads, alsoRead: run.alsoRead.filter((resource) => reads.has(resource)) };
+    withoutDisks.set(run, known);
+  }
+  return known;
 }

@@ -101,6 +101,7 @@ export class Recorder {
       ...optionsRead(traits, ending),
       ...(traits.has('seeds') ? generatorsUsed(traits) : []),
       ...observed.settings.map(({ name }) => setting(name)),
+      ...observed.modules.map(([name]) => moduleState(name)),
       ...current.flatMap(([name, isSame]) => (isSame ? moduleState(name) : [])),
     ];
     const changed = observed.changed.flatMap(({ handle }) => this.#memory.regionOf(handle) ?? []);

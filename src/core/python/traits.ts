@@ -27,6 +27,8 @@ export type Flag =
   | 'draws'
   /** It reads from a place that it is given, which may be an address. */
   | 'opens'
+  /** It asks for files' sizes or times. */
+  | 'sizes-files'
   /** It prepares the kernel in a way that isn't followed, as by adding to `sys.path`. */
   | 'setup'
   /** Merely using it changes it, as with an iterator. */

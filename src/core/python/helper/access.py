@@ -6,11 +6,12 @@ import os
 import re
 import sys
 from glob import glob, has_magic
+from itertools import islice
 from time import time_ns
-from typing import Any, Callable, Iterable
+from typing import Any, Callable, Iterable, Iterator
 from urllib.parse import unquote
 
-from .callers import is_by_library, is_housekeeping, modules_loading
+from .callers import STANDARD, author_of, is_by_library, is_housekeeping, modules_loading
 from .disk import TICK_NS, Signature, is_folder, signature_of
 from .hooks import ImportWatch, before_calls, guarded, listen, process_listeners
 from .known import WHEN_IMPORTED
@@ -20,8 +21,6 @@ from .places import LIBRARY_FOLDERS, is_under, is_users, notebook_folder
 #: Past so many files, those that a cell reads are only listed until the kernel is idle.
 MAX_SINGLES = 200
 WRITING = os.O_WRONLY | os.O_RDWR
-#: What these get from `stat` is only whether there is something.
-ASKS_PRESENCE = re.compile(r"l?exists|is_?(file|dir|link|symlink|junction)|realpath|_joinrealpath|resolve")
 WORDS = re.compile(r"""'([^'\n]+)'|"([^"\n]+)"|([^\s'"<>|;&=(),]+)""")
 
 
@@ -32,6 +31,15 @@ def text_of(path: object) -> str | None:
     pure = loaded("pathlib", "PurePath")
     is_plain = type(path) is bytes or type(path) is os.DirEntry or (pure is not None and is_a(path, pure))
     return os.fsdecode(path) if is_plain else None  # type: ignore[arg-type]
+
+
+def texts_among(values: Iterable[Any], depth: int = 2) -> Iterator[object]:
+    """Those that could be paths, also in small containers."""
+    for value in islice(values, 10 * MAX_SINGLES):
+        if text_of(value):
+            yield value
+        elif depth and any(type(value) is kind for kind in (list, tuple, set, dict)) and len(value) <= 10 * MAX_SINGLES:
+            yield from texts_among(value.values() if type(value) is dict else value, depth - 1)
 
 
 class Access:
@@ -61,6 +69,8 @@ class Access:
         #: The globals that a query named.
         self.names: set[str] = set()
         self.has_queried = False
+        #: The libraries whose hidden state it changed for good.
+        self.changed_modules: set[str] = set()
         self.effects: set[str] = set()
 
     def own(self, path: object) -> str | None:
@@ -157,27 +167,28 @@ class Access:
         caller = sys._getframe(4)
         if caller.f_code.co_name in ("stat", "lstat") and caller.f_back:
             caller = caller.f_back
-        is_standard = str(caller.f_globals.get("__name__")).startswith(("os", "glob", "shutil", "pathlib"))
-        asks_more = not (is_standard or ASKS_PRESENCE.fullmatch(caller.f_code.co_name))
-        if len(self.tested) >= MAX_SINGLES and not asks_more:
-            self.tests_many(arguments[0])
+        is_standard = author_of(str(caller.f_globals.get("__name__"))) == STANDARD
+        asks_more = not is_standard or caller.f_code.co_name in ("getsize", "getmtime", "getctime")
+        if not asks_more or is_by_library():
+            self.tests(*arguments[:1])
             return
         path = self.own(arguments[0]) if arguments else None
-        if path is None or (path in self.tested and not asks_more) or is_housekeeping():
+        if path is not None and not is_housekeeping():
+            self.tested.add(path) if is_folder(signature_of(path)) else self.reads(path)
+
+    def tests(self, given: object = None) -> None:
+        """Past so many, the listing of its folder stands for a path."""
+        is_many = len(self.tested) >= MAX_SINGLES
+        text = text_of(given) or ""
+        asked = os.path.dirname(text) or "." if is_many else text
+        path = None if is_many and asked in self.folders_tested else self.own(asked)
+        if path is None or is_housekeeping():
             return
-        if asks_more and not is_by_library() and not is_folder(signature_of(path)):
-            self.reads(path)
+        if is_many:
+            self.folders_tested.add(asked)
+            self.listed[path] = False
         else:
             self.tested.add(path)
-
-    def tests_many(self, given: object) -> None:
-        """Its folder's listing stands for it."""
-        folder = os.path.dirname(text_of(given) or "") or "."
-        if folder not in self.folders_tested:
-            self.folders_tested.add(folder)
-            path = self.own(folder)
-            if path is not None:
-                self.listed[path] = False
 
     def expands(self, arguments: tuple[Any, ...], _: object) -> None:
         """polars, pyarrow and most others that read in compiled code do this first to each path that they are given."""
@@ -275,9 +286,11 @@ def follow_sends(socket_class: object) -> None:
 
 
 def install() -> None:
-    before_calls(os, "stat lstat access", noting(Access.stats))
+    before_calls(os, "stat lstat", noting(Access.stats))
+    tests = noting(lambda access, arguments, _: access.tests(*arguments[:1]))
+    before_calls(os, "access", tests)
     if sys.platform == "win32":
-        before_calls(os.path, "exists lexists isfile isdir", noting(Access.stats))
+        before_calls(os.path, "exists lexists isfile isdir", tests)
     before_calls(os.path, "expanduser", noting(Access.expands))
     ImportWatch(
         {

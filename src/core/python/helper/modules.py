@@ -11,7 +11,7 @@ from importlib import invalidate_caches
 from importlib.util import resolve_name
 from typing import Callable, Iterable, NamedTuple
 
-from .disk import Content, Signature, signature_of
+from .disk import Content, Signature, is_file, open_inodes, signature_of
 from .peek import attributes, is_local, loaded
 from .places import is_users
 
@@ -45,6 +45,20 @@ def imports_in(path: str, package: str) -> set[str]:
     return {each for name in names for each in with_parents(name)}
 
 
+def sources_to_come(imports: set[str], root: str) -> list[str]:
+    """Of the modules beside it that its functions will import. It adds what those import to `imports`."""
+    sources, pending = [], list(imports)
+    for name in pending:
+        base = os.path.join(root, *name.split("."))
+        for path, package in ((base + ".py", name.rpartition(".")[0]), (os.path.join(base, "__init__.py"), name)):
+            if name not in sys.modules and is_file(signature_of(path)):
+                sources.append(path)
+                further = imports_in(path, package) - imports
+                imports |= further
+                pending += further
+    return sources
+
+
 class Modules:
     def __init__(self, content_of: Callable[[str], Content]) -> None:
         self.content_of = content_of
@@ -67,9 +81,10 @@ class Modules:
         self.known = present
         for name in names:
             path = os.path.abspath(loaded(name, "__file__"))
-            files = map(self.content_of, [path, *read_by_modules.get(name, ())])
             imports = imports_in(path, loaded(name, "__package__") or "")
-            self.loaded[name] = Loaded({file: file.version for file in files}, imports)
+            root = path.rsplit(os.sep, name.count(".") + (2 if loaded(name, "__path__") else 1))[0]
+            paths = [path, *read_by_modules.get(name, ()), *sources_to_come(imports, root)]
+            self.loaded[name] = Loaded({file: file.version for file in map(self.content_of, paths)}, imports)
         return names
 
     def under(self, paths: Iterable[str]) -> set[str]:
@@ -92,6 +107,7 @@ class Modules:
 
     def unload_changed(self) -> None:
         """The next import then reads them anew. What cells made of the old ones is stale by now."""
+        open_inodes.cache_clear()
         for file in self.files_of(self.loaded):
             file.look()
         changed = {name for name, each in self.loaded.items() if any(a.version != b for a, b in each.files.items())}

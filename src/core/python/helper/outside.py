@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import os
 import sys
+from glob import escape, glob
 from importlib.machinery import FileFinder
 from time import monotonic
 from types import ModuleType
 from typing import Any, Iterable, Iterator
 
 from . import access
-from .access import MAX_SINGLES, Access, text_of
+from .access import MAX_SINGLES, Access, text_of, texts_among
 from .disk import ABSENT, Batch, Content, Listing, Presence, is_file, is_folder, open_inodes, signature_of
 from .heap import Message
 from .modules import Modules
@@ -21,12 +22,6 @@ from .places import is_under, is_users, name_of, notebook_folder, path_of
 PROMPT_BYTES = 4 << 20
 #: How long one round of chores may keep a cell waiting.
 CHORE_SECONDS = 0.01
-
-
-def texts_among(values: Iterable[object]) -> Iterator[object]:
-    for value in values:
-        items = value.values() if type(value) is dict else value if type(value) in (list, tuple, set) else [value]
-        yield from (item for item, _ in zip(items, range(MAX_SINGLES)) if text_of(item))  # type: ignore[call-overload]
 
 
 class Outside:
@@ -58,7 +53,6 @@ class Outside:
     def before(self, request: Message, values: list[object], databases: Iterable[str]) -> None:
         """`values` are those that the cell reads, and `databases` the files that their connections are to."""
         open_inodes.cache_clear()
-        self.modules.unload_changed()
         if request["modules"]:
             # Python remembers what a folder held for as long as its time is the same.
             invalidate_caches_under(notebook_folder())
@@ -80,6 +74,10 @@ class Outside:
         """Has to come before the helper looks at anything, or that would count as the cell's doing."""
         if self.may_open_unseen(request):
             self.hand_late([*request["texts"], *texts_among(map(values.get, request["replaces"]))])
+        # The entries that `scandir` gives can't be followed.
+        for folder in list(self.access.listed) if request["sizesFiles"] else ():
+            for path in glob(os.path.join(escape(folder), "*")):
+                self.access.reads(path)
         access.end()
 
     def after(self, request: Message, bound: dict[str, object], only_connects: bool) -> Message:
@@ -172,6 +170,7 @@ class Outside:
             elif is_file(then):
                 file = self.content_of(path)
                 reads[file] = file.version_at(then)
+                self.held.update([file] if path in handed and file.is_open() else [])
         # A cell that only connects has read nothing.
         for path in seen.databases if seen.has_queried or not only_connects else ():
             file = self.content_of(path, is_database=True)

@@ -13,6 +13,7 @@ from types import FunctionType, ModuleType
 from typing import Any, Callable, Iterable, Iterator
 
 from .callbacks import Callbacks
+from .disk import new_version
 from .faults import note_fault
 from .heap import Heap, Message
 from .known import CURRENT, NEEDS_SOLE_REFERENCE, SETTINGS, SHARED
@@ -148,9 +149,12 @@ class Watcher:
         names.hide(request["mayBind"])
         for setting in self.settings_in_use():
             setting.before_use()
-        self.module_states = self.read_modules(request["libraries"])
         self.module_count = len(sys.modules)
         self.current = {name: refer(get()) for name, get in CURRENT.items()}
+        self.disk.modules.unload_changed()
+        # A module may change another as it loads.
+        loading = [name for name in self.disk.modules.loaded if "." not in name] if request["modules"] else []
+        self.module_states = self.read_modules([*request["libraries"], *loading])
         self.disk.before(
             request, [names.values[name] for name in read if name in names.values], databases_in(self.heap.reached)
         )
@@ -232,7 +236,10 @@ class Watcher:
             "threads": {"atWork": bool(self.threads.workers), "changed": bool(self.callbacks.changed)},
             "deleted": sorted(written - values.keys()),
             "settings": settings,
-            "modules": [[name, str(state)] for name, state in states.items() if state != self.module_states[name]],
+            "modules": [
+                *([name, str(state)] for name, state in states.items() if state != self.module_states[name]),
+                *([name, new_version()] for name in self.disk.access.changed_modules),
+            ],
             "lost": names.take_lost(),
         }
 

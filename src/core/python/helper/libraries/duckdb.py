@@ -11,10 +11,11 @@
 from __future__ import annotations
 
 import os
+import re
 import sys
 from typing import Any
 
-from ..access import Access, noting
+from ..access import Access, noting, text_of, texts_among
 from ..hooks import before_calls
 from ..known import SETTINGS, WHEN_IMPORTED, WHOLE
 from ..look import Budget, Look
@@ -59,7 +60,7 @@ class DefaultConnection(Setting):
 
     def __init__(self) -> None:
         super().__init__("duckdb", self.read_state, self.put_state, lambda _: {"state": None})
-        self.is_in_use = False
+        self.is_in_use = self.has_named_memory = False
         self.state: tuple[Any, int] | None = None
         #: By a connection's id.
         self.writes: dict[int, int] = {}
@@ -87,8 +88,7 @@ DEFAULT = SETTINGS["DuckDB's tables"] = DefaultConnection()
 
 
 def note_paths(access: Access, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> None:
-    given = [*arguments, *keywords.values()]
-    access.mentions(each for value in given for each in (value[:1000] if type(value) in (list, tuple) else [value]))
+    access.mentions(texts_among([*arguments, *keywords.values()]))
 
 
 def note_query(access: Access, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> bool:
@@ -121,7 +121,15 @@ def note_default_read(access: Access, arguments: tuple[Any, ...], keywords: dict
 
 
 def note_connection(access: Access, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> None:
-    access.connects_database(arguments[0] if arguments else keywords.get("database"))
+    database = arguments[0] if arguments else keywords.get("database")
+    access.connects_database(database)
+    DEFAULT.has_named_memory = DEFAULT.has_named_memory or bool(re.match(":memory:.", text_of(database) or ""))
+
+
+def note_own_query(access: Access, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> None:
+    # Any connection may be to a database in memory that others find by its name.
+    if note_query(access, arguments, keywords) and DEFAULT.has_named_memory:
+        access.changed_modules.add("duckdb")
 
 
 def follow(duckdb: Any) -> None:
@@ -129,7 +137,7 @@ def follow(duckdb: Any) -> None:
     before_calls(duckdb, QUERIES, noting(note_default_query), in_callers_scope=True)
     before_calls(duckdb, READERS + " from_df from_arrow", noting(note_default_read), in_callers_scope=True)
     before_calls(duckdb, CHANGERS, noting(lambda *_: DEFAULT.note_write()))
-    before_calls(duckdb.DuckDBPyConnection, QUERIES, noting(note_query), in_callers_scope=True)
+    before_calls(duckdb.DuckDBPyConnection, QUERIES, noting(note_own_query), in_callers_scope=True)
     before_calls(duckdb.DuckDBPyConnection, READERS, noting(note_paths), in_callers_scope=True)
     relation = duckdb.DuckDBPyRelation
     before_calls(relation, "to_csv to_parquet write_csv write_parquet", noting(note_paths), in_callers_scope=True)

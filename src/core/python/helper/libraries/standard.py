@@ -10,6 +10,7 @@
 # signs.draws.words = '(rand|fit|make_)\w*|shuffle|permutation|choices?|sample|rvs|bootstrap|\w*_split|gauss|uniform'
 # signs.setup = { words = "filterwarnings|simplefilter|addsitedir|setrecursionlimit", paths = '^sys\.path\b' }
 # signs.everything.words = "__main__|get_type_hints"
+# signs.sizes-files.words = 'st_\w+'
 # signs.anything.words = "__main__"
 # signs.finds-classes = { words = "__subclasses__", paths = '^pickle\.loads?$' }
 #
@@ -30,7 +31,7 @@
 # read-by = { words = "environ|getenv|expandvars", magics = "!" }
 #
 # [settings.directory]
-# set-by = { words = "chdir", magics = "cd|pushd|popd" }
+# set-by = { paths = '(?<!contextlib\.)\bchdir$', magics = "cd|pushd|popd" }
 # read-by = { words = 'getcwd|cwd|abspath|resolve|listdir|glob|open|read_\w+|loadtxt', magics = "!|pwd|ls" }
 # ///
 

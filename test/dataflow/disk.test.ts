@@ -1,0 +1,173 @@
+import { mkdirSync, renameSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { isolateMachine } from '../kernels/support.ts';
+import { openCase, runOutside } from './outside-cases.ts';
+import { edit, ranIn, rerun, sharedKernel, untilInput, WAITS } from './support.ts';
+
+isolateMachine();
+
+describe('files that cells read and write', () => {
+  const open = sharedKernel();
+
+  async function afterRunAll(files, cells) {
+    const setup = Object.entries(files).map(
+      ([name, text]) =>
+        `import pathlib; p = pathlib.Path('${name}'); p.parent.mkdir(exist_ok=True); p.write_text(${JSON.stringify(text)})`,
+    );
+    const notebook = await openCase(open, { setup: setup.join('\n'), cells });
+    const path = (name) => join(notebook.folder, name);
+    const status = (index) => notebook.runner.status(`c${index}`);
+    const untilStates = (...states) => expect.poll(() => notebook.states).toEqual(states);
+    return Object.assign(notebook, {
+      path,
+      status,
+      untilStates,
+      write: (name, text) => writeFileSync(path(name), text),
+    });
+  }
+
+  test('a reader and its dependents name the file, and are up to date again once its bytes are back', async () => {
+    const notebook = await afterRunAll({ 'data/n.txt': '1' }, [
+      'n = open("data/n.txt").read()',
+      'm = n * 2',
+      'print(m)',
+    ]);
+    notebook.write('data/n.txt', '2');
+    await notebook.untilStates('stale', 'stale', 'stale');
+    expect([0, 2].map((index) => notebook.status(index).cause)).toEqual([
+      { file: 'data/n.txt', name: 'data/n.txt' },
+      { file: 'data/n.txt', cellId: 'c1', name: 'm', isItselfStale: true },
+    ]);
+    expect(notebook.runner.links('c0').files).toEqual({ read: ['data/n.txt'], written: [] });
+    notebook.write('data/n.txt', '1');
+    await notebook.untilStates('fresh', 'fresh', 'fresh');
+  });
+
+  test('a change shows while the kernel is busy with another cell', async () => {
+    const notebook = await afterRunAll({ 'n.txt': '1' }, ['print(open("n.txt").read())', 'pass']);
+    const run = notebook.act(edit(1, WAITS));
+    await untilInput(notebook, 'c1');
+    notebook.write('n.txt', '2');
+    await notebook.untilStates('stale', 'running');
+    notebook.write('n.txt', '1');
+    notebook.runner.answerInput('yes');
+    await run;
+    await notebook.untilStates('fresh', 'fresh');
+  });
+
+  test('a folder that is replaced, or made later, is still watched', async () => {
+    const notebook = await afterRunAll({ 'in/n.txt': '1' }, [
+      'print(open("in/n.txt").read())',
+      'import os; print(os.path.exists("a/b/c"))',
+    ]);
+    renameSync(notebook.path('in'), notebook.path('old'));
+    mkdirSync(notebook.path('a/b'), { recursive: true });
+    await notebook.untilStates('stale', 'fresh');
+    mkdirSync(notebook.path('in'));
+    notebook.write('in/n.txt', '1');
+    notebook.write('a/b/c', '');
+    await notebook.untilStates('fresh', 'stale');
+  });
+
+  test('a file that changes as it is read, or that a cell reads and rewrites, breaks no run and leaves its cells stale', async () => {
+    const meanwhile =
+      'import ctypes\nn = open("n.txt").read()\nfile = "n" + ".txt"[:]\nctypes.CDLL(None).truncate(file.encode(), len(n) + 1); del file';
+    for (const first of [meanwhile, 'n = open("n.txt").read()\nopen("n.txt", "w").write(n + "1");']) {
+      const notebook = await afterRunAll({ 'n.txt': '1' }, [first, 'print(n)']);
+      expect({ texts: notebook.texts, states: notebook.states }).toEqual({
+        texts: ['', '1\n'],
+        states: ['stale', 'stale'],
+      });
+    }
+  });
+
+  test("after another program has changed a cell's file, its reader is stale and has that cell run first", async () => {
+    const notebook = await afterRunAll({}, ['open("n.txt", "w").write("1");', 'print(open("n.txt").read())']);
+    notebook.write('n.txt', '2');
+    await notebook.untilStates('fresh', 'stale');
+    expect(notebook.runner.plan({ cellIds: ['c1'] }).cells[0]).toMatchObject({
+      role: 'first',
+      needs: ['costly'],
+      did: [{ kind: 'wrote', path: 'n.txt' }],
+    });
+    expect(ranIn(await notebook.act(rerun(1)))).toEqual(['c0', 'c1']);
+    expect({ texts: notebook.texts, states: notebook.states }).toEqual({
+      texts: ['', '1\n'],
+      states: ['fresh', 'fresh'],
+    });
+  });
+
+  test('one file among a thousand is noticed by its name, and new times alone are no change', async () => {
+    const make = 'import os\nos.mkdir("in")\nfor n in range(1000): open(f"in/{n}.txt", "w").write("1")';
+    const notebook = await openCase(open, {
+      setup: make,
+      cells: ['print(sum(int(open(f"in/{n}.txt").read()) for n in range(1000)))'],
+    });
+    const status = () => notebook.runner.status('c0');
+    await expect
+      .poll(() => notebook.kernel.evaluate('str(len(__import__("_sayso.watch").watch.watchers[0].disk.chores))'))
+      .toBe('0');
+    utimesSync(join(notebook.folder, 'in/900.txt'), 5, 5);
+    await notebook.runner.checkDisk();
+    expect(status().state).toBe('fresh');
+    writeFileSync(join(notebook.folder, 'in/901.txt'), '2');
+    await expect.poll(() => status().cause?.file).toBe('in/901.txt');
+    await notebook.runStale();
+    expect([notebook.texts, notebook.states]).toEqual([['1001\n'], ['fresh']]);
+  });
+
+  test('an effect is remembered over a restart and an edit, until the edited cell has run without it', async () => {
+    const send = 'from pathlib import Path\nput = Path("out.txt").write_text\nput(str(n));';
+    const notebook = await afterRunAll({}, ['n = 1', send]);
+    await notebook.runner.restart();
+    notebook.change(edit(1, 'print(n)'));
+    const did = () => notebook.runner.plan({ cellIds: ['c1'] }).cells.at(-1).did;
+    expect(did()).toEqual([{ kind: 'wrote', path: 'out.txt' }]);
+    await notebook.act(rerun(1));
+    expect(did()).toEqual([]);
+  });
+
+  test('a module that changed another as it loaded says that only a restart undoes that', async () => {
+    const plugIn = (n) => `import registry\nregistry.STEPS.append(${n})`;
+    const files = { 'registry.py': 'STEPS = []', 'plugin.py': plugIn(3) };
+    const notebook = await afterRunAll(files, ['import registry', 'import plugin', 'print(registry.STEPS)']);
+    notebook.write('plugin.py', plugIn(30));
+    await notebook.untilStates('fresh', 'stale', 'stale');
+    await notebook.runStale();
+    expect(notebook.status(2).needsRestart).toMatch(/registry/);
+  });
+
+  test('a package that is installed anew after its import asks for a restart', async () => {
+    const cells = ['import sys; sys.path.append("site-packages")', 'import tally', 'print(tally.n)', 'print(1)'];
+    const notebook = await afterRunAll({ 'site-packages/tally.py': 'n = 1' }, cells);
+    rmSync(notebook.path('site-packages/tally.py'));
+    notebook.write('site-packages/tally.py', 'n = 22');
+    await notebook.runner.checkDisk();
+    expect([2, 3].map((index) => notebook.status(index).needsRestart)).toEqual([
+      expect.stringMatching(/^tally has been installed anew/),
+      undefined,
+    ]);
+  });
+
+  test("no traceback shows the helper's stand-ins, and they can be pickled", async () => {
+    const cells = [
+      'import os, pickle, duckdb',
+      'os.stat("none")',
+      'duckdb.sql("nonsense")',
+      'pickle.loads(pickle.dumps(os.stat)) is os.stat',
+    ];
+    const notebook = await afterRunAll({}, cells);
+    expect(notebook.texts.slice(1)).toEqual(['!FileNotFoundError', '!ParserException', 'True']);
+    expect(JSON.stringify(notebook.document.cells)).not.toMatch(/sayso\.|stand_in/);
+  });
+
+  test("looking at a database's file leaves the locks of an open connection", async () => {
+    const begin =
+      'import sqlite3\ncon = sqlite3.connect("d.db")\ncon.execute("create table t(n)")\ncon.execute("begin exclusive");';
+    const other = 'import sqlite3; sqlite3.connect("d.db", timeout=0).execute("select * from t")';
+    const notebook = await afterRunAll({}, [begin]);
+    await notebook.runner.checkDisk();
+    expect(() => runOutside(other, notebook.folder)).toThrow(/locked/);
+  });
+});
