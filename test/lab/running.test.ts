@@ -270,6 +270,47 @@ test("JupyterLab's undo leaves no old or cut-off output marked as up to date", a
   expect(state === 'fresh').toBe(outputs[0].text.includes('ended'));
 });
 
+test('a stale output is faded, and lies under its marker', async () => {
+  await lab.open({ a: 'a = 1', b: 'print(a)' });
+  await lab.command('notebook:run-all-cells');
+  await expectStates('fresh fresh');
+  await lab.type('a', 'a = 2');
+  await lab.run('a');
+  const [marker, output] = [lab.cell('b').getByText('Stale'), lab.cell('b').locator('.jp-OutputArea-output')];
+  const opacity = () => output.evaluate((node) => Number(getComputedStyle(node).opacity));
+  expect((await marker.boundingBox()).y).toBeLessThan((await output.boundingBox()).y);
+  expect(await opacity()).toBeLessThan(1);
+  await lab.cell('b').getByRole('button', { name: 'Run now' }).click();
+  await expect.poll(() => lab.output('b')).toBe('2');
+  await expect.poll(opacity).toBe(1);
+});
+
+test("a turn's card says what JupyterLab's undo has taken back of its Restore", async () => {
+  const { agent, panel } = lab;
+  await lab.open({ a: 'a = 1', scratch: 'scratch = 1' });
+  await lab.pickMode('Auto');
+  const guard = async (cellId) => ({ cellId, expectedSourceHash: (await agent.read(cellId)).sourceHash });
+  const changes = [
+    { type: 'update', ...(await guard('a')), source: 'a = 2' },
+    { type: 'delete', ...(await guard('scratch')) },
+    { type: 'insert', source: 'added = 1' },
+  ];
+  await agent.call('apply_changes', { changes });
+  const changed = panel.getByRole('group', { name: 'Changed cells' }).last();
+  const expectCard = async (head, sources) => {
+    await changed.getByText(head, { exact: true }).waitFor();
+    expect((await cells()).map(({ source }) => source)).toEqual(sources);
+  };
+  await changed.getByRole('button', { name: 'Restore' }).click();
+  await expectCard('Restored', ['a = 1', 'scratch = 1']);
+  for (const _ of ['once', 'again']) {
+    await lab.command('notebook:undo-cell-action');
+    await expectCard('Restored 1, kept 2', ['a = 1', 'added = 1']);
+    await lab.command('notebook:redo-cell-action');
+    await expectCard('Restored', ['a = 1', 'scratch = 1']);
+  }
+});
+
 test.each([false, true])('Run All goes on past a cell tagged raises-exception, with re-running %s', async (reruns) => {
   const tagged = { source: '1 / 0', metadata: { tags: ['raises-exception'] } };
   await lab.open({ a: tagged, b: 'print("on")', c: '1 / 0', d: '1' }, { sayso: { rerun_dependents: reruns } });

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { cellOf } from '../support/browser.ts';
+import { bannerOf, cellOf, moreIn } from '../support/browser.ts';
 import { buttonOf, setStage, showAgent } from './stage.ts';
 
 const editorOf = (page, cellId) => cellOf(page, cellId).getByRole('textbox', { name: 'Code' });
@@ -42,6 +42,56 @@ test('a run that reaches a waiting batch shows all of it, and Run only mine does
   await cellOf(page, 'y').getByText('103', { exact: true }).waitFor();
 });
 
+test('a card, a banner and the dialog each say when part of a request is out of sight', async () => {
+  const costly = { source: 'print(y)', metadata: { sayso: { run_only_by_hand: true } } };
+  const { page, agent, card } = await setStage({ x: 'x = 1', y: 'y = x', costly });
+  await agent.call('get_context');
+  for (const cellId of ['y', 'costly']) {
+    await editorOf(page, cellId).press('ControlOrMeta+Enter');
+    await expectState(page, cellId, 'fresh');
+  }
+  const expectedSourceHash = (await agent.read('y')).sourceHash;
+  const changes = [
+    { type: 'update', cellId: 'y', expectedSourceHash, source: `y = x${'\ny += 1'.repeat(60)}` },
+    { type: 'insert', source: 'z = 3' },
+  ];
+  const result = agent.call('apply_changes', { changes, run: true });
+  await expect.poll(() => moreIn(bannerOf(page))).toEqual(['More below']);
+  await editorOf(page, 'x').fill('x = 2');
+  await page.keyboard.press('ControlOrMeta+Enter');
+  const dialog = page.getByRole('dialog');
+  await dialog.getByText('Leaves 1 cell stale.').waitFor();
+
+  const scrollThrough = async (place) => {
+    await expect.poll(() => moreIn(place)).toEqual(['More below']);
+    await place.locator('.card-subject, .dialog-body').evaluate((box) => box.scrollTo(0, box.scrollHeight));
+    await expect.poll(() => moreIn(place)).toEqual(['More above']);
+  };
+  await scrollThrough(dialog);
+  await buttonOf(dialog, 'Cancel').click();
+  await scrollThrough(card);
+  await buttonOf(card, 'Deny').click();
+  await result;
+  void agent.edit('y', 'y = 0').catch(() => {});
+  await card.getByText('Edit y?').waitFor();
+  await expect.poll(() => moreIn(card)).toEqual([]);
+});
+
+test('a run that is stopped reads as stopped, and not as failed', async () => {
+  const { page, agent, card } = await setStage({ a: 'a = 1', b: 'print(a)' });
+  await buttonOf(page, 'Run all').click();
+  await expectState(page, 'b', 'fresh');
+  const result = agent.edit('a', 'import time\na = 2\nprint(6 * 7, flush=True)\ntime.sleep(600)', { run: true });
+  await buttonOf(card, 'Edit and run').click();
+  await cellOf(page, 'a').getByText('42', { exact: true }).waitFor();
+  await buttonOf(page, 'Stop').click();
+  await result;
+  await cellOf(page, 'b').getByText('Blocked: a was stopped before it finished.').waitFor();
+  await buttonOf(page, '1 stopped').waitFor();
+  await page.getByText('allowed, then stopped').waitFor();
+  expect(await page.getByText('failed').count()).toBe(0);
+});
+
 test('Restore the rest keeps the cell in conflict, and brings back the others with their outputs', async () => {
   const stage = await setStage({ a: 'a = 1', b: 'print(6 * 7)' }, { args: ['--mode', 'auto'] });
   const { page, agent } = stage;
@@ -58,6 +108,7 @@ test('Restore the rest keeps the cell in conflict, and brings back the others wi
   await expect
     .poll(() => changed.getByRole('listitem').allTextContents())
     .toEqual(['a edited, not restored', 'cell 2 edited']);
+  await changed.getByText('Restored 1, kept 1').waitFor();
   expect(await sourcesOf(agent)).toEqual(['a = "mine"', 'print(6 * 7)']);
   await cellOf(page, 'b').getByText('42', { exact: true }).waitFor();
   await expectState(page, 'b', 'edited');

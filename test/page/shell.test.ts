@@ -181,6 +181,10 @@ test('the theme and the widths are remembered, and a narrow window still answers
   const result = agent.edit('a', 'a = 10');
   await buttonOf(card, 'Edit').click();
   expect((await result).status).toBe('accepted');
+  const [toggle, files] = await Promise.all(
+    ['Propose mode', 'Files'].map((name) => buttonOf(page, name).boundingBox()),
+  );
+  expect(toggle.x + toggle.width).toBeLessThanOrEqual(files.x);
   await buttonOf(page, 'Notebook').click();
   await cellOf(page, 'a').getByText('10').click();
   await page.keyboard.press('Escape');

@@ -41,3 +41,11 @@ export async function openPage(url, options = {}) {
 export const cellOf = (page, cellId) => page.locator(`[data-cell-id="${cellId}"]`);
 export const cardOf = (page) => page.getByRole('group', { name: 'Approval request' });
 export const bannerOf = (page) => page.getByRole('group', { name: 'Proposed change' });
+
+/** What is drawn inside `place` to say that some of it is out of sight. */
+export const moreIn = (place) =>
+  place.evaluate((root) =>
+    [...root.querySelectorAll('*')]
+      .flatMap((each) => ['::before', '::after'].map((part) => getComputedStyle(each, part).content))
+      .flatMap((content) => content.match(/More \w+/) ?? []),
+  );

@@ -20,6 +20,10 @@ export type Output<Bundle = MimeBundle> =
       readonly traceback: readonly string[];
     };
 
+export function isInterruption(output: Output): boolean {
+  return output.output_type === 'error' && output.ename === 'KeyboardInterrupt';
+}
+
 export function isJsonMime(mime: string): boolean {
   return /^application\/(.*\+)?json$/.test(mime);
 }

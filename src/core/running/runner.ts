@@ -3,6 +3,7 @@ import { nameByPosition } from '../notebook/access.ts';
 import { type Cell, type Notebook, rerunsDependents } from '../notebook/cell.ts';
 import type { NotebookDocument } from '../notebook/document.ts';
 import { applyOperations, type Operation } from '../notebook/operations.ts';
+import { isInterruption } from '../notebook/output.ts';
 import { Analyses } from '../python/analyses.ts';
 import { leadingComment } from '../python/analysis/naming.ts';
 import type { Parse } from '../python/analysis/syntax.ts';
@@ -261,6 +262,8 @@ export class NotebookRunner implements Runner {
     const byAgent =
       ((state === 'edited' || state === 'unrun') && (agentCode || this.#document.authorship.isNewFromAgent(cell.id))) ||
       undefined;
-    return { state, cause: cause && this.#causeOf(cause), hold, agentCode, byAgent, needsRestart, lastMs };
+    const blocker = state === 'blocked' && cause ? this.#document.find(cause.cellId) : undefined;
+    const stopped = (state === 'error' ? cell : blocker)?.outputs.some(isInterruption) || undefined;
+    return { state, cause: cause && this.#causeOf(cause), stopped, hold, agentCode, byAgent, needsRestart, lastMs };
   }
 }

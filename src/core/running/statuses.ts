@@ -18,6 +18,7 @@ function isSameStatus(a: CellStatus, b: CellStatus): boolean {
     a.cause?.name === b.cause?.name &&
     a.cause?.file === b.cause?.file &&
     a.cause?.isItselfStale === b.cause?.isItselfStale &&
+    a.stopped === b.stopped &&
     a.hold === b.hold &&
     a.agentCode === b.agentCode &&
     a.byAgent === b.byAgent &&

@@ -21,6 +21,8 @@ export interface CellStatus {
     /** That cell hasn't changed, but has yet to run again. */
     readonly isItselfStale?: boolean;
   };
+  /** The run behind its `error`, or behind its being `blocked`, was interrupted. */
+  readonly stopped?: boolean;
   /** Why a stale cell was left, where a hold is the reason. */
   readonly hold?: Hold;
   /** Its source is an agent's, and no one has allowed it to run. */

@@ -16,6 +16,7 @@ export interface RunPrompt {
   readonly held: readonly PlannedCell[];
   /** All that going ahead does, where the cards ask for more than a run of `waiting`. */
   readonly covers?: { readonly changes: readonly ShownChange[]; readonly plan: RunPlan };
+  readonly left: RunPlan['left'];
   readonly language: string;
 }
 
@@ -93,7 +94,10 @@ function review(notebook: OpenNotebook, wish: PersonRun, cards: Cards): Review &
     (covers ? plan.cells : held).map(({ cellId, source }) => [cellId, source]),
   ];
   const token = hashSource(JSON.stringify(shown));
-  return { ...reviewed, prompt: { token, waiting, held, covers, language: notebook.kernel.info.language } };
+  return {
+    ...reviewed,
+    prompt: { token, waiting, held, covers, left: plan.left, language: notebook.kernel.info.language },
+  };
 }
 
 /** The person's run together with all that is asked by the cards whose cells it reaches. */

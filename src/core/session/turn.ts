@@ -7,7 +7,7 @@ import type { ChangedCell } from './entries.ts';
 
 export interface NamedChange extends CellChange {
   readonly name: string;
-  /** The rest of the turn was restored without it. */
+  /** The rest of the turn was restored without it, or its restoring was undone. */
   readonly kept?: boolean;
 }
 

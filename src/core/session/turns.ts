@@ -78,6 +78,15 @@ export class Turns {
     if (this.#outlets.showsOpenTurn || changedCells(turn).length > 0) this.show(turn);
   }
 
+  /** For a host whose own undo takes back part of a Restore, or makes it again. */
+  markKept(turnId: string, path: string, cellIds: readonly string[], kept: boolean): void {
+    const turn = this.#turns.get(turnId);
+    const change = turn && changeIn(turn, path);
+    if (!turn || !change) return;
+    const cells = change.cells.map((cell) => (cellIds.includes(cell.cellId) ? { ...cell, kept } : cell));
+    this.settle({ ...turn, notebooks: turn.notebooks.map((each) => (each === change ? { ...each, cells } : each)) });
+  }
+
   show(turn: Turn, refusal?: Pick<TurnChanges, 'conflict' | 'offersRest'>): void {
     const status = turn.status === 'restored' ? 'restored' : this.laterOverlap(turn) ? 'waits' : 'ready';
     const open = turn.status === 'open';

@@ -11,6 +11,7 @@ import { ModeMenu, ProposeToggle } from '../../ui/modes/index.ts';
 import { SessionRulesDialog } from '../../ui/modes/rule-lists.tsx';
 import type { Host } from '../host.ts';
 import type { LabNotebook } from '../notebook/notebook.ts';
+import { restore } from '../restore.ts';
 import { showBanner } from './banner-scroll.ts';
 import { useCardProps } from './card-props.ts';
 import { RunQuestion } from './RunQuestion.tsx';
@@ -90,7 +91,8 @@ export function NoWebMcp(): ReactNode {
   );
 }
 
-function Steps({ host: { gate, session, workspace, pages } }: HostProps): ReactNode {
+function Steps({ host }: HostProps): ReactNode {
+  const { session, workspace, pages } = host;
   useSignals(session.recorded);
   const { entries } = session;
   const showCell = async ({ notebookPath, cellId }: { notebookPath: string; cellId: string }): Promise<void> => {
@@ -105,11 +107,7 @@ function Steps({ host: { gate, session, workspace, pages } }: HostProps): ReactN
           {entry.kind === 'step' && <StepLine step={entry} />}
           {entry.kind === 'notice' && <p className="sayso-notice">{entry.text}</p>}
           {entry.kind === 'changes' && (
-            <ChangedCells
-              changes={entry}
-              onRestore={(rest) => gate.restore(session, entry.id, rest)}
-              onShowCell={showCell}
-            />
+            <ChangedCells changes={entry} onRestore={(rest) => restore(host, entry.id, rest)} onShowCell={showCell} />
           )}
         </div>
       )}

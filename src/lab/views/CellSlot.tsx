@@ -5,7 +5,8 @@ import { createSurface } from './root.tsx';
 
 interface CellSlotProps {
   readonly cell: Cell;
-  readonly above?: boolean;
+  /** `between` the source and the outputs. */
+  readonly place?: 'above' | 'between' | 'below';
   readonly children: ReactNode;
 }
 
@@ -13,7 +14,7 @@ interface CellSlotProps {
  * Puts its children inside a cell's element, so that a windowed notebook measures, shows and hides them with the cell.
  * A cell that has never been in view has no content yet, and gets none from here either.
  */
-export function CellSlot({ cell, above = false, children }: CellSlotProps): ReactNode {
+export function CellSlot({ cell, place = 'below', children }: CellSlotProps): ReactNode {
   const [slot, setSlot] = useState<HTMLElement>();
   useEffect(() => {
     const element = createSurface('cell');
@@ -22,13 +23,14 @@ export function CellSlot({ cell, above = false, children }: CellSlotProps): Reac
     let wanted = true;
     void cell.ready.then(() => {
       if (!wanted || cell.isDisposed) return;
-      cell.node.insertAdjacentElement(above ? 'afterbegin' : 'beforeend', element);
+      const outputs = place === 'between' ? cell.node.querySelector(':scope > .jp-Cell-outputWrapper') : null;
+      cell.node.insertBefore(element, place === 'above' ? cell.node.firstChild : outputs);
       setSlot(element);
     });
     return () => {
       wanted = false;
       element.remove();
     };
-  }, [cell, above]);
+  }, [cell, place]);
   return slot && createPortal(children, slot);
 }

@@ -52,9 +52,8 @@ export function decorateNotebooks(host: Host): void {
   });
 }
 
-function hasNotes({ state, needsRestart }: CellStatus): boolean {
-  return state === 'stale' || state === 'blocked' || needsRestart !== undefined;
-}
+const isOutdated = ({ state }: CellStatus): boolean => state === 'stale' || state === 'blocked';
+const hasNotes = (status: CellStatus): boolean => isOutdated(status) || status.needsRestart !== undefined;
 
 interface ExtrasProps {
   readonly host: Host;
@@ -90,22 +89,26 @@ function Extras({ host, notebook, view, noted, changed }: ExtrasProps): ReactNod
     return (
       <Fragment key={id}>
         {index === 0 && (placed.has(null) || wholeAccess !== 'write') && (
-          <CellSlot cell={widget} above>
+          <CellSlot cell={widget} place="above">
             <AccessNote level={wholeAccess} of="This notebook: " />
             <Banners host={host} places={placed.get(null)} />
           </CellSlot>
         )}
-        {(own || status || otherMarks.length > 0 || cellAccess(cell) !== 'write') && (
-          <CellSlot cell={widget}>
-            <AccessNote level={cellAccess(cell)} />
-            {status && (
+        {status && (
+          <CellSlot cell={widget} place="between">
+            <div data-outdated={isOutdated(status)}>
               <StatusNotes
                 status={status}
                 onShowCell={(cellId) => pages.show(path, { activate: false, focus: { cellId } })}
                 onRun={() => personRuns.run(notebook, { cells: [id] })}
                 onRestartAndRun={() => jupyter.app.commands.execute('notebook:restart-run-all')}
               />
-            )}
+            </div>
+          </CellSlot>
+        )}
+        {(own || otherMarks.length > 0 || cellAccess(cell) !== 'write') && (
+          <CellSlot cell={widget}>
+            <AccessNote level={cellAccess(cell)} />
             <MarkNotes
               marks={otherMarks}
               onShowCard={(cardId) =>

@@ -3,7 +3,7 @@
 import { ChevronDown, Crosshair, Maximize2, Minimize2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { Visible } from '../code/index.ts';
-import { IconButton, Menu, MenuItem, Tooltip } from '../controls/index.ts';
+import { IconButton, Menu, MenuItem, markMore, Tooltip } from '../controls/index.ts';
 import { Consequences } from './Consequences.tsx';
 import { AnswerButton, ReasonField } from './controls.tsx';
 import { isDeliberate } from './keys.ts';
@@ -63,7 +63,7 @@ export function ApprovalCard({ answered, next, frontPath, onFind, ...props }: Ap
           />
         )}
       </div>
-      <div className="card-subject" ref={scroller} data-overflows={overflows} tabIndex={overflows ? 0 : undefined}>
+      <div className="card-subject" ref={scroller} tabIndex={overflows ? 0 : undefined}>
         <div>
           <SubjectView subject={subject} />
         </div>
@@ -73,7 +73,7 @@ export function ApprovalCard({ answered, next, frontPath, onFind, ...props }: Ap
       )}
       <Consequences {...props} />
       {card.always && (
-        <p className="card-note card-covers">
+        <p className="card-note card-covers" ref={markMore}>
           Always: <Visible text={card.always.covers} />
         </p>
       )}

@@ -3,6 +3,7 @@
 import type { ReactNode } from 'react';
 import type { PlannedCell } from '../../core/running/types.ts';
 import { Visible } from '../code/index.ts';
+import { markMoreOnFoot } from '../controls/index.ts';
 import { Consequences } from './Consequences.tsx';
 import { AnswerButton, ReasonField } from './controls.tsx';
 import { acceptance, type CardProps, denial } from './props.ts';
@@ -37,6 +38,7 @@ export function Banner(props: CardProps): ReactNode {
           Accept
         </AnswerButton>
       </div>
+      <div className="banner-end" ref={markMoreOnFoot} />
     </div>
   );
 }

@@ -38,7 +38,7 @@ interface StatusNotesProps {
 }
 
 export function StatusNotes({ status, onShowCell, onRun, onRestartAndRun }: StatusNotesProps): ReactNode {
-  const { state, cause, hold, needsRestart } = status;
+  const { state, cause, hold, needsRestart, stopped } = status;
   const { cellId, name = '' } = cause ?? {};
   const culprit = cellId ? <CellLink name={name} onClick={() => onShowCell(cellId)} /> : <code>{name}</code>;
   return (
@@ -62,9 +62,12 @@ export function StatusNotes({ status, onShowCell, onRun, onRestartAndRun }: Stat
         </p>
       )}
       {state === 'blocked' && (
-        <p className="nb-note small-print" data-tone="error">
+        <p className="nb-note small-print" data-tone={stopped ? undefined : 'error'}>
           <Ban />
-          <span>Blocked: {cause ? culprit : 'a cell that it needs'} failed when it last ran.</span>
+          <span>
+            Blocked: {cause ? culprit : 'a cell that it needs'}{' '}
+            {stopped ? 'was stopped before it finished' : 'failed when it last ran'}.
+          </span>
         </p>
       )}
       {needsRestart && (

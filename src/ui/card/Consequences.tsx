@@ -2,6 +2,7 @@ import { ChevronRight, Info } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { RunPlan } from '../../core/running/types.ts';
 import { Visible } from '../code/index.ts';
+import { markMore } from '../controls/index.ts';
 import { formatDuration } from '../duration.ts';
 import { CellLink } from './CellNotes.tsx';
 import type { CardProps, NamedCell } from './props.ts';
@@ -34,7 +35,7 @@ export function Consequences({ card, affected = [], draft, onDraft, onShowCell }
   );
   const costly = plan.cells.filter((cell) => cell.needs.includes('costly'));
   return (
-    <div className="consequences">
+    <div className="consequences" ref={markMore}>
       {line && (
         <button type="button" className="consequences-line pale" aria-expanded={open} onClick={() => setOpen(!open)}>
           <ChevronRight className="chevron" />

@@ -5,7 +5,7 @@ import { counted } from '../../core/text.ts';
 import { Visible } from '../code/index.ts';
 import { Button, Dialog } from '../controls/index.ts';
 import { ChangeView, PlannedCellView } from './SubjectView.tsx';
-import { describeHints, listOf } from './wording.ts';
+import { describeConsequences, describeHints, listOf } from './wording.ts';
 
 /** What the person's run is sent again with. */
 export type RunAnswer = Pick<PersonRun, 'confirm' | 'rememberCostly' | 'onlyMine'>;
@@ -20,11 +20,14 @@ interface RunPromptProps {
 
 /** The keyboard starts on Cancel: the Return that asked for the run must not also answer for it. */
 export function RunPromptDialog({ prompt, onShowCell, onRun, onClose }: RunPromptProps): ReactNode {
-  const { token, waiting, held, covers, language } = prompt;
+  const { token, waiting, held, covers, left, language } = prompt;
   const [rememberCostly, setRememberCostly] = useState(false);
   const costly = held.filter(({ needs }) => needs.includes('costly'));
   const first = waiting[0] ?? held[0];
   const showsCode = held.length > 0 || covers !== undefined;
+  const description = [waiting.length > 0 && describeWaiting(prompt), describeConsequences({ cells: [], left }, [])]
+    .filter(Boolean)
+    .join(' ');
   const closing = (act: () => void) => (): void => {
     act();
     onClose();
@@ -32,7 +35,7 @@ export function RunPromptDialog({ prompt, onShowCell, onRun, onClose }: RunPromp
   return (
     <Dialog
       title={<Visible text={titleOf(prompt)} />}
-      description={waiting.length > 0 && <Visible text={describeWaiting(prompt)} />}
+      description={description && <Visible text={description} />}
       wide={showsCode}
       onClose={onClose}
       actions={
@@ -68,6 +71,11 @@ export function RunPromptDialog({ prompt, onShowCell, onRun, onClose }: RunPromp
           {covers && (
             <p>
               <Visible text={`Runs ${listOf(covers.plan.cells.map(({ name }) => name))}.`} />
+            </p>
+          )}
+          {left.length > 0 && (
+            <p>
+              <Visible text={`Left stale: ${listOf(left.map(({ name }) => name))}.`} />
             </p>
           )}
           {costly.length > 0 && (

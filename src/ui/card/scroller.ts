@@ -1,4 +1,5 @@
 import { type RefObject, useLayoutEffect, useRef, useState } from 'react';
+import { markMore } from '../controls/index.ts';
 
 /** For the box that holds a card's code: starts it at the first changed line, and says whether there is more than fits. */
 export function useSubjectScroller(): [RefObject<HTMLDivElement | null>, overflows: boolean] {
@@ -17,5 +18,6 @@ export function useSubjectScroller(): [RefObject<HTMLDivElement | null>, overflo
     for (const observed of [box, ...box.children]) observer.observe(observed);
     return () => observer.disconnect();
   }, []);
+  useLayoutEffect(() => markMore(ref.current), []);
   return [ref, overflows];
 }

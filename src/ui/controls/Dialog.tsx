@@ -3,6 +3,7 @@ import { X } from 'lucide-react';
 import { type ReactNode, use, useState } from 'react';
 import { OverlayHome } from './Anchor.tsx';
 import { IconButton } from './Button.tsx';
+import { markMore } from './more.ts';
 
 interface DialogProps {
   readonly title: ReactNode;
@@ -30,7 +31,7 @@ export function Dialog({ title, description, actions, wide, bare, onClose, child
   };
   // With no buttons to go to, the keyboard starts on the body. A ↓ then scrolls, and changes no setting.
   const body = children && (
-    <div className="dialog-body" tabIndex={actions ? undefined : 0}>
+    <div className="dialog-body" ref={markMore} tabIndex={actions ? undefined : 0}>
       {children}
     </div>
   );

@@ -10,6 +10,7 @@ export { FieldDialog } from './FieldDialog.tsx';
 export { hasMod, Kbd } from './Kbd.tsx';
 export { Menu, type Point, triggerAt } from './Menu.tsx';
 export { MenuCheck, MenuChoices, MenuItem, MenuLabel, MenuSeparator, Submenu } from './menu-items.tsx';
+export { markMore, markMoreOnFoot } from './more.ts';
 export { pressOnce } from './single-presses.ts';
 export { useSubmit } from './submit.tsx';
 export { Tooltip } from './Tooltip.tsx';

@@ -27,6 +27,7 @@ export function ChangedCells({ changes, onRestore, onShowCell }: ChangedCellsPro
   const [restoring, setRestoring] = useState(false);
   const [showsAll, toggleAll] = useOpened(id);
   const severalNotebooks = new Set(cells.map((cell) => cell.notebookPath)).size > 1;
+  const kept = cells.filter((cell) => cell.kept).length;
   const restore = async (rest: boolean): Promise<void> => {
     // The button is about to go, and the keyboard would be left nowhere.
     group.current?.focus({ preventScroll: true });
@@ -41,7 +42,7 @@ export function ChangedCells({ changes, onRestore, onShowCell }: ChangedCellsPro
       <div className="changed-head row">
         <h3>Changed {counted(cells.length, 'cell')}</h3>
         {status === 'restored' ? (
-          <span className="faint">Restored</span>
+          <span className="faint">{kept > 0 ? `Restored ${cells.length - kept}, kept ${kept}` : 'Restored'}</span>
         ) : (
           <Tooltip text={WHAT_RESTORE_DOES}>
             <Button small icon={Undo2} disabled={status === 'waits' || restoring} onClick={() => restore(false)}>

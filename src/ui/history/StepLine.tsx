@@ -41,6 +41,7 @@ export function StepLine({ step }: { readonly step: Step }): ReactNode {
   const Icon = iconOf({ ...step, status });
   const said = answer && describeAnswer(answer);
   const note = step.note ?? (status === 'failed' && !open ? output?.split('\n', 1)[0] : undefined);
+  const wasStopped = status === 'stopped';
   const opens = Boolean(subject || output);
   const Line = opens ? 'button' : 'div';
   return (
@@ -52,8 +53,8 @@ export function StepLine({ step }: { readonly step: Step }): ReactNode {
         </span>{' '}
         {opens && <ChevronRight className="chevron" />}
         <span className="step-answer small-print">
-          {said && <span>{said.word}</span>}
-          {SPELLED_OUT.includes(status) && <span className="step-status">{status}</span>}
+          {said && <span>{wasStopped ? `${said.word}, then stopped` : said.word}</span>}
+          {SPELLED_OUT.includes(status) && !(said && wasStopped) && <span className="step-status">{status}</span>}
         </span>
       </Line>
       {said?.detail && <p className="step-note small-print">{said.detail}</p>}

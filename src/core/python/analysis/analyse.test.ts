@@ -109,6 +109,8 @@ test.each([
   ['del df["id"]', 'df["id"]'],
   ['print("First rows:", df.head())', 'df.head()'],
   ['sns.histplot(data=orders, x="units", hue="region")\nplt.show()', 'sns.histplot'],
+  ['pd.DataFrame({"slope": [slope], "at": [at]}).to_csv("fit.csv")', 'pd.DataFrame(…).to_csv'],
+  ['orders[orders.region == "North"].units.plot(kind="hist")', 'orders[…].plot'],
   ['print(total)', undefined],
 ])('%j is called %s', (source, name) => {
   expect(analyse(source, parse).name).toBe(name);

@@ -44,7 +44,11 @@ function shownBy(node: SyntaxNode): string[] {
   const call = node.type === 'call' ? readCall(node) : undefined;
   if (call && /^(print|display)$/.test(call.name)) return call.positional.flatMap(shownBy);
   if (!/^(call|attribute|subscript)$/.test(node.type) || !/^\p{ID_Start}/u.test(node.text)) return [];
-  return [fits(node.text) ? node.text : (/^[\p{ID_Continue}.]{1,40}/u.exec(node.text)?.[0] ?? '')];
+  if (fits(node.text)) return [node.text];
+  const start = /^[\p{ID_Continue}.]{1,40}/u.exec(node.text)?.[0] ?? '';
+  // What a chain does is in its last call.
+  const chain = `${start}${node.text[start.length] === '[' ? '[…]' : '(…)'}.${call?.name}`;
+  return [call?.receiver && call.callee.text !== start && fits(chain) ? chain : start];
 }
 
 /** The first thing that it works out, as in `df.head()`. */

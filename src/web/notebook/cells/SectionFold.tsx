@@ -6,6 +6,7 @@ import { indexIn } from '../state/contents.ts';
 import { headingsIn } from '../state/headings.ts';
 import { useNotebook, useNotebookState } from '../state/notebook.ts';
 import { foldedUnder } from '../state/selection.ts';
+import { stateWord } from '../state/state-word.ts';
 
 /** In the gutter of a cell that has a heading. */
 export function SectionToggle({ cellId }: { readonly cellId: string }): ReactNode {
@@ -37,9 +38,9 @@ export function FoldedSection({ cellId }: { readonly cellId: string }): ReactNod
     const count = foldedUnder(state, cellId);
     if (count === 0) return null;
     const first = indexIn(state.order, cellId) + 1;
-    const states = state.order.slice(first, first + count).map((id) => state.statuses.get(id)?.state);
-    const notes = Object.entries({ running: 'running', error: 'failed', stale: 'stale' }).flatMap(([key, word]) => {
-      const found = states.filter((each) => each === key).length;
+    const states = state.order.slice(first, first + count).map((id) => stateWord(state.statuses.get(id)));
+    const notes = ['running', 'failed', 'stopped', 'stale'].flatMap((word) => {
+      const found = states.filter((each) => each === word).length;
       return found > 0 ? `${found} ${word}` : [];
     });
     return [`${counted(count, 'cell')} folded`, ...notes].join(' · ');

@@ -10,6 +10,7 @@ import { indexIn } from '../state/contents.ts';
 import { headingAt, headingsOf } from '../state/headings.ts';
 import { NotebookContext, useNotebook, useNotebookState } from '../state/notebook.ts';
 import { preambleOf } from '../state/preamble.ts';
+import { stateWord } from '../state/state-word.ts';
 import { useTabs } from '../state/tabs.ts';
 import './contents.css';
 
@@ -92,7 +93,7 @@ function Headings(): ReactNode {
             <MathText text={text || 'Untitled'} preamble={preamble} />
           </span>
           {states.get(index) === 'running' && <LoaderCircle className="spin" role="img" aria-label="Running" />}
-          {states.get(index) === 'error' && <CircleAlert data-failed role="img" aria-label="Failed" />}
+          {states.get(index) === 'failed' && <CircleAlert data-failed role="img" aria-label="Failed" />}
         </div>
       )}
     </VList>
@@ -107,16 +108,16 @@ function useHeadingInView(): number {
 }
 
 /** By heading, whether a cell under it is running or has failed. */
-function useSectionStates(): ReadonlyMap<number, 'running' | 'error'> {
+function useSectionStates(): ReadonlyMap<number, 'running' | 'failed'> {
   const notebook = useNotebook();
   const statuses = useNotebookState((state) => state.statuses);
   const headings = useNotebookState(headingsOf);
   // biome-ignore lint/correctness/useExhaustiveDependencies: `headingAt` reads the headings
   return useMemo(() => {
-    const states = new Map<number, 'running' | 'error'>();
+    const states = new Map<number, 'running' | 'failed'>();
     for (const [index, id] of notebook.state.order.entries()) {
-      const state = statuses.get(id)?.state;
-      if (state === 'running' || state === 'error') states.set(headingAt(notebook.state, index), state);
+      const state = stateWord(statuses.get(id));
+      if (state === 'running' || state === 'failed') states.set(headingAt(notebook.state, index), state);
     }
     return states;
   }, [notebook, statuses, headings]);

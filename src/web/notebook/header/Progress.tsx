@@ -1,21 +1,25 @@
-import { CircleAlert, History, LoaderCircle, TextCursorInput } from 'lucide-react';
+import { CircleAlert, CircleStop, History, LoaderCircle, TextCursorInput } from 'lucide-react';
 import { type ReactNode, useMemo } from 'react';
-import type { CellState } from '../../../core/running/types.ts';
 import { Button, Tooltip } from '../../../ui/controls/index.ts';
 import { COMMANDS } from '../commands/table.ts';
 import { useNotebook, useNotebookState } from '../state/notebook.ts';
 import { selectCell } from '../state/selection.ts';
+import { stateWord } from '../state/state-word.ts';
 
 /** What is going on in cells that may be far off screen, with a way to each. */
 export function Progress(): ReactNode {
   const notebook = useNotebook();
   const order = useNotebookState((state) => state.order);
   const statuses = useNotebookState((state) => state.statuses);
-  const { running, queued, failed, stale } = useMemo(() => {
-    const [running, queued, failed, stale]: [string[], string[], string[], string[]] = [[], [], [], []];
-    const lists: Partial<Record<CellState, string[]>> = { running, queued, error: failed, stale, edited: stale };
-    for (const id of order) lists[statuses.get(id)?.state ?? 'unrun']?.push(id);
-    return { running: running[0], queued, failed, stale };
+  const { running, queued, failed, stopped, stale } = useMemo(() => {
+    const having = (...words: string[]) => order.filter((id) => words.includes(stateWord(statuses.get(id))));
+    return {
+      running: having('running')[0],
+      queued: having('queued'),
+      failed: having('failed'),
+      stopped: having('stopped'),
+      stale: having('stale', 'edited'),
+    };
   }, [order, statuses]);
   const current = running ?? queued[0];
 
@@ -37,7 +41,7 @@ export function Progress(): ReactNode {
     );
   }
   const { title, keys, run } = COMMANDS['run-stale'];
-  const nextFailed = () => failed[failed.indexOf(notebook.state.active ?? '') + 1] ?? failed[0];
+  const nextOf = (ids: string[]) => ids[ids.indexOf(notebook.state.active ?? '') + 1] ?? ids[0];
   return (
     <>
       {stale.length > 0 && (
@@ -49,22 +53,25 @@ export function Progress(): ReactNode {
           </Button>
         </Tooltip>
       )}
-      {failed.length > 0 && (
-        <Tooltip text="Go to the next failed cell">
-          <Button
-            small
-            variant="quiet"
-            className="nb-progress"
-            data-tone="error"
-            data-repeats
-            icon={CircleAlert}
-            onClick={() => selectCell(notebook, nextFailed())}
-          >
-            <span>
-              {failed.length} <span className="nb-spare">failed</span>
-            </span>
-          </Button>
-        </Tooltip>
+      {Object.entries({ failed, stopped }).map(
+        ([word, ids]) =>
+          ids.length > 0 && (
+            <Tooltip key={word} text={`Go to the next ${word} cell`}>
+              <Button
+                small
+                variant="quiet"
+                className="nb-progress"
+                data-tone={ids === failed ? 'error' : undefined}
+                data-repeats
+                icon={ids === failed ? CircleAlert : CircleStop}
+                onClick={() => selectCell(notebook, nextOf(ids))}
+              >
+                <span>
+                  {ids.length} <span className="nb-spare">{word}</span>
+                </span>
+              </Button>
+            </Tooltip>
+          ),
       )}
     </>
   );

@@ -1,0 +1,38 @@
+// JupyterLab's Undo Cell Operation takes back the cells that a Restore added, deleted or moved, but not its edits.
+
+import type { YNotebook } from '@jupyter/ydoc';
+import type { Unsubscribe } from '../core/signal.ts';
+import { stopAll } from '../ui/listening.ts';
+import type { Host } from './host.ts';
+import type { LabNotebook } from './notebook/notebook.ts';
+
+/** Restores a turn, and keeps its card true through JupyterLab's undo and redo. */
+export async function restore({ gate, session, workspace }: Host, turnId: string, rest: boolean): Promise<void> {
+  const changes = session.turns.all.find(({ id }) => id === turnId)?.notebooks ?? [];
+  // Why a notebook can't be opened is for the card to say.
+  const notebooks = await Promise.all(changes.map(({ path }) => workspace.open(path).catch(() => [])));
+  const stops = notebooks
+    .flat()
+    .map((notebook) =>
+      followUndo(notebook, (ids, undone) => session.turns.markKept(turnId, notebook.path, ids, undone)),
+    );
+  await gate.restore(session, turnId, rest).finally(stopAll(stops));
+}
+
+function followUndo({ document, identity }: LabNotebook, tell: (ids: string[], undone: boolean) => void): Unsubscribe {
+  const history = (identity.model.sharedModel as YNotebook).undoManager;
+  history.stopCapturing();
+  return document.changed.on(({ author, operations }) => {
+    const ids = operations.flatMap((each) => {
+      if (each.kind === 'insert') return each.cell.id;
+      return each.kind === 'delete' || each.kind === 'move' ? each.cellId : [];
+    });
+    if (author.kind !== 'restore' || ids.length === 0) return;
+    let step = history.undoStack.at(-1);
+    history.on('stack-item-popped', ({ stackItem, type }) => {
+      if (stackItem !== step) return;
+      step = (type === 'undo' ? history.redoStack : history.undoStack).at(-1);
+      tell(ids, type === 'undo');
+    });
+  });
+}
