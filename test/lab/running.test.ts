@@ -14,6 +14,33 @@ const counts = async () => (await cells()).map(({ executionCount }) => execution
 /** A cell's code that waits until the test makes the file. */
 const waitFor = (name) => `import os, time\nwhile not os.path.exists('${name}'): time.sleep(0.01)`;
 
+// First, since the changes of the tests before it would be part of its turn.
+test("a turn's card says what JupyterLab's undo has taken back of its Restore", async () => {
+  const { agent, panel } = lab;
+  await lab.open({ a: 'a = 1', scratch: 'scratch = 1' });
+  await lab.pickMode('Auto');
+  const guard = async (cellId) => ({ cellId, expectedSourceHash: (await agent.read(cellId)).sourceHash });
+  const changes = [
+    { type: 'update', ...(await guard('a')), source: 'a = 2' },
+    { type: 'delete', ...(await guard('scratch')) },
+    { type: 'insert', source: 'added = 1' },
+  ];
+  await agent.call('apply_changes', { changes });
+  const changed = panel.getByRole('group', { name: 'Changed cells' }).last();
+  const expectCard = async (head, sources) => {
+    await changed.getByText(head, { exact: true }).waitFor();
+    expect((await cells()).map(({ source }) => source)).toEqual(sources);
+  };
+  await changed.getByRole('button', { name: 'Restore' }).click();
+  await expectCard('Restored', ['a = 1', 'scratch = 1']);
+  for (const _ of ['once', 'again']) {
+    await lab.command('notebook:undo-cell-action');
+    await expectCard('Restored 1, kept 2', ['a = 1', 'added = 1']);
+    await lab.command('notebook:redo-cell-action');
+    await expectCard('Restored', ['a = 1', 'scratch = 1']);
+  }
+});
+
 test('Shift-Enter runs one cell and marks the others stale, until the switch turns re-running on', async () => {
   const { agent, page } = lab;
   await lab.open(CHAIN);
@@ -283,32 +310,6 @@ test('a stale output is faded, and lies under its marker', async () => {
   await lab.cell('b').getByRole('button', { name: 'Run now' }).click();
   await expect.poll(() => lab.output('b')).toBe('2');
   await expect.poll(opacity).toBe(1);
-});
-
-test("a turn's card says what JupyterLab's undo has taken back of its Restore", async () => {
-  const { agent, panel } = lab;
-  await lab.open({ a: 'a = 1', scratch: 'scratch = 1' });
-  await lab.pickMode('Auto');
-  const guard = async (cellId) => ({ cellId, expectedSourceHash: (await agent.read(cellId)).sourceHash });
-  const changes = [
-    { type: 'update', ...(await guard('a')), source: 'a = 2' },
-    { type: 'delete', ...(await guard('scratch')) },
-    { type: 'insert', source: 'added = 1' },
-  ];
-  await agent.call('apply_changes', { changes });
-  const changed = panel.getByRole('group', { name: 'Changed cells' }).last();
-  const expectCard = async (head, sources) => {
-    await changed.getByText(head, { exact: true }).waitFor();
-    expect((await cells()).map(({ source }) => source)).toEqual(sources);
-  };
-  await changed.getByRole('button', { name: 'Restore' }).click();
-  await expectCard('Restored', ['a = 1', 'scratch = 1']);
-  for (const _ of ['once', 'again']) {
-    await lab.command('notebook:undo-cell-action');
-    await expectCard('Restored 1, kept 2', ['a = 1', 'added = 1']);
-    await lab.command('notebook:redo-cell-action');
-    await expectCard('Restored', ['a = 1', 'scratch = 1']);
-  }
 });
 
 test.each([false, true])('Run All goes on past a cell tagged raises-exception, with re-running %s', async (reruns) => {
