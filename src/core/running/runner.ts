@@ -262,7 +262,7 @@ export class NotebookRunner implements Runner {
     const byAgent =
       ((state === 'edited' || state === 'unrun') && (agentCode || this.#document.authorship.isNewFromAgent(cell.id))) ||
       undefined;
-    const blocker = state === 'blocked' && cause ? this.#document.find(cause.cellId) : undefined;
+    const blocker = state === 'blocked' && cause?.cellId ? this.#document.find(cause.cellId) : undefined;
     const stopped = (state === 'error' ? cell : blocker)?.outputs.some(isInterruption) || undefined;
     return { state, cause: cause && this.#causeOf(cause), stopped, hold, agentCode, byAgent, needsRestart, lastMs };
   }
