@@ -33,7 +33,7 @@ function everythingIn(outputs: readonly Output[]): string {
 
 /** Says whether the notebook came out the same. */
 async function compare(name: string, sources: readonly string[], place: Place): Promise<boolean> {
-  if (!(await freshRun(sources, place))) {
+  if (!(await freshRun({ sources }, place))) {
     console.error(`${name}: nbclient did not get through it`);
     return false;
   }
@@ -41,7 +41,7 @@ async function compare(name: string, sources: readonly string[], place: Place): 
   const cells = sayso.cells();
   await sayso.close();
   const { compared, leftOut, wrong } = await judge(
-    sources,
+    { sources },
     cells.map(({ shown }) => shown),
     place,
   );

@@ -6,10 +6,10 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Command } from 'commander';
 import { loadPythonParser } from '../src/server/python-parser.ts';
-import { makeActions, seededDice } from './reactivity/edits.ts';
-import { type Action, sourcesAfter } from './reactivity/live-notebook.ts';
+import { type Change, makeChanges, projectAfter, seededDice } from './reactivity/edits.ts';
 import { readNotebooks } from './reactivity/notebooks.ts';
-import { freshRun, judge, type Place, shownBy } from './reactivity/reference.ts';
+import { withInputs, writeFiles } from './reactivity/outside.ts';
+import { freshRun, judge, type Place, type Project, shownBy } from './reactivity/reference.ts';
 import { openIpyflow, openSayso, type Subject } from './reactivity/subjects.ts';
 
 const MAX_RUN_SHARE = 0.5;
@@ -25,33 +25,52 @@ const newTally = () => ({
   cells: 0,
   stale: 0,
   blocked: 0,
+  /** Cells that went stale for a file that none had read. */
+  needless: 0,
 });
 type Tally = ReturnType<typeof newTally>;
 
-async function play(
-  subject: Subject,
-  start: readonly string[],
-  actions: readonly Action[],
-  place: Place,
-): Promise<Tally> {
+async function play(subject: Subject, start: Project, changes: readonly Change[], place: Place): Promise<Tally> {
   const tally = newTally();
-  let sources = start;
-  for (const action of actions) {
-    sources = sourcesAfter(sources, action);
-    tally.changes++;
-    tally.ran += await subject.act(action);
-    tally.below += sources.length - (action.do === 'move' ? Math.min(action.cell, action.to) : action.cell);
-    const cells = subject.cells();
-    tally.cells += cells.length;
-    tally.stale += cells.filter(({ state }) => state === 'stale').length;
-    tally.blocked += cells.filter(({ state }) => state === 'blocked').length;
-    const upToDate = cells.map(({ state, shown }) => (state === 'fresh' || state === 'error' ? shown : undefined));
-    const { compared, leftOut, wrong } = await judge(sources, upToDate, place);
+  let project = start;
+  const compare = async (change: Change): Promise<void> => {
+    const upToDate = subject
+      .cells()
+      .map(({ state, shown }) => (state === 'fresh' || state === 'error' ? shown : undefined));
+    const { compared, leftOut, wrong } = await judge(project, upToDate, place);
     tally.compared += compared;
     tally.leftOut += leftOut;
     tally.wrong += wrong.length;
     for (const each of wrong)
-      console.error(`  Wrong after ${JSON.stringify(action)}: ${JSON.stringify(each).slice(0, 600)}`);
+      console.error(`  Wrong after ${JSON.stringify(change)}: ${JSON.stringify(each).slice(0, 600)}`);
+  };
+  const count = (state: string) => subject.cells().filter((cell) => cell.state === state).length;
+
+  for (const change of changes) {
+    project = projectAfter(project, change);
+    const { sources } = project;
+    tally.changes++;
+    if (change.do === 'write') {
+      const before = count('stale');
+      writeFiles({ [change.path]: change.text }, place.folder);
+      await subject.runner?.checkDisk();
+      if (change.isUnread) tally.needless += count('stale') - before;
+      await compare(change);
+      tally.ran += (await subject.runStale?.()) ?? 0;
+      const reader = sources.findIndex((source) => source.includes(change.path.replace('.py', '.get')));
+      tally.below += reader < 0 ? 0 : sources.length - reader;
+    } else {
+      if (change.do === 'restart') await subject.runner?.restart();
+      tally.ran += await subject.act(change.do === 'restart' ? { do: 'run', cell: change.cell } : change);
+      const first = change.do === 'restart' ? 0 : change.do === 'move' ? Math.min(change.cell, change.to) : change.cell;
+      tally.below += sources.length - first;
+    }
+    tally.cells += sources.length;
+    tally.stale += count('stale');
+    tally.blocked += count('blocked');
+    await compare(change);
+    // The changes that follow are to meet cells that have run.
+    if (change.do === 'restart') await subject.runAll?.();
   }
   await subject.close();
   return tally;
@@ -74,9 +93,17 @@ const command = new Command('npm run check:reactivity --')
   .option('--only <pattern>', 'take only the notebooks whose names match')
   .option('--seconds <limit>', 'leave out a notebook or a change with a cell that takes longer', Number, 120)
   .option('--seed <text>', 'another seed gives other changes', '1')
+  .option('--outside', 'move some numbers into data files and modules, change those too, and restart the kernel')
   .option('--ipyflow <python>', 'judge ipyflow instead, as installed in this Python')
   .parse();
-const options = command.opts<{ edits: number; only?: string; seconds: number; seed: string; ipyflow?: string }>();
+const options = command.opts<{
+  edits: number;
+  only?: string;
+  seconds: number;
+  seed: string;
+  outside?: true;
+  ipyflow?: string;
+}>();
 const [folder = ''] = command.args;
 const notebooks = readNotebooks(folder).filter(({ name }) => new RegExp(options.only ?? '').test(name));
 if (notebooks.length === 0) command.error(`There are no such notebooks in ${folder}.`);
@@ -87,20 +114,19 @@ const place = { folder: mkdtempSync(join(tmpdir(), 'sayso-check-')), seconds: op
 const total = newTally();
 try {
   cpSync(folder, place.folder, { recursive: true });
+  const parse = await loadPythonParser();
   for (const { name, sources } of notebooks) {
-    if (!(await freshRun(sources, place))) {
+    const dice = seededDice(`${options.seed} ${name}`);
+    const start: Project = options.outside
+      ? withInputs(sources, name.replace(/[^a-z]/gi, ''), dice, parse)
+      : { sources };
+    if (!(await freshRun(start, place))) {
       console.log(`${name}: left out, as nbclient did not get through it`);
       continue;
     }
-    const count = Math.ceil(options.edits / notebooks.length);
-    const actions = await makeActions(
-      sources,
-      count,
-      seededDice(`${options.seed} ${name}`),
-      await loadPythonParser(),
-      place,
-    );
-    const tally = await play(await open(sources, place.folder), sources, actions, place);
+    const changes = await makeChanges(start, Math.ceil(options.edits / notebooks.length), dice, parse, place);
+    writeFiles(start.files ?? {}, place.folder);
+    const tally = await play(await open([...start.sources], place.folder), start, changes, place);
     console.log(`${name}: ${describe(tally)}`);
     for (const key of Object.keys(total) as (keyof Tally)[]) total[key] += tally[key];
   }
@@ -112,6 +138,7 @@ console.log(`In all: ${describe(total)}`);
 const misses = [
   total.changes === 0 && 'Nothing was checked.',
   total.wrong > 0 && 'A cell that is shown as up to date differs from a run from the top.',
+  total.needless > 0 && 'A cell went stale for a file that it had not read.',
   total.ran > MAX_RUN_SHARE * total.below && 'More than half as many cells ran as "run this and all below" would run.',
   total.stale >= MAX_STALE_SHARE * total.cells && 'One cell in twenty, or more, was left stale.',
 ].filter(Boolean);

@@ -1,7 +1,20 @@
 import { descendants, type Parse } from '../../src/core/python/analysis/syntax.ts';
 import { hashSource } from '../../src/core/text.ts';
 import { type Action, sourcesAfter } from './live-notebook.ts';
-import { freshRun, type Place } from './reference.ts';
+import { changeFile, type Files } from './outside.ts';
+import { freshRun, type Place, type Project } from './reference.ts';
+
+/** `restart` is followed by a run of that cell. */
+export type Change =
+  | Action
+  | { readonly do: 'restart'; readonly cell: number }
+  | { readonly do: 'write'; readonly path: string; readonly text: string; readonly isUnread?: true };
+
+export function projectAfter({ sources, files }: Project, change: Change): Project {
+  if (change.do === 'write')
+    return { sources, files: change.isUnread ? files : { ...files, [change.path]: change.text } };
+  return { sources: change.do === 'restart' ? sources : sourcesAfter(sources, change), files };
+}
 
 export interface Dice {
   /** A whole number from 0 up to but not including `limit`. */
@@ -15,20 +28,23 @@ export function seededDice(seed: string): Dice {
   return { below, pick: (items) => items[below(items.length || 1)] };
 }
 
+export function pickNumber(source: string, dice: Dice, parse: Parse): RegExpExecArray | undefined {
+  const nodes = [...descendants(parse(source).root)];
+  const numbers = new Set(nodes.flatMap(({ type, text }) => (/^(integer|float)$/.test(type) ? text : [])));
+  const code = source.replace(/#.*/g, (comment) => ' '.repeat(comment.length));
+  return dice.pick([...code.matchAll(/(?<![\w."'])\d+(\.\d+)?(?![\w."'])/g)].filter(([text]) => numbers.has(text)));
+}
+
+export function changeNumber(number: string): string {
+  return number.includes('.') ? (Number(number) * 0.5).toFixed(4) : String(Number(number) + 1);
+}
+
 /** Changes a number, else drops or doubles a statement. */
 function rewrite(source: string, dice: Dice, parse: Parse): string | undefined {
   const { root } = parse(source);
-  const numbers = new Set(
-    [...descendants(root)].flatMap(({ type, text }) => (/^(integer|float)$/.test(type) ? text : [])),
-  );
-  const code = source.replace(/#.*/g, (comment) => ' '.repeat(comment.length));
-  const place = dice.pick(
-    [...code.matchAll(/(?<![\w."'])\d+(\.\d+)?(?![\w."'])/g)].filter(([text]) => numbers.has(text)),
-  );
-  if (place && dice.below(4) > 0) {
-    const changed = place[1] ? (Number(place[0]) * 0.5).toFixed(4) : String(Number(place[0]) + 1);
-    return source.slice(0, place.index) + changed + source.slice(place.index + place[0].length);
-  }
+  const place = pickNumber(source, dice, parse);
+  if (place && dice.below(4) > 0)
+    return source.slice(0, place.index) + changeNumber(place[0]) + source.slice(place.index + place[0].length);
   const statement = dice.pick(root.children.filter(({ type }) => type !== 'ERROR'))?.text;
   if (!statement) return undefined;
   return source.replace(statement, () =>
@@ -36,8 +52,17 @@ function rewrite(source: string, dice: Dice, parse: Parse): string | undefined {
   );
 }
 
-function propose(sources: readonly string[], dice: Dice, parse: Parse): Action | undefined {
+/** With no `files`, only cells change. */
+function propose(sources: readonly string[], files: Files | undefined, dice: Dice, parse: Parse): Change | undefined {
   const cell = dice.below(sources.length);
+  const outside =
+    files && dice.pick(['write', 'write', 'write', 'bystander', 'restart', undefined, undefined] as const);
+  if (outside === 'restart') return { do: 'restart', cell };
+  if (outside === 'bystander') return { do: 'write', path: 'inputs/unread.txt', text: String(cell), isUnread: true };
+  if (outside) {
+    const [path, text] = dice.pick(Object.entries(files ?? {})) ?? [];
+    return path && text ? { do: 'write', path, text: changeFile(text) } : undefined;
+  }
   const kind = dice.pick(['edit', 'edit', 'edit', 'run', 'delete', 'move'] as const);
   if (kind === 'run' || kind === 'delete') return { do: kind, cell };
   if (kind === 'move') {
@@ -48,31 +73,32 @@ function propose(sources: readonly string[], dice: Dice, parse: Parse): Action |
   return source === undefined ? undefined : { do: 'edit', cell, source };
 }
 
-function undo(action: Action, before: readonly string[]): Action {
+function undo(action: Change, { sources: before, files }: Project): Change {
+  if (action.do === 'write') return { ...action, text: files?.[action.path] ?? '' };
   if (action.do === 'move') return { do: 'move', cell: action.to, to: action.cell };
   return { do: action.do === 'delete' ? 'insert' : 'edit', cell: action.cell, source: before[action.cell] ?? '' };
 }
 
 /** Changes that build on each other. One that breaks a cell is taken back by the next, as a person would. */
-export async function makeActions(
-  start: readonly string[],
+export async function makeChanges(
+  start: Project,
   count: number,
   dice: Dice,
   parse: Parse,
   place: Place,
-): Promise<Action[]> {
-  const errorsIn = async (sources: readonly string[]) =>
-    (await freshRun(sources, place))?.filter((text) => /![A-Z]\w+$/m.test(text)).length;
-  const actions: Action[] = [];
-  let sources = start;
-  while (actions.length < count && sources.length > 0) {
-    const action = propose(sources, dice, parse);
-    const next = action && sourcesAfter(sources, action);
+): Promise<Change[]> {
+  const errorsIn = async (project: Project) =>
+    (await freshRun(project, place))?.filter((text) => /![A-Z]\w+$/m.test(text)).length;
+  const changes: Change[] = [];
+  let project = start;
+  while (changes.length < count && project.sources.length > 0) {
+    const change = propose(project.sources, project.files, dice, parse);
+    const next = change && projectAfter(project, change);
     const errors = next && (await errorsIn(next));
-    if (!action || !next || errors === undefined) continue;
-    actions.push(action);
-    if (errors > ((await errorsIn(sources)) ?? 0)) actions.push(undo(action, sources));
-    else sources = next;
+    if (!change || !next || errors === undefined) continue;
+    changes.push(change);
+    if (errors > ((await errorsIn(project)) ?? 0)) changes.push(undo(change, project));
+    else project = next;
   }
-  return actions;
+  return changes;
 }

@@ -8,6 +8,7 @@ import { packagePath } from '../../src/system/package-root.ts';
 import { PYTHON } from '../python.ts';
 import script from './fresh_run.py?raw';
 import { textOf } from './live-notebook.ts';
+import { type Files, writeFiles } from './outside.ts';
 
 const CACHE = packagePath('.cache/fresh-runs');
 const RETRIES = 2;
@@ -29,6 +30,12 @@ export function shownBy(outputs: readonly Output[]): string {
   return [text, ...pictures.map((picture) => hashSource(String(picture).trim()))].join('\n');
 }
 
+export interface Project {
+  readonly sources: readonly string[];
+  /** Those that its cells read. */
+  readonly files?: Files;
+}
+
 export interface Place {
   readonly folder: string;
   /** The most that one cell may take. */
@@ -37,12 +44,18 @@ export interface Place {
 }
 
 /** What nbclient shows for each cell, or null if it didn't get through. Each `attempt` is a run of its own, and is kept. */
-export async function freshRun(sources: readonly string[], place: Place, attempt = 0): Promise<string[] | null> {
+export async function freshRun({ sources, files }: Project, place: Place, attempt = 0): Promise<string[] | null> {
   const input = JSON.stringify(sources);
-  const path = join(CACHE, `${hashSource(input + place.show)}-${place.seconds}-${attempt}.json`);
+  const path = join(
+    CACHE,
+    `${hashSource(input + place.show + (files ? JSON.stringify(files) : ''))}-${place.seconds}-${attempt}.json`,
+  );
   if (existsSync(path)) return JSON.parse(readFileSync(path, 'utf8'));
+  writeFiles(files ?? {}, place.folder);
   const running = promisify(execFile)(PYTHON, ['-c', script, String(place.seconds)], {
     cwd: place.folder,
+    // A module that is rewritten within a second, to the same size, would be loaded from its compiled copy.
+    env: { ...process.env, PYTHONDONTWRITEBYTECODE: '1' },
     maxBuffer: 1 << 30,
   });
   running.child.stdin?.end(input);
@@ -62,12 +75,8 @@ export interface Verdict {
 }
 
 /** Judges the cells that are shown as up to date. For the others, `shown` holds nothing. */
-export async function judge(
-  sources: readonly string[],
-  shown: readonly (string | undefined)[],
-  place: Place,
-): Promise<Verdict> {
-  const expected = (await freshRun(sources, place)) ?? [];
+export async function judge(project: Project, shown: readonly (string | undefined)[], place: Place): Promise<Verdict> {
+  const expected = (await freshRun(project, place)) ?? [];
   const claimed = shown.flatMap((text, cell) =>
     text === undefined ? [] : { cell, shown: text, expected: expected[cell] ?? '' },
   );
@@ -75,7 +84,7 @@ export async function judge(
   let wrong = differing;
   const retries = () => (wrong.some((each) => each.shown.includes('<Figure')) ? PICTURE_RETRIES : RETRIES);
   for (let attempt = 1; attempt <= retries() && wrong.length > 0; attempt++) {
-    const again = await freshRun(sources, place, attempt);
+    const again = await freshRun(project, place, attempt);
     wrong = wrong.filter(({ cell }) => again?.[cell] === expected[cell]);
   }
   const leftOut = differing.length - wrong.length;

@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import type { Output } from '../../src/core/notebook/output.ts';
+import type { Runner } from '../../src/core/running/types.ts';
 import { openKernels } from '../../src/kernels/index.ts';
 import { PYTHON } from '../python.ts';
 import driver from './ipyflow_driver.py?raw';
@@ -12,6 +13,10 @@ import { type Show, shownBy } from './reference.ts';
 export interface Subject {
   /** Gives the number of cells that it ran. */
   act(action: Action): Promise<number>;
+  /** Only Sayso is tried with changes outside its cells. */
+  readonly runner?: Runner;
+  runStale?(): Promise<number>;
+  runAll?(): Promise<unknown>;
   cells(): readonly { readonly state: string; readonly shown: string }[];
   close(): Promise<void>;
 }
@@ -27,6 +32,9 @@ export async function openSayso(sources: readonly string[], folder: string, show
       const run = await notebook.act(action);
       return (action.do === 'move' ? await notebook.runStale() : run).ran.length;
     },
+    runner,
+    runAll: () => notebook.runAll(),
+    runStale: async () => (await notebook.runStale()).ran.length,
     cells: () => document.cells.map(({ id, outputs }) => ({ state: runner.status(id).state, shown: show(outputs) })),
     async close() {
       runner.dispose();

@@ -21,6 +21,8 @@ export class Scheduler implements Schedule {
   readonly #state: KernelState;
   readonly #intent: RunIntent;
   readonly #limits: Limits;
+  /** Takes in what has changed meanwhile by no cell's doing. */
+  readonly #catchUp: () => unknown;
   readonly #changed: ChangedCells;
   readonly #begun: Record<'targets' | 'first' | 'setup' | 'done', Set<string>>;
   readonly #dropped = new Set<string>();
@@ -28,7 +30,14 @@ export class Scheduler implements Schedule {
   readonly #ranAt = new Map<string, number>();
 
   /** `shared` are named cells that another run has just run. They run again only if they are no longer up to date. */
-  constructor(state: KernelState, intent: RunIntent, shared: ReadonlySet<string>, limits: Limits) {
+  constructor(
+    state: KernelState,
+    intent: RunIntent,
+    shared: ReadonlySet<string>,
+    limits: Limits,
+    catchUp: () => unknown,
+  ) {
+    this.#catchUp = catchUp;
     this.#state = state;
     this.#intent = intent;
     this.#limits = limits;
@@ -82,7 +91,7 @@ export class Scheduler implements Schedule {
     // A cell that ran only to bring back its values may have made others, as one that reads the clock does.
     const cameOutDifferently = node.current && !haveSameWrites(node.run, state.runs.get(cellId));
     if (role !== 'first' || wasAffected || cameOutDifferently) this.#changed.add(cellId, node.run);
-    await state.catchUp();
+    await this.#catchUp();
   }
 
   dropNamed(): void {
@@ -94,7 +103,7 @@ export class Scheduler implements Schedule {
   }
 
   end(): Promise<void> {
-    return this.#state.endRun(this.#intent.only !== true);
+    return this.#state.settle(this.#intent.only !== true);
   }
 
   /** To run a cell again can help only if a new one has run since. That is also why every run ends. */

@@ -1,57 +1,127 @@
 import type { Resource } from '../dataflow/resource.ts';
+import { messageOf } from '../errors.ts';
+import type { CellKernel } from '../kernel.ts';
+import { isSameList } from '../lists.ts';
 import type { TrackerHost } from '../running/tracker.ts';
+import type { Unsubscribe } from '../signal.ts';
 import { DiskWatch } from './disk-watch.ts';
+import { askHelper, type HelperLine } from './helper.ts';
 import type { KernelState } from './kernel-state.ts';
-import type { Observation } from './observation.ts';
+import type { DiskNews, Observation } from './observation.ts';
 
-/** Lets a program that writes in several steps finish, and a run's next cell go first. */
-const SETTLE_MS = 40;
-/** A kernel that takes longer than this to look at a file is running a cell. */
-const PATIENCE_MS = 300;
-const THREADS_MS = 500;
+const WAITS_MS = {
+  /** Lets a program that writes in several steps finish. */
+  check: 40,
+  /** A kernel that takes longer than this to look at a file is running a cell. */
+  doubt: 300,
+  afterRun: 40,
+  /** A slider calls back many times a second while it is dragged. */
+  callbacks: 100,
+  threads: 500,
+};
+type Wait = keyof typeof WAITS_MS;
 
-type Timer = ReturnType<typeof setTimeout>;
-
-/** Finds out about changes that are no cell's doing: to files, and by threads. With neither, it does nothing. */
+/** Finds out about changes that are no cell's doing: to files, and by threads and widgets' callbacks. */
 export class BetweenRuns {
+  /** The installed packages that have been replaced since they were imported. */
+  replacedPackages: readonly string[] = [];
   readonly #state: KernelState;
+  readonly #helper: HelperLine;
   readonly #host: TrackerHost;
   readonly #watch: DiskWatch | undefined;
-  readonly #timers = new Map<string, Timer>();
+  readonly #subscriptions: readonly (Unsubscribe | undefined)[];
+  readonly #timers = new Map<Wait, ReturnType<typeof setTimeout>>();
   /** The files that have had an event since the helper last looked. */
   readonly #suspects = new Set<Resource>();
+  /** Code has run outside any cell since the helper was last asked about that. */
+  #calledBack = false;
+  /** Answers come in order, so the last one asked for is the one to wait for. */
+  #lastAsked: Promise<unknown> | undefined;
+  #hasChores = false;
   #isChecking = false;
   #isOver = false;
 
-  constructor(state: KernelState, host: TrackerHost) {
+  constructor(state: KernelState, helper: HelperLine, kernel: CellKernel, host: TrackerHost) {
     this.#state = state;
+    this.#helper = helper;
     this.#host = host;
     this.#watch = host.watchFolder && new DiskWatch(host.watchFolder, (files) => this.#hear(files));
-    state.observed.on((observation) => this.#afterCell(observation));
+    this.#subscriptions = [
+      state.observed.on((observation) => this.#afterCell(observation)),
+      kernel.callingBack?.on(() => {
+        this.#calledBack = true;
+        // A callback in a subshell would go on changing values after the look.
+        this.#cancel('callbacks');
+        // An interrupt that is meant for the callback can take this with it, so the books still hold if it fails.
+        const note = (error: unknown) => console.error(`sayso: could not watch a callback: ${messageOf(error)}`);
+        if (helper.isOpen) askHelper(kernel, 'expect_callback', {}).catch(note);
+      }),
+      kernel.calledBack?.on(() => {
+        this.#cancel('callbacks');
+        this.#whenIdle('callbacks', () => this.#takeInCallbacks().then(host.changed));
+      }),
+    ];
   }
 
-  async check(thorough = true): Promise<void> {
-    if (this.#isChecking) return this.#soon('check', SETTLE_MS, () => this.check());
+  /** Has to come before a cell does, or that would seem to have read what has already been replaced. */
+  catchUp(): Promise<unknown> | undefined {
+    if (this.#calledBack) this.#lastAsked = this.#takeInCallbacks();
+    return this.#lastAsked;
+  }
+
+  /** The same before a run, with a look at the files, as not every change to one has an event. */
+  beforeRun(): Promise<unknown> | undefined {
+    if (this.#state.memory.disk.given.size > 0) this.#lastAsked = this.#lookAtDisk(false);
+    return this.catchUp();
+  }
+
+  async checkDisk(thorough = true): Promise<void> {
+    if (this.#isChecking) return this.#soon('check', () => this.checkDisk());
     this.#isChecking = true;
-    const suspects = [...this.#suspects];
-    const places = await this.#state.checkDisk(thorough);
+    const [{ disk }, packages] = [this.#state.memory, this.replacedPackages];
+    const { given } = disk;
+    this.#lastAsked = this.#lookAtDisk(thorough);
+    await this.#lastAsked;
     this.#isChecking = false;
-    if (this.#isOver) return;
-    for (const file of suspects) this.#suspects.delete(file);
-    if (places) this.#watch?.replace(places);
-    this.#host.changed();
+    if (given !== disk.given || !isSameList(packages, this.replacedPackages)) this.#host.changed();
   }
 
   dispose(): void {
     this.#isOver = true;
     this.#watch?.replace([]);
-    for (const timer of this.#timers.values()) clearTimeout(timer);
+    for (const stop of this.#subscriptions) stop?.();
+    for (const wait of this.#timers.keys()) this.#cancel(wait);
+  }
+
+  async #takeInCallbacks(): Promise<void> {
+    this.#calledBack = false;
+    const answer = this.#helper.isOpen ? this.#helper.ask('called_back', {}) : undefined;
+    this.#lastAsked = answer?.then((found) => {
+      if (found) this.#state.renew(found.changed, found.lost);
+      if (found?.atWork) this.#followThreads();
+    });
+    await this.#lastAsked;
+  }
+
+  async #lookAtDisk(thorough: boolean): Promise<void> {
+    const suspects = [...this.#suspects];
+    const check = this.#helper.isOpen && (await this.#helper.ask('check_disk', { thorough }));
+    if (!check || this.#isOver) return;
+    for (const file of suspects) this.#suspects.delete(file);
+    this.#take(check);
+    this.replacedPackages = check.replacedPackages;
+    if (check.places) this.#watch?.replace(check.places);
+  }
+
+  #take({ changed, hasChores }: DiskNews): void {
+    this.#state.memory.disk.take(changed);
+    this.#hasChores = hasChores;
   }
 
   #hear(files: readonly Resource[]): void {
     for (const file of files) this.#suspects.add(file);
-    this.#soon('check', SETTLE_MS, () => this.check());
-    this.#soon('doubt', PATIENCE_MS, () => {
+    this.#soon('check', () => this.checkDisk());
+    this.#soon('doubt', () => {
       if (!this.#isChecking || this.#suspects.size === 0) return;
       this.#state.memory.disk.doubt([...this.#suspects]);
       this.#host.changed();
@@ -60,38 +130,42 @@ export class BetweenRuns {
 
   #afterCell({ disk, threads }: Observation): void {
     this.#watch?.add(disk.places);
-    this.#whenIdle('after run', SETTLE_MS, () => this.#afterRun());
-    if (threads.atWork) this.#followThreads();
+    this.#hasChores = disk.news.hasChores;
+    this.#calledBack ||= threads.changed;
+    // A file may have changed before its watch began, and a process may have changed any, or installed a package.
+    if (this.#hasChores || disk.effects.length + disk.places.length > 0)
+      this.#whenIdle('afterRun', () => this.#afterRun());
+    if (threads.atWork || threads.changed) this.#followThreads();
   }
 
   async #afterRun(): Promise<void> {
-    const hadChores = this.#state.hasChores;
-    while (this.#state.hasChores && !this.#host.isBusy() && !this.#isOver) await this.#state.doChores();
-    if (this.#host.isBusy()) this.#whenIdle('after run', SETTLE_MS, () => this.#afterRun());
-    else await this.check(hadChores || !this.#watch);
+    const hadChores = this.#hasChores;
+    while (this.#hasChores && this.#helper.isOpen && !this.#host.isBusy() && !this.#isOver)
+      this.#take((await this.#helper.ask('disk_chores', {})) ?? { changed: [], hasChores: false });
+    if (this.#host.isBusy()) this.#whenIdle('afterRun', () => this.#afterRun());
+    else await this.checkDisk(hadChores || !this.#watch);
   }
 
   #followThreads(): void {
-    this.#whenIdle('threads', THREADS_MS, async () => {
-      await this.#state.takeInCallbacks();
-      this.#host.changed();
-      if (this.#state.hasThreads) this.#followThreads();
-    });
+    this.#whenIdle('threads', () => this.#takeInCallbacks().then(this.#host.changed));
   }
 
-  #whenIdle(name: string, ms: number, work: () => unknown): void {
-    this.#soon(name, ms, () =>
-      this.#host.isBusy() ? this.#whenIdle(name, Math.max(ms, THREADS_MS / 2), work) : work(),
-    );
+  #whenIdle(wait: Wait, work: () => unknown): void {
+    this.#soon(wait, () => (this.#host.isBusy() ? this.#whenIdle(wait, work) : work()));
   }
 
-  /** Does nothing if work of that name is already waiting. */
-  #soon(name: string, ms: number, work: () => unknown): void {
-    if (this.#timers.has(name) || this.#isOver) return;
+  /** Does nothing if such a wait has already begun. */
+  #soon(wait: Wait, work: () => unknown): void {
+    if (this.#timers.has(wait) || this.#isOver) return;
     const start = () => {
-      this.#timers.delete(name);
+      this.#timers.delete(wait);
       work();
     };
-    this.#timers.set(name, setTimeout(start, ms));
+    this.#timers.set(wait, setTimeout(start, WAITS_MS[wait]));
+  }
+
+  #cancel(wait: Wait): void {
+    clearTimeout(this.#timers.get(wait));
+    this.#timers.delete(wait);
   }
 }

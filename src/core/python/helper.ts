@@ -1,4 +1,4 @@
-import { SaysoError } from '../errors.ts';
+import { messageOf, SaysoError } from '../errors.ts';
 import type { CellKernel } from '../kernel.ts';
 import type { Variable } from '../running/types.ts';
 import { HELPER_SOURCES } from './helper-sources.ts';
@@ -13,11 +13,8 @@ interface Methods {
   start(request: object): null;
   arrange(request: Arrangement): Arranged;
   before(request: Arrangement & Expectations): Arranged;
-  /** Without `succeeded`, it gives nothing unless IPython has said how the cell ended. */
-  after(request: { readonly succeeded?: boolean }): Observation | null;
-  /** These two go around a cell without waiting for it, so the helper asks IPython what came of the cell. */
-  mark(request: Arrangement & Expectations): Arranged;
-  review(request: Record<string, never>): Observation & { readonly ran: boolean; readonly succeeded: boolean };
+  /** It is sent without waiting for the cell, so the helper asks IPython what came of that. */
+  after(request: object): Observation;
   /** Code is about to run outside any cell. */
   expect_callback(request: object): null;
   /** The bindings and regions that such code has changed since this was last asked. */
@@ -80,4 +77,44 @@ export async function askHelper<Name extends keyof Methods>(
   for (const fault of faults) console.error(`sayso: the helper in the kernel could not ${fault}`);
   if (failure !== undefined) throw new SaysoError('INTERNAL_ERROR', `The helper in the kernel failed (${failure}).`);
   return answer;
+}
+
+/** The helper in one kernel process, for those who keep books in step with it. */
+export class HelperLine {
+  /** It has failed, so the books can no longer be trusted. */
+  fault: string | undefined;
+  readonly #kernel: CellKernel;
+  #started: Promise<unknown> | undefined;
+
+  constructor(kernel: CellKernel) {
+    this.#kernel = kernel;
+  }
+
+  get isOpen(): boolean {
+    // To ask a kernel that has ended would start another.
+    const { status } = this.#kernel.info;
+    return this.#started !== undefined && this.fault === undefined && status !== 'off' && status !== 'dead';
+  }
+
+  start(): Promise<unknown> {
+    this.#started ??= this.#guarded(askHelper(this.#kernel, 'start', {}));
+    return this.#started;
+  }
+
+  /** It gives nothing where it fails. */
+  ask<Name extends keyof Methods>(
+    method: Name,
+    request: Parameters<Methods[Name]>[0],
+  ): Promise<ReturnType<Methods[Name]> | undefined> {
+    return this.#guarded(askHelper(this.#kernel, method, request));
+  }
+
+  async #guarded<T>(answer: Promise<T>): Promise<T | undefined> {
+    try {
+      return await answer;
+    } catch (error) {
+      this.fault ??= messageOf(error);
+      return undefined;
+    }
+  }
 }

@@ -71,6 +71,9 @@ type Named = Holder & { readonly name: string };
 
 /** What a cell did. */
 export interface Observation {
+  /** Not for a cell that the kernel dropped, or a blank one. */
+  readonly ran: boolean;
+  readonly succeeded: boolean;
   readonly bound: readonly (Named & { readonly keepable: boolean })[];
   readonly deleted: readonly string[];
   /** By name, the module that `import *` took it from. */

@@ -19,7 +19,7 @@ import type { CellFiles, RunIntent, SeenEffect, Variable } from '../running/type
 import type { Analyses } from './analyses.ts';
 import { BetweenRuns } from './between-runs.ts';
 import { candidateOf } from './candidate.ts';
-import { askHelper } from './helper.ts';
+import { askHelper, HelperLine } from './helper.ts';
 import { KernelState } from './kernel-state.ts';
 import { causeOf } from './staleness.ts';
 import { detail } from './traits.ts';
@@ -42,6 +42,7 @@ export class PythonTracker implements Tracker {
   readonly #document: NotebookDocument;
   readonly #kernel: CellKernel;
   readonly #analyses: Analyses;
+  readonly #helper: HelperLine;
   readonly #state: KernelState;
   readonly #betweenRuns: BetweenRuns;
 
@@ -49,12 +50,13 @@ export class PythonTracker implements Tracker {
     this.#document = document;
     this.#kernel = kernel;
     this.#analyses = analyses;
-    this.#state = new KernelState(document, kernel, analyses);
-    this.#betweenRuns = new BetweenRuns(this.#state, host);
+    this.#helper = new HelperLine(kernel);
+    this.#state = new KernelState(document, this.#helper, analyses);
+    this.#betweenRuns = new BetweenRuns(this.#state, this.#helper, kernel, host);
   }
 
   get fault(): string | undefined {
-    return this.#state.fault;
+    return this.#helper.fault;
   }
 
   freshness(cell: Cell): Freshness {
@@ -105,17 +107,18 @@ export class PythonTracker implements Tracker {
   }
 
   prepare(): void {
-    void this.#state.install();
+    void this.#helper.start();
   }
 
   async begin(intent: RunIntent, shared: ReadonlySet<string>, limits: Limits): Promise<Schedule> {
-    const state = this.#state;
-    await Promise.all([state.install(), state.catchUp(), state.memory.disk.given.size > 0 && state.checkDisk(false)]);
-    await state.endRun(false);
-    return new Scheduler(state, intent, shared, limits);
+    await Promise.all([this.#helper.start(), this.#betweenRuns.beforeRun()]);
+    await this.#state.settle(false);
+    return new Scheduler(this.#state, intent, shared, limits, () => this.#betweenRuns.catchUp());
   }
 
   witness(cell: Cell, perform: () => Promise<Performed>): Promise<void> {
+    void this.#helper.start();
+    void (this.#state.isWitnessing ? this.#betweenRuns.catchUp() : this.#betweenRuns.beforeRun());
     return this.#state.witness(cell.id, perform);
   }
 
@@ -131,25 +134,17 @@ export class PythonTracker implements Tracker {
     return { read: pathsAmong(runs.get(cellId)?.reads.keys()), written: pathsAmong(runs.get(cellId)?.writes.keys()) };
   }
 
-  async checkDisk(): Promise<void> {
-    if (this.#state.hasHelper) await this.#betweenRuns.check();
+  checkDisk(): Promise<void> {
+    return this.#betweenRuns.checkDisk();
   }
 
   dispose(): void {
     this.#betweenRuns.dispose();
   }
 
-  expectCallback(): void {
-    this.#state.expectCallback();
-  }
-
-  takeInCallbacks(): Promise<void> {
-    return this.#state.takeInCallbacks();
-  }
-
   async variables(names?: readonly string[]): Promise<readonly Variable[]> {
-    const { hasHelper, runs, authors } = this.#state;
-    if (!hasHelper) return [];
+    const { runs, authors } = this.#state;
+    if (!this.#helper.isOpen) return [];
     const variables = await askHelper(this.#kernel, 'variables', { names });
     const writers = new Map<Resource, string[]>();
     for (const { id } of this.#document.cells) {
@@ -176,7 +171,7 @@ export class PythonTracker implements Tracker {
   }
 
   #restartNote({ needsRestart, traits }: CellRun): string | undefined {
-    const replaced = this.#state.replacedPackages.find((name) => traits.has(detail('library', name)));
+    const replaced = this.#betweenRuns.replacedPackages.find((name) => traits.has(detail('library', name)));
     return needsRestart ?? (replaced && `${replaced} has been installed anew, and only a restart loads that.`);
   }
 }

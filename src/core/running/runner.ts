@@ -9,7 +9,6 @@ import { leadingComment } from '../python/analysis/naming.ts';
 import type { Parse } from '../python/analysis/syntax.ts';
 import { PythonTracker } from '../python/python-tracker.ts';
 import type { Listenable, Unsubscribe } from '../signal.ts';
-import { followCallbacks } from './callbacks.ts';
 import type { Consent } from './consent.ts';
 import { Holds } from './holds.ts';
 import { InOrder } from './in-order.ts';
@@ -70,7 +69,6 @@ export class NotebookRunner implements Runner {
       // A cell that comes back after its run has ended gets its outputs then.
       document.resultChanged.on((cellId) => this.runs.length === 0 && board.refreshNext(cellId)),
       consent.changed.on(() => board.refreshSoon()),
-      followCallbacks(kernel, { tracker: () => this.#tracker, isBusy: () => this.runs.length > 0, board }),
       kernel.cleared.on(() => {
         this.#tracked = this.#track();
         this.#queue.abort(this.#queue.runs, kernel.info.note ?? 'The kernel was restarted.');

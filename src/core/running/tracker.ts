@@ -108,9 +108,5 @@ export interface Tracker {
   filesOf?(cellId: string): CellFiles;
   checkDisk?(): Promise<void>;
   dispose?(): void;
-  /** Code is about to run outside any cell. */
-  expectCallback?(): void;
-  /** Finds out what such code has changed. */
-  takeInCallbacks?(): Promise<void>;
   variables(names?: readonly string[]): Promise<readonly Variable[]>;
 }

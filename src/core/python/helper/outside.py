@@ -73,7 +73,7 @@ class Outside:
     def stop(self, request: Message, values: dict[str, object]) -> None:
         """Has to come before the helper looks at anything, or that would count as the cell's doing."""
         if self.may_open_unseen(request):
-            self.hand_late([*request["texts"], *texts_among(map(values.get, request["replaces"]))])
+            self.hand_late([*request["texts"], *texts_among(map(values.get, request["binds"] + request["replaces"]))])
         # The entries that `scandir` gives can't be followed.
         for folder in list(self.access.listed) if request["sizesFiles"] else ():
             for path in glob(os.path.join(escape(folder), "*")):

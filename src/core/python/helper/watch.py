@@ -67,24 +67,17 @@ class Watcher:
         self.known_until = 0.0
         self.execution_count = 0
         self.in_cell = False
-        self.succeeded: bool | None = None
-        events = getattr(running_shell(), "events", None)
-        if events is not None:
-            for event, own in (("pre_execute", self.note_start), ("post_run_cell", self.note_outcome)):
-                # The hook of an earlier helper would keep that one alive, with all the values that it holds.
-                hooks = events.callbacks[event]
-                hooks[:] = [hook for hook in hooks if getattr(hook, "__module__", None) != __name__]
-                events.register(event, own)
+        events = running_shell().events
+        # The hook of an earlier helper would keep that one alive, with all the values that it holds.
+        hooks = events.callbacks["pre_execute"]
+        hooks[:] = [hook for hook in hooks if getattr(hook, "__module__", None) != __name__]
+        events.register("pre_execute", self.note_start)
 
     def note_start(self) -> None:
         """Sayso hears of another client's code, or of a callback in a subshell, too late to look first."""
         if not self.in_cell:
             with undisturbed():
                 self.expect_callback({})
-
-    def note_outcome(self, result: Any) -> None:
-        self.succeeded = result is not None and result.success
-        self.known_until = 0
 
     def changed_settings(self) -> Iterable[tuple[str, Setting, Options]]:
         for key, setting in list(self.settings.items()):
@@ -132,7 +125,7 @@ class Watcher:
     def before(self, request: Message) -> Message:
         answer = self.arrange(request)
         names = self.names
-        self.request, self.succeeded, self.in_cell = request, None, True
+        self.request, self.in_cell, self.execution_count = request, True, running_shell().execution_count
         names.claim(request["binds"] + request["mayBind"])
         for name, path in request["patches"]:
             package = path.partition(".")[0]
@@ -190,12 +183,11 @@ class Watcher:
             holder.names.update(look.names)
         return holder
 
-    def after(self, outcome: Message) -> Message | None:
-        succeeded = outcome.get("succeeded", self.succeeded)
-        return None if succeeded is None else self.report(succeeded)
-
-    def report(self, succeeded: bool) -> Message:
-        names, values, request = self.names, self.names.values, self.request
+    def after(self, _: Message) -> Message:
+        names, values, request, shell = self.names, self.names.values, self.request, running_shell()
+        # After an error, a kernel drops the cells that wait.
+        ran = shell.execution_count != self.execution_count
+        succeeded = ran and shell.last_execution_succeeded
         self.in_cell = False
         self.disk.stop(request, values)
         written = names.unhide()
@@ -230,6 +222,8 @@ class Watcher:
         self.known_until = monotonic() + BACK_TO_BACK_SECONDS
         return {
             **report,
+            "ran": ran,
+            "succeeded": succeeded,
             "current": [[name, now is self.current[name]()] for name, now in current.items() if now is not None],
             "starred": starred,
             "disk": on_disk,
@@ -242,17 +236,6 @@ class Watcher:
             ],
             "lost": names.take_lost(),
         }
-
-    def mark(self, request: Message) -> Message:
-        self.execution_count = running_shell().execution_count
-        return self.before(request)
-
-    def review(self, _: Message) -> Message:
-        shell = running_shell()
-        # After an error, a kernel drops the cells that wait.
-        ran = shell.execution_count != self.execution_count
-        outcome = {"ran": ran, "succeeded": ran and shell.last_execution_succeeded}
-        return {**self.report(outcome["succeeded"]), **outcome}
 
     def expect_callback(self, _: Message) -> None:
         # What happens between `before` and `after` counts as the cell's doing.
