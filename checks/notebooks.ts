@@ -7,11 +7,13 @@ import { createInterface } from 'node:readline';
 import { messageOf, SaysoError } from '../src/core/errors.ts';
 import { sameJson } from '../src/core/json.ts';
 import { type Cell, newCell, withFolded, withRerunDependents } from '../src/core/notebook/cell.ts';
+import { NotebookDocument } from '../src/core/notebook/document.ts';
 import { decodeNotebook, type NotebookFile } from '../src/core/notebook/ipynb/codec.ts';
 import { knownCell } from '../src/core/notebook/ipynb/ids.ts';
 import { applyOperations, type Operation } from '../src/core/notebook/operations.ts';
 import type { Output } from '../src/core/notebook/output.ts';
 import { sharedEnds } from '../src/core/notebook/shared-ends.ts';
+import { inverseOf } from '../src/core/notebook/undo.ts';
 import { counted } from '../src/core/text.ts';
 import { readNotebookText } from '../src/server/workspace/disk.ts';
 import { PYTHON } from './python.ts';
@@ -71,13 +73,15 @@ function editsOf({ notebook: { cells, metadata } }: NotebookFile): Record<string
 function checkEdits(file: NotebookFile, original: string, faults: string[]): Written[] {
   const content = (cells: readonly Cell[]) => cells.map((cell) => ({ ...cell, id: undefined }));
   return Object.entries(editsOf(file)).map(([name, operations]) => {
-    const { notebook, inverse } = applyOperations(file.notebook, operations);
+    const document = new NotebookDocument(file.notebook);
+    const { change } = document.apply(operations, { kind: 'person' });
+    const { notebook } = document;
     const text = file.encode(notebook).join('');
     const read = decodeNotebook(text, notebook.cells.map(knownCell)).notebook;
     if (!sameJson([content(read.cells), read.metadata], [content(notebook.cells), notebook.metadata])) {
       faults.push(`${name}: it reads back as another notebook`);
     }
-    if (file.encode(applyOperations(notebook, inverse).notebook).join('') !== original) {
+    if (file.encode(applyOperations(notebook, inverseOf(change, notebook)).notebook).join('') !== original) {
       faults.push(`${name}: undoing it doesn't give the same bytes`);
     }
     return { name, text, sources: notebook.cells.map(({ source }) => source) };
