@@ -5,7 +5,7 @@ import { packagePath } from '../../src/system/package-root.ts';
 import { BOOK, notebookText, ordinaryCells } from '../harness/notebooks.ts';
 import { familyOf, firstLineOf, launch, runToEnd } from '../harness/processes.ts';
 import { connectToSayso, openWorkplace, runCells, saysoCommand, serveFlags, startSayso } from '../harness/sayso.ts';
-import { verify } from '../harness/stage.ts';
+import { type Stage, verify } from '../harness/stage.ts';
 import { atTwoSizes, repeat } from './benchmark.ts';
 
 const IDLE_MS = 3000;
@@ -29,30 +29,39 @@ export const idle = atTwoSizes(
   'At rest, with a page and a kernel',
   [20, 10_000, 'cells'],
   async (stage, length) => {
-    verify(process.platform === 'linux', 'This reads /proc, which only Linux has.');
-    const { sayso, tab, agent } = await openWorkplace(stage, ordinaryCells(length), { python: PYTHON, mode: 'auto' });
+    const workplace = await openWorkplace(stage, ordinaryCells(length), { python: PYTHON, mode: 'auto' });
+    const { tab, agent } = workplace;
     await runCells(agent, [0]);
     await agent.call('jupyter_save_notebook');
-    await sleep(IDLE_MS / 2);
-    const [server = 0, ...kernel] = familyOf(sayso.child.pid ?? 0);
-    const meters = {
-      server: async () => cpuMsOf([server]),
-      kernel: async () => cpuMsOf(kernel),
-      page: () => tab.busyMs(),
-    };
-    const measure = async ([part, busyMs]: [string, () => Promise<number>]): Promise<[string, number]> => {
-      const before = await busyMs();
-      await sleep(IDLE_MS);
-      return [part, (100 * ((await busyMs()) - before)) / IDLE_MS];
-    };
-    for (const [part, share] of await Promise.all(Object.entries(meters).map(measure))) {
-      stage.record(`CPU of the ${part}`, share, '%');
-    }
+    const { server, kernel } = await recordIdleCpu(stage, workplace);
     stage.record('Memory of the server', residentBytesOf([server]), 'bytes');
     stage.record('Memory of the kernel', residentBytesOf(kernel), 'bytes');
     stage.record('Heap of the page', await tab.heapBytes(), 'bytes');
   },
 );
+
+export async function recordIdleCpu(
+  stage: Stage,
+  { sayso, tab }: Awaited<ReturnType<typeof openWorkplace>>,
+): Promise<{ server: number; kernel: number[] }> {
+  verify(process.platform === 'linux', 'This reads /proc, which only Linux has.');
+  await sleep(IDLE_MS / 2);
+  const [server = 0, ...kernel] = familyOf(sayso.child.pid ?? 0);
+  const meters = {
+    server: async () => cpuMsOf([server]),
+    kernel: async () => cpuMsOf(kernel),
+    page: () => tab.busyMs(),
+  };
+  const measure = async ([part, busyMs]: [string, () => Promise<number>]): Promise<[string, number]> => {
+    const before = await busyMs();
+    await sleep(IDLE_MS);
+    return [part, (100 * ((await busyMs()) - before)) / IDLE_MS];
+  };
+  for (const [part, share] of await Promise.all(Object.entries(meters).map(measure))) {
+    stage.record(`CPU of the ${part}`, share, '%');
+  }
+  return { server, kernel };
+}
 
 function cpuMsOf(pids: readonly number[]): number {
   const threads = pids.flatMap((pid) => readdirSync(`/proc/${pid}/task`).map((id) => `/proc/${pid}/task/${id}`));

@@ -5,6 +5,7 @@ import { describeRow, type Results } from '../harness/results.ts';
 import type { Suite } from '../harness/suite.ts';
 import type { Benchmark } from './benchmark.ts';
 import { command, idle } from './command.ts';
+import { reading, watching } from './disk.ts';
 import { exporting } from './exports.ts';
 import { saving } from './files.ts';
 import { folder } from './folder.ts';
@@ -19,7 +20,7 @@ import { tools } from './tools.ts';
 export const wide = suiteOf([
   ...[page, saving, folder, frames, exporting],
   ...[diff, restore, waiting, history, tools],
-  ...[planning, planner, values, kernels, command, idle],
+  ...[planning, planner, values, reading, watching, kernels, command, idle],
 ]);
 
 /** What Sayso adds to running the notebooks in a folder. */

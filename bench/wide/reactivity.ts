@@ -107,23 +107,25 @@ export const values = atTwoSizes(
   },
 );
 
+/** Each starts a kernel, and gives what runs the cells in it. */
+export const RUNNERS: Record<string, (stage: Stage, sources: string[]) => Promise<() => Promise<unknown>>> = {
+  async Sayso(stage, sources) {
+    const cells = ['pass', ...sources].map((source) => ({ source }));
+    const { agent } = await serveAgent(stage, cells, AUTO);
+    await runCells(agent, [0]);
+    return () => runCells(agent, [...cells.keys()].slice(1));
+  },
+  async Floor(stage, sources) {
+    const run = await startBareKernel(stage, PYTHON);
+    return () => run(...sources);
+  },
+};
+
 /** Every cell of each notebook in `folder`, in a kernel that has started. */
 export function realNotebooks(folder: string): Benchmark {
   const notebooks = readNotebooks(folder);
-  const runners: Record<string, (stage: Stage, sources: string[]) => Promise<() => Promise<unknown>>> = {
-    async Sayso(stage, sources) {
-      const cells = ['pass', ...sources].map((source) => ({ source }));
-      const { agent } = await serveAgent(stage, cells, AUTO);
-      await runCells(agent, [0]);
-      return () => runCells(agent, [...cells.keys()].slice(1));
-    },
-    async Floor(stage, sources) {
-      const run = await startBareKernel(stage, PYTHON);
-      return () => run(...sources);
-    },
-  };
   const trials = notebooks.flatMap(({ name, sources }) =>
-    Object.entries(runners).map(([subject, prepare]) => ({
+    Object.entries(RUNNERS).map(([subject, prepare]) => ({
       name,
       subject,
       heading: subject,

@@ -11,8 +11,10 @@ import sys
 from types import FunctionType, GetSetDescriptorType, MemberDescriptorType, ModuleType
 from typing import Any, Sequence
 
-NUMBERS = frozenset(map(id, (int, float, bool, complex, type(None), type(Ellipsis))))
-TEXTS = frozenset(map(id, (str, bytes)))
+#: Tells classes apart as `id` does. That raises an audit event, which makes it five times as slow here.
+tag = object.__hash__
+NUMBERS = frozenset(map(tag, (int, float, bool, complex, type(None), type(Ellipsis))))
+TEXTS = frozenset(map(tag, (str, bytes)))
 ATOMS = NUMBERS | TEXTS
 
 
@@ -29,7 +31,7 @@ def is_a(value: object, cls: type) -> bool:
 
 
 def is_atom(value: object) -> bool:
-    return id(type(value)) in ATOMS
+    return tag(type(value)) in ATOMS
 
 
 def module_of(cls: type) -> str:
@@ -116,16 +118,16 @@ def library_of(value: object) -> str:
 
 def split(items: Sequence[Any]) -> tuple[int, int, list[Any]]:
     """A hash of the numbers and texts among the items, the bytes that those texts take, and the other items."""
-    kinds = set(map(id, map(type, items)))
+    kinds = set(map(tag, map(type, items)))
     if kinds <= TEXTS:
-        return hash(tuple(items)), sum(map(str.__sizeof__ if kinds == {id(str)} else sys.getsizeof, items)), []
+        return hash(tuple(items)), sum(map(str.__sizeof__ if kinds == {tag(str)} else sys.getsizeof, items)), []
     # Numbers go through marshal because -1 and -2 have one hash, as do 1, 1.0 and True.
     if kinds <= NUMBERS:
         return hash(marshal.dumps(list(items), 2)), 0, []
     shape: list[Any] = []
     size, others = 0, []
     for item in items:
-        kind = id(type(item))
+        kind = tag(type(item))
         if kind in NUMBERS:
             shape.append(item)
         elif kind in TEXTS:

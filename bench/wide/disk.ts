@@ -1,0 +1,56 @@
+import { truncateSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { PYTHON } from '../../checks/python.ts';
+import { openWorkplace, runCells } from '../harness/sayso.ts';
+import type { Stage } from '../harness/stage.ts';
+import { atTwoSizes, type Benchmark, repeat } from './benchmark.ts';
+import { recordIdleCpu } from './command.ts';
+import { RUNNERS } from './reactivity.ts';
+
+/** Long enough for the helper to have done what it puts off. */
+const REST_MS = 2000;
+
+function writeSmallFiles(stage: Stage, count: number): void {
+  for (let n = 0; n < count; n++) stage.write(`in/${n}.json`, JSON.stringify({ n, text: 'x'.repeat(200) }));
+}
+
+const READERS: Record<string, (stage: Stage) => string> = {
+  '10,000 small JSON files'(stage) {
+    writeSmallFiles(stage, stage.scaled(10_000));
+    return `import json\nfor n in range(${stage.scaled(10_000)}):\n    with open(f"in/{n}.json") as file: json.load(file)`;
+  },
+  'The first line of a 5 GB file'(stage) {
+    stage.write('big.csv', 'n\n');
+    truncateSync(join(stage.folder, 'big.csv'), 5e9);
+    return 'open("big.csv").readline()';
+  },
+};
+
+export const reading: Benchmark = {
+  title: 'A cell that reads…',
+  trials: Object.entries(RUNNERS).map(([subject, prepare]) => ({
+    name: 'reading',
+    subject,
+    heading: subject,
+    async run(stage) {
+      for (const [row, write] of Object.entries(READERS)) {
+        const run = await prepare(stage, [write(stage)]);
+        await repeat(7, () => sleep(REST_MS).then(() => stage.time(row, run)));
+      }
+    },
+  })),
+};
+
+export const watching = atTwoSizes(
+  'watching',
+  'At rest, having listed a folder and read from it',
+  [100, 50_000, 'files'],
+  async (stage, count) => {
+    writeSmallFiles(stage, count);
+    const source = 'import os\nprint(len(os.listdir("in")), open("in/1.json").read())';
+    const workplace = await openWorkplace(stage, [{ source }], { python: PYTHON, mode: 'auto' });
+    await runCells(workplace.agent, [0]);
+    await recordIdleCpu(stage, workplace);
+  },
+);
