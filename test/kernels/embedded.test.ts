@@ -128,6 +128,11 @@ test('has the very wheels of IPython that are pinned', () => {
   expect(wheels.map((name) => hash('sha256', readFileSync(join(folder, name))))).toEqual(pinned);
 });
 
+test('fails a cell whose %run fails', async () => {
+  writeFileSync(join(root, 'failing.py'), 'raise KeyError(1)');
+  expect(await run(kernel, '%run failing.py')).toMatchObject({ status: 'error', ename: 'KeyError' });
+});
+
 test('times code', async () => {
   expect(await textOf(kernel, 'def local(n):\n    m = %time n + 1\n    return m\nlocal(1)')).toMatch(
     /^CPU times: .*\nWall time: .*s\n2$/,

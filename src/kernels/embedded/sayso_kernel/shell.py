@@ -5,6 +5,7 @@ from __future__ import annotations
 import asyncio
 import os
 import sys
+from functools import partialmethod
 from typing import Any, NoReturn
 
 from IPython.core.error import UsageError
@@ -63,6 +64,8 @@ class Shell(InteractiveShell):  # type: ignore[misc]
         raise UsageError(f"The embedded kernel can't run shell commands. {instead}")
 
     getoutput = system
+    # Or else the cell would count as a success, and those after it would run.
+    safe_execfile = partialmethod(InteractiveShell.safe_execfile, raise_exceptions=True)
 
     def set_next_input(self, text: str, replace: bool = False) -> None:
         self.display_pub.publish({"text/plain": text})
