@@ -117,6 +117,105 @@ describe('files that cells read and write', () => {
     expect([notebook.texts, notebook.states]).toEqual([['1001\n'], ['fresh']]);
   });
 
+  test.each([
+    ['a module', 'import util', 'util.py', 'n = 22'],
+    ['a file that compiled code reads', 'import polars; polars.read_csv("in/a.csv");', 'in/a.csv', 'n\n22\n'],
+    ['a listing', 'import os; os.listdir("in");', 'in/b.csv', ''],
+    ['a pattern for all below a folder', 'import glob; glob.glob("in/**", recursive=True);', 'in/b.csv', ''],
+    ['a test of a path', 'import os; os.path.exists("flag");', 'flag', ''],
+  ])(
+    '%s that another program changes while its cell runs leaves the cell stale, and no writer',
+    async (_, source, name, text) => {
+      const notebook = await afterRunAll({ 'util.py': 'n = 1', 'in/a.csv': 'n\n1\n' }, ['pass']);
+      const run = notebook.act(edit(0, `${source}\n${WAITS}`));
+      await untilInput(notebook, 'c0');
+      notebook.write(name, text);
+      notebook.runner.answerInput('yes');
+      await run;
+      expect(notebook.status(0)).toMatchObject({ state: 'stale', hold: undefined });
+    },
+  );
+
+  test('each module that read a file as it loaded is loaded again, whatever read it', async () => {
+    const [native, plain] = [
+      'import polars\nn = polars.read_csv("n.csv").item()',
+      'n = open("n.csv").read().split()[1]',
+    ];
+    const files = { 'n.csv': 'n\n1\n', 'one.py': native, 'two.py': plain, 'three.py': plain };
+    const notebook = await afterRunAll(files, ['import one, two, three', 'print(one.n, two.n, three.n)']);
+    notebook.write('n.csv', 'n\n2\n');
+    await notebook.untilStates('stale', 'stale');
+    await notebook.runStale();
+    expect(notebook.texts[1]).toBe('2 2 2\n');
+  });
+
+  test.each([
+    [
+      'makes a temporary table first',
+      'con.execute("create temp table if not exists u(n)")\nprint(con.execute("select * from t").fetchall())',
+    ],
+    ['connects and hands the connection on', 'import load; con = sqlite3.connect("d.db"); rows = load.rows(con)'],
+    [
+      'also inserts',
+      'con.execute("insert into t values (1)"); con.commit()\nprint(con.execute("select * from t").fetchall())',
+    ],
+  ])("a cell that %s is stale after another program's insert", async (_, source) => {
+    const notebook = await afterRunAll({ 'load.py': 'rows = lambda con: con.execute("select * from t").fetchall()' }, [
+      'import sqlite3; con = sqlite3.connect("d.db")',
+      'pass',
+    ]);
+    const run = (sql) =>
+      runOutside(`import sqlite3; sqlite3.connect("d.db", isolation_level=None).execute("${sql}")`, notebook.folder);
+    run('create table t(n)');
+    await notebook.act(edit(1, source));
+    expect(notebook.states).toEqual(['fresh', 'fresh']);
+    run('insert into t values (2)');
+    await notebook.untilStates('fresh', 'stale');
+  });
+
+  test.each([
+    [
+      'a file that is written and at once kept open',
+      {},
+      ['import numpy', 'numpy.savez("a.npz", [1])', 'z = numpy.load("a.npz")'],
+    ],
+    [
+      'an import that leads out of its package',
+      { 'pkg/a.py': 'try:\n  from ..x import y\nexcept ImportError: pass' },
+      ['import pkg.a'],
+    ],
+    ['a stand-in in a class', {}, ['import os\nclass Disk: stat = os.stat\nDisk().stat(".");']],
+  ])('all stays up to date with %s', async (_, files, cells) => {
+    const notebook = await afterRunAll(files, cells);
+    await notebook.runner.checkDisk();
+    expect(notebook.ids.map((id) => notebook.runner.status(id))).toMatchObject(
+      cells.map(() => ({ state: 'fresh', needsRestart: undefined })),
+    );
+  });
+
+  test("a folder that a command lists, or that has a table's name, is not read", async () => {
+    const cells = [
+      'import duckdb, pandas\ndata = pandas.DataFrame({"n": [1]})',
+      '!ls data',
+      'duckdb.sql("from data").fetchall()',
+    ];
+    const { runner } = await afterRunAll({ 'data/a.csv': '' }, cells);
+    expect(['c1', 'c2'].map((id) => runner.links(id).files.read)).toEqual([['data/'], []]);
+  });
+
+  test("what a loop's task changes later reaches its readers", async () => {
+    const fill = 'async def fill():\n    while not os.path.exists("go"): await asyncio.sleep(0.01)\n    rows.append(1)';
+    const notebook = await afterRunAll({}, [
+      'import asyncio, os\nrows = []',
+      `${fill}\ntask = asyncio.get_event_loop().create_task(fill())`,
+      'print(rows)',
+    ]);
+    notebook.write('go', '');
+    await expect.poll(() => notebook.status(2).state).toBe('stale');
+    await notebook.act(rerun(2));
+    expect(notebook.texts[2]).toBe('[1]\n');
+  });
+
   test('an effect is remembered over a restart and an edit, until the edited cell has run without it', async () => {
     const send = 'from pathlib import Path\nput = Path("out.txt").write_text\nput(str(n));';
     const notebook = await afterRunAll({}, ['n = 1', send]);

@@ -28,6 +28,7 @@ export class ChangedCells {
         this.#has(definition?.failure?.cellId) ||
         this.#has(read?.from) ||
         this.#has(read?.despite?.cellId) ||
+        // It read, through another name or cell, a version that one of them has replaced.
         (definition?.sure !== false && this.#replaces(read?.write?.version ?? UNSET)),
     );
   }

@@ -15,7 +15,7 @@ export interface Search {
   /** Also finds what will be needed if a cell turns out not to write what it may. */
   readonly foresee?: boolean;
   /** The cells that will have run by then. */
-  readonly given?: ReadonlySet<number>;
+  readonly alreadyRun?: ReadonlySet<number>;
   mayRun?(index: number): boolean;
 }
 
@@ -33,7 +33,7 @@ export function findNeeds(graph: DependencyGraph, stock: Stock, targets: Iterabl
 
   const chooseWriter = ({ cellId }: Definition): void => {
     const index = graph.indexOf(cellId);
-    if (index < 0 || chosen.has(index) || search.given?.has(index)) return;
+    if (index < 0 || chosen.has(index) || search.alreadyRun?.has(index)) return;
     if (search.mayRun?.(index) === false) {
       missing = Math.min(missing ?? index, index);
       return;

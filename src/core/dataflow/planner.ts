@@ -57,8 +57,8 @@ class Planning {
   /** The cells that are sure to run. */
   readonly #chosen = new Set<number>();
   readonly #left = new Map<number, LeftCell['hold']>();
-  /** The same cells, whose dependents are left with them. */
-  readonly #leftUnchanged = new ChangedCells();
+  /** Tells which cells depend on one that is left, and so are left with it. */
+  readonly #dependsOnLeft = new ChangedCells();
 
   constructor(graph: DependencyGraph, stock: Stock, request: PlanRequest) {
     this.#graph = graph;
@@ -79,7 +79,7 @@ class Planning {
     if (setup.length > 0) order = findNeeds(graph, stock, [...named, ...setup], { foresee: true }).order;
     for (const index of order) chosen.add(index);
 
-    const dependents = new Set([...this.#targets()].filter((index) => !graph.named[index]));
+    const dependents = new Set([...this.#chooseTargets()].filter((index) => !graph.named[index]));
     if (dependents.size > 0)
       order = findNeeds(graph, stock, chosen, { foresee: true, mayRun: this.#mayRunFirst }).order;
     return { ...this.#plan(order, dependents), setup };
@@ -87,19 +87,19 @@ class Planning {
 
   /** What later targets need is put off, since they may turn out not to be affected. */
   untilFirstTarget(begun: Begun): Plan {
-    const [target] = this.#targets();
+    const [target] = this.#chooseTargets();
     if (target === undefined) return this.#plan([], new Set());
     if (this.#request.only) return this.#plan([target], new Set());
 
     const isNamed = this.#graph.named[target] === true;
     const mayRun = isNamed ? (index: number) => this.#request.mayRunFirst(index, true) : this.#mayRunFirst;
     const { order, missing } = findNeeds(this.#graph, this.#stock, [target], { mayRun });
-    const plan = this.#plan(this.#withUrgent(order, begun), new Set(isNamed ? [] : [target]));
+    const plan = this.#plan(this.#withCellsDueNow(order, begun), new Set(isNamed ? [] : [target]));
     return { ...plan, missing };
   }
 
-  /** Goes down the notebook, and takes it that each target runs. */
-  *#targets(): Generator<number> {
+  /** Goes down the notebook, and takes it that each target runs. On the way it fills `#chosen` and `#left`. */
+  *#chooseTargets(): Generator<number> {
     const graph = this.#graph;
     const { only, begun } = this.#request;
     const changed = new ChangedCells(this.#request.changed);
@@ -128,16 +128,16 @@ class Planning {
     const [chosen, { holdOf, rerunsDependents }] = [this.#chosen, this.#request];
     const hold = holdOf(index);
     const mayRerun = rerunsDependents && hold === undefined;
-    // A named cell needs it, so it runs in any case.
+    // A named cell needs it, so it runs. With a hold, it is not listed as a dependent too.
     if (chosen.has(index)) return mayRerun;
 
     const node = this.#graph.get(index);
-    const search = { given: chosen, mayRun: this.#mayRunFirst };
+    const search = { alreadyRun: chosen, mayRun: this.#mayRunFirst };
     const needs =
-      mayRerun && !this.#leftUnchanged.affects(node) && findNeeds(this.#graph, this.#stock, [index], search);
+      mayRerun && !this.#dependsOnLeft.affects(node) && findNeeds(this.#graph, this.#stock, [index], search);
     if (!needs || needs.missing !== undefined) {
       this.#left.set(index, hold);
-      this.#leftUnchanged.add(node.cellId, node.run);
+      this.#dependsOnLeft.add(node.cellId, node.run);
       return false;
     }
     // A run that has begun stops at this target, and works out its needs anew.
@@ -155,24 +155,27 @@ class Planning {
     return blockedBy !== undefined && !this.#chosen.has(this.#graph.indexOf(blockedBy.cellId));
   }
 
-  /** Adds the cells above that later targets need, where their inputs could afterwards be had only by going back. */
-  #withUrgent(order: readonly number[], { targets, first, setup }: Begun): readonly number[] {
+  /**
+   * A later target may need a cell above this one, which shares objects with it or sets up for it. To run that cell
+   * afterwards would mean running this target again, so it is moved forward.
+   */
+  #withCellsDueNow(order: readonly number[], { targets, first, setup }: Begun): readonly number[] {
     const [graph, stock] = [this.#graph, this.#stock];
     const target = order.at(-1) ?? 0;
     const indexesOf = (cellIds: Iterable<string>) =>
       [...cellIds].map((cellId) => graph.indexOf(cellId)).filter((index) => graph.cells[index]?.type === 'code');
     const isPutOff = (index: number) => index < target && !order.includes(index);
-    const urgent = indexesOf(setup).filter(isPutOff);
+    const dueNow = indexesOf(setup).filter(isPutOff);
 
     const nodes = order.map((index) => graph.get(index));
     const sharing = indexesOf(first).filter((index) => isPutOff(index) && sharesObjects(graph.get(index), nodes));
     if (sharing.length > 0) {
       const due = indexesOf(targets).filter((index) => index > target && !graph.get(index).current);
       const needed = new Set(findNeeds(graph, stock, [...order, ...due]).order);
-      urgent.push(...sharing.filter((index) => needed.has(index)));
+      dueNow.push(...sharing.filter((index) => needed.has(index)));
     }
-    if (urgent.length === 0 || !urgent.every(this.#mayRunFirst)) return order;
-    const wider = findNeeds(graph, stock, [...order, ...urgent], { mayRun: this.#mayRunFirst });
+    if (dueNow.length === 0 || !dueNow.every(this.#mayRunFirst)) return order;
+    const wider = findNeeds(graph, stock, [...order, ...dueNow], { mayRun: this.#mayRunFirst });
     return wider.missing === undefined ? wider.order : order;
   }
 

@@ -26,8 +26,8 @@ export class Scheduler implements Schedule {
   readonly #changed: ChangedCells;
   readonly #begun: Record<'targets' | 'first' | 'setup' | 'done', Set<string>>;
   readonly #dropped = new Set<string>();
-  /** For each cell that has run: how many different cells had run by then. */
-  readonly #ranAt = new Map<string, number>();
+  /** The last cell to have run for the first time, and all that have run since. */
+  readonly #ranSinceNewest = new Set<string>();
 
   /** `shared` are named cells that another run has just run. They run again only if they are no longer up to date. */
   constructor(
@@ -84,7 +84,8 @@ export class Scheduler implements Schedule {
     const wasAffected = this.#changed.affects(node);
     await state.run(cellId, this.#intent.only === true, perform);
 
-    this.#ranAt.set(cellId, this.#ranAt.size + (this.#ranAt.has(cellId) ? 0 : 1));
+    if (!done.has(cellId)) this.#ranSinceNewest.clear();
+    this.#ranSinceNewest.add(cellId);
     first.delete(cellId);
     setup.delete(cellId);
     done.add(cellId);
@@ -109,7 +110,7 @@ export class Scheduler implements Schedule {
   /** To run a cell again can help only if a new one has run since. That is also why every run ends. */
   readonly #mayRunFirst: Limits['mayRunFirst'] = (candidate, forNamed) => {
     const { id } = candidate.cell;
-    const isFutile = this.#ranAt.get(id) === this.#ranAt.size;
+    const isFutile = this.#ranSinceNewest.has(id);
     return !isFutile && !this.#dropped.has(id) && this.#limits.mayRunFirst(candidate, forNamed);
   };
 }

@@ -12,8 +12,10 @@ import type { DiskNews, Observation } from './observation.ts';
 const WAITS_MS = {
   /** Lets a program that writes in several steps finish. */
   check: 40,
+  /** After a check, so that a file which is written to all the time costs little. */
+  rest: 400,
   /** A kernel that takes longer than this to look at a file is running a cell. */
-  doubt: 300,
+  doubt: 600,
   afterRun: 40,
   /** A slider calls back many times a second while it is dragged. */
   callbacks: 100,
@@ -120,12 +122,21 @@ export class BetweenRuns {
 
   #hear(files: readonly Resource[]): void {
     for (const file of files) this.#suspects.add(file);
-    this.#soon('check', () => this.checkDisk());
+    this.#soon('check', () => this.#checkAfterRest());
     this.#soon('doubt', () => {
       if (!this.#isChecking || this.#suspects.size === 0) return;
       this.#state.memory.disk.doubt([...this.#suspects]);
       this.#host.changed();
     });
+  }
+
+  #checkAfterRest(): void {
+    if (this.#timers.has('rest')) {
+      this.#soon('check', () => this.#checkAfterRest());
+      return;
+    }
+    this.#soon('rest', () => {});
+    void this.checkDisk();
   }
 
   #afterCell({ disk, threads }: Observation): void {

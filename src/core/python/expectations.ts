@@ -31,7 +31,7 @@ export function expectationsOf(cellId: string, facts: Facts, reached: Reach, pat
     doubts: doubtsOf(facts, reached),
     changesDatabases: mayChangeDatabases(traits),
     queries: traits.has('queries'),
-    writesSql: traits.has('writes-sql'),
+    readsSql: traits.has('reads-sql'),
     sizesFiles: traits.has('sizes-files'),
     binds: namesOf(binds.filter(([, bind]) => bind.certainFrom !== undefined)),
     mayBind: traits.has('everything') ? [] : namesOf(uncertain),
@@ -43,7 +43,8 @@ export function expectationsOf(cellId: string, facts: Facts, reached: Reach, pat
     libraries,
     strangers,
     runsCommands,
-    texts: runsCommands || strangers.length > 0 ? [...detailsOf(traits, 'text'), ...commandsIn(facts.source)] : [],
+    texts: runsCommands || strangers.length > 0 ? detailsOf(traits, 'text') : [],
+    commands: runsCommands ? commandsIn(facts.source) : [],
     patches: patches.map((path) => [patchesTo(path).name, path]),
     maySet: [...optionsInReach(traits), ...patches.map(patchesTo)].map(({ name }) => name),
   };

@@ -34,7 +34,7 @@ export interface Expectations {
   readonly doubts: readonly Doubt[];
   readonly changesDatabases: boolean;
   readonly queries: boolean;
-  readonly writesSql: boolean;
+  readonly readsSql: boolean;
   readonly sizesFiles: boolean;
   /** Sure to be bound if the cell succeeds. */
   readonly binds: readonly string[];
@@ -53,6 +53,7 @@ export interface Expectations {
   readonly strangers: readonly string[];
   readonly runsCommands: boolean;
   readonly texts: readonly string[];
+  readonly commands: readonly string[];
   /** The paths in modules that it assigns to, each after the name of the setting that is to hold it. */
   readonly patches: readonly (readonly [string, string])[];
   /** The settings that the cell's own code could change. */

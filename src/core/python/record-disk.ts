@@ -31,12 +31,18 @@ export function recordDisk(
   for (const { kind, name, version } of use.reads) {
     const resource = onDisk(kind, name);
     const definition = above.get(resource);
+    const readEdits = () => reads.set(editsTo(resource), { write: disk.given.get(editsTo(resource))?.write });
+    if (writes.get(resource)?.traits.includes('external')) {
+      // What it adds to a database is no reason to run it again. What others do there is.
+      readEdits();
+      continue;
+    }
     if (definition?.cellId === undefined) {
       reads.set(resource, { write: { ...NOTHING, version: version ?? UNSET }, wrong: version === null });
       continue;
     }
     readFromCell(resource, version === definition.write.version);
-    reads.set(editsTo(resource), { write: disk.given.get(editsTo(resource))?.write });
+    readEdits();
   }
   return { reads, writes };
 }

@@ -46,6 +46,7 @@ export type Flag =
   /** It holds the rows of its last query. */
   | 'cursor'
   | 'queries'
+  | 'reads-sql'
   | 'writes-sql'
   /** It runs a statement that it gets from elsewhere. */
   | 'unseen-sql'

@@ -26,7 +26,8 @@ export async function requestFor(
   if (wish.kind === 'create') {
     return { kind: 'create', path: await workspace.checkNew(wish.path, wish.kernelName), kernelName: wish.kernelName };
   }
-  if (wish.kind !== 'cells' && wish.kind !== 'kernel') return undefined;
+  // These need no leave.
+  if (wish.kind === 'read' || wish.kind === 'show' || wish.kind === 'save' || wish.kind === 'wait') return undefined;
   const notebook = await workspace.open(wish.path);
   await prepare?.(notebook);
   return wish.kind === 'cells' ? cellsRequest(notebook, wish) : { kind: 'kernel', notebook, action: wish.action };

@@ -50,7 +50,7 @@ export function traitsOfDatabaseCall({ name, positional, keywords }: Call): Trai
   if (!isQuery(name)) return ALTERS.test(name) ? ['alters-database'] : [];
   const kind = kindOfStatement(first);
   if (kind === 'writes') return ['queries', 'writes-sql'];
-  return kind === undefined && EXECUTES.test(name) ? ['queries', 'unseen-sql'] : ['queries'];
+  return kind === undefined && EXECUTES.test(name) ? ['queries', 'reads-sql', 'unseen-sql'] : ['queries', 'reads-sql'];
 }
 
 /** Of the statements in a piece of code that aren't run where they stand, and so may be run from anywhere. */

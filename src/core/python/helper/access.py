@@ -5,21 +5,24 @@ from __future__ import annotations
 import os
 import re
 import sys
-from glob import glob, has_magic
+from glob import has_magic, iglob
 from itertools import islice
 from time import time_ns
-from typing import Any, Callable, Iterable, Iterator
+from typing import Any, Iterable, Iterator
 from urllib.parse import unquote
 
-from .callers import STANDARD, author_of, is_by_library, is_housekeeping, modules_loading
-from .disk import TICK_NS, Signature, is_folder, signature_of
-from .hooks import ImportWatch, before_calls, guarded, listen, process_listeners
-from .known import WHEN_IMPORTED
+from .callers import STANDARD, author_of, is_by_library, is_housekeeping, is_only_reading, modules_loading
+from .disk import TICK_NS, Signature, entries_of, is_folder, signature_of
+from .hooks import guarded, listen, process_listeners
 from .peek import is_a, loaded
 from .places import LIBRARY_FOLDERS, is_under, is_users, notebook_folder
 
 #: Past so many files, those that a cell reads are only listed until the kernel is idle.
 MAX_SINGLES = 200
+#: Of a folder or a pattern that is handed to compiled code, so many files are followed.
+MAX_INSIDE = 50_000
+LIKE_A_PATH = re.compile(r"[\w*]\.[A-Za-z]\w*$|\w/")
+LISTS_ONLY = re.compile(r"\s*(ls|dir|tree|find|du|cd|mkdir)\b")
 WRITING = os.O_WRONLY | os.O_RDWR
 WORDS = re.compile(r"""'([^'\n]+)'|"([^"\n]+)"|([^\s'"<>|;&=(),]+)""")
 
@@ -42,6 +45,10 @@ def texts_among(values: Iterable[Any], depth: int = 2) -> Iterator[object]:
             yield from texts_among(value.values() if type(value) is dict else value, depth - 1)
 
 
+def files_below(folder: str) -> Iterator[str]:
+    return (os.path.join(inner, name) for inner, _, names in os.walk(folder) for name in names)
+
+
 class Access:
     """All paths are absolute. A signature is the one that a file had when the cell first came to it."""
 
@@ -55,16 +62,21 @@ class Access:
         #: What compiled code or another process was given. Whether it read or wrote shows only afterwards.
         self.handed: dict[str, Signature] = {}
         self.databases: dict[str, Signature] = {}
-        self.tested: set[str] = set()
+        self.tested: dict[str, Signature] = {}
         self.folders_tested: set[str] = set()
         #: Each with whether it was for a pattern.
         self.listed: dict[str, bool] = {}
+        #: What the first of them held at the time.
+        self.entries: dict[str, list[os.DirEntry[str]]] = {}
+        self.is_listing = False
         self.patterns: set[str] = set()
         self.temporary: list[str] = []
         #: What was there before the first write.
         self.found: dict[str, Signature] = {}
         #: By one of the user's own modules, the files that it read as it loaded.
         self.read_by_modules: dict[str, set[str]] = {}
+        #: Those files, and the modules' own.
+        self.loaded: dict[str, Signature] = {}
         self.may_be_loading = False
         #: The globals that a query named.
         self.names: set[str] = set()
@@ -94,19 +106,22 @@ class Access:
             self.reads(path)
 
     def reads(self, path: str) -> None:
+        self.note_if_loading(path)
         if path in self.read or self.written.get(path) == "replaced":
             return
-        if self.may_be_loading:
-            loading = modules_loading()
-            self.may_be_loading = bool(loading)
-            for module in loading:
-                self.read_by_modules.setdefault(module, set()).add(path)
         if self.more:
             self.more[-1][1].append(path)
             return
         self.read[path] = signature_of(path)
         if len(self.read) >= MAX_SINGLES:
             self.list_further_reads()
+
+    def note_if_loading(self, path: str) -> None:
+        loading = modules_loading() if self.may_be_loading else []
+        self.may_be_loading = bool(loading)
+        for module in loading:
+            self.read_by_modules.setdefault(module, set()).add(path)
+            self.loaded.setdefault(path, signature_of(path))
 
     def list_further_reads(self) -> None:
         paths: list[Any] = []
@@ -148,7 +163,7 @@ class Access:
         self.writes(new)
 
     def lists(self, given: object) -> None:
-        path = self.own("." if given is None else given)
+        path = None if self.is_listing else self.own("." if given is None else given)
         if path is not None and path not in self.written and not is_housekeeping():
             frame = sys._getframe(1)
             while frame.f_back and frame.f_code.co_filename.startswith("<frozen sayso.hooks"):
@@ -156,11 +171,15 @@ class Access:
             caller = str(frame.f_globals.get("__name__"))
             by_pattern = caller.startswith(("glob", "pathlib")) and "iterdir" not in frame.f_code.co_name
             self.listed[path] = self.listed.get(path, True) and by_pattern
+            if path not in self.entries and len(self.entries) < MAX_SINGLES:
+                self.is_listing = True
+                self.entries[path] = entries_of(path) or []
+                self.is_listing = False
 
     def globs(self, *arguments: object, recursive: bool = False) -> None:
         pattern = text_of(arguments[-1]) or "*"
         self.patterns.update(part for part in re.split(r"[/\\]", pattern) if has_magic(part) or recursive)
-        self.patterns.update(["**"] * recursive)
+        self.patterns.update(["**"] * recursive, ["*"] * pattern.endswith("**"))
 
     def stats(self, arguments: tuple[Any, ...], _: object) -> None:
         # Listener, guard and stand-in lie between.
@@ -174,7 +193,7 @@ class Access:
             return
         path = self.own(arguments[0]) if arguments else None
         if path is not None and not is_housekeeping():
-            self.tested.add(path) if is_folder(signature_of(path)) else self.reads(path)
+            self.tests(path) if is_folder(signature_of(path)) else self.reads(path)
 
     def tests(self, given: object = None) -> None:
         """Past so many, the listing of its folder stands for a path."""
@@ -187,43 +206,49 @@ class Access:
         if is_many:
             self.folders_tested.add(asked)
             self.listed[path] = False
-        else:
-            self.tested.add(path)
+        elif path not in self.tested:
+            self.tested[path] = signature_of(path)
 
     def expands(self, arguments: tuple[Any, ...], _: object) -> None:
         """polars, pyarrow and most others that read in compiled code do this first to each path that they are given."""
         if arguments and is_by_library() and not is_housekeeping():
-            self.hands(arguments[0])
+            self.hands(arguments[0], is_only_reading())
 
-    def hands(self, given: object, whole_folders: bool = True) -> None:
+    def hands(self, given: object, only_read: bool = False, most_inside: int = MAX_INSIDE) -> None:
+        """A pattern stands for what fits it, and a folder for so many of the files below it."""
         text = text_of(given) or ""
-        if len(text) > 1000 or "://" in text or "\n" in text:
-            return
-        path = self.own(plain_expanduser(text))
+        path = None if len(text) > 1000 or "://" in text or "\n" in text else self.own(plain_expanduser(text))
         if path is None or path in self.handed:
             return
         signature = signature_of(path)
         if signature is None and has_magic(path):
-            for match in glob(path, recursive=True):
-                self.hands(match, whole_folders=False)
-        elif is_folder(signature) and not is_under(notebook_folder(), path):
-            self.handed[path] = signature
-            self.listed[path] = False
-            for folder, _, names in os.walk(path) if whole_folders else ():
-                for name in names:
-                    self.hands(os.path.join(folder, name))
-        elif len(self.handed) >= MAX_SINGLES and signature is not None:
+            for match in islice(iglob(path, recursive=True), MAX_INSIDE):
+                self.hands(match, only_read, most_inside=0)
+        elif is_folder(signature):
+            if not is_under(notebook_folder(), path):
+                self.listed[path] = False
+                if not only_read and most_inside:
+                    self.handed[path] = signature
+                for inner in islice(files_below(path), most_inside):
+                    self.hands(inner, only_read)
+        elif only_read or (len(self.handed) >= MAX_SINGLES and signature is not None):
             self.reads(path)
-        elif not is_folder(signature):
+        else:
+            self.note_if_loading(path)
             self.handed[path] = signature
 
-    def mentions(self, texts: Iterable[object]) -> None:
-        """For what a command, a query or an unknown library may take as paths: each text, and each word in it."""
+    def mentions(self, texts: Iterable[object], only_read: bool = False) -> None:
+        """For what a query or an unknown library may take as paths. One that isn't there yet has to look like one."""
         for text in filter(None, map(text_of, texts)):
-            for word in {text, *map("".join, WORDS.findall(text[:20_000]))}:
-                # `*` alone is SQL's, and a path that isn't there yet has to look like one.
-                if re.search(r"[\w*]\.[A-Za-z]\w*$|\w/", word) or (word.isidentifier() and signature_of(word)):
-                    self.hands(word, whole_folders=word != text or len(word) < 200)
+            if len(text) < 300 and (LIKE_A_PATH.search(text) or (text.isidentifier() and signature_of(text))):
+                self.hands(text, only_read)
+
+    def commands(self, command: str) -> None:
+        words = ["".join(groups) for groups in WORDS.findall(command[:20_000])]
+        most_inside = 0 if LISTS_ONLY.match(command) else MAX_SINGLES
+        for word in words:
+            if LIKE_A_PATH.search(word) or (word.isidentifier() and signature_of(word)):
+                self.hands(word, most_inside=most_inside)
 
     def connects_database(self, given: object) -> None:
         text = text_of(given) or ""
@@ -241,94 +266,17 @@ class Access:
     def starts(self, command: object) -> None:
         if not is_housekeeping():
             self.effects.add("process")
-            self.mentions(command if type(command) in (list, tuple) else [command])  # type: ignore[arg-type]
+            words: Any = command if type(command) in (list, tuple) else [command]
+            self.commands(" ".join(filter(None, map(text_of, words))))
+            self.mentions(word for word in words if " " in (text_of(word) or ""))
 
     def executes(self, code: Any) -> None:
-        self.may_be_loading = self.may_be_loading or not code.co_filename.startswith((*LIBRARY_FOLDERS, "<"))
+        if not code.co_filename.startswith((*LIBRARY_FOLDERS, "<")):
+            self.may_be_loading = True
+            self.loaded[os.path.abspath(code.co_filename)] = signature_of(code.co_filename)
 
     def has_changed_since_start(self, signature: Signature) -> bool:
         return signature is not None and signature[3] > self.began_ns - TICK_NS
 
 
 plain_expanduser = getattr(os.path.expanduser, "_sayso_original", os.path.expanduser)
-#: That of the cell that is running, if one is.
-current: list[Access] = []
-
-
-def noting(work: Callable[..., object]) -> Callable[..., None]:
-    """Makes a listener that gives `work` the running cell's `Access` before a call's arguments and keywords."""
-
-    def listener(arguments: tuple[Any, ...], keywords: dict[str, Any]) -> None:
-        if current:
-            work(current[0], arguments, keywords)
-
-    return listener
-
-
-def follow_paths(owner: object, names: str) -> None:
-    """For functions that open what they are given in compiled code."""
-
-    def hand_all(access: Access, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> None:
-        for path in [*arguments, *keywords.values()]:
-            if "." in (text_of(path) or ""):
-                access.hands(path)
-
-    before_calls(owner, names, noting(hand_all))
-
-
-def follow_connections(owner: object, names: str) -> None:
-    before_calls(owner, names, noting(lambda access, *_: access.effects.add("network")))
-
-
-def follow_sends(socket_class: object) -> None:
-    """A connection that is kept alive raises no event after its first use."""
-    before_calls(socket_class, "send sendall", noting(lambda access, arguments, _: access.sends(*arguments)))
-
-
-def install() -> None:
-    before_calls(os, "stat lstat", noting(Access.stats))
-    tests = noting(lambda access, arguments, _: access.tests(*arguments[:1]))
-    before_calls(os, "access", tests)
-    if sys.platform == "win32":
-        before_calls(os.path, "exists lexists isfile isdir", tests)
-    before_calls(os.path, "expanduser", noting(Access.expands))
-    ImportWatch(
-        {
-            "socket": lambda socket: follow_sends(socket.socket),
-            "ssl": lambda ssl: follow_sends(ssl.SSLSocket),
-            **WHEN_IMPORTED,
-        }
-    )
-    end()
-
-
-def begin() -> Access:
-    access = Access()
-    current[:] = [access]
-    listen("open", access.opens)
-    listen("os.chdir", access.changes_directory)
-    listen("os.listdir os.scandir", access.lists)
-    listen("glob.glob", lambda pattern, _: access.globs(pattern))
-    listen("pathlib.Path.glob", access.globs)
-    listen("pathlib.Path.rglob", lambda *arguments: access.globs(*arguments, recursive=True))
-    listen("os.remove os.rmdir shutil.rmtree", access.alters)
-    listen("os.truncate", lambda path, _: access.writes(path))
-    listen("os.mkdir", access.makes_folder)
-    listen("os.rename", access.renames)
-    listen("os.link os.symlink", lambda _, path, *__: access.writes(path))
-    listen("tempfile.mkstemp tempfile.mkdtemp", lambda path: access.temporary.append(os.fsdecode(path)))
-    listen("sqlite3.connect", access.connects_database)
-    listen("socket.connect socket.sendto socket.sendmsg", access.sends)
-    listen("os.system", access.starts)
-    listen("subprocess.Popen os.posix_spawn", lambda _, command, *__: access.starts(command))
-    listen("os.spawn", lambda _, __, command, *___: access.starts(command))
-    listen("os.forkpty", lambda: access.starts(()))
-    listen("exec", access.executes)
-    return access
-
-
-def end() -> None:
-    current.clear()
-    listeners = process_listeners()
-    for event in listeners.keys() - {""}:
-        listeners.pop(event, None)

@@ -46,6 +46,16 @@ def is_by_library() -> bool:
     return next((author for author in authors if author != STANDARD), USER) == LIBRARY
 
 
+def is_only_reading() -> bool:
+    """Going by the names of the library's functions that lead from the user's code to here."""
+    names = []
+    frame: FrameType | None = sys._getframe()
+    while frame is not None and author_of(str(frame.f_globals.get("__name__"))) != USER:
+        names.append(frame.f_code.co_name.lstrip("_"))
+        frame = frame.f_back
+    return any(name.startswith(("read_", "scan_")) for name in names) and not any("write" in name for name in names)
+
+
 def is_in_users_code(frame: FrameType | None) -> bool:
     return any(author_of(module) == USER for module in modules_from(frame))
 

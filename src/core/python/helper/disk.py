@@ -55,6 +55,18 @@ def open_inodes() -> frozenset[int]:
     return frozenset(inodes)
 
 
+def entries_of(folder: str) -> list[os.DirEntry[str]] | None:
+    try:
+        with os.scandir(folder) as entries:
+            return list(entries)
+    except OSError:
+        return None
+
+
+def presence_of(signature: Signature) -> str:
+    return ABSENT if signature is None else "folder" if is_folder(signature) else "file"
+
+
 def new_version() -> str:
     return f"disk {next(handles)}"
 
@@ -71,7 +83,7 @@ class Presence:
 
     def look(self) -> None:
         self.signature = signature_of(path_of(self.name))
-        self.version = ABSENT if self.signature is None else "folder" if is_folder(self.signature) else "file"
+        self.version = presence_of(self.signature)
 
     def chores(self) -> Iterator[None]:
         """Work that can wait until the kernel is idle, in small steps."""
@@ -100,12 +112,10 @@ class Listing(Presence):
         if signature == self.signature:
             return
         self.signature = () if signature and time_ns() - signature[3] < TICK_NS else signature
-        try:
-            with os.scandir(path) as entries:
-                names = sorted(entry.name for entry in entries if self.takes(entry))
-            self.version = sha256(os.fsencode("/".join(names))).hexdigest()
-        except OSError:
-            self.version = ABSENT
+        self.version = self.version_of(entries_of(path) or [])
+
+    def version_of(self, entries: list[os.DirEntry[str]]) -> str:
+        return sha256(os.fsencode("/".join(sorted(entry.name for entry in entries if self.takes(entry))))).hexdigest()
 
     def takes(self, entry: os.DirEntry[str]) -> bool:
         fits = (entry.is_dir() if each == "**" else fnmatch(entry.name, each) for each in self.patterns)
@@ -127,7 +137,9 @@ class Content(Presence):
         super().__init__(name)
         self.is_database = False
         self.digest: str | None = None
+        #: By digest. Only a file of one of these sizes is worth reading.
         self.versions: dict[str, str] = {}
+        self.sizes: set[int | None] = set()
         self.is_recent = False
         #: Its signature and version before the last change.
         self.previous: tuple[Any, str] = (), ""
@@ -145,15 +157,18 @@ class Content(Presence):
         signature = self.sign()
         if signature == self.signature and not (self.is_recent and self.digest):
             return
-        self.previous = self.signature[:1], self.version
+        if signature != self.signature:
+            self.previous = self.signature[:1], self.version
         earlier, self.digest = self.digest, None
         is_new, self.signature = signature != self.signature, signature
         self.is_recent = is_file(signature[0]) and time_ns() - signature[0][3] < TICK_NS
-        if self.versions:
+        if self.size() in self.sizes:
             list(self.read())
         if self.digest is not None and self.digest in self.versions:
             self.version = self.versions[self.digest]
-        elif is_new or self.digest != earlier:
+        elif not is_new and self.digest is None:
+            self.digest = earlier
+        else:
             self.version = ABSENT if signature[0] is None else new_version()
         self.remember()
 
@@ -193,6 +208,7 @@ class Content(Presence):
     def remember(self) -> None:
         if self.digest is not None:
             self.versions[self.digest] = self.version
+            self.sizes.add(self.size())
 
     def chores(self) -> Iterator[None]:
         if self.digest is None:

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import os
 import sys
-from functools import wraps
+from functools import update_wrapper, wraps
 from importlib.machinery import ModuleSpec
+from types import FunctionType
 from typing import Any, Callable
 
 from .faults import note_fault
@@ -50,6 +51,8 @@ def before_calls(owner: Any, names: str, listener: Listener, in_callers_scope: b
         if found is None:
             continue
         stand_in = stand_in_for(getattr(found, "_sayso_original", found), guarded(listener), in_callers_scope)
+        if not isinstance(owner, type) and type(found) is not FunctionType:
+            stand_in = never_a_method(stand_in, name)
         # pickle finds a function by these, and `shutil` asks `os` what a function supports.
         stand_in.__module__ = getattr(owner, "__module__", None) or owner.__name__
         stand_in.__qualname__ = f"{owner.__qualname__}.{name}" if isinstance(owner, type) else name
@@ -57,6 +60,12 @@ def before_calls(owner: Any, names: str, listener: Listener, in_callers_scope: b
             if found in supporting:
                 supporting.add(stand_in)
         setattr(owner, name, stand_in)
+
+
+def never_a_method(function: Any, name: str) -> Any:
+    """A function in C that is put in a class doesn't get the instance as its first argument."""
+    members = {"__call__": staticmethod(function), "__reduce__": lambda _: name}
+    return update_wrapper(type("builtin_function", (), members)(), function)
 
 
 FORWARDED = compile("_sayso_call(*_sayso_arguments, **_sayso_keywords)", "<frozen sayso.call>", "eval")

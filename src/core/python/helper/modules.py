@@ -17,8 +17,8 @@ from .places import is_users
 
 
 class Loaded(NamedTuple):
-    #: Its source and what it read as it loaded, each with the version that it had.
-    files: dict[Content, str]
+    #: Its source and what it read as it loaded, each with the version that it had. One that changed meanwhile has none.
+    files: dict[Content, str | None]
     #: Whatever its import statements may name.
     imports: set[str]
 
@@ -40,8 +40,10 @@ def imports_in(path: str, package: str) -> set[str]:
         if isinstance(node, ast.Import):
             names.update(alias.name for alias in node.names)
         elif isinstance(node, ast.ImportFrom) and (package or not node.level):
-            base = resolve_name("." * node.level + (node.module or ""), package)
-            names.update(f"{base}.{alias.name}" for alias in node.names)
+            # A module may well try an import that leads out of its package.
+            with suppress(ImportError, ValueError):
+                base = resolve_name("." * node.level + (node.module or ""), package)
+                names.update(f"{base}.{alias.name}" for alias in node.names)
     return {each for name in names for each in with_parents(name)}
 
 
@@ -66,9 +68,9 @@ class Modules:
         self.known: set[str] = set()
         #: By the installed packages that cells use, how the first file of each was when it was imported.
         self.packages: dict[str, Signature] = {}
-        self.take_in({})
+        self.take_in({}, {})
 
-    def take_in(self, read_by_modules: dict[str, set[str]]) -> list[str]:
+    def take_in(self, read_by_modules: dict[str, set[str]], as_loaded: dict[str, Signature]) -> list[str]:
         """Gives the own modules that have been imported since this was last asked."""
         if len(sys.modules) == len(self.known) and not read_by_modules:
             return []
@@ -84,7 +86,9 @@ class Modules:
             imports = imports_in(path, loaded(name, "__package__") or "")
             root = path.rsplit(os.sep, name.count(".") + (2 if loaded(name, "__path__") else 1))[0]
             paths = [path, *read_by_modules.get(name, ()), *sources_to_come(imports, root)]
-            self.loaded[name] = Loaded({file: file.version for file in map(self.content_of, paths)}, imports)
+            files = {path: self.content_of(path) for path in paths}
+            versions = {file: file.version_at(as_loaded.get(path, file.signature[0])) for path, file in files.items()}
+            self.loaded[name] = Loaded(versions, imports)
         return names
 
     def under(self, paths: Iterable[str]) -> set[str]:
@@ -98,8 +102,8 @@ class Modules:
                 pending += self.loaded[name].imports
         return found
 
-    def files_of(self, paths: Iterable[str]) -> set[Content]:
-        return {file for name in self.under(paths) for file in self.loaded[name].files}
+    def files_of(self, paths: Iterable[str]) -> dict[Content, str | None]:
+        return {file: version for name in self.under(paths) for file, version in self.loaded[name].files.items()}
 
     def within(self, path: str) -> list[str]:
         """A name for a package leads to all of it that has been imported."""
@@ -118,8 +122,10 @@ class Modules:
                 file.versions.clear()
                 file.remember()
             # Python takes a compiled copy for good if the source has its size and its time to the second.
-            with suppress(OSError):
-                os.remove(loaded(name, "__cached__") or "")
+            compiled = loaded(name, "__cached__") or ""
+            if os.path.basename(os.path.dirname(compiled)) == "__pycache__" and compiled != loaded(name, "__file__"):
+                with suppress(OSError):
+                    os.remove(compiled)
             parent, _, last = name.rpartition(".")
             if loaded(parent, last) is sys.modules.pop(name, self):
                 del attributes(sys.modules[parent])[last]

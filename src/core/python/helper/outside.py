@@ -6,17 +6,18 @@ import os
 import sys
 from glob import escape, glob
 from importlib.machinery import FileFinder
+from itertools import islice
 from time import monotonic
 from types import ModuleType
 from typing import Any, Iterable, Iterator
 
-from . import access
-from .access import MAX_SINGLES, Access, text_of, texts_among
-from .disk import ABSENT, Batch, Content, Listing, Presence, is_file, is_folder, open_inodes, signature_of
+from . import listening
+from .access import MAX_INSIDE, MAX_SINGLES, Access, files_below, text_of, texts_among
+from .disk import ABSENT, Batch, Content, Listing, Presence, is_file, is_folder, open_inodes, presence_of, signature_of
 from .heap import Message
 from .modules import Modules
 from .peek import is_a, is_local
-from .places import is_under, is_users, name_of, notebook_folder, path_of
+from .places import is_always_there, is_under, is_users, name_of, notebook_folder, path_of
 
 #: How much is read right after a cell, so that a file which is written again at once can be compared.
 PROMPT_BYTES = 4 << 20
@@ -37,7 +38,7 @@ class Outside:
         #: Of the cell that is running: its databases and the held files, each with the version that it found.
         self.found: dict[Content, str] = {}
         self.access = Access()
-        access.install()
+        listening.install()
 
     def entry(self, fresh: Any) -> Any:
         entry = self.entries.setdefault((fresh.kind, fresh.name), fresh)
@@ -60,10 +61,12 @@ class Outside:
         for file in self.held:
             file.look()
         self.found = {file: file.version for file in [*self.held, *reached]}
-        self.access = access.begin()
+        self.access = listening.begin()
         self.access.databases.update((path_of(file.name), file.signature[0]) for file in reached)
         if self.may_open_unseen(request):
             self.access.mentions([*request["texts"], *texts_among(values)])
+        for command in request["commands"]:
+            self.access.commands(command)
 
     def may_open_unseen(self, request: Message) -> bool:
         return request["runsCommands"] or any(
@@ -78,18 +81,17 @@ class Outside:
         for folder in list(self.access.listed) if request["sizesFiles"] else ():
             for path in glob(os.path.join(escape(folder), "*")):
                 self.access.reads(path)
-        access.end()
+        listening.end()
 
     def after(self, request: Message, bound: dict[str, object], only_connects: bool) -> Message:
         seen = self.access
         open_inodes.cache_clear()
-        writes = self.find_writes(request)
+        writes = self.find_writes()
         reads = self.find_reads(request, writes, only_connects)
 
-        imported = self.modules.take_in(seen.read_by_modules)
+        imported = self.modules.take_in(seen.read_by_modules, seen.loaded)
         self.modules.note_packages([*request["libraries"], *(path.partition(".")[0] for path in request["modules"])])
-        for file in self.modules.files_of([*request["modules"], *imported]):
-            reads.setdefault(file, file.version)
+        reads.update(self.modules.files_of([*request["modules"], *imported]).items())
         for missing in {path.partition(".")[0] for path in request["modules"]} - sys.modules.keys():
             for entry in (self.entry(Presence(name_of(os.path.abspath(name)))) for name in (missing, missing + ".py")):
                 reads[entry] = entry.version
@@ -116,13 +118,13 @@ class Outside:
             if known is not None or seen.has_changed_since_start(seen.handed[path]):
                 seen.handed[path] = known.signature[0] if known else None
 
-    def find_writes(self, request: Message) -> dict[Presence, str]:
+    def find_writes(self) -> dict[Presence, str]:
         """Each with how: "replaced" whole, "continued" from what was there, or "added" to in passing."""
         seen = self.access
         for path, then in list(seen.handed.items()):
             now = signature_of(path)
             if is_folder(now):
-                inside = (os.path.join(folder, name) for folder, _, names in os.walk(path) for name in names)
+                inside = islice(files_below(path), MAX_INSIDE)
                 made = [each for each in inside if each not in seen.handed and each not in seen.read]
                 seen.written.update(
                     (each, "replaced") for each in made if seen.has_changed_since_start(signature_of(each))
@@ -145,7 +147,7 @@ class Outside:
         for path, then in seen.databases.items():
             file = self.content_of(path, is_database=True)
             has_changed = file.version != self.found[file] if file in self.found else file.signature != (then,)
-            if has_changed or request["writesSql"]:
+            if has_changed:
                 writes.setdefault(file, "continued")
         for file in list(self.held):
             file.look()
@@ -166,25 +168,26 @@ class Outside:
             if is_folder(then) or path in seen.databases or (then is None and path in seen.written):
                 continue
             if then is None and not any(is_under(path, each) for each in seen.temporary):
-                seen.tested.add(path)
+                seen.tested[path] = None
             elif is_file(then):
                 file = self.content_of(path)
                 reads[file] = file.version_at(then)
                 self.held.update([file] if path in handed and file.is_open() else [])
-        # A cell that only connects has read nothing.
-        for path in seen.databases if seen.has_queried or not only_connects else ():
+        # A cell that only connects, or only writes, has read nothing.
+        is_reading = seen.has_queried or request["readsSql"] or not (only_connects or request["queries"])
+        for path in seen.databases if is_reading else ():
             file = self.content_of(path, is_database=True)
-            if file not in writes:
-                reads[file] = file.version
+            reads[file] = file.version
         read = {path_of(entry.name) for entry in reads}
-        for path in seen.tested - seen.written.keys() - seen.databases.keys() - read:
-            if not is_under(notebook_folder(), path):
-                entry = self.entry(Presence(name_of(path)))
-                reads[entry] = entry.version
+        for path in seen.tested.keys() - seen.written.keys() - seen.databases.keys() - read:
+            if not is_always_there(path):
+                reads[self.entry(Presence(name_of(path)))] = presence_of(seen.tested[path])
+        changed_here = {os.path.dirname(path) for path in [*seen.written, *seen.databases, *seen.temporary]}
         for path, by_pattern in seen.listed.items():
             if not any(is_under(path, each) for each in seen.written):
-                entry = self.entry(Listing(name_of(path), tuple(sorted(seen.patterns)) if by_pattern else ()))
-                reads[entry] = entry.version
+                listing = self.entry(Listing(name_of(path), tuple(sorted(seen.patterns)) if by_pattern else ()))
+                is_known = path in seen.entries and path not in changed_here
+                reads[listing] = listing.version_of(seen.entries[path]) if is_known else listing.version
         if seen.more:
             batch = self.entries["files", request["cellId"]] = Batch(
                 request["cellId"], self.further(seen), seen.began_ns

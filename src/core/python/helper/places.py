@@ -42,6 +42,10 @@ def is_users(path: str) -> bool:
     return is_under(path, folder) or not any(is_under(path, place) for place in SYSTEM)
 
 
+def is_always_there(path: str) -> bool:
+    return any(is_under(place, path) for place in (notebook_folder(), *SYSTEM))
+
+
 def name_of(path: str) -> str:
     """Counted from the notebook's folder where it is in there, so that a move of both changes nothing."""
     folder = notebook_folder()

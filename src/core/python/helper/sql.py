@@ -33,3 +33,13 @@ def tables_if_query(value: object) -> set[str]:
 
 def attached_in(text: str) -> list[str]:
     return re.findall(r"\battach\s+(?:database\s+)?(?:if\s+not\s+exists\s+)?'([^']+)'", text[:MAX_LENGTH], re.I)
+
+
+def reads_rows(text: str) -> bool:
+    return QUERY.search(text[:MAX_LENGTH]) is not None or only_reads(text)
+
+
+def paths_in(text: str) -> list[str]:
+    """Its quoted texts, and names such as `data.csv`, which DuckDB takes for a file's."""
+    found = re.findall(r"""'([^'\n]+)'|"([^"\n]+)"|\b(?:from|join)\s+(\w+\.\w+)""", text[:MAX_LENGTH], re.I)
+    return [path for groups in found for path in groups if "." in path or "/" in path or "database" in text.lower()]

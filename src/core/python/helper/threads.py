@@ -7,7 +7,7 @@ import threading
 from types import CoroutineType
 from typing import Any
 
-from .callers import is_by_library, is_housekeeping, is_in_users_code
+from .callers import is_by_library, is_housekeeping, is_in_users_code, modules_from
 from .hooks import before_calls
 from .known import WHEN_IMPORTED
 from .look import Trait
@@ -18,15 +18,24 @@ from .scan import Scan
 started: list[Any] = []
 
 
-def note_start(arguments: tuple[Any, ...], _: object) -> None:
-    is_pools = sys._getframe(3).f_globals.get("__name__", "").startswith(("concurrent", "multiprocessing"))
-    if arguments and not (is_pools or is_by_library() or is_housekeeping()):
-        started.append(arguments[0])
+def note_start(worker: object) -> None:
+    if not (is_by_library() or is_housekeeping()):
+        started.append(worker)
 
 
-WHEN_IMPORTED["threading"] = lambda _: before_calls(threading.Thread, "start", note_start)
-WHEN_IMPORTED["concurrent.futures.thread"] = lambda it: before_calls(it.ThreadPoolExecutor, "submit", note_start)
-WHEN_IMPORTED["asyncio"] = lambda asyncio: before_calls(asyncio, "create_task ensure_future", note_start)
+def note_thread(arguments: tuple[Any, ...], _: object) -> None:
+    """A pool's own threads outlive their work."""
+    if not any(module.startswith("concurrent") for module in modules_from(sys._getframe())):
+        note_start(arguments[0])
+
+
+WHEN_IMPORTED["threading"] = lambda _: before_calls(threading.Thread, "start", note_thread)
+WHEN_IMPORTED["concurrent.futures.thread"] = lambda it: before_calls(
+    it.ThreadPoolExecutor, "submit", lambda arguments, _: note_start(arguments[0])
+)
+WHEN_IMPORTED["asyncio"] = lambda it: before_calls(
+    it.BaseEventLoop, "create_task", lambda arguments, _: note_start(arguments[-1])
+)
 
 
 def is_at_work(worker: Any) -> bool:

@@ -12,6 +12,7 @@ from time import monotonic
 from types import FunctionType, ModuleType
 from typing import Any, Callable, Iterable, Iterator
 
+from .access import text_of
 from .callbacks import Callbacks
 from .disk import new_version
 from .faults import note_fault
@@ -213,8 +214,7 @@ class Watcher:
         report = self.heap.after(request, sorted(written & values.keys()), unseen, self.outside(), workers)
         self.follow_threads(but=[region["handle"] for region in report["changed"]])
         bound = {name: values[name] for name in written & values.keys()}
-        connects = any(databases_in(regions_of([names.bound[name]])) for name in bound)
-        on_disk = self.disk.after(request, bound, only_connects=connects and not request["queries"])
+        on_disk = self.disk.after(request, bound, self.only_connects(bound))
         for setting in self.settings_in_use():
             setting.after_use(values.get(name) for name in written)
         states = self.read_modules(self.module_states)
@@ -236,6 +236,14 @@ class Watcher:
             ],
             "lost": names.take_lost(),
         }
+
+    def only_connects(self, bound: dict[str, object]) -> bool:
+        """Whether all that the cell has made is connections, but for the modules and paths that those took."""
+        made = [name for name, value in bound.items() if not (is_a(value, ModuleType) or text_of(value))]
+        connections = [name for name in made if databases_in(regions_of([self.names.bound[name]]))]
+        imported = dict(self.request["imports"])
+        others = set(made) - set(connections) - imported.keys()
+        return bool(connections) and not others and not self.request["strangers"]
 
     def expect_callback(self, _: Message) -> None:
         # What happens between `before` and `after` counts as the cell's doing.

@@ -15,14 +15,15 @@ import re
 import sys
 from typing import Any
 
-from ..access import Access, noting, text_of, texts_among
+from ..access import Access, text_of, texts_among
 from ..hooks import before_calls
 from ..known import SETTINGS, WHEN_IMPORTED, WHOLE
+from ..listening import noting
 from ..look import Budget, Look
 from ..native import note_handle
 from ..peek import loaded
 from ..settings import Options, Setting
-from ..sql import attached_in, only_reads, tables_in
+from ..sql import attached_in, only_reads, paths_in, reads_rows, tables_in
 
 QUERIES = "sql query execute executemany from_query"
 READERS = "read_csv read_json read_parquet from_csv_auto from_parquet table"
@@ -87,8 +88,13 @@ class DefaultConnection(Setting):
 DEFAULT = SETTINGS["DuckDB's tables"] = DefaultConnection()
 
 
-def note_paths(access: Access, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> None:
+def note_written(access: Access, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> None:
     access.mentions(texts_among([*arguments, *keywords.values()]))
+
+
+def note_read(access: Access, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> None:
+    access.has_queried = True
+    access.mentions(texts_among([*arguments, *keywords.values()]), only_read=True)
 
 
 def note_query(access: Access, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> bool:
@@ -96,10 +102,13 @@ def note_query(access: Access, arguments: tuple[Any, ...], keywords: dict[str, A
     text = next((each for each in (*arguments, keywords.get("query")) if type(each) is str), "")
     access.names.update(tables_in(text))
     access.effects.update(["network"] * ("://" in text))
-    access.has_queried = True
+    access.has_queried = access.has_queried or reads_rows(text)
     for path in attached_in(text):
         access.connects_database(path)
-    note_paths(access, arguments, keywords)
+    parameters = [value for value in (*arguments, *keywords.values()) if value is not text]
+    # A parameter is a path only where a function reads from it. Otherwise it is data.
+    given = texts_among(parameters) if re.search(r"\b(read_\w+|glob|\w+_scan)\s*\(", text, re.I) else ()
+    access.mentions([*paths_in(text), *given], only_read=not re.search(r"\b(copy|export)\b", text, re.I))
     return not only_reads(text)
 
 
@@ -117,7 +126,7 @@ def note_relation_write(*_: object) -> None:
 
 def note_default_read(access: Access, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> None:
     DEFAULT.is_in_use = True
-    note_paths(access, arguments, keywords)
+    note_read(access, arguments, keywords)
 
 
 def note_connection(access: Access, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> None:
@@ -138,9 +147,9 @@ def follow(duckdb: Any) -> None:
     before_calls(duckdb, READERS + " from_df from_arrow", noting(note_default_read), in_callers_scope=True)
     before_calls(duckdb, CHANGERS, noting(lambda *_: DEFAULT.note_write()))
     before_calls(duckdb.DuckDBPyConnection, QUERIES, noting(note_own_query), in_callers_scope=True)
-    before_calls(duckdb.DuckDBPyConnection, READERS, noting(note_paths), in_callers_scope=True)
+    before_calls(duckdb.DuckDBPyConnection, READERS, noting(note_read), in_callers_scope=True)
     relation = duckdb.DuckDBPyRelation
-    before_calls(relation, "to_csv to_parquet write_csv write_parquet", noting(note_paths), in_callers_scope=True)
+    before_calls(relation, "to_csv to_parquet write_csv write_parquet", noting(note_written), in_callers_scope=True)
     changers = "create create_view to_table to_view insert insert_into update"
     before_calls(relation, changers, noting(note_relation_write), in_callers_scope=True)
 

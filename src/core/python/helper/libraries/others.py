@@ -9,8 +9,8 @@
 
 from __future__ import annotations
 
-from ..access import follow_connections, follow_paths
 from ..known import BY_MODULE, HOUSEKEEPERS, NATIVE, WHEN_IMPORTED
+from ..listening import follow_connections, follow_paths
 from ..native import read_client, read_opaque, read_sink
 
 CLIENTS = (
