@@ -3,7 +3,7 @@ import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'nod
 import { errorCode } from './errors.ts';
 
 /** Whether `path` is `folder` or is somewhere in it. */
-export function isWithin(folder: string, path: string): boolean {
+export function folderHolds(folder: string, path: string): boolean {
   const way = relative(folder, path);
   return way.split(sep)[0] !== '..' && !isAbsolute(way);
 }

@@ -5,7 +5,7 @@ import { SaysoError } from '../../core/errors.ts';
 import { isJsonObject, type Json } from '../../core/json.ts';
 import { commandRequest } from '../../core/rules/command.ts';
 import { otherRequest, pageRequest } from '../../core/rules/requests.ts';
-import { isWithin, realPathOf } from '../../system/real-path.ts';
+import { folderHolds, realPathOf } from '../../system/real-path.ts';
 import { askToChange, changedMeanwhile, type Rewrite, replacing } from '../machine/change-file.ts';
 import { isSecretPath, locate } from '../machine/paths.ts';
 import { ripgrep } from '../machine/ripgrep.ts';
@@ -93,7 +93,7 @@ async function askToSearch(path: string, pattern: string, glob: string | undefin
     throw new SaysoError('INVALID_PATH', `${path} is not a directory.`, {
       advice: 'Read it, or search a directory with include.',
     });
-  if (isWithin(place.real, realPathOf(call.folders.home)))
+  if (folderHolds(place.real, realPathOf(call.folders.home)))
     throw new SaysoError('INVALID_PATH', `${path} holds Sayso's own folder.`, {
       advice: 'Search a smaller directory.',
     });

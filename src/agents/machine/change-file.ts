@@ -6,7 +6,7 @@ import { z } from 'zod';
 import { SaysoError } from '../../core/errors.ts';
 import { fileRequest } from '../../core/rules/requests.ts';
 import { byteLength } from '../../core/text.ts';
-import { checkUnmoved, type LocatedPath, locate } from './paths.ts';
+import { checkUnmoved, locate, type MachinePath } from './paths.ts';
 import { defineMachineTool, locateToRead, type MachineCall, type MachineResult } from './tool.ts';
 
 const SIZE_LIMIT = 2 ** 20;
@@ -70,7 +70,7 @@ export async function askToChange(
   path: string,
   change: Rewrite,
   call: MachineCall,
-): Promise<{ place: LocatedPath; before: string | null; after: string }> {
+): Promise<{ place: MachinePath; before: string | null; after: string }> {
   const place = locate(call.folders, path);
   const before = textAt(place);
   const after = change(before);
@@ -87,7 +87,7 @@ export function changedMeanwhile(path: string): SaysoError {
   });
 }
 
-function textAt(place: LocatedPath): string | null {
+function textAt(place: MachinePath): string | null {
   const stats = statSync(place.real, { throwIfNoEntry: false });
   if (!stats) return null;
   if (!stats.isFile()) throw new SaysoError('INVALID_PATH', `${place.shown} is not an ordinary file.`);
@@ -98,7 +98,7 @@ function textAt(place: LocatedPath): string | null {
   return bytes.toString();
 }
 
-function tooLarge({ shown }: LocatedPath): SaysoError {
+function tooLarge({ shown }: MachinePath): SaysoError {
   return new SaysoError('INVALID_ARGUMENT', `${shown} is over 1 MiB, too much for a diff.`, {
     advice: 'Change it from a cell.',
   });

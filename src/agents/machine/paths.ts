@@ -3,7 +3,7 @@ import { basename, isAbsolute, relative, resolve, sep } from 'node:path';
 import { SaysoError } from '../../core/errors.ts';
 import type { ResolvedPath } from '../../core/rules/requests.ts';
 import { usuallyHoldsSecrets } from '../../core/rules/secret-files.ts';
-import { isWithin, realPathOf } from '../../system/real-path.ts';
+import { folderHolds, realPathOf } from '../../system/real-path.ts';
 
 export interface Folders {
   /** The real path of the folder that Sayso serves. */
@@ -12,7 +12,7 @@ export interface Folders {
   readonly home: string;
 }
 
-export interface LocatedPath extends ResolvedPath {
+export interface MachinePath extends ResolvedPath {
   readonly isInside: boolean;
   readonly holdsSecrets: boolean;
 }
@@ -30,7 +30,7 @@ export function isSecretPath({ root }: Folders, path: string): boolean {
 }
 
 /** Finds where an agent's path really leads, and refuses the places that no file tool may touch. */
-export function locate(folders: Folders, path: string): LocatedPath {
+export function locate(folders: Folders, path: string): MachinePath {
   const { root, home } = folders;
   const expanded = path.replace(/^~(?=$|\/)/, homedir);
   const spelled = isAbsolute(expanded) ? expanded : `${root}${sep}${expanded}`;
@@ -40,23 +40,23 @@ export function locate(folders: Folders, path: string): LocatedPath {
     throw new SaysoError('INVALID_PATH', `${path} goes into a link and back out of it.`, {
       advice: 'Give the path without "..".',
     });
-  if (isWithin(realPathOf(home), real))
+  if (folderHolds(realPathOf(home), real))
     throw new SaysoError('INVALID_PATH', `${path} is in Sayso's own folder, which is closed to agents.`, {
       advice: `Work in ${root}.`,
     });
-  if (isWithin('/proc', real))
+  if (folderHolds('/proc', real))
     throw new SaysoError('INVALID_PATH', `${path} belongs to a running program, and may hold its keys.`);
   if (mayHoldNotebook(path) || mayHoldNotebook(real))
     throw new SaysoError('INVALID_PATH', `${path} is a notebook.`, {
       advice: 'Use the notebook tools, such as jupyter_get_cells and jupyter_update_cell.',
     });
-  const isInside = isWithin(root, real);
+  const isInside = folderHolds(root, real);
   const holdsSecrets = isSecretPath(folders, real) || isSecretPath(folders, spelled);
   return { real, isInside, holdsSecrets, shown: isInside ? relative(root, real) || '.' : real };
 }
 
 /** Makes sure that no link was put in the way while a card waited. */
-export function checkUnmoved(folders: Folders, path: string, place: LocatedPath): void {
+export function checkUnmoved(folders: Folders, path: string, place: MachinePath): void {
   if (locate(folders, path).real !== place.real)
     throw new SaysoError('INVALID_PATH', `${path} now leads elsewhere than the person was shown. Nothing was done.`);
 }

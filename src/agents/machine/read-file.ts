@@ -3,7 +3,7 @@ import { readdir, readFile, stat } from 'node:fs/promises';
 import { extname } from 'node:path';
 import { z } from 'zod';
 import { SaysoError } from '../../core/errors.ts';
-import { type LocatedPath, mayHoldNotebook } from './paths.ts';
+import { type MachinePath, mayHoldNotebook } from './paths.ts';
 import { defineMachineTool, locateToRead, RESULT_LIMIT, thereIsMore } from './tool.ts';
 
 const LINE_LIMIT = 2000;
@@ -42,7 +42,7 @@ export const readFileTool = defineMachineTool({
 });
 
 /** Notebooks are left to the notebook tools, which know the hidden ones. */
-async function* namesIn({ real }: LocatedPath): AsyncGenerator<string> {
+async function* namesIn({ real }: MachinePath): AsyncGenerator<string> {
   const entries = await readdir(real, { withFileTypes: true });
   yield* entries
     .filter((entry) => !mayHoldNotebook(entry.name))
@@ -51,7 +51,7 @@ async function* namesIn({ real }: LocatedPath): AsyncGenerator<string> {
 }
 
 /** Holds no more than the start of a line, so that a huge data file costs no memory. */
-async function* linesOf({ real, shown }: LocatedPath, signal: AbortSignal): AsyncGenerator<string> {
+async function* linesOf({ real, shown }: MachinePath, signal: AbortSignal): AsyncGenerator<string> {
   let unfinished = '';
   for await (const chunk of createReadStream(real, { encoding: 'utf8', signal })) {
     if (chunk.includes('\0'))

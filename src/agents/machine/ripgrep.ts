@@ -3,8 +3,8 @@ import { once } from 'node:events';
 import { relative, sep } from 'node:path';
 import { createInterface } from 'node:readline';
 import { text } from 'node:stream/consumers';
-import { isWithin, realPathOf } from '../../system/real-path.ts';
-import { type LocatedPath, NOTEBOOK_MARKS } from './paths.ts';
+import { folderHolds, realPathOf } from '../../system/real-path.ts';
+import { type MachinePath, NOTEBOOK_MARKS } from './paths.ts';
 import type { MachineCall } from './tool.ts';
 
 const TIME_LIMIT_MS = 30_000;
@@ -13,7 +13,7 @@ const NO_MATCH = 1;
 /** Gives each line that ripgrep prints, and then throws if it had an error. It keeps out of all that no tool may touch. */
 export async function* ripgrep(
   flags: readonly string[],
-  place: LocatedPath,
+  place: MachinePath,
   call: MachineCall,
 ): AsyncGenerator<string> {
   const { root, home } = call.folders;
@@ -23,7 +23,7 @@ export async function* ripgrep(
   const ownFolder = realPathOf(home);
   const skipped = [
     ...NOTEBOOK_MARKS.map((mark) => `*${mark}*`),
-    ...(isWithin(cwd, ownFolder) ? [`/${asGlob(relative(cwd, ownFolder))}`] : []),
+    ...(folderHolds(cwd, ownFolder) ? [`/${asGlob(relative(cwd, ownFolder))}`] : []),
     // Such a name would read as two.
     '*[\n\r]*',
   ];

@@ -2,7 +2,7 @@ import type { z } from 'zod';
 import type { MachineRequest } from '../../core/approval/rule.ts';
 import { SaysoError } from '../../core/errors.ts';
 import { readRequest, type Search, searchRequest } from '../../core/rules/requests.ts';
-import { checkUnmoved, type Folders, type LocatedPath, locate } from './paths.ts';
+import { checkUnmoved, type Folders, locate, type MachinePath } from './paths.ts';
 
 export interface MachineCall {
   readonly folders: Folders;
@@ -52,7 +52,7 @@ export function defineMachineTool<Input extends z.ZodObject>(tool: MachineTool<I
 }
 
 /** Asks first for a path outside the folder or one that holds secrets, before anything is known of what is there. */
-export async function locateToRead(path: string, call: MachineCall): Promise<LocatedPath> {
+export async function locateToRead(path: string, call: MachineCall): Promise<MachinePath> {
   const place = locate(call.folders, path);
   if (place.isInside && !place.holdsSecrets) return place;
   await call.ask(readRequest(place, place.holdsSecrets));
@@ -61,7 +61,7 @@ export async function locateToRead(path: string, call: MachineCall): Promise<Loc
 }
 
 /** The same for a search, which never enters what holds secrets. */
-export async function locateToSearch(path: string, search: Search, call: MachineCall): Promise<LocatedPath> {
+export async function locateToSearch(path: string, search: Search, call: MachineCall): Promise<MachinePath> {
   const place = locate(call.folders, path);
   if (place.holdsSecrets)
     throw new SaysoError('INVALID_PATH', `${path} may hold secrets, so searches skip it.`, {

@@ -11,7 +11,7 @@ export interface Stock {
   survives(resource: Resource, write: Write): boolean;
 }
 
-export interface Search {
+export interface NeedsSearch {
   /** Also finds what will be needed if a cell turns out not to write what it may. */
   readonly foresee?: boolean;
   /** The cells that will have run by then. */
@@ -26,7 +26,12 @@ export interface Needs {
   readonly missing: number | undefined;
 }
 
-export function findNeeds(graph: DependencyGraph, stock: Stock, targets: Iterable<number>, search: Search = {}): Needs {
+export function findNeeds(
+  graph: DependencyGraph,
+  stock: Stock,
+  targets: Iterable<number>,
+  search: NeedsSearch = {},
+): Needs {
   const chosen = new Set(targets);
   const unexplored = [...chosen];
   let missing: number | undefined;

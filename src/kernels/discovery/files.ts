@@ -5,7 +5,7 @@ import { homedir } from 'node:os';
 import { basename, delimiter, dirname, isAbsolute, join } from 'node:path';
 import { windows } from '../../system/environment.ts';
 import { attempt, goOnWith } from '../../system/errors.ts';
-import { isWithin } from '../../system/real-path.ts';
+import { folderHolds } from '../../system/real-path.ts';
 
 export const namesIn = (folder: string): string[] =>
   attempt(() => readdirSync(folder).sort(), goOnWith([], `look for kernels in ${folder}`));
@@ -27,7 +27,7 @@ export function isProgram(path: string): boolean {
 
 /** The nearest folder that holds a project, from `folder` up. A home folder under git is no project. */
 export function projectOf(folder: string): string {
-  for (let at = folder; at !== dirname(at) && !isWithin(at, realPath(homedir())); at = dirname(at)) {
+  for (let at = folder; at !== dirname(at) && !folderHolds(at, realPath(homedir())); at = dirname(at)) {
     if (['.git', 'pyproject.toml', 'pixi.toml'].some((mark) => existsSync(join(at, mark)))) return at;
   }
   return folder;
@@ -36,7 +36,7 @@ export function projectOf(folder: string): string {
 /** By its name, by the real place of its folder, or by what it links to. */
 export function livesIn(root: string, path: string): boolean {
   const places = [path, join(realPath(dirname(path)), basename(path)), realPath(path)];
-  return places.some((place) => isWithin(root, place) || isWithin(realPath(root), place));
+  return places.some((place) => folderHolds(root, place) || folderHolds(realPath(root), place));
 }
 
 /** Relative entries of PATH are left out: they would point into the served folder. */

@@ -3,7 +3,7 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { delimiter, dirname, isAbsolute, join } from 'node:path';
-import { isWithin } from '../../system/real-path.ts';
+import { folderHolds } from '../../system/real-path.ts';
 import { isConda } from '../local/environment.ts';
 import { namesIn, textOf } from './files.ts';
 
@@ -24,7 +24,7 @@ export function isEnvironment(prefix: string): boolean {
 }
 
 function foldersUp(root: string, directory: string): string[] {
-  if (!isWithin(root, directory)) return [];
+  if (!folderHolds(root, directory)) return [];
   return [directory, ...(directory === dirname(directory) ? [] : foldersUp(root, dirname(directory)))];
 }
 

@@ -7,7 +7,7 @@ import { encodeNewNotebook } from '../../core/notebook/ipynb/codec.ts';
 import { invalidPath, isNotebookName, withExtension } from '../../core/paths.ts';
 import { copyRecord, forgetRecord, NotebookRecord } from '../../core/record/notebook-record.ts';
 import { Signal } from '../../core/signal.ts';
-import { isWithin } from '../../system/real-path.ts';
+import { folderHolds } from '../../system/real-path.ts';
 import { entryExists } from './disk.ts';
 import type { FolderWorkspace } from './folder-workspace.ts';
 import { findNotebooks } from './listing.ts';
@@ -79,7 +79,7 @@ export class FileOperations {
     const notebooks = await this.#notebooksIn(from);
     const wanted = posix.join(directory, basename(from.path));
     const target = freePlaceLike(this.#folder, wanted, '-Copy');
-    if (isWithin(from.absolute, target.absolute)) throw invalidPath(directory, `is inside ${from.path}`);
+    if (folderHolds(from.absolute, target.absolute)) throw invalidPath(directory, `is inside ${from.path}`);
     makeDirectoryFor(target);
     const copying = this.parts.use(target, async (part) => {
       await copyTree(from.absolute, part);
@@ -193,7 +193,7 @@ export class FileOperations {
     const itself = from.path.toLowerCase() === to.toLowerCase() && this.#folder.locate(to).path === from.path;
     if (itself) return this.#folder.locateEntry(to);
     const target = freePlace(this.#folder, to);
-    if (isWithin(from.absolute, target.absolute)) throw invalidPath(to, `is inside ${from.path}`);
+    if (folderHolds(from.absolute, target.absolute)) throw invalidPath(to, `is inside ${from.path}`);
     return target;
   }
 }

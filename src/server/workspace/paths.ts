@@ -1,7 +1,7 @@
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import { invalidPath } from '../../core/paths.ts';
 import { errorCode } from '../../system/errors.ts';
-import { isWithin, realPathOf } from '../../system/real-path.ts';
+import { folderHolds, realPathOf } from '../../system/real-path.ts';
 import { folderHome, saysoHome } from '../storage/home.ts';
 
 export interface LocatedPath {
@@ -30,8 +30,8 @@ export class Folder {
   /** The entry itself, which may be a link: what a rename or a delete acts on. */
   locateEntry(path: string): LocatedPath {
     const place = this.#confine(path, (absolute) => join(realPathOf(dirname(absolute)), basename(absolute)));
-    if (isWithin(place.absolute, this.root)) throw invalidPath(path, 'is the folder itself');
-    if (isWithin(place.absolute, this.saysoHome)) throw invalidPath(path, "holds Sayso's own folder");
+    if (folderHolds(place.absolute, this.root)) throw invalidPath(path, 'is the folder itself');
+    if (folderHolds(place.absolute, this.saysoHome)) throw invalidPath(path, "holds Sayso's own folder");
     return place;
   }
 
@@ -42,8 +42,8 @@ export class Folder {
     } catch (error) {
       throw invalidPath(path, `can't be followed (${errorCode(error)})`);
     }
-    if (!isWithin(this.root, absolute)) throw invalidPath(path, 'leads out of the folder');
-    if (isWithin(this.saysoHome, absolute)) throw invalidPath(path, "is in Sayso's own folder");
+    if (!folderHolds(this.root, absolute)) throw invalidPath(path, 'leads out of the folder');
+    if (folderHolds(this.saysoHome, absolute)) throw invalidPath(path, "is in Sayso's own folder");
     return { path: relative(this.root, absolute).split(sep).join('/'), absolute };
   }
 }

@@ -6,7 +6,7 @@ import type { ResolveImage } from '../../../ui/markdown/index.ts';
 import { call } from '../../connection.ts';
 import type { WidgetView } from './widget-view.ts';
 
-export interface Asker {
+export interface FrameAsker {
   readonly path: string;
   readonly drawing: Drawing;
   readonly live: boolean;
@@ -19,7 +19,7 @@ const BLOB = new RegExp(`^${BLOBS_URL}[\\w-]+$`);
 /** Kept, since a busy kernel would be slow to hand one over again. */
 const libraries = new Map<string, string>();
 
-export async function answer(asker: Asker, request: FrameRequest): Promise<FrameAnswers[keyof FrameAnswers]> {
+export async function answer(asker: FrameAsker, request: FrameRequest): Promise<FrameAnswers[keyof FrameAnswers]> {
   if (request.kind === 'library') return readLibrary(asker.path, request.library);
   if (request.kind === 'asset') return /^\/assets\/\w[\w.-]*$/.test(request.url) ? fetchBlob(request.url) : null;
   if (request.kind === 'widget') {
