@@ -21,7 +21,11 @@ export async function openNotebook(cells, { name = 'n.ipynb', files, metadata, h
   };
   /** Clicks into a cell's editor, and goes to its end. */
   const edit = async (id) => {
-    await cell(id).getByRole('textbox').first().click();
+    const editor = cell(id).getByRole('textbox').first();
+    // The list may still be scrolling, and move the cell from under the click.
+    await expect
+      .poll(() => editor.click().then(() => editor.evaluate((it) => it === document.activeElement)))
+      .toBe(true);
     await press('Mod+End');
   };
   return {
