@@ -29,6 +29,16 @@ export function fieldOf(object: JsonObject, key: string): Json | undefined {
   return Object.hasOwn(object, key) ? object[key] : undefined;
 }
 
+/** The JSON merge patch that makes `before` into `after`. */
+export function patchBetween(before: JsonObject, after: JsonObject): JsonObject {
+  const keys = [...new Set([...keysOf(before), ...keysOf(after)])].filter((key) => !sameJson(before[key], after[key]));
+  const partAt = (key: string): Json => {
+    const [was, now = null] = [before[key], after[key]];
+    return isJsonObject(was) && isJsonObject(now) ? patchBetween(was, now) : now;
+  };
+  return Object.fromEntries(keys.map((key) => [key, partAt(key)]));
+}
+
 export function objectOrEmpty(value: unknown): JsonObject {
   return isJsonObject(value) ? value : {};
 }

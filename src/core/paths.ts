@@ -23,3 +23,20 @@ export function pathExists(path: string): SaysoError {
 
 /** Whether `path` is `place`, or lies under it. */
 export const isWithin = (path: string, place: string): boolean => `${path}/`.startsWith(`${place}/`);
+
+/**
+ * Where a file that a notebook's kernel has named is in the served folder, unless it is outside. `root` is that folder
+ * as the kernel would name it.
+ */
+export function servedPath(file: string, notebookPath: string, root: string | undefined): string | undefined {
+  const path = file.replace(/(^\.)?\/$|^\.$/, '');
+  if (!/^(\/|[a-z]:\/)/i.test(file)) return [...notebookPath.split('/').slice(0, -1), path].filter(Boolean).join('/');
+  const top = root?.replaceAll('\\', '/').replace(/\/$/, '');
+  return top !== undefined && isWithin(path, top) ? path.slice(top.length + 1) : undefined;
+}
+
+/** The served folder as a kernel would name it, going by its name for the notebook's. */
+export function rootBehind(folder: string | undefined, notebookPath: string): string | undefined {
+  const tail = `/${notebookPath}`.replace(/\/[^/]*$/, '');
+  return folder?.endsWith(tail) ? folder.slice(0, folder.length - tail.length) : undefined;
+}

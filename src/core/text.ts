@@ -16,6 +16,19 @@ export function hashSource(source: string): string {
   return bytesToHex(sha256(encoder.encode(source))).slice(0, 16);
 }
 
+/** Saves hashing every cell at each keystroke. */
+export class SourceHashes {
+  readonly #known = new Map<string, { readonly source: string; readonly hash: string }>();
+
+  of({ id, source }: { readonly id: string; readonly source: string }): string {
+    const known = this.#known.get(id);
+    if (known?.source === source) return known.hash;
+    const hash = hashSource(source);
+    this.#known.set(id, { source, hash });
+    return hash;
+  }
+}
+
 export function newId(): string {
   return crypto.randomUUID().replaceAll('-', '').slice(0, 12);
 }

@@ -1,5 +1,6 @@
 import type { JsonObject } from '../core/json.ts';
 import type { KernelChoice } from '../core/kernel.ts';
+import type { GetContents } from '../core/past/contents-view.ts';
 import type { ProcessCommand } from './local/process.ts';
 import type { Connect } from './protocol/transport.ts';
 
@@ -18,6 +19,8 @@ export interface KernelCandidate {
   readonly installer?: readonly ProcessCommand[];
   /** A folder as the kernel names it, where that is not by its path here. On a server, from the server's root. */
   nameOf?(directory: string): string;
+  /** For a kernel whose files are on a server. */
+  readonly getContents?: GetContents;
   /** `directory` becomes the kernel's working directory. */
   connectIn(directory: string): Connect;
 }

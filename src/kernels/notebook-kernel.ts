@@ -1,6 +1,7 @@
 import { messageOf, SaysoError } from '../core/errors.ts';
 import type { JsonObject } from '../core/json.ts';
 import type { Completions, ExecutionEvent, ExecutionResult, Kernel, KernelChoice, KernelInfo } from '../core/kernel.ts';
+import type { GetContents } from '../core/past/contents-view.ts';
 import { Signal } from '../core/signal.ts';
 import { logFault } from '../system/errors.ts';
 import type { KernelCandidate, KernelSource } from './candidate.ts';
@@ -23,6 +24,8 @@ export interface NotebookKernel extends Kernel {
   install(id: string): Promise<Install>;
   /** Starts ahead of the first run, unless that could run something that the served folder holds. */
   warm(): void;
+  /** For a kernel whose files are on a server. It needs no process. */
+  readonly getContents: GetContents | undefined;
   /**
    * The notebook is in this folder now, which may be a new one of the old name. A process follows once its running
    * cell has ended, and leaves `trash`. One that can't follow is ended.
@@ -71,6 +74,10 @@ export class ManagedKernel implements NotebookKernel {
     const trouble = this.#failure ?? this.#process?.client.outage;
     const note = trouble ?? this.#pick.note;
     return { ...candidate.choice, status: this.#status(), ...(note && { note }), ...(!trouble && offer && { offer }) };
+  }
+
+  get getContents(): GetContents | undefined {
+    return this.#pick.candidate.getContents;
   }
 
   get widgets(): LiveWidgets | undefined {

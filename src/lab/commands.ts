@@ -17,6 +17,7 @@ import { editsAskFirst } from '../core/session/summary.ts';
 import type { Host } from './host.ts';
 import type { LabNotebook } from './notebook/notebook.ts';
 import { isChosenByPerson } from './real-input.ts';
+import { showCellFiles } from './views/cell-files.ts';
 import type { AgentSidebar } from './views/sidebar.tsx';
 
 const TOGGLE_MODE = 'sayso:toggle-propose-mode';
@@ -61,6 +62,10 @@ export function addCommands(host: Host, sidebar: AgentSidebar, palette: ICommand
   addForNotebook('sayso:run-stale-cells', {
     label: 'Run Stale Cells',
     run: (notebook) => personRuns.run(notebook, { cells: 'stale' }),
+  });
+  addForNotebook('sayso:show-cell-files', {
+    label: 'Show the Files That This Cell Read and Wrote',
+    run: (notebook, [cell]) => cell && showCellFiles(jupyter, notebook, cell.id),
   });
 
   const submenu = new Menu({ commands });

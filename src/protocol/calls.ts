@@ -67,6 +67,8 @@ export const callParams = {
   /** Saves the notebook under a new name and goes on there. The old file stays as it is on disk. */
   'notebook.continueInCopy': z.object({ path }),
   'notebook.links': z.object({ path, cellId }),
+  /** Returns at once, and starts no kernel. What has changed comes as statuses. */
+  'notebook.checkDisk': z.object({ path }),
   /** Returns at once: with null if the run has started. */
   'notebook.run': z.object({
     path,

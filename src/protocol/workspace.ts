@@ -104,7 +104,12 @@ export interface WorkspaceResults {
   'files.write': { readonly stamp: string | null };
   'variables.list': readonly VariableView[] | null;
   'variables.table': TablePage | null;
-  'export.contents': { readonly notebook: Notebook; readonly language: string };
+  'export.contents': {
+    readonly notebook: Notebook;
+    readonly language: string;
+    /** By cell id, why its output is out of date. */
+    readonly outdated: Readonly<Record<string, string>>;
+  };
 }
 
 export type KernelReadiness = 'ready' | 'busy' | 'off' | 'other-language';

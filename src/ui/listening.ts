@@ -13,6 +13,12 @@ export function listen<E extends Event>(
   return () => stop.abort();
 }
 
+/** The person has come back from another tab or program. */
+export function onComingToFront(act: () => void): Unsubscribe {
+  const actIfSeen = () => document.hidden || act();
+  return stopAll([listen(window, ['focus'], actIfSeen), listen(document, ['visibilitychange'], actIfSeen)]);
+}
+
 export function stopAll(stops: readonly Unsubscribe[]): Unsubscribe {
   return () => {
     for (const stop of stops) stop();

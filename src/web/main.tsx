@@ -6,6 +6,7 @@ import { pressOnce } from '../ui/controls/index.ts';
 import { loadAhead } from '../ui/lazy-module.tsx';
 import { connect, onEvent } from './connection.ts';
 import { dropCaretWithFocus } from './editor-caret.ts';
+import { checkFilesOnReturn } from './notebook/actions/read-files.ts';
 import { applyTheme } from './settings/preferences.ts';
 import { App } from './shell/App.tsx';
 import { callForAttention } from './shell/attention.ts';
@@ -18,6 +19,7 @@ installCommands();
 pressOnce(document.documentElement);
 dropCaretWithFocus();
 callForAttention();
+checkFilesOnReturn();
 // A notebook starts this sooner, once its first cells are painted.
 onEvent('welcome', () => setTimeout(loadAhead, AT_REST_MS));
 void connect();

@@ -47,6 +47,8 @@ test("today's stored formats open whole", async () => {
     { d: hashSource('slow()') },
     'embedded',
   ]);
+  const [, { cells: runs }] = Object.entries(FOR_ONE_FOLDER).find(([path]) => path.endsWith('.runs.jsonl'))[1];
+  expect(record.get('runs').cells).toEqual({ d: { ...runs.d, ms: 45_000 } });
 
   const sayso = await startSayso({ folder, home });
   const { call, cellsOf, events, latest } = await connectSocketPage(sayso.url);

@@ -129,6 +129,34 @@ export const FOR_ONE_FOLDER = {
     { unallowed: { '7ff622a641965e82': { replaced: '', except: [] } }, costly: { d: '7ff622a641965e82' } },
     { unallowed: { '5bbfcf8984579f52': { replaced: 'keep()', except: [] }, '7ff622a641965e82': null } },
   ],
+  [`notebooks/${NOTEBOOK}.runs.jsonl`]: [
+    { version: 1 },
+    {
+      folder: '/work',
+      cells: {
+        d: {
+          ms: 40_000,
+          did: { effects: [{ kind: 'wrote', path: 'out.csv' }, { kind: 'network' }], sourceHash: '7ff622a641965e82' },
+          last: {
+            sourceHash: '7ff622a641965e82',
+            executionCount: 4,
+            version: 1,
+            kernel: 2,
+            since: 1,
+            from: [['a', 3]],
+            read: [
+              { kind: 'path', path: 'cache', is: 'absent' },
+              { kind: 'file', path: 'in.csv', size: 3, modified: 1.5, changed: 1.5, digest: 'ba7816bf' },
+              { kind: 'folder', path: 'in', patterns: ['*.csv'], names: 'e3b0c44298fc1c14', until: 2 },
+            ],
+            written: ['out.csv'],
+            stale: { cellId: 'a', file: 'a.csv', isItselfStale: true },
+          },
+        },
+      },
+    },
+    { cells: { d: { ms: 45_000 } } },
+  ],
   [`notebooks/${NOTEBOOK}.kernel.json`]: {
     version: 1,
     pick: { id: 'embedded', label: 'Embedded Python', kernelspecName: 'python3' },

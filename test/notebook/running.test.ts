@@ -74,7 +74,7 @@ test('a held cell waits for one click, and asks before it runs first', async () 
 
   await retype('n', 'n = 2');
   await press('Mod+Enter');
-  await cell('write').getByText('It appears costly').waitFor();
+  await cell('write').getByText('It wrote out.txt, so it waits for you.').waitFor();
   await cell('write').getByRole('button', { name: 'Run now' }).click();
   await cell('show').getByText('size 2').waitFor();
 });

@@ -27,7 +27,7 @@ const DIALOGS = [
   'Show or hide the list of sessions',
   'Open a notebook…',
   'Go to a heading…',
-  'Go to a linked cell…',
+  'Go to a linked cell or file…',
   'Change kernel…',
   'Restart the kernel…',
   'Edit tags…',

@@ -155,6 +155,8 @@ export class BetweenRuns {
       this.#take((await this.#helper.ask('disk_chores', {})) ?? { changed: [], hasChores: false });
     if (this.#host.isBusy()) this.#whenIdle('afterRun', () => this.#afterRun());
     else await this.checkDisk(hadChores || !this.#watch);
+    // Chores bring the digests that the record keeps.
+    if (hadChores && !this.#isOver) this.#host.changed();
   }
 
   #followThreads(): void {

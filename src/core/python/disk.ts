@@ -1,5 +1,6 @@
 import { type Definition, NOTHING, type Write } from '../dataflow/history.ts';
 import { onDisk, type Resource } from '../dataflow/resource.ts';
+import type { Sighting } from '../past/stored.ts';
 import type { DiskState, DiskUse } from './observation.ts';
 
 /** What a file is until the helper has looked at it. */
@@ -14,6 +15,9 @@ export function editsTo({ kind, name }: Resource): Resource {
 export class Disk {
   /** What a run from the top would find. It is replaced whenever that changes. */
   given: ReadonlyMap<Resource, Definition> = new Map();
+  /** The notebook's folder, as the kernel names it. */
+  folder: string | undefined;
+  readonly #sightings = new Map<Resource, readonly Sighting[]>();
   /** Where a resource's name is not the path to show. */
   readonly #paths = new Map<Resource, string>();
   /** By file, how a cell last left it. */
@@ -30,18 +34,24 @@ export class Disk {
     return this.#paths.get(resource) ?? resource.name;
   }
 
+  sightingsOf(resource: Resource): readonly Sighting[] {
+    return this.#sightings.get(resource) ?? [];
+  }
+
   /** For changes that are no cell's doing. */
   take(changed: readonly DiskState[]): void {
     const versions = new Map(this.#doubted);
     this.#doubted.clear();
-    for (const { kind, name, version, path } of changed) {
+    for (const { kind, name, version, path, sightings } of changed) {
+      if (sightings) this.#sightings.set(onDisk(kind, name), sightings);
       versions.set(onDisk(kind, name), version);
       if (path) this.#paths.set(onDisk(kind, name), path);
     }
     this.#set(versions);
   }
 
-  takeCells({ writes, news }: DiskUse, written: ReadonlyMap<Resource, Write>): void {
+  takeCells({ writes, news, folder }: DiskUse, written: ReadonlyMap<Resource, Write>): void {
+    this.folder = folder ?? this.folder;
     for (const { kind, name } of writes) {
       const write = written.get(onDisk(kind, name));
       if (write) this.#left.set(onDisk(kind, name), write);

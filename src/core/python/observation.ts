@@ -1,6 +1,7 @@
 // What the helper is told before a cell, and what it says afterwards.
 
 import type { DiskKind } from '../dataflow/resource.ts';
+import type { Sighting } from '../past/stored.ts';
 import type { SeenEffect } from '../running/types.ts';
 import type { Use } from './analysis/use.ts';
 import type { Doubt } from './doubts.ts';
@@ -100,6 +101,8 @@ export interface DiskState {
   readonly version: string;
   /** What to show, where that isn't the name: a folder without its patterns, or the first of many files to change. */
   readonly path?: string;
+  /** Only in news. */
+  readonly sightings?: readonly Sighting[];
 }
 
 export interface DiskNews {
@@ -119,6 +122,8 @@ export interface DiskUse {
   readonly names: readonly string[];
   /** By each path that it imported from the user's own modules, a version for all the files that that rests on. */
   readonly ownModules: Readonly<Record<string, string>>;
+  /** The notebook's, where the cell read anything. */
+  readonly folder: string | null;
   readonly news: DiskNews;
   readonly places: readonly WatchedPlace[];
 }

@@ -33,6 +33,10 @@ function writerOf({ cellId, sure, failure }: Definition): string | undefined {
   return (sure && failure?.cellId) || cellId;
 }
 
+function writersAmong(definitions: readonly Definition[]): string[] {
+  return [...new Set(definitions.flatMap((definition) => writerOf(definition) ?? []))];
+}
+
 function linkOf(cellId: string, definitions: readonly Definition[]): UnnamedLink {
   return { cellId, via: [...new Set(definitions.map(({ resource }) => resource.name))].sort() };
 }
@@ -59,6 +63,10 @@ export class PythonTracker implements Tracker {
     return this.#helper.fault;
   }
 
+  get folder(): string | undefined {
+    return this.#state.memory.disk.folder;
+  }
+
   freshness(cell: Cell): Freshness {
     const run = this.#state.runs.get(cell.id);
     if (run && run.facts.source !== cell.source) return EDITED;
@@ -74,6 +82,24 @@ export class PythonTracker implements Tracker {
     return { state: 'stale', cause: causeOf(node, this.#state), candidate: candidateOf(graph, index), needsRestart };
   }
 
+  basisOf({ id, source }: Cell): ReturnType<Tracker['basisOf']> {
+    const { runs, memory } = this.#state;
+    const run = runs.get(id);
+    if (!run) return undefined;
+    const isEdited = run.facts.source !== source;
+    return {
+      run,
+      source: run.facts.source,
+      writers: isEdited ? [...new Set([...run.reads.values()].flatMap(({ from }) => from ?? []))] : this.writersOf(id),
+      read: [...run.reads.keys()].flatMap((resource) => memory.disk.sightingsOf(resource)),
+      written: this.#pathsAmong(run.writes.keys()),
+    };
+  }
+
+  writersOf(cellId: string): readonly string[] {
+    return writersAmong(this.#state.graph.at(this.#document.indexOf(cellId))?.inputs ?? []);
+  }
+
   nameOf(cell: Cell): string | undefined {
     return this.#analyses.of(cell).name;
   }
@@ -82,7 +108,7 @@ export class PythonTracker implements Tracker {
     const { graph } = this.#state;
     const index = this.#document.indexOf(cellId);
     const inputs = graph.at(index)?.inputs ?? [];
-    const writers = [...new Set(inputs.flatMap((definition) => writerOf(definition) ?? []))];
+    const writers = writersAmong(inputs);
     const from = (definitions: readonly Definition[], id: string) =>
       definitions.filter((definition) => writerOf(definition) === id);
     const dependents: UnnamedLink[] = [];
@@ -102,7 +128,7 @@ export class PythonTracker implements Tracker {
     const plan = planRun(graph, memory, { ...this.#state.termsOf(graph, intent, limits), changed });
     return {
       cells: plan.cells.map(({ index, role }) => ({ index, role, candidate: candidateOf(graph, index) })),
-      left: plan.left,
+      left: plan.left.map((each) => ({ ...each, candidate: candidateOf(graph, each.index) })),
     };
   }
 
@@ -126,19 +152,19 @@ export class PythonTracker implements Tracker {
     return this.#state.runs.get(cellId)?.effects;
   }
 
-  filesOf(cellId: string): CellFiles {
-    const { runs, memory } = this.#state;
-    const pathsAmong = (resources: Iterable<Resource> = []) => [
-      ...new Set([...resources].flatMap((each) => (isOnDisk(each) ? memory.disk.pathOf(each) : []))),
-    ];
-    return { read: pathsAmong(runs.get(cellId)?.reads.keys()), written: pathsAmong(runs.get(cellId)?.writes.keys()) };
+  filesOf(cellId: string): CellFiles | undefined {
+    const run = this.#state.runs.get(cellId);
+    return run && { read: this.#pathsAmong(run.reads.keys()), written: this.#pathsAmong(run.writes.keys()) };
   }
 
-  checkDisk(): Promise<void> {
-    return this.#betweenRuns.checkDisk();
+  async checkDisk(): Promise<void> {
+    // A server takes any question for a sign that the kernel is in use.
+    if (this.#state.runs.size > 0) await this.#betweenRuns.checkDisk();
   }
 
   dispose(): void {
+    // A run that is cut short leaves no cell stale by what it was still to run.
+    this.#state.named = [];
     this.#betweenRuns.dispose();
   }
 
@@ -161,6 +187,11 @@ export class PythonTracker implements Tracker {
         cellIds: [...cellIds].sort((a, b) => this.#document.indexOf(a) - this.#document.indexOf(b)),
       };
     });
+  }
+
+  #pathsAmong(resources: Iterable<Resource>): string[] {
+    const { disk } = this.#state.memory;
+    return [...new Set([...resources].flatMap((each) => (isOnDisk(each) ? disk.pathOf(each) : [])))];
   }
 
   /** An undo may have taken away both the code that failed and its error. */

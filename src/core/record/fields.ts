@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { protection } from '../notebook/protection.ts';
+import { storedRuns } from '../past/stored.ts';
 import { storedConsent } from '../running/consent.ts';
 
 export const knownCells = z.array(z.object({ id: z.string(), sketch: z.string() }));
@@ -17,6 +18,8 @@ export const RECORD_FIELDS = {
   ids: z.object({ cells: knownCells }),
   /** The kernel that the person picked. */
   kernel: z.object({ pick: z.object({ id: z.string(), label: z.string(), kernelspecName: z.string() }).optional() }),
+  /** How long each cell took, what it did outside the kernel, and what its output was made from. */
+  runs: storedRuns,
   /** It has been open, so it is no copy that has yet to get its levels. */
   opened: z.object({}),
 };

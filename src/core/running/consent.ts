@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Cell } from '../notebook/cell.ts';
 import { Signal } from '../signal.ts';
-import { hashSource } from '../text.ts';
+import { hashSource, SourceHashes } from '../text.ts';
 
 type Code = Pick<Cell, 'id' | 'source'>;
 
@@ -31,8 +31,7 @@ export class Consent {
   readonly changed = new Signal<ConsentChange>();
   readonly #unallowed: Map<string, Unallowed>;
   readonly #costly: Map<string, string>;
-  /** By cell id. It saves hashing every cell at each keystroke. */
-  readonly #hashes = new Map<string, { readonly source: string; readonly hash: string }>();
+  readonly #hashes = new SourceHashes();
 
   constructor(stored: StoredConsent = { unallowed: {}, costly: {} }) {
     this.#unallowed = new Map(Object.entries(stored.unallowed));
@@ -52,7 +51,7 @@ export class Consent {
 
   /** What the cell's source replaced, if it is an agent's code that no one has allowed to run. */
   replacedBy({ id, source }: Code): string | undefined {
-    const unallowed = this.#unallowed.size === 0 ? undefined : this.#unallowed.get(this.#hashOf(id, source));
+    const unallowed = this.#unallowed.size === 0 ? undefined : this.#unallowed.get(this.#hashes.of({ id, source }));
     return unallowed?.except.includes(id) ? undefined : unallowed?.replaced;
   }
 
@@ -75,13 +74,5 @@ export class Consent {
 
   toStored(): StoredConsent {
     return { unallowed: Object.fromEntries(this.#unallowed), costly: Object.fromEntries(this.#costly) };
-  }
-
-  #hashOf(id: string, source: string): string {
-    const known = this.#hashes.get(id);
-    if (known?.source === source) return known.hash;
-    const hash = hashSource(source);
-    this.#hashes.set(id, { source, hash });
-    return hash;
   }
 }

@@ -1,19 +1,20 @@
 import { type Cell, runsOnlyByHand } from '../notebook/cell.ts';
+import type { PastRuns } from '../past/past-runs.ts';
 import type { Consent } from './consent.ts';
-import { PastRuns } from './past-runs.ts';
 import type { QueuedRun } from './queued-run.ts';
 import type { Candidate, Limits } from './tracker.ts';
-import type { Hold, PlannedCell, RunIntent } from './types.ts';
+import type { Costs, Hold, PlannedCell, RunIntent } from './types.ts';
 
 /** A cell that last took longer is costly. */
 const COSTLY_MS = 30_000;
 
 /** Decides what never runs by implication. */
 export class Holds {
-  readonly past = new PastRuns();
+  readonly past: PastRuns;
   readonly #consent: Consent;
 
-  constructor(consent: Consent) {
+  constructor(consent: Consent, past: PastRuns) {
+    this.past = past;
     this.#consent = consent;
   }
 
@@ -68,7 +69,12 @@ export class Holds {
     };
   }
 
-  #isCostly({ cell, effects }: Candidate): boolean {
-    return effects.length + this.past.effectsOf(cell.id).length > 0 || (this.past.lastMs(cell.id) ?? 0) > COSTLY_MS;
+  costsOf({ cell, effects }: Candidate): Costs {
+    return { lastMs: this.past.lastMs(cell.id), effects, did: this.past.effectsOf(cell.id) };
+  }
+
+  #isCostly(candidate: Candidate): boolean {
+    const { lastMs = 0, effects, did } = this.costsOf(candidate);
+    return effects.length + did.length > 0 || lastMs > COSTLY_MS;
   }
 }

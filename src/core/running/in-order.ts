@@ -40,6 +40,21 @@ export class InOrder implements Tracker {
     return { state: run.failed ? 'error' : 'fresh', needsRestart };
   }
 
+  basisOf({ id }: Cell): ReturnType<Tracker['basisOf']> {
+    const run = this.#runs.get(id);
+    return run && { run, source: run.source, writers: this.writersOf(id), read: [], written: [] };
+  }
+
+  /** The nearest that has an output of any run, and through it all above. */
+  writersOf(cellId: string): readonly string[] {
+    const { cells } = this.#document;
+    for (let index = this.#document.indexOf(cellId) - 1; index >= 0; index--) {
+      const cell = cells[index];
+      if (cell?.type === 'code' && cell.executionCount !== null) return [cell.id];
+    }
+    return [];
+  }
+
   nameOf({ source }: Cell): string | undefined {
     return leadingComment(source);
   }

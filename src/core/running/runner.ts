@@ -4,10 +4,14 @@ import { type Cell, type Notebook, rerunsDependents } from '../notebook/cell.ts'
 import type { NotebookDocument } from '../notebook/document.ts';
 import { applyOperations, type Operation } from '../notebook/operations.ts';
 import { isInterruption } from '../notebook/output.ts';
+import { Marks } from '../past/marks.ts';
+import { PastRuns } from '../past/past-runs.ts';
+import type { DiskView } from '../past/sightings.ts';
 import { Analyses } from '../python/analyses.ts';
 import { leadingComment } from '../python/analysis/naming.ts';
 import type { Parse } from '../python/analysis/syntax.ts';
 import { PythonTracker } from '../python/python-tracker.ts';
+import type { NotebookRecord } from '../record/notebook-record.ts';
 import type { Listenable, Unsubscribe } from '../signal.ts';
 import type { Consent } from './consent.ts';
 import { Holds } from './holds.ts';
@@ -16,12 +20,21 @@ import { OutputWriter } from './outputs.ts';
 import { RunQueue } from './queue.ts';
 import { QueuedRun } from './queued-run.ts';
 import { StatusBoard } from './statuses.ts';
-import type { Freshness, Tracker, TrackerHost, UnnamedLink } from './tracker.ts';
+import type { Basis, Freshness, Tracker, TrackerHost, UnnamedLink } from './tracker.ts';
 import type { CellLinks, CellStatus, Permit, Run, RunIntent, Runner, RunPlan, Variable, WatchFolder } from './types.ts';
 import { Witness } from './witness.ts';
 
 const NOT_CODE: CellStatus = { state: 'fresh' };
 const DELETED = 'a deleted cell';
+
+/** What a host may have to offer a runner. */
+export interface Surroundings {
+  /** Without it, marks last only as long as the runner. */
+  readonly record?: NotebookRecord;
+  readonly watchFolder?: WatchFolder;
+  /** The kernel's files. `folder` is the notebook's, as the last kernel named it. */
+  viewDisk?(folder: string | undefined): DiskView | undefined;
+}
 
 export class NotebookRunner implements Runner {
   readonly #document: NotebookDocument;
@@ -30,6 +43,7 @@ export class NotebookRunner implements Runner {
   readonly #analyses: Analyses;
   readonly #watchFolder: WatchFolder | undefined;
   readonly #holds: Holds;
+  readonly #marks: Marks;
   readonly #board: StatusBoard;
   readonly #outputs: OutputWriter;
   readonly #queue: RunQueue;
@@ -44,26 +58,39 @@ export class NotebookRunner implements Runner {
     kernel: CellKernel,
     consent: Consent,
     parse: Parse,
-    watchFolder?: WatchFolder,
+    { record, watchFolder, viewDisk }: Surroundings = {},
   ) {
     this.#watchFolder = watchFolder;
     this.#document = document;
     this.#kernel = kernel;
     this.#consent = consent;
     this.#analyses = new Analyses(parse, document);
-    const holds = new Holds(consent);
+    const holds = new Holds(consent, new PastRuns(document, record));
     const board = new StatusBoard(document, (cell) => this.#statusOf(cell));
     const outputs = new OutputWriter(document);
     this.#outputs = outputs;
     this.#holds = holds;
     this.#board = board;
+    this.#marks = new Marks({
+      document,
+      past: holds.past,
+      basisOf: (cell) => this.#basisOf(cell),
+      writersOf: (cellId) => this.#tracked.tracker.writersOf(cellId),
+      analysed: () => this.analysed,
+      folder: () => this.#tracked.tracker.folder,
+      view: (folder) => viewDisk?.(folder),
+      isBusy: () => this.#isBusy,
+      changed: () => board.refresh(),
+    });
     this.#tracked = this.#track();
     const name = (cellId: string) => this.name(cellId);
     const host = { document, kernel, holds, board, outputs, name, tracker: () => this.#tracker };
     this.#queue = new RunQueue(host);
     this.#witness = new Witness(host);
     this.#subscriptions = [
+      document.resultChanged.on(() => this.#marks.noteChange()),
       document.changed.on((change) => {
+        this.#marks.noteEdit();
         board.refreshFirst(change.operations.flatMap((operation) => ('cellId' in operation ? operation.cellId : [])));
       }),
       // A cell that comes back after its run has ended gets its outputs then.
@@ -93,6 +120,14 @@ export class NotebookRunner implements Runner {
     return this.#queue.runs;
   }
 
+  get folder(): string | undefined {
+    return this.#tracker.folder ?? this.#holds.past.folder;
+  }
+
+  recall(): Promise<void> {
+    return this.#marks.ready();
+  }
+
   status(cellId: string): CellStatus {
     const cell = this.#document.find(cellId);
     return cell ? this.#statusOf(cell) : NOT_CODE;
@@ -110,7 +145,7 @@ export class NotebookRunner implements Runner {
     return {
       dependsOn: dependsOn.map(named),
       dependents: dependents.map(named),
-      files: this.#tracker.filesOf?.(cellId) ?? { read: [], written: [] },
+      files: this.#tracker.filesOf?.(cellId) ?? this.#marks.filesOf(cellId),
     };
   }
 
@@ -126,16 +161,15 @@ export class NotebookRunner implements Runner {
         name: this.#nameOf(cells, index),
         role,
         source: candidate.cell.source,
-        lastMs: this.#holds.past.lastMs(candidate.cell.id),
-        effects: candidate.effects,
-        did: this.#holds.past.effectsOf(candidate.cell.id),
+        ...this.#holds.costsOf(candidate),
         needs: this.#holds.needsOf(candidate, role),
         replaced: this.#holds.replacedIn(candidate.cell),
       })),
-      left: plan.left.map(({ index, hold }) => ({
+      left: plan.left.map(({ index, hold, candidate }) => ({
         cellId: cells[index]?.id ?? '',
         name: this.#nameOf(cells, index),
         hold,
+        costs: hold === 'costly' ? this.#holds.costsOf(candidate) : undefined,
       })),
     };
   }
@@ -163,7 +197,12 @@ export class NotebookRunner implements Runner {
   }
 
   async checkDisk(): Promise<void> {
-    await this.#tracker.checkDisk?.();
+    await Promise.all([this.#marks.checkDisk(), this.#tracker.checkDisk?.()]);
+  }
+
+  storeRuns(): void {
+    if (this.#isBusy) this.#holds.past.store();
+    else this.#marks.storeNow();
   }
 
   answerInput(text: string): void {
@@ -189,18 +228,31 @@ export class NotebookRunner implements Runner {
   dispose(): void {
     for (const unsubscribe of this.#subscriptions) unsubscribe();
     this.#queue.abort(this.#queue.runs, 'The notebook was closed.');
-    for (const part of [this.#outputs, this.#board, this.#analyses, this.#tracked.tracker]) part.dispose?.();
+    for (const part of [this.#outputs, this.#board, this.#analyses, this.#tracked.tracker, this.#marks])
+      part.dispose?.();
+  }
+
+  get #isBusy(): boolean {
+    return this.runs.length > 0 || this.#witness.busy;
+  }
+
+  #endTracker(): void {
+    this.#tracked?.tracker.dispose?.();
+    this.#marks.endKernel();
   }
 
   #track(): { tracker: Tracker; language: string } {
     const { language } = this.#kernel.info;
-    this.#tracked?.tracker.dispose?.();
+    this.#endTracker();
     if (language !== 'python') return { tracker: new InOrder(this.#document), language };
     this.#analyses.prepare();
     const host: TrackerHost = {
       watchFolder: this.#kernel.info.origin === 'server' ? undefined : this.#watchFolder,
-      isBusy: () => this.runs.length > 0 || this.#witness.busy,
-      changed: () => this.#board.refresh(),
+      isBusy: () => this.#isBusy,
+      changed: () => {
+        this.#marks.noteChange();
+        this.#board.refresh();
+      },
     };
     return { tracker: new PythonTracker(this.#document, this.#kernel, this.#analyses, host), language };
   }
@@ -209,7 +261,7 @@ export class NotebookRunner implements Runner {
     const { fault } = this.#tracked.tracker;
     if (fault !== undefined) {
       const note = `Sayso can't follow the values in this kernel until it is restarted. ${fault}`;
-      this.#tracked.tracker.dispose?.();
+      this.#endTracker();
       this.#tracked.tracker = new InOrder(this.#document, note);
     }
     return this.#tracked.tracker;
@@ -239,9 +291,40 @@ export class NotebookRunner implements Runner {
       : { ...rest, name: formerName ?? DELETED };
   }
 
+  #basisOf(cell: Cell): Basis | undefined {
+    const { tracker } = this.#tracked;
+    const basis = tracker.basisOf(cell);
+    if (!basis) return undefined;
+    const { state, cause } = this.#freshnessOf(cell, tracker);
+    if (state === 'unrun') return undefined;
+    const { cellId, file, isItselfStale } = cause ?? {};
+    const outdated = state === 'edited' ? state : 'stale';
+    return {
+      ...basis,
+      state: state === 'fresh' || state === 'error' ? 'fresh' : outdated,
+      cause: { cellId, file, isItselfStale },
+    };
+  }
+
+  /** Of the output that the cell shows, which need not be that of its last run. */
+  #freshnessOf(cell: Cell, tracker: Tracker): Freshness {
+    const freshness = tracker.freshness(cell);
+    const isAsItRan = freshness.state === 'fresh' || freshness.state === 'error';
+    const origin = isAsItRan ? this.#outputs.originOf(cell) : 'last run';
+    return origin === 'last run' ? freshness : { ...freshness, state: origin === 'file' ? 'unrun' : 'stale' };
+  }
+
+  #recalled(cell: Cell): Freshness | undefined {
+    const verdict = this.#marks.of(cell);
+    if (verdict?.state !== 'stale') return verdict;
+    const { cause } = verdict;
+    return { state: 'stale', cause: (cause.cellId ?? cause.file) === undefined ? undefined : cause };
+  }
+
   #statusOf(cell: Cell): CellStatus {
     if (cell.type !== 'code') return NOT_CODE;
-    const lastMs = this.#holds.past.lastMs(cell.id);
+    const { past } = this.#holds;
+    const lastMs = past.isLoaded ? past.lastMs(cell.id) : undefined;
     const { executing, runs } = this.#queue;
     if (executing?.cellId === cell.id) {
       return { state: 'running', startedAt: executing.startedAt, input: executing.input, lastMs };
@@ -250,18 +333,19 @@ export class NotebookRunner implements Runner {
     const witnessed = this.#witness.statusOf(cell.id);
     if (witnessed) return { ...witnessed, lastMs };
 
-    const freshness = this.#tracker.freshness(cell);
-    const { cause, candidate, needsRestart } = freshness;
+    const freshness = this.#freshnessOf(cell, this.#tracker);
+    const recalled = freshness.state === 'unrun' ? this.#recalled(cell) : undefined;
+    const { state, cause, candidate, needsRestart } = recalled ?? freshness;
     const hold = candidate && this.#holds.holdOf(candidate);
-    const isAsItRan = freshness.state === 'fresh' || freshness.state === 'error';
-    const origin = isAsItRan ? this.#outputs.originOf(cell) : 'last run';
-    const state = { 'last run': freshness.state, 'earlier run': 'stale' as const, file: 'unrun' as const }[origin];
+    const did = past.isLoaded && past.effectsOf(cell.id).length > 0 ? past.effectsOf(cell.id) : undefined;
     const agentCode = this.#holds.replacedIn(cell) !== undefined || undefined;
     const byAgent =
       ((state === 'edited' || state === 'unrun') && (agentCode || this.#document.authorship.isNewFromAgent(cell.id))) ||
       undefined;
     const blocker = state === 'blocked' && cause?.cellId ? this.#document.find(cause.cellId) : undefined;
     const stopped = (state === 'error' ? cell : blocker)?.outputs.some(isInterruption) || undefined;
-    return { state, cause: cause && this.#causeOf(cause), stopped, hold, agentCode, byAgent, needsRestart, lastMs };
+    const status = { state, cause: cause && this.#causeOf(cause), stopped, hold, agentCode, byAgent, needsRestart };
+    const effects = hold === 'costly' ? candidate?.effects : undefined;
+    return { ...status, lastMs, effects, did, isRecalled: recalled && true };
   }
 }

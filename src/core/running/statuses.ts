@@ -20,6 +20,9 @@ function isSameStatus(a: CellStatus, b: CellStatus): boolean {
     a.cause?.isItselfStale === b.cause?.isItselfStale &&
     a.stopped === b.stopped &&
     a.hold === b.hold &&
+    a.did === b.did &&
+    a.effects?.join() === b.effects?.join() &&
+    a.isRecalled === b.isRecalled &&
     a.agentCode === b.agentCode &&
     a.byAgent === b.byAgent &&
     a.needsRestart === b.needsRestart &&

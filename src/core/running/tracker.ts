@@ -1,6 +1,7 @@
 import type { ExecutionResult } from '../kernel.ts';
 import type { Cell } from '../notebook/cell.ts';
 import type { Output } from '../notebook/output.ts';
+import type { Cause, Sighting } from '../past/stored.ts';
 import type {
   CellFiles,
   CellLink,
@@ -31,6 +32,19 @@ export interface Freshness {
   readonly needsRestart?: string;
 }
 
+/** What a cell's last run in this kernel was made from. */
+export interface Basis {
+  /** The same object until the cell runs again. */
+  readonly run: object;
+  readonly source: string;
+  readonly state: 'fresh' | 'stale' | 'edited';
+  readonly cause?: Cause;
+  /** The cells that it read from. */
+  readonly writers: readonly string[];
+  readonly read: Sighting[];
+  readonly written: string[];
+}
+
 /** What may run besides the named cells. */
 export interface Limits {
   readonly rerunsDependents: boolean;
@@ -46,7 +60,7 @@ export interface IndexedPlan {
     readonly role: PlannedCell['role'];
     readonly candidate: Candidate;
   }[];
-  readonly left: readonly { readonly index: number; readonly hold: LeftCell['hold'] }[];
+  readonly left: readonly { readonly index: number; readonly hold: LeftCell['hold']; readonly candidate: Candidate }[];
 }
 
 export interface NextCell extends Pick<PlannedCell, 'cellId' | 'role'> {
@@ -93,6 +107,12 @@ export interface Tracker {
   /** Why it can't go on, once it can't. */
   readonly fault: string | undefined;
   freshness(cell: Cell): Freshness;
+  /** The notebook's folder, as the kernel names it. */
+  readonly folder?: string;
+  /** Nothing for a cell that has not run in this kernel. */
+  basisOf(cell: Cell): Omit<Basis, 'state' | 'cause'> | undefined;
+  /** The cells that it would read from, if it ran now. */
+  writersOf(cellId: string): readonly string[];
   /** What the cell's source suggests calling it. */
   nameOf(cell: Cell): string | undefined;
   links(cellId: string): { readonly dependsOn: readonly UnnamedLink[]; readonly dependents: readonly UnnamedLink[] };
@@ -105,7 +125,7 @@ export interface Tracker {
   witness(cell: Cell, perform: () => Promise<Performed>): Promise<void>;
   /** Those of the cell's last run. */
   effectsOf?(cellId: string): readonly SeenEffect[] | undefined;
-  filesOf?(cellId: string): CellFiles;
+  filesOf?(cellId: string): CellFiles | undefined;
   checkDisk?(): Promise<void>;
   dispose?(): void;
   variables(names?: readonly string[]): Promise<readonly Variable[]>;

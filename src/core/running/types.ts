@@ -25,6 +25,12 @@ export interface CellStatus {
   readonly stopped?: boolean;
   /** Why a stale cell was left, where a hold is the reason. */
   readonly hold?: Hold;
+  /** With the hold `costly`: hints from the syntax, as in `PlannedCell`. */
+  readonly effects?: readonly string[];
+  /** What it was seen to do when it ran, if anything. */
+  readonly did?: readonly SeenEffect[];
+  /** It is `stale` or `edited` by the record of an earlier kernel, and has not run in this one. */
+  readonly isRecalled?: boolean;
   /** Its source is an agent's, and no one has allowed it to run. */
   readonly agentCode?: boolean;
   /** It is `edited` or `unrun`, and an agent or a restore was the last to change its source. */
@@ -62,16 +68,20 @@ export interface CellFiles {
 /** Tells of each entry that changes in a folder, until it is told to stop. Null stands for any. */
 export type WatchFolder = (folder: string, onChange: (entry: string | null) => void) => Unsubscribe;
 
-export interface PlannedCell {
-  readonly cellId: string;
-  readonly name: string;
-  readonly role: 'first' | 'named' | 'after';
-  readonly source: string;
+/** What may make a cell costly. */
+export interface Costs {
   readonly lastMs?: number;
   /** Hints from the syntax, each able to follow "appears to", such as "write files". */
   readonly effects: readonly string[];
   /** What it was seen to do when it ran, in this kernel or an earlier one. */
   readonly did: readonly SeenEffect[];
+}
+
+export interface PlannedCell extends Costs {
+  readonly cellId: string;
+  readonly name: string;
+  readonly role: 'first' | 'named' | 'after';
+  readonly source: string;
   /** Why it needs a yes of its own. A named cell never has `costly` here. */
   readonly needs: readonly Exclude<Hold, 'person-edit'>[];
   /** With `agent-code`: the source that the agent replaced. */
@@ -84,6 +94,8 @@ export interface LeftCell {
   readonly name: string;
   /** `waiting`: for a yes of its own. Absent where it needs a cell that is left, or the notebook re-runs nothing. */
   readonly hold?: Hold | 'waiting';
+  /** With the hold `costly`. */
+  readonly costs?: Costs;
 }
 
 export interface RunPlan {
@@ -162,6 +174,10 @@ export interface Runner {
   readonly runs: readonly Run[];
   /** Until it resolves, `links` and `plan` may have to parse every cell first. */
   readonly analysed: Promise<void>;
+  /** The notebook's folder, as its kernel names it. It is known once a cell has run, in any kernel. */
+  readonly folder: string | undefined;
+  /** Resolves once the statuses have the marks of earlier kernels, or the disk has proved too slow to wait for. */
+  recall(): Promise<void>;
   /** A markdown or raw cell is always `fresh`. */
   status(cellId: string): CellStatus;
   /** What it defines, else its leading comment or heading, else what it changes or shows, else its position, as in "cell 4". */
@@ -175,8 +191,13 @@ export interface Runner {
    * in progress, and has to send the cell at once. Nothing else runs, and nothing in the kernel is put back or taken out.
    */
   witness(cellId: string, send: () => Promise<ExecutionResult>): Promise<void>;
-  /** Looks for changes to the files that cells have read. Each run does so first, and a watched folder needs no asking. */
+  /**
+   * Looks for changes to the files that cells have read, and starts no kernel. Each run does so first, and a watched
+   * folder needs no asking.
+   */
   checkDisk(): Promise<void>;
+  /** Writes what outlasts a restart now, for a host that may be ended without notice. */
+  storeRuns(): void;
   answerInput(text: string): void;
   variables(names?: readonly string[]): Promise<readonly Variable[]>;
   /** Both of these also end every run. */

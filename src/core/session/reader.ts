@@ -9,6 +9,7 @@ export function readerFor({ session, workspace, pages }: Asker): Reader {
     const notebook = await workspace.open(path).catch((error: unknown) => {
       throw workspace.isKnownHidden(path) ? absent(path) : error;
     });
+    await notebook.runner.recall();
     if (notebookAccess(notebook.document.metadata) === 'none') throw absent(notebook.path);
     const { seenPaths } = session.state;
     if (!seenPaths.includes(notebook.path)) session.update({ seenPaths: [...seenPaths, notebook.path] });

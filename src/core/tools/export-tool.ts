@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { Cell } from '../notebook/cell.ts';
 import type { Output } from '../notebook/output.ts';
+import { describeOutdated } from '../running/wording.ts';
 import { counted } from '../text.ts';
 import { elide, ROW_BUDGET, rowsThatFit, shrinkToFit } from './budget.ts';
 import type { NotebookReader } from './notebook-reader.ts';
@@ -12,7 +13,8 @@ const OUTPUT_CHARACTERS = 10_000;
 export const exportNotebook = defineTool({
   name: 'export_notebook',
   title: 'Export the notebook',
-  description: 'Returns the notebook as one Markdown text, with code and outputs fenced. It writes no file.',
+  description:
+    'Returns the notebook as one Markdown text, with code and outputs fenced, and out-of-date outputs marked. It writes no file.',
   input: {
     notebookPath,
     format: z.enum(['markdown']).default('markdown'),
@@ -47,7 +49,14 @@ function section(notebook: NotebookReader, cell: Cell, includeOutputs: boolean, 
   const shown = outputs.slice(0, Math.ceil(characters / 100));
   const blocks = shown.map((output) => outputBlock(output, Math.min(characters, OUTPUT_CHARACTERS)));
   const more = outputs.length - shown.length;
-  const parts = [fenced(source, notebook.language), ...blocks, more > 0 && `*[${counted(more, 'more output')}]*`];
+  const { state, file } = notebook.state(cell.id);
+  const outdated = outputs.length > 0 && describeOutdated({ state, cause: { file } });
+  const parts = [
+    fenced(source, notebook.language),
+    outdated && `> ${outdated}`,
+    ...blocks,
+    more > 0 && `*[${counted(more, 'more output')}]*`,
+  ];
   return `${parts.filter(Boolean).join('\n\n')}\n\n`;
 }
 

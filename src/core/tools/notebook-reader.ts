@@ -4,11 +4,13 @@ import { type Access, cellAccess, isHidden, notebookAccess } from '../notebook/a
 import type { Cell } from '../notebook/cell.ts';
 import { lineHashes, linesOfOutput } from '../notebook/lines.ts';
 import type { Output } from '../notebook/output.ts';
-import type { Variable } from '../running/types.ts';
+import type { CellState, Variable } from '../running/types.ts';
+import { describeEffects } from '../running/wording.ts';
 import type { Focus } from '../session/open-pages.ts';
 import type { OpenNotebook } from '../workspace.ts';
 import { onlyReadable, withoutHiddenCode } from './hidden-code.ts';
 import { hasBeenHidden } from './hidden-lines.ts';
+import { spelledIn } from './hidden-paths.ts';
 import { textOf } from './outputs.ts';
 
 /** A kernel answers only between cells, and a cell can take hours. */
@@ -19,6 +21,10 @@ interface View {
   readonly visible: readonly Cell[];
   /** Absent where no code is hidden, and none has been. */
   readonly redact?: (output: Output) => Output;
+  /** Absent where any path may be named. */
+  readonly mayName?: (path: string) => boolean;
+  /** The files that have made cells stale, each with whether it may be named. */
+  readonly causes: Map<string, boolean>;
 }
 
 /** A notebook as an agent may see it: nothing here writes, and hidden cells don't exist. */
@@ -91,16 +97,27 @@ export class NotebookReader {
     return notebookAccess(this.#document().metadata) === 'read' ? 'read' : cellAccess(cell);
   }
 
-  /** The cell's state, with the cell that caused it and what holds it back. */
-  state(cellId: string): JsonObject & { readonly state: string; readonly waitsForInput?: true } {
+  /** The cell's state, with the cell or file that caused it, what holds it back, and what it did outside the kernel. */
+  state(
+    cellId: string,
+  ): JsonObject & { readonly state: CellState; readonly file?: string; readonly waitsForInput?: true } {
     const { state, cause, hold, needsRestart, input } = this.#notebook.runner.status(cellId);
+    const file = cause?.file;
     return {
       state,
       causedBy: cause?.cellId && this.find(cause.cellId)?.id,
+      file: file !== undefined && this.#mayNameCause(file) ? file : undefined,
       hold,
+      did: this.did(cellId),
       needsRestart: needsRestart && (this.#view().redact ? 'Only a restart undoes an earlier run.' : needsRestart),
       waitsForInput: input && true,
     };
+  }
+
+  /** Such as "wrote clean.parquet, used the network". */
+  did(cellId: string): string | undefined {
+    const { did } = this.#notebook.runner.status(cellId);
+    return did && describeEffects(did, this.#view().mayName).join(', ');
   }
 
   /** Every output on its way to an agent passes through here. */
@@ -139,6 +156,17 @@ export class NotebookReader {
     return variables.filter(({ cellIds }) => cellIds.length > 0 && cellIds.every(ranVisibleCode));
   }
 
+  #mayNameCause(file: string): boolean {
+    const { visible, mayName, causes } = this.#view();
+    if (!mayName) return true;
+    const hasRead = ({ id }: Cell): boolean => {
+      const { cause } = this.#notebook.runner.status(id);
+      return cause?.file === file && cause.cellId === undefined;
+    };
+    if (!causes.has(file)) causes.set(file, mayName(file) && visible.some(hasRead));
+    return causes.get(file) === true;
+  }
+
   /** The person may hide the whole notebook while a call is under way. */
   #document(): OpenNotebook['document'] {
     const { document } = this.#notebook;
@@ -153,7 +181,12 @@ export class NotebookReader {
     const visible = hidden.length > 0 ? all.filter((cell) => !isHidden(cell)) : all;
     const lines = [...this.#notebook.levels.hiddenLines, ...lineHashes(hidden)];
     const hidesCode = hidden.length > 0 || lines.length > 0;
-    this.#lastView = { all, visible, redact: hidesCode ? withoutHiddenCode(lines, visible) : undefined };
+    this.#lastView = {
+      all,
+      visible,
+      causes: new Map(),
+      ...(hidesCode && { redact: withoutHiddenCode(lines, visible), mayName: spelledIn(visible) }),
+    };
     return this.#lastView;
   }
 }

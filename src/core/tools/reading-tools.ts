@@ -25,7 +25,7 @@ const getCells = defineTool({
   title: 'Read cells',
   description:
     'Reads cells with their state and sourceHash, which an edit or a delete needs. With includeOutputs, plots come back as images. ' +
-    'A cell is fresh (up to date), unrun, edited, stale, queued, running, error or blocked.',
+    'A cell is fresh (up to date), unrun, edited, stale, queued, running, error or blocked. file is the file whose change made it stale; did is what it was seen to do outside the kernel.',
   input: {
     ...range,
     includeSource: z.boolean().default(true),

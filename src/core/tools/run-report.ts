@@ -29,6 +29,7 @@ export function reportRun(
     index: notebook.indexOf(cellId),
     status,
     executionCount,
+    did: notebook.did(cellId),
     outputSummary: characters === 0 ? '' : elide(text, characters),
     ...errorFields(outputs, Math.max(characters, 1000)),
   });

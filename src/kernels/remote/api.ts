@@ -3,6 +3,7 @@
 import { randomBytes } from 'node:crypto';
 import { KernelAPI, KernelSpecAPI, ServerConnection } from '@jupyterlab/services';
 import { messageOf, SaysoError } from '../../core/errors.ts';
+import type { ContentsModel, GetContents } from '../../core/past/contents-view.ts';
 import { logFault } from '../../system/errors.ts';
 import type { KernelspecName } from '../candidate.ts';
 import type { JupyterServer } from './address.ts';
@@ -22,8 +23,10 @@ export function headersFor({ token }: JupyterServer): Record<string, string> {
 
 async function fetchInTime(input: string | URL | Request): Promise<Response> {
   const given = new Request(input);
+  const quiet = new URL(given.url);
   // Or else looking after an idle kernel would keep a hub from ever stopping its server.
-  const request = given.method === 'GET' ? new Request(`${given.url}?no_track_activity=1`, given) : given;
+  quiet.searchParams.set('no_track_activity', '1');
+  const request = given.method === 'GET' ? new Request(quiet, given) : given;
   const signal = AbortSignal.timeout(request.body ? START_LIMIT_MS : ANSWER_LIMIT_MS);
   return fetch(request, { signal }).catch((error: Error) => {
     const cause = (error.cause ?? error) as NodeJS.ErrnoException;
@@ -63,6 +66,19 @@ export async function listKernelspecs(server: JupyterServer): Promise<Kernelspec
   return Object.values(answer.kernelspecs)
     .flatMap((spec) => (spec ? { display_name: spec.display_name, language: spec.language, name: spec.name } : []))
     .sort((a, b) => Number(b.name === answer.default) - Number(a.name === answer.default));
+}
+
+export async function getContents(
+  server: JupyterServer,
+  ...[path, { content, hash = false }]: Parameters<GetContents>
+): ReturnType<GetContents> {
+  const place = path.split('/').map(encodeURIComponent).join('/');
+  const url = `${server.url}api/contents/${place}?content=${Number(content)}&hash=${Number(hash)}`;
+  const response = await ServerConnection.makeRequest(url, {}, settingsFor(server));
+  if (response.ok) return (await response.json()) as ContentsModel;
+  await response.body?.cancel();
+  if (response.status === 404) return undefined;
+  throw explain(server, new ServerConnection.ResponseError(response));
 }
 
 /** If the address is on a JupyterHub, the server that the token's owner has there. */

@@ -88,6 +88,11 @@ export class JupyterServers {
 
   #candidate({ url }: KnownServer, kernelspec: KernelspecName): KernelCandidate {
     const pathOf = (directory: string): string => relative(this.#root, directory).replaceAll(sep, '/');
+    const present = (): KnownServer => {
+      const server = this.#all().find((known) => known.url === url);
+      if (!server) throw new Error(`The Jupyter server at ${url} was removed. Add it again, or pick another kernel.`);
+      return server;
+    };
     return {
       choice: {
         id: `server:${url}${kernelspec.name}`,
@@ -102,10 +107,9 @@ export class JupyterServers {
       startsClean: false,
       onlyByPick: url !== this.#default?.url,
       nameOf: (directory) => pathOf(directory).replace(/^./s, '/$&'),
+      getContents: async (path, options) => (await import('./api.ts')).getContents(present(), path, options),
       connectIn: (directory) => async (listener) => {
-        const server = this.#all().find((known) => known.url === url);
-        if (!server) throw new Error(`The Jupyter server at ${url} was removed. Add it again, or pick another kernel.`);
-        const path = pathOf(directory);
+        const [server, path] = [present(), pathOf(directory)];
         return (await import('./transport.ts')).connectRemote(server, { name: kernelspec.name, path }, listener);
       },
     };

@@ -2,6 +2,7 @@ import type { NotebookPanel } from '@jupyterlab/notebook';
 import type { Contents } from '@jupyterlab/services';
 import { SaysoError } from '../../core/errors.ts';
 import type { NotebookDocument } from '../../core/notebook/document.ts';
+import { contentsView } from '../../core/past/contents-view.ts';
 import type { Parse } from '../../core/python/analysis/syntax.ts';
 import type { RememberedLevels } from '../../core/record/levels.ts';
 import { consentIn, NotebookRecord } from '../../core/record/notebook-record.ts';
@@ -11,6 +12,7 @@ import type { Runner } from '../../core/running/types.ts';
 import type { OpenNotebook } from '../../core/workspace.ts';
 import { type Jupyter, viewsOf } from '../jupyter.ts';
 import { LabKernel } from '../kernel/kernel.ts';
+import { findContents } from '../workspace/files.ts';
 import { browserRecords } from '../workspace/record-store.ts';
 import { Mirror } from './mirror.ts';
 import { LabRunner } from './runner.ts';
@@ -41,7 +43,11 @@ export class LabNotebook implements OpenNotebook {
     travellingCode.recognise(this.document.cells, (time) => modified >= time);
     // JupyterLab may save at any moment.
     this.document.changed.on(({ change }) => travellingCode.note(change.cells.flatMap(({ after }) => after ?? [])));
-    this.runner = new LabRunner(this.mirror, this.kernel, this.consent, parse);
+    this.runner = new LabRunner(this.mirror, this.kernel, this.consent, parse, {
+      record: this.record,
+      viewDisk: (folder) =>
+        contentsView((path, options) => findContents(this.#contents, path, options), this.path, folder),
+    });
     this.record.update('opened', {});
     context.pathChanged.connect(() => this.record.moveTo(context.path));
     context.disposed.connect(() => this.runner.dispose());

@@ -1,6 +1,6 @@
 import type { Parse } from '../../core/python/analysis/syntax.ts';
 import type { Consent } from '../../core/running/consent.ts';
-import { NotebookRunner } from '../../core/running/runner.ts';
+import { NotebookRunner, type Surroundings } from '../../core/running/runner.ts';
 import type { CellStatus } from '../../core/running/types.ts';
 import type { LabKernel } from '../kernel/kernel.ts';
 import type { Mirror } from './mirror.ts';
@@ -11,8 +11,8 @@ export class LabRunner extends NotebookRunner {
   readonly #kernel: LabKernel;
   readonly #starred = new Set<string>();
 
-  constructor(mirror: Mirror, kernel: LabKernel, consent: Consent, parse: Parse) {
-    super(mirror.document, kernel, consent, parse);
+  constructor(mirror: Mirror, kernel: LabKernel, consent: Consent, parse: Parse, surroundings: Surroundings) {
+    super(mirror.document, kernel, consent, parse, surroundings);
     this.#mirror = mirror;
     this.#kernel = kernel;
     this.statusChanged.on((cellIds) => {

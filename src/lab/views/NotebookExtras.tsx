@@ -1,4 +1,5 @@
 import type { NotebookPanel } from '@jupyterlab/notebook';
+import { History } from 'lucide-react';
 import { Fragment, type ReactNode, useEffect, useRef } from 'react';
 import type { Card } from '../../core/approval/card.ts';
 import { ACCESS_NAMES, type Access, cellAccess, notebookAccess } from '../../core/notebook/access.ts';
@@ -10,6 +11,7 @@ import { listen } from '../../ui/listening.ts';
 import type { Host } from '../host.ts';
 import { onEachView } from '../jupyter.ts';
 import type { LabNotebook } from '../notebook/notebook.ts';
+import { openerOf } from '../workspace/read-files.ts';
 import { scrollToBanner } from './banner-scroll.ts';
 import { CellSlot } from './CellSlot.tsx';
 import { useCardProps } from './card-props.ts';
@@ -52,7 +54,9 @@ export function decorateNotebooks(host: Host): void {
   });
 }
 
-const isOutdated = ({ state }: CellStatus): boolean => state === 'stale' || state === 'blocked';
+/** JupyterLab has its own mark for an edited cell, which doesn't outlast a reload. */
+const isOutdated = ({ state, isRecalled = false }: CellStatus): boolean =>
+  isRecalled || state === 'stale' || state === 'blocked';
 const hasNotes = (status: CellStatus): boolean => isOutdated(status) || status.needsRestart !== undefined;
 
 interface ExtrasProps {
@@ -97,9 +101,16 @@ function Extras({ host, notebook, view, noted, changed }: ExtrasProps): ReactNod
         {status && (
           <CellSlot cell={widget} place="between">
             <div data-outdated={isOutdated(status)}>
+              {status.state === 'edited' && (
+                <p className="nb-note small-print">
+                  <History />
+                  Edited since it ran.
+                </p>
+              )}
               <StatusNotes
                 status={status}
                 onShowCell={(cellId) => pages.show(path, { activate: false, focus: { cellId } })}
+                openerOf={(file) => openerOf(jupyter, notebook, file)}
                 onRun={() => personRuns.run(notebook, { cells: [id] })}
                 onRestartAndRun={() => jupyter.app.commands.execute('notebook:restart-run-all')}
               />

@@ -27,13 +27,8 @@ export class Files {
     this.#contents = contents;
   }
 
-  async find(path: string, options: Pick<Contents.IFetchOptions, 'hash'> = {}): Promise<Contents.IModel | undefined> {
-    try {
-      return await this.#contents.get(path, { ...options, content: false });
-    } catch (error) {
-      if (isMissing(error)) return undefined;
-      throw error;
-    }
+  find(path: string, options: Pick<Contents.IFetchOptions, 'hash'> = {}): Promise<Contents.IModel | undefined> {
+    return findContents(this.#contents, path, { ...options, content: false });
   }
 
   /** Throws unless there is a notebook that can be opened, and that agents may know of. */
@@ -102,6 +97,19 @@ export class Files {
     });
     const cells = listOrEmpty(content?.cells).map((cell) => newCell('raw', readText(objectOrEmpty(cell).source)));
     return { cells, metadata: objectOrEmpty(content?.metadata) };
+  }
+}
+
+export async function findContents(
+  contents: Contents.IManager,
+  path: string,
+  options: Contents.IFetchOptions,
+): Promise<Contents.IModel | undefined> {
+  try {
+    return await contents.get(path, options);
+  } catch (error) {
+    if (isMissing(error)) return undefined;
+    throw error;
   }
 }
 

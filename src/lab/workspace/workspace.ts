@@ -21,6 +21,7 @@ import { LabNotebook } from '../notebook/notebook.ts';
 import { loadPythonParser } from '../notebook/parser.ts';
 import { carryRecords, keepOverwritten } from './contents.ts';
 import { confine, Files } from './files.ts';
+import { followFiles } from './read-files.ts';
 import { browserRecords } from './record-store.ts';
 
 type NotebookContext = NotebookPanel['context'];
@@ -47,6 +48,7 @@ export class LabWorkspace implements Workspace {
       }),
     );
     carryRecords(jupyter);
+    followFiles(jupyter, this.#open);
     keepOverwritten(jupyter, this.#files);
     app.serviceManager.contents.fileChanged.connect((_, { type, oldValue }) => {
       const within = ({ path }: LabNotebook): boolean => isWithin(path, String(oldValue?.path));

@@ -1,4 +1,5 @@
 import type { Hono } from 'hono';
+import { describeOutdated } from '../../core/running/wording.ts';
 import { Signal } from '../../core/signal.ts';
 import type { Handlers } from '../../protocol/calls.ts';
 import type { workspaceCalls } from '../../protocol/workspace.ts';
@@ -29,9 +30,15 @@ export function createFileService(workspace: FolderWorkspace): FileService {
       ...variableHandlers(workspace),
       ...followHandler(page, workspace, kernelsChanged),
       'export.contents': async ({ path, outputs }) => {
-        const { document, kernel } = await workspace.openForPerson(path);
+        const { document, kernel, runner } = await workspace.openForPerson(path);
+        await runner.recall();
         const cells = outputs ? document.cells : document.cells.map((cell) => ({ ...cell, outputs: [] }));
-        return { notebook: { cells, metadata: document.metadata }, language: kernel.info.language };
+        const notes = cells.map((cell) => [
+          cell.id,
+          cell.outputs.length > 0 && describeOutdated(runner.status(cell.id)),
+        ]);
+        const outdated = Object.fromEntries(notes.filter(([, note]) => note));
+        return { notebook: { cells, metadata: document.metadata }, language: kernel.info.language, outdated };
       },
     }),
   };

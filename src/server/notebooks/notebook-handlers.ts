@@ -59,6 +59,8 @@ export function notebookHandlers(notebooks: PageNotebooks, { workspace, editors 
     'notebook.save': ({ path }) => notebooks.with(path, (notebook) => workspace.saveForPerson(notebook)),
     'notebook.upgrade': ({ path }) => notebooks.with(path, ({ file }) => file.upgrade()),
     'notebook.continueInCopy': ({ path }) => notebooks.with(path, (notebook) => workspace.continueInCopy(notebook)),
+    // A busy kernel answers late, and the page's other calls must not wait behind that.
+    'notebook.checkDisk': ({ path }) => notebooks.with(path, ({ runner }) => void runner.checkDisk()),
     'notebook.links': ({ path, cellId }) =>
       notebooks.with(path, async ({ document, runner }) => {
         await runner.analysed;

@@ -1,11 +1,13 @@
 import { dirname } from 'node:path';
 import { NotebookDocument } from '../../core/notebook/document.ts';
 import type { Operation } from '../../core/notebook/operations.ts';
+import { contentsView } from '../../core/past/contents-view.ts';
 import { RememberedLevels } from '../../core/record/levels.ts';
 import { consentIn, NotebookRecord } from '../../core/record/notebook-record.ts';
 import { TravellingCode } from '../../core/record/travelling-code.ts';
 import type { OpenNotebook } from '../../core/workspace.ts';
 import type { NotebookKernel } from '../../kernels/index.ts';
+import { localView } from '../local-disk.ts';
 import { createRunner } from '../runner.ts';
 import type { FolderWorkspace } from './folder-workspace.ts';
 import type { NotebookIdentity } from './identity.ts';
@@ -40,7 +42,13 @@ export async function loadNotebook(
     metadata: document.metadata,
     ownPick: record.get('kernel')?.pick,
   });
-  const runner = await createRunner(document, kernel, consent);
+  const runner = await createRunner(document, kernel, consent, {
+    record,
+    viewDisk: (folder) =>
+      kernel.getContents
+        ? contentsView(kernel.getContents, identity.path, folder)
+        : localView(dirname(identity.place.absolute)),
+  });
   const isBusy = (cellId: string): boolean =>
     document.indexOf(cellId) !== -1 && ['queued', 'running'].includes(runner.status(cellId).state);
   const journal = new Journal(home, identity.path, reading.file.notebook, isBusy, () => record.insistOn('consent'));

@@ -10,6 +10,7 @@ const SAMPLE = {
   protection: { level: 'read', cells: [], landmarks: [], hiddenLines: [1] },
   ids: { cells: [{ id: 'a', sketch: 'x = 1' }] },
   kernel: { pick: { id: 'embedded', label: 'Embedded', kernelspecName: '' } },
+  runs: { folder: '/work', cells: { a: { ms: 12 } } },
   opened: {},
 };
 

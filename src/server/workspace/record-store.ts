@@ -50,10 +50,9 @@ export class FolderRecords implements RecordStore {
     const name = join(this.#folder.home, 'notebooks', `${hashSource(path)}.${field}`);
     if (field === 'protection') return this.#levelsAt(this.#absolute(path));
     if (field === 'kernel') return wholeFile(`${name}.json`);
-    if (field !== 'ids') return logFile(`${name}.jsonl`);
-    // Without its ids a notebook only gets new ones, which is no reason to keep it from opening.
-    const ids = wholeFile(`${name}.json`);
-    return { ...ids, read: (parse) => attempt(() => ids.read(parse), goOnWith(undefined, 'read the ids of cells')) };
+    if (field === 'ids') return dispensable(wholeFile(`${name}.json`), 'read the ids of cells');
+    if (field === 'runs') return dispensable(logFile(`${name}.jsonl`), 'read the record of runs');
+    return logFile(`${name}.jsonl`);
   }
 
   travellingCode(): StoredObject {
@@ -105,6 +104,11 @@ export class FolderRecords implements RecordStore {
   #absolute(path: string): string {
     return join(path.startsWith(pathInTrash('')) ? this.#folder.home : this.#folder.root, path);
   }
+}
+
+/** To do without it is no reason to keep a notebook from opening. */
+function dispensable(stored: StoredObject, reading: string): StoredObject {
+  return { ...stored, read: (parse) => attempt(() => stored.read(parse), goOnWith(undefined, reading)) };
 }
 
 function logFile(file: string): StoredObject {

@@ -6,11 +6,11 @@ import type { Access } from '../../core/notebook/access.ts';
 import type { CellStatus, Hold } from '../../core/running/types.ts';
 import { Visible } from '../code/index.ts';
 import type { CellMark } from './places.ts';
+import { describeHold } from './wording.ts';
 
-const WHY_HELD: Record<Hold, string> = {
+const WHY_HELD: Record<Exclude<Hold, 'costly'>, string> = {
   'person-edit': 'It has your unrun edit.',
   'agent-code': 'It has code that no one allowed to run.',
-  costly: 'It appears costly, so it waits for you.',
   'by-hand': 'It runs only by hand.',
 };
 
@@ -33,28 +33,33 @@ export function MarkNotes({ marks, onShowCard }: MarkNotesProps): ReactNode {
 interface StatusNotesProps {
   readonly status: CellStatus;
   onShowCell(cellId: string): void;
+  /** What opens the file, if anything can. */
+  openerOf(file: string): (() => void) | undefined;
   onRun(): void;
   onRestartAndRun(): void;
 }
 
-export function StatusNotes({ status, onShowCell, onRun, onRestartAndRun }: StatusNotesProps): ReactNode {
+export function StatusNotes({ status, onShowCell, openerOf, onRun, onRestartAndRun }: StatusNotesProps): ReactNode {
   const { state, cause, hold, needsRestart, stopped } = status;
   const { cellId, name = '' } = cause ?? {};
   const culprit = cellId ? <CellLink name={name} onClick={() => onShowCell(cellId)} /> : <code>{name}</code>;
+  const whyStale = ({ file, isItselfStale }: NonNullable<CellStatus['cause']>): ReactNode => {
+    if (file !== undefined)
+      return (
+        <>
+          <FileLink file={file} onOpen={openerOf(file)} /> changed
+        </>
+      );
+    if (!cellId) return <>{culprit} was deleted</>;
+    return isItselfStale ? <>{culprit} has to run first</> : <>{culprit} changed</>;
+  };
   return (
     <>
       {state === 'stale' && (
         <p className="nb-note small-print">
           <History />
           <span>
-            {cause ? (
-              <>
-                Stale: {culprit} {cause.cellId ? 'changed' : 'was deleted'}.
-              </>
-            ) : (
-              'Stale.'
-            )}{' '}
-            {hold && WHY_HELD[hold]}{' '}
+            {cause ? <>Stale: {whyStale(cause)}.</> : 'Stale.'} {hold && <Visible text={whyHeld(hold, status)} />}{' '}
             <button type="button" className="link" onClick={onRun}>
               Run now
             </button>
@@ -82,6 +87,21 @@ export function StatusNotes({ status, onShowCell, onRun, onRestartAndRun }: Stat
         </p>
       )}
     </>
+  );
+}
+
+function whyHeld(hold: Hold, { effects = [], did = [], lastMs }: CellStatus): string {
+  return hold === 'costly'
+    ? `It ${describeHold(hold, { effects, did, lastMs })}, so it waits for you.`
+    : WHY_HELD[hold];
+}
+
+export function FileLink({ file, onOpen }: { readonly file: string; onOpen?(): void }): ReactNode {
+  if (onOpen) return <CellLink name={file} title={`Open ${file}`} onClick={onOpen} />;
+  return (
+    <code className="nb-cell-link">
+      <Visible text={file} />
+    </code>
   );
 }
 

@@ -6,7 +6,7 @@ import { markMore } from '../controls/index.ts';
 import { formatDuration } from '../duration.ts';
 import { CellLink } from './CellNotes.tsx';
 import type { CardProps, NamedCell } from './props.ts';
-import { describeConsequences, describeHints, WHY_LEFT } from './wording.ts';
+import { describeConsequences, describeHints, describeHold } from './wording.ts';
 
 const NO_RUN: RunPlan = { cells: [], left: [] };
 
@@ -29,7 +29,9 @@ export function Consequences({ card, affected = [], draft, onDraft, onShowCell }
   const row = (cell: NamedCell, fate: string, lastMs?: number): ReactNode => (
     <li key={cell.cellId}>
       {linkTo(cell)}
-      <span>{fate}</span>
+      <span>
+        <Visible text={fate} />
+      </span>
       {lastMs !== undefined && <span>last took {formatDuration(lastMs)}</span>}
     </li>
   );
@@ -47,7 +49,9 @@ export function Consequences({ card, affected = [], draft, onDraft, onShowCell }
           {plan.cells
             .filter(({ role }) => role !== 'named')
             .map((cell) => row(cell, cell.role === 'first' ? 'runs first' : 're-runs after', cell.lastMs))}
-          {plan.left.map((cell) => row(cell, cell.hold ? `left stale: ${WHY_LEFT[cell.hold]}` : 'left stale'))}
+          {plan.left.map((cell) =>
+            row(cell, cell.hold ? `left stale: ${describeHold(cell.hold, cell.costs)}` : 'left stale'),
+          )}
           {affected.map((cell) => row(cell, 'is affected, and doesn’t re-run'))}
         </ul>
       )}
@@ -55,7 +59,7 @@ export function Consequences({ card, affected = [], draft, onDraft, onShowCell }
         <p key={cell.cellId} className="consequences-hint">
           <Info />
           <span>
-            {linkTo(cell)} {describeHints(cell)}.
+            {linkTo(cell)} <Visible text={describeHints(cell)} />.
           </span>
         </p>
       ))}

@@ -3,7 +3,7 @@ import './notes.css';
 
 export { ApprovalCard } from './ApprovalCard.tsx';
 export { Banner } from './Banner.tsx';
-export { AccessIcon, CellLink, MarkNotes, StatusNotes } from './CellNotes.tsx';
+export { AccessIcon, CellLink, FileLink, MarkNotes, StatusNotes } from './CellNotes.tsx';
 export { keepDraftsOf, useDraft } from './drafts.ts';
 export { useCardGuard } from './guard.ts';
 export { answerForKey } from './keys.ts';

@@ -12,8 +12,15 @@ test('the grey line counts what runs first, what runs after and what is left', (
 });
 
 test('what the syntax suggests is worded as a hint, and what was measured as a fact', () => {
-  expect(describeHints({ effects: [], needs: [], lastMs: 900 })).toBe('');
-  expect(describeHints({ effects: ['write files', 'use the network'], needs: [], lastMs: 95_000 })).toBe(
+  expect(describeHints({ effects: [], did: [], needs: [], lastMs: 900 })).toBe('');
+  expect(describeHints({ effects: ['write files', 'use the network'], did: [], needs: [], lastMs: 95_000 })).toBe(
     'appears to write files and use the network, and took 1 min 35 s last time',
   );
+});
+
+test('what a cell was seen to do is a fact, and replaces the hint of its kind', () => {
+  const wrote = (...paths) => paths.map((path) => ({ kind: 'wrote', path }));
+  const hintsFor = (did) => describeHints({ effects: ['write files', 'use the network'], did, needs: [] });
+  expect(hintsFor(wrote('clean.parquet'))).toBe('wrote clean.parquet, and appears to use the network');
+  expect(hintsFor([{ kind: 'network' }, ...wrote('a', 'b', 'c')])).toBe('wrote a and other files, and used the network');
 });

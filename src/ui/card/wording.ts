@@ -1,6 +1,8 @@
 import type { ShownChange } from '../../core/approval/card.ts';
 import { VERBS } from '../../core/approval/card.ts';
-import type { LeftCell, PlannedCell, RunPlan } from '../../core/running/types.ts';
+import type { Effect } from '../../core/python/traits.ts';
+import type { CellFiles, Costs, LeftCell, PlannedCell, RunPlan, SeenEffect } from '../../core/running/types.ts';
+import { describeEffects } from '../../core/running/wording.ts';
 import { counted } from '../../core/text.ts';
 import { formatDuration } from '../duration.ts';
 
@@ -9,11 +11,11 @@ const LIST = new Intl.ListFormat('en-GB');
 /** Such as "a, b and c". */
 export const listOf = (words: readonly string[]): string => LIST.format(words);
 
-export const WHY_LEFT: Record<NonNullable<LeftCell['hold']>, string> = {
+const WHY_LEFT: Record<NonNullable<LeftCell['hold']>, string> = {
   waiting: 'another request waits on it',
   'person-edit': 'has your unrun edit',
   'agent-code': 'has code that no one allowed',
-  costly: 'appears costly',
+  costly: 'waits for you',
   'by-hand': 'runs only by hand',
 };
 
@@ -41,12 +43,38 @@ export function describeConsequences(plan: RunPlan, changes: readonly ShownChang
 /** Past this, a last duration is worth a hint of its own. */
 const SLOW_MS = 30_000;
 
-/** What to know about a cell before it runs, to follow its name. Empty for most cells. */
-export function describeHints({ effects, needs, lastMs = 0 }: PlannedCell): string {
-  const hints = [
-    effects.length > 0 && `appears to ${listOf(effects)}`,
+/** The guesses that each kind of effect makes needless, once it has been seen. */
+const SETTLES: Record<SeenEffect['kind'], readonly string[]> = {
+  wrote: ['write files'],
+  deleted: ['delete files'],
+  database: ['write to a database', 'write files'],
+  network: ['use the network'],
+  process: ['run a shell command'],
+} satisfies Record<string, Effect[]>;
+
+/** What a cell did, as facts, and then what it only appears to do. */
+function describeCosts({ effects, did, lastMs = 0 }: Costs): string[] {
+  const guesses = effects.filter((guess) => !did.some(({ kind }) => SETTLES[kind].includes(guess)));
+  return [
+    did.length > 0 && describeEffects(did).join(', and '),
+    guesses.length > 0 && `appears to ${listOf(guesses)}`,
     lastMs > SLOW_MS && `took ${formatDuration(lastMs)} last time`,
-    needs.includes('by-hand') && 'is marked to run only by hand',
-  ].filter((hint) => hint !== false);
-  return hints.join(', and ');
+  ].filter((part) => part !== false);
+}
+
+/** What to know about a cell before it runs, to follow its name. Empty for most cells. */
+export function describeHints(cell: PlannedCell): string {
+  const byHand = cell.needs.includes('by-hand') ? ['is marked to run only by hand'] : [];
+  return [...describeCosts(cell), ...byHand].join(', and ');
+}
+
+/** Why a cell doesn't run by implication, to follow its name. One reason is enough. */
+export function describeHold(hold: NonNullable<LeftCell['hold']>, costs: Costs | undefined): string {
+  return (hold === 'costly' && costs && describeCosts(costs)[0]) || WHY_LEFT[hold];
+}
+
+/** Such as "Read data/visits.csv". */
+export function fileRows({ read, written }: CellFiles): { readonly file: string; readonly text: string }[] {
+  const row = (verb: string) => (file: string) => ({ file, text: `${verb} ${file}` });
+  return [...read.map(row('Read')), ...written.map(row('Wrote'))];
 }

@@ -5,6 +5,7 @@
 import type { ReactNode } from 'react';
 import { renderToStaticMarkup } from 'react-dom/server';
 import { type Cell, isFolded, isOutputFolded, type Notebook } from '../../core/notebook/cell.ts';
+import { counted } from '../../core/text.ts';
 import codeCss from '../../ui/code/code.css?inline';
 import { highlightLines } from '../../ui/code/highlight.ts';
 import { loadLanguages } from '../../ui/code/languages.ts';
@@ -24,14 +25,17 @@ interface About {
   readonly path: string;
   readonly title: string;
   readonly language: string;
+  /** By cell id, why its output is out of date. */
+  readonly outdated: Readonly<Record<string, string>>;
 }
 
-export async function toHtml({ cells }: Notebook, { path, title, language }: About): Promise<string> {
+export async function toHtml({ cells }: Notebook, { path, title, language, outdated }: About): Promise<string> {
   await loadLanguages();
   const preamble = cells.map(({ type, source }) => (type === 'markdown' ? definitionsIn(source) : '')).join('');
   const context: Context = { path, preamble, needs: new Set() };
   const parts: ReactNode[] = [];
-  for (const cell of cells) parts.push(await cellOf(cell, language, context));
+  const notes = new Map(Object.entries(outdated));
+  for (const cell of cells) parts.push(await cellOf(cell, language, context, notes.get(cell.id)));
 
   const figures = await figureSupport(context.needs);
   const css = [tokensCss, syntaxCss, codeCss, scoped(contentCss, '(.content)'), exportCss];
@@ -51,14 +55,19 @@ export async function toHtml({ cells }: Notebook, { path, title, language }: Abo
         {figures?.scripts}
       </head>
       <body>
-        <main>{parts}</main>
+        <main>
+          {notes.size > 0 && (
+            <p className="outdated">{`${counted(notes.size, 'output')} below ${notes.size === 1 ? 'is' : 'are'} out of date.`}</p>
+          )}
+          {parts}
+        </main>
       </body>
     </html>,
   );
   return `<!doctype html>\n${html}\n`;
 }
 
-async function cellOf(cell: Cell, language: string, context: Context): Promise<ReactNode> {
+async function cellOf(cell: Cell, language: string, context: Context, note?: string): Promise<ReactNode> {
   const { id, type, source, executionCount } = cell;
   if (source.trim() === '' && cell.outputs.length === 0) return null;
   const outputs: ReactNode[] = [];
@@ -70,6 +79,7 @@ async function cellOf(cell: Cell, language: string, context: Context): Promise<R
   return (
     <section key={id} className={`cell cell-${type}`} data-count={executionCount ?? undefined}>
       {foldable(isFolded(cell), type === 'code' ? 'Code' : 'Text', input)}
+      {note && <p className="outdated">{note}</p>}
       {outputs.length > 0 && foldable(isOutputFolded(cell), 'Output', <div className="outputs">{outputs}</div>)}
     </section>
   );

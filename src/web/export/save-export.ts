@@ -6,7 +6,7 @@ import { nameOf } from '../files/paths.ts';
 
 export async function saveExport(format: 'html' | 'script', path: string): Promise<void> {
   const contents = await call('export.contents', { path, outputs: format === 'html' });
-  const { notebook } = contents;
+  const { notebook, outdated } = contents;
   const language = languageOf(notebook.metadata) ?? contents.language;
   const title = nameOf(path).replace(/\.ipynb$/i, '');
   if (format === 'script') {
@@ -14,5 +14,5 @@ export async function saveExport(format: 'html' | 'script', path: string): Promi
     return saveText(text, title + extension);
   }
   const { toHtml } = await import('./document.tsx');
-  saveText(await toHtml(notebook, { path, title, language }), `${title}.html`);
+  saveText(await toHtml(notebook, { path, title, language, outdated }), `${title}.html`);
 }

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import stat
 import sys
 from contextlib import suppress
@@ -21,6 +22,10 @@ CHUNK_BYTES = 1 << 20
 #: A file system's clock ticks so seldom that a second write can leave the times as they were.
 TICK_NS = 20_000_000
 ABSENT = "absent"
+#: A Jupyter server lists none of these, and a host may have only that to go by.
+UNLISTED = re.compile(r"\..*|__pycache__|.*(\.pyc|\.pyo|\.so|\.dylib|~)", re.S)
+#: Of a batch's folders, so many are remembered.
+MAX_SIGHTED_FOLDERS = 200
 
 #: Its type, size, times of writing and of any change, and inode. Nothing where there is no such file.
 Signature = Optional[Tuple[int, int, int, int, int]]
@@ -71,6 +76,10 @@ def new_version() -> str:
     return f"disk {next(handles)}"
 
 
+def utf16(text: str) -> bytes:
+    return text.encode("utf-16-be", "surrogatepass")
+
+
 class Presence:
     """Whether there is anything at a path. It is also the base of all that can be read there."""
 
@@ -96,6 +105,10 @@ class Presence:
     def describe(self) -> dict[str, Any]:
         return {"kind": self.kind, "name": self.name, "version": self.version}
 
+    def sightings(self) -> list[dict[str, Any]]:
+        """How it was at the last look, for a host to compare with later. See past/stored.ts."""
+        return [{"kind": "path", "path": self.name, "is": self.version}]
+
 
 class Listing(Presence):
     """The names in a folder, or those that fit any of some patterns."""
@@ -105,6 +118,7 @@ class Listing(Presence):
     def __init__(self, folder: str, patterns: tuple[str, ...]) -> None:
         super().__init__(f"{folder}/{'|'.join(patterns)}")
         self.folder, self.patterns = folder, patterns
+        self.listed = ""
 
     def look(self) -> None:
         path = path_of(self.folder)
@@ -112,7 +126,11 @@ class Listing(Presence):
         if signature == self.signature:
             return
         self.signature = () if signature and time_ns() - signature[3] < TICK_NS else signature
-        self.version = self.version_of(entries_of(path) or [])
+        entries = entries_of(path) or []
+        self.version = self.version_of(entries)
+        names = [entry.name for entry in entries if self.takes(entry) and not UNLISTED.fullmatch(entry.name)]
+        # In JavaScript's order.
+        self.listed = sha256(os.fsencode("/".join(sorted(names, key=utf16)))).hexdigest()[:16]
 
     def version_of(self, entries: list[os.DirEntry[str]]) -> str:
         return sha256(os.fsencode("/".join(sorted(entry.name for entry in entries if self.takes(entry))))).hexdigest()
@@ -126,6 +144,9 @@ class Listing(Presence):
 
     def describe(self) -> dict[str, Any]:
         return {**super().describe(), "path": self.folder + "/"}
+
+    def sightings(self) -> list[dict[str, Any]]:
+        return [{"kind": "folder", "path": self.folder, "patterns": self.patterns, "names": self.listed}]
 
 
 class Content(Presence):
@@ -219,6 +240,13 @@ class Content(Presence):
         # A link's own folder hears nothing of a change to its target.
         return [os.path.split(path) for each in self.paths() for path in {each, os.path.realpath(each)}]
 
+    def sightings(self) -> list[dict[str, Any]]:
+        own = self.signature[0]
+        if not is_file(own):
+            return [] if own else [{"kind": "path", "path": self.name, "is": ABSENT}]
+        found = {"kind": "file", "path": self.name, "size": own[1], "modified": own[2] / 1e6, "changed": own[3] / 1e6}
+        return [{**found, "digest": self.digest} if self.digest else found]
+
 
 class Batch(Presence):
     """The many files that one run read after its first. Nothing is done about them until the kernel is idle."""
@@ -231,6 +259,7 @@ class Batch(Presence):
         self.unseen, self.since_ns = paths, since_ns
         self.members: dict[str, Content] = {}
         self.culprit: str | None = None
+        self.folders: list[dict[str, Any]] = []
 
     def look(self) -> None:
         for member in self.members.values():
@@ -251,8 +280,23 @@ class Batch(Presence):
             if member.signature[0] and member.signature[0][3] > self.since_ns:
                 self.blame(member)
             yield
+        yield from self.sight_folders()
         for member in self.members.values():
             yield from member.chores()
+
+    def sight_folders(self) -> Iterator[None]:
+        """Its files are too many to remember, so all with their endings in their folders stand for them."""
+        patterns: dict[str, set[str]] = {}
+        for name in self.members:
+            patterns.setdefault(os.path.dirname(name) or ".", set()).add("*" + os.path.splitext(name)[1])
+        for folder in list(patterns)[:MAX_SIGHTED_FOLDERS]:
+            listing = Listing(folder, tuple(sorted(patterns[folder])))
+            listing.look()
+            self.folders += [{**each, "until": self.since_ns / 1e6} for each in listing.sightings()]
+            yield
+
+    def sightings(self) -> list[dict[str, Any]]:
+        return list(self.folders)
 
     def watched(self) -> list[tuple[str, str | None]]:
         return [(folder, None) for folder in {os.path.dirname(path_of(name)) for name in self.members}]

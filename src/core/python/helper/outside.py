@@ -33,7 +33,7 @@ class Outside:
         self.modules = Modules(self.content_of)
         #: The files that cells have opened for writing and not closed, such as a log.
         self.held: set[Content] = set()
-        self.told: dict[Presence, str] = {}
+        self.told: dict[Presence, tuple[str, list[Message]]] = {}
         self.chores: list[Iterator[None]] = []
         #: Of the cell that is running: its databases and the held files, each with the version that it found.
         self.found: dict[Content, str] = {}
@@ -104,6 +104,7 @@ class Outside:
             "effects": self.effects_of(writes),
             "names": sorted(seen.names),
             "ownModules": self.versions_of(request["imports"], request["stars"], bound),
+            "folder": notebook_folder().replace(os.sep, "/") if entries else None,
             "news": self.news(entries),
             "places": places_of(entries),
         }
@@ -255,9 +256,13 @@ class Outside:
         return self.news(self.live() if not self.chores else ())
 
     def news(self, entries: Iterable[Presence]) -> Message:
-        changed = [entry for entry in entries if self.told.get(entry) != entry.version]
-        self.told.update((entry, entry.version) for entry in changed)
-        return {"changed": [entry.describe() for entry in changed], "hasChores": bool(self.chores)}
+        changed = []
+        for entry in entries:
+            state = entry.version, entry.sightings()
+            if self.told.get(entry) != state:
+                self.told[entry] = state
+                changed.append({**entry.describe(), "sightings": state[1]})
+        return {"changed": changed, "hasChores": bool(self.chores)}
 
 
 def places_of(entries: Iterable[Presence]) -> list[Message]:

@@ -12,6 +12,7 @@ import type { CellStatus } from '../../../core/running/types.ts';
 import { MarkNotes, StatusNotes } from '../../../ui/card/index.ts';
 import type { CellMark } from '../../../ui/card/places.ts';
 import type { Point } from '../../../ui/controls/index.ts';
+import { openerOf } from '../actions/read-files.ts';
 import { askToRestart, runCells } from '../actions/running.ts';
 import { Outputs } from '../outputs/Outputs.tsx';
 import { useNotebook, useNotebookState } from '../state/notebook.ts';
@@ -115,6 +116,7 @@ export const Cell = memo(function Cell({ cellId, number, marks }: CellProps): Re
         <StatusNotes
           status={status}
           onShowCell={(other) => selectCell(notebook, other)}
+          openerOf={(file) => openerOf(notebook.path, file)}
           onRun={() => runCells(notebook, [cellId])}
           onRestartAndRun={() => askToRestart(notebook, true)}
         />

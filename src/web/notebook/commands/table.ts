@@ -52,7 +52,7 @@ const running = {
   'toggle-rerun': command('Re-run dependent cells', (n) =>
     cells.change(n, [{ kind: 'rerun-dependents', rerun: !n.state.info?.rerunDependents }]),
   ),
-  links: command('Go to a linked cell…', (notebook) => showDialog('LinksPicker', { notebook }), 'G'),
+  links: command('Go to a linked cell or file…', (notebook) => showDialog('LinksPicker', { notebook }), 'G'),
   interrupt: command('Interrupt the kernel', (n) => actOnKernel(n, 'interrupt'), 'I I'),
   restart: command('Restart the kernel…', (n) => askToRestart(n, false), '0 0'),
   'restart-and-run': command('Restart and run all…', (n) => askToRestart(n, true)),

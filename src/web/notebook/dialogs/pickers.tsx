@@ -1,10 +1,13 @@
 import type { ReactNode } from 'react';
 import type { CellLink } from '../../../core/running/types.ts';
+import { fileRows } from '../../../ui/card/wording.ts';
 import { MathText } from '../../../ui/markdown/MathText.tsx';
 import { nameOf, parentOf } from '../../files/paths.ts';
 import { useAnswer } from '../../panels/use-answer.ts';
+import { toast } from '../../toasts.ts';
 import { createNotebook, describeAge } from '../actions/files.ts';
 import { goToHeading } from '../actions/links.ts';
+import { openerOf } from '../actions/read-files.ts';
 import { indexIn } from '../state/contents.ts';
 import { headingAt, headingsOf } from '../state/headings.ts';
 import type { Notebook } from '../state/notebook.ts';
@@ -74,13 +77,22 @@ export function LinksPicker({ notebook }: About): ReactNode {
       aside: via.join(', '),
       pick: () => selectCell(notebook, cellId),
     });
-  const choices = links && [...links.dependsOn.map(choice('Depends on')), ...links.dependents.map(choice('Used by'))];
+  const fileChoice = ({ file, text }: { file: string; text: string }): Choice => ({
+    id: text,
+    text,
+    pick: openerOf(notebook.path, file) ?? (() => toast(`${file} is outside the folder.`)),
+  });
+  const choices = links && [
+    ...links.dependsOn.map(choice('Depends on')),
+    ...links.dependents.map(choice('Used by')),
+    ...fileRows(links.files).map(fileChoice),
+  ];
   return (
     <Picker
-      title="Go to a linked cell"
+      title="Go to a linked cell or file"
       choices={choices}
       failure={failure}
-      empty="No other cell is linked to this one."
+      empty="No cell or file is linked to this one."
     />
   );
 }

@@ -1,10 +1,11 @@
 import { type ReactNode, useEffect, useState } from 'react';
 import type { CellLink as Link } from '../../../core/running/types.ts';
 import type { Result } from '../../../protocol/calls.ts';
-import { CellLink } from '../../../ui/card/index.ts';
+import { CellLink, FileLink } from '../../../ui/card/index.ts';
 import { Visible } from '../../../ui/code/index.ts';
 import { logFault } from '../../attempt.ts';
 import { call } from '../../connection.ts';
+import { openerOf } from '../actions/read-files.ts';
 import { COMMANDS } from '../commands/table.ts';
 import { indexIn } from '../state/contents.ts';
 import { useNotebook, useNotebookState } from '../state/notebook.ts';
@@ -14,8 +15,9 @@ import { selectCell } from '../state/selection.ts';
 const SETTLE_MS = 120;
 const FIRST_MS = 500;
 const MOST_LINKS = 3;
+const MOST_FILES = 1;
 
-/** Under the cells: where the selected one is, what it depends on, and what depends on it. */
+/** Under the cells: where the selected one is, what it depends on, what depends on it, and its files. */
 export function LinksBar(): ReactNode {
   const notebook = useNotebook();
   const place = useNotebookState(
@@ -49,15 +51,18 @@ export function LinksBar(): ReactNode {
 
   return (
     <nav className="nb-links row small-print" aria-label="Linked cells">
-      {links && links.dependsOn.length + links.dependents.length > 0 && (
-        <>
-          <code className="truncate">
-            <Visible text={links.name} />
-          </code>
-          <Links label="Depends on" links={links.dependsOn} />
-          <Links label="Used by" links={links.dependents} />
-        </>
-      )}
+      {links &&
+        [links.dependsOn, links.dependents, links.files.read, links.files.written].some(({ length }) => length > 0) && (
+          <>
+            <code className="truncate">
+              <Visible text={links.name} />
+            </code>
+            <Links label="Depends on" links={links.dependsOn} />
+            <Links label="Used by" links={links.dependents} />
+            <Files label="Read" files={links.files.read} />
+            <Files label="Wrote" files={links.files.written} />
+          </>
+        )}
       <span className="nb-links-place">
         {marksOnly && 'Re-running is off · '}
         {place}
@@ -80,11 +85,31 @@ function Links({ label, links }: { readonly label: string; readonly links: reado
           onClick={() => selectCell(notebook, cellId)}
         />
       ))}
-      {links.length > MOST_LINKS && (
-        <button type="button" className="link" onClick={() => COMMANDS.links.run(notebook)}>
-          {links.length - MOST_LINKS} more
-        </button>
-      )}
+      <More count={links.length - MOST_LINKS} />
     </span>
+  );
+}
+
+function Files({ label, files }: { readonly label: string; readonly files: readonly string[] }): ReactNode {
+  const { path } = useNotebook();
+  if (files.length === 0) return null;
+  return (
+    <span className="nb-links-group truncate">
+      {label}
+      {files.slice(0, MOST_FILES).map((file) => (
+        <FileLink key={file} file={file} onOpen={openerOf(path, file)} />
+      ))}
+      <More count={files.length - MOST_FILES} />
+    </span>
+  );
+}
+
+function More({ count }: { readonly count: number }): ReactNode {
+  const notebook = useNotebook();
+  if (count <= 0) return null;
+  return (
+    <button type="button" className="link" onClick={() => COMMANDS.links.run(notebook)}>
+      {count} more
+    </button>
   );
 }
