@@ -3,7 +3,7 @@ import { existsSync, readdirSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { CELLS, edit, startChat } from '../support/chat.ts';
+import { CELLS, edit, run, startChat } from '../support/chat.ts';
 import { tempFolder } from '../support/folder.ts';
 import { isRunning } from '../support/processes.ts';
 import { use } from '../support/scripted-model.ts';
@@ -152,4 +152,20 @@ test("a command doesn't get the Jupyter server's token, and ends when Sayso is k
   expect(started).not.toEqual([]);
   await chat.killAndRestart();
   await expect.poll(() => started.filter(isRunning)).toEqual([]);
+});
+
+test('a module that the chat edits makes its users stale, and their next run has the new code', async () => {
+  const cells = { imports: 'from clean import limit', show: 'print("limit", limit)' };
+  const chat = await startChat({ cells, files: { 'clean.py': 'limit = 1\n' }, mode: 'auto' });
+  const change = use('edit_file', { file_path: 'clean.py', old_string: '1', new_string: '2' });
+  await chat.send('Raise the limit', run('show'), read('clean.py'), change);
+  await chat.answer('Edit clean.py?', 'Always this session');
+  await chat.ended();
+  await chat.page.getByText('Stale: clean.py changed.').nth(1).waitFor();
+  await chat.turn('Run it', use('jupyter_get_outline', {}), run('show'));
+  const [outline, ran] = chat.model.results().slice(-2);
+  expect([outline.text, ran.text]).toEqual([
+    expect.stringContaining('"file":"clean.py"'),
+    expect.stringContaining('limit 2'),
+  ]);
 });

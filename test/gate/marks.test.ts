@@ -158,7 +158,8 @@ test('an agent is told the file behind a mark, what a cell did, and which export
 test('a path that only hidden code knows is withheld, also after a restart', async () => {
   const cells = {
     secret: {
-      source: 'pay = open("salaries.csv").read()\nopen("payroll.txt", "w").close()\ndef dump(): open("ledger.txt", "w").close()',
+      source:
+        'pay = open("salaries.csv").read()\nopen("payroll.txt", "w").close()\ndef dump(): open("ledger.txt", "w").close()',
       metadata: HIDDEN,
     },
     uses: 'print(len(pay))',

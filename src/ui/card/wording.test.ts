@@ -22,5 +22,7 @@ test('what a cell was seen to do is a fact, and replaces the hint of its kind', 
   const wrote = (...paths) => paths.map((path) => ({ kind: 'wrote', path }));
   const hintsFor = (did) => describeHints({ effects: ['write files', 'use the network'], did, needs: [] });
   expect(hintsFor(wrote('clean.parquet'))).toBe('wrote clean.parquet, and appears to use the network');
-  expect(hintsFor([{ kind: 'network' }, ...wrote('a', 'b', 'c')])).toBe('wrote a and other files, and used the network');
+  expect(hintsFor([{ kind: 'network' }, ...wrote('a', 'b', 'c')])).toBe(
+    'wrote a and other files, and used the network',
+  );
 });
