@@ -90,7 +90,12 @@ test("a change to a Jupyter server's files shows when the page comes to the fron
   const put = (name, text) => writeFileSync(join(server.root, name), text);
   put('visits.csv', '1');
   put('rates.py', 'rate = 1');
-  const options = { open: 'a.ipynb', kernel: '', args: ['--jupyter-url', server.url], env: { JUPYTER_TOKEN: server.token } };
+  const options = {
+    open: 'a.ipynb',
+    kernel: '',
+    args: ['--jupyter-url', server.url],
+    env: { JUPYTER_TOKEN: server.token },
+  };
   const first = await startSayso({ files: { 'a.ipynb': notebookText(cells) }, ...options });
   let page = await openPage(first.url);
   const comeBack = () => page.evaluate(() => void window.dispatchEvent(new Event('focus')));
@@ -115,4 +120,3 @@ test("a change to a Jupyter server's files shows when the page comes to the fron
   await cellOf(page, 'load').getByText('Stale: visits.csv changed.').waitFor();
   expect(await (await fetch(`${server.url}/api/kernels?token=${server.token}`)).json()).toEqual([]);
 });
-

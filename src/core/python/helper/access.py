@@ -169,7 +169,7 @@ class Access:
             while frame.f_back and frame.f_code.co_filename.startswith("<frozen sayso.hooks"):
                 frame = frame.f_back
             caller = str(frame.f_globals.get("__name__"))
-            by_pattern = caller.startswith(("glob", "pathlib")) and "iterdir" not in frame.f_code.co_name
+            by_pattern = caller.startswith(("glob", "pathlib")) and frame.f_code.co_name != "iterdir"
             self.listed[path] = self.listed.get(path, True) and by_pattern
             if path not in self.entries and len(self.entries) < MAX_SINGLES:
                 self.is_listing = True
