@@ -77,13 +77,28 @@ test('in JupyterLite, with its Pyodide kernel, likewise', async () => {
   const agent = await denyAcceptAndRun(page);
 
   await personIn(page).pickMode('Auto');
+  const put = (content) =>
+    page.evaluate(
+      (content) =>
+        window.jupyterapp.serviceManager.contents.save('rates.py', { type: 'file', format: 'text', content }),
+      content,
+    );
+  await put('rate = 1');
+  const source = 'from rates import rate\nprint(rate, open("rates.py").read())';
+  const { cell } = await agent.call('insert_cell', { source, referenceCellId: 'a', position: 'above' });
+  const printed = async () => (await agent.call('run_cells', { cellIds: [cell.id] })).results[0].outputSummary.trim();
+  expect(await printed()).toBe('1 rate = 1');
+  await put('rate = 2');
+  await personIn(page).cell(cell.id).getByText('Stale: rates.py changed.').waitFor();
+  expect(await printed()).toBe('2 rate = 2');
+
   expect(await agent.call('create_notebook', { name: 'new', directory: 'in/side' })).toMatchObject({
     path: 'in/side/new.ipynb',
   });
   const hidden = JSON.parse(notebookText({}, { jupyterlite_webmcp: { notebookAccess: 'none' } }));
   await save('hidden.ipynb', hidden);
   const { entries } = await agent.call('list_workspace', { recursive: true });
-  expect(entries.map(({ path }) => path)).toEqual(['in', 'one.ipynb', 'in/side', 'in/side/new.ipynb']);
+  expect(entries.map(({ path }) => path)).toEqual(['in', 'one.ipynb', 'rates.py', 'in/side', 'in/side/new.ipynb']);
   expect(await agent.call('get_cells', { notebookPath: 'missing.ipynb' })).toMatchObject({
     error: 'NOTEBOOK_NOT_FOUND',
   });

@@ -68,3 +68,11 @@ test('marks outlast a reload, and what changed meanwhile is marked too', async (
   await comeBack();
   await cell('same').getByText('Stale: in/ changed.').waitFor();
 });
+
+test("other notebooks' records of runs give way before they fill the browser's storage", async () => {
+  await lab.page.evaluate(() => localStorage.setItem(`sayso:runs:${location.origin}/old.ipynb`, 'x'.repeat(2e6)));
+  const path = await lab.open({ a: 'a = 1' });
+  await lab.run('a');
+  const keys = () => lab.page.evaluate(() => Object.keys(localStorage).filter((key) => key.startsWith('sayso:runs:')));
+  await expect.poll(keys).toEqual([expect.stringContaining(path)]);
+});
