@@ -38,7 +38,7 @@ test('a stale cell names its file and opens it, says what it did, and is marked 
   await cardOf(page).getByText('saved wrote clean.txt.').waitFor();
   await select('save');
   const bar = page.getByRole('navigation', { name: 'Linked cells' });
-  await bar.getByText('Wrote').getByRole('button', { name: 'clean.txt' }).waitFor();
+  await bar.filter({ hasText: 'Wrote' }).getByRole('button', { name: 'clean.txt' }).waitFor();
   await cardOf(page).getByRole('button', { name: 'Deny' }).click();
   await denied;
 

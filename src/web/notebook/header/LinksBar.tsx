@@ -1,5 +1,6 @@
 import { type ReactNode, useEffect, useState } from 'react';
-import type { CellLink as Link } from '../../../core/running/types.ts';
+import type { CellFiles, CellLink as Link } from '../../../core/running/types.ts';
+import { counted } from '../../../core/text.ts';
 import type { Result } from '../../../protocol/calls.ts';
 import { CellLink, FileLink } from '../../../ui/card/index.ts';
 import { Visible } from '../../../ui/code/index.ts';
@@ -15,7 +16,7 @@ import { selectCell } from '../state/selection.ts';
 const SETTLE_MS = 120;
 const FIRST_MS = 500;
 const MOST_LINKS = 3;
-const MOST_FILES = 1;
+const LONGEST_PATH = 28;
 
 /** Under the cells: where the selected one is, what it depends on, what depends on it, and its files. */
 export function LinksBar(): ReactNode {
@@ -59,8 +60,7 @@ export function LinksBar(): ReactNode {
             </code>
             <Links label="Depends on" links={links.dependsOn} />
             <Links label="Used by" links={links.dependents} />
-            <Files label="Read" files={links.files.read} />
-            <Files label="Wrote" files={links.files.written} />
+            <Files {...links.files} />
           </>
         )}
       <span className="nb-links-place">
@@ -85,31 +85,31 @@ function Links({ label, links }: { readonly label: string; readonly links: reado
           onClick={() => selectCell(notebook, cellId)}
         />
       ))}
-      <More count={links.length - MOST_LINKS} />
+      {links.length > MOST_LINKS && (
+        <button type="button" className="link" onClick={() => COMMANDS.links.run(notebook)}>
+          {links.length - MOST_LINKS} more
+        </button>
+      )}
     </span>
   );
 }
 
-function Files({ label, files }: { readonly label: string; readonly files: readonly string[] }): ReactNode {
-  const { path } = useNotebook();
-  if (files.length === 0) return null;
+/** The bar has room for one short path. Otherwise it counts them, and leads to the list. */
+function Files({ read, written }: CellFiles): ReactNode {
+  const notebook = useNotebook();
+  const [file, ...others] = new Set([...read, ...written]);
+  if (file === undefined) return null;
+  const isShort = others.length === 0 && file.length <= LONGEST_PATH;
   return (
     <span className="nb-links-group truncate">
-      {label}
-      {files.slice(0, MOST_FILES).map((file) => (
-        <FileLink key={file} file={file} onOpen={openerOf(path, file)} />
-      ))}
-      <More count={files.length - MOST_FILES} />
+      <span className="nb-spare">{written.length === 0 ? 'Read' : read.length === 0 ? 'Wrote' : 'Read and wrote'}</span>
+      {isShort ? (
+        <FileLink file={file} onOpen={openerOf(notebook.path, file)} />
+      ) : (
+        <button type="button" className="link" onClick={() => COMMANDS.links.run(notebook)}>
+          {counted(others.length + 1, 'file')}
+        </button>
+      )}
     </span>
-  );
-}
-
-function More({ count }: { readonly count: number }): ReactNode {
-  const notebook = useNotebook();
-  if (count <= 0) return null;
-  return (
-    <button type="button" className="link" onClick={() => COMMANDS.links.run(notebook)}>
-      {count} more
-    </button>
   );
 }
