@@ -29,17 +29,17 @@ const READERS: Record<string, (stage: Stage) => string> = {
 
 export const reading: Benchmark = {
   title: 'A cell that reads…',
-  trials: Object.entries(RUNNERS).map(([subject, prepare]) => ({
-    name: 'reading',
-    subject,
-    heading: subject,
-    async run(stage) {
-      for (const [row, write] of Object.entries(READERS)) {
+  trials: Object.entries(READERS).flatMap(([row, write], n) =>
+    Object.entries(RUNNERS).map(([subject, prepare]) => ({
+      name: ['many-files', 'big-file'][n] ?? row,
+      subject,
+      heading: subject,
+      async run(stage: Stage) {
         const run = await prepare(stage, [write(stage)]);
         await repeat(7, () => sleep(REST_MS).then(() => stage.time(row, run)));
-      }
-    },
-  })),
+      },
+    })),
+  ),
 };
 
 export const watching = atTwoSizes(
