@@ -216,6 +216,36 @@ describe('files that cells read and write', () => {
     expect(notebook.texts[2]).toBe('[1]\n');
   });
 
+  test("after a restart, a cell's file is as good as its values, until that cell is out of date", async () => {
+    const notebook = await afterRunAll({}, [
+      'n = 1',
+      'open("n.txt", "w").write(str(n));',
+      'print(open("n.txt").read())',
+    ]);
+    await notebook.runner.restart();
+    expect(ranIn(await notebook.act(rerun(2)))).toEqual(['c2']);
+    expect(notebook.states).toEqual(['unrun', 'unrun', 'fresh']);
+    await notebook.act(edit(0, 'n = 2'));
+    await notebook.untilStates('fresh', 'stale', 'stale');
+    await notebook.runStale();
+    expect({ texts: notebook.texts, states: notebook.states }).toEqual({
+      texts: ['', '', '2\n'],
+      states: ['fresh', 'fresh', 'fresh'],
+    });
+  });
+
+  test('of two modules that one cell imports, only the changed one makes its users stale', async () => {
+    const notebook = await afterRunAll({ 'one.py': 'n = 1', 'two.py': 'n = 2' }, [
+      'import one, two',
+      'print(one.n)',
+      'print(two.n)',
+    ]);
+    notebook.write('one.py', 'n = 11');
+    await notebook.untilStates('stale', 'stale', 'fresh');
+    expect(ranIn(await notebook.runStale())).toEqual(['c0', 'c1']);
+    expect(notebook.states).toEqual(['fresh', 'fresh', 'fresh']);
+  });
+
   test('an effect is remembered over a restart and an edit, until the edited cell has run without it', async () => {
     const send = 'from pathlib import Path\nput = Path("out.txt").write_text\nput(str(n));';
     const notebook = await afterRunAll({}, ['n = 1', send]);

@@ -27,8 +27,6 @@ export interface Mismatch {
   readonly read: Read | undefined;
 }
 
-const indexes = new WeakMap<readonly Cell[], ReadonlyMap<string, number>>();
-
 /**
  * A notebook at one moment, as a run from the top would go through it: where each cell gets its inputs, and whether its
  * last run had the same. It never changes. Nodes are worked out when they are asked for, in a cache that graphs share.
@@ -39,6 +37,8 @@ export class DependencyGraph implements Snapshot {
   readonly named: readonly boolean[];
   readonly given: Snapshot['given'];
   readonly #cache: NodeCache;
+  readonly #nodes: (CellNode | undefined)[];
+  #indexes: ReadonlyMap<string, number> | undefined;
 
   constructor(
     cells: readonly Cell[],
@@ -52,11 +52,14 @@ export class DependencyGraph implements Snapshot {
     this.named = cells.map(({ id, type }) => type === 'code' && named.has(id));
     this.given = given;
     this.#cache = cache;
+    this.#nodes = new Array(cells.length);
   }
 
   /** Nothing for a cell that isn't code. */
   at(index: number): CellNode | undefined {
-    return this.#cache.nodeAt(this, index);
+    if (index < 0 || index >= this.cells.length) return undefined;
+    this.#nodes[index] ??= this.#cache.nodeAt(this, index);
+    return this.#nodes[index];
   }
 
   /** For an index that is known to be a code cell's. */
@@ -68,14 +71,8 @@ export class DependencyGraph implements Snapshot {
 
   /** -1 where there is no such cell. */
   indexOf(cellId: string | undefined): number {
-    let known = indexes.get(this.cells);
-    if (!known) {
-      const found = new Map<string, number>();
-      this.cells.forEach(({ id }, index) => void found.set(id, index));
-      known = found;
-      indexes.set(this.cells, known);
-    }
-    return known.get(cellId ?? '') ?? -1;
+    this.#indexes ??= this.#cache.indexesOf(this.cells);
+    return this.#indexes.get(cellId ?? '') ?? -1;
   }
 
   above(index: number): Above {

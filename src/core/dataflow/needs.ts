@@ -61,21 +61,28 @@ export function findNeeds(
       }
     }
     order = [...chosen].sort((a, b) => a - b);
-    if (order.length > 1) spoiledInputs(graph, stock, order).forEach(chooseWriter);
+    if (order.length > 1) spoiledInputs(graph, stock, order, chosen).forEach(chooseWriter);
   }
   return { order, missing };
 }
 
 /** Inputs that the kernel has now, but that one of these cells overwrites before the one that needs it has its turn. */
-function spoiledInputs(graph: DependencyGraph, stock: Stock, order: readonly number[]): Definition[] {
+function spoiledInputs(
+  graph: DependencyGraph,
+  stock: Stock,
+  order: readonly number[],
+  chosen: ReadonlySet<number>,
+): Definition[] {
+  const isAtRisk = ({ sure, cellId }: Definition) => sure && cellId !== undefined && !chosen.has(graph.indexOf(cellId));
+  if (!order.some((index) => graph.get(index).inputs.some(isAtRisk))) return [];
   const spoiled: Definition[] = [];
   const written = new Set<Resource>();
   const remade = new Set<Resource>();
   for (const index of order) {
     const { cellId, inputs, outputs } = graph.get(index);
     for (const definition of inputs) {
-      const { resource, write, sure } = definition;
-      if (!sure) continue;
+      const { resource, write } = definition;
+      if (!isAtRisk(definition)) continue;
       const isOverwritten = written.has(resource) && !stock.survives(resource, write);
       // A value that holds an object is of no use once that object has been made anew.
       if (isOverwritten || write.leadsTo.some((held) => remade.has(held))) spoiled.push(definition);

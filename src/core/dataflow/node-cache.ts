@@ -74,6 +74,7 @@ export class NodeCache {
   /** By the index of the cell. Those from `#count` on are left from an earlier snapshot. */
   readonly #slots: (Slot | undefined)[] = [];
   #count = 0;
+  #order = { cells: [] as readonly Cell[], indexes: new Map<string, number>() };
   readonly #slotsById = new Map<string, Slot>();
   readonly #chains = new Map<Resource, Chain>();
   readonly #wildcards = this.#chainOf(ANY_NAME);
@@ -90,6 +91,15 @@ export class NodeCache {
   nodeAt(snapshot: Snapshot, index: number): CellNode | undefined {
     this.#placeUpTo(snapshot, index);
     return index < this.#count ? this.#slots[index]?.latest?.node : undefined;
+  }
+
+  /** By cell id. Most changes leave the order as it was. */
+  indexesOf(cells: readonly Cell[]): ReadonlyMap<string, number> {
+    const known = this.#order.cells;
+    const isSame =
+      known === cells || (known.length === cells.length && cells.every(({ id }, at) => id === known[at]?.id));
+    this.#order = { cells, indexes: isSame ? this.#order.indexes : new Map(cells.map(({ id }, at) => [id, at])) };
+    return this.#order.indexes;
   }
 
   above(snapshot: Snapshot, index: number): Above {

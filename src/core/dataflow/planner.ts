@@ -3,8 +3,9 @@
 
 import type { LeftCell, PlannedCell } from '../running/types.ts';
 import { ChangedCells } from './changed-cells.ts';
-import type { DependencyGraph } from './graph.ts';
-import { findNeeds, type Stock, sharesObjects } from './needs.ts';
+import type { CellNode, DependencyGraph } from './graph.ts';
+import type { Definition } from './history.ts';
+import { findNeeds, type Needs, type Stock, sharesObjects } from './needs.ts';
 
 export interface PlanRequest {
   /** The cells that were deleted, and those that the run has changed so far. The graph knows the named ones. */
@@ -132,9 +133,8 @@ class Planning {
     if (chosen.has(index)) return mayRerun;
 
     const node = this.#graph.get(index);
-    const search = { alreadyRun: chosen, mayRun: this.#mayRunFirst };
-    const needs =
-      mayRerun && !this.#dependsOnLeft.affects(node) && findNeeds(this.#graph, this.#stock, [index], search);
+    const isFree = mayRerun && (this.#left.size === 0 || !this.#dependsOnLeft.affects(node));
+    const needs = isFree && this.#needsOfDependent(index, node);
     if (!needs || needs.missing !== undefined) {
       this.#left.set(index, hold);
       this.#dependsOnLeft.add(node.cellId, node.run);
@@ -143,6 +143,15 @@ class Planning {
     // A run that has begun stops at this target, and works out its needs anew.
     if (!this.#request.begun) for (const needed of needs.order) chosen.add(needed);
     return true;
+  }
+
+  #needsOfDependent(index: number, { inputs }: CellNode): Needs {
+    const [graph, stock, alreadyRun] = [this.#graph, this.#stock, this.#chosen];
+    // Most need no search.
+    const isSeenTo = ({ cellId, sure, resource, write }: Definition) =>
+      sure ? stock.has(resource, write) : alreadyRun.has(graph.indexOf(cellId));
+    if (inputs.every(isSeenTo)) return { order: [index], missing: undefined };
+    return findNeeds(graph, stock, [index], { alreadyRun, mayRun: this.#mayRunFirst });
   }
 
   /** For the sake of a dependent, which no one asked for. */

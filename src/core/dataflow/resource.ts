@@ -22,7 +22,9 @@ export type Resource =
   /** What other programs have done to a file that a cell wrote. */
   | Named<'edits'>
   /** By a cell's id, the many files that it read after its first. */
-  | Named<'files'>;
+  | Named<'files'>
+  /** By a cell's id, the files that it wrote in an earlier kernel, once it is out of date. */
+  | Named<'overdue'>;
 
 interface Named<Kind> {
   readonly kind: Kind;
@@ -33,6 +35,7 @@ interface Named<Kind> {
 export const ANY_NAME: Resource = { kind: 'any-name', name: 'any name' };
 export const globalName = interned((name): Resource => ({ kind: 'name', name }));
 export const setting = interned((name): Resource => ({ kind: 'setting', name }));
+export const overdueFrom = interned((name): Resource => ({ kind: 'overdue', name }));
 export const moduleState = interned((name): Resource => ({ kind: 'module-state', name }));
 
 export type DiskKind = 'file' | 'path' | 'folder' | 'edits' | 'files';

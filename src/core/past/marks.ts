@@ -28,6 +28,8 @@ interface MarksHost {
   analysed(): Promise<void>;
   folder(): string | undefined;
   view(folder: string | undefined): DiskView | undefined;
+  /** By cell id, the files that outdated cells wrote in earlier kernels. */
+  setOverdue(files: ReadonlyMap<string, readonly string[]>): void;
   isBusy(): boolean;
   changed(): void;
 }
@@ -85,7 +87,7 @@ export class Marks {
     const last = this.#kernel === undefined ? undefined : this.#host.past.lastRunOf(cell.id);
     // With another count, its output has been cleared, or is from a run elsewhere.
     if (!last || cell.executionCount !== last.executionCount) return undefined;
-    if (this.#isEdited(cell, last)) return { state: 'edited' };
+    if (this.#isEdited(cell, last) && last.written.length === 0) return { state: 'edited' };
     if (!this.#verdicts || (this.#isBehind && !this.#host.isBusy())) this.#goThrough(!this.#host.isBusy());
     return this.#verdicts?.of(cell.id);
   }
@@ -174,6 +176,7 @@ export class Marks {
   #goThrough(notesRuns: boolean): void {
     const { document, past } = this.#host;
     const [verdicts, kernel] = [new Verdicts(), this.#open()];
+    const overdue = new Map<string, readonly string[]>();
     if (notesRuns) past.folder = this.#host.folder() ?? past.folder;
     for (const cell of document.cells) {
       if (cell.type !== 'code') continue;
@@ -181,7 +184,9 @@ export class Marks {
       if (basis) this.#note(cell, basis, verdicts, kernel);
       const last = past.lastRunOf(cell.id);
       verdicts.add(cell, last, last && this.#judge(cell, last, verdicts));
+      if (last?.written.length && last.kernel !== kernel && verdicts.of(cell.id)) overdue.set(cell.id, last.written);
     }
+    this.#host.setOverdue(overdue);
     this.#verdicts = verdicts;
     if (notesRuns) this.#isBehind = false;
   }

@@ -1,5 +1,6 @@
 import { type Definition, NOTHING, type Write } from '../dataflow/history.ts';
-import { onDisk, type Resource } from '../dataflow/resource.ts';
+import { onDisk, overdueFrom, type Resource } from '../dataflow/resource.ts';
+import { isSameList } from '../lists.ts';
 import type { Sighting } from '../past/stored.ts';
 import type { DiskState, DiskUse } from './observation.ts';
 
@@ -22,6 +23,7 @@ export class Disk {
   readonly #paths = new Map<Resource, string>();
   /** By file, how a cell last left it. */
   readonly #left = new Map<Resource, Write>();
+  #overdue: readonly string[] = [];
   /** Each with the version that it had. */
   readonly #doubted = new Map<Resource, string>();
 
@@ -58,6 +60,18 @@ export class Disk {
       this.#paths.set(editsTo(onDisk(kind, name)), name);
     }
     this.take([...news.changed, ...writes]);
+  }
+
+  /** By cell id, the files of all that have yet to run in this kernel, and would now write them differently. */
+  setOverdue(files: ReadonlyMap<string, readonly string[]>): void {
+    if (isSameList([...files.keys()], this.#overdue)) return;
+    const given = new Map(this.given);
+    for (const cellId of this.#overdue) given.delete(overdueFrom(cellId));
+    for (const [cellId, paths] of files) {
+      const [resource, leadsTo] = [overdueFrom(cellId), paths.map((path) => onDisk('file', path))];
+      given.set(resource, { resource, write: { ...NOTHING, leadsTo }, sure: true });
+    }
+    [this.given, this.#overdue] = [given, [...files.keys()]];
   }
 
   /** For when the helper can't look now, as a cell is running. */

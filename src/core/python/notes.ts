@@ -13,8 +13,8 @@ export interface ValueNotes {
   /** See `Bind`. For a name from `import *`, the module. */
   readonly statement?: string;
   readonly imported?: string;
-  /** It was imported from one of the user's own modules, which may be edited. */
-  readonly isOwn?: boolean;
+  /** For what was imported from one of the user's own modules, all the files that that rests on. */
+  readonly files?: readonly Resource[];
 }
 
 /** What is known of a cell's code. */

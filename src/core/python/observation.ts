@@ -120,8 +120,8 @@ export interface DiskUse {
   readonly effects: readonly SeenEffect[];
   /** The tables that its queries named. */
   readonly names: readonly string[];
-  /** By each path that it imported from the user's own modules, a version for all the files that that rests on. */
-  readonly ownModules: Readonly<Record<string, string>>;
+  /** By each path that it imported from the user's own modules, all the files that that rests on. */
+  readonly ownModules: Readonly<Record<string, readonly DiskState[]>>;
   /** The notebook's, where the cell read anything. */
   readonly folder: string | null;
   readonly news: DiskNews;

@@ -18,10 +18,12 @@ import {
   isName,
   isOnDisk,
   isRegionOf,
+  overdueFrom,
   type Resource,
 } from '../dataflow/resource.ts';
 import { haveSameItems, isSameList } from '../lists.ts';
 import type { Bind, Facts } from './analysis/facts.ts';
+import { editsTo } from './disk.ts';
 import { guessBindings, guessChanges } from './guess.ts';
 import { type Reach, reach, readBefore, shadowOf } from './reach.ts';
 import { generatorsUsed, optionsRead, seededFirst, TEXT_SHOWN } from './settings.ts';
@@ -38,10 +40,12 @@ function bindOf(resource: Resource, { binds }: Facts): Readonly<Bind> | undefine
 export function isRepeated(
   resource: Resource,
   write: Write,
-  { facts, repeats }: Pick<CellNode, 'facts' | 'repeats'>,
+  { facts, repeats, mismatches }: Pick<CellNode, 'facts' | 'repeats' | 'mismatches'>,
 ): boolean {
   const isImport = write.imported !== undefined;
-  if (write.isOwn && repeats === 'statements') return false;
+  const isAbout = (file: Resource) =>
+    mismatches.some((each) => each.resource === file || each.resource === editsTo(file));
+  if (write.files?.some(isAbout)) return false;
   if (!isImport && repeats !== 'statements') return repeats === 'all';
   if (write.statement === undefined) return false;
   const bind = isInObjects(resource) ? facts.binds.get(resource.name) : bindOf(resource, facts);
@@ -86,7 +90,7 @@ function withSettings(cell: Analysed, reached: Reach, above: Above): Reach {
 
 /** The outputs of a cell that has to run before they are known. */
 function expectedOutputs(
-  cell: Analysed & Pick<CellNode, 'repeats' | 'blockedBy'>,
+  cell: Analysed & Pick<CellNode, 'repeats' | 'blockedBy' | 'mismatches'>,
   reached: Reach | undefined,
   above: Above,
 ): Definition[] {
@@ -121,7 +125,7 @@ function expectedOutputs(
       for (const [resource, odds] of guessChanges(facts, reached, above)) mayWrite(resource, odds === 'likely');
     if (facts.stars.some((module) => !run?.facts.stars.includes(module) || run.failure)) mayWrite(ANY_NAME, true);
   }
-  for (const resource of run?.owes ?? NONE) mayWrite(resource, true);
+  for (const resource of run?.owes ?? above.get(overdueFrom(cellId))?.write.leadsTo ?? NONE) mayWrite(resource, true);
   return [...outputs.values()];
 }
 
@@ -172,7 +176,7 @@ export function placeCell({ cellId, run, named }: CellToPlace, facts: Facts, abo
   const repeats = current ? 'all' : repeatsOf(cell, sameInputs);
   const outputs = current
     ? currentOutputs(cellId, run, above)
-    : expectedOutputs({ cellId, facts, run, named, repeats, blockedBy }, reached, above);
+    : expectedOutputs({ cellId, facts, run, named, repeats, blockedBy, mismatches }, reached, above);
   const { source } = facts;
   return { cellId, source, run, named, current, inputs, outputs, mismatches, blockedBy, facts, traits, repeats };
 }

@@ -127,7 +127,12 @@ export class PythonTracker implements Tracker {
     const changed = changesBy(intent.deletedIds ?? [], runs);
     const plan = planRun(graph, memory, { ...this.#state.termsOf(graph, intent, limits), changed });
     return {
-      cells: plan.cells.map(({ index, role }) => ({ index, role, candidate: candidateOf(graph, index) })),
+      cells: plan.cells.map(({ index, role }) => ({
+        index,
+        role,
+        candidate: candidateOf(graph, index),
+        name: graph.get(index).facts.name,
+      })),
       left: plan.left.map((each) => ({ ...each, candidate: candidateOf(graph, each.index) })),
     };
   }
@@ -146,6 +151,10 @@ export class PythonTracker implements Tracker {
     void this.#helper.start();
     void (this.#state.isWitnessing ? this.#betweenRuns.catchUp() : this.#betweenRuns.beforeRun());
     return this.#state.witness(cell.id, perform);
+  }
+
+  setOverdue(files: ReadonlyMap<string, readonly string[]>): void {
+    this.#state.memory.disk.setOverdue(files);
   }
 
   effectsOf(cellId: string): readonly SeenEffect[] | undefined {

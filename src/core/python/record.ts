@@ -8,6 +8,7 @@ import {
   isOnDisk,
   isRegionOf,
   moduleState,
+  onDisk,
   type Resource,
   region,
   rowsIn,
@@ -107,9 +108,9 @@ export class Recorder {
     const changed = observed.changed.flatMap(({ handle }) => this.#memory.regionOf(handle) ?? []);
     for (const resource of [...inputs.keys(), ...changed, ...settings])
       if (!seeded.includes(resource)) this.#read(resource);
-    const onDisk = recordDisk(observed.disk, this.#above, this.#memory.disk);
-    for (const [resource, read] of onDisk.reads) this.#reads.set(resource, read);
-    for (const [resource, write] of onDisk.writes) this.#writes.set(resource, write);
+    const usedOnDisk = recordDisk(observed.disk, this.#above, this.#memory.disk);
+    for (const [resource, read] of usedOnDisk.reads) this.#reads.set(resource, read);
+    for (const [resource, write] of usedOnDisk.writes) this.#writes.set(resource, write);
     const needsRestart =
       this.#restartNote(ending.stuck) ?? this.#survivorNote(observed) ?? this.#inherited(restartNoteOf);
 
@@ -140,7 +141,7 @@ export class Recorder {
       facts,
       reads: this.#reads,
       writes: this.#writes,
-      alsoRead: [...tables, ...onDisk.reads.keys()],
+      alsoRead: [...tables, ...usedOnDisk.reads.keys()],
       effects: observed.disk.effects,
       mayWrite: unwritten,
       traits: stored ? new Set([...traits, 'writes-sql']) : traits,
@@ -233,14 +234,17 @@ export class Recorder {
       if (imported !== undefined) {
         // Whichever cell imports it, and however often, it is the same thing.
         const files = disk.ownModules[star ?? imported];
-        const [version, statement] = [`${name}=${imported}:${digest}${files ?? ''}`, star ?? write.statement];
+        const [version, statement] = [
+          `${name}=${imported}:${digest}${files?.map(({ version }) => version) ?? ''}`,
+          star ?? write.statement,
+        ];
         write = {
           ...write,
           version,
           traits: [...new Set([...write.traits, ...traitsOfImport(imported)])],
           imported,
           statement,
-          isOwn: files !== undefined,
+          files: files?.map(({ name }) => onDisk('file', name)),
         };
         this.#writes.set(globalName(name), write);
       }

@@ -6,6 +6,10 @@ import { detail, detailsOf } from './traits.ts';
  * `sys.path`, `%matplotlib`.
  */
 export function findSetup(graph: DependencyGraph, order: readonly number[]): number[] {
+  const last = order.at(-1) ?? 0;
+  // With no file read, none of the user's own modules is loaded.
+  const mayBeSetup = (index: number) => !graph.named[index] && (!graph.runs[index] || graph.given.size > 0);
+  if (!graph.cells.some((_, index) => index < last && mayBeSetup(index))) return [];
   const usesLibrary = ({ facts, traits }: CellNode) => facts.modules.length + detailsOf(traits, 'library').length > 0;
   const users = order.filter((index) => usesLibrary(graph.get(index)));
   const isUsed = (library: string) => users.some((index) => graph.get(index).traits.has(detail('library', library)));
@@ -16,7 +20,7 @@ export function findSetup(graph: DependencyGraph, order: readonly number[]): num
     const isUnloaded =
       node?.current === false &&
       node.source === run?.facts.source &&
-      [...run.writes.values()].some(({ isOwn }) => isOwn);
+      [...run.writes.values()].some(({ files }) => files);
     const facts = !run || isUnloaded ? node?.facts : undefined;
     if (!facts) continue;
     const packages = facts.modules.flatMap((module) => (module.includes('.') ? module.split('.', 1) : []));

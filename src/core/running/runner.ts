@@ -76,6 +76,7 @@ export class NotebookRunner implements Runner {
       past: holds.past,
       basisOf: (cell) => this.#basisOf(cell),
       writersOf: (cellId) => this.#tracked.tracker.writersOf(cellId),
+      setOverdue: (files) => this.#tracked.tracker.setOverdue?.(files),
       analysed: () => this.analysed,
       folder: () => this.#tracked.tracker.folder,
       view: (folder) => viewDisk?.(folder),
@@ -156,9 +157,9 @@ export class NotebookRunner implements Runner {
     const limits = this.#holds.limitsOfPlan(intent, rerunsDependents(notebook.metadata));
     const plan = this.#tracker.plan(cells, intent, limits);
     return {
-      cells: plan.cells.map(({ index, role, candidate }) => ({
+      cells: plan.cells.map(({ index, role, candidate, name }) => ({
         cellId: candidate.cell.id,
-        name: this.#nameOf(cells, index),
+        name: name ?? this.#nameOf(cells, index),
         role,
         source: candidate.cell.source,
         ...this.#holds.costsOf(candidate),

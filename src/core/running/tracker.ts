@@ -58,6 +58,8 @@ export interface IndexedPlan {
   readonly cells: readonly {
     readonly index: number;
     readonly role: PlannedCell['role'];
+    /** As `nameOf` gives it, where that is at hand. */
+    readonly name?: string;
     readonly candidate: Candidate;
   }[];
   readonly left: readonly { readonly index: number; readonly hold: LeftCell['hold']; readonly candidate: Candidate }[];
@@ -123,6 +125,8 @@ export interface Tracker {
   begin(intent: RunIntent, shared: ReadonlySet<string>, limits: Limits): Promise<Schedule>;
   /** Follows a cell that runs as in plain Jupyter. It calls `perform` at once, whatever the kernel is still busy with. */
   witness(cell: Cell, perform: () => Promise<Performed>): Promise<void>;
+  /** By cell id, the files that cells wrote in an earlier kernel, and would now write differently. */
+  setOverdue?(files: ReadonlyMap<string, readonly string[]>): void;
   /** Those of the cell's last run. */
   effectsOf?(cellId: string): readonly SeenEffect[] | undefined;
   filesOf?(cellId: string): CellFiles | undefined;

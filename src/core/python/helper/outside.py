@@ -103,7 +103,7 @@ class Outside:
             "writes": [{**entry.describe(), "how": how} for entry, how in writes.items()],
             "effects": self.effects_of(writes),
             "names": sorted(seen.names),
-            "ownModules": self.versions_of(request["imports"], request["stars"], bound),
+            "ownModules": self.files_behind(request["imports"], request["stars"], bound),
             "folder": notebook_folder().replace(os.sep, "/") if entries else None,
             "news": self.news(entries),
             "places": places_of(entries),
@@ -214,15 +214,19 @@ class Outside:
             effects.append({"kind": kind, "path": entry.name})
         return effects
 
-    def versions_of(self, imports: list[list[str]], stars: list[str], bound: dict[str, object]) -> dict[str, str]:
-        """By what was imported from the user's own modules, the versions of all the files that it rests on."""
+    def files_behind(self, imports: list[list[str]], stars: list[str], bound: dict[str, object]) -> Message:
+        """By what was imported from the user's own modules, all the files that it rests on."""
         paths = {
             path: self.modules.within(path) if is_a(bound.get(name), ModuleType) else [path] for name, path in imports
         }
         files = {
             path: self.modules.files_of(roots) for path, roots in {**paths, **{each: [each] for each in stars}}.items()
         }
-        return {path: ",".join(sorted(file.version for file in each)) for path, each in files.items() if each}
+        return {
+            path: [file.describe() for file in sorted(each, key=lambda file: file.name)]
+            for path, each in files.items()
+            if each
+        }
 
     def plan_chores(self, entries: list[Presence]) -> None:
         room = PROMPT_BYTES
