@@ -294,7 +294,9 @@ export class NotebookRunner implements Runner {
 
   #basisOf(cell: Cell): Basis | undefined {
     const { tracker } = this.#tracked;
-    const basis = tracker.basisOf(cell);
+    // The output of a cell that its kernel's end cuts short is no longer that of its last run.
+    const isRunning = this.#queue.executing?.cellId === cell.id || this.#witness.statusOf(cell.id)?.state === 'running';
+    const basis = isRunning ? undefined : tracker.basisOf(cell);
     if (!basis) return undefined;
     const { state, cause } = this.#freshnessOf(cell, tracker);
     if (state === 'unrun') return undefined;
