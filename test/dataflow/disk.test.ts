@@ -234,6 +234,26 @@ describe('files that cells read and write', () => {
     });
   });
 
+  test('after a restart, a reader that has yet to run has an outdated writer run first', async () => {
+    const notebook = await afterRunAll({}, [
+      'n = 1',
+      'open("n.txt", "w").write(str(n));',
+      'print(open("n.txt").read())',
+    ]);
+    await notebook.runner.restart();
+    await notebook.act(edit(0, 'n = 2'));
+    await notebook.untilStates('fresh', 'stale', 'stale');
+    expect(ranIn(await notebook.act(rerun(2)))).toEqual(['c1', 'c2']);
+  });
+
+  test('a database that takes in its log as the kernel ends has not changed', async () => {
+    const make = 'import duckdb\ncon = duckdb.connect("d.duckdb")\ncon.execute("create table t as select 1");';
+    const notebook = await afterRunAll({}, [make, 'print(con.sql("from t").fetchall())']);
+    await notebook.runner.restart();
+    await notebook.runner.checkDisk();
+    expect(notebook.states).toEqual(['unrun', 'unrun']);
+  });
+
   test('of two modules that one cell imports, only the changed one makes its users stale', async () => {
     const notebook = await afterRunAll({ 'one.py': 'n = 1', 'two.py': 'n = 2' }, [
       'import one, two',
@@ -242,7 +262,9 @@ describe('files that cells read and write', () => {
     ]);
     notebook.write('one.py', 'n = 11');
     await notebook.untilStates('stale', 'stale', 'fresh');
-    expect(ranIn(await notebook.runStale())).toEqual(['c0', 'c1']);
+    await notebook.run({ cellIds: ['c0'], only: true });
+    expect(notebook.status(1).cause).toEqual({ file: 'one.py', name: 'one.py' });
+    expect(ranIn(await notebook.runStale())).toEqual(['c1']);
     expect(notebook.states).toEqual(['fresh', 'fresh', 'fresh']);
   });
 

@@ -24,7 +24,9 @@ export type Resource =
   /** By a cell's id, the many files that it read after its first. */
   | Named<'files'>
   /** By a cell's id, the files that it wrote in an earlier kernel, once it is out of date. */
-  | Named<'overdue'>;
+  | Named<'overdue'>
+  /** By a cell's id, those of all such files that it read then. */
+  | Named<'awaited'>;
 
 interface Named<Kind> {
   readonly kind: Kind;
@@ -36,6 +38,7 @@ export const ANY_NAME: Resource = { kind: 'any-name', name: 'any name' };
 export const globalName = interned((name): Resource => ({ kind: 'name', name }));
 export const setting = interned((name): Resource => ({ kind: 'setting', name }));
 export const overdueFrom = interned((name): Resource => ({ kind: 'overdue', name }));
+export const awaitedBy = interned((name): Resource => ({ kind: 'awaited', name }));
 export const moduleState = interned((name): Resource => ({ kind: 'module-state', name }));
 
 export type DiskKind = 'file' | 'path' | 'folder' | 'edits' | 'files';

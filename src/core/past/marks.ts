@@ -1,13 +1,13 @@
 import { sameJson } from '../json.ts';
 import type { Cell } from '../notebook/cell.ts';
 import type { NotebookDocument } from '../notebook/document.ts';
-import type { Basis } from '../running/tracker.ts';
+import type { Basis, OverdueFiles } from '../running/tracker.ts';
 import type { CellFiles } from '../running/types.ts';
 import { SourceHashes } from '../text.ts';
 import { ChangedFiles } from './changed-files.ts';
 import type { PastRuns } from './past-runs.ts';
 import { type DiskView, isSameFind, shownPath } from './sightings.ts';
-import type { Cause, LastRun } from './stored.ts';
+import type { Cause, LastRun, Sighting } from './stored.ts';
 import { type Verdict, Verdicts } from './verdicts.ts';
 
 /** The record is written at most this often. */
@@ -17,6 +17,8 @@ const FEW_CELLS = 300;
 const AFTER_OPENING_MS = 1000;
 /** A disk that is slower than this keeps no reader waiting. */
 const PATIENCE_MS = 2000;
+/** A kernel has ended within this time of being told to. */
+const CLOSING_MS = 5000;
 
 interface MarksHost {
   readonly document: NotebookDocument;
@@ -28,8 +30,7 @@ interface MarksHost {
   analysed(): Promise<void>;
   folder(): string | undefined;
   view(folder: string | undefined): DiskView | undefined;
-  /** By cell id, the files that outdated cells wrote in earlier kernels. */
-  setOverdue(files: ReadonlyMap<string, readonly string[]>): void;
+  setOverdue(files: OverdueFiles): void;
   isBusy(): boolean;
   changed(): void;
 }
@@ -117,6 +118,7 @@ export class Marks {
   endKernel(): void {
     if (!this.#hasRun && this.#noted.size === 0) return;
     this.storeNow();
+    this.#allowForClosing();
     this.#kernel = this.#open() + 1;
     this.#noted.clear();
     this.#verdicts = undefined;
@@ -131,6 +133,7 @@ export class Marks {
 
   dispose(): void {
     this.storeNow();
+    if (this.#noted.size > 0) this.#allowForClosing();
     this.#isOver = true;
     this.#files.dispose();
     for (const timer of [this.#storing, this.#opening]) clearTimeout(timer);
@@ -176,7 +179,6 @@ export class Marks {
   #goThrough(notesRuns: boolean): void {
     const { document, past } = this.#host;
     const [verdicts, kernel] = [new Verdicts(), this.#open()];
-    const overdue = new Map<string, readonly string[]>();
     if (notesRuns) past.folder = this.#host.folder() ?? past.folder;
     for (const cell of document.cells) {
       if (cell.type !== 'code') continue;
@@ -184,11 +186,31 @@ export class Marks {
       if (basis) this.#note(cell, basis, verdicts, kernel);
       const last = past.lastRunOf(cell.id);
       verdicts.add(cell, last, last && this.#judge(cell, last, verdicts));
-      if (last?.written.length && last.kernel !== kernel && verdicts.of(cell.id)) overdue.set(cell.id, last.written);
     }
-    this.#host.setOverdue(overdue);
+    this.#host.setOverdue(this.#overdue(verdicts));
     this.#verdicts = verdicts;
     if (notesRuns) this.#isBehind = false;
+  }
+
+  #overdue(verdicts: Verdicts): OverdueFiles {
+    const earlier = this.#host.past.lastRuns.filter(([id, { kernel }]) => kernel !== this.#kernel && verdicts.of(id));
+    const written = new Map(earlier.flatMap(([id, last]) => (last.written.length > 0 ? [[id, last.written]] : [])));
+    const paths = new Set([...written.values()].flat());
+    const read = earlier.map(
+      ([id, last]) => [id, last.read.map(({ path }) => path).filter((path) => paths.has(path))] as const,
+    );
+    return { written, read: new Map(read.filter(([, each]) => each.length > 0)) };
+  }
+
+  /** A database takes in its log as it is closed, which is no change to it. */
+  #allowForClosing(): void {
+    const [{ past }, until] = [this.#host, Date.now() + CLOSING_MS];
+    for (const [cellId, last] of past.lastRuns) {
+      const hasLog = (each: Sighting) => each.kind === 'file' && each.hasLog === true;
+      if (last.kernel !== this.#kernel || !last.read.some(hasLog)) continue;
+      past.noteLastRun(cellId, { ...last, read: last.read.map((each) => (hasLog(each) ? { ...each, until } : each)) });
+    }
+    past.store();
   }
 
   #judge(cell: Cell, last: LastRun, above: Verdicts): Verdict | undefined {

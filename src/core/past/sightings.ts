@@ -60,6 +60,8 @@ export class DiskLook {
     const is = now ? (now.isFolder ? 'folder' : 'file') : 'absent';
     if (then.kind === 'path') return is !== then.is;
     if (then.kind === 'folder') return hasOtherEntries(then, now?.isFolder ? await this.#view.list(path) : []);
+    if (now && then.until !== undefined && now.modified >= then.modified - SAME_TIME_MS && now.modified <= then.until)
+      return false;
     if (!now || now.isFolder || now.size !== then.size) return true;
     if (hasSameTimes(then, now)) return false;
     const key = JSON.stringify([path, now]);

@@ -15,6 +15,9 @@ const sighting = z.discriminatedUnion('kind', [
     changed: z.number(),
     /** SHA-256. A very large file has none, nor has one that the kernel holds open. */
     digest: z.string().optional(),
+    /** It is a database with changes in a log beside it. Up to `until`, any write to it was the kernel's closing it. */
+    hasLog: z.boolean().optional(),
+    until: z.number().optional(),
   }),
   z.object({
     kind: z.literal('folder'),

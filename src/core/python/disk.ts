@@ -1,7 +1,8 @@
 import { type Definition, NOTHING, type Write } from '../dataflow/history.ts';
-import { onDisk, overdueFrom, type Resource } from '../dataflow/resource.ts';
+import { awaitedBy, onDisk, overdueFrom, type Resource } from '../dataflow/resource.ts';
 import { isSameList } from '../lists.ts';
 import type { Sighting } from '../past/stored.ts';
+import type { OverdueFiles } from '../running/tracker.ts';
 import type { DiskState, DiskUse } from './observation.ts';
 
 /** What a file is until the helper has looked at it. */
@@ -23,7 +24,7 @@ export class Disk {
   readonly #paths = new Map<Resource, string>();
   /** By file, how a cell last left it. */
   readonly #left = new Map<Resource, Write>();
-  #overdue: readonly string[] = [];
+  #overdue: readonly Resource[] = [];
   /** Each with the version that it had. */
   readonly #doubted = new Map<Resource, string>();
 
@@ -62,16 +63,20 @@ export class Disk {
     this.take([...news.changed, ...writes]);
   }
 
-  /** By cell id, the files of all that have yet to run in this kernel, and would now write them differently. */
-  setOverdue(files: ReadonlyMap<string, readonly string[]>): void {
-    if (isSameList([...files.keys()], this.#overdue)) return;
+  setOverdue({ written, read }: OverdueFiles): void {
+    const lists = [
+      ...Array.from(written, ([cellId, paths]) => [overdueFrom(cellId), paths] as const),
+      ...Array.from(read, ([cellId, paths]) => [awaitedBy(cellId), paths] as const),
+    ];
+    const resources = lists.map(([resource]) => resource);
+    if (isSameList(resources, this.#overdue)) return;
     const given = new Map(this.given);
-    for (const cellId of this.#overdue) given.delete(overdueFrom(cellId));
-    for (const [cellId, paths] of files) {
-      const [resource, leadsTo] = [overdueFrom(cellId), paths.map((path) => onDisk('file', path))];
+    for (const resource of this.#overdue) given.delete(resource);
+    for (const [resource, paths] of lists) {
+      const leadsTo = paths.map((path) => onDisk('file', path));
       given.set(resource, { resource, write: { ...NOTHING, leadsTo }, sure: true });
     }
-    [this.given, this.#overdue] = [given, [...files.keys()]];
+    [this.given, this.#overdue] = [given, resources];
   }
 
   /** For when the helper can't look now, as a cell is running. */

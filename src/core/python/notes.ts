@@ -13,8 +13,8 @@ export interface ValueNotes {
   /** See `Bind`. For a name from `import *`, the module. */
   readonly statement?: string;
   readonly imported?: string;
-  /** For what was imported from one of the user's own modules, all the files that that rests on. */
-  readonly files?: readonly Resource[];
+  /** For what was imported from one of the user's own modules, all the files that that rests on, with their versions. */
+  readonly files?: ReadonlyMap<Resource, string>;
 }
 
 /** What is known of a cell's code. */

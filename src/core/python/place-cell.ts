@@ -13,6 +13,7 @@ import {
 import type { CellToPlace } from '../dataflow/node-cache.ts';
 import {
   ANY_NAME,
+  awaitedBy,
   isInLibrary,
   isInObjects,
   isName,
@@ -45,7 +46,7 @@ export function isRepeated(
   const isImport = write.imported !== undefined;
   const isAbout = (file: Resource) =>
     mismatches.some((each) => each.resource === file || each.resource === editsTo(file));
-  if (write.files?.some(isAbout)) return false;
+  if (write.files && [...write.files.keys()].some(isAbout)) return false;
   if (!isImport && repeats !== 'statements') return repeats === 'all';
   if (write.statement === undefined) return false;
   const bind = isInObjects(resource) ? facts.binds.get(resource.name) : bindOf(resource, facts);
@@ -156,7 +157,8 @@ function findInputs(cell: Analysed, above: Above): { inputs: Definition[]; misma
   }
   if (asLastTime) return { inputs: asRead, mismatches };
 
-  const reached = withSettings(cell, reach(facts, above, readBefore(facts, run)), above);
+  const alsoRead = run ? readBefore(facts, run) : (above.get(awaitedBy(cell.cellId))?.write.leadsTo ?? NONE);
+  const reached = withSettings(cell, reach(facts, above, alsoRead), above);
   const inputs = [...reached.inputs.values()].filter((definition) => definition !== undefined);
   for (const definition of inputs) {
     const { resource } = definition;

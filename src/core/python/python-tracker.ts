@@ -9,6 +9,7 @@ import type {
   Freshness,
   IndexedPlan,
   Limits,
+  OverdueFiles,
   Performed,
   Schedule,
   Tracker,
@@ -153,7 +154,7 @@ export class PythonTracker implements Tracker {
     return this.#state.witness(cell.id, perform);
   }
 
-  setOverdue(files: ReadonlyMap<string, readonly string[]>): void {
+  setOverdue(files: OverdueFiles): void {
     this.#state.memory.disk.setOverdue(files);
   }
 

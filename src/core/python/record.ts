@@ -244,7 +244,7 @@ export class Recorder {
           traits: [...new Set([...write.traits, ...traitsOfImport(imported)])],
           imported,
           statement,
-          files: files?.map(({ name }) => onDisk('file', name)),
+          files: files && new Map(files.map((file) => [onDisk('file', file.name), file.version])),
         };
         this.#writes.set(globalName(name), write);
       }

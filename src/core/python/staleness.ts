@@ -12,6 +12,10 @@ export function causeOf(node: CellNode, { graph, runs, memory }: KernelState): F
   const root = rootOnDisk(node, graph);
   const file = root && memory.disk.pathOf(root);
   const { definition, read } = node.mismatches[0] ?? {};
+  // A module that has been imported anew is the cause, and not the cell that imports it.
+  const [module] =
+    [...(read?.write?.files ?? [])].find(([each, was]) => (definition?.write.files?.get(each) ?? was) !== was) ?? [];
+  if (module) return { file: module.name };
   if (file && node.mismatches.some(isByAnotherProgram)) return { file };
 
   const former = read?.despite?.cellId ?? read?.from;

@@ -96,6 +96,9 @@ export interface Schedule {
 
 export type UnnamedLink = Omit<CellLink, 'name'>;
 
+/** The files that cells wrote in an earlier kernel, and would now write differently. By the ids of writers and readers. */
+export type OverdueFiles = Readonly<Record<'written' | 'read', ReadonlyMap<string, readonly string[]>>>;
+
 /** For what a tracker finds out by itself. */
 export interface TrackerHost {
   /** Absent where the kernel's files are out of the host's sight. */
@@ -125,8 +128,7 @@ export interface Tracker {
   begin(intent: RunIntent, shared: ReadonlySet<string>, limits: Limits): Promise<Schedule>;
   /** Follows a cell that runs as in plain Jupyter. It calls `perform` at once, whatever the kernel is still busy with. */
   witness(cell: Cell, perform: () => Promise<Performed>): Promise<void>;
-  /** By cell id, the files that cells wrote in an earlier kernel, and would now write differently. */
-  setOverdue?(files: ReadonlyMap<string, readonly string[]>): void;
+  setOverdue?(files: OverdueFiles): void;
   /** Those of the cell's last run. */
   effectsOf?(cellId: string): readonly SeenEffect[] | undefined;
   filesOf?(cellId: string): CellFiles | undefined;

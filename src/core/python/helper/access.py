@@ -63,6 +63,8 @@ class Access:
         self.handed: dict[str, Signature] = {}
         self.databases: dict[str, Signature] = {}
         self.tested: dict[str, Signature] = {}
+        #: What it tested or listed more than once. It may have been waiting, so the last state counts.
+        self.polled: set[str] = set()
         self.folders_tested: set[str] = set()
         #: Each with whether it was for a pattern.
         self.listed: dict[str, bool] = {}
@@ -171,7 +173,9 @@ class Access:
             caller = str(frame.f_globals.get("__name__"))
             by_pattern = caller.startswith(("glob", "pathlib")) and frame.f_code.co_name != "iterdir"
             self.listed[path] = self.listed.get(path, True) and by_pattern
-            if path not in self.entries and len(self.entries) < MAX_SINGLES:
+            if path in self.entries:
+                self.polled.add(path)
+            elif len(self.entries) < MAX_SINGLES:
                 self.is_listing = True
                 self.entries[path] = entries_of(path) or []
                 self.is_listing = False
@@ -206,7 +210,9 @@ class Access:
         if is_many:
             self.folders_tested.add(asked)
             self.listed[path] = False
-        elif path not in self.tested:
+        elif path in self.tested:
+            self.polled.add(path)
+        else:
             self.tested[path] = signature_of(path)
 
     def expands(self, arguments: tuple[Any, ...], _: object) -> None:

@@ -245,6 +245,7 @@ class Content(Presence):
         if not is_file(own):
             return [] if own else [{"kind": "path", "path": self.name, "is": ABSENT}]
         found = {"kind": "file", "path": self.name, "size": own[1], "modified": own[2] / 1e6, "changed": own[3] / 1e6}
+        found.update({"hasLog": True} if self.signature[1:] else {})
         return [{**found, "digest": self.digest} if self.digest else found]
 
 

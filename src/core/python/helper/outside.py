@@ -182,12 +182,13 @@ class Outside:
         read = {path_of(entry.name) for entry in reads}
         for path in seen.tested.keys() - seen.written.keys() - seen.databases.keys() - read:
             if not is_always_there(path):
-                reads[self.entry(Presence(name_of(path)))] = presence_of(seen.tested[path])
+                entry = self.entry(Presence(name_of(path)))
+                reads[entry] = entry.version if path in seen.polled else presence_of(seen.tested[path])
         changed_here = {os.path.dirname(path) for path in [*seen.written, *seen.databases, *seen.temporary]}
         for path, by_pattern in seen.listed.items():
             if not any(is_under(path, each) for each in seen.written):
                 listing = self.entry(Listing(name_of(path), tuple(sorted(seen.patterns)) if by_pattern else ()))
-                is_known = path in seen.entries and path not in changed_here
+                is_known = path in seen.entries and path not in changed_here and path not in seen.polled
                 reads[listing] = listing.version_of(seen.entries[path]) if is_known else listing.version
         if seen.more:
             batch = self.entries["files", request["cellId"]] = Batch(
