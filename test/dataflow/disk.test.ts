@@ -246,14 +246,6 @@ describe('files that cells read and write', () => {
     expect(ranIn(await notebook.act(rerun(2)))).toEqual(['c1', 'c2']);
   });
 
-  test('a database that takes in its log as the kernel ends has not changed', async () => {
-    const make = 'import duckdb\ncon = duckdb.connect("d.duckdb")\ncon.execute("create table t as select 1");';
-    const notebook = await afterRunAll({}, [make, 'print(con.sql("from t").fetchall())']);
-    await notebook.runner.restart();
-    await notebook.runner.checkDisk();
-    expect(notebook.states).toEqual(['unrun', 'unrun']);
-  });
-
   test('of two modules that one cell imports, only the changed one makes its users stale', async () => {
     const notebook = await afterRunAll({ 'one.py': 'n = 1', 'two.py': 'n = 2' }, [
       'import one, two',

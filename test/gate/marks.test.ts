@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { appendFileSync, readdirSync, readFileSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { openGate, PATH } from '../support/gate.ts';
@@ -181,4 +181,24 @@ test('a path that only hidden code knows is withheld, also after a restart', asy
   const ran = await again.agent('auto').call('run_cells', { cellIds: ['calls'] });
   expect(ran.results).toMatchObject([{ cellId: 'calls', did: 'wrote a file' }]);
   expect(JSON.stringify(ran)).not.toMatch(/salaries|payroll|ledger/);
+});
+
+test('a notebook that moves away from its files is stale at once', async () => {
+  const stage = await runAll();
+  await stage.workspace.files.rename(PATH, `in/${PATH}`);
+  await expect.poll(() => marks(stage)).toMatchObject({ load: 'data/visits.csv', count: 'data/visits.csv' });
+});
+
+test('a database that takes in its log as the kernel ends has not changed, and one that is written later has', async () => {
+  const make = 'import duckdb\ncon = duckdb.connect("d.duckdb")\ncon.execute("create table t as select 1");';
+  const stage = await runAll({ make, read: 'print(con.sql("from t").fetchall())' }, {});
+  const [{ runner }, file, ending] = [stage.notebook, join(stage.folder, 'd.duckdb'), Date.now() / 1000];
+  await runner.restart();
+  const marksIfWrittenAt = (seconds) => {
+    appendFileSync(file, 'log');
+    utimesSync(file, seconds, seconds);
+    return runner.checkDisk().then(() => marks(stage));
+  };
+  expect(await marksIfWrittenAt(ending)).toEqual({});
+  expect(await marksIfWrittenAt(ending + 3600)).toEqual({ read: 'd.duckdb' });
 });

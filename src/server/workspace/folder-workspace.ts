@@ -163,8 +163,10 @@ export class FolderWorkspace implements Workspace {
   }
 
   /** Has its kernel work in the folder that is now at the notebook's place, and not in an earlier one. */
-  placeKernel({ kernel, identity }: FolderNotebook): void {
+  placeKernel({ kernel, identity, runner }: FolderNotebook): void {
     kernel.moveTo(dirname(identity.place.absolute), this.trash.directory);
+    // Its cells' paths lead to other files now.
+    void runner.checkDisk();
   }
 
   /** Brings back what the last Sayso had not saved when it ended, and clears away what it had not finished. */
