@@ -1,4 +1,4 @@
-import { type ReactNode, useState } from 'react';
+import { type PropsWithChildren, type ReactNode, useState } from 'react';
 import type { PlannedCell } from '../../core/running/types.ts';
 import type { PersonRun, RunPrompt } from '../../core/session/person-run.ts';
 import { counted } from '../../core/text.ts';
@@ -24,6 +24,8 @@ export function RunPromptDialog({ prompt, onShowCell, onRun, onClose }: RunPromp
   const [rememberCostly, setRememberCostly] = useState(false);
   const costly = held.filter(({ needs }) => needs.includes('costly'));
   const first = waiting[0] ?? held[0];
+  // The title names it then.
+  const isAboutOne = waiting.length === 0 && held.length === 1;
   const showsCode = held.length > 0 || covers !== undefined;
   const description = [waiting.length > 0 && describeWaiting(prompt), describeConsequences({ cells: [], left }, [])]
     .filter(Boolean)
@@ -41,7 +43,7 @@ export function RunPromptDialog({ prompt, onShowCell, onRun, onClose }: RunPromp
       actions={
         <>
           <Button className="prompt-show" onClick={closing(() => first && onShowCell(first.cellId))}>
-            <Visible text={`Show ${first?.name}`} />
+            {isAboutOne ? 'Show it' : <Visible text={`Show ${first?.name}`} />}
           </Button>
           <Button autoFocus onClick={onClose}>
             Cancel
@@ -64,7 +66,7 @@ export function RunPromptDialog({ prompt, onShowCell, onRun, onClose }: RunPromp
             );
           })}
           {held.map((cell) => (
-            <Shown key={cell.cellId} planned={cell}>
+            <Shown key={cell.cellId} planned={cell} name={isAboutOne ? 'It' : undefined}>
               <PlannedCellView cell={cell} language={language} />
             </Shown>
           ))}
@@ -81,7 +83,9 @@ export function RunPromptDialog({ prompt, onShowCell, onRun, onClose }: RunPromp
           {costly.length > 0 && (
             <label className="row">
               <input type="checkbox" onChange={(event) => setRememberCostly(event.target.checked)} />
-              <Visible text={`Let ${listOf(costly.map(({ name }) => name))} run first from now on`} />
+              <Visible
+                text={`Let ${isAboutOne ? 'it' : listOf(costly.map(({ name }) => name))} run first from now on`}
+              />
             </label>
           )}
         </div>
@@ -109,13 +113,17 @@ function describeWaiting({ waiting, covers }: RunPrompt): string {
 }
 
 /** A piece of code, under what there is to know before it runs. */
-function Shown({ planned, children }: { readonly planned?: PlannedCell; readonly children: ReactNode }): ReactNode {
+function Shown({
+  planned,
+  name = planned?.name,
+  children,
+}: PropsWithChildren<{ readonly planned?: PlannedCell; readonly name?: string }>): ReactNode {
   const hints = planned && describeHints(planned);
   return (
     <section>
       {hints && (
         <p>
-          <Visible text={`${planned.name} ${hints}.`} />
+          <Visible text={`${name} ${hints}.`} />
         </p>
       )}
       <div className="prompt-held-code">{children}</div>

@@ -101,7 +101,7 @@ function Files({ read, written }: CellFiles): ReactNode {
   if (file === undefined) return null;
   const isShort = others.length === 0 && file.length <= LONGEST_PATH;
   return (
-    <span className="nb-links-group truncate">
+    <span className="nb-links-group nb-links-files">
       <span className="nb-spare">{written.length === 0 ? 'Read' : read.length === 0 ? 'Wrote' : 'Read and wrote'}</span>
       {isShort ? (
         <FileLink file={file} onOpen={openerOf(notebook.path, file)} />
