@@ -246,6 +246,18 @@ describe('files that cells read and write', () => {
     expect(ranIn(await notebook.act(rerun(2)))).toEqual(['c1', 'c2']);
   });
 
+  test("after a restart, a cell's file that another program has changed is made again for its reader", async () => {
+    const notebook = await afterRunAll({}, ['open("n.txt", "w").write("1");', 'print(open("n.txt").read())']);
+    await notebook.runner.restart();
+    notebook.write('n.txt', '99');
+    await notebook.runner.checkDisk();
+    await notebook.act(rerun(1));
+    expect({ texts: notebook.texts, states: notebook.states }).toEqual({
+      texts: ['', '1\n'],
+      states: ['fresh', 'fresh'],
+    });
+  });
+
   test('of two modules that one cell imports, only the changed one makes its users stale', async () => {
     const notebook = await afterRunAll({ 'one.py': 'n = 1', 'two.py': 'n = 2' }, [
       'import one, two',

@@ -186,8 +186,7 @@ test('a path that only hidden code knows is withheld, also after a restart', asy
 test('a notebook that moves away from its files is stale at once', async () => {
   const stage = await runAll({ load: CELLS.load, count: CELLS.count });
   // The look that follows each run is over by then.
-  await stage.notebook.kernel.evaluate('__import__("time").sleep(0.2) or ""');
-  await stage.notebook.runner.checkDisk();
+  for (const _ of [1, 2]) await stage.notebook.kernel.evaluate('__import__("time").sleep(0.2) or ""');
   await stage.workspace.files.rename(PATH, `in/${PATH}`);
   await expect.poll(() => marks(stage)).toMatchObject({ load: 'data/visits.csv', count: 'data/visits.csv' });
 });

@@ -62,7 +62,7 @@ test('a held cell waits for one click, and asks before it runs first', async () 
   const dialog = page.getByRole('dialog');
   await select('show');
   await press('Mod+Enter');
-  await dialog.getByText(/size appears to write/).waitFor();
+  await dialog.getByText(/It appears to write/).waitFor();
   await press('Enter');
   await dialog.waitFor({ state: 'detached' });
   await expectState('write', 'unrun');

@@ -193,8 +193,20 @@ export class Marks {
   }
 
   #overdue(verdicts: Verdicts): OverdueFiles {
-    const earlier = this.#host.past.lastRuns.filter(([id, { kernel }]) => kernel !== this.#kernel && verdicts.of(id));
+    const { past } = this.#host;
+    const isEarlier = (last: LastRun | undefined) => last !== undefined && last.kernel !== this.#kernel;
+    const earlier = past.lastRuns.filter(([id, last]) => isEarlier(last) && verdicts.of(id));
     const written = new Map(earlier.flatMap(([id, last]) => (last.written.length > 0 ? [[id, last.written]] : [])));
+    // A cell would also write anew a file of its own that another program has changed, unless that is a database.
+    for (const [, { from, read }] of earlier) {
+      const changed = read.filter((sighting) => this.#files.has(sighting)).map(({ path }) => path);
+      for (const [id] of changed.length > 0 ? from : []) {
+        const own = past
+          .effectsOf(id)
+          .flatMap(({ kind, path }) => (kind === 'wrote' && changed.includes(path) ? path : []));
+        if (own.length > 0 && isEarlier(past.lastRunOf(id)) && !written.has(id)) written.set(id, own);
+      }
+    }
     const paths = new Set([...written.values()].flat());
     const read = earlier.map(
       ([id, last]) => [id, last.read.map(({ path }) => path).filter((path) => paths.has(path))] as const,
