@@ -246,16 +246,30 @@ describe('files that cells read and write', () => {
     expect(ranIn(await notebook.act(rerun(2)))).toEqual(['c1', 'c2']);
   });
 
-  test("after a restart, a cell's file that another program has changed is made again for its reader", async () => {
-    const notebook = await afterRunAll({}, ['open("n.txt", "w").write("1");', 'print(open("n.txt").read())']);
-    await notebook.runner.restart();
-    notebook.write('n.txt', '99');
-    await notebook.runner.checkDisk();
-    await notebook.act(rerun(1));
-    expect({ texts: notebook.texts, states: notebook.states }).toEqual({
-      texts: ['', '1\n'],
-      states: ['fresh', 'fresh'],
-    });
+  test.each([
+    ['a decorator', 'import functools\n@functools.cache\ndef get(): return open("n.txt").read()'],
+    [
+      'a dict',
+      '_cache = {}\ndef get():\n    if not _cache: _cache["n"] = open("n.txt").read()\n    return _cache["n"]',
+    ],
+  ])('a module that keeps what it read in %s is loaded again when that changes', async (_, module) => {
+    const notebook = await afterRunAll({ 'kept.py': module, 'n.txt': '1' }, [
+      'import kept',
+      'print(kept.get())',
+      'print(kept.get())',
+    ]);
+    for (const text of ['2', '3']) {
+      notebook.write('n.txt', text);
+      await notebook.untilStates('stale', 'stale', 'stale');
+      await notebook.runStale();
+      expect(notebook.texts).toEqual(['', `${text}\n`, `${text}\n`]);
+      expect(notebook.status(1).needsRestart).toBeUndefined();
+    }
+  });
+
+  test('to make a folder holds no cell', async () => {
+    const notebook = await afterRunAll({}, ['n = 1', 'import os\nos.makedirs("out", exist_ok=True)\nprint(n)']);
+    expect(ranIn(await notebook.act(edit(0, 'n = 2')))).toEqual(['c0', 'c1']);
   });
 
   test('of two modules that one cell imports, only the changed one makes its users stale', async () => {

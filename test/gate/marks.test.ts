@@ -204,3 +204,16 @@ test('a database that takes in its log as the kernel ends has not changed, and o
   expect(await marksIfWrittenAt(ending)).toEqual({});
   expect(await marksIfWrittenAt(ending + 3600)).toEqual({ read: 'd.duckdb' });
 });
+
+test("after a restart, a cell's file that another program has changed is made again for its reader", async () => {
+  const stage = await runAll({ save: 'open("n.txt", "w").write("1");', read: 'print(open("n.txt").read())' }, {});
+  const { runner } = stage.notebook;
+  await runner.restart();
+  expect(runner.plan({ cellIds: ['read'] }).cells).toMatchObject([{ cellId: 'read' }]);
+  stage.write('n.txt', '99');
+  await runner.checkDisk();
+  expect(runner.plan({ cellIds: ['read'] }).cells).toMatchObject([
+    { cellId: 'save', role: 'first' },
+    { cellId: 'read' },
+  ]);
+});

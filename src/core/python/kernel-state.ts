@@ -2,7 +2,7 @@ import { DependencyGraph } from '../dataflow/graph.ts';
 import type { CellRun } from '../dataflow/history.ts';
 import { NodeCache } from '../dataflow/node-cache.ts';
 import type { PlanRequest } from '../dataflow/planner.ts';
-import { isName, isRegionOf, type Resource } from '../dataflow/resource.ts';
+import { isName, isRegionOf, moduleState, type Resource } from '../dataflow/resource.ts';
 import type { ExecutionResult } from '../kernel.ts';
 import { isSameList } from '../lists.ts';
 import type { Cell } from '../notebook/cell.ts';
@@ -18,7 +18,7 @@ import { Memory } from './memory.ts';
 import type { Arrangement, Expectations, Handle, Observation } from './observation.ts';
 import { placeCell } from './place-cell.ts';
 import { type Ending, Recorder } from './record.ts';
-import { isOvertaken, withoutDisk } from './record-disk.ts';
+import { isOvertaken, withKeptFiles, withoutDisk } from './record-disk.ts';
 import { findSetup } from './setup-cells.ts';
 import { tidy } from './tidy.ts';
 
@@ -190,6 +190,7 @@ export class KernelState {
     ]);
     if (!before || !observed) return undefined;
     this.memory.lose(before.lost);
+    for (const name of before.unloaded ?? []) this.memory.remove(moduleState(name));
     return { observed, ending: { ...showed, status: statusOf(observed.succeeded, result), stuck: before.stuck } };
   }
 
@@ -201,6 +202,8 @@ export class KernelState {
   #keep(cellId: string, recorder: Recorder, { observed, ending }: Followed): void {
     const run = recorder.finish(observed, ending, (id) => this.runs.get(id)?.needsRestart);
     this.runs.set(cellId, run);
+    const kept = observed.disk.keptByModules;
+    for (const [id, each] of kept.length > 0 ? this.runs : []) this.runs.set(id, withKeptFiles(each, kept));
     this.#graph = undefined;
     for (const resource of run.writes.keys()) {
       const isMadeAnew = isName(resource) || isRegionOf(resource, cellId);

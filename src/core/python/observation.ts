@@ -22,6 +22,8 @@ export interface Arranged {
   readonly lost: readonly Handle[];
   /** Settings that could not be put back. */
   readonly stuck: readonly string[];
+  /** The user's own modules that have been unloaded, with all that cells had done to them. */
+  readonly unloaded?: readonly string[];
 }
 
 /** What the helper needs to know of the cell that is about to run. */
@@ -118,6 +120,8 @@ export interface DiskUse {
   /** It `continued` from what was there, as by appending, or `added` to it through a handle from an earlier cell. */
   readonly writes: readonly (DiskState & { readonly how: 'replaced' | 'continued' | 'added' })[];
   readonly effects: readonly SeenEffect[];
+  /** The files that the user's own modules read and may have kept, each with the module's own file. */
+  readonly keptByModules: readonly (DiskState & { readonly module: string })[];
   /** The tables that its queries named. */
   readonly names: readonly string[];
   /** By each path that it imported from the user's own modules, all the files that that rests on. */

@@ -67,3 +67,18 @@ export function withoutDisk(run: CellRun): CellRun {
   }
   return known;
 }
+
+/** A cell that imports a module also reads, from then on, what that module has kept. */
+export function withKeptFiles(run: CellRun, kept: DiskUse['keptByModules']): CellRun {
+  const [reads, writes, alsoRead] = [new Map(run.reads), new Map(run.writes), new Set(run.alsoRead)];
+  for (const { name, version, module } of kept) {
+    const file = onDisk('file', name);
+    for (const [resource, write] of writes) {
+      if (!write.files?.has(onDisk('file', module))) continue;
+      writes.set(resource, { ...write, files: new Map(write.files).set(file, version) });
+      reads.set(file, { write: { ...NOTHING, version } });
+      alsoRead.add(file);
+    }
+  }
+  return reads.size === run.reads.size ? run : { ...run, reads, writes, alsoRead: [...alsoRead] };
+}

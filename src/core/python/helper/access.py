@@ -11,7 +11,15 @@ from time import time_ns
 from typing import Any, Iterable, Iterator
 from urllib.parse import unquote
 
-from .callers import STANDARD, author_of, is_by_library, is_housekeeping, is_only_reading, modules_loading
+from .callers import (
+    STANDARD,
+    author_of,
+    calling_module,
+    is_by_library,
+    is_housekeeping,
+    is_only_reading,
+    modules_loading,
+)
 from .disk import TICK_NS, Signature, entries_of, is_folder, signature_of
 from .hooks import guarded, listen, process_listeners
 from .peek import is_a, loaded
@@ -55,6 +63,8 @@ class Access:
     def __init__(self) -> None:
         self.began_ns = time_ns()
         self.read: dict[str, Signature] = {}
+        #: For each of those, the module of the user's that read it.
+        self.readers: dict[str, str | None] = {}
         #: As they were given, each group with the working directory of the time.
         self.more: list[tuple[str, list[Any]]] = []
         #: Each with how: "replaced" or "continued".
@@ -115,6 +125,7 @@ class Access:
             self.more[-1][1].append(path)
             return
         self.read[path] = signature_of(path)
+        self.readers[path] = calling_module()
         if len(self.read) >= MAX_SINGLES:
             self.list_further_reads()
 

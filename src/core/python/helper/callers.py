@@ -56,6 +56,12 @@ def is_only_reading() -> bool:
     return any(name.startswith(("read_", "scan_")) for name in names) and not any("write" in name for name in names)
 
 
+def calling_module() -> str | None:
+    """The user's own module that the call comes from, if it is not from a cell."""
+    *_, outermost = "__main__", *modules_from(sys._getframe())
+    return outermost if outermost != "__main__" and author_of(outermost) == USER else None
+
+
 def is_in_users_code(frame: FrameType | None) -> bool:
     return any(author_of(module) == USER for module in modules_from(frame))
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 import linecache
 import os
+import re
 import sys
 from contextlib import suppress
 from importlib import invalidate_caches
@@ -12,11 +13,13 @@ from importlib.util import resolve_name
 from typing import Callable, Iterable, NamedTuple
 
 from .disk import Content, Signature, is_file, open_inodes, signature_of
-from .peek import attributes, is_local, loaded
+from .peek import attributes, inherited, is_local, loaded
 from .places import is_users
 
 
 class Loaded(NamedTuple):
+    #: The name of its own file.
+    source: str
     #: Its source and what it read as it loaded, each with the version that it had. One that changed meanwhile has none.
     files: dict[Content, str | None]
     #: Whatever its import statements may name.
@@ -88,7 +91,7 @@ class Modules:
             paths = [path, *read_by_modules.get(name, ()), *sources_to_come(imports, root)]
             files = {path: self.content_of(path) for path in paths}
             versions = {file: file.version_at(as_loaded.get(path, file.signature[0])) for path, file in files.items()}
-            self.loaded[name] = Loaded(versions, imports)
+            self.loaded[name] = Loaded(files[path].name, versions, imports)
         return names
 
     def under(self, paths: Iterable[str]) -> set[str]:
@@ -109,13 +112,21 @@ class Modules:
         """A name for a package leads to all of it that has been imported."""
         return [path, *(name for name in self.loaded if name.startswith(path + "."))]
 
-    def unload_changed(self) -> None:
+    def keeps_things(self, name: str) -> bool:
+        members = attributes(sys.modules.get(name)).items() if name in self.loaded else ()
+        return any(
+            not key.startswith("__") and (re.search("cache|memo", key, re.I) or inherited(type(value), "cache_info"))
+            for key, value in members
+        )
+
+    def unload_changed(self) -> list[str]:
         """The next import then reads them anew. What cells made of the old ones is stale by now."""
         open_inodes.cache_clear()
         for file in self.files_of(self.loaded):
             file.look()
         changed = {name for name, each in self.loaded.items() if any(a.version != b for a, b in each.files.items())}
-        for name in [name for name in self.loaded if changed and changed & self.under([name])]:
+        unloaded = [name for name in self.loaded if changed and changed & self.under([name])]
+        for name in unloaded:
             files = self.loaded.pop(name).files
             for file in files if name in changed else ():
                 # Its earlier bytes would not bring back the module that was made from them.
@@ -133,6 +144,7 @@ class Modules:
         if changed:
             invalidate_caches()
             linecache.checkcache()
+        return unloaded
 
     def note_packages(self, names: Iterable[str]) -> None:
         for name in names:

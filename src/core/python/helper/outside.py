@@ -83,7 +83,8 @@ class Outside:
                 self.access.reads(path)
         listening.end()
 
-    def after(self, request: Message, bound: dict[str, object], only_connects: bool) -> Message:
+    def after(self, request: Message, bound: dict[str, object], only_connects: bool, changed: set[str]) -> Message:
+        """`changed` are the user's own modules whose data the cell changed."""
         seen = self.access
         open_inodes.cache_clear()
         writes = self.find_writes()
@@ -103,6 +104,7 @@ class Outside:
             "writes": [{**entry.describe(), "how": how} for entry, how in writes.items()],
             "effects": self.effects_of(writes),
             "names": sorted(seen.names),
+            "keptByModules": self.kept_by_modules(reads, changed),
             "ownModules": self.files_behind(request["imports"], request["stars"], bound),
             "folder": notebook_folder().replace(os.sep, "/") if entries else None,
             "news": self.news(entries),
@@ -207,13 +209,30 @@ class Outside:
         effects: list[Message] = [{"kind": kind} for kind in sorted(seen.effects)]
         for entry in writes:
             path = path_of(entry.name)
-            is_twin = entry.kind == "path" and not is_folder(entry.signature)
-            if is_twin or any(is_under(path, each) for each in seen.temporary):
+            # A path goes with its file, and a folder that is only made does no harm a second time.
+            if entry.kind == "path" or any(is_under(path, each) for each in seen.temporary):
                 continue
             is_database = isinstance(entry, Content) and entry.is_database
             kind = "deleted" if entry.version == ABSENT else "database" if is_database else "wrote"
             effects.append({"kind": kind, "path": entry.name})
         return effects
+
+    def kept_by_modules(self, reads: dict[Presence, str | None], changed: set[str]) -> list[Message]:
+        """A module that may keep what it has read rests on that file from now on."""
+        kept = []
+        for path, name in self.access.readers.items():
+            file = self.entries.get(("file", name_of(path)))
+            keeps = name in self.modules.loaded and (name in changed or self.modules.keeps_things(name))
+            if (
+                name
+                and keeps
+                and isinstance(file, Content)
+                and file in reads
+                and file not in self.modules.loaded[name].files
+            ):
+                self.modules.loaded[name].files[file] = reads[file]
+                kept.append({**file.describe(), "module": self.modules.loaded[name].source})
+        return kept
 
     def files_behind(self, imports: list[list[str]], stars: list[str], bound: dict[str, object]) -> Message:
         """By what was imported from the user's own modules, all the files that it rests on."""

@@ -145,7 +145,7 @@ class Watcher:
             setting.before_use()
         self.module_count = len(sys.modules)
         self.current = {name: refer(get()) for name, get in CURRENT.items()}
-        self.disk.modules.unload_changed()
+        answer["unloaded"] = self.disk.modules.unload_changed()
         # A module may change another as it loads.
         loading = [name for name in self.disk.modules.loaded if "." not in name] if request["modules"] else []
         self.module_states = self.read_modules([*request["libraries"], *loading])
@@ -214,10 +214,11 @@ class Watcher:
         report = self.heap.after(request, sorted(written & values.keys()), unseen, self.outside(), workers)
         self.follow_threads(but=[region["handle"] for region in report["changed"]])
         bound = {name: values[name] for name in written & values.keys()}
-        on_disk = self.disk.after(request, bound, self.only_connects(bound))
+        states = self.read_modules(self.module_states)
+        changed = {name: str(state) for name, state in states.items() if state != self.module_states[name]}
+        on_disk = self.disk.after(request, bound, self.only_connects(bound), set(changed))
         for setting in self.settings_in_use():
             setting.after_use(values.get(name) for name in written)
-        states = self.read_modules(self.module_states)
         settings, current = self.report_settings(), {name: get() for name, get in CURRENT.items()}
         self.known_until = monotonic() + BACK_TO_BACK_SECONDS
         return {
@@ -230,10 +231,7 @@ class Watcher:
             "threads": {"atWork": bool(self.threads.workers), "changed": bool(self.callbacks.changed)},
             "deleted": sorted(written - values.keys()),
             "settings": settings,
-            "modules": [
-                *([name, str(state)] for name, state in states.items() if state != self.module_states[name]),
-                *([name, new_version()] for name in self.disk.access.changed_modules),
-            ],
+            "modules": [*changed.items(), *([name, new_version()] for name in self.disk.access.changed_modules)],
             "lost": names.take_lost(),
         }
 
