@@ -188,7 +188,9 @@ class Watcher:
         names, values, request, shell = self.names, self.names.values, self.request, running_shell()
         # After an error, a kernel drops the cells that wait.
         ran = shell.execution_count != self.execution_count
-        succeeded = ran and shell.last_execution_succeeded
+        # An interrupt can come before IPython has replaced the last cell's result.
+        result = shell.last_execution_result
+        succeeded = ran and result is not None and result.execution_count == self.execution_count and result.success
         self.in_cell = False
         self.disk.stop(request, values)
         written = names.unhide()
