@@ -83,7 +83,8 @@ describe('the queue', () => {
     const waiting = await notebook.run({ cellIds: ['c2'] });
     await dying.done;
     expect([dying.status, waiting.status, waiting.ran]).toEqual(['aborted', 'aborted', []]);
-    expect(new Set(notebook.states)).toEqual(new Set(['unrun']));
+    // The cell that was cut short is marked as edited until its old output has gone.
+    await expect.poll(() => new Set(notebook.states)).toEqual(new Set(['unrun']));
     expect(ranIn(await notebook.act(rerun(2)))).toEqual(['c0', 'c1', 'c2']);
   });
 
