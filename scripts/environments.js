@@ -9,6 +9,7 @@ const TESTS = [
   'test/kernels/replies.test.ts',
   'test/dataflow/cases.test.ts',
   'test/dataflow/helper.test.ts',
+  'test/dataflow/disk.test.ts',
   'src/server/variables',
 ];
 

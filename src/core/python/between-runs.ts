@@ -59,6 +59,7 @@ export class BetweenRuns {
         if (helper.isOpen) askHelper(kernel, 'expect_callback', {}).catch(note);
       }),
       kernel.calledBack?.on(() => {
+        this.#calledBack = true;
         this.#cancel('callbacks');
         this.#whenIdle('callbacks', () => this.#takeInCallbacks().then(host.changed));
       }),
@@ -97,6 +98,7 @@ export class BetweenRuns {
 
   async #takeInCallbacks(): Promise<void> {
     this.#calledBack = false;
+    this.#cancel('callbacks');
     const answer = this.#helper.isOpen ? this.#helper.ask('called_back', {}) : undefined;
     this.#lastAsked = answer?.then((found) => {
       if (found) this.#state.renew(found.changed, found.lost);

@@ -57,7 +57,7 @@ def before_calls(owner: Any, names: str, listener: Listener, in_callers_scope: b
         stand_in.__module__ = getattr(owner, "__module__", None) or owner.__name__
         stand_in.__qualname__ = f"{owner.__qualname__}.{name}" if isinstance(owner, type) else name
         for supporting in (os.supports_dir_fd, os.supports_fd, os.supports_follow_symlinks, os.supports_effective_ids):
-            if found in supporting:
+            if owner is os and found in supporting:
                 supporting.add(stand_in)
         setattr(owner, name, stand_in)
 

@@ -14,7 +14,7 @@ SYSTEM = (
 )
 #: Enough to pass over most of what imports open, at a glance.
 LIBRARY_FOLDERS = tuple(os.path.join(path, "") for path in sys.path if "-packages" in path or path == STANDARD_FOLDER)
-INSTALLED = re.compile(r"[/\\]((site|dist)-packages|__pycache__|\.ipynb_checkpoints)([/\\]|$)")
+INSTALLED = re.compile(r"[/\\]((site|dist)-packages|__pycache__|\.ipynb_checkpoints|ipykernel_\d+)([/\\]|$)")
 #: Under the home folder. A cloud drive's files are in Library too.
 SETTINGS_AND_CACHES = re.compile(r"[/\\](\.[^/\\]+|AppData|Library(?![/\\](CloudStorage|Mobile Documents)))([/\\]|$)")
 #: What comes and goes in a folder as notebooks are saved and modules are imported.

@@ -10,6 +10,7 @@ from typing import Any
 from .callers import is_by_library, is_housekeeping, is_in_users_code, modules_from
 from .hooks import before_calls
 from .known import WHEN_IMPORTED
+from .listening import current
 from .look import Trait
 from .regions import Region
 from .scan import Scan
@@ -19,7 +20,7 @@ started: list[Any] = []
 
 
 def note_start(worker: object) -> None:
-    if not (is_by_library() or is_housekeeping()):
+    if current and is_in_users_code(sys._getframe()) and not (is_by_library() or is_housekeeping()):
         started.append(worker)
 
 
