@@ -11,7 +11,7 @@ const MARKER = '<!-- Written by `npm run docs:tools` from here on. -->';
 /** The page, with all that follows its marker written anew. */
 export function withReference(page: string): string {
   const sections = TOOLS.map(listTool).map(({ name, description, inputSchema }) => {
-    const rows = rowsOf(inputSchema, '').filter((row) => !row.startsWith('| `notebookPath`'));
+    const rows = rowsOf(inputSchema, '').filter((row) => !/^\| `(notebookPath|why)`/.test(row));
     const table = ['| Input | Type | Default | Notes |', '| --- | --- | --- | --- |', ...rows].join('\n');
     return [`### \`${name}\``, description, ...(rows.length > 0 ? [table] : [])].join('\n\n');
   });

@@ -19,13 +19,13 @@ test('even in Auto, a file change asks with its diff, and Always covers that fil
   await chat.send(
     'Raise the limit',
     [read('clean.py'), read(join(chat.home, 'sayso/settings.json'))],
-    use('edit_file', { file_path: 'clean.py', old_string: '1', new_string: '20' }),
+    use('edit_file', { file_path: 'clean.py', old_string: '1', new_string: '20', why: 'One is too few.' }),
     write('./clean.py', 'limit = 300\n'),
     write('other.py', 'x = 1\n'),
     read(outside),
   );
   await chat.asks('Edit clean.py?');
-  expect(await card.innerText()).toMatch(/limit = 1.*limit = 20/s);
+  expect(await card.innerText()).toMatch(/The agent says One is too few\..*limit = 1.*limit = 20/s);
   expect(chat.onDisk('clean.py')).toBe('limit = 1\n');
   await chat.answer('Edit clean.py?', 'Always this session');
 

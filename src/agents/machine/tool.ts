@@ -1,5 +1,6 @@
 import type { z } from 'zod';
 import type { MachineRequest } from '../../core/approval/rule.ts';
+import { whyInput } from '../../core/approval/why.ts';
 import { SaysoError } from '../../core/errors.ts';
 import { readRequest, type Search, searchRequest } from '../../core/rules/requests.ts';
 import { checkUnmoved, type Folders, locate, type MachinePath } from './paths.ts';
@@ -47,8 +48,9 @@ export function withoutAdvice(text: string): string {
   return text.replace(/^\[There is more\. .*\]$/m, '[There is more.]');
 }
 
+/** Any of them may ask: even a read does, outside the folder. */
 export function defineMachineTool<Input extends z.ZodObject>(tool: MachineTool<Input>): MachineTool {
-  return tool;
+  return { ...tool, input: tool.input.extend(whyInput) };
 }
 
 /** Asks first for a path outside the folder or one that holds secrets, before anything is known of what is there. */

@@ -59,6 +59,8 @@ export interface Card {
   /** What "Always this session" would cover, as a sentence; null where it isn't offered. */
   readonly always: { readonly covers: string; readonly inFolder: boolean } | null;
   readonly subject: Subject;
+  /** In the agent's own words. */
+  readonly why?: string;
   /** The person has since edited one of its cells, so a yes would fail and their text stand. */
   readonly outdated?: boolean;
 }

@@ -32,13 +32,7 @@ export interface FileChange {
 }
 
 export type ValueWarningKind =
-  | 'rows-lost'
-  | 'rows-gained'
-  | 'column-lost'
-  | 'nulls-rose'
-  | 'type-changed'
-  | 'category-lost'
-  | 'not-finite';
+  'rows-lost' | 'rows-gained' | 'column-lost' | 'nulls-rose' | 'type-changed' | 'category-lost' | 'not-finite';
 
 export type Warning = { readonly cellId: string } & (
   | { readonly kind: ValueWarningKind; readonly name: string; readonly difference: Difference }

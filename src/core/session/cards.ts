@@ -105,7 +105,7 @@ export class Cards {
         asker,
         request,
         proposal,
-        card: draw(newId(), 1, session, proposal),
+        card: draw(newId(), 1, asker, proposal),
         onSettled: (settlement) => {
           signal?.removeEventListener('abort', withdraw);
           if (isAboutCells(waiting)) this.#release(waiting);
@@ -174,7 +174,7 @@ export class Cards {
       else if (!card.outdated) this.queue.redraw(waiting, { ...card, outdated: true });
       return;
     }
-    const redrawn = draw(card.id, card.version, asker.session, waiting.proposal);
+    const redrawn = draw(card.id, card.version, asker, waiting.proposal);
     if (substance(redrawn) !== substance(card)) this.queue.redraw(waiting, { ...redrawn, version: card.version + 1 });
   }
 }
@@ -187,7 +187,7 @@ function wouldRun({ subject }: Card, cellIds: readonly string[]): boolean {
   return subject.kind === 'cells' && (subject.plan?.cells.some(({ cellId }) => cellIds.includes(cellId)) ?? false);
 }
 
-function draw(id: string, version: number, session: Session, proposal: Proposal): Card {
+function draw(id: string, version: number, { session, why }: Asker, proposal: Proposal): Card {
   const { agentName, mode } = session.state;
   const { title, acceptLabel } = wordSubject(proposal.subject);
   const always = wordAlways(proposal, mode);
@@ -200,6 +200,7 @@ function draw(id: string, version: number, session: Session, proposal: Proposal)
     acceptLabel,
     always,
     subject: proposal.subject,
+    why,
   };
 }
 

@@ -20,6 +20,8 @@ export interface Step {
   readonly status: 'working' | 'waiting' | 'running' | 'done' | 'failed' | 'stopped';
   readonly answer?: StepAnswer;
   readonly subject?: Subject;
+  /** In the agent's own words. */
+  readonly why?: string;
   /** What the person should know without opening it, such as a cell that failed. */
   readonly note?: string;
   /** What came of it, or why it failed. */

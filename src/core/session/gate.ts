@@ -1,5 +1,6 @@
 import { wordSubject } from '../approval/card.ts';
 import type { FolderRules, MachineRequest } from '../approval/rule.ts';
+import { whyOf } from '../approval/why.ts';
 import { asSaysoError, type ErrorCode, SaysoError } from '../errors.ts';
 import { cutToBytes, newId } from '../text.ts';
 import { rememberHiddenLines } from '../tools/hidden-lines.ts';
@@ -59,7 +60,7 @@ export class Gate {
 
   /** Calls a notebook tool, and records its step. It never throws. */
   call(session: Session, toolName: string, input: unknown, options: CallOptions = {}): Promise<ToolResult> {
-    const call = this.#startCall(session, options);
+    const call = this.#startCall(session, options, whyOf(input));
     return session.during(async () => {
       const { payload, images = [], isError = false } = await this.#answer(call, toolName, input, options.timeoutMs);
       // A chat agent hears these with the person's next message, which may be the answer to its plan.
@@ -69,8 +70,8 @@ export class Gate {
   }
 
   /** Decides a request for one of the agent's own tools. The caller finishes the step of one that is allowed. */
-  ask(session: Session, machine: MachineRequest, options: CallOptions = {}): Promise<MachineAnswer> {
-    const call = this.#startCall(session, options);
+  ask(session: Session, machine: MachineRequest, options: CallOptions = {}, why?: string): Promise<MachineAnswer> {
+    const call = this.#startCall(session, options, why);
     const { subject } = machine;
     session.record({ kind: 'step', id: call.callId, title: wordSubject(subject).title, status: 'working', subject });
     return session.during(async () => {
@@ -158,11 +159,11 @@ export class Gate {
     return begun;
   }
 
-  #startCall(session: Session, { callId = newId(), signal }: CallOptions): Call {
+  #startCall(session: Session, { callId = newId(), signal }: CallOptions, why: string | undefined): Call {
     const stops = this.#stops.get(session);
     const isStopped = (): boolean => this.#stops.get(session) !== stops;
     const announced = session.takeAnnounced(callId);
-    return { ...this.#surroundings, session, callId, signal, isStopped, arrivedAt: performance.now(), announced };
+    return { ...this.#surroundings, session, callId, signal, isStopped, arrivedAt: performance.now(), announced, why };
   }
 }
 

@@ -67,7 +67,7 @@ export class Gatekeeper {
     const { session, callId, signal } = call;
     const [{ check, apply }, notebook] = [handlerOf(asked), notebookOf(asked)];
     const proposal = check(asked, call);
-    session.updateStep(callId, describe(proposal));
+    session.updateStep(callId, { ...describe(proposal), why: call.why });
     const decision = this.#admit(call, proposal);
     if (notebook) this.#pages.show(notebook.path, { activate: false });
 

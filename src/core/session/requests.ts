@@ -25,6 +25,8 @@ export interface Asker {
   readonly workspace: Workspace;
   readonly pages: OpenPages;
   readonly cards: Pick<Cards, 'waitingOn'>;
+  /** In the agent's own words. */
+  readonly why?: string;
 }
 
 /** A run goes on after its request has been applied, so it comes as a value; other work is a promise. */

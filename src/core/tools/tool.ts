@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { whyInput } from '../approval/why.ts';
 import { SaysoError } from '../errors.ts';
 import type { JsonObject } from '../json.ts';
 import type { Run } from '../running/types.ts';
@@ -99,12 +100,16 @@ export function defineTool<Shape extends z.ZodRawShape>(definition: {
   /** Inputs that other clients send, and that mean nothing here. Any other unknown input is an error. */
   ignores?: readonly string[];
   readOnly?: boolean;
+  /** It never takes a card, and so no `why`. A tool that is read-only needn't say so. */
+  neverAsks?: boolean;
   handle(input: z.infer<z.ZodObject<Shape>>, reader: Reader): Wish | Promise<Wish>;
 }): Tool {
-  const input = z.object(definition.input);
-  const ignored = ['notebookPath', ...(definition.ignores ?? [])].map((name) => [name, z.unknown().optional()]);
+  const mayAsk = !definition.readOnly && !definition.neverAsks;
+  const shape: Shape = { ...definition.input, ...(mayAsk && whyInput) };
+  const input = z.object(shape);
+  const ignored = ['notebookPath', 'why', ...(definition.ignores ?? [])].map((name) => [name, z.unknown().optional()]);
   // A misspelled input that was dropped would send an edit to the wrong cell or notebook.
-  const strict = z.strictObject({ ...Object.fromEntries(ignored), ...definition.input }) as unknown as typeof input;
+  const strict = z.strictObject({ ...Object.fromEntries(ignored), ...shape }) as unknown as typeof input;
   return {
     ...definition,
     name: `jupyter_${definition.name}`,

@@ -60,6 +60,7 @@ const listWorkspace = defineTool({
 const openNotebook = defineTool({
   name: 'open_notebook',
   title: 'Open a notebook',
+  neverAsks: true,
   description: 'Shows a notebook to the person, and makes it the default for your later calls. It runs nothing.',
   input: {
     path: z.string(),
@@ -124,6 +125,7 @@ const focusCell = defineTool({
 const saveNotebook = defineTool({
   name: 'save_notebook',
   title: 'Save the notebook',
+  neverAsks: true,
   description: 'Returns once the notebook is on disk. Sayso also saves by itself, so this is rarely needed.',
   input: { notebookPath },
   async handle(input, reader) {

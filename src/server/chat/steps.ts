@@ -3,6 +3,7 @@ import type { OwnToolHost } from '../../agents/acp/tool-calls.ts';
 import type { Toolbox } from '../../agents/claude/tool-server.ts';
 import { type MachineCall, type MachineResult, type MachineTool, withoutAdvice } from '../../agents/machine/tool.ts';
 import { MACHINE_TOOLS } from '../../agents/machine/tools.ts';
+import { whyOf } from '../../core/approval/why.ts';
 import { messageOf } from '../../core/errors.ts';
 import type { Session } from '../../core/session/session.ts';
 import { wordFailure } from '../../core/session/step-failure.ts';
@@ -58,7 +59,7 @@ export class Steps implements Toolbox, OwnToolHost {
   }
 
   async call(callId: string, name: string, input: unknown, signal: AbortSignal): ReturnType<Toolbox['call']> {
-    const call = this.#machineCall(callId, signal);
+    const call = this.#machineCall(callId, signal, whyOf(input));
     const tool = machineTool(name);
     if (!tool) {
       // Given structured content, Claude would leave the text out.
@@ -104,14 +105,14 @@ export class Steps implements Toolbox, OwnToolHost {
     }
   }
 
-  #machineCall(callId: string, ownSignal: AbortSignal): MachineCall {
+  #machineCall(callId: string, ownSignal: AbortSignal, why?: string): MachineCall {
     const { gate, root } = this.#around;
     const signal = AbortSignal.any([ownSignal, this.turnSignal()]);
     return {
       folders: { root, home: saysoHome() },
       signal,
       ask: async (request) => {
-        const answer = await gate.ask(this.#session, request, { callId, signal });
+        const answer = await gate.ask(this.#session, request, { callId, signal }, why);
         if (!answer.allowed) throw new Refusal(answer.message);
       },
     };

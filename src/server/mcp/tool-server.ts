@@ -24,7 +24,8 @@ const USUAL_TIMEOUT_MS = 60_000;
 const INSTRUCTIONS = `These tools work on Jupyter notebooks that a person has open in Sayso. Use them for every .ipynb file in \
 the folder, and never edit one as a file. A change or a run may wait until the person answers. A denial is a normal result: \
 read its reason, and adjust. Running a cell first runs the earlier cells that it needs, and afterwards those that depend \
-on it. Pass run: true to an edit to do both under one question. Results carry notices of what the person changed meanwhile.`;
+on it. Pass run: true to an edit to do both under one question. Give a why, which the person reads before they answer. \
+Results carry notices of what the person changed meanwhile.`;
 
 const clientInfo = z.object({ name: z.string(), title: z.string().optional() });
 const argumentsObject = z.record(z.string(), z.unknown()).optional();

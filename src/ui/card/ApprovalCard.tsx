@@ -11,6 +11,7 @@ import { notebookOf } from './places.ts';
 import { acceptance, allowance, type CardProps, denial } from './props.ts';
 import { SubjectView } from './SubjectView.tsx';
 import { useSubjectScroller } from './scroller.ts';
+import { Why } from './Why.tsx';
 
 const NEXT_NAMED = 10;
 
@@ -63,6 +64,7 @@ export function ApprovalCard({ answered, next, frontPath, onFind, ...props }: Ap
           />
         )}
       </div>
+      <Why text={card.why} />
       <div className="card-subject" ref={scroller} tabIndex={overflows ? 0 : undefined}>
         <div>
           <SubjectView subject={subject} />

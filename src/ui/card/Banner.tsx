@@ -8,6 +8,7 @@ import { Consequences } from './Consequences.tsx';
 import { AnswerButton, ReasonField } from './controls.tsx';
 import { acceptance, type CardProps, denial } from './props.ts';
 import { CellsView } from './SubjectView.tsx';
+import { Why } from './Why.tsx';
 
 /** The cell that the banner is under shows its own code. */
 const isUnread = ({ role, needs }: PlannedCell): boolean => role !== 'named' && needs.includes('agent-code');
@@ -26,6 +27,7 @@ export function Banner(props: CardProps): ReactNode {
           <Visible text={card.agentName} />
         </span>
       </div>
+      <Why text={card.why} />
       <div className="card-subject">{cells && <CellsView subject={cells} shows={isUnread} />}</div>
       {cells?.applied && !card.outdated && <p className="card-note">The change is made. Only the run waits.</p>}
       <Consequences {...props} />

@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import type { Step, StepAnswer } from '../../core/session/entries.ts';
 import { SUBJECT_ICONS, SubjectView } from '../card/index.ts';
 import { Excerpt } from '../card/SubjectView.tsx';
+import { Why } from '../card/Why.tsx';
 import { Ansi, Visible } from '../code/index.ts';
 import { useOpened } from './opened.ts';
 
@@ -57,6 +58,7 @@ export function StepLine({ step }: { readonly step: Step }): ReactNode {
           {SPELLED_OUT.includes(status) && !(said && wasStopped) && <span className="step-status">{status}</span>}
         </span>
       </Line>
+      {status !== 'waiting' && <Why text={step.why} />}
       {said?.detail && <p className="step-note small-print">{said.detail}</p>}
       {note?.split('\n').map((line) => (
         <p key={line} className={open ? 'step-note small-print' : 'step-note small-print truncate'}>
