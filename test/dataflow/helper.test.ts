@@ -94,6 +94,7 @@ describe('the helper', () => {
       expect.stringMatching(
         /could not read a value \(pandas\S+Series\): AttributeError at _sayso.libraries.pandas:\d+, .*\d$/,
       ),
+      expect.stringMatching(/could not sum up a value \(pandas\S+Series\): AttributeError at .*_sayso.profiles/),
       expect.stringMatching(/could not measure a value \(pandas\S+Series\): AttributeError at .*_sayso.variables/),
     ]);
   });

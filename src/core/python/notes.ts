@@ -1,4 +1,5 @@
 import type { Resource } from '../dataflow/resource.ts';
+import type { Profiles } from '../report/profile.ts';
 import type { SeenEffect } from '../running/types.ts';
 import type { Facts } from './analysis/facts.ts';
 import type { Trait } from './traits.ts';
@@ -28,6 +29,7 @@ export interface RunNotes extends CodeNotes {
   /** What it was seen to read, although its source doesn't lead there: files, and names in a query that it put together. */
   readonly alsoRead: readonly Resource[];
   readonly effects: readonly SeenEffect[];
+  readonly profiles: Profiles;
 }
 
 export interface NodeNotes extends CodeNotes {

@@ -2,6 +2,7 @@
 
 import type { DiskKind } from '../dataflow/resource.ts';
 import type { Sighting } from '../past/stored.ts';
+import type { Profile } from '../report/profile.ts';
 import type { SeenEffect } from '../running/types.ts';
 import type { Use } from './analysis/use.ts';
 import type { Doubt } from './doubts.ts';
@@ -80,6 +81,8 @@ export interface Observation {
   readonly succeeded: boolean;
   readonly bound: readonly (Named & { readonly keepable: boolean })[];
   readonly deleted: readonly string[];
+  /** Of the values that it made or changed, by name. None where it failed. */
+  readonly profiles: readonly (readonly [string, Profile])[];
   /** By name, the module that `import *` took it from. */
   readonly starred: Readonly<Record<string, string>>;
   /** A region has `survived` if it is the very object that its name had before, as one from a library's cache is. */

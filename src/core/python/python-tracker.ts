@@ -1,10 +1,11 @@
 import type { CellRun, Definition } from '../dataflow/history.ts';
 import { planRun } from '../dataflow/planner.ts';
-import { globalName, isInObjects, isOnDisk, type Resource } from '../dataflow/resource.ts';
+import { globalName, isInObjects, isOnDisk, namesAmong, type Resource } from '../dataflow/resource.ts';
 import { changesBy, Scheduler } from '../dataflow/scheduler.ts';
 import type { CellKernel } from '../kernel.ts';
 import type { Cell } from '../notebook/cell.ts';
 import type { NotebookDocument } from '../notebook/document.ts';
+import type { SeenValues } from '../report/reporter.ts';
 import type {
   Freshness,
   IndexedPlan,
@@ -162,6 +163,20 @@ export class PythonTracker implements Tracker {
     return this.#state.runs.get(cellId)?.effects;
   }
 
+  valuesOf(cellId: string): SeenValues | undefined {
+    const { runs } = this.#state;
+    const run = runs.get(cellId);
+    if (!run) return undefined;
+    const writers = [...new Set([...run.reads.values()].flatMap(({ from }) => from ?? []))];
+    writers.sort((a, b) => this.#document.indexOf(b) - this.#document.indexOf(a));
+    const found = namesAmong(run.reads.keys()).flatMap((name) => {
+      // The lowest may only have changed it in place.
+      const profile = runs.get(writers.find((id) => runs.get(id)?.profiles.has(name)) ?? '')?.profiles.get(name);
+      return profile ? [[name, profile] as const] : [];
+    });
+    return { found: new Map(found), made: run.profiles, writers };
+  }
+
   filesOf(cellId: string): CellFiles | undefined {
     const run = this.#state.runs.get(cellId);
     return run && { read: this.#pathsAmong(run.reads.keys()), written: this.#pathsAmong(run.writes.keys()) };
@@ -179,24 +194,26 @@ export class PythonTracker implements Tracker {
   }
 
   async variables(names?: readonly string[]): Promise<readonly Variable[]> {
-    const { runs, authors } = this.#state;
     if (!this.#helper.isOpen) return [];
     const variables = await askHelper(this.#kernel, 'variables', { names });
+    const authorsOf = this.authors();
+    return variables.map((variable) => ({ ...variable, cellIds: authorsOf(variable.name) }));
+  }
+
+  authors(): (name: string) => string[] {
+    const { runs, authors } = this.#state;
     const writers = new Map<Resource, string[]>();
     for (const { id } of this.#document.cells) {
       for (const resource of runs.get(id)?.writes.keys() ?? [])
         writers.set(resource, [...(writers.get(resource) ?? []), id]);
     }
     const writersOf = (resource: Resource) => [...(writers.get(resource) ?? []), ...(authors.get(resource) ?? [])];
-    return variables.map((variable) => {
-      const name = globalName(variable.name);
+    return (text) => {
+      const name = globalName(text);
       const held = writersOf(name).flatMap((id) => runs.get(id)?.writes.get(name)?.leadsTo ?? []);
       const cellIds = new Set([name, ...held.filter(isInObjects)].flatMap(writersOf));
-      return {
-        ...variable,
-        cellIds: [...cellIds].sort((a, b) => this.#document.indexOf(a) - this.#document.indexOf(b)),
-      };
-    });
+      return [...cellIds].sort((a, b) => this.#document.indexOf(a) - this.#document.indexOf(b));
+    };
   }
 
   #pathsAmong(resources: Iterable<Resource>): string[] {

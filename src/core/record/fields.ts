@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { protection } from '../notebook/protection.ts';
 import { storedRuns } from '../past/stored.ts';
+import { storedBaselines } from '../report/baselines.ts';
 import { storedConsent } from '../running/consent.ts';
 
 export const knownCells = z.array(z.object({ id: z.string(), sketch: z.string() }));
@@ -20,6 +21,8 @@ export const RECORD_FIELDS = {
   kernel: z.object({ pick: z.object({ id: z.string(), label: z.string(), kernelspecName: z.string() }).optional() }),
   /** How long each cell took, what it did outside the kernel, and what its output was made from. */
   runs: storedRuns,
+  /** The figures of each cell's tables, which its next run is compared with. */
+  values: storedBaselines,
   /** It has been open, so it is no copy that has yet to get its levels. */
   opened: z.object({}),
 };

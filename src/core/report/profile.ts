@@ -24,7 +24,7 @@ export const profile = z.discriminatedUnion('kind', [
     shape: z.array(z.number()),
     /** The first 200, after a pandas index that has labels. */
     columns: z.array(column),
-    /** The share of the values that were read, where that isn't all. Counts are scaled up by it. */
+    /** The share of the values that were read, where that isn't all. A column's counts are those of the sample. */
     sampled: z.number().optional(),
   }),
   /** As Python prints it, since JSON has no `nan`, and no big integers. */

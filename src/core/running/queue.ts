@@ -4,6 +4,9 @@ import { cellAccess } from '../notebook/access.ts';
 import { type Cell, rerunsDependents } from '../notebook/cell.ts';
 import type { NotebookDocument } from '../notebook/document.ts';
 import { isMeantToRaise } from '../notebook/labels.ts';
+import type { Output } from '../notebook/output.ts';
+import type { Evidence } from '../report/evidence.ts';
+import type { Reporter } from '../report/reporter.ts';
 import type { Holds } from './holds.ts';
 import type { OutputWriter } from './outputs.ts';
 import type { QueuedRun } from './queued-run.ts';
@@ -17,6 +20,7 @@ export interface QueueHost {
   readonly holds: Holds;
   readonly board: StatusBoard;
   readonly outputs: OutputWriter;
+  readonly reporter: Reporter;
   tracker(): Tracker;
   name(cellId: string): string;
 }
@@ -29,6 +33,15 @@ interface Executing {
   busy: boolean;
   input?: CellStatus['input'];
   reply?(text: string): void;
+}
+
+type Ended = Pick<RanCell, 'status' | 'outputs' | 'executionCount'>;
+
+/** Takes in what the tracker saw a cell do. `before` is the cell as its run found it. */
+export function noteRun(host: QueueHost, before: Cell, outputs: readonly Output[], succeeded: boolean): Evidence {
+  const tracker = host.tracker();
+  host.holds.past.noteEffects(before, tracker.effectsOf?.(before.id), succeeded);
+  return host.reporter.note(before, { outputs, succeeded, files: [] }, tracker.valuesOf?.(before.id));
 }
 
 /** Takes runs one at a time, and sends the kernel nothing that a run's permit doesn't cover. */
@@ -177,15 +190,16 @@ export class RunQueue {
     document.authorship.noteRun(cellId);
     board.refreshNext(cellId);
 
-    let ran: RanCell | undefined;
+    let ended: Ended | undefined;
     await schedule.take(next, async () => {
       const performed = await this.#perform(executing, source);
-      ran = { cellId, role: next.role, before: cell, ...performed.ran };
+      ended = performed.ended;
       return performed;
     });
     this.executing = undefined;
+    const evidence = ended && noteRun(this.#host, cell, ended.outputs, ended.status === 'ok');
+    const ran = ended && evidence && { cellId, role: next.role, before: cell, ...ended, evidence };
     if (ran) {
-      this.#host.holds.past.noteEffects(cell, this.#host.tracker().effectsOf?.(cellId), ran.status === 'ok');
       run.ran.push(ran);
       for (const other of sharing) if (other.status === 'running') other.share(ran);
     }
@@ -200,10 +214,7 @@ export class RunQueue {
     else board.refreshNext(cellId);
   }
 
-  async #perform(
-    executing: Executing,
-    source: string,
-  ): Promise<Performed & { ran: Omit<RanCell, 'cellId' | 'role' | 'before'> }> {
+  async #perform(executing: Executing, source: string): Promise<Performed & { ended: Ended }> {
     const { kernel, board, holds } = this.#host;
     const { run, cellId, startedAt } = executing;
     const recording = this.#host.outputs.begin(cellId);
@@ -228,6 +239,6 @@ export class RunQueue {
     if (result.status === 'aborted') run.reason = result.reason;
     else holds.past.noteDuration(cellId, Date.now() - startedAt, result.status === 'ok');
     const { outputs, executionCount } = recording.flush();
-    return { result, showed: whatShowed(outputs), ran: { status: result.status, outputs, executionCount } };
+    return { result, showed: whatShowed(outputs), ended: { status: result.status, outputs, executionCount } };
   }
 }

@@ -3,7 +3,7 @@ import { nameByPosition } from '../notebook/access.ts';
 import { type Cell, type Notebook, rerunsDependents } from '../notebook/cell.ts';
 import type { NotebookDocument } from '../notebook/document.ts';
 import { applyOperations, type Operation } from '../notebook/operations.ts';
-import { isInterruption } from '../notebook/output.ts';
+import { isInterruption, type Output } from '../notebook/output.ts';
 import { Marks } from '../past/marks.ts';
 import { PastRuns } from '../past/past-runs.ts';
 import type { DiskView } from '../past/sightings.ts';
@@ -12,6 +12,8 @@ import { leadingComment } from '../python/analysis/naming.ts';
 import type { Parse } from '../python/analysis/syntax.ts';
 import { PythonTracker } from '../python/python-tracker.ts';
 import type { NotebookRecord } from '../record/notebook-record.ts';
+import type { Report } from '../report/report.ts';
+import { Reporter } from '../report/reporter.ts';
 import type { Listenable, Unsubscribe } from '../signal.ts';
 import type { Consent } from './consent.ts';
 import { Holds } from './holds.ts';
@@ -21,7 +23,18 @@ import { RunQueue } from './queue.ts';
 import { QueuedRun } from './queued-run.ts';
 import { StatusBoard } from './statuses.ts';
 import type { Basis, Freshness, Tracker, TrackerHost, UnnamedLink } from './tracker.ts';
-import type { CellLinks, CellStatus, Permit, Run, RunIntent, Runner, RunPlan, Variable, WatchFolder } from './types.ts';
+import type {
+  CellLinks,
+  CellStatus,
+  Permit,
+  RanCell,
+  Run,
+  RunIntent,
+  Runner,
+  RunPlan,
+  Variable,
+  WatchFolder,
+} from './types.ts';
 import { Witness } from './witness.ts';
 
 const NOT_CODE: CellStatus = { state: 'fresh' };
@@ -46,6 +59,7 @@ export class NotebookRunner implements Runner {
   readonly #marks: Marks;
   readonly #board: StatusBoard;
   readonly #outputs: OutputWriter;
+  readonly #reporter: Reporter;
   readonly #queue: RunQueue;
   readonly #witness: Witness;
   readonly #subscriptions: readonly Unsubscribe[];
@@ -85,7 +99,9 @@ export class NotebookRunner implements Runner {
     });
     this.#tracked = this.#track();
     const name = (cellId: string) => this.name(cellId);
-    const host = { document, kernel, holds, board, outputs, name, tracker: () => this.#tracker };
+    const reporter = new Reporter(document, name, record);
+    this.#reporter = reporter;
+    const host = { document, kernel, holds, board, outputs, reporter, name, tracker: () => this.#tracker };
     this.#queue = new RunQueue(host);
     this.#witness = new Witness(host);
     this.#subscriptions = [
@@ -202,8 +218,29 @@ export class NotebookRunner implements Runner {
   }
 
   storeRuns(): void {
+    this.#reporter.baselines.store();
     if (this.#isBusy) this.#holds.past.store();
     else this.#marks.storeNow();
+  }
+
+  reportOn(ran: readonly RanCell[]): Report {
+    return this.#reporter.reportOn(ran.map(({ evidence }) => evidence));
+  }
+
+  earlierOutputs(cellId: string): readonly Output[] | undefined {
+    return this.#reporter.earlierOutputs(cellId);
+  }
+
+  takeBackReports(ran: readonly RanCell[], again: boolean): void {
+    this.#reporter.takeBack(
+      ran.map(({ evidence }) => evidence),
+      again,
+    );
+    this.#board.refreshFirst(ran.map(({ cellId }) => cellId));
+  }
+
+  authors(): (name: string) => readonly string[] {
+    return this.#tracker.authors?.() ?? (() => []);
   }
 
   answerInput(text: string): void {
@@ -229,7 +266,7 @@ export class NotebookRunner implements Runner {
   dispose(): void {
     for (const unsubscribe of this.#subscriptions) unsubscribe();
     this.#queue.abort(this.#queue.runs, 'The notebook was closed.');
-    for (const part of [this.#outputs, this.#board, this.#analyses, this.#tracked.tracker, this.#marks])
+    for (const part of [this.#outputs, this.#board, this.#analyses, this.#tracked.tracker, this.#marks, this.#reporter])
       part.dispose?.();
   }
 
@@ -347,8 +384,20 @@ export class NotebookRunner implements Runner {
       undefined;
     const blocker = state === 'blocked' && cause?.cellId ? this.#document.find(cause.cellId) : undefined;
     const stopped = (state === 'error' ? cell : blocker)?.outputs.some(isInterruption) || undefined;
-    const status = { state, cause: cause && this.#causeOf(cause), stopped, hold, agentCode, byAgent, needsRestart };
-    const effects = hold === 'costly' ? candidate?.effects : undefined;
-    return { ...status, lastMs, effects, did, isRecalled: recalled && true };
+    // One literal, as this runs for every cell, and a spread takes several times as long.
+    return {
+      state,
+      cause: cause && this.#causeOf(cause),
+      stopped,
+      hold,
+      agentCode,
+      byAgent,
+      needsRestart,
+      lastMs,
+      effects: hold === 'costly' ? candidate?.effects : undefined,
+      did,
+      isRecalled: recalled && true,
+      report: this.#reporter.newsOf(cell.id),
+    };
   }
 }

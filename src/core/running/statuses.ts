@@ -28,6 +28,7 @@ function isSameStatus(a: CellStatus, b: CellStatus): boolean {
     a.needsRestart === b.needsRestart &&
     a.startedAt === b.startedAt &&
     a.lastMs === b.lastMs &&
+    a.report === b.report &&
     a.input === b.input
   );
 }

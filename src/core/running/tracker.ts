@@ -2,6 +2,7 @@ import type { ExecutionResult } from '../kernel.ts';
 import type { Cell } from '../notebook/cell.ts';
 import type { Output } from '../notebook/output.ts';
 import type { Cause, Sighting } from '../past/stored.ts';
+import type { SeenValues } from '../report/reporter.ts';
 import type {
   CellFiles,
   CellLink,
@@ -10,6 +11,7 @@ import type {
   LeftCell,
   PlannedCell,
   RunIntent,
+  Runner,
   SeenEffect,
   Variable,
   WatchFolder,
@@ -131,6 +133,8 @@ export interface Tracker {
   setOverdue?(files: OverdueFiles): void;
   /** Those of the cell's last run. */
   effectsOf?(cellId: string): readonly SeenEffect[] | undefined;
+  valuesOf?(cellId: string): SeenValues | undefined;
+  authors?: Runner['authors'];
   filesOf?(cellId: string): CellFiles | undefined;
   checkDisk?(): Promise<void>;
   dispose?(): void;

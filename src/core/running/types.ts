@@ -2,6 +2,8 @@ import type { ExecutionResult } from '../kernel.ts';
 import type { Cell } from '../notebook/cell.ts';
 import type { Operation } from '../notebook/operations.ts';
 import type { Output } from '../notebook/output.ts';
+import type { Evidence } from '../report/evidence.ts';
+import type { CellReport, Report } from '../report/report.ts';
 import type { Listenable, Unsubscribe } from '../signal.ts';
 
 export type CellState = 'fresh' | 'unrun' | 'edited' | 'stale' | 'queued' | 'running' | 'error' | 'blocked';
@@ -40,6 +42,8 @@ export interface CellStatus {
   /** While it runs, in epoch milliseconds. */
   readonly startedAt?: number;
   readonly lastMs?: number;
+  /** Of its last run, where that has something to say. */
+  readonly report?: CellReport;
   /** It waits on `input()`. */
   readonly input?: { readonly prompt: string; readonly password: boolean };
 }
@@ -122,6 +126,7 @@ export interface RanCell {
   readonly status: 'ok' | 'error' | 'aborted';
   readonly executionCount: number | null;
   readonly outputs: readonly Output[];
+  readonly evidence: Evidence;
 }
 
 export interface Run {
@@ -198,6 +203,14 @@ export interface Runner {
   checkDisk(): Promise<void>;
   /** Writes what outlasts a restart now, for a host that may be ended without notice. */
   storeRuns(): void;
+  /** What these runs of cells did. It is net where a cell ran more than once, so they may be a whole turn's. */
+  reportOn(ran: readonly RanCell[]): Report;
+  /** The outputs that the cell's last run replaced. */
+  earlierOutputs(cellId: string): readonly Output[] | undefined;
+  /** These runs have been undone, or with `again` made good again. The next are compared with what now stands. */
+  takeBackReports(ran: readonly RanCell[], again: boolean): void;
+  /** Gives, for a name, the cells that have had a part in what it now holds, deleted ones too. */
+  authors(): (name: string) => readonly string[];
   answerInput(text: string): void;
   variables(names?: readonly string[]): Promise<readonly Variable[]>;
   /** Both of these also end every run. */

@@ -1,5 +1,5 @@
 import type { ExecutionResult } from '../kernel.ts';
-import type { QueueHost } from './queue.ts';
+import { noteRun, type QueueHost } from './queue.ts';
 import { whatShowed } from './tracker.ts';
 import type { CellStatus, Run } from './types.ts';
 
@@ -61,6 +61,6 @@ export class Witness {
       if (succeeded) holds.past.noteDuration(cellId, Date.now() - (watched.since ?? 0), true);
       return { result, showed: whatShowed(document.find(cellId)?.outputs ?? []) };
     });
-    holds.past.noteEffects(cell, tracker.effectsOf?.(cellId), succeeded);
+    noteRun(this.#host, cell, document.find(cellId)?.outputs ?? [], succeeded);
   }
 }

@@ -4,13 +4,15 @@ import { type Access, cellAccess, isHidden, notebookAccess } from '../notebook/a
 import type { Cell } from '../notebook/cell.ts';
 import { lineHashes, linesOfOutput } from '../notebook/lines.ts';
 import type { Output } from '../notebook/output.ts';
-import type { CellState, Variable } from '../running/types.ts';
+import type { Report } from '../report/report.ts';
+import type { CellState, CellStatus, RanCell, Variable } from '../running/types.ts';
 import { describeEffects } from '../running/wording.ts';
 import type { Focus } from '../session/open-pages.ts';
 import type { OpenNotebook } from '../workspace.ts';
 import { onlyReadable, withoutHiddenCode } from './hidden-code.ts';
 import { hasBeenHidden } from './hidden-lines.ts';
 import { spelledIn } from './hidden-paths.ts';
+import { withoutHiddenValues } from './hidden-values.ts';
 import { textOf } from './outputs.ts';
 
 /** A kernel answers only between cells, and a cell can take hours. */
@@ -101,14 +103,14 @@ export class NotebookReader {
   state(
     cellId: string,
   ): JsonObject & { readonly state: CellState; readonly file?: string; readonly waitsForInput?: true } {
-    const { state, cause, hold, needsRestart, input } = this.#notebook.runner.status(cellId);
+    const { state, cause, hold, needsRestart, input, did } = this.#notebook.runner.status(cellId);
     const file = cause?.file;
     return {
       state,
       causedBy: cause?.cellId && this.find(cause.cellId)?.id,
       file: file !== undefined && this.#mayNameCause(file) ? file : undefined,
       hold,
-      did: this.did(cellId),
+      did: this.#wordDeeds(did),
       needsRestart: needsRestart && (this.#view().redact ? 'Only a restart undoes an earlier run.' : needsRestart),
       waitsForInput: input && true,
     };
@@ -116,8 +118,19 @@ export class NotebookReader {
 
   /** Such as "wrote clean.parquet, used the network". */
   did(cellId: string): string | undefined {
-    const { did } = this.#notebook.runner.status(cellId);
-    return did && describeEffects(did, this.#view().mayName).join(', ');
+    return this.#wordDeeds(this.#notebook.runner.status(cellId).did);
+  }
+
+  /** What these runs did, of that which an agent may know. */
+  report(ran: readonly RanCell[]): Report {
+    const { runner, document } = this.#notebook;
+    const report = runner.reportOn(ran).filter(({ cellId }) => this.find(cellId));
+    const { mayName } = this.#view();
+    if (!mayName) return report;
+    const authorsOf = runner.authors();
+    const isOpen = (cellId: string) => this.find(cellId) !== undefined && !hasBeenHidden(document, cellId);
+    const mayTell = (cellId: string, name: string) => [cellId, ...authorsOf(name)].every(isOpen) && mayName(name);
+    return report.map((cell) => withoutHiddenValues(cell, mayTell, mayName));
   }
 
   /** Every output on its way to an agent passes through here. */
@@ -154,6 +167,10 @@ export class NotebookReader {
     if (!this.#view().redact) return variables;
     // One that no cell accounts for may be left from a hidden cell that has gone.
     return variables.filter(({ cellIds }) => cellIds.length > 0 && cellIds.every(ranVisibleCode));
+  }
+
+  #wordDeeds(did: CellStatus['did']): string | undefined {
+    return did && describeEffects(did, this.#view().mayName).join(', ');
   }
 
   #mayNameCause(file: string): boolean {

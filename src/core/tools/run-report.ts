@@ -3,6 +3,7 @@ import type { RanCell, Run } from '../running/types.ts';
 import { counted } from '../text.ts';
 import { elide, ROW_BUDGET, rowsThatFit, shrinkToFit } from './budget.ts';
 import { errorFields } from './cell-rows.ts';
+import { effectsOf } from './effects.ts';
 import type { NotebookReader } from './notebook-reader.ts';
 import { IMAGE_LIMIT, imagesOf, summarize } from './outputs.ts';
 import type { Reply } from './tool.ts';
@@ -56,6 +57,7 @@ export function reportRun(
 
   const payload = {
     results,
+    effects: run ? effectsOf(notebook.report(run.ran)) : undefined,
     notRun: notRun.length > 0 ? notRun.slice(0, LISTED_CELLS) : undefined,
     reason,
     next: status === 'running' ? `${goesOn} Call jupyter_wait for the results; do not run it again.` : undefined,

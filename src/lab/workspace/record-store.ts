@@ -6,15 +6,15 @@ import { NotebookRecord } from '../../core/record/notebook-record.ts';
 import type { RecordStore, StoredObject } from '../../core/record/store.ts';
 
 const VERSION = 1;
-/** In characters, for all notebooks' runs together. The rest of a site's storage is left for levels and consent. */
-const ROOM_FOR_RUNS = 2_000_000;
+/** In characters, for all notebooks together. The rest of a site's storage is left for levels and consent. */
+const ROOM: Partial<Record<RecordField, number>> = { runs: 2_000_000, values: 1_000_000 };
 const versioned = z.looseObject({ version: z.literal(VERSION) });
 
 const keyOf = (name: RecordField | 'unallowed', path = ''): string => `sayso:${name}:${PageConfig.getBaseUrl()}${path}`;
 
 /** The extension has no server of its own, so its records are in the browser. */
 export const browserRecords: RecordStore = {
-  fieldAt: (path, field) => (field === 'runs' ? runsAt(path) : storedAt(keyOf(field, path))),
+  fieldAt: (path, field) => (ROOM[field] ? withinRoom(field, path) : storedAt(keyOf(field, path))),
   travellingCode: () => storedAt(keyOf('unallowed')),
   // The page can't tell a move from a copy, so every notebook that is alike counts.
   originsOf: (_, isAlike) =>
@@ -34,15 +34,15 @@ function pathsWith(field: RecordField): string[] {
   return keys.flatMap((key) => (key.startsWith(prefix) ? key.slice(prefix.length) : []));
 }
 
-/** Other notebooks' runs give way to these. */
-function runsAt(path: string): StoredObject {
-  const stored = storedAt(keyOf('runs', path));
+/** Other notebooks give way to this one. */
+function withinRoom(field: RecordField, path: string): StoredObject {
+  const stored = storedAt(keyOf(field, path));
   return {
     ...stored,
     write(whole) {
-      let room = ROOM_FOR_RUNS - JSON.stringify(whole).length;
+      let room = (ROOM[field] ?? 0) - JSON.stringify(whole).length;
       if (room < 0) return stored.remove();
-      for (const key of pathsWith('runs').flatMap((other) => (other === path ? [] : keyOf('runs', other)))) {
+      for (const key of pathsWith(field).flatMap((other) => (other === path ? [] : keyOf(field, other)))) {
         const size = localStorage.getItem(key)?.length ?? 0;
         if (size > room) storedAt(key).remove();
         else room -= size;

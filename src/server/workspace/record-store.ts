@@ -51,7 +51,8 @@ export class FolderRecords implements RecordStore {
     if (field === 'protection') return this.#levelsAt(this.#absolute(path));
     if (field === 'kernel') return wholeFile(`${name}.json`);
     if (field === 'ids') return dispensable(wholeFile(`${name}.json`), 'read the ids of cells');
-    if (field === 'runs') return dispensable(logFile(`${name}.jsonl`), 'read the record of runs');
+    if (field === 'runs' || field === 'values')
+      return dispensable(logFile(`${name}.jsonl`), `read the record of ${field}`);
     return logFile(`${name}.jsonl`);
   }
 

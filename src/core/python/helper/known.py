@@ -38,6 +38,8 @@ NATIVE: dict[str, Read] = {}
 
 #: By class. Gives a value's `shape`, with its `dtype` or its `columns`.
 MEASURES: dict[str, Callable[[Any], dict[str, Any]]] = {}
+#: By class. Sums up a table within an allowance of work, as `sum_up` in columns.py does, or gives nothing.
+PROFILES: dict[str, Callable[[Any, int], dict[str, Any]]] = {}
 MAX_COLUMNS = 200
 
 

@@ -22,6 +22,7 @@ from .look import Trait, library
 from .namespace import Namespace
 from .outside import Outside
 from .peek import attributes, is_a, is_atom, is_local, loaded, running_shell
+from .profiles import profiles_of
 from .regions import Holder, Region, regions_of
 from .scan import GONE, Scan, refer
 from .settings import Options, Patches, Setting
@@ -229,6 +230,7 @@ class Watcher:
             "succeeded": succeeded,
             "current": [[name, now is self.current[name]()] for name, now in current.items() if now is not None],
             "starred": starred,
+            "profiles": profiles_of(self.touched(bound.keys() - imported.keys(), report), values) if succeeded else [],
             "disk": on_disk,
             "threads": {"atWork": bool(self.threads.workers), "changed": bool(self.callbacks.changed)},
             "deleted": sorted(written - values.keys()),
@@ -236,6 +238,14 @@ class Watcher:
             "modules": [*changed.items(), *([name, new_version()] for name in self.disk.access.changed_modules)],
             "lost": names.take_lost(),
         }
+
+    def touched(self, bound: set[str], report: Message) -> list[str]:
+        """The names that the cell bound, and those whose values it changed in place."""
+        changed = {region["handle"] for region in report["changed"]}
+        for name, binding in self.names.bound.items() if changed else ():
+            if name in self.names.values and any(region.handle in changed for region in binding.regions):
+                bound.add(name)
+        return sorted(name for name in bound if name[:1] != "_")
 
     def only_connects(self, bound: dict[str, object]) -> bool:
         """Whether all that the cell has made is connections, but for the modules and paths that those took."""

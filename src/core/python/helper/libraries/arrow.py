@@ -6,12 +6,16 @@
 
 from __future__ import annotations
 
+import sys
+from functools import partial
 from itertools import islice
 from typing import Any
 
-from ..known import BY_MODULE, MAX_COLUMNS, MEASURES
+from ..columns import Column, Runs, Summary, sum_up
+from ..known import BY_MODULE, MAX_COLUMNS, MEASURES, PROFILES
 from ..look import Look
 from ..peek import is_instance, module_of
+from .numpy import sum_up_labels, sum_up_numbers
 
 
 def is_arrow(value: object, *classes: str) -> bool:
@@ -35,5 +39,41 @@ def measure(value: Any) -> dict[str, Any]:
     return {"shape": [value.num_rows, value.num_columns], "columns": fields}
 
 
+def holds_text(kind: Any) -> bool:
+    types = sys.modules["pyarrow"].types
+    return bool(types.is_dictionary(kind) or types.is_string(kind) or types.is_large_string(kind))
+
+
+def sum_up_arrow(values: Any, runs: Runs) -> Summary:
+    arrow = sys.modules["pyarrow"]
+    kind, types = values.type, arrow.types
+    values = arrow.chunked_array([values]) if is_arrow(values, "Array") else values
+    if runs:
+        values = arrow.chunked_array([chunk for run in runs for chunk in values[run.start : run.stop].chunks], kind)
+    if "numpy" not in sys.modules or not len(values):
+        return {"missing": values.null_count}
+    if holds_text(kind):
+        plain = values.cast(kind.value_type) if types.is_dictionary(kind) else values
+        encoded = plain.dictionary_encode().combine_chunks()
+        labels = encoded.dictionary.cast(arrow.large_string()).to_numpy(zero_copy_only=False).tolist()
+        return sum_up_labels(encoded.indices.fill_null(-1).to_numpy(), labels)
+    if types.is_timestamp(kind) or types.is_date(kind) or types.is_duration(kind):
+        return sum_up_numbers(values.to_numpy())
+    if types.is_integer(kind) or types.is_floating(kind) or types.is_boolean(kind):
+        filled = values.fill_null(False if types.is_boolean(kind) else 0)
+        return sum_up_numbers(filled.to_numpy(), values.is_null().to_numpy())
+    return {"missing": values.null_count}
+
+
+def profile(value: Any, work: int) -> Summary:
+    shape = measure(value).get("shape")
+    if shape is None:
+        return {}
+    named = zip(value.schema.names[:MAX_COLUMNS], value.columns) if len(shape) == 2 else [("", value)]
+    columns = [Column(name, str(each.type), holds_text(each.type), partial(sum_up_arrow, each)) for name, each in named]
+    return sum_up(shape, shape[0], columns, work)
+
+
 BY_MODULE["pyarrow"] = read_arrow
-MEASURES.update({f"pyarrow.lib.{kind}": measure for kind in ("Array", "ChunkedArray", "Table", "RecordBatch")})
+for kind in ("Array", "ChunkedArray", "Table", "RecordBatch"):
+    MEASURES[f"pyarrow.lib.{kind}"], PROFILES[f"pyarrow.lib.{kind}"] = measure, profile

@@ -22,18 +22,32 @@
 
 from __future__ import annotations
 
+import sys
 from pickle import dumps, loads
 from typing import Any
 from zlib import crc32
 
+from ..columns import MAX_CATEGORIES, Column, Runs, Summary, categories_of, digest_of_texts, mean_of, sum_up
 from ..containers import read_fixed, read_referents
-from ..known import BY_MODULE, CONSTANTS, MEASURES, NATIVE, NEEDS_SOLE_REFERENCE, PARTS, SETTINGS, SHARED, WHOLE
+from ..known import (
+    BY_MODULE,
+    CONSTANTS,
+    MEASURES,
+    NATIVE,
+    NEEDS_SOLE_REFERENCE,
+    PARTS,
+    PROFILES,
+    SETTINGS,
+    SHARED,
+    WHOLE,
+)
 from ..look import ARRAYS, SAMPLE, UNKNOWN_SIZE, WRITES, Budget, Look, library
 from ..native import read_opaque, state_reader
 from ..peek import is_instance, loaded
 from ..settings import Generator, Setting
 
 NUMBERS_SAMPLE = 2048
+FAMILIES = {"i": "whole", "u": "whole", "f": "real", "b": "truth", "m": "time", "M": "time"}
 PRINTING = {
     **{"edgeitems": 3, "threshold": 1000, "floatmode": "maxprec", "precision": 8, "suppress": False, "linewidth": 75},
     **{"nanstr": "nan", "infstr": "inf", "sign": "-", "formatter": None, "legacy": False},
@@ -108,6 +122,61 @@ def measure(array: Any) -> dict[str, Any]:
     return {"shape": ndarray.shape.__get__(array), "dtype": str(ndarray.dtype.__get__(array))}
 
 
+def rows_of(array: Any, runs: Runs) -> Any:
+    """Also for one of pandas' own arrays."""
+    if runs is None:
+        return array
+    numpy = sys.modules["numpy"]
+    return array[numpy.add.outer([run.start for run in runs], numpy.arange(len(runs[0]))).ravel()]
+
+
+def sum_up_numbers(array: Any, missing: Any = None) -> Summary:
+    """Also for truths and times. `missing` marks the values that don't count."""
+    numpy, kind = sys.modules["numpy"], array.dtype.kind
+    if kind not in FAMILIES:
+        return {}
+    with numpy.errstate(all="ignore"):
+        if kind in "mM":
+            array, missing = array.astype(f"{kind}8[us]"), numpy.isnat(array)
+        values = numpy.ascontiguousarray(array, "f8" if kind == "f" else "i8")
+        total, infinite = float(values.sum(dtype="f8")), 0
+        if kind == "f" and not numpy.isfinite(total):
+            missing = numpy.isnan(values) if missing is None else missing | numpy.isnan(values)
+            infinite = int(numpy.count_nonzero(numpy.isinf(values) & ~missing))
+        absent = 0 if missing is None else int(numpy.count_nonzero(missing))
+        if absent:
+            values = numpy.where(missing, 0, values)
+            total = float(values.sum(dtype="f8"))
+    digest = crc32(values, crc32(numpy.ascontiguousarray(missing)) if absent else 0)
+    mean = {} if kind in "mM" else mean_of(total, values.size - absent)
+    return {"family": FAMILIES[kind], "missing": absent, "infinite": infinite, "digest": digest, **mean}
+
+
+def sum_up_labels(codes: Any, labels: list[str]) -> Summary:
+    """Each code is a label's position, or -1 for a missing value. The labels are in the order that they first occur."""
+    numpy = sys.modules["numpy"]
+    codes = numpy.ascontiguousarray(codes, "i4")
+    missing, *counts = numpy.bincount(codes + 1, minlength=1).tolist()
+    categories = categories_of(labels, counts) if len(labels) <= MAX_CATEGORIES else {}
+    return {"family": "text", "missing": missing, "digest": digest_of_texts(labels, crc32(codes)), **categories}
+
+
+def profile(value: Any, work: int) -> Summary:
+    array = plain(value)
+    is_text = array.dtype.kind == "U"
+
+    def read(runs: Runs) -> Summary:
+        values = rows_of(array.flat, runs) if runs else array.ravel()
+        if not is_text:
+            return sum_up_numbers(values)
+        positions: dict[str, int] = {}
+        return sum_up_labels([positions.setdefault(text, len(positions)) for text in values.tolist()], list(positions))
+
+    # To read a mapped file would wait for the disk.
+    columns = [] if is_instance(value, "numpy", "memmap") else [Column("", str(array.dtype), is_text, read)]
+    return sum_up(array.shape, array.size, columns, work)
+
+
 def get_state(random: Any) -> object:
     # Pickled, as the arrays in it can't be compared.
     return dumps(random.get_state(legacy=False))
@@ -145,3 +214,4 @@ PARTS["numpy.random.mtrand.RandomState"] = state_reader(
 CONSTANTS["numpy.generic"] = "tobytes"
 NATIVE["numpy"] = NATIVE["scipy"] = read_opaque
 MEASURES["numpy.ndarray"] = measure
+PROFILES["numpy.ndarray"] = profile

@@ -18,17 +18,20 @@
 from __future__ import annotations
 
 import sys
+from functools import partial
 from types import GetSetDescriptorType
-from typing import Any
+from typing import Any, Callable
 from zlib import crc32
 
+from ..columns import Column, Runs, Summary, sum_up
 from ..containers import read_fixed
-from ..known import BY_MODULE, MAX_COLUMNS, MEASURES, NATIVE, SETTINGS, WHOLE
+from ..known import BY_MODULE, MAX_COLUMNS, MEASURES, NATIVE, PROFILES, SETTINGS, WHOLE
 from ..look import FRAMES, WRITES, Budget, Look
 from ..native import read_opaque
-from ..peek import attributes, inherited, is_a, is_atom, loaded, module_of, of_class
+from ..peek import attributes, inherited, is_a, is_atom, loaded, module_of, of_class, tag
 from ..settings import Options, Setting
-from .numpy import is_array, owner_of, plain, read_data
+from .arrow import is_arrow, sum_up_arrow
+from .numpy import is_array, owner_of, plain, read_data, rows_of, sum_up_labels, sum_up_numbers
 
 # Where the indexes, extension arrays and types of pandas keep their data. All else in them is a cache.
 FIELDS = (
@@ -108,11 +111,16 @@ def read_index(look: Look, value: Any, budget: Budget, earlier: Look | None) -> 
     read_data(look, [plain(array) for array in arrays], budget, earlier)
 
 
+def is_scalar(value: object) -> bool:
+    """Whether it can be hashed, compared and printed with no code of the user's."""
+    is_known = module_of(type(value)).startswith(("numpy", "pandas._libs", "datetime", "decimal"))
+    return is_atom(value) or (is_known and not is_array(value))
+
+
 def label_text(label: Any) -> str:
     if type(label) is tuple:
         return f"({', '.join(map(label_text, label))})"
-    trusted = is_atom(label) or module_of(type(label)).startswith(("numpy", "pandas", "datetime"))
-    return str(label) if trusted else f"<{of_class(type(label), '__name__')}>"
+    return str(label) if is_scalar(label) else f"<{of_class(type(label), '__name__')}>"
 
 
 def measure(value: Any) -> dict[str, Any]:
@@ -122,6 +130,68 @@ def measure(value: Any) -> dict[str, Any]:
         return {"shape": shape, "dtype": str(manager.dtype)}
     columns = zip(manager.axes[0][:MAX_COLUMNS], manager.get_dtypes())
     return {"shape": shape, "columns": [{"name": label_text(name), "dtype": str(kind)} for name, kind in columns]}
+
+
+def arrow_in(values: Any) -> Any:
+    return next(
+        (part for part in map(attributes(values).get, ("_pa_array", "_data")) if is_arrow(part, "ChunkedArray")), None
+    )
+
+
+def sum_up_column(values: Any, runs: Runs) -> Summary:
+    """`values` is one of numpy's arrays, or of pandas' own."""
+    if not is_array(values) and not module_of(type(values)).startswith("pandas"):
+        return {}
+    if arrow_in(values) is not None:
+        return sum_up_arrow(arrow_in(values), runs)
+    values = rows_of(values, runs)
+    if is_array(field(values, "_mask")):
+        return sum_up_numbers(values._data, values._mask)
+    numpy = sys.modules["numpy"]
+    if values.dtype.kind != "O":
+        return sum_up_numbers(
+            values._ndarray if values.dtype.kind in "mM" and not is_array(values) else numpy.asarray(values)
+        )
+    if is_array(values):
+        items = values.tolist()
+        if not all(map(is_scalar, dict(zip(map(tag, map(type, items)), items)).values())):
+            return {}
+    codes, distinct = sys.modules["pandas"].factorize(values)
+    labels = numpy.asarray(distinct, dtype=object).tolist()
+    if set(map(tag, map(type, labels))) <= {tag(str)}:
+        return sum_up_labels(codes, labels)
+    return {**sum_up_labels(codes, list(map(label_text, labels))), "family": "other"}
+
+
+def sum_up_level(index: Any, level: int, runs: Runs) -> Summary:
+    # The slice keeps a range of rows from being written out, and cached, on the user's index.
+    return sum_up_column(rows_of(index[:], runs).get_level_values(level)._values, None)
+
+
+def column_of(name: str, kind: Any, read: Callable[[Runs], Summary]) -> Column:
+    return Column(name, str(kind), kind.kind in "OU", read)
+
+
+def levels_of(index: Any) -> list[Column]:
+    """Plain row numbers are no data."""
+    kinds = [level.dtype for level in index.levels] if index.nlevels > 1 else [index.dtype]
+    return [
+        column_of("index" if name is None else label_text(name), kind, partial(sum_up_level, index, level))
+        for level, (name, kind) in enumerate(zip(index.names, kinds))
+        if name is not None or kind.kind not in "iu"
+    ]
+
+
+def profile(value: Any, work: int) -> Summary:
+    manager = attributes(value)["_mgr"]
+    shape = [len(axis) for axis in reversed(manager.axes)]
+    if len(shape) == 1:
+        named = [("", manager.blocks[0].values)]
+    else:
+        named = [(label_text(name), manager.iget_values(at)) for at, name in enumerate(manager.axes[0][:MAX_COLUMNS])]
+    columns = levels_of(manager.axes[-1])
+    columns += [column_of(name, values.dtype, partial(sum_up_column, values)) for name, values in named]
+    return sum_up(shape, shape[0], columns, work)
 
 
 def options_setting(display: bool) -> Setting:
@@ -168,3 +238,4 @@ WHOLE["pandas.core.generic.NDFrame"] = read_frame
 WHOLE["pandas.core.indexes.base.Index"] = WHOLE["pandas.Index"] = read_index
 NATIVE["pandas"] = read_opaque
 MEASURES["pandas.core.generic.NDFrame"] = measure
+PROFILES["pandas.core.generic.NDFrame"] = profile

@@ -8,12 +8,22 @@ from __future__ import annotations
 
 import re
 import sys
+from functools import partial
 from typing import Any
 
-from ..known import MAX_COLUMNS, MEASURES, NATIVE, WHOLE
+from ..columns import MAX_CATEGORIES, Column, Runs, Summary, categories_of, mean_of, sum_up
+from ..known import MAX_COLUMNS, MEASURES, NATIVE, PROFILES, WHOLE
 from ..look import FRAMES, SAMPLE, UNKNOWN_SIZE, Budget, Look
 from ..native import read_opaque
 from ..peek import is_a, loaded
+
+FAMILIES = {
+    "whole": "U?Int",
+    "real": "Float|Decimal",
+    "truth": "Boolean",
+    "text": "String|Utf8|Categorical|Enum",
+    "time": "Date|Time|Duration",
+}
 
 
 def read_polars(look: Look, value: Any, budget: Budget, earlier: Look | None) -> None:
@@ -43,6 +53,42 @@ def measure(value: Any) -> dict[str, Any]:
     return {"shape": value.shape, "columns": [{"name": name, "dtype": str(kind)} for name, kind in columns]}
 
 
+def family_of(kind: Any) -> str:
+    return next((family for family, pattern in FAMILIES.items() if re.match(pattern, str(kind))), "other")
+
+
+def sum_up_series(series: Any, runs: Runs) -> Summary:
+    polars, family = sys.modules["polars"], family_of(series.dtype)
+    if runs:
+        series = polars.concat([series.slice(run.start, len(run)) for run in runs], rechunk=True)
+    summary = {"family": family, "missing": series.null_count()}
+    if family == "other" or not len(series):
+        return summary
+    widest = {"whole": polars.Int64, "real": polars.Float64, "text": polars.Utf8}
+    series = series.cast(widest[family], strict=False) if family in widest else series
+    # As much of it as JSON's numbers hold.
+    summary["digest"] = series.hash().implode().hash()[0] >> 16
+    if family == "text" and series.head(10 * MAX_CATEGORIES).n_unique() <= MAX_CATEGORIES + 1:
+        counts = series.drop_nulls().rename("label").value_counts().sort("label")
+        if len(counts) <= MAX_CATEGORIES:
+            summary.update(categories_of(*(column.to_list() for column in counts.get_columns())))
+    if family == "real":
+        summary["infinite"] = (~series.is_finite()).sum()
+    return {**summary, **mean_of(series.mean(), 1)} if family in ("whole", "real", "truth") else summary
+
+
+def profile(value: Any, work: int) -> Summary:
+    shape = measure(value).get("shape")
+    if shape is None:
+        return {}
+    named = [(each.name, each) for each in value.get_columns()[:MAX_COLUMNS]] if len(shape) == 2 else [("", value)]
+    columns = [
+        Column(name, str(each.dtype), family_of(each.dtype) == "text", partial(sum_up_series, each))
+        for name, each in named
+    ]
+    return sum_up(shape, shape[0], columns, work)
+
+
 for kind in ("polars.dataframe.frame.DataFrame", "polars.series.series.Series"):
-    WHOLE[kind], MEASURES[kind] = read_polars, measure
+    WHOLE[kind], MEASURES[kind], PROFILES[kind] = read_polars, measure, profile
 NATIVE["polars"] = read_opaque

@@ -1,0 +1,187 @@
+import { describe, expect, test } from 'vitest';
+import { plainText, wordValue, wordWarnings } from '../../src/core/report/wording.ts';
+import { edit, insert, rerun, runningAll, sharedKernel } from './support.ts';
+
+const open = runningAll(sharedKernel());
+
+/** The warnings and the other findings of one step, each after its cell's position. */
+async function after(notebook, step) {
+  const report = notebook.runner.reportOn((await notebook.act(step)).ran);
+  const at = (cellId, phrase) => `${notebook.document.indexOf(cellId)} ${plainText(phrase)}`;
+  const warnings = report.flatMap((cell) => cell.warnings);
+  return {
+    kinds: warnings.map(({ kind }) => kind),
+    warnings: wordWarnings(warnings).map(({ cellId, phrase }) => at(cellId, phrase)),
+    values: report.flatMap(({ cellId, values }) => values.map((value) => at(cellId, wordValue(value)))),
+    outputs: report.flatMap(({ output }) => (output ? `${output.change} ${output.of}` : [])),
+  };
+}
+
+const VISITS = `{'site': ['Ames', 'Bath', 'Georgetown', 'Ames'] * 500, 'cost': [1.5, 2.5, 4.0, 8.0] * 500}`;
+const SITES = `{'site': ['Ames', 'Bath'], 'beds': [10, 20]}`;
+const LIBRARIES = {
+  pandas: [
+    'import pandas as lib',
+    'lib.DataFrame',
+    (how) => `merge(sites, how='${how}')`,
+    'groupby("site").cost.sum()',
+  ],
+  polars: [
+    'import polars as lib',
+    'lib.DataFrame',
+    (how) => `join(sites, on='site', how='${how}', maintain_order='left')`,
+    'group_by("site").agg(lib.sum("cost")).sort("site")',
+  ],
+  arrow: [
+    'import numpy, pyarrow as lib',
+    'lib.table',
+    (how) => `join(sites, 'site', join_type='${how === 'left' ? 'left outer' : how}', use_threads=False)`,
+    'group_by("site").aggregate([("cost", "sum")]).sort_by("site")',
+  ],
+};
+
+describe.each(Object.entries(LIBRARIES))('in %s', (_, [imports, frame, join, total]) => {
+  const cells = [
+    `${imports}\nvisits, sites = ${frame}(${VISITS}), ${frame}(${SITES})`,
+    `df = visits.${join('left')}`,
+    `totals = df.${total}\nprint(len(totals))`,
+    'print(len(df) > 0)',
+  ];
+
+  test('a join that loses rows is warned of once, at its own cell', async () => {
+    const report = await after(await open(cells), edit(1, `df = visits.${join('inner')}`));
+    expect(report.warnings).toEqual(['1 `df` 2,000 → 1,500 rows; `site` no longer has Georgetown']);
+    expect(report.values[1]).toMatch(/^2 `totals` 3 → 2 rows/);
+    expect(report.outputs).toEqual(['changed text', 'same text']);
+  });
+
+  test('a rewrite that leaves the values as they were has nothing to say', async () => {
+    const report = await after(await open(cells), edit(1, `joined = visits.${join('left')}\ndf = joined`));
+    expect(report).toMatchObject({ warnings: [], values: [] });
+    expect(report.outputs).not.toContain('changed text');
+  });
+});
+
+const FRAME = `import numpy as np, pandas as pd
+df = pd.DataFrame({'n': [0, 1, 2, 3], 'x': ['1', '2', 'a', '1'], 'when': pd.date_range('2020', periods=4)})`;
+
+test.each([
+  ['df = pd.concat([df, df])', 'rows-gained', '`df` 4 → 8 rows'],
+  ['df.drop(index=3, inplace=True)', 'rows-lost', '`df` 4 → 3 rows'],
+  ["del df['x']", 'column-lost', '`df` no longer has column `x`'],
+  ["df.loc[0, 'when'] = None", 'nulls-rose', '`df`: `when` 0 → 1 missing'],
+  ["df['n'] = df.n.astype(float)", 'type-changed', '`df`: `n` int64 → float64'],
+  ["df['x'] = df.x.replace('a', '2')", 'category-lost', '`df`: `x` no longer has a'],
+  ['df = df.dropna(inplace=True)', 'type-changed', '`df` pandas DataFrame → NoneType'],
+])('a new cell is compared with what it read: %s', async (source, kind, words) => {
+  const report = await after(await open([FRAME]), insert(1, source));
+  expect(report).toMatchObject({ kinds: [kind], warnings: [`1 ${words}`] });
+});
+
+test.each([
+  'few = df.head(1)',
+  "df['more'] = np.nan",
+  "df['x'] = df.x.astype('category')",
+  "df['n'] = df.n.astype('int32')",
+  "df = df.set_index('when')",
+  'df = pd.DataFrame()',
+  '1 / 0',
+])('a new cell raises no warning for %s', async (source) => {
+  expect((await after(await open([FRAME]), insert(1, source))).warnings).toEqual([]);
+});
+
+test('numbers, texts, lengths and arrays are told before and after', async () => {
+  const cell = (n, last) => `a = np.arange(3.0) / ${n}\nitems = [0] * (${n} + 1)\nlabel = 'v${n}'\nrate = ${last}`;
+  const notebook = await open([`${FRAME}\nold = np.seterr(all='ignore')`, cell(2, 'np.float64(0.12345)')]);
+  expect((await after(notebook, edit(1, cell(4, '0.123456')))).values).toEqual([
+    '1 `a` mean 0.5 → 0.25',
+    '1 `items` length 3 → 5',
+    '1 `label` “v2” → “v4”',
+    '1 `rate` 0.12345 → 0.123456',
+  ]);
+  expect((await after(notebook, edit(1, cell(0, 'np.nan')))).warnings).toEqual([
+    '1 `a` 0 → 1 missing; 0 → 2 not finite',
+    '1 `rate` 0.1235 → nan',
+  ]);
+});
+
+test('a loss that begins at an unchanged cell is warned of there, and what follows from it is not', async () => {
+  const notebook = await open([FRAME, 'low = df.assign(n=df.n + 0)', 'kept = low[low.n < 4]', 'tail = kept.iloc[1:]']);
+  const report = await after(notebook, edit(1, 'low = df.assign(n=df.n + 1)'));
+  expect(report.values[0]).toBe('1 `low`: `n` mean 1.5 → 2.5');
+  expect(report.warnings).toEqual(['2 `kept` 4 → 3 rows']);
+});
+
+test('a cell that stops changing a value is where that shows', async () => {
+  const notebook = await open([FRAME, 'df.drop(index=3, inplace=True)', 'copy = df.copy()']);
+  expect((await after(notebook, edit(1, 'df.drop(index=3)'))).warnings).toEqual(['1 `df` 3 → 4 rows']);
+});
+
+test('a failure is new once, and the mended cell is compared with its last good run', async () => {
+  const notebook = await open([FRAME, 'kept = df[df.n > 0]']);
+  expect((await after(notebook, edit(1, 'kept = df[df.m > 0]'))).warnings).toEqual([
+    '1 Now fails with `AttributeError`',
+  ]);
+  expect((await after(notebook, rerun(1))).warnings).toEqual([]);
+  expect((await after(notebook, edit(1, 'kept = df[df.n < 3]'))).kinds).not.toContain('rows-lost');
+});
+
+test('a slip and its mending come to nothing, net', async () => {
+  const notebook = await open([FRAME, 'kept = df[df.n >= 0]\nkept']);
+  const slip = await notebook.act(edit(1, 'kept = df[df.n > 0]\nkept'));
+  expect(notebook.runner.status(notebook.ids[1]).report.warnings).toHaveLength(1);
+  const mended = await notebook.act(edit(1, 'kept = df[df.n > -1]\nkept'));
+  const [net] = notebook.runner.reportOn([...slip.ran, ...mended.ran]);
+  expect(net).toMatchObject({ warnings: [], values: [], output: { change: 'same', of: 'table' } });
+  await notebook.act(rerun(1));
+  expect(notebook.runner.status(notebook.ids[1]).report).toBeUndefined();
+});
+
+test('what differs from run to run by itself is no change of output', async () => {
+  const notebook = await open([
+    `${FRAME}\nimport sys, time, matplotlib.pyplot as plt`,
+    'print(time.time(), file=sys.stderr)\nkept = object()\nkept',
+    '%time total = sum(range(100_000))',
+    'df.style',
+    'plt.plot(df.n);',
+  ]);
+  const { ran } = await notebook.runAll();
+  expect(notebook.runner.reportOn(ran).flatMap(({ output }) => output?.change ?? [])).toEqual(Array(4).fill('same'));
+  expect((await after(notebook, edit(4, 'plt.plot(-df.n);'))).outputs).toEqual(['changed figure']);
+});
+
+test('a large frame has exact rows, and its other figures say that they are from a sample', async () => {
+  const notebook = await open([FRAME, "big = pd.DataFrame({'a': np.arange(8_000_000.0)})"]);
+  const report = await after(notebook, insert(2, 'big = big.where(big.a % 2 == 0).iloc[1:]'));
+  expect(report.warnings[0]).toMatch(/^2 `big` 8,000,000 → 7,999,999 rows; `a` 0 → [34],\S+ missing \(.*sample\)$/);
+});
+
+test.each([
+  "pd.DataFrame([[1, 2]] * N, columns=['a', 'a'])",
+  "pd.DataFrame(1, pd.MultiIndex.from_product([['a'], range(N)]), pd.MultiIndex.from_product([['x'], [1, 2]]))",
+  "pd.DataFrame({'a': [[1], {}, Touchy()][:N], Touchy(): Touchy()})",
+  "pd.DataFrame({'a': []}).reindex(range(N - 2))",
+  "pd.DataFrame({'p': pd.period_range('2020', periods=N), 'c': pd.cut(range(N), 2), 'i': pd.array([None] * N, 'Int64')})",
+  "pd.DataFrame({'z': pd.date_range('2020', periods=N, tz='UTC'), 's': pd.arrays.SparseArray([0] * N), 'j': 1j})",
+  'pd.Series([Touchy()] * N)',
+  "np.zeros(N, 'i4,U2')",
+  'np.zeros((N, 2, 2)).T.T',
+  "np.array(['a'] * N)",
+  'pl.DataFrame({"a": [[1]] * N, "o": pl.Series([Touchy()] * N, dtype=pl.Object), "n": None})',
+  'pl.DataFrame({"d": [pd.Timestamp(0).date()] * N, "c": pl.Series(["a"] * N, dtype=pl.Categorical), "b": True})',
+  'pa.table({"a": [[1]] * N, "d": pa.array(["a"] * N).dictionary_encode(), "t": [pd.Timestamp(0)] * N})',
+])('an odd value gets a shorter report, and none of its code is called: %s', async (value) => {
+  const touchy = ['__eq__', '__len__', '__repr__', '__str__'].map((name) => `  def ${name}(*_): calls.append(1)`);
+  const notebook = await open([
+    `import numpy as np, pandas as pd, polars as pl, pyarrow as pa\ncalls = []\nclass Touchy:\n  __hash__ = object.__hash__\n${touchy.join('\n')}`,
+    `N = 3\nodd = ${value}\ncalls.clear()`,
+    'len(calls)',
+  ]);
+  expect((await after(notebook, edit(1, `N = 2\nodd = ${value}\ncalls.clear()`))).kinds).toContain('rows-lost');
+  expect(notebook.texts[2]).toBe('0');
+});
+
+test('a text under a name such as `password` is never quoted', async () => {
+  const report = await after(await open(["password = 'one'"]), edit(0, "password = 'two'"));
+  expect(report.values).toEqual(['0 `password` has other values or order']);
+});
