@@ -63,7 +63,7 @@ export interface Kernel {
   /** Code has run outside any cell: a widget's callback, or what another client of the kernel sent. */
   readonly calledBack: Listenable<void>;
   start(): Promise<void>;
-  /** Events can follow the result, for as long as a thread that the code started goes on printing. */
+  /** Events can follow the result, for as long as a thread that the code started goes on printing. Scratch code has no `cellId`. */
   execute(code: string, onEvent: (event: ExecutionEvent) => void, cellId?: string): Promise<ExecutionResult>;
   /**
    * Python only. Evaluates an expression whose value is a `str`, in the user's namespace, and leaves no history,

@@ -1,9 +1,9 @@
 import { SaysoError } from '../core/errors.ts';
 import { type JsonObject, objectOrEmpty } from '../core/json.ts';
 import type { KernelChoice } from '../core/kernel.ts';
+import { asText } from '../core/kernel-messages.ts';
 import { languageOf } from '../core/notebook/language.ts';
 import type { KernelCandidate, KernelSource } from './candidate.ts';
-import { asText } from './protocol/content.ts';
 
 export interface PickedKernel {
   readonly candidate: KernelCandidate;

@@ -143,6 +143,30 @@ test('edits replace text literally, and a batch is all or nothing', async () => 
   expect(world.order().map(world.source)).toEqual(['price = "$&"', 'one', 'two', 'b = 2']);
 });
 
+test('an edit replaces all matches on request, and a batch’s error names the change and the cell', async () => {
+  const world = await openGate({ a: 'x = 1', b: 'y = x * x' });
+  const { call, guard } = world.agent('auto');
+  const rename = (cellId, rest) => ({
+    type: 'update',
+    ...guard(cellId),
+    edits: [{ find: 'x', replace: 'z', ...rest }],
+  });
+  const failures = [
+    [rename('b'), 'INVALID_ARGUMENT', 'b', 'edits[0].find is in the cell more than once'],
+    [{ type: 'update', ...guard('b') }, 'INVALID_ARGUMENT', 'b', 'source: missing'],
+    [{ ...rename('b'), expectedSourceHash: 'old' }, 'STALE_CELL', 'b', 'The cell has changed'],
+    [{ ...rename('b'), cellId: 'gone' }, 'CELL_NOT_FOUND', 'gone', 'The notebook has no cell'],
+    [rename('b', { replace: 'z'.repeat(140_000), replaceAll: true }), 'INVALID_ARGUMENT', 'b', 'source: it has 280007'],
+  ];
+  for (const [change, error, cellId, cause] of failures) {
+    const message = expect.stringContaining(`changes[1], cell ${cellId}: ${cause}`);
+    const result = await call('apply_changes', { changes: [rename('a'), change] });
+    expect(result).toMatchObject({ error, cellId, changeIndex: 1, message });
+  }
+  await call('apply_changes', { changes: [rename('a'), rename('b', { replaceAll: true })] });
+  expect(world.order().map(world.source)).toEqual(['z = 1', 'y = z * z']);
+});
+
 test('calls made at once take effect in the order that they were made', async () => {
   const world = await openGate({ a: '' });
   const { call } = world.agent('auto');
@@ -205,7 +229,8 @@ test('run_cells takes a range, or else the active cell', async () => {
   expect(await call('run_cells')).toMatchObject({ error: 'INVALID_ARGUMENT' });
   world.page.focus({ path: PATH, focus: { cellId: 'a' } });
   expect(await ran({})).toEqual(['a']);
-  expect(await call('run_cells', { startIndex: 1 })).toMatchObject({ error: 'INVALID_ARGUMENT' });
+  expect([await ran({ startIndex: 1 }), await ran({ endIndex: 1 })]).toEqual([['b', 'c'], ['a']]);
+  expect(await call('run_cells', { startIndex: 1, cellIds: ['a'] })).toMatchObject({ error: 'INVALID_ARGUMENT' });
 });
 
 test('a misspelled input is named, not dropped', async () => {

@@ -118,6 +118,9 @@ function worded(verb: string, object: string): Wording {
 
 function wordCells({ changes, plan }: Extract<Subject, { kind: 'cells' }>): Wording {
   const named = plan?.cells.filter(({ role }) => role === 'named') ?? [];
+  if (named[0]?.isScratch) return { title: `Evaluate ${nameCode(named[0].source)}`, acceptLabel: 'Run' };
+  if (plan?.restarts)
+    return { title: `Restart the kernel and run ${nameCells(named)}`, acceptLabel: 'Restart and run' };
   const [first] = changes;
   if (!first) return named.length > 0 ? worded('Run', nameCells(named)) : worded('Leave', 'the cells as they are');
 
@@ -129,6 +132,11 @@ function wordCells({ changes, plan }: Extract<Subject, { kind: 'cells' }>): Word
   const runsTheSame = named.length === changed.size && named.every(({ cellId }) => changed.has(cellId));
   const object = runsTheSame ? (named.length === 1 ? 'it' : 'them') : nameCells(named);
   return { title: `${change.title} and run ${object}`, acceptLabel: `${verb} and run` };
+}
+
+function nameCode(source: string): string {
+  const lines = source.trim().split('\n');
+  return lines.length === 1 && source.length <= 60 ? source.trim() : `${counted(lines.length, 'line')} of code`;
 }
 
 function nameCells(cells: readonly { cellId: string; name: string }[]): string {

@@ -42,6 +42,7 @@ export class Scheduler implements Schedule {
     this.#intent = intent;
     this.#limits = limits;
     this.#changed = changesBy([...(intent.deletedIds ?? []), ...shared], state.runs);
+    state.scratch = intent.scratch;
     state.named = intent.cellIds;
     const outdated = [...shared].filter((cellId) => state.graph.at(state.graph.indexOf(cellId))?.current === false);
     if (outdated.length > 0) state.named = [...intent.cellIds, ...outdated];

@@ -7,6 +7,7 @@ import type { ExecutionResult } from '../kernel.ts';
 import { isSameList } from '../lists.ts';
 import type { Cell } from '../notebook/cell.ts';
 import type { NotebookDocument } from '../notebook/document.ts';
+import { type Scratch, withScratch } from '../running/scratch.ts';
 import type { Limits, Performed } from '../running/tracker.ts';
 import type { RunIntent } from '../running/types.ts';
 import { Signal } from '../signal.ts';
@@ -18,7 +19,7 @@ import { Memory } from './memory.ts';
 import type { Arrangement, Expectations, Handle, Observation } from './observation.ts';
 import { placeCell } from './place-cell.ts';
 import { type Ending, Recorder } from './record.ts';
-import { isOvertaken, withKeptFiles, withoutDisk } from './record-disk.ts';
+import { asByAnotherProgram, isOvertaken, withKeptFiles, withoutDisk } from './record-disk.ts';
 import { findSetup } from './setup-cells.ts';
 import { tidy } from './tidy.ts';
 
@@ -42,8 +43,10 @@ export class KernelState {
   /** By name or region, the cells that have had a part in what the kernel holds there, deleted ones too. */
   readonly authors = new Map<Resource, ReadonlySet<string>>();
   readonly observed = new Signal<Observation>();
+  /** That of the run in progress. Until `settle`, its cell is the notebook's last. */
+  scratch: Scratch | undefined;
   readonly #document: NotebookDocument;
-  #sources: { revision: number; cells: readonly Cell[] };
+  #sources: { revision: number; scratch?: Scratch; cells: readonly Cell[] };
   readonly #helper: HelperLine;
   readonly #nodes: NodeCache;
   #named = new Set<string>();
@@ -67,8 +70,9 @@ export class KernelState {
 
   /** The notebook's cells, in an array that stays the same while only their outputs change. */
   get cells(): readonly Cell[] {
-    const { revision, cells } = this.#document;
-    if (revision !== this.#sources.revision) this.#sources = { revision, cells };
+    const [{ revision, cells }, { scratch }] = [this.#document, this];
+    if (revision !== this.#sources.revision || scratch !== this.#sources.scratch)
+      this.#sources = { revision, scratch, cells: withScratch(cells, scratch) };
     return this.#sources.cells;
   }
 
@@ -166,11 +170,12 @@ export class KernelState {
   /** For before and after a run. See `tidy`. */
   async settle(wholly: boolean): Promise<void> {
     this.named = [];
+    const hadScratch = this.#dropScratch();
     const graph = this.graphOfRun;
     this.#readersInRun.clear();
     const [earlier, present] = [this.#tidied, graph.runs.filter((run) => run !== undefined)];
     this.#tidied = present;
-    if (!this.#helper.isOpen || (!wholly && isSameList(earlier, present))) return;
+    if (!this.#helper.isOpen || (!wholly && !hadScratch && isSameList(earlier, present))) return;
     const request = tidy(graph, this.memory, wholly);
     // What is only to be let go of is within the helper's budget, and can wait for the next cell.
     if (request.names.length + request.settings.length === 0) return;
@@ -194,13 +199,22 @@ export class KernelState {
     return { observed, ending: { ...showed, status: statusOf(observed.succeeded, result), stuck: before.stuck } };
   }
 
+  #dropScratch(): boolean {
+    const cellId = this.scratch?.cell.id;
+    this.scratch = undefined;
+    if (cellId === undefined) return false;
+    this.failed.delete(cellId);
+    return this.runs.delete(cellId);
+  }
+
   #recorder(graph: DependencyGraph, cellId: string): Recorder {
     const index = graph.indexOf(cellId);
     return new Recorder(graph.get(index), graph.above(index), this.memory);
   }
 
   #keep(cellId: string, recorder: Recorder, { observed, ending }: Followed): void {
-    const run = recorder.finish(observed, ending, (id) => this.runs.get(id)?.needsRestart);
+    const seen = cellId === this.scratch?.cell.id ? { ...observed, disk: asByAnotherProgram(observed.disk) } : observed;
+    const run = recorder.finish(seen, ending, (id) => this.runs.get(id)?.needsRestart);
     this.runs.set(cellId, run);
     const kept = observed.disk.keptByModules;
     for (const [id, each] of kept.length > 0 ? this.runs : []) this.runs.set(id, withKeptFiles(each, kept));

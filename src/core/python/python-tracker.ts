@@ -114,7 +114,7 @@ export class PythonTracker implements Tracker {
     const from = (definitions: readonly Definition[], id: string) =>
       definitions.filter((definition) => writerOf(definition) === id);
     const dependents: UnnamedLink[] = [];
-    for (let below = index + 1; index >= 0 && below < graph.cells.length; below++) {
+    for (let below = index + 1; index >= 0 && below < this.#document.cells.length; below++) {
       const node = graph.at(below);
       const definitions = from(node?.inputs ?? [], cellId);
       if (node && definitions.length > 0) dependents.push(linkOf(node.cellId, definitions));
@@ -124,10 +124,10 @@ export class PythonTracker implements Tracker {
   }
 
   plan(cells: readonly Cell[], intent: RunIntent, limits: Limits): IndexedPlan {
-    const { runs, memory } = this.#state;
-    const graph = this.#state.graphOf(cells, new Set(intent.cellIds));
-    const changed = changesBy(intent.deletedIds ?? [], runs);
-    const plan = planRun(graph, memory, { ...this.#state.termsOf(graph, intent, limits), changed });
+    const state = intent.restarts ? new KernelState(this.#document, this.#helper, this.#analyses) : this.#state;
+    const graph = state.graphOf(cells, new Set(intent.cellIds));
+    const changed = changesBy(intent.deletedIds ?? [], state.runs);
+    const plan = planRun(graph, state.memory, { ...state.termsOf(graph, intent, limits), changed });
     return {
       cells: plan.cells.map(({ index, role }) => ({
         index,

@@ -47,6 +47,11 @@ export function recordDisk(
   return { reads, writes };
 }
 
+/** For code that no run from the top would repeat. The readers of its files go stale, whichever cell wrote them before. */
+export function asByAnotherProgram(use: DiskUse): DiskUse {
+  return { ...use, writes: [], news: { ...use.news, changed: [...use.news.changed, ...use.writes] } };
+}
+
 function isOfNoCell([resource, { from }]: readonly [Resource, Read]): boolean {
   return isOnDisk(resource) && from === undefined;
 }

@@ -83,6 +83,14 @@ export class Reporter {
     return evidence;
   }
 
+  /** For code that is in no cell. All else that it did is undone, and it has no next run to compare. */
+  noteFilesOnly(before: Cell, files: readonly FileChange[], name: string): Evidence {
+    const unknown = { last: undefined, found: new Map(), made: undefined };
+    const evidence = { before, outputs: [], files, ...unknown, isEdited: true, inherited: [] };
+    this.#reports.set(evidence, reportOf(evidence, name));
+    return evidence;
+  }
+
   /** Net, where a cell ran more than once. */
   reportOn(runs: readonly Evidence[]): Report {
     const net = new Map<string, Evidence>();

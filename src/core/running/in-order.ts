@@ -1,6 +1,7 @@
 import type { Cell } from '../notebook/cell.ts';
 import type { NotebookDocument } from '../notebook/document.ts';
 import { leadingComment } from '../python/analysis/naming.ts';
+import { isScratchOf, withScratch } from './scratch.ts';
 import type { Freshness, IndexedPlan, Performed, Schedule, Tracker } from './tracker.ts';
 import type { RunIntent, Variable } from './types.ts';
 
@@ -71,9 +72,9 @@ export class InOrder implements Tracker {
     };
   }
 
-  async begin({ cellIds }: RunIntent, shared: ReadonlySet<string>): Promise<Schedule> {
-    const { cells } = this.#document;
-    let waiting = indexesOf(cells, [...cellIds, ...shared]).flatMap((index) => cells[index]?.id ?? []);
+  async begin(intent: RunIntent, shared: ReadonlySet<string>): Promise<Schedule> {
+    const cells = withScratch(this.#document.cells, intent.scratch);
+    let waiting = indexesOf(cells, [...intent.cellIds, ...shared]).flatMap((index) => cells[index]?.id ?? []);
     return {
       next: () => {
         while (waiting[0] !== undefined && shared.has(waiting[0]) && !this.#runs.get(waiting[0])?.staleBy)
@@ -81,7 +82,9 @@ export class InOrder implements Tracker {
         const cellId = waiting.shift();
         return cellId === undefined ? undefined : { cellId, role: 'named' };
       },
-      take: ({ cellId }, perform) => this.witness(this.#document.get(cellId), perform),
+      take: async ({ cellId }, perform) => {
+        await (isScratchOf(intent, cellId) ? perform() : this.witness(this.#document.get(cellId), perform));
+      },
       dropNamed: () => {
         waiting = [];
       },

@@ -10,6 +10,7 @@ import type { Reporter } from '../report/reporter.ts';
 import type { Holds } from './holds.ts';
 import type { OutputWriter } from './outputs.ts';
 import type { QueuedRun } from './queued-run.ts';
+import { isScratchOf, SCRATCH_NAME } from './scratch.ts';
 import type { StatusBoard } from './statuses.ts';
 import { type NextCell, type Performed, type Schedule, type Tracker, whatShowed } from './tracker.ts';
 import type { CellStatus, RanCell } from './types.ts';
@@ -35,13 +36,23 @@ interface Executing {
   reply?(text: string): void;
 }
 
+const NO_INPUT = 'The code asked for input, which the person can give only to a cell.';
+
 type Ended = Pick<RanCell, 'status' | 'outputs' | 'executionCount'>;
 
 /** Takes in what the tracker saw a cell do. `before` is the cell as its run found it. */
-export function noteRun(host: QueueHost, before: Cell, outputs: readonly Output[], succeeded: boolean): Evidence {
+export function noteRun(
+  host: QueueHost,
+  before: Cell,
+  outputs: readonly Output[],
+  succeeded: boolean,
+  isScratch = false,
+): Evidence {
   const tracker = host.tracker();
+  const ended = { outputs, succeeded, files: [] };
+  if (isScratch) return host.reporter.noteFilesOnly(before, ended.files, SCRATCH_NAME);
   host.holds.past.noteEffects(before, tracker.effectsOf?.(before.id), succeeded);
-  return host.reporter.note(before, { outputs, succeeded, files: [] }, tracker.valuesOf?.(before.id));
+  return host.reporter.note(before, ended, tracker.valuesOf?.(before.id));
 }
 
 /** Takes runs one at a time, and sends the kernel nothing that a run's permit doesn't cover. */
@@ -73,6 +84,14 @@ export class RunQueue {
   stop(runs: readonly QueuedRun[], reason: string): void {
     for (const run of runs) run.wasStopped ||= run.reason === undefined;
     this.abort(runs, reason);
+  }
+
+  /** For a cell that runs, or waits to. */
+  statusOf(cellId: string): CellStatus | undefined {
+    const { executing, runs } = this;
+    if (executing?.cellId === cellId)
+      return { state: 'running', startedAt: executing.startedAt, input: executing.input };
+    return runs.length > 0 && runs.some(({ queued }) => queued.has(cellId)) ? { state: 'queued' } : undefined;
   }
 
   answerInput(text: string): void {
@@ -147,7 +166,7 @@ export class RunQueue {
       );
       return false;
     }
-    const cell = document.find(next.cellId);
+    const cell = isScratchOf(run.intent, next.cellId) ? run.intent.scratch?.cell : document.find(next.cellId);
     if (!cell || (next.role === 'named' && cell.source !== run.permit.sources.get(cell.id))) {
       run.abort(`${this.#mention(next.cellId)} was changed before its turn came, so it did not run.`);
       return false;
@@ -164,6 +183,7 @@ export class RunQueue {
 
   /** An agent reads why a run stopped, and a cell's name comes from its source. */
   #mention(cellId: string): string {
+    if (this.#active && isScratchOf(this.#active.intent, cellId)) return 'The code';
     const cell = this.#host.document.find(cellId);
     return `“${cell && cellAccess(cell) === 'none' ? 'another cell' : this.#host.name(cellId)}”`;
   }
@@ -177,9 +197,10 @@ export class RunQueue {
   async #execute(run: QueuedRun, schedule: Schedule, next: NextCell, cell: Cell): Promise<void> {
     const { id: cellId, source } = cell;
     const { document, board } = this.#host;
+    const placeOf = (id: string) => (isScratchOf(run.intent, id) ? document.cells.length : document.indexOf(id));
     // The cells above it that were queued have turned out not to be affected.
     for (const queued of run.queued) {
-      if (document.indexOf(queued) > document.indexOf(cellId)) break;
+      if (placeOf(queued) > placeOf(cellId)) break;
       run.queued.delete(queued);
     }
     run.awaited.delete(cellId);
@@ -197,7 +218,8 @@ export class RunQueue {
       return performed;
     });
     this.executing = undefined;
-    const evidence = ended && noteRun(this.#host, cell, ended.outputs, ended.status === 'ok');
+    const evidence =
+      ended && noteRun(this.#host, cell, ended.outputs, ended.status === 'ok', isScratchOf(run.intent, cellId));
     const ran = ended && evidence && { cellId, role: next.role, before: cell, ...ended, evidence };
     if (ran) {
       run.ran.push(ran);
@@ -217,10 +239,17 @@ export class RunQueue {
   async #perform(executing: Executing, source: string): Promise<Performed & { ended: Ended }> {
     const { kernel, board, holds } = this.#host;
     const { run, cellId, startedAt } = executing;
-    const recording = this.#host.outputs.begin(cellId);
+    const scratch = isScratchOf(run.intent, cellId) ? run.intent.scratch : undefined;
+    const recording = scratch ?? this.#host.outputs.begin(cellId);
     const onEvent = (event: ExecutionEvent): void => {
       if (event.type !== 'input') {
         recording.add(event);
+        return;
+      }
+      // No page has a place for the answer to an agent's scratch code.
+      if (scratch && run.sessionId !== null) {
+        run.abort(NO_INPUT);
+        kernel.interrupt().catch(console.error);
         return;
       }
       executing.input = { prompt: event.prompt, password: event.password };
@@ -231,13 +260,14 @@ export class RunQueue {
         event.reply(answer);
       };
       recording.flush();
+      scratch?.resultChanged.emit();
       board.refreshNext(cellId);
     };
-    const result = await kernel.execute(source, onEvent, cellId);
+    const result = await kernel.execute(source, onEvent, scratch ? undefined : cellId);
     executing.busy = false;
     executing.input = executing.reply = undefined;
     if (result.status === 'aborted') run.reason = result.reason;
-    else holds.past.noteDuration(cellId, Date.now() - startedAt, result.status === 'ok');
+    else if (!scratch) holds.past.noteDuration(cellId, Date.now() - startedAt, result.status === 'ok');
     const { outputs, executionCount } = recording.flush();
     return { result, showed: whatShowed(outputs), ended: { status: result.status, outputs, executionCount } };
   }

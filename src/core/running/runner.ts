@@ -21,6 +21,7 @@ import { InOrder } from './in-order.ts';
 import { OutputWriter } from './outputs.ts';
 import { RunQueue } from './queue.ts';
 import { QueuedRun } from './queued-run.ts';
+import { isScratchOf, SCRATCH_NAME, withScratch } from './scratch.ts';
 import { StatusBoard } from './statuses.ts';
 import type { Basis, Freshness, Tracker, TrackerHost, UnnamedLink } from './tracker.ts';
 import type {
@@ -39,6 +40,7 @@ import { Witness } from './witness.ts';
 
 const NOT_CODE: CellStatus = { state: 'fresh' };
 const DELETED = 'a deleted cell';
+const AS_SCRATCH = { isScratch: true, name: SCRATCH_NAME, needs: [], replaced: undefined };
 
 /** What a host may have to offer a runner. */
 export interface Surroundings {
@@ -64,6 +66,8 @@ export class NotebookRunner implements Runner {
   readonly #witness: Witness;
   readonly #subscriptions: readonly Unsubscribe[];
   #tracked: { tracker: Tracker; language: string };
+  /** The run that has asked for the restart in progress, and so outlives it. */
+  #restartingFor: QueuedRun | undefined;
   /** A batch asks for its plan and the name of each of its cells, all with the same operations. */
   #draft: { pending: readonly Operation[]; before: Notebook; after: Notebook } | undefined;
 
@@ -115,7 +119,8 @@ export class NotebookRunner implements Runner {
       consent.changed.on(() => board.refreshSoon()),
       kernel.cleared.on(() => {
         this.#tracked = this.#track();
-        this.#queue.abort(this.#queue.runs, kernel.info.note ?? 'The kernel was restarted.');
+        const overtaken = this.#queue.runs.filter((run) => run !== this.#restartingFor);
+        this.#queue.abort(overtaken, kernel.info.note ?? 'The kernel was restarted.');
       }),
       kernel.infoChanged.on(() => {
         if (kernel.info.language !== this.#tracked.language) this.#tracked = this.#track();
@@ -147,7 +152,7 @@ export class NotebookRunner implements Runner {
 
   status(cellId: string): CellStatus {
     const cell = this.#document.find(cellId);
-    return cell ? this.#statusOf(cell) : NOT_CODE;
+    return cell ? this.#statusOf(cell) : (this.#queue.statusOf(cellId) ?? NOT_CODE);
   }
 
   name(cellId: string, pending: readonly Operation[] = []): string {
@@ -169,7 +174,8 @@ export class NotebookRunner implements Runner {
   plan(intent: RunIntent, pending: readonly Operation[] = []): RunPlan {
     const notebook = this.#after(pending);
     const deleted = new Set(intent.deletedIds);
-    const cells = deleted.size > 0 ? notebook.cells.filter(({ id }) => !deleted.has(id)) : notebook.cells;
+    const kept = deleted.size > 0 ? notebook.cells.filter(({ id }) => !deleted.has(id)) : notebook.cells;
+    const cells = withScratch(kept, intent.scratch);
     const limits = this.#holds.limitsOfPlan(intent, rerunsDependents(notebook.metadata));
     const plan = this.#tracker.plan(cells, intent, limits);
     return {
@@ -181,7 +187,9 @@ export class NotebookRunner implements Runner {
         ...this.#holds.costsOf(candidate),
         needs: this.#holds.needsOf(candidate, role),
         replaced: this.#holds.replacedIn(candidate.cell),
+        ...(isScratchOf(intent, candidate.cell.id) && AS_SCRATCH),
       })),
+      restarts: intent.restarts,
       left: plan.left.map(({ index, hold, candidate }) => ({
         cellId: cells[index]?.id ?? '',
         name: this.#nameOf(cells, index),
@@ -192,9 +200,11 @@ export class NotebookRunner implements Runner {
   }
 
   start(intent: RunIntent, permit: Permit): Run {
-    for (const [id, source] of permit.sources) this.#consent.allow({ id, source });
+    for (const [id, source] of permit.sources) if (!isScratchOf(intent, id)) this.#consent.allow({ id, source });
     const isPermitted = ({ id, type, source }: Cell) => type === 'code' && permit.sources.get(id) === source;
-    const all = this.#document.cells.filter(isPermitted).map(({ id }) => id);
+    const all = withScratch(this.#document.cells, intent.scratch)
+      .filter(isPermitted)
+      .map(({ id }) => id);
     // A permitted cell that is gone by now is named all the same, so that the run says why it didn't run.
     const named = intent.cellIds.filter((id) => this.#document.find(id)?.type === 'code' || permit.sources.has(id));
     const run: QueuedRun = new QueuedRun(intent, permit, { all, named }, async () => {
@@ -202,7 +212,7 @@ export class NotebookRunner implements Runner {
       if (run.status === 'running') this.#queue.stop([run], 'The run was cancelled.');
       if (executing?.run === run && executing.busy) await this.#kernel.interrupt();
     });
-    run.after = this.#witness.over;
+    run.after = intent.restarts ? this.#restartFor(run) : this.#witness.over;
     this.#queue.add(run);
     this.#board.refreshFirst(run.queued);
     return run;
@@ -272,6 +282,16 @@ export class NotebookRunner implements Runner {
 
   get #isBusy(): boolean {
     return this.runs.length > 0 || this.#witness.busy;
+  }
+
+  #restartFor(run: QueuedRun): Promise<void> {
+    this.#restartingFor = run;
+    const restarted = this.restart().finally(() => {
+      if (this.#restartingFor === run) this.#restartingFor = undefined;
+    });
+    // The run tells of a failure once its turn comes, unless it has been stopped by then.
+    restarted.catch(() => {});
+    return restarted;
   }
 
   #endTracker(): void {
@@ -365,13 +385,8 @@ export class NotebookRunner implements Runner {
     if (cell.type !== 'code') return NOT_CODE;
     const { past } = this.#holds;
     const lastMs = past.isLoaded ? past.lastMs(cell.id) : undefined;
-    const { executing, runs } = this.#queue;
-    if (executing?.cellId === cell.id) {
-      return { state: 'running', startedAt: executing.startedAt, input: executing.input, lastMs };
-    }
-    if (runs.length > 0 && runs.some(({ queued }) => queued.has(cell.id))) return { state: 'queued', lastMs };
-    const witnessed = this.#witness.statusOf(cell.id);
-    if (witnessed) return { ...witnessed, lastMs };
+    const underWay = this.#queue.statusOf(cell.id) ?? this.#witness.statusOf(cell.id);
+    if (underWay) return { ...underWay, lastMs };
 
     const freshness = this.#freshnessOf(cell, this.#tracker);
     const recalled = freshness.state === 'unrun' ? this.#recalled(cell) : undefined;

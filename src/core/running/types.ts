@@ -5,6 +5,7 @@ import type { Output } from '../notebook/output.ts';
 import type { Evidence } from '../report/evidence.ts';
 import type { CellReport, Report } from '../report/report.ts';
 import type { Listenable, Unsubscribe } from '../signal.ts';
+import type { Scratch } from './scratch.ts';
 
 export type CellState = 'fresh' | 'unrun' | 'edited' | 'stale' | 'queued' | 'running' | 'error' | 'blocked';
 
@@ -52,6 +53,10 @@ export interface RunIntent {
   readonly cellIds: readonly string[];
   /** Cells that an agent deletes or has just deleted: those that used them run again. */
   readonly deletedIds?: readonly string[];
+  /** One of `cellIds` is its cell's, which is in no notebook. */
+  readonly scratch?: Scratch;
+  /** The kernel is restarted first, which ends every other run. */
+  readonly restarts?: boolean;
   /** Plain Jupyter: nothing runs first or after. */
   readonly only?: boolean;
   readonly stopOnError?: boolean;
@@ -90,6 +95,7 @@ export interface PlannedCell extends Costs {
   readonly needs: readonly Exclude<Hold, 'person-edit'>[];
   /** With `agent-code`: the source that the agent replaced. */
   readonly replaced?: string;
+  readonly isScratch?: boolean;
 }
 
 /** A dependent that stays stale. */
@@ -106,6 +112,7 @@ export interface RunPlan {
   /** In the order of running. */
   readonly cells: readonly PlannedCell[];
   readonly left: readonly LeftCell[];
+  readonly restarts?: boolean;
 }
 
 /** What a yes covers. The runner runs nothing else. */

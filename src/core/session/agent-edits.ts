@@ -17,10 +17,11 @@ interface Placement {
 export interface TextEdit {
   readonly find: string;
   readonly replace: string;
+  readonly replaceAll?: boolean;
 }
 
 /** What an agent can ask for. Unlike an operation, it may be refused, and its place is settled only as it lands. */
-export type AgentEdit =
+export type AgentEdit = { readonly batchIndex?: number } & (
   | ({ readonly kind: 'insert'; readonly cell: Cell } & Placement)
   | ({ readonly kind: 'move'; readonly cellId: string } & Placement)
   | { readonly kind: 'fold'; readonly cellId: string; readonly folded: boolean }
@@ -30,7 +31,8 @@ export type AgentEdit =
       readonly cellId: string;
       readonly expectedSourceHash: string;
       readonly text: string | readonly TextEdit[];
-    };
+    }
+);
 
 /** An edit as it would be made. */
 export interface ResolvedEdit {
@@ -49,7 +51,7 @@ export function applyAgentEdits(
   askedLater: (cellId: string) => boolean,
 ): ResolvedEdit[] {
   const firstSources = new Map<string, string>();
-  return edits.flatMap((edit) => {
+  const apply = (edit: AgentEdit): ResolvedEdit | [] => {
     const cell = edit.kind === 'insert' ? edit.cell : writable(copy.cells.find(edit.cellId), edit.cellId);
     const first = firstSources.get(cell.id) ?? cell.source;
     firstSources.set(cell.id, first);
@@ -64,7 +66,23 @@ export function applyAgentEdits(
     if (!operation) return [];
     copy.apply(operation);
     return { operation, cell };
+  };
+  return edits.flatMap((edit) => {
+    try {
+      return apply(edit);
+    } catch (error) {
+      throw inBatch(error, edit.batchIndex, edit.kind === 'insert' ? undefined : edit.cellId);
+    }
   });
+}
+
+/** Has an error say which change of a batch it is about. */
+export function inBatch(error: unknown, changeIndex: number | undefined, cellId: string | undefined): unknown {
+  if (changeIndex === undefined || !(error instanceof SaysoError)) return error;
+  const { code, fact, message, details } = error;
+  const where = `changes[${changeIndex}]${cellId === undefined ? '' : `, cell ${cellId}`}`;
+  const advice = `${message.slice(fact.length)} None of the changes was made.`.trim();
+  return new SaysoError(code, `${where}: ${fact}`, { cellId, ...details, changeIndex, advice });
 }
 
 export function checkWritable({ path, document }: OpenNotebook): void {
@@ -107,7 +125,7 @@ function operationFor(
       checkSize(cell.source);
       return { kind: 'insert', cell, after: anchorOf(edit, copy, askedLater) };
     case 'update': {
-      const source = typeof edit.text === 'string' ? edit.text : edit.text.reduce(replaceOnce, cell.source);
+      const source = typeof edit.text === 'string' ? edit.text : edit.text.reduce(withTextEdit, cell.source);
       checkSize(source);
       return source === cell.source ? null : { kind: 'update', cellId, fields: { source } };
     }
@@ -146,19 +164,24 @@ function anchorOf(
   return last;
 }
 
-function replaceOnce(source: string, { find, replace }: TextEdit, index: number): string {
+function withTextEdit(source: string, { find, replace, replaceAll }: TextEdit, index: number): string {
   const at = source.indexOf(find);
-  const problem =
-    at < 0 ? 'is not in the cell' : source.includes(find, at + 1) ? 'is in the cell more than once' : null;
-  if (problem)
-    throw new SaysoError('INVALID_ARGUMENT', `edits[${index}].find ${problem}.`, {
-      advice: 'It must match exactly once.',
-    });
-  return source.slice(0, at) + replace + source.slice(at + find.length);
+  const refusal = (problem: string, advice: string) =>
+    new SaysoError('INVALID_ARGUMENT', `edits[${index}].find ${problem}.`, { advice });
+  if (at < 0) throw refusal('is not in the cell', 'It must match exactly.');
+  if (!replaceAll && source.includes(find, at + 1))
+    throw refusal('is in the cell more than once', 'Make it longer, or set replaceAll.');
+  const parts = source.split(find);
+  // Before the text is built: a few edits that each multiply it would fill the memory.
+  if (parts.length > 2) checkBytes(byteLength(source) + (parts.length - 1) * (byteLength(replace) - byteLength(find)));
+  return parts.join(replace);
 }
 
-function checkSize(source: string): void {
-  const bytes = byteLength(source);
+export function checkSize(source: string): void {
+  checkBytes(byteLength(source));
+}
+
+function checkBytes(bytes: number): void {
   if (bytes <= SOURCE_LIMIT) return;
   throw new SaysoError('INVALID_ARGUMENT', `source: it has ${bytes} bytes of UTF-8, and the limit is 256 KiB.`, {
     advice: 'Split it over several cells.',

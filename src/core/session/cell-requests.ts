@@ -3,6 +3,7 @@ import type { NotebookNeed } from '../approval/modes.ts';
 import { SaysoError } from '../errors.ts';
 import { isFolded } from '../notebook/cell.ts';
 import { applyOperations, targetOf } from '../notebook/operations.ts';
+import { isScratchOf, type Scratch } from '../running/scratch.ts';
 import type { RunIntent, RunPlan } from '../running/types.ts';
 import { hashSource } from '../text.ts';
 import type { OpenNotebook } from '../workspace.ts';
@@ -10,6 +11,7 @@ import {
   type AgentEdit,
   applyAgentEdits,
   checkWritable,
+  inBatch,
   type ResolvedEdit,
   staleCell,
   writable,
@@ -21,6 +23,9 @@ export interface CellsWish {
   /** The cells to run once the changes are made. */
   readonly runIds: readonly string[];
   readonly stopOnError?: boolean;
+  readonly restarts?: boolean;
+  /** It runs in place of `runIds`. */
+  readonly scratch?: Scratch;
 }
 
 /** Changes to cells and a run of cells, alone or together. */
@@ -44,7 +49,8 @@ let asked = 0;
 /** By notebook and cell, the sequence of the request that added it. */
 const addedBy = new WeakMap<OpenNotebook, Map<string, number>>();
 
-export function cellsRequest(notebook: OpenNotebook, { edits, runIds, stopOnError }: CellsWish): CellsRequest {
+export function cellsRequest(notebook: OpenNotebook, wish: CellsWish): CellsRequest {
+  const { edits, runIds, stopOnError, restarts, scratch } = wish;
   const idsOf = (kind: AgentEdit['kind']) => edits.filter((edit) => edit.kind === kind).map(targetOf);
   const [added, deletedIds] = [new Set(idsOf('insert')), idsOf('delete')];
   const targets = [...new Set([...edits.map(targetOf), ...runIds])];
@@ -54,7 +60,13 @@ export function cellsRequest(notebook: OpenNotebook, { edits, runIds, stopOnErro
     sequence: asked++,
     edits,
     landed: [],
-    intent: { cellIds: runIds.filter((id) => !deletedIds.includes(id)), deletedIds, stopOnError },
+    intent: {
+      cellIds: runIds.filter((id) => !deletedIds.includes(id)),
+      deletedIds,
+      stopOnError,
+      restarts,
+      ...scratch?.intent,
+    },
     targets,
     sources: new Map(targets.filter((id) => !added.has(id)).map((id) => [id, notebook.document.find(id)?.source])),
   };
@@ -72,7 +84,8 @@ export function landsEarly({ edits, intent }: CellsRequest): boolean {
 /** Whether it asks to run the cell or, with `orEdit`, to edit it. */
 export function asksToRun({ edits, intent }: CellsRequest, cellId: string, orEdit: boolean): boolean {
   const rewrites = (edit: AgentEdit) => edit.kind === 'update' && edit.cellId === cellId;
-  return intent.cellIds.includes(cellId) || (orEdit && edits.some(rewrites));
+  // The person's run of a cell is no yes to a restart.
+  return !intent.restarts && (intent.cellIds.includes(cellId) || (orEdit && edits.some(rewrites)));
 }
 
 export const cellsHandler: Handler<CellsRequest> = {
@@ -105,7 +118,7 @@ export const cellsHandler: Handler<CellsRequest> = {
       sources: new Map(planned.map(({ cellId, source }) => [cellId, source])),
       alsoRuns: () => !asked && session.runsWithoutAsking,
     });
-    session.turns.follow(notebook, run);
+    session.turns.follow(notebook, run, (cellId) => !isScratchOf(run.intent, cellId));
     return session.own(run);
   },
 };
@@ -137,9 +150,13 @@ export function resolve(request: CellsRequest, asker: Asker, earlier: readonly R
   checkWritable(notebook);
   notebook.checkFile?.();
   for (const [cellId, source] of sources) {
-    const cell = writable(notebook.document.find(cellId), cellId);
-    checkFree(request, cellId, asker);
-    if (cell.source !== source) throw staleCell(cell, hashSource(source ?? ''));
+    try {
+      const cell = writable(notebook.document.find(cellId), cellId);
+      checkFree(request, cellId, asker);
+      if (cell.source !== source) throw staleCell(cell, hashSource(source ?? ''));
+    } catch (error) {
+      throw inBatch(error, edits.find((edit) => targetOf(edit) === cellId)?.batchIndex, cellId);
+    }
   }
   const askedLater = (cellId: string): boolean => (addedBy.get(notebook)?.get(cellId) ?? -1) > sequence;
   const copy = applyOperations(
@@ -155,14 +172,18 @@ export function planWith(
   intent: RunIntent,
   resolved: readonly ResolvedEdit[],
 ): RunPlan | null {
-  const { cells, left } = runner.plan(
+  const { cells, left, restarts } = runner.plan(
     intent,
     resolved.map(({ operation }) => operation),
   );
   if (cells.length + left.length === 0) return null;
   // Until an edit lands, nothing says whose it is.
   const edited = new Set(resolved.map(describe).flatMap(({ kind, cellId }) => (kind === 'edit' ? cellId : [])));
-  return { cells, left: left.map((cell) => (edited.has(cell.cellId) ? { ...cell, hold: 'agent-code' } : cell)) };
+  return {
+    cells,
+    restarts,
+    left: left.map((cell) => (edited.has(cell.cellId) ? { ...cell, hold: 'agent-code' } : cell)),
+  };
 }
 
 export function show({ runner, document }: OpenNotebook, resolved: readonly ResolvedEdit[]): ShownChange[] {

@@ -2,6 +2,7 @@
 
 import { messageOf } from '../errors.ts';
 import type { Output } from '../notebook/output.ts';
+import { isScratchOf } from '../running/scratch.ts';
 import type { RanCell, Run } from '../running/types.ts';
 import { counted, cutToBytes } from '../text.ts';
 import { elide } from '../tools/budget.ts';
@@ -26,7 +27,9 @@ export function followRun(session: Session, stepId: string, notebook: OpenNotebo
 }
 
 function describeRun(run: Run, { runner }: OpenNotebook): Pick<Step, 'status' | 'note' | 'output'> {
-  const output = printedBy(run.ran) || undefined;
+  const { intent, ran } = run;
+  const scratched = ran.filter(({ cellId }) => isScratchOf(intent, cellId));
+  const output = printedBy(scratched.length > 0 ? scratched : ran) || undefined;
   if (run.wasStopped) return { status: 'stopped', output };
   if (run.status === 'aborted') return { status: 'failed', note: run.reason, output };
 
@@ -35,8 +38,9 @@ function describeRun(run: Run, { runner }: OpenNotebook): Pick<Step, 'status' | 
   const own = failures.find(({ role }) => role === 'named') ?? (isCutShort(run) ? failures[0] : undefined);
   const failure = own ?? failures[0];
   const names = run.skipped.map((cellId) => runner.name(cellId));
+  const culprit = failure && (isScratchOf(intent, failure.cellId) ? 'The code' : runner.name(failure.cellId));
   const notes = [
-    failure && `${own ? '' : 'Then '}${runner.name(failure.cellId)} failed. ${errorOf(failure)}`,
+    failure && `${own ? '' : 'Then '}${culprit} failed. ${errorOf(failure)}`,
     names.length > 0 &&
       `Did not run: ${names.length > MOST_NAMED ? counted(names.length, 'cell') : LIST.format(names)}.`,
   ];

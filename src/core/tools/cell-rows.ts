@@ -6,7 +6,7 @@ import { elide, ROW_BUDGET, shrinkToFit, slice } from './budget.ts';
 import type { NotebookReader } from './notebook-reader.ts';
 import { mediaOf, textOf, tracebackOf } from './outputs.ts';
 
-const OUTPUTS_PER_CELL = 30;
+export const OUTPUTS_PER_CELL = 30;
 
 export interface RowOptions {
   readonly includeSource?: boolean;
@@ -69,7 +69,7 @@ export function errorFields(outputs: readonly Output[], characters: number): Jso
   return { ename: slice(error.ename, 0, 200), evalue: elide(error.evalue, Math.max(characters, 200)), traceback };
 }
 
-function outputRow(output: Output, characters: number, offset?: number): JsonObject {
+export function outputRow(output: Output, characters: number, offset?: number): JsonObject {
   const text = textOf(output);
   const end = (offset ?? 0) + characters;
   const media = 'data' in output ? mediaOf(output.data) : [];

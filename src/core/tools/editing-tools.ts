@@ -3,7 +3,7 @@ import { SaysoError } from '../errors.ts';
 import type { JsonObject } from '../json.ts';
 import { CELL_TYPES, newCell } from '../notebook/cell.ts';
 import { targetOf } from '../notebook/operations.ts';
-import type { AgentEdit } from '../session/agent-edits.ts';
+import { type AgentEdit, inBatch } from '../session/agent-edits.ts';
 import { ROW_BUDGET, rowsThatFit } from './budget.ts';
 import { cellRow, type RowOptions } from './cell-rows.ts';
 import type { NotebookReader } from './notebook-reader.ts';
@@ -29,10 +29,10 @@ const update = z.strictObject({
   expectedSourceHash,
   source: z.string().optional().describe('The whole new source.'),
   edits: z
-    .array(z.strictObject({ find: z.string().min(1), replace: z.string() }))
+    .array(z.strictObject({ find: z.string().min(1), replace: z.string(), replaceAll: z.boolean().optional() }))
     .min(1)
     .optional()
-    .describe('Instead of source. Applied in order; each find must match exactly once.'),
+    .describe('Instead of source. Applied in order; each find must match exactly once, unless replaceAll is set.'),
 });
 const deletion = z.strictObject({ cellId, expectedSourceHash });
 const move = z.strictObject({ cellId, referenceCellId: cellId, position });
@@ -106,7 +106,7 @@ const applyChanges = defineTool({
     waitSeconds,
   },
   handle(input, reader) {
-    const changes = keepInsertOrder(input.changes.map(toEdit));
+    const changes = keepInsertOrder(input.changes.map(toBatchedEdit));
     const cellIds = [...new Set(changes.map(targetOf))];
     return change(reader, input, changes, (notebook) => ({
       cells: rowsThatFit(
@@ -137,6 +137,14 @@ function toEdit(input: z.infer<typeof batched>): AgentEdit {
       return { ...input, kind: 'delete' };
     case 'move':
       return { ...input, kind: 'move' };
+  }
+}
+
+function toBatchedEdit(input: z.infer<typeof batched>, batchIndex: number): AgentEdit {
+  try {
+    return { ...toEdit(input), batchIndex };
+  } catch (error) {
+    throw inBatch(error, batchIndex, 'cellId' in input ? input.cellId : undefined);
   }
 }
 

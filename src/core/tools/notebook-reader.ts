@@ -5,6 +5,7 @@ import type { Cell } from '../notebook/cell.ts';
 import { lineHashes, linesOfOutput } from '../notebook/lines.ts';
 import type { Output } from '../notebook/output.ts';
 import type { Report } from '../report/report.ts';
+import { type Scratch, withScratch } from '../running/scratch.ts';
 import type { CellState, CellStatus, RanCell, Variable } from '../running/types.ts';
 import { describeEffects } from '../running/wording.ts';
 import type { Focus } from '../session/open-pages.ts';
@@ -23,6 +24,7 @@ interface View {
   readonly visible: readonly Cell[];
   /** Absent where no code is hidden, and none has been. */
   readonly redact?: (output: Output) => Output;
+  readonly hiddenLines?: readonly number[];
   /** Absent where any path may be named. */
   readonly mayName?: (path: string) => boolean;
   /** The files that have made cells stale, each with whether it may be named. */
@@ -122,9 +124,9 @@ export class NotebookReader {
   }
 
   /** What these runs did, of that which an agent may know. */
-  report(ran: readonly RanCell[]): Report {
+  report(ran: readonly RanCell[], scratch?: Scratch): Report {
     const { runner, document } = this.#notebook;
-    const report = runner.reportOn(ran).filter(({ cellId }) => this.find(cellId));
+    const report = runner.reportOn(ran).filter(({ cellId }) => this.find(cellId) || cellId === scratch?.cell.id);
     const { mayName } = this.#view();
     if (!mayName) return report;
     const authorsOf = runner.authors();
@@ -137,6 +139,12 @@ export class NotebookReader {
   outputs({ outputs }: Pick<Cell, 'outputs'>): readonly Output[] {
     const { redact } = this.#view();
     return redact ? outputs.map(redact) : outputs;
+  }
+
+  /** The same for a scratch cell, whose own lines may be quoted. */
+  outputsOf(scratch: Scratch): readonly Output[] {
+    const [{ outputs }, { visible, hiddenLines }] = [scratch.flush(), this.#view()];
+    return hiddenLines ? outputs.map(withoutHiddenCode(hiddenLines, withScratch(visible, scratch))) : outputs;
   }
 
   /** Text that the person has selected in a cell. It may be from an output that quotes hidden code. */
@@ -202,7 +210,7 @@ export class NotebookReader {
       all,
       visible,
       causes: new Map(),
-      ...(hidesCode && { redact: withoutHiddenCode(lines, visible), mayName: spelledIn(visible) }),
+      ...(hidesCode && { hiddenLines: lines, redact: withoutHiddenCode(lines, visible), mayName: spelledIn(visible) }),
     };
     return this.#lastView;
   }

@@ -57,7 +57,7 @@ export function reportRun(
 
   const payload = {
     results,
-    effects: run ? effectsOf(notebook.report(run.ran)) : undefined,
+    effects: run ? effectsOf(notebook.report(run.ran, run.intent.scratch)) : undefined,
     notRun: notRun.length > 0 ? notRun.slice(0, LISTED_CELLS) : undefined,
     reason,
     next: status === 'running' ? `${goesOn} Call jupyter_wait for the results; do not run it again.` : undefined,

@@ -1,9 +1,12 @@
 import { z } from 'zod';
 import { SaysoError } from '../errors.ts';
+import { Scratch } from '../running/scratch.ts';
 import type { Run } from '../running/types.ts';
+import { checkSize } from '../session/agent-edits.ts';
 import type { NotebookReader } from './notebook-reader.ts';
 import { type Selector, select } from './paging.ts';
 import { reportRun } from './run-report.ts';
+import { reportScratch } from './scratch-report.ts';
 import { defineTool, notebookPath, type Reply, waitSeconds } from './tool.ts';
 
 const runCells = defineTool({
@@ -16,20 +19,46 @@ const runCells = defineTool({
   input: {
     notebookPath,
     cellIds: z.array(z.string()).min(1).optional().describe("With no ids and no range: the person's active cell."),
-    startIndex: z.int().min(0).optional(),
-    endIndex: z.int().min(0).optional().describe('Exclusive.'),
+    startIndex: z.int().min(0).optional().describe('Alone: from there to the end.'),
+    endIndex: z.int().min(0).optional().describe('Exclusive. Alone: from the top to there.'),
+    restart: z
+      .boolean()
+      .default(false)
+      .describe('Restarts the kernel first. With no ids and no range, runs all cells.'),
     stopOnError: z.boolean().default(true),
     waitSeconds,
   },
-  async handle({ notebookPath, stopOnError, waitSeconds, ...selector }, reader) {
+  async handle({ notebookPath, restart, stopOnError, waitSeconds, ...selector }, reader) {
     const notebook = await reader.notebook(notebookPath);
-    const wish = { edits: [], runIds: cellsToRun(notebook, selector), stopOnError, waitSeconds };
+    const wish = {
+      edits: [],
+      runIds: cellsToRun(notebook, selector, restart),
+      restarts: restart || undefined,
+      stopOnError,
+      waitSeconds,
+    };
     return {
       kind: 'cells',
       path: notebook.path,
       ...wish,
       reply: ({ run }) => report(notebook, run, 'Nothing ran: there is no code cell among these.'),
     };
+  },
+});
+
+const evaluate = defineTool({
+  name: 'evaluate',
+  title: 'Evaluate code',
+  description:
+    'Runs code for a look, as if in a cell at the end that is then deleted: use it instead of adding a cell to inspect data or try an idea. ' +
+    "It sees the notebook's variables, and earlier cells that it needs run first. It leaves no cell and no name, so each call stands alone. " +
+    'Files that it writes stay. It may wait for the person, who can deny it with a reason.',
+  input: { notebookPath, source: z.string().regex(/\S/, 'empty'), waitSeconds },
+  async handle({ notebookPath, source, waitSeconds }, reader) {
+    const notebook = await reader.notebook(notebookPath);
+    checkSize(source);
+    const wish = { edits: [], runIds: [], scratch: new Scratch(source), waitSeconds };
+    return { kind: 'cells', path: notebook.path, ...wish, reply: ({ run }) => report(notebook, run, NO_RUN) };
   },
 });
 
@@ -57,7 +86,8 @@ const kernelAction = defineTool({
   name: 'kernel_action',
   title: 'Interrupt or restart the kernel',
   description:
-    'Interrupts the kernel, or restarts it, which loses every variable. Unless it stops a run of your own, it may ask the person.',
+    'Interrupts the kernel, or restarts it, which loses every variable. Unless it stops a run of your own, it may ask the person. ' +
+    'To restart and run all, call jupyter_run_cells with restart.',
   input: { notebookPath, action: z.enum(['interrupt', 'restart']) },
   async handle({ notebookPath, action }, reader) {
     const notebook = await reader.notebook(notebookPath);
@@ -87,22 +117,25 @@ const proposePlan = defineTool({
   }),
 });
 
-export const RUNNING_TOOLS = [runCells, wait, kernelAction, proposePlan];
+export const RUNNING_TOOLS = [runCells, evaluate, wait, kernelAction, proposePlan];
 
 function report(notebook: NotebookReader, run: Run | null, ifNone: string): Reply {
-  const reply = reportRun(notebook, run);
+  const reply = run?.intent.scratch ? reportScratch(notebook, run, run.intent.scratch) : reportRun(notebook, run);
   return {
     ...reply,
     payload: { status: reply.status, notebook: notebook.summary, ...reply.payload, ...(!run && { next: ifNone }) },
   };
 }
 
-function cellsToRun(notebook: NotebookReader, selector: Selector): string[] {
-  const ends = [selector.startIndex, selector.endIndex].filter((end) => end !== undefined).length;
-  if (ends !== 0 && (ends === 1 || selector.cellIds)) {
-    throw new SaysoError('INVALID_ARGUMENT', 'cellIds: give either these, or both startIndex and endIndex.');
-  }
-  if (ends > 0 || selector.cellIds) return select(notebook, selector).map(({ cell }) => cell.id);
+function cellsToRun(notebook: NotebookReader, selector: Selector, restart: boolean): string[] {
+  const hasRange = (selector.startIndex ?? selector.endIndex) !== undefined;
+  if (hasRange && selector.cellIds) throw new SaysoError('INVALID_ARGUMENT', 'cellIds: give either these or a range.');
+  if (hasRange || selector.cellIds) return select(notebook, selector).map(({ cell }) => cell.id);
+  // A read-only cell can't be named, and runs only if another needs it.
+  if (restart)
+    return notebook.cells
+      .filter((cell) => cell.type === 'code' && notebook.access(cell) === 'write')
+      .map(({ id }) => id);
   if (notebook.focus) return [notebook.focus.cellId];
   throw new SaysoError('INVALID_ARGUMENT', 'cellIds: missing, and the person has no active cell.');
 }

@@ -2,24 +2,13 @@ import { randomUUID } from 'node:crypto';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { JsonObject } from '../../core/json.ts';
 import { type Completions, type ExecutionResult, runsCode } from '../../core/kernel.ts';
+import { asksToExit, asText, toEvent, toReplyEvents, toResult } from '../../core/kernel-messages.ts';
 import { type Evaluated, evaluatorInstaller, textOrThrow } from '../../core/python/evaluator.ts';
 import { helperInstaller } from '../../core/python/helper.ts';
 import { Signal } from '../../core/signal.ts';
 import { logFault } from '../../system/errors.ts';
 import { LiveWidgets } from '../widgets/live-widgets.ts';
-import {
-  asksToExit,
-  asText,
-  atCursor,
-  fromSilentReply,
-  silently,
-  toCompletions,
-  toEvent,
-  toHelp,
-  toReplyEvents,
-  toResult,
-  toSilentRequest,
-} from './content.ts';
+import { atCursor, fromSilentReply, silently, toCompletions, toHelp, toSilentRequest } from './content.ts';
 import { type JupyterMessage, newMessage, SESSION } from './message.ts';
 import { Outbox } from './outbox.ts';
 import { type KernelRequest, KernelRequests, type OnEvent } from './requests.ts';

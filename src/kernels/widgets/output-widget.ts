@@ -1,7 +1,7 @@
 import { type JsonObject, listOrEmpty, objectOrEmpty } from '../../core/json.ts';
+import { toEvent } from '../../core/kernel-messages.ts';
 import type { Output } from '../../core/notebook/output.ts';
 import { type ListEvent, OutputList } from '../../core/running/output-list.ts';
-import { toEvent } from '../protocol/content.ts';
 
 export interface OutputWidgetHost {
   /** Gives the widget's views these outputs. */
@@ -14,7 +14,7 @@ const REPORT_MS = 100;
 
 /** Code can put anything in `outputs`, so each is read as leniently as a kernel's message. */
 function toOutput(content: JsonObject): Output[] {
-  const event = toEvent({ header: { msg_id: '', msg_type: `${content.output_type}` }, content });
+  const event = toEvent({ header: { msg_type: `${content.output_type}` }, content });
   return event?.type === 'output' ? [event.output] : [];
 }
 

@@ -73,7 +73,8 @@ export class LabKernel implements CellKernel {
     await this.#live().info;
   }
 
-  async execute(code: string, onEvent: (event: ExecutionEvent) => void, cellId = ''): Promise<ExecutionResult> {
+  async execute(code: string, onEvent: (event: ExecutionEvent) => void, cellId?: string): Promise<ExecutionResult> {
+    if (cellId === undefined) return this.#processOf(this.#live()).runWithoutCell(code, onEvent);
     const view = this.#view();
     const cell = view && cellIn(view, cellId);
     if (!cell) return { status: 'aborted', reason: 'The notebook was closed.' };

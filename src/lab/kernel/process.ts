@@ -1,7 +1,9 @@
 import { CodeCell } from '@jupyterlab/cells';
 import { type INotebookCellExecutor, runCell } from '@jupyterlab/notebook';
 import { type Kernel, KernelMessage } from '@jupyterlab/services';
-import { runsCode } from '../../core/kernel.ts';
+import type { JsonObject } from '../../core/json.ts';
+import { type ExecutionEvent, type ExecutionResult, runsCode } from '../../core/kernel.ts';
+import { toEvent, toReplyEvents, toResult } from '../../core/kernel-messages.ts';
 import type { CellStatus } from '../../core/running/types.ts';
 import type { Signal } from '../../core/signal.ts';
 import { DropWatch } from './drops.ts';
@@ -39,12 +41,28 @@ export class KernelProcess {
   run(options: INotebookCellExecutor.IRunCellOptions): Promise<boolean> {
     const { cell } = options;
     const running = this.evaluator.sendAhead(() => runCell(options));
-    if (cell instanceof CodeCell && cell.outputArea?.future) {
-      this.#latestCell = cell.outputArea.future;
-      this.#cellRequests.add(this.#latestCell.msg.header.msg_id);
-      this.#drops.add(this.#latestCell);
-    }
+    if (cell instanceof CodeCell && cell.outputArea?.future) this.#follow(cell.outputArea.future);
     return running;
+  }
+
+  /** With no cell to show a prompt, `input()` fails. */
+  async runWithoutCell(code: string, onEvent: (event: ExecutionEvent) => void): Promise<ExecutionResult> {
+    const content = { code, allow_stdin: false, stop_on_error: false };
+    const future = this.evaluator.sendAhead(() => this.connection.requestExecute(content));
+    const published = new Set<string>();
+    future.onIOPub = ({ header, content }) => {
+      published.add(header.msg_type);
+      const event = toEvent({ header, content: content as JsonObject });
+      if (event) onEvent(event);
+    };
+    this.#follow(future);
+    // JupyterLab gives up a request when its kernel ends.
+    const reply = await future.done.then(
+      ({ content }) => content as unknown as JsonObject,
+      () => ({}),
+    );
+    for (const event of toReplyEvents(reply, published)) onEvent(event);
+    return toResult(reply);
   }
 
   dispose(): void {
@@ -53,6 +71,12 @@ export class KernelProcess {
     this.connection.anyMessage.disconnect(this.#notePrompt, this);
     this.#drops.dispose();
     this.evaluator.dispose();
+  }
+
+  #follow(future: CodeCell['outputArea']['future']): void {
+    this.#latestCell = future;
+    this.#cellRequests.add(future.msg.header.msg_id);
+    this.#drops.add(future);
   }
 
   #notePrompt(_: unknown, { msg }: Kernel.IAnyMessageArgs): void {

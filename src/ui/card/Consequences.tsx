@@ -23,9 +23,8 @@ export function Consequences({ card, affected = [], draft, onDraft, onShowCell }
   if (card.subject.kind !== 'cells') return null;
   const plan = card.subject.plan ?? NO_RUN;
   const line = describeConsequences(plan, card.subject.changes, affected.length);
-  const linkTo = ({ cellId, name }: NamedCell): ReactNode => (
-    <CellLink className="link cell-name" name={name} onClick={() => onShowCell(cellId)} />
-  );
+  const linkTo = ({ cellId, name, isScratch }: NamedCell & { readonly isScratch?: boolean }): ReactNode =>
+    isScratch ? 'The code' : <CellLink className="link cell-name" name={name} onClick={() => onShowCell(cellId)} />;
   const row = (cell: NamedCell, fate: string, lastMs?: number): ReactNode => (
     <li key={cell.cellId}>
       {linkTo(cell)}

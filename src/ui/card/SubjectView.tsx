@@ -20,7 +20,7 @@ import { Code, Diff, Visible } from '../code/index.ts';
 import { spellInvisible } from '../code/invisible.ts';
 import { AgentText } from './AgentText.tsx';
 import { withoutFinalNewline } from './final-newline.ts';
-import { describeChange } from './wording.ts';
+import { describeChange, describeScratch } from './wording.ts';
 
 /** For a request's step. */
 export const SUBJECT_ICONS: Record<Subject['kind'], LucideIcon> = {
@@ -98,6 +98,7 @@ export function CellsView({ subject: { changes, plan, language }, shows }: Cells
   const alone = changes.length + others.length === 1;
   return (
     <>
+      {plan?.restarts && <p className="subject-text">{KERNEL_ACTIONS.restart}</p>}
       {changes.map((change) => (
         <ChangeView
           key={`${change.kind}${change.cellId}`}
@@ -110,6 +111,7 @@ export function CellsView({ subject: { changes, plan, language }, shows }: Cells
       {others.map((cell) => (
         <PlannedCellView key={cell.cellId} cell={cell} language={language} alone={alone} />
       ))}
+      {others.some(({ isScratch }) => isScratch) && <p className="subject-text">{describeScratch(language)}</p>}
     </>
   );
 }

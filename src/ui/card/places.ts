@@ -54,7 +54,7 @@ export function placeCards(cards: readonly Card[], path: string, order: readonly
     }
 
     const named = planned.find(({ role }) => role === 'named') ?? planned[0];
-    const wanted = [change?.cellId, change?.place?.after, named?.cellId];
+    const wanted = [change?.cellId, change?.place?.after, named?.isScratch ? order.at(-1) : named?.cellId];
     const under = wanted.find((id) => id === null || (id !== undefined && present.has(id)));
     banners.push({ card, under: under ?? null });
   }

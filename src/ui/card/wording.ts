@@ -24,6 +24,13 @@ export function describeChange({ kind, name, place }: ShownChange): string {
   return [VERBS[kind], name, where].filter(Boolean).join(' ');
 }
 
+/** Only in Python can the kernel be put back as it was. */
+export function describeScratch(language = 'python'): string {
+  return language === 'python'
+    ? 'It adds no cell and keeps no variable.'
+    : 'It adds no cell. What it defines or changes stays in the kernel.';
+}
+
 /** The grey line. Empty where nothing else happens. */
 export function describeConsequences(plan: RunPlan, changes: readonly ShownChange[], affected = 0): string {
   const count = (role: PlannedCell['role']): number => plan.cells.filter((cell) => cell.role === role).length;
