@@ -29,6 +29,7 @@ export const tools = atTwoSizes('tools', 'Each MCP tool, in Auto', [20, 10_000, 
     await time('focus_cell', { cellId: 'c1' });
     await time('run_cells', { cellIds: ['c1'] });
     await time('wait');
+    await time('evaluate', { source: '1 + 1' });
 
     const cellId = (await time('insert_cell', { source: 'a = 1', referenceCellId: 'c1' })).cell.id;
     await time('update_cell', update(cellId, 'a = 1', 'a = 2'));

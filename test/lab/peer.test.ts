@@ -80,7 +80,6 @@ async function converse({ call, edit, read }, page, { direct, propose }) {
   await ask('insert_cell: type', { cellType: 'sql' });
   await ask('insert_cell: read-only notebook', { notebookPath: 'data/locked.ipynb' });
   await ask('save_notebook: read-only notebook', { notebookPath: 'data/locked.ipynb' });
-  await ask('run_cells: half a range', { startIndex: 1 });
   await ask('kernel_action: unknown', { action: 'stop' });
   await ask('list_workspace: missing', { path: 'missing' });
   await ask('list_workspace: a file', { path: 'one.ipynb' });

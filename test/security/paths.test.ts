@@ -14,6 +14,7 @@ const REQUIRED = {
   fold_cell: { cellId: 'a' },
   focus_cell: { cellId: 'a' },
   apply_changes: { changes: [{ type: 'insert' }] },
+  evaluate: { source: '1' },
   kernel_action: { action: 'restart' },
 };
 
