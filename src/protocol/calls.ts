@@ -119,6 +119,12 @@ export const callParams = {
       z.object({ kind: z.literal('start'), mode: z.enum(['ask', 'auto']) }),
     ]),
   }),
+  /** Returns the version of the card that shows the amendment, or null where the card is gone. */
+  'card.amend': z.object({
+    cardId: z.string(),
+    index: z.int().min(0),
+    amendment: z.object({ source: z.string().optional(), leftOut: z.boolean().optional() }),
+  }),
 
   'session.entries': z.object({ sessionId }),
   /** The notebook that an agent's link to this cell means. */
@@ -180,6 +186,7 @@ interface Results extends WorkspaceResults {
   'jupyter.servers': readonly string[];
   'jupyter.add': string;
   'card.answer': boolean;
+  'card.amend': number | null;
   'session.entries': readonly Entry[];
   'session.findCell': string | null;
   'chat.start': { readonly sessionId: string };

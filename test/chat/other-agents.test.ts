@@ -92,7 +92,7 @@ test('opencode meets the same cards, for the notebook and for its own tools, wha
   );
   await chat.asks('Edit clean.py?');
   expect(await chat.card.innerText()).toMatch(/limit = 1.*limit = 20/s);
-  await chat.answer('Edit clean.py?', 'Edit');
+  await chat.answer('Edit clean.py?', 'Accept');
   await chat.answer('Run ls?', 'Always this session');
   await chat.answer('Run a command?', 'Run');
   await chat.answer('Run touch x?', 'Deny', 'no new files');

@@ -60,7 +60,7 @@ test("the person's keys and commands stay with their notebook when the agent rea
   await lab.select('a');
   await lab.command('sayso:show-agent-panel');
   const edit = agent.edit('c', 'own = 4');
-  await answer(cardOf(page), 'Edit');
+  await answer(cardOf(page), 'Accept');
   await edit;
   expect(await seen(other)).toEqual(['other = 1', 'other = 2']);
 

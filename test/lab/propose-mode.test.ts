@@ -69,7 +69,7 @@ test("a script's clicks, keys and commands neither answer nor loosen anything, a
   await lab.command('sayso:cell-access-read');
   const { call } = await propose('a', 'x = 2');
   const accept = bannerUnder('a').getByRole('button', { name: 'Accept', disabled: false });
-  const edit = cardOf(page).getByRole('button', { name: 'Edit', exact: true, disabled: false });
+  const edit = cardOf(page).getByRole('button', { name: 'Accept', exact: true, disabled: false });
   for (const button of [accept, edit, modeButton('Propose mode')]) await button.evaluate((button) => button.click());
   await lab.panel.locator('.sayso-front').dispatchEvent('keydown', { key: 'Enter' });
   await lab.panel.locator('.mode-button').click();

@@ -102,7 +102,7 @@ test('at 1,000 pixels and in both themes, no screen overflows or has a serious a
   await page.getByRole('textbox', { name: 'Find' }).fill('a');
   await expect.poll(() => page.locator('.card-answers button:disabled').count()).toBe(0);
   await check('card, two views and find');
-  await buttonOf(card, 'Edit').click();
+  await buttonOf(card, 'Accept').click();
   await edit;
   await command('Close all tabs');
   await page.getByRole('heading', { name: /^Notebooks in/ }).waitFor();

@@ -25,7 +25,7 @@ test('allowing one of three cards leaves the other two waiting, also with Always
   expect([(await agent.read('b')).source, (await agent.read('c')).source]).toEqual(['b = 2', 'c = 3']);
   await buttonOf(card, 'Deny').click();
   await card.getByText('3 of 3').waitFor();
-  await buttonOf(card, 'Edit').click();
+  await buttonOf(card, 'Accept').click();
   expect((await Promise.all(results)).map(({ status }) => status)).toEqual(['accepted', 'denied', 'accepted']);
   await expect.poll(() => page.title()).toBe('work.ipynb · Sayso');
 });
@@ -46,7 +46,7 @@ test('an answer on the card or on the banner, in either tab, settles all four', 
 
   for (const [button, source] of [
     [buttonOf(bannerOf(page), 'Accept'), 'a = 5'],
-    [buttonOf(cardOf(otherTab), 'Edit'), 'a = 6'],
+    [buttonOf(cardOf(otherTab), 'Accept'), 'a = 6'],
   ]) {
     const accepted = agent.edit('a', source);
     await allAre('visible');
@@ -109,7 +109,7 @@ test('a card and its reason outlast a reload, and a cancelled call withdraws its
   await card.getByRole('textbox', { name: 'Reason' }).fill('half a tho');
   await page.reload();
   expect(await card.getByRole('textbox', { name: 'Reason' }).inputValue()).toBe('half a tho');
-  await buttonOf(card, 'Edit').click();
+  await buttonOf(card, 'Accept').click();
   expect((await result).status).toBe('accepted');
   await historyOf(page)
     .getByRole('button', { name: /Edit a.*allowed/ })
@@ -201,7 +201,7 @@ test('a card says so once the person has edited its cell, and a yes leaves their
   await cellOf(page, 'a').getByRole('textbox', { name: 'Code' }).fill('a = 7');
   for (const place of [card, bannerOf(page)])
     await place.getByText('A cell has changed since this was asked').waitFor();
-  await buttonOf(card, 'Edit').click();
+  await buttonOf(card, 'Accept').click();
   expect(await result).toMatchObject({ error: 'STALE_CELL', currentSourcePreview: 'a = 7' });
 });
 

@@ -64,7 +64,7 @@ test('Return counts only once a card has been in front for 300 ms', async () => 
 
   await card.getByText('2 of 2').waitFor();
   await page.clock.runFor(299);
-  expect(await buttonOf(card, 'Edit').isDisabled()).toBe(true);
+  expect(await buttonOf(card, 'Accept').isDisabled()).toBe(true);
   await box.press('Enter');
   await box.press('ControlOrMeta+Enter');
   await box.press('Escape');
@@ -118,11 +118,11 @@ test('the second half of a double click never answers the next card, however slo
   await untilAsked(card, 'Edit a?');
   const second = agent.edit('b', 'b = 20');
   await card.getByText('1 of 2').waitFor();
-  await buttonOf(card, 'Edit').click();
+  await buttonOf(card, 'Accept').click();
   expect((await first).status).toBe('accepted');
 
   await untilAsked(card, 'Edit b?');
-  await buttonOf(card, 'Edit').hover();
+  await buttonOf(card, 'Accept').hover();
   await page.mouse.down({ clickCount: 2 });
   await page.mouse.up({ clickCount: 2 });
   await box.press('Escape');

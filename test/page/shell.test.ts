@@ -179,7 +179,7 @@ test('the theme and the widths are remembered, and a narrow window still answers
 
   await page.setViewportSize({ width: 480, height: 800 });
   const result = agent.edit('a', 'a = 10');
-  await buttonOf(card, 'Edit').click();
+  await buttonOf(card, 'Accept').click();
   expect((await result).status).toBe('accepted');
   const [toggle, files] = await Promise.all(
     ['Propose mode', 'Files'].map((name) => buttonOf(page, name).boundingBox()),

@@ -16,7 +16,7 @@ test("after a reload and two minutes away, Claude's card and an outside agent's 
 
   await chat.page.reload();
   await sleep(120_000);
-  await chat.answer('Edit fit?', 'Edit');
+  await chat.answer('Edit fit?', 'Accept');
   await chat.ended();
   await chat.button('Accept', banner).click();
   expect((await outside).status).toBe('accepted');

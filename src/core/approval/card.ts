@@ -1,6 +1,7 @@
 import type { CellType } from '../notebook/cell.ts';
 import type { RunPlan } from '../running/types.ts';
 import { counted } from '../text.ts';
+import type { OfferedChange } from './amendment.ts';
 
 /** One change to a cell, as a card, a banner or a step shows it. */
 export interface ShownChange {
@@ -15,17 +16,22 @@ export interface ShownChange {
   readonly place?: { readonly after: string | null; readonly text: string };
 }
 
+export interface CellsSubject {
+  readonly kind: 'cells';
+  readonly notebookPath: string;
+  /** That of the notebook's code cells. */
+  readonly language?: string;
+  /** Those that a yes covers, with the person's amendments. */
+  readonly changes: readonly ShownChange[];
+  /** The agent's own, where the person has amended any. */
+  readonly offered?: readonly OfferedChange[];
+  /** The agent's changes are already in the notebook, and only the run waits. */
+  readonly applied: boolean;
+  readonly plan: RunPlan | null;
+}
+
 export type Subject =
-  | {
-      readonly kind: 'cells';
-      readonly notebookPath: string;
-      /** That of the notebook's code cells. */
-      readonly language?: string;
-      readonly changes: readonly ShownChange[];
-      /** The changes are already in the notebook, and only the run waits. */
-      readonly applied: boolean;
-      readonly plan: RunPlan | null;
-    }
+  | CellsSubject
   | { readonly kind: 'kernel'; readonly notebookPath: string; readonly action: 'interrupt' | 'restart' }
   | { readonly kind: 'create'; readonly path: string }
   /** `before` is null for a new file. */
@@ -113,16 +119,18 @@ export function wordSubject(subject: Subject): Wording {
 }
 
 function worded(verb: string, object: string): Wording {
-  return { title: `${verb} ${object}`, acceptLabel: verb };
+  // The button named Edit opens the editor, and never says yes.
+  return { title: `${verb} ${object}`, acceptLabel: verb === VERBS.edit ? 'Accept' : verb };
 }
 
-function wordCells({ changes, plan }: Extract<Subject, { kind: 'cells' }>): Wording {
+function wordCells({ changes, offered, plan }: CellsSubject): Wording {
   const named = plan?.cells.filter(({ role }) => role === 'named') ?? [];
   if (named[0]?.isScratch) return { title: `Evaluate ${nameCode(named[0].source)}`, acceptLabel: 'Run' };
   if (plan?.restarts)
     return { title: `Restart the kernel and run ${nameCells(named)}`, acceptLabel: 'Restart and run' };
   const [first] = changes;
-  if (!first) return named.length > 0 ? worded('Run', nameCells(named)) : worded('Leave', 'the cells as they are');
+  if (!first && named.length > 0) return worded('Run', nameCells(named));
+  if (!first) return { title: 'Leave the cells as they are', acceptLabel: offered ? 'Accept' : 'Leave' };
 
   const verb = changes.every(({ kind }) => kind === first.kind) ? VERBS[first.kind] : 'Change';
   const change = worded(verb, nameCells(changes));

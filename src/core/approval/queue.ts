@@ -2,6 +2,7 @@ import { SaysoError } from '../errors.ts';
 import type { Run } from '../running/types.ts';
 import { Signal } from '../signal.ts';
 import { cutToBytes } from '../text.ts';
+import { isAllLeftOut } from './amendment.ts';
 import type { Answer, Card } from './card.ts';
 
 const REASON_LIMIT = 2048;
@@ -105,6 +106,6 @@ export class RequestQueue<W extends Waiting> {
 
 function isOffered(answer: Exclude<Answer, { kind: 'deny' }>, { subject, always }: Card): boolean {
   if (answer.kind === 'start') return subject.kind === 'plan';
-  if (subject.kind === 'plan') return false;
+  if (subject.kind === 'plan' || isAllLeftOut(subject)) return false;
   return answer.scope === 'once' || (always !== null && (answer.scope === 'session' || always.inFolder));
 }

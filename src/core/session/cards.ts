@@ -1,13 +1,15 @@
+import type { Amendment } from '../approval/amendment.ts';
 import type { Answer, Card } from '../approval/card.ts';
 import { wordSubject } from '../approval/card.ts';
 import type { Proposal } from '../approval/decide.ts';
 import { RequestQueue, type Settlement, type Waiting } from '../approval/queue.ts';
 import { wordAlways, wordLateAnswer } from '../approval/wording.ts';
 import { Backlog } from '../backlog.ts';
-import { asSaysoError } from '../errors.ts';
+import { asSaysoError, SaysoError } from '../errors.ts';
 import type { Listenable } from '../signal.ts';
 import { newId } from '../text.ts';
 import type { OpenNotebook, Workspace } from '../workspace.ts';
+import { amend } from './amend.ts';
 import { DENIALS, denyWhatCannotBeShown, reasonToDeny } from './automatic-denials.ts';
 import { asksToRun, type CellsRequest, mayRun } from './cell-requests.ts';
 import type { OpenPages } from './open-pages.ts';
@@ -17,17 +19,19 @@ import type { Sessions } from './sessions.ts';
 
 export interface WaitingRequest extends Waiting {
   readonly asker: Asker;
-  readonly request: Request;
+  /** With the person's amendments. */
+  request: Request;
   /** What the card shows. */
   proposal: Proposal;
 }
 
-export type WaitingCells = WaitingRequest & { readonly request: CellsRequest };
+export type WaitingCells = WaitingRequest & { request: CellsRequest };
 
 export interface Answered {
   readonly proposalId: string;
   readonly settlement: Settlement;
-  /** What the card showed when it was answered. */
+  /** The request, and what its card showed, when it was answered. */
+  readonly request: Request;
   readonly proposal: Proposal;
 }
 
@@ -79,6 +83,30 @@ export class Cards {
     return this.queue.answer(cardId, version, answer);
   }
 
+  /**
+   * Puts the person's text in one of a card's changes, or leaves the change out. Gives the version of the card that
+   * shows this, or null if the card has gone. If it throws, the card stays as it was.
+   */
+  amend(cardId: string, index: number, amendment: Amendment): number | null {
+    const waiting = this.queue.find(cardId);
+    if (!waiting) return null;
+    const { subject } = waiting.card;
+    if (!isAboutCells(waiting) || subject.kind !== 'cells')
+      throw new SaysoError('INVALID_ARGUMENT', 'Only changes to cells can be amended.');
+    const request = amend(waiting.request, subject, index, amendment);
+    try {
+      handlerOf(request).check(request, waiting.asker);
+    } catch (error) {
+      // Its own words are for the agent.
+      const { code, fact } = asSaysoError(error);
+      const isOvertaken = code === 'STALE_CELL' || code === 'CELL_NOT_FOUND';
+      throw new SaysoError(code, isOvertaken ? 'A cell has changed since this was asked, and it stands.' : fact);
+    }
+    waiting.request = request;
+    this.#redraw(waiting);
+    return waiting.card.version;
+  }
+
   /** Whether a yes to it would be carried out, as things stand. */
   canTakeYes(waiting: WaitingRequest): boolean {
     this.#redraw(waiting);
@@ -109,7 +137,12 @@ export class Cards {
         onSettled: (settlement) => {
           signal?.removeEventListener('abort', withdraw);
           if (isAboutCells(waiting)) this.#release(waiting);
-          const answered = { proposalId: waiting.card.id, settlement, proposal: waiting.proposal };
+          const answered = {
+            proposalId: waiting.card.id,
+            settlement,
+            request: waiting.request,
+            proposal: waiting.proposal,
+          };
           session.countCards(-1);
           // First, so that the agent isn't left waiting where a rule can't be stored.
           resolve(answered);
@@ -161,7 +194,8 @@ export class Cards {
     if (!this.queue.find(card.id)) return;
     try {
       const proposal = handlerOf(request).check(request, asker);
-      if (request.kind === 'cells' && request.edits.length === 0 && !proposal.needs.includes('run')) {
+      const onlyRuns = request.kind === 'cells' && request.edits.length === 0 && !request.amended;
+      if (onlyRuns && !proposal.needs.includes('run')) {
         this.queue.deny(waiting, DENIALS.nothingToRun);
         return;
       }

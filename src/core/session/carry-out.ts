@@ -6,6 +6,7 @@ import { cutToBytes } from '../text.ts';
 import type { Reply, Wish } from '../tools/tool.ts';
 import type { OpenNotebook, Workspace } from '../workspace.ts';
 import { checkWritable } from './agent-edits.ts';
+import { outcomeOf } from './amend.ts';
 import { cellsRequest, mayRun } from './cell-requests.ts';
 import { STEP_OUTPUT_LIMIT } from './entries.ts';
 import type { Call, Gatekeeper, Passage } from './gatekeeper.ts';
@@ -72,7 +73,7 @@ async function finish(
   const run = (wish.kind === 'wait' ? session.lastRun?.run : started) ?? null;
   if (run) await waitFor(run, patience('waitSeconds' in wish ? wish.waitSeconds : undefined, deadline), signal);
 
-  const reply = await wish.reply({ run, reader: readerFor(call) });
+  const reply = await wish.reply({ run, reader: readerFor(call), amended: outcomeOf(passage?.card?.request) });
   const { title, summary } = reply;
   const output = summary ? cutToBytes(summary, STEP_OUTPUT_LIMIT) : undefined;
   if (!started) session.updateStep(callId, { status: 'done', output, ...(title && { title }) });

@@ -16,6 +16,7 @@ import {
   staleCell,
   writable,
 } from './agent-edits.ts';
+import type { Amended } from './amend.ts';
 import type { Asker, Handler } from './requests.ts';
 
 export interface CellsWish {
@@ -38,11 +39,15 @@ export interface CellsRequest {
   readonly edits: readonly AgentEdit[];
   /** Those that are in the notebook already, whatever becomes of the run. */
   readonly landed: readonly ShownChange[];
+  /** As in the wish. */
+  readonly runIds: readonly string[];
   readonly intent: RunIntent;
   /** The cells that no other request may touch while this one waits. */
   readonly targets: readonly string[];
   /** For each target that should be there: its source when the agent asked, or since the changes landed. */
   readonly sources: ReadonlyMap<string, string | undefined>;
+  /** What it was made from, if the person has amended it. */
+  readonly amended?: Amended;
 }
 
 let asked = 0;
@@ -60,6 +65,7 @@ export function cellsRequest(notebook: OpenNotebook, wish: CellsWish): CellsRequ
     sequence: asked++,
     edits,
     landed: [],
+    runIds,
     intent: {
       cellIds: runIds.filter((id) => !deletedIds.includes(id)),
       deletedIds,
@@ -92,13 +98,13 @@ export const cellsHandler: Handler<CellsRequest> = {
   check(request, asker) {
     const { path, kernel } = request.notebook;
     const resolved = resolve(request, asker);
-    const changes = [...request.landed, ...show(request.notebook, resolved)];
+    const changes = netChanges(request.landed, show(request.notebook, resolved));
     const plan = mayRun(request) ? planWith(request.notebook, intentOf(request, asker), resolved) : null;
     const needs = new Set<NotebookNeed>(changes.map(({ kind }) => (kind === 'unfold' ? 'fold' : kind)));
     if (plan?.cells.length) needs.add('run');
-    const applied = request.landed.length > 0;
+    const [applied, offered] = [request.landed.length > 0, request.amended?.offered];
     return {
-      subject: { kind: 'cells', notebookPath: path, language: kernel.info.language, changes, applied, plan },
+      subject: { kind: 'cells', notebookPath: path, language: kernel.info.language, changes, offered, applied, plan },
       needs: [...needs],
       isWrite: true,
       alwaysAsks: plan?.cells.some(({ needs }) => needs.includes('by-hand')),
@@ -163,7 +169,26 @@ export function resolve(request: CellsRequest, asker: Asker, earlier: readonly R
     notebook.document.notebook,
     earlier.map(({ operation }) => operation),
   );
-  return applyAgentEdits(copy, edits, askedLater);
+  return joinRewrites(applyAgentEdits(copy, edits, askedLater));
+}
+
+/** Several edits of one cell's source become one, so that the person has one text to read, edit or leave out. */
+function joinRewrites(resolved: readonly ResolvedEdit[]): ResolvedEdit[] {
+  const isRewrite = (edit: ResolvedEdit) => describe(edit).kind === 'edit';
+  const lastOf = new Map(resolved.filter(isRewrite).map((edit) => [edit.cell.id, edit]));
+  return resolved.flatMap((edit) => {
+    if (!isRewrite(edit)) return edit;
+    const last = lastOf.get(edit.cell.id);
+    lastOf.delete(edit.cell.id);
+    return last && describe(last).after !== edit.cell.source ? { ...edit, operation: last.operation } : [];
+  });
+}
+
+/** Once the agent's changes have landed, all that can follow is the person's text for the same cells. */
+function netChanges(landed: readonly ShownChange[], toMake: readonly ShownChange[]): readonly ShownChange[] {
+  if (landed.length === 0) return toMake;
+  const texts = new Map(toMake.map(({ cellId, after }) => [cellId, after]));
+  return landed.map((change) => ({ ...change, after: texts.get(change.cellId) ?? change.after }));
 }
 
 /** What would run, and what would be left stale, once the changes are made. Null where there is neither. */

@@ -89,7 +89,7 @@ export class Gatekeeper {
 
     if (notebook) await this.collectTyping(notebook, performance.now());
     this.#admit(call, card.proposal);
-    return { passed: true, card, applied: apply(request, call, card.proposal, true) };
+    return { passed: true, card, applied: apply(card.request, call, card.proposal, true) };
   }
 
   #admit({ session, signal, isStopped }: Call, proposal: Proposal): Decision {
@@ -101,8 +101,12 @@ export class Gatekeeper {
     throw new SaysoError('PLAN_MODE', 'This session is in Plan, where nothing changes or runs.', { advice });
   }
 
-  #record({ session, callId }: Call, notebook: OpenNotebook | undefined, { settlement, proposal }: Answered): void {
-    session.updateStep(callId, { ...describe(proposal), status: 'working', answer: stepAnswer(settlement) });
+  #record({ session, callId }: Call, notebook: OpenNotebook | undefined, answered: Answered): void {
+    const { settlement, request, proposal } = answered;
+    const isYes = settlement.kind === 'allow' || settlement.kind === 'joined';
+    // Without a yes the person's amendments come to nothing, and the step keeps what the agent asked.
+    const recorded = (!isYes && request.kind === 'cells' && request.amended) || proposal;
+    session.updateStep(callId, { ...describe(recorded), status: 'working', answer: stepAnswer(settlement) });
     if (settlement.kind === 'start') session.setMode(settlement.mode);
     if (settlement.kind !== 'allow') return;
 
@@ -117,7 +121,7 @@ export class Gatekeeper {
   }
 }
 
-function describe({ subject }: Proposal): Pick<Proposal, 'subject'> & { title: string } {
+function describe({ subject }: Pick<Proposal, 'subject'>): Pick<Proposal, 'subject'> & { title: string } {
   return { title: wordSubject(subject).title, subject };
 }
 

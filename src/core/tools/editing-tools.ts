@@ -4,6 +4,7 @@ import type { JsonObject } from '../json.ts';
 import { CELL_TYPES, newCell } from '../notebook/cell.ts';
 import { targetOf } from '../notebook/operations.ts';
 import { type AgentEdit, inBatch } from '../session/agent-edits.ts';
+import type { Outcome } from '../session/amend.ts';
 import { ROW_BUDGET, rowsThatFit } from './budget.ts';
 import { cellRow, type RowOptions } from './cell-rows.ts';
 import type { NotebookReader } from './notebook-reader.ts';
@@ -97,7 +98,7 @@ const applyChanges = defineTool({
   name: 'apply_changes',
   title: 'Change several cells',
   description:
-    'Makes several changes as one: all or none, one question to the person, and dependents run once, after the last change. ' +
+    'Makes several changes as one: one question to the person, who may leave some out; otherwise all or none, and dependents run once, after the last change. ' +
     'Use it for a change that spans cells, such as a rename. Inserts at the same place keep their order.',
   input: {
     notebookPath,
@@ -107,15 +108,19 @@ const applyChanges = defineTool({
   },
   handle(input, reader) {
     const changes = keepInsertOrder(input.changes.map(toBatchedEdit));
-    const cellIds = [...new Set(changes.map(targetOf))];
-    return change(reader, input, changes, (notebook) => ({
-      cells: rowsThatFit(
-        cellIds.filter((id) => notebook.find(id)),
-        (id) => rowOf(notebook, id, { includeSource: false, includeOutputs: false }),
-        ROW_BUDGET / 2,
-      ),
-      deletedCellIds: changes.flatMap((change) => (change.kind === 'delete' ? [change.cellId] : [])),
-    }));
+    return change(reader, input, changes, (notebook, amended) => {
+      const made = changes.filter((_, index) => !amended?.leftOut.includes(index));
+      const isRewritten = (id: string) => amended?.rewritten.includes(id) ?? false;
+      const budget = ROW_BUDGET / 4 / (amended?.rewritten.length || 1);
+      return {
+        cells: rowsThatFit(
+          [...new Set(made.map(targetOf))].filter((id) => notebook.find(id)),
+          (id) => rowOf(notebook, id, { includeSource: isRewritten(id), includeOutputs: false, budget }),
+          ROW_BUDGET / 2,
+        ),
+        deletedCellIds: made.flatMap((change) => (change.kind === 'delete' ? [change.cellId] : [])),
+      };
+    });
   },
 });
 
@@ -175,7 +180,7 @@ async function change(
   reader: Reader,
   target: Target,
   changes: readonly AgentEdit[],
-  describe: (notebook: NotebookReader) => JsonObject,
+  describe: (notebook: NotebookReader, amended?: Outcome) => JsonObject,
 ): Promise<Wish> {
   const notebook = await reader.notebook(target.notebookPath);
   const written = changes.filter(({ kind }) => kind === 'insert' || kind === 'update').map(targetOf);
@@ -187,12 +192,25 @@ async function change(
     waitSeconds: target.waitSeconds,
     pointAt: target.activate ? written[0] : undefined,
     denied: (landed) => (landed ? describe(notebook) : {}),
-    reply({ run }) {
-      const payload = { notebook: notebook.summary, ...describe(notebook) };
+    reply({ run, amended }) {
+      const payload = { ...tellOf(amended, changes), notebook: notebook.summary, ...describe(notebook, amended) };
       if (!run) return { payload };
       const report = reportRun(notebook, run, ROW_BUDGET / 2);
       return { ...report, payload: { runStatus: report.status, ...payload, ...report.payload } };
     },
+  };
+}
+
+function tellOf({ rewritten, leftOut }: Outcome, changes: readonly AgentEdit[]): JsonObject {
+  const changesLanded = [...changes.keys()].filter((index) => !leftOut.includes(index));
+  const notes = [
+    rewritten.length > 0 && 'The person edited the source before they accepted it. Their text stands: build on it.',
+    leftOut.length > 0 && "The person left some changes out. Don't make those again unless they ask.",
+  ].filter((note) => note !== false);
+  return {
+    ...(rewritten.length > 0 && { editedByPerson: true, editedCellIds: [...rewritten] }),
+    ...(leftOut.length > 0 && { changesLanded, changesLeftOut: [...leftOut] }),
+    ...(notes.length > 0 && { note: notes.join(' ') }),
   };
 }
 

@@ -3,6 +3,7 @@ import { whyInput } from '../approval/why.ts';
 import { SaysoError } from '../errors.ts';
 import type { JsonObject } from '../json.ts';
 import type { Run } from '../running/types.ts';
+import type { Outcome } from '../session/amend.ts';
 import type { CellsWish } from '../session/cell-requests.ts';
 import type { Focus } from '../session/open-pages.ts';
 import type { Listing, ListOptions, Workspace } from '../workspace.ts';
@@ -65,7 +66,7 @@ type Deed =
 
 /** What a tool wants done, and how to tell the agent afterwards. The tool itself does nothing. */
 export type Wish = Deed & {
-  reply(done: { readonly run: Run | null; readonly reader: Reader }): Reply | Promise<Reply>;
+  reply(done: { readonly run: Run | null; readonly reader: Reader; readonly amended: Outcome }): Reply | Promise<Reply>;
   /** Adds to the usual denial. `landed` says that the changes were made all the same, as Ask to run allows. */
   denied?(landed: boolean): JsonObject;
 };

@@ -2,7 +2,7 @@ import { Notification } from '@jupyterlab/apputils';
 import { useMemo } from 'react';
 import type { Card } from '../../core/approval/card.ts';
 import type { CellLink, Runner } from '../../core/running/types.ts';
-import { type CardProps, useDraft } from '../../ui/card/index.ts';
+import { type CardProps, useDraft, useSentAmendments } from '../../ui/card/index.ts';
 import { notebookOf } from '../../ui/card/places.ts';
 import type { Host } from '../host.ts';
 
@@ -12,11 +12,13 @@ export function useCardProps({ gate, workspace, pages }: Host, card: Card, ready
   const { runner, document } = workspace.find(path) ?? {};
   // biome-ignore lint/correctness/useExhaustiveDependencies: what the runner answers changes with the document
   const affected = useMemo(() => runner && affectedBy(card, runner), [card, runner, document?.revision]);
+  const drafting = useDraft(card);
+  useSentAmendments(card, drafting.draft, async (index, amendment) => gate.cards.amend(card.id, index, amendment));
   return {
     card,
     ready,
     affected,
-    ...useDraft(card),
+    ...drafting,
     onAnswer: (answer) => {
       if (!gate.cards.answer(card.id, card.version, answer))
         Notification.warning(gate.cards.explainRefusal(card.id), { autoClose: 5000 });

@@ -9,7 +9,7 @@ import { logFault } from '../../system/errors.ts';
 import type { Page } from '../page.ts';
 import type { FolderWorkspace } from '../workspace/index.ts';
 
-type SessionCalls = Extract<Method, `session.${string}`> | 'card.answer' | 'notebook.run';
+type SessionCalls = Extract<Method, `${'session' | 'card'}.${string}`> | 'notebook.run';
 
 /** What only the person can do to sessions and cards. */
 export function sessionCalls(
@@ -27,6 +27,7 @@ export function sessionCalls(
       if (!taken) page.send('toast', { text: gate.cards.explainRefusal(cardId) });
       return taken;
     },
+    'card.amend': ({ cardId, index, amendment }) => gate.cards.amend(cardId, index, amendment),
     'notebook.run': async (wish) => {
       const notebook = await workspace.openForPerson(wish.path);
       // A yes may change cells, and another tab's keystrokes win over that.

@@ -2,16 +2,21 @@
 
 import { ChevronDown, Crosshair, Maximize2, Minimize2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
+import { offeredIn } from '../../core/approval/amendment.ts';
 import { Visible } from '../code/index.ts';
 import { IconButton, Menu, MenuItem, markMore, Tooltip } from '../controls/index.ts';
+import { takesYes } from './amending.ts';
+import { useIsBannerInView } from './banner-in-view.ts';
 import { Consequences } from './Consequences.tsx';
 import { AnswerButton, ReasonField } from './controls.tsx';
 import { isDeliberate } from './keys.ts';
+import { ProposedChanges } from './ProposedChanges.tsx';
 import { notebookOf } from './places.ts';
 import { acceptance, allowance, type CardProps, denial } from './props.ts';
 import { SubjectView } from './SubjectView.tsx';
 import { useSubjectScroller } from './scroller.ts';
 import { Why } from './Why.tsx';
+import { describeStanding } from './wording.ts';
 
 const NEXT_NAMED = 10;
 
@@ -32,6 +37,8 @@ export function ApprovalCard({ answered, next, frontPath, onFind, ...props }: Ap
   const path = notebookOf(card);
   const total = answered + 1 + next.length;
   const [enlarged, setEnlarged] = useState(false);
+  const isRepeated = useIsBannerInView(card.id) && !enlarged;
+  const standing = describeStanding(card);
   const [scroller, overflows] = useSubjectScroller();
   return (
     <div
@@ -39,6 +46,7 @@ export function ApprovalCard({ answered, next, frontPath, onFind, ...props }: Ap
       aria-label="Approval request"
       className="card stack"
       data-enlarged={enlarged}
+      data-repeats={isRepeated && subject.kind === 'cells' && offeredIn(subject).length === 1}
       onKeyDown={({ key, nativeEvent }) => {
         // A menu or a tooltip that closes has used the key already.
         if (key === 'Escape' && isDeliberate(nativeEvent) && !nativeEvent.defaultPrevented) onAnswer(denial(draft));
@@ -67,12 +75,12 @@ export function ApprovalCard({ answered, next, frontPath, onFind, ...props }: Ap
       <Why text={card.why} />
       <div className="card-subject" ref={scroller} tabIndex={overflows ? 0 : undefined}>
         <div>
-          <SubjectView subject={subject} />
+          <SubjectView subject={subject}>
+            {subject.kind === 'cells' && <ProposedChanges {...props} subject={subject} isRepeated={isRepeated} />}
+          </SubjectView>
         </div>
       </div>
-      {subject.kind === 'cells' && subject.applied && !card.outdated && (
-        <p className="card-note">The change is made, and stays if you deny. Only the run waits.</p>
-      )}
+      {standing && <p className="card-note">{standing}</p>}
       <Consequences {...props} />
       {card.always && (
         <p className="card-note card-covers" ref={markMore}>
@@ -94,7 +102,8 @@ export function ApprovalCard({ answered, next, frontPath, onFind, ...props }: Ap
 }
 
 function Answers({ card, draft, ready, onAnswer }: CardProps): ReactNode {
-  const more = <IconButton bare variant="plain" icon={ChevronDown} label="More ways to allow" disabled={!ready} />;
+  const noYes = !ready || !takesYes(card, draft);
+  const more = <IconButton bare variant="plain" icon={ChevronDown} label="More ways to allow" disabled={noYes} />;
   return (
     <>
       <AnswerButton keys="Escape" disabled={!ready} onAnswer={() => onAnswer(denial(draft))}>
@@ -103,20 +112,20 @@ function Answers({ card, draft, ready, onAnswer }: CardProps): ReactNode {
       {card.always && (
         <span className="card-always">
           <Tooltip text="Yes, and to requests like it" keys="Mod-Enter">
-            <AnswerButton disabled={!ready} onAnswer={() => onAnswer(allowance(draft, 'session'))}>
+            <AnswerButton disabled={noYes} onAnswer={() => onAnswer(allowance(draft, 'session'))}>
               Always this session
             </AnswerButton>
           </Tooltip>
           {card.always.inFolder && (
             <Menu align="end" trigger={more}>
-              <MenuItem disabled={!ready} onSelect={() => onAnswer(allowance(draft, 'folder'))}>
+              <MenuItem disabled={noYes} onSelect={() => onAnswer(allowance(draft, 'folder'))}>
                 In this folder
               </MenuItem>
             </Menu>
           )}
         </span>
       )}
-      <AnswerButton variant="accent" keys="Enter" disabled={!ready} onAnswer={() => onAnswer(acceptance(card, draft))}>
+      <AnswerButton variant="accent" keys="Enter" disabled={noYes} onAnswer={() => onAnswer(acceptance(card, draft))}>
         {card.acceptLabel}
       </AnswerButton>
     </>

@@ -4,11 +4,15 @@ import type { ReactNode } from 'react';
 import type { PlannedCell } from '../../core/running/types.ts';
 import { Visible } from '../code/index.ts';
 import { markMoreOnFoot } from '../controls/index.ts';
+import { takesYes } from './amending.ts';
+import { useBannerWatch } from './banner-in-view.ts';
 import { Consequences } from './Consequences.tsx';
 import { AnswerButton, ReasonField } from './controls.tsx';
+import { ProposedChanges } from './ProposedChanges.tsx';
 import { acceptance, type CardProps, denial } from './props.ts';
 import { CellsView } from './SubjectView.tsx';
 import { Why } from './Why.tsx';
+import { describeStanding } from './wording.ts';
 
 /** The cell that the banner is under shows its own code. */
 const isUnread = ({ role, needs }: PlannedCell): boolean => role !== 'named' && needs.includes('agent-code');
@@ -17,8 +21,9 @@ const isUnread = ({ role, needs }: PlannedCell): boolean => role !== 'named' && 
 export function Banner(props: CardProps): ReactNode {
   const { card, draft, ready, onAnswer } = props;
   const cells = card.subject.kind === 'cells' ? card.subject : undefined;
+  const standing = describeStanding(card);
   return (
-    <div role="group" aria-label="Proposed change" className="card banner stack">
+    <div ref={useBannerWatch(card.id)} role="group" aria-label="Proposed change" className="card banner stack">
       <div className="card-head row">
         <p className="card-question">
           <Visible text={card.question} />
@@ -28,15 +33,25 @@ export function Banner(props: CardProps): ReactNode {
         </span>
       </div>
       <Why text={card.why} />
-      <div className="card-subject">{cells && <CellsView subject={cells} shows={isUnread} />}</div>
-      {cells?.applied && !card.outdated && <p className="card-note">The change is made. Only the run waits.</p>}
+      <div className="card-subject">
+        {cells && (
+          <CellsView subject={cells} shows={isUnread}>
+            <ProposedChanges {...props} subject={cells} />
+          </CellsView>
+        )}
+      </div>
+      {standing && <p className="card-note">{standing}</p>}
       <Consequences {...props} />
       <div className="card-answers">
         <ReasonField {...props} />
         <AnswerButton disabled={!ready} onAnswer={() => onAnswer(denial(draft))}>
           Deny
         </AnswerButton>
-        <AnswerButton variant="accent" disabled={!ready} onAnswer={() => onAnswer(acceptance(card, draft))}>
+        <AnswerButton
+          variant="accent"
+          disabled={!ready || !takesYes(card, draft)}
+          onAnswer={() => onAnswer(acceptance(card, draft))}
+        >
           Accept
         </AnswerButton>
       </div>

@@ -11,8 +11,8 @@ import {
   SquareTerminal,
   Wrench,
 } from 'lucide-react';
-import { memo, type ReactNode } from 'react';
-import type { ShownChange, Subject } from '../../core/approval/card.ts';
+import type { PropsWithChildren, ReactNode } from 'react';
+import type { CellsSubject, ShownChange, Subject } from '../../core/approval/card.ts';
 import type { CellType } from '../../core/notebook/cell.ts';
 import type { PlannedCell } from '../../core/running/types.ts';
 import { counted } from '../../core/text.ts';
@@ -43,11 +43,15 @@ const KERNEL_ACTIONS = {
 
 const SECRET_FILE = 'May hold secrets, which would go to the model’s provider';
 
-/** The code or the change that a request is about, in full. */
-export function SubjectView({ subject }: { readonly subject: Subject }): ReactNode {
+/** The code or the change that a request is about, in full. `children` are as for `CellsView`. */
+export function SubjectView({ subject, children }: PropsWithChildren<{ readonly subject: Subject }>): ReactNode {
   switch (subject.kind) {
     case 'cells':
-      return <CellsView subject={subject} shows={({ role, needs }) => role === 'named' || needs.length > 0} />;
+      return (
+        <CellsView subject={subject} shows={({ role, needs }) => role === 'named' || needs.length > 0}>
+          {children}
+        </CellsView>
+      );
     case 'kernel':
       return <p className="subject-text">{KERNEL_ACTIONS[subject.action]}</p>;
     case 'create':
@@ -86,12 +90,14 @@ function describeSearch({ of, glob }: Extract<Subject, { kind: 'search' }>): str
 }
 
 interface CellsViewProps {
-  readonly subject: Extract<Subject, { kind: 'cells' }>;
+  readonly subject: CellsSubject;
+  /** In place of the changes, for a request that still waits. */
+  readonly children?: ReactNode;
   /** Which of the cells that only run are shown under the changes. */
   shows(cell: PlannedCell): boolean;
 }
 
-export function CellsView({ subject: { changes, plan, language }, shows }: CellsViewProps): ReactNode {
+export function CellsView({ subject: { changes, plan, language }, shows, children }: CellsViewProps): ReactNode {
   const changed = new Set(changes.map((change) => change.cellId));
   const running = new Set(plan?.cells.map((cell) => cell.cellId));
   const others = (plan?.cells ?? []).filter((cell) => !changed.has(cell.cellId) && shows(cell));
@@ -99,15 +105,16 @@ export function CellsView({ subject: { changes, plan, language }, shows }: Cells
   return (
     <>
       {plan?.restarts && <p className="subject-text">{KERNEL_ACTIONS.restart}</p>}
-      {changes.map((change) => (
-        <ChangeView
-          key={`${change.kind}${change.cellId}`}
-          change={change}
-          language={language}
-          runs={running.has(change.cellId)}
-          alone={alone}
-        />
-      ))}
+      {children ??
+        changes.map((change) => (
+          <ChangeView
+            key={`${change.kind}${change.cellId}`}
+            change={change}
+            language={language}
+            runs={running.has(change.cellId)}
+            alone={alone}
+          />
+        ))}
       {others.map((cell) => (
         <PlannedCellView key={cell.cellId} cell={cell} language={language} alone={alone} />
       ))}
@@ -125,8 +132,7 @@ interface ChangeViewProps {
   readonly alone: boolean;
 }
 
-/** Memoised, as each key in the reason field renders the card again. */
-export const ChangeView = memo(function ChangeView({ change, language, runs, alone }: ChangeViewProps): ReactNode {
+export function ChangeView({ change, language, runs, alone }: ChangeViewProps): ReactNode {
   const { kind, before, after, cellType, place } = change;
   const note = lengthOf(kind === 'delete' ? before : after);
   return (
@@ -134,7 +140,7 @@ export const ChangeView = memo(function ChangeView({ change, language, runs, alo
       <Diff before={before} after={after} language={languageOf(cellType, language)} whole={runs} />
     </Excerpt>
   );
-});
+}
 
 export function languageOf(cellType: CellType, ofCode = 'python'): string | undefined {
   return { code: ofCode, markdown: 'markdown', raw: undefined }[cellType];
@@ -162,7 +168,7 @@ export function PlannedCellView({ cell, language = 'python', alone }: PlannedCel
 }
 
 /** Said only of code that may go on below the fold. */
-function lengthOf(source: string): string | undefined {
+export function lengthOf(source: string): string | undefined {
   const lines = source.split('\n').length;
   return lines > 8 ? counted(lines, 'line') : undefined;
 }

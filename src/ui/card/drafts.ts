@@ -8,8 +8,16 @@ const useDrafts = keptStore<Readonly<Record<string, Draft>>>('sessionStorage', '
 export function useDraft({ id }: Card): Pick<CardProps, 'draft' | 'onDraft'> {
   return {
     draft: useDrafts((drafts) => drafts[id] ?? EMPTY_DRAFT),
-    onDraft: (draft) => useDrafts.setState({ [id]: draft }),
+    onDraft: (draft) => setDraft(id, draft),
   };
+}
+
+export function draftOf(cardId: string): Draft {
+  return useDrafts.getState()[cardId] ?? EMPTY_DRAFT;
+}
+
+export function setDraft(cardId: string, draft: Draft): void {
+  useDrafts.setState({ [cardId]: draft });
 }
 
 export function keepDraftsOf(cards: readonly Card[]): void {

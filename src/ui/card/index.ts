@@ -2,6 +2,7 @@ import './card.css';
 import './notes.css';
 
 export { ApprovalCard } from './ApprovalCard.tsx';
+export { useSentAmendments } from './amending.ts';
 export { Banner } from './Banner.tsx';
 export { AccessIcon, CellLink, FileLink, MarkNotes, StatusNotes } from './CellNotes.tsx';
 export { keepDraftsOf, useDraft } from './drafts.ts';

@@ -1,5 +1,6 @@
 import type { Answer, Card } from '../../core/approval/card.ts';
 import { hasMod } from '../controls/index.ts';
+import { takesYes } from './amending.ts';
 import type { Guard } from './guard.ts';
 import { acceptance, allowance, type Draft, denial } from './props.ts';
 
@@ -19,7 +20,7 @@ export function isDeliberate(event: KeyboardEvent): boolean {
 export function answerForKey(event: KeyboardEvent, card: Card, draft: Draft, guard: Guard): Answer | null {
   if (!isDeliberate(event) || event.shiftKey || event.altKey) return null;
   if (event.key === 'Escape') return denial(draft);
-  if (event.key !== 'Enter' || !guard.wasSeenBefore(event)) return null;
+  if (event.key !== 'Enter' || !guard.wasSeenBefore(event) || !takesYes(card, draft)) return null;
   if (hasMod(event)) return card.always && allowance(draft, 'session');
   return event.ctrlKey || event.metaKey ? null : acceptance(card, draft);
 }

@@ -1,5 +1,6 @@
 // Where in a notebook each waiting card shows.
 
+import { offeredIn } from '../../core/approval/amendment.ts';
 import type { Card } from '../../core/approval/card.ts';
 
 /** So many banners stay on the page wherever it is scrolled to, and so many show under one cell. */
@@ -38,7 +39,8 @@ export function placeCards(cards: readonly Card[], path: string, order: readonly
       marks.set(cellId, [...(marks.get(cellId) ?? []), { cardId, asked, text }]);
     };
     const planned = subject.plan?.cells ?? [];
-    const [change] = subject.changes;
+    // The banner stays where it is when the person leaves its change out.
+    const change = offeredIn(subject)[0]?.proposed;
 
     for (const { cellId, role } of planned) {
       if (role === 'named') mark(cellId, true, `${agentName} asks to run this.`);

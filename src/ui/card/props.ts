@@ -1,10 +1,21 @@
+import type { Amendment } from '../../core/approval/amendment.ts';
 import type { Answer, Card } from '../../core/approval/card.ts';
 import type { PlannedCell } from '../../core/running/types.ts';
+
+export interface PendingAmendment {
+  readonly amendment: Amendment;
+  /** Once the gate has taken it: the version of the card that shows it. */
+  readonly shownIn?: number;
+  /** Why the gate didn't take it. */
+  readonly refusal?: string;
+}
 
 /** What the person has filled in on a card, and not yet sent. */
 export interface Draft {
   readonly reason: string;
   readonly rememberCostly: boolean;
+  /** By the index of their change. */
+  readonly amendments?: Readonly<Record<number, PendingAmendment>>;
 }
 
 export const EMPTY_DRAFT: Draft = { reason: '', rememberCostly: false };

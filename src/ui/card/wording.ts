@@ -1,4 +1,5 @@
-import type { ShownChange } from '../../core/approval/card.ts';
+import { isAllLeftOut } from '../../core/approval/amendment.ts';
+import type { Card, ShownChange, Subject } from '../../core/approval/card.ts';
 import { VERBS } from '../../core/approval/card.ts';
 import type { Effect } from '../../core/python/traits.ts';
 import type { CellFiles, Costs, LeftCell, PlannedCell, RunPlan, SeenEffect } from '../../core/running/types.ts';
@@ -29,6 +30,26 @@ export function describeScratch(language = 'python'): string {
   return language === 'python'
     ? 'It adds no cell and keeps no variable.'
     : 'It adds no cell. What it defines or changes stays in the kernel.';
+}
+
+/** Where a yes or a no does other than the question suggests. */
+export function describeStanding({ subject, outdated }: Card): string | undefined {
+  if (subject.kind !== 'cells' || outdated) return undefined;
+  if (isAllLeftOut(subject)) return 'Nothing is ticked. Tick a change, or deny them all.';
+  if (!subject.applied) return undefined;
+  return subject.offered
+    ? 'The agent’s change is made, and stays if you deny. Your text waits with the run.'
+    : 'The change is made, and stays if you deny. Only the run waits.';
+}
+
+/** For a step, such as "You edited 1 and left out 2 of 5 changes." Empty where the person amended nothing. */
+export function describeAmendments(subject: Subject | undefined): string {
+  const offered = (subject?.kind === 'cells' && subject.offered) || [];
+  const edited = offered.filter(({ source, leftOut }) => source !== undefined && !leftOut).length;
+  const leftOut = offered.filter((each) => each.leftOut).length;
+  if (offered.length === 1) return 'You edited the proposed source.';
+  const did = [edited > 0 && `edited ${edited}`, leftOut > 0 && `left out ${leftOut}`].filter((part) => part !== false);
+  return did.length > 0 ? `You ${listOf(did)} of ${offered.length} changes.` : '';
 }
 
 /** The grey line. Empty where nothing else happens. */

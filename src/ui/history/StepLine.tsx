@@ -4,6 +4,7 @@ import type { Step, StepAnswer } from '../../core/session/entries.ts';
 import { SUBJECT_ICONS, SubjectView } from '../card/index.ts';
 import { Excerpt } from '../card/SubjectView.tsx';
 import { Why } from '../card/Why.tsx';
+import { describeAmendments } from '../card/wording.ts';
 import { Ansi, Visible } from '../code/index.ts';
 import { useOpened } from './opened.ts';
 
@@ -19,10 +20,10 @@ function iconOf({ status, subject }: Step): LucideIcon {
 }
 
 /** The word on the step's line, and what goes under it. */
-function describeAnswer(answer: StepAnswer): { word: string; detail?: string | null } {
+function describeAnswer(answer: StepAnswer, subject: Step['subject']): { word: string; detail?: string | null } {
   switch (answer.kind) {
     case 'allowed':
-      return { word: ALLOWED[answer.scope] };
+      return { word: ALLOWED[answer.scope], detail: describeAmendments(subject) };
     case 'rule':
       return { word: 'by a rule', detail: `Rule: ${answer.rule}` };
     case 'denied':
@@ -40,7 +41,7 @@ export function StepLine({ step }: { readonly step: Step }): ReactNode {
   const status = answer?.kind === 'withdrawn' ? 'done' : step.status;
   const [open, toggle] = useOpened(id);
   const Icon = iconOf({ ...step, status });
-  const said = answer && describeAnswer(answer);
+  const said = answer && describeAnswer(answer, subject);
   const note = step.note ?? (status === 'failed' && !open ? output?.split('\n', 1)[0] : undefined);
   const wasStopped = status === 'stopped';
   const opens = Boolean(subject || output);

@@ -1,7 +1,8 @@
 import { type ReactNode, useLayoutEffect } from 'react';
+import type { Amendment } from '../../core/approval/amendment.ts';
 import type { Card } from '../../core/approval/card.ts';
 import type { CardProps } from '../../ui/card/index.ts';
-import { ApprovalCard, answerForKey, Banner, useCardGuard, useDraft } from '../../ui/card/index.ts';
+import { ApprovalCard, answerForKey, Banner, useCardGuard, useDraft, useSentAmendments } from '../../ui/card/index.ts';
 import { hasMod } from '../../ui/controls/index.ts';
 import { stopAll } from '../../ui/listening.ts';
 import { report } from '../attempt.ts';
@@ -52,9 +53,12 @@ export function CardBanner({ card }: { readonly card: Card }): ReactNode {
 /** Connects a card or a banner to the server. */
 function useCardProps(card: Card, guardIsOver: boolean): CardProps {
   const connected = useConnection((connection) => connection.status === 'open');
+  const drafting = useDraft(card);
+  const send = (index: number, amendment: Amendment) => call('card.amend', { cardId: card.id, index, amendment });
+  useSentAmendments(card, drafting.draft, connected ? send : undefined);
   return {
     card,
-    ...useDraft(card),
+    ...drafting,
     ready: guardIsOver && connected,
     onAnswer: (answer) => void call('card.answer', { cardId: card.id, version: card.version, answer }).catch(report),
     onShowCell: (cellId) => {

@@ -37,7 +37,7 @@ export function useListKeys(): HTMLAttributes<HTMLElement> {
       if (answers && useCards.getState().cards.length > 0) return returnOnBackground.emit(event);
       background.current = null;
       if (target === currentTarget || target.matches('.nb-cell')) handleKey(notebook, event, 'command');
-      else if (target.matches('.cm-content')) handleKey(notebook, event, 'edit');
+      else if (target.matches('.nb-editor .cm-content')) handleKey(notebook, event, 'edit');
       // A button in a cell keeps the keys that press it.
       else if (target.matches('.nb-cell button:not([aria-haspopup])') && chordOf(event) !== 'Enter')
         handleKey(notebook, event, 'command');

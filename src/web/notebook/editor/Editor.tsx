@@ -2,7 +2,7 @@ import { Transaction } from '@codemirror/state';
 import { type Command, EditorView } from '@codemirror/view';
 import { type ReactNode, useLayoutEffect, useMemo, useRef } from 'react';
 import type { CellType } from '../../../core/notebook/cell.ts';
-import { sharedEnds } from '../../../core/notebook/shared-ends.ts';
+import { changeBetween } from '../../../ui/code/text-change.ts';
 import { lazyModule } from '../../../ui/lazy-module.tsx';
 import { followMatches } from '../find/marks.ts';
 import { editorText } from '../state/contents.ts';
@@ -88,16 +88,14 @@ function followStore(view: EditorView, notebook: Notebook, cellId: string): () =
   return notebook.store.subscribe(update);
 }
 
-/** Replaces only the part that differs, which leaves the cursor where it was. */
 function showText(view: EditorView, notebook: Notebook, cellId: string): void {
   // Undoing a merge here would drop the text that it brought in, and not bring its cell back.
   const undoable = !notebook.merged.delete(cellId);
   const old = view.state.doc.toString();
   const text = editorText(notebook.state.cells.get(cellId)?.source ?? old);
   if (old === text) return;
-  const { head, tail } = sharedEnds(old, text);
   view.dispatch({
-    changes: { from: head, to: old.length - tail, insert: text.slice(head, text.length - tail) },
+    changes: changeBetween(old, text),
     annotations: [fromStore.of(true), Transaction.addToHistory.of(undoable)],
   });
 }
