@@ -10,3 +10,13 @@ export function haveSameItems<T>(a: readonly T[], b: readonly T[]): boolean {
 export function addAll<T>(target: Set<T>, items: Iterable<T>): void {
   for (const item of items) target.add(item);
 }
+
+/** `Map.groupBy`, which Node 20 lacks. */
+export function groupBy<T, Key>(items: Iterable<T>, keyOf: (item: T) => Key): Map<Key, T[]> {
+  const groups = new Map<Key, T[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
+  }
+  return groups;
+}

@@ -2,12 +2,13 @@ import { z } from 'zod';
 import { MODES } from '../core/approval/modes.ts';
 import type { Completions, KernelChoice } from '../core/kernel.ts';
 import { CELL_TYPES } from '../core/notebook/cell.ts';
+import type { Output } from '../core/notebook/output.ts';
 import { personEdit } from '../core/notebook/person-edit-schema.ts';
 import type { CellLinks } from '../core/running/types.ts';
 import type { Entry } from '../core/session/entries.ts';
 import type { CallResult, ToolListing } from '../core/tools/mcp-shapes.ts';
 import { type ConnectionView, LONGEST_NAME, OUTSIDE_AGENTS } from './connections.ts';
-import type { RunPrompt } from './notebook.ts';
+import type { OutputView, RunPrompt } from './notebook.ts';
 import { settings } from './settings.ts';
 import { library, type WidgetSnapshot, widgetMessage } from './widgets.ts';
 import { type WorkspaceResults, workspaceCalls } from './workspace.ts';
@@ -66,6 +67,8 @@ export const callParams = {
   'notebook.upgrade': z.object({ path }),
   /** Saves the notebook under a new name and goes on there. The old file stays as it is on disk. */
   'notebook.continueInCopy': z.object({ path }),
+  /** Those that the cell's last run replaced. */
+  'notebook.earlierOutputs': z.object({ path, cellId }),
   'notebook.links': z.object({ path, cellId }),
   /** Returns at once, and starts no kernel. What has changed comes as statuses. */
   'notebook.checkDisk': z.object({ path }),
@@ -127,6 +130,8 @@ export const callParams = {
   }),
 
   'session.entries': z.object({ sessionId }),
+  /** From the session's shelf, by a key that a report gives. Null once they have gone. */
+  'session.outputs': z.object({ sessionId, key: z.string() }),
   /** The notebook that an agent's link to this cell means. */
   'session.findCell': z.object({ sessionId, cellId: z.string() }),
   'session.setMode': z.object({ sessionId, mode }),
@@ -176,6 +181,7 @@ export const callParams = {
 interface Results extends WorkspaceResults {
   'notebook.watch': { readonly path: string };
   'notebook.undo': { readonly cellId: string | null };
+  'notebook.earlierOutputs': readonly OutputView[];
   'notebook.links': CellLinks & { readonly name: string };
   'notebook.run': RunPrompt | null;
   'kernel.choices': readonly KernelChoice[];
@@ -188,6 +194,7 @@ interface Results extends WorkspaceResults {
   'card.answer': boolean;
   'card.amend': number | null;
   'session.entries': readonly Entry[];
+  'session.outputs': readonly Output[] | null;
   'session.findCell': string | null;
   'chat.start': { readonly sessionId: string };
   'rules.list': readonly { readonly id: string; readonly text: string }[];

@@ -16,6 +16,7 @@ type Quoting = 'quote' | 'count';
 export function wordWarnings(
   warnings: readonly Warning[],
   quoting: Quoting = 'quote',
+  nameOf?: (cellId: string) => string | undefined,
 ): { cellId: string; phrase: Phrase }[] {
   const lines = new Map<string, Warning[]>();
   for (const warning of warnings) {
@@ -27,7 +28,10 @@ export function wordWarnings(
     const differences = line.flatMap((warning) => ('difference' in warning ? warning.difference : []));
     if (!first) return [];
     const { cellId, name } = first;
-    if (first.kind === 'new-error') return { cellId, phrase: ['Now fails with ', { code: name }] };
+    if (first.kind === 'new-error') {
+      const cell = nameOf?.(cellId);
+      return { cellId, phrase: [...(cell ? [{ code: cell }, ' now'] : ['Now']), ' fails with ', { code: name }] };
+    }
     if (first.kind === 'file-replaced')
       return { cellId, phrase: [first.change === 'deleted' ? 'Deleted ' : 'Replaced ', { code: name }] };
     return { cellId, phrase: wordValue({ name, differences }, quoting) };

@@ -1,4 +1,5 @@
 import type { Subject } from '../approval/card.ts';
+import type { ReportSummary } from '../report/summary.ts';
 
 export type StepAnswer =
   | { readonly kind: 'allowed'; readonly scope: 'once' | 'session' | 'folder' }
@@ -26,6 +27,9 @@ export interface Step {
   readonly note?: string;
   /** What came of it, or why it failed. */
   readonly output?: string;
+  readonly report?: ReportSummary;
+  /** The cell whose error the note gives. */
+  readonly failedCellId?: string;
 }
 
 export interface ChangedCell {
@@ -46,6 +50,8 @@ export interface TurnChanges {
   readonly cells: readonly ChangedCell[];
   /** `waits`: a later turn changed the same cells, and has to be restored first. */
   readonly status: 'ready' | 'waits' | 'restored';
+  /** Of all its runs, net. */
+  readonly report?: ReportSummary;
   /** The turn is still going. */
   readonly open?: boolean;
   /** Why the last try at Restore changed nothing. It names the cell. */

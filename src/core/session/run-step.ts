@@ -1,7 +1,9 @@
 // What the person reads on the step that started a run.
 
 import { messageOf } from '../errors.ts';
-import type { Output } from '../notebook/output.ts';
+import { isInterruption, type Output } from '../notebook/output.ts';
+import type { CellReport } from '../report/report.ts';
+import { type ReportSummary, summarise } from '../report/summary.ts';
 import { isScratchOf } from '../running/scratch.ts';
 import type { RanCell, Run } from '../running/types.ts';
 import { counted, cutToBytes } from '../text.ts';
@@ -21,15 +23,16 @@ const isError = (output: Output): boolean => output.output_type === 'error';
 export function followRun(session: Session, stepId: string, notebook: OpenNotebook, run: Run): void {
   session.updateStep(stepId, { status: 'running' });
   run.done.then(
-    () => session.updateStep(stepId, describeRun(run, notebook)),
+    () => session.updateStep(stepId, { ...describeRun(run, notebook), report: reportOf(run, notebook, session) }),
     (error: unknown) => session.updateStep(stepId, { status: 'failed', output: messageOf(error) }),
   );
 }
 
-function describeRun(run: Run, { runner }: OpenNotebook): Pick<Step, 'status' | 'note' | 'output'> {
+function describeRun(run: Run, { runner }: OpenNotebook): Pick<Step, 'status' | 'note' | 'output' | 'failedCellId'> {
   const { intent, ran } = run;
-  const scratched = ran.filter(({ cellId }) => isScratchOf(intent, cellId));
-  const output = printedBy(scratched.length > 0 ? scratched : ran) || undefined;
+  // Neither of these has an earlier output to be compared with.
+  const apart = ran.find(({ cellId, outputs }) => isScratchOf(intent, cellId) || outputs.some(isInterruption));
+  const output = (apart && printedBy(apart)) || undefined;
   if (run.wasStopped) return { status: 'stopped', output };
   if (run.status === 'aborted') return { status: 'failed', note: run.reason, output };
 
@@ -44,7 +47,23 @@ function describeRun(run: Run, { runner }: OpenNotebook): Pick<Step, 'status' | 
     names.length > 0 &&
       `Did not run: ${names.length > MOST_NAMED ? counted(names.length, 'cell') : LIST.format(names)}.`,
   ];
-  return { status: own ? 'failed' : 'done', note: notes.filter(Boolean).join('\n') || undefined, output };
+  return {
+    status: own ? 'failed' : 'done',
+    note: notes.filter(Boolean).join('\n') || undefined,
+    output,
+    failedCellId: failure?.cellId,
+  };
+}
+
+function reportOf({ intent, ran }: Run, { path, runner }: OpenNotebook, { shelf }: Session): ReportSummary | undefined {
+  // Of code that was only evaluated, nothing stays but what it did to files.
+  const report = runner.reportOn(ran).map((cell) => (isScratchOf(intent, cell.cellId) ? onlyFilesOf(cell) : cell));
+  return summarise([{ notebookPath: path, ran, report }], shelf);
+}
+
+function onlyFilesOf(cell: CellReport): CellReport {
+  const warnings = cell.warnings.filter(({ kind }) => kind === 'file-replaced');
+  return { ...cell, name: 'The code', warnings, values: [], output: undefined };
 }
 
 function isCutShort({ intent, ran }: Run): boolean {
@@ -56,14 +75,8 @@ function errorOf({ outputs }: RanCell): string {
   return error ? elide(textOf(error).split('\n', 1)[0] ?? '', CELL_OUTPUT_LIMIT) : '';
 }
 
-/** What went wrong comes first, since the rest may be cut. */
-function printedBy(ran: readonly RanCell[]): string {
-  const errors = ran.map(({ outputs }) => outputs.filter(isError));
-  let printed = '';
-  for (const outputs of [...errors, ...ran.map((cell) => cell.outputs.filter((output) => !isError(output)))]) {
-    if (printed.length > STEP_OUTPUT_LIMIT) break;
-    const text = elide(summarize(outputs).trimEnd(), CELL_OUTPUT_LIMIT);
-    if (text) printed += printed ? `\n${text}` : text;
-  }
-  return cutToBytes(printed, STEP_OUTPUT_LIMIT);
+/** Without its error, which the note gives. */
+function printedBy({ outputs }: RanCell): string {
+  const text = summarize(outputs.filter((output) => !isError(output))).trimEnd();
+  return cutToBytes(elide(text, STEP_OUTPUT_LIMIT), STEP_OUTPUT_LIMIT);
 }

@@ -4,7 +4,8 @@ import type { Run } from '../running/types.ts';
 import { Signal } from '../signal.ts';
 import { counted } from '../text.ts';
 import type { OpenNotebook } from '../workspace.ts';
-import { type Entry, isTakenBack, putEntry, type Step } from './entries.ts';
+import { type Entry, isTakenBack, putEntry, type Step, type TurnChanges } from './entries.ts';
+import { OutputShelf } from './shelf.ts';
 import type { SessionState } from './state.ts';
 import type { SessionSummary } from './summary.ts';
 import type { Turn } from './turn.ts';
@@ -25,6 +26,8 @@ export class Session {
   readonly changed = new Signal();
   readonly recorded = new Signal<Entry>();
   readonly turnChanged = new Signal<Turn>();
+  /** A host that stores sessions gives it one that lasts. */
+  shelf = new OutputShelf();
   /** For `jupyter_wait`. */
   /** `path` is the one that the agent knew. */
   lastRun: { readonly notebook: OpenNotebook['identity']; readonly path: string; readonly run: Run } | undefined;
@@ -202,12 +205,19 @@ export class Session {
     ];
   }
 
+  /** A turn from before a restart keeps the report that it had. */
+  #showTurn(card: TurnChanges): void {
+    const earlier = this.#loaded().entries.get(card.id);
+    this.record({ report: earlier?.kind === 'changes' ? earlier.report : undefined, ...card });
+  }
+
   #loaded(): { entries: Map<string, Entry>; turns: Turns } {
     if (this.#history) return this.#history;
     const stored = this.#loadHistory();
     const turns = new Turns(stored.turns, {
       showsOpenTurn: !this.#state.chat,
-      show: (entry) => this.record(entry),
+      shelf: this.shelf,
+      show: (entry) => this.#showTurn(entry),
       store: (turn) => this.turnChanged.emit(turn),
     });
     this.#history = { entries: new Map(stored.entries.map((entry) => [entry.id, entry])), turns };

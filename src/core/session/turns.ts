@@ -3,7 +3,9 @@ import type { Run } from '../running/types.ts';
 import { newId } from '../text.ts';
 import type { OpenNotebook } from '../workspace.ts';
 import type { TurnChanges } from './entries.ts';
+import type { OutputShelf } from './shelf.ts';
 import { changedCells, changeIn, type Turn, withRun, withTransaction } from './turn.ts';
+import { TurnReports } from './turn-reports.ts';
 
 /** A card holds all of its turn's cells, so past this many it isn't redrawn at every change. */
 const SHORT_TURN = 20;
@@ -12,6 +14,7 @@ const LONG_TURN_REDRAW_MS = 400;
 interface Outlets {
   /** An outside agent's card shows from the first change; a chat's at the end of the turn. */
   readonly showsOpenTurn: boolean;
+  readonly shelf: OutputShelf;
   show(entry: TurnChanges): void;
   store(turn: Turn): void;
 }
@@ -20,6 +23,7 @@ interface Outlets {
 export class Turns {
   readonly #turns: Map<string, Turn>;
   readonly #outlets: Outlets;
+  readonly #reports: TurnReports;
   /** The runs that go on, each with the id of its turn. */
   readonly #runs = new Map<Run, string>();
   #redraw: ReturnType<typeof setTimeout> | undefined;
@@ -27,6 +31,7 @@ export class Turns {
   constructor(stored: readonly Turn[], outlets: Outlets) {
     this.#turns = new Map(stored.map((turn) => [turn.id, turn]));
     this.#outlets = outlets;
+    this.#reports = new TurnReports(outlets.shelf);
   }
 
   /** The oldest first. */
@@ -56,7 +61,12 @@ export class Turns {
       this.#runs.delete(run);
       const turn = this.#turns.get(open.id);
       const ran = run.ran.filter(({ cellId }) => isTheTurns(cellId));
-      if (turn && ran.length > 0) this.#put(withRun(turn, notebook.path, ran));
+      if (!turn || ran.length === 0) return;
+      const later = withRun(turn, notebook.path, ran);
+      this.#put(later);
+      this.#reports.note(turn.id, notebook, ran);
+      if (turn.status === 'open') this.#showOpenTurn();
+      else if (changedCells(later).length > 0) this.show(later);
     };
     this.#runs.set(run, open.id);
     run.done.then(keepResults, keepResults);
@@ -90,7 +100,15 @@ export class Turns {
   show(turn: Turn, refusal?: Pick<TurnChanges, 'conflict' | 'offersRest'>): void {
     const status = turn.status === 'restored' ? 'restored' : this.laterOverlap(turn) ? 'waits' : 'ready';
     const open = turn.status === 'open';
-    this.#outlets.show({ kind: 'changes', id: turn.id, cells: changedCells(turn), status, open, ...refusal });
+    this.#outlets.show({
+      kind: 'changes',
+      id: turn.id,
+      cells: changedCells(turn),
+      status,
+      open,
+      ...this.#reports.fieldOf(turn),
+      ...refusal,
+    });
   }
 
   /** The name of a cell that a later turn, not yet restored, changed again. */

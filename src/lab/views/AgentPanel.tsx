@@ -1,5 +1,5 @@
 import { Square } from 'lucide-react';
-import { type ReactNode, useEffect, useState } from 'react';
+import { type ReactNode, useEffect, useMemo, useState } from 'react';
 import type { Card } from '../../core/approval/card.ts';
 import { rerunsDependents } from '../../core/notebook/cell.ts';
 import { canBeStopped, editsAskFirst } from '../../core/session/summary.ts';
@@ -9,6 +9,7 @@ import { Button } from '../../ui/controls/index.ts';
 import { ChangedCells, HistoryList, StepLine } from '../../ui/history/index.ts';
 import { ModeMenu, ProposeToggle } from '../../ui/modes/index.ts';
 import { SessionRulesDialog } from '../../ui/modes/rule-lists.tsx';
+import { type ReportHost, ReportHostContext } from '../../ui/report/index.ts';
 import type { Host } from '../host.ts';
 import type { LabNotebook } from '../notebook/notebook.ts';
 import { restore } from '../restore.ts';
@@ -95,27 +96,39 @@ function Steps({ host }: HostProps): ReactNode {
   const { session, workspace, pages } = host;
   useSignals(session.recorded);
   const { entries } = session;
-  const showCell = async ({ notebookPath, cellId }: { notebookPath: string; cellId: string }): Promise<void> => {
-    await workspace.open(notebookPath);
-    pages.show(notebookPath, { activate: true, focus: { cellId } });
-  };
+  const reportHost = useMemo(
+    (): ReportHost => ({
+      readOutputs: async (key) => session.shelf.read(key) ?? null,
+      async showCell({ notebookPath, cellId }) {
+        await workspace.open(notebookPath);
+        pages.show(notebookPath, { activate: true, focus: { cellId } });
+      },
+    }),
+    [session, workspace, pages],
+  );
   return (
-    <HistoryList
-      entries={entries}
-      renderEntry={(entry) => (
-        <div key={entry.id}>
-          {entry.kind === 'step' && <StepLine step={entry} />}
-          {entry.kind === 'notice' && <p className="sayso-notice">{entry.text}</p>}
-          {entry.kind === 'changes' && (
-            <ChangedCells changes={entry} onRestore={(rest) => restore(host, entry.id, rest)} onShowCell={showCell} />
-          )}
-        </div>
-      )}
-    >
-      {entries.length === 0 && (
-        <p className="history-empty">What your browser’s agent does shows here, step by step.</p>
-      )}
-    </HistoryList>
+    <ReportHostContext value={reportHost}>
+      <HistoryList
+        entries={entries}
+        renderEntry={(entry) => (
+          <div key={entry.id}>
+            {entry.kind === 'step' && <StepLine step={entry} />}
+            {entry.kind === 'notice' && <p className="sayso-notice">{entry.text}</p>}
+            {entry.kind === 'changes' && (
+              <ChangedCells
+                changes={entry}
+                onRestore={(rest) => restore(host, entry.id, rest)}
+                onShowCell={reportHost.showCell}
+              />
+            )}
+          </div>
+        )}
+      >
+        {entries.length === 0 && (
+          <p className="history-empty">What your browser’s agent does shows here, step by step.</p>
+        )}
+      </HistoryList>
+    </ReportHostContext>
   );
 }
 

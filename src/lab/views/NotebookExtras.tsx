@@ -13,6 +13,7 @@ import { onEachView } from '../jupyter.ts';
 import type { LabNotebook } from '../notebook/notebook.ts';
 import { openerOf } from '../workspace/read-files.ts';
 import { scrollToBanner } from './banner-scroll.ts';
+import { CellReports } from './CellReports.tsx';
 import { CellSlot } from './CellSlot.tsx';
 import { useCardProps } from './card-props.ts';
 import { mount, useSignals } from './root.tsx';
@@ -44,7 +45,13 @@ export function decorateNotebooks(host: Host): void {
     };
     note(notebook.document.cells.map(({ id }) => id));
     const stopStatuses = notebook.runner.statusChanged.on(note);
-    const root = mount(document.createElement('div'), <Extras {...{ host, notebook, view, noted, changed }} />);
+    const root = mount(
+      document.createElement('div'),
+      <>
+        <Extras {...{ host, notebook, view, noted, changed }} />
+        <CellReports {...{ notebook, view, changed }} />
+      </>,
+    );
     view.disposed.connect(() => {
       model.cells?.changed.disconnect(emit);
       stopEdits();

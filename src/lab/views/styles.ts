@@ -5,4 +5,5 @@ import '../../ui/controls/index.ts';
 import '../../ui/card/index.ts';
 import '../../ui/history/index.ts';
 import '../../ui/modes/index.ts';
+import '../../ui/report/index.ts';
 import './lab.css';

@@ -6,7 +6,10 @@ import type { PageNotebooks, Shared } from './page-notebooks.ts';
 
 export type NotebookMethod = Exclude<Extract<Method, `notebook.${string}`>, 'notebook.run'>;
 
-export function notebookHandlers(notebooks: PageNotebooks, { workspace, editors }: Shared): Handlers<NotebookMethod> {
+export function notebookHandlers(
+  notebooks: PageNotebooks,
+  { workspace, editors, views }: Shared,
+): Handlers<NotebookMethod> {
   function type(notebook: FolderNotebook, typed: Params<'notebook.type'>): void {
     const { typing, feeds } = editors.of(notebook);
     const resend = (): void => {
@@ -61,6 +64,8 @@ export function notebookHandlers(notebooks: PageNotebooks, { workspace, editors 
     'notebook.continueInCopy': ({ path }) => notebooks.with(path, (notebook) => workspace.continueInCopy(notebook)),
     // A busy kernel answers late, and the page's other calls must not wait behind that.
     'notebook.checkDisk': ({ path }) => notebooks.with(path, ({ runner }) => void runner.checkDisk()),
+    'notebook.earlierOutputs': ({ path, cellId }) =>
+      notebooks.with(path, ({ runner }) => (runner.earlierOutputs(cellId) ?? []).map((output) => views.output(output))),
     'notebook.links': ({ path, cellId }) =>
       notebooks.with(path, async ({ document, runner }) => {
         await runner.analysed;

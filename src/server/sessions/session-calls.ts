@@ -38,6 +38,7 @@ export function sessionCalls(
       return null;
     },
     'session.entries': ({ sessionId }) => sessions.get(sessionId).entries,
+    'session.outputs': ({ sessionId, key }) => sessions.get(sessionId).shelf.read(key) ?? null,
     'session.findCell': ({ sessionId, cellId }) => findCell(sessions.get(sessionId), cellId, workspace),
     'session.setMode': ({ sessionId, mode }) => sessions.get(sessionId).setMode(mode),
     'session.setProposeMode': ({ sessionId, on }) => sessions.get(sessionId).setProposeMode(on),

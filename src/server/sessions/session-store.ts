@@ -5,17 +5,19 @@ import { messageOf } from '../../core/errors.ts';
 import { type Entry, putEntry } from '../../core/session/entries.ts';
 import { type History, Session } from '../../core/session/session.ts';
 import type { Sessions } from '../../core/session/sessions.ts';
+import { OutputShelf } from '../../core/session/shelf.ts';
 import { type SessionState, sessionState } from '../../core/session/state.ts';
 import { folderHome } from '../storage/home.ts';
 import { StoredFile } from '../storage/stored-file.ts';
 import { HistoryFile, type HistoryRecord } from './history-file.ts';
+import { shelfFolder } from './shelf-folder.ts';
 
 /** A reply that streams in is written this often, not at each word. */
 const WRITE_MS = 50;
 
 const FORMAT = { version: 1, schema: z.object({ session: sessionState.nullable() }), empty: { session: null } };
 
-/** Keeps a folder's sessions in Sayso's own folder: for each, a small file of its state and a log of its history. */
+/** Keeps a folder's sessions in Sayso's own folder: for each, a file of its state, a log of its history, and its shelf. */
 export class SessionStore {
   readonly #directory: string;
   readonly #sessions: Sessions;
@@ -30,6 +32,7 @@ export class SessionStore {
     mkdirSync(this.#directory, { recursive: true, mode: 0o700 });
     sessions.changed.on((session) => this.#dueFor(session));
     sessions.added.on((session) => {
+      session.shelf = new OutputShelf(shelfFolder(join(this.#directory, `${session.id}.outputs`)));
       session.recorded.on((entry) => {
         putEntry(this.#dueFor(session), entry);
         // The state says that a turn has begun, and that its message is no longer queued.
@@ -40,7 +43,8 @@ export class SessionStore {
       session.turnChanged.on((turn) => this.#writeHistory(session, [{ turn }]));
     });
     sessions.deleted.on(({ id }) => {
-      for (const ending of ['json', 'jsonl']) rmSync(join(this.#directory, `${id}.${ending}`), { force: true });
+      for (const ending of ['outputs', 'json', 'jsonl'])
+        rmSync(join(this.#directory, `${id}.${ending}`), { force: true, recursive: true });
     });
   }
 

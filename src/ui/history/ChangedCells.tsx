@@ -6,6 +6,7 @@ import { counted } from '../../core/text.ts';
 import { languageOf } from '../card/SubjectView.tsx';
 import { Diff, Visible } from '../code/index.ts';
 import { Button, IconButton, Tooltip } from '../controls/index.ts';
+import { TurnReport } from '../report/index.ts';
 import { EntriesContext } from './HistoryList.tsx';
 import { useOpened } from './opened.ts';
 
@@ -51,6 +52,7 @@ export function ChangedCells({ changes, onRestore, onShowCell }: ChangedCellsPro
           </Tooltip>
         )}
       </div>
+      <TurnReport changes={changes} />
       <ul>
         {(showsAll ? cells : cells.slice(0, FIRST_ROWS)).map((cell) => {
           const key = [id, cell.notebookPath, cell.cellId, cell.change].join('/');

@@ -6,6 +6,7 @@ import { Excerpt } from '../card/SubjectView.tsx';
 import { Why } from '../card/Why.tsx';
 import { describeAmendments } from '../card/wording.ts';
 import { Ansi, Visible } from '../code/index.ts';
+import { StepReport } from '../report/index.ts';
 import { useOpened } from './opened.ts';
 
 const ALLOWED = { once: 'allowed', session: 'allowed for this session', folder: 'allowed in this folder' };
@@ -44,7 +45,7 @@ export function StepLine({ step }: { readonly step: Step }): ReactNode {
   const said = answer && describeAnswer(answer, subject);
   const note = step.note ?? (status === 'failed' && !open ? output?.split('\n', 1)[0] : undefined);
   const wasStopped = status === 'stopped';
-  const opens = Boolean(subject || output);
+  const opens = Boolean(subject || output || step.report);
   const Line = opens ? 'button' : 'div';
   return (
     <div className="step" data-status={status}>
@@ -66,7 +67,7 @@ export function StepLine({ step }: { readonly step: Step }): ReactNode {
           {line}
         </p>
       ))}
-      {open && (
+      {open && (subject || output) && (
         <div className="step-detail">
           {subject && <SubjectView subject={subject} />}
           {output && (
@@ -78,6 +79,7 @@ export function StepLine({ step }: { readonly step: Step }): ReactNode {
           )}
         </div>
       )}
+      <StepReport step={step} isOpen={open} />
     </div>
   );
 }

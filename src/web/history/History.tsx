@@ -4,28 +4,48 @@ import { isTakenBack } from '../../core/session/entries.ts';
 import type { SessionSummary } from '../../core/session/summary.ts';
 import { Visible } from '../../ui/code/index.ts';
 import { HistoryList } from '../../ui/history/index.ts';
+import { onDemand } from '../../ui/lazy-module.tsx';
+import { type ReportHost, ReportHostContext } from '../../ui/report/index.ts';
+import { reveal } from '../bridge.ts';
 import { messageSent } from '../chat/send.ts';
+import { call } from '../connection.ts';
 import { EntryView } from './EntryView.tsx';
 import { useEntries } from './entries.ts';
+
+const Chart = onDemand(async () => (await import('./SealedChart.tsx')).SealedChart);
+
+const reportHostOf = (sessionId: string): ReportHost => ({
+  readOutputs: (key) => call('session.outputs', { sessionId, key }),
+  showCell: ({ notebookPath, cellId }) => reveal.emit({ notebookPath, cellId }),
+  Chart,
+});
 
 export function History({ session }: { readonly session: SessionSummary }): ReactNode {
   const recorded = useEntries(session.id);
   const entries = useMemo(() => recorded?.filter((entry) => !isTakenBack(entry)), [recorded]);
   const latest = entries?.findLast((entry) => entry.kind !== 'changes');
+  const host = useMemo(() => reportHostOf(session.id), [session.id]);
   return (
-    <HistoryList
-      entries={entries ?? []}
-      toEnd={messageSent}
-      renderEntry={(entry) => (
-        <EntryView key={entry.id} entry={entry} sessionId={session.id} canRetry={entry === latest && !session.closed} />
-      )}
-    >
-      {entries?.length === 0 && !session.chat && (
-        <p className="history-empty">
-          What <Visible text={session.agentName} /> does shows here, step by step.
-        </p>
-      )}
-      {session.chat && session.activity === 'working' && <p className="history-working">Working…</p>}
-    </HistoryList>
+    <ReportHostContext value={host}>
+      <HistoryList
+        entries={entries ?? []}
+        toEnd={messageSent}
+        renderEntry={(entry) => (
+          <EntryView
+            key={entry.id}
+            entry={entry}
+            sessionId={session.id}
+            canRetry={entry === latest && !session.closed}
+          />
+        )}
+      >
+        {entries?.length === 0 && !session.chat && (
+          <p className="history-empty">
+            What <Visible text={session.agentName} /> does shows here, step by step.
+          </p>
+        )}
+        {session.chat && session.activity === 'working' && <p className="history-working">Working…</p>}
+      </HistoryList>
+    </ReportHostContext>
   );
 }

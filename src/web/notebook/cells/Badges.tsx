@@ -1,11 +1,14 @@
 import { Hand, Tag } from 'lucide-react';
 import { type ReactNode, useEffect, useState } from 'react';
 import { ACCESS_NAMES } from '../../../core/notebook/access.ts';
+import type { CellReport } from '../../../core/report/report.ts';
 import type { CellStatus } from '../../../core/running/types.ts';
 import { AccessIcon } from '../../../ui/card/index.ts';
 import { formatDuration } from '../../../ui/duration.ts';
+import { CellReportBadge } from '../../../ui/report/index.ts';
 import { HIDING_LIMIT } from '../actions/access.ts';
-import { useNotebookState } from '../state/notebook.ts';
+import { flipOutputs, useEarlierOutputs } from '../outputs/earlier.ts';
+import { useNotebook, useNotebookState } from '../state/notebook.ts';
 
 /** Quicker than this, a time is only noise. */
 const WORTH_SHOWING_MS = 100;
@@ -23,6 +26,7 @@ export function Badges({ cellId, status }: { readonly cellId: string; readonly s
   else if (lastMs !== undefined && lastMs >= WORTH_SHOWING_MS) time = formatDuration(lastMs);
   return (
     <div className="nb-badges">
+      {status.report && state !== 'queued' && state !== 'running' && <Reported report={status.report} />}
       {raw && <span>Raw</span>}
       {tags && (
         <span className="truncate">
@@ -41,6 +45,14 @@ export function Badges({ cellId, status }: { readonly cellId: string; readonly s
       )}
       {time && <span>{time}</span>}
     </div>
+  );
+}
+
+function Reported({ report }: { readonly report: CellReport }): ReactNode {
+  const notebook = useNotebook();
+  const showsEarlier = useEarlierOutputs(report) !== undefined;
+  return (
+    <CellReportBadge report={report} showsEarlier={showsEarlier} onFlip={() => flipOutputs(notebook.path, report)} />
   );
 }
 

@@ -7,11 +7,13 @@ import { Button } from '../../../ui/controls/index.ts';
 import { onDemand } from '../../../ui/lazy-module.tsx';
 import { OutputHostContext } from '../../../ui/outputs/host.ts';
 import { OutputList } from '../../../ui/outputs/OutputList.tsx';
+import { CellReportNotes } from '../../../ui/report/index.ts';
 import { useAgentName } from '../../chat/send.ts';
 import { askAbout } from '../actions/asking.ts';
 import { change } from '../actions/cells.ts';
 import { followLink, useImageResolver } from '../actions/links.ts';
 import { useNotebook, useNotebookState } from '../state/notebook.ts';
+import { useEarlierOutputs } from './earlier.ts';
 import { InputPrompt } from './InputPrompt.tsx';
 import './outputs.css';
 
@@ -22,10 +24,13 @@ const Drawn = onDemand(async () => (await import('./Drawn.tsx')).Drawn);
 
 export function Outputs({ cellId, status }: { readonly cellId: string; readonly status: CellStatus }): ReactNode {
   const notebook = useNotebook();
-  const outputs = useNotebookState(({ results }) => results.get(cellId)?.outputs) ?? [];
   const folded = useNotebookState(({ cells }) => cells.get(cellId)?.outputFolded);
   const busy = status.state === 'queued' || status.state === 'running';
-  const element = useHeldHeight(busy && !folded);
+  const report = busy ? undefined : status.report;
+  const earlier = useEarlierOutputs(report);
+  const latest = useNotebookState(({ results }) => results.get(cellId)?.outputs);
+  const outputs = earlier ?? latest ?? [];
+  const element = useHeldHeight((busy || earlier !== undefined) && !folded);
   const paced = usePaced(outputs, busy);
   const fold = (to: boolean) => change(notebook, [{ kind: 'fold', cellId, part: 'output', folded: to }]);
 
@@ -51,11 +56,12 @@ export function Outputs({ cellId, status }: { readonly cellId: string; readonly 
             title="Fold the output"
             onClick={() => fold(true)}
           />
-          <div className="nb-outputs">
+          <div key={earlier ? 'earlier' : 'latest'} className={earlier ? 'nb-outputs earlier-outputs' : 'nb-outputs'}>
             <CellOutputs cellId={cellId} outputs={paced} />
           </div>
         </>
       )}
+      {report && <CellReportNotes report={report} />}
       {status.input && <InputPrompt {...status.input} />}
     </div>
   );

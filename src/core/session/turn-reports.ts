@@ -1,0 +1,61 @@
+import { groupBy } from '../lists.ts';
+import { type ReportSummary, summarise } from '../report/summary.ts';
+import type { RanCell } from '../running/types.ts';
+import type { OpenNotebook } from '../workspace.ts';
+import type { OutputShelf } from './shelf.ts';
+import { changeIn, type Turn } from './turn.ts';
+
+/** Of older turns, only the report as it last stood is kept, on the card. */
+const REMEMBERED_TURNS = 5;
+
+interface TurnRuns {
+  readonly runs: { readonly notebook: OpenNotebook; readonly ran: readonly RanCell[] }[];
+  /** Absent where there has been a run since. */
+  made?: { readonly summary: ReportSummary | undefined };
+  /** As they were when the turn ended, since what the person does later is no part of it. */
+  outdated?: number;
+}
+
+/** What all the runs of a turn did, net. */
+export class TurnReports {
+  readonly #turns = new Map<string, TurnRuns>();
+  readonly #shelf: OutputShelf;
+
+  constructor(shelf: OutputShelf) {
+    this.#shelf = shelf;
+  }
+
+  note(turnId: string, notebook: OpenNotebook, ran: readonly RanCell[]): void {
+    this.#turns.set(turnId, { runs: [...(this.#turns.get(turnId)?.runs ?? []), { notebook, ran }] });
+    for (const id of [...this.#turns.keys()].slice(0, -REMEMBERED_TURNS)) this.#turns.delete(id);
+  }
+
+  /** The field of the turn's card. It is left out where the turn's runs aren't known. */
+  fieldOf(turn: Turn): { readonly report?: ReportSummary } {
+    const known = this.#turns.get(turn.id);
+    if (!known) return {};
+    const notebooks = groupBy(known.runs, ({ notebook }) => notebook);
+    known.made ??= {
+      summary: summarise(
+        [...notebooks].map(([{ path, runner }, runs]) => {
+          const ran = runs.flatMap((run) => run.ran);
+          return { notebookPath: path, ran, report: runner.reportOn(ran) };
+        }),
+        this.#shelf,
+      ),
+    };
+    const { summary } = known.made;
+    const outdated = known.outdated ?? [...notebooks.keys()].flatMap((each) => outdatedIn(each, turn)).length;
+    if (turn.status !== 'open') known.outdated = outdated;
+    return { report: summary && { ...summary, outdated } };
+  }
+}
+
+function outdatedIn({ path, document, runner }: OpenNotebook, turn: Turn): unknown[] {
+  const changed = new Set(changeIn(turn, path)?.cells.map(({ cellId }) => cellId));
+  return document.cells.filter(({ id }) => {
+    const { state, isRecalled } = runner.status(id);
+    if (state === 'edited' || state === 'unrun') return changed.has(id);
+    return (state === 'stale' || state === 'blocked') && !isRecalled;
+  });
+}

@@ -1,0 +1,45 @@
+import MarkdownIt from 'markdown-it';
+import { expect, test } from 'vitest';
+import { asMarkdown } from './markdown.ts';
+import { headlineOfStep, headlineOfTurn } from './wording.ts';
+
+const summary = (changed, outputs, rest) => ({
+  rows: [],
+  more: 0,
+  changed,
+  outputs: { new: 0, gone: 0, same: 0, ...outputs },
+  ...rest,
+});
+const edited = Array(11).fill({ change: 'edited' });
+
+test('a headline counts outputs, and passes no cell that has yet to run for the same', () => {
+  expect(headlineOfStep(summary({ text: 2, table: 1 }, { same: 11 }))).toBe('3 outputs changed, 11 the same');
+  expect(headlineOfTurn(summary({ figure: 1 }, { same: 9 }), edited)).toBe(
+    '11 cells edited. Every output is the same but 1 figure.',
+  );
+  expect(headlineOfTurn(summary({}, { same: 2 }, { outdated: 9 }), [...edited, { change: 'added' }])).toBe(
+    '11 cells edited, 1 added. 2 outputs are the same. 9 cells have yet to run.',
+  );
+});
+
+test('names and values from the notebook stay text in the markdown', () => {
+  const went = ['![x](http://a.example/x)', '<b>*b*</b>\n# c', 'www.a.example'];
+  const difference = { kind: 'categories', column: 'a`b', before: 3, after: 0, went, came: [] };
+  const warnings = [{ kind: 'category-lost', cellId: 'a', name: 'df', difference }];
+  const row = {
+    cellId: 'a',
+    name: '`` [n](u)',
+    warnings,
+    values: [],
+    files: [],
+    output: { change: 'changed', of: 'table' },
+  };
+  const html = new MarkdownIt({ html: true, linkify: true }).render(
+    asMarkdown('1 cell edited.', summary({}, {}, { rows: [row] })),
+  );
+  expect(new Set(html.match(/(?<=<)\w+/g))).toEqual(new Set(['p', 'ul', 'li', 'strong', 'code']));
+  expect(html).toContain(
+    '<code>a`b</code> no longer has ![x](http://a.example/x), &lt;b&gt;*b*&lt;/b&gt; # c and www.a.example',
+  );
+  expect(html).toContain('<code>`` [n](u)</code>: table changed');
+});

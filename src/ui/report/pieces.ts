@@ -1,0 +1,100 @@
+// What the history shows of outputs: only text, the text of tables, pictures and charts' data. No markup of theirs
+// reaches the page, so none can run, fetch or pass for a card.
+
+import { groupBy } from '../../core/lists.ts';
+import type { MimeBundle, Output } from '../../core/notebook/output.ts';
+import type { Drawing } from '../../protocol/frame.ts';
+import { drawingOf, imageOf, onlyLoadsLibrary, richestOf } from '../outputs/drawings.ts';
+import { overprinted, withoutColours } from '../outputs/text.ts';
+import { imageAddress } from '../outputs/values.ts';
+import type { Grid } from './grid.ts';
+import { readTable } from './read-table.ts';
+
+export type Piece =
+  | { readonly kind: 'text'; readonly text: string }
+  | { readonly kind: 'error'; readonly text: string }
+  | { readonly kind: 'table'; readonly grid: Grid }
+  /** With neither, it is something that only the notebook can show. */
+  | { readonly kind: 'figure'; readonly address?: string; readonly chart?: Drawing };
+
+/** Either is absent where it is new, or has gone. */
+export type Pair<Kind = Piece['kind']> = Kind extends unknown
+  ? {
+      readonly kind: Kind;
+      readonly before?: Extract<Piece, { kind: Kind }>;
+      readonly after?: Extract<Piece, { kind: Kind }>;
+    }
+  : never;
+
+/** The pieces that differ, each with the one of its kind that it took the place of. */
+export function pairsOf(before: readonly Output[], after: readonly Output[]): Pair[] {
+  const [earlier, later] = [piecesOf(before), piecesOf(after)];
+  const keys = earlier.map((piece): string | undefined => JSON.stringify(piece));
+  const come = later.filter((piece) => {
+    const index = keys.indexOf(JSON.stringify(piece));
+    if (index >= 0) keys[index] = undefined;
+    return index < 0;
+  });
+  const gone = groupBy(
+    earlier.filter((_, index) => keys[index] !== undefined),
+    ({ kind }) => kind,
+  );
+  const pairs = come.map((piece) => ({ kind: piece.kind, before: gone.get(piece.kind)?.shift(), after: piece }));
+  return [...pairs, ...[...gone.values()].flat().map((piece) => ({ kind: piece.kind, before: piece }))] as Pair[];
+}
+
+function piecesOf(outputs: readonly Output[]): Piece[] {
+  const pieces: Piece[] = [];
+  for (const piece of outputs.flatMap(readOutput)) {
+    const last = pieces.at(-1);
+    if (piece.kind !== 'text' || last?.kind !== 'text') pieces.push(piece);
+    else pieces[pieces.length - 1] = { kind: 'text', text: `${last.text}\n${piece.text}` };
+  }
+  return pieces;
+}
+
+function readOutput(output: Output): Piece[] {
+  if (output.output_type === 'stream') return asText(output.text);
+  if (output.output_type === 'error')
+    return [{ kind: 'error', text: `${output.ename}: ${withoutColours(output.evalue)}` }];
+  return 'data' in output ? readBundle(output.data) : [];
+}
+
+function readBundle(data: MimeBundle): Piece[] {
+  const mimes = Object.keys(data);
+  const mime = richestOf(mimes) ?? '';
+  const source = sourceOf(data, mime);
+  if (onlyLoadsLibrary(mimes, source)) return [];
+  const picture = imageOf(mimes);
+  if (picture) return [{ kind: 'figure', address: imageAddress(picture, data[picture]) }];
+  const drawing = drawingOf(mime, source);
+  if (drawing?.kind === 'plotly' || drawing?.kind === 'vega') return [{ kind: 'figure', chart: drawing }];
+  if (drawing?.kind === 'widget') return asText(sourceOf(data, 'text/plain'));
+  if (drawing && drawing.kind !== 'large-html') return [{ kind: 'figure' }];
+  return mime === 'text/html' ? readHtml(source) : asText(source);
+}
+
+function sourceOf(data: MimeBundle, mime: string): string {
+  const value = data[mime] ?? '';
+  return typeof value === 'string' ? value : JSON.stringify(value, null, mime.includes('/vnd.') ? 0 : 1);
+}
+
+/** The parser's document is inert: it runs and loads nothing. */
+function readHtml(html: string): Piece[] {
+  const { body } = new DOMParser().parseFromString(html, 'text/html');
+  for (const unseen of body.querySelectorAll('style, script, template')) unseen.remove();
+  const tables = [...body.querySelectorAll('table:not(table table)')].flatMap((table): Piece[] => {
+    const grid = readTable(table as HTMLTableElement);
+    if (grid) table.remove();
+    return grid ? [{ kind: 'table', grid }] : [];
+  });
+  for (const cell of body.querySelectorAll('td, th')) cell.replaceChildren(`${cell.textContent.trim()}\u00a0\u00a0`);
+  for (const block of body.querySelectorAll('tr, p, div, li, br, h1, h2, h3, h4')) block.after('\0');
+  const lines = body.textContent.split('\0').map((line) => line.replace(/\s+/g, ' ').trim());
+  return [...tables, ...asText(lines.filter(Boolean).join('\n'))];
+}
+
+function asText(printed: string): Piece[] {
+  const text = overprinted(withoutColours(printed)).trimEnd();
+  return text ? [{ kind: 'text', text }] : [];
+}

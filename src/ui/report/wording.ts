@@ -1,0 +1,124 @@
+// A report in a line.
+
+import { groupBy } from '../../core/lists.ts';
+import type { CellReport, FileChange, OutputChange, ValueChange } from '../../core/report/report.ts';
+import type { ReportSummary } from '../../core/report/summary.ts';
+import { type Phrase, wordValue } from '../../core/report/wording.ts';
+import type { ChangedCell } from '../../core/session/entries.ts';
+import { counted } from '../../core/text.ts';
+
+const LIST = new Intl.ListFormat('en-GB');
+/** With more changed outputs than this, they are no longer the exception. */
+const FEW = 3;
+
+const countChanged = ({ changed }: ReportSummary): number =>
+  Object.values(changed).reduce((sum, each) => sum + each, 0);
+
+/** A cell that adds a column does what it says, and nothing that was there has changed. */
+export function isOnlyAdded({ differences }: ValueChange): boolean {
+  return differences.every((each) => each.kind === 'columns' && each.went.length === 0);
+}
+
+/** Whether anything differs from before. New outputs don't count, and nor does a failure that has been told. */
+export function hasNews(summary: ReportSummary, failedCellId?: string): boolean {
+  return summary.rows.some(({ cellId, values, files, warnings, output }) => {
+    const differs = warnings.length > 0 || output?.change === 'changed' || output?.change === 'gone';
+    return !values.every(isOnlyAdded) || files.length > 0 || (differs && cellId !== failedCellId);
+  });
+}
+
+/** Such as "3 outputs changed, 11 the same". */
+export function headlineOfStep(summary: ReportSummary): string {
+  return capitalised([wordOutputs(summary), ...wordTheRest(summary)].filter(Boolean).join('; '));
+}
+
+/** Such as "11 cells edited. Every output is the same but 1 figure." */
+export function headlineOfTurn(summary: ReportSummary, cells: readonly ChangedCell[]): string {
+  const { changed, outputs, outdated } = summary;
+  const count = countChanged(summary);
+  const kinds = Object.entries(changed).map(([of, each]) => counted(each, of === 'text' ? 'printed text' : of));
+  const areExceptions =
+    count > 0 && count <= FEW && outputs.same > 2 * count && outputs.new + outputs.gone + (outdated ?? 0) === 0;
+  const changes = [...groupBy(cells, ({ change }) => change)];
+  return [
+    changes
+      .map(([change, { length }], index) => `${index === 0 ? counted(length, 'cell') : length} ${change}`)
+      .join(', '),
+    [
+      areExceptions ? `every output is the same but ${LIST.format(kinds)}` : wordOutputs(summary),
+      ...wordTheRest(summary),
+    ]
+      .filter(Boolean)
+      .join('; '),
+    outdated ? `${counted(outdated, 'cell')} ${outdated === 1 ? 'has' : 'have'} yet to run` : '',
+  ]
+    .flatMap((sentence) => (sentence ? `${capitalised(sentence)}.` : []))
+    .join(' ');
+}
+
+function wordOutputs(summary: ReportSummary): string {
+  const { same, gone, new: fresh } = summary.outputs;
+  const counts = { changed: countChanged(summary), new: fresh, gone, 'the same': same };
+  const parts = Object.entries(counts).filter(([, count]) => count > 0);
+  if (parts.length === 1 && same > 0) {
+    if (summary.outdated) return `${counted(same, 'output')} ${same === 1 ? 'is' : 'are'} the same`;
+    return same === 1 ? 'the output is the same' : 'every output is the same';
+  }
+  return parts
+    .map(([word, count], index) => {
+      if (index > 0) return `${count} ${word}`;
+      return word === 'new' ? counted(count, 'new output') : `${counted(count, 'output')} ${word}`;
+    })
+    .join(', ');
+}
+
+/** Values go without saying where outputs have changed. */
+function wordTheRest(summary: ReportSummary): string[] {
+  const names = new Set(
+    summary.rows.flatMap(({ values }) => values.filter((value) => !isOnlyAdded(value)).map(({ name }) => name)),
+  );
+  const files = groupBy(
+    summary.rows.flatMap((row) => row.files),
+    ({ change }) => change,
+  );
+  return [
+    ...(names.size > 0 && countChanged(summary) === 0 ? [`${counted(names.size, 'value')} changed`] : []),
+    ...[...files].map(([change, { length }]) => `${counted(length, 'file')} ${change}`),
+  ];
+}
+
+/** Such as "figure changed". */
+export function wordOutput({ change, of }: OutputChange): string {
+  if (of === 'error' && change !== 'gone') return 'failed';
+  const noun = of === 'text' || of === 'error' ? 'output' : of;
+  if (change === 'same') return `same ${noun}`;
+  return change === 'new' ? `new ${noun}` : `${noun} ${change}`;
+}
+
+function wordFile({ change, path }: FileChange): Phrase {
+  return [`${capitalised(change)} `, { code: path }];
+}
+
+/** Each cell with only the values and files that neither a warning nor a cell before it has told of. */
+export function withoutRepeats<Cell extends CellReport>(cells: readonly Cell[]): Cell[] {
+  const warnings = cells.flatMap((cell) => cell.warnings);
+  const said = new Set(
+    warnings.map((each) => JSON.stringify([each.name, 'difference' in each ? each.difference : each.cellId])),
+  );
+  const isUnsaid = (name: string, fact: unknown): boolean => said.size < said.add(JSON.stringify([name, fact])).size;
+  return cells.map((cell) => ({
+    ...cell,
+    values: cell.values
+      .map(({ name, differences }) => ({ name, differences: differences.filter((each) => isUnsaid(name, each)) }))
+      .filter(({ differences }) => differences.length > 0),
+    files: cell.files.filter(({ path }) => isUnsaid(path, cell.cellId)),
+  }));
+}
+
+export function wordFacts({ values, files }: CellReport): Phrase[] {
+  return [...values.map((value) => wordValue(value)), ...files.map(wordFile)];
+}
+
+export function capitalised(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
