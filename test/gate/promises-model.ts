@@ -1,5 +1,6 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { textOf } from '../../checks/reactivity/live-notebook.ts';
+import { canBeRewritten, hasTicks, offeredIn } from '../../src/core/approval/amendment.ts';
 import { newCell, runsOnlyByHand, withRunOnlyByHand } from '../../src/core/notebook/cell.ts';
 import { PATH } from '../support/gate.ts';
 
@@ -16,6 +17,12 @@ function unlessOvertaken(error) {
   if (!['STALE_CELL', 'CELL_NOT_FOUND'].includes(error.code)) throw error;
 }
 
+/** Where the agent's changes have landed already, a yes only adds the person's text. */
+function toBeMade({ applied, changes, offered = [] }) {
+  if (!applied) return changes;
+  return offered.map(({ proposed }, index) => ({ ...changes[index], before: proposed.after }));
+}
+
 /**
  * Plays agents and a person, and keeps its own account of what each yes covers. Every effect happens in the
  * asynchronous context of the action that caused it, and is checked against that action's yes.
@@ -23,6 +30,7 @@ function unlessOvertaken(error) {
 export class Model {
   faults = [];
   seen = { cards: 0, dialogs: 0, anyway: 0, onlyMine: 0, stops: 0, undos: 0, restores: 0, kept: 0, left: 0, fresh: 0 };
+  amended = { edited: 0, editedAfterLanding: 0, partial: 0, outdatedYes: 0 };
   #acting = new AsyncLocalStorage();
   #yesOf = new WeakMap();
   /** Sources that an agent wrote, and that no yes has covered. */
@@ -55,6 +63,7 @@ export class Model {
     const actions = [
       ...Array(5).fill(() => this.#call()),
       ...Array(4).fill(() => this.#answer()),
+      () => this.#amend(this.dice.pick(this.world.gate.cards.all)),
       ...Array(4).fill(() => this.#run()),
       ...Array(3).fill(() => this.#edit()),
       ...[() => this.#undo(), () => this.#stop(), () => this.#restore()],
@@ -129,8 +138,12 @@ export class Model {
       { type: 'delete', ...agent.guard(other) },
       { type: 'move', cellId: other, referenceCellId: one },
     ];
+    const batches = [
+      [insert, update, remove],
+      [insert, { ...insert, source: this.#source() }, update, move],
+    ];
     const mayDelete = this.world.order().length > 5;
-    const changes = dice.pick([[], [update], [update], [insert], [move], [remove], [insert, update, remove]]);
+    const changes = dice.pick([[], [update], [update], [insert], [move], [remove], ...batches]);
     if (!mayDelete && changes.includes(remove)) return;
     const waitSeconds = dice.pick([undefined, 0]);
     const [tool, input] =
@@ -148,7 +161,9 @@ export class Model {
       agent,
       step: () => agent.steps().find(({ id }) => id === callId),
       runsDependents: mode === 'auto',
-      changes: () => yes.allowed?.changes ?? (landsAtOnce ? step().changes : []),
+      asked: changes,
+      amendments: new Map(),
+      changes: () => (yes.allowed ? toBeMade(yes.allowed) : landsAtOnce ? step().changes : []),
       shown: () =>
         yes.allowed?.plan?.cells ??
         (mode === 'auto' ? step().plan.cells.filter(({ cellId }) => !runsOnlyByHand(this.document.get(cellId))) : []),
@@ -161,7 +176,8 @@ export class Model {
   async #answer() {
     const isQuiet = this.dice.below(2) === 0;
     if (isQuiet) await this.#settle();
-    const card = this.dice.pick(this.world.gate.cards.all);
+    let card = this.dice.pick(this.world.gate.cards.all);
+    for (let times = this.dice.below(3); times > 0; times--) card = this.#amend(card);
     const yes = card && this.calls.find((call) => call.card?.id === card.id);
     if (!yes) return;
     const denies = this.dice.below(4) === 0;
@@ -171,9 +187,64 @@ export class Model {
     if (!this.world.answer(card)) return;
     yes.allowed = card.subject;
     if (!isQuiet) return;
-    await yes.result;
+    const result = await yes.result;
     await yes.run?.done;
     if (yes.run) this.#checkKept(card.subject, yes, before);
+    if (!result.error) this.#checkAmended(yes, result);
+  }
+
+  /** Edits one of the card's changes, or ticks or unticks it. Gives the card as it is then. */
+  #amend(card) {
+    const { dice, world } = this;
+    const yes = card && this.calls.find((call) => call.card?.id === card.id);
+    const offered = yes ? offeredIn(card.subject) : [];
+    if (offered.length === 0) return card;
+    const index = dice.below(offered.length);
+    const { proposed, source, leftOut } = offered[index];
+    const ticks = hasTicks(card.subject) && (!canBeRewritten(proposed) || dice.below(2) === 0);
+    if (!ticks && !canBeRewritten(proposed)) return card;
+    const amendment = ticks ? { source, leftOut: !leftOut } : { source: this.#source(), leftOut };
+    this.log.push(['amend', card.question, index, amendment]);
+    try {
+      world.gate.cards.amend(card.id, index, amendment);
+    } catch (error) {
+      unlessOvertaken(error);
+      return card;
+    }
+    yes.amendments.set(proposed, amendment);
+    this.amended.outdatedYes++;
+    if (world.answer(card)) this.#fault('a yes to the card as it was before was taken', card.question);
+    return world.gate.cards.all.find(({ id }) => id === card.id);
+  }
+
+  /** By the model's own account of the amendments, and not by the card's. */
+  #checkAmended({ amendments, allowed, asked }, result) {
+    const kindOf = { add: 'insert', edit: 'update' };
+    const isLeftOut = [...amendments].filter(([, { leftOut }]) => leftOut).map(([change]) => change);
+    const rewritten = [...amendments].filter(([, { source, leftOut }]) => source !== undefined && !leftOut);
+    for (const { cellId, kind, after, before } of allowed.changes) {
+      const text = rewritten.find(([change]) => change.cellId === cellId && change.kind === kind)?.[1].source;
+      const isDeleted = allowed.changes.some((change) => change.cellId === cellId && change.kind === 'delete');
+      if (text !== undefined && after !== text) this.#fault('the card did not show the person’s text', text);
+      if (before !== after && this.world.source(cellId) !== (isDeleted ? undefined : after))
+        this.#fault('a change on the card did not land', after);
+    }
+    for (const { cellId, kind } of isLeftOut) {
+      if (allowed.changes.some((change) => change.cellId === cellId && change.kind === kind))
+        this.#fault('the card showed a change that was left out', [kind, cellId]);
+    }
+    const told = (result.changesLeftOut ?? []).map((index) => asked[index].type).sort();
+    if (
+      told.join() !==
+      isLeftOut
+        .map(({ kind }) => kindOf[kind] ?? kind)
+        .sort()
+        .join()
+    )
+      this.#fault('the agent was not told what was left out', told);
+    if ((result.editedByPerson ?? false) !== rewritten.length > 0) this.#fault('editedByPerson is wrong', result);
+    if (isLeftOut.length > 0) this.amended.partial++;
+    if (rewritten.length > 0) this.amended[allowed.applied ? 'editedAfterLanding' : 'edited']++;
   }
 
   /** With nothing else going on, a card's promises hold: for its cells unless one fails, and for those that it leaves. */
