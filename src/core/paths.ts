@@ -35,6 +35,9 @@ export function servedPath(file: string, notebookPath: string, root: string | un
   return top !== undefined && isWithin(path, top) ? path.slice(top.length + 1) : undefined;
 }
 
+/** Empty for what lies at the top. */
+export const folderOf = (path: string): string => path.slice(0, Math.max(0, path.lastIndexOf('/')));
+
 /** The served folder as a kernel would name it, going by its name for the notebook's. */
 export function rootBehind(folder: string | undefined, notebookPath: string): string | undefined {
   const tail = `/${notebookPath}`.replace(/\/[^/]*$/, '');

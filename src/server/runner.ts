@@ -4,8 +4,10 @@ import type { NotebookDocument } from '../core/notebook/document.ts';
 import type { Consent } from '../core/running/consent.ts';
 import { NotebookRunner, type Surroundings } from '../core/running/runner.ts';
 import type { Runner } from '../core/running/types.ts';
+import { inside } from '../kernels/embedded/disk.ts';
 import { watchFolder } from './local-disk.ts';
 import { loadPythonParser } from './python-parser.ts';
+import { saysoHome } from './storage/home.ts';
 
 let isFrugal = false;
 
@@ -13,6 +15,11 @@ let isFrugal = false;
 function collectSooner(): void {
   if (!isFrugal) setFlagsFromString('--heap-growing-percent=50');
   isFrugal = true;
+}
+
+/** A kernel on a Jupyter server has a folder of its own there. */
+export function homeFor({ info: { origin } }: Kernel): string | undefined {
+  return origin === 'server' ? undefined : origin === 'embedded' ? inside(saysoHome()) : saysoHome();
 }
 
 export async function createRunner(
@@ -23,5 +30,6 @@ export async function createRunner(
 ): Promise<Runner> {
   // Not before there is output, as opening a large notebook is quicker without it.
   document.resultChanged.on(collectSooner);
-  return new NotebookRunner(document, kernel, consent, await loadPythonParser(), { watchFolder, ...surroundings });
+  const usual = { watchFolder, filePlaces: () => ({ home: homeFor(kernel) }) };
+  return new NotebookRunner(document, kernel, consent, await loadPythonParser(), { ...usual, ...surroundings });
 }

@@ -1,7 +1,9 @@
 import type { Resource } from '../dataflow/resource.ts';
 import { messageOf } from '../errors.ts';
+import { sameJson } from '../json.ts';
 import type { CellKernel } from '../kernel.ts';
 import { isSameList } from '../lists.ts';
+import type { FilePlaces, FilesPutBack } from '../running/file-undo.ts';
 import type { TrackerHost } from '../running/tracker.ts';
 import type { Unsubscribe } from '../signal.ts';
 import { DiskWatch } from './disk-watch.ts';
@@ -39,6 +41,7 @@ export class BetweenRuns {
   #calledBack = false;
   /** Answers come in order, so the last one asked for is the one to wait for. */
   #lastAsked: Promise<unknown> | undefined;
+  #toldPlaces: FilePlaces = {};
   #hasChores = false;
   #isChecking = false;
   #isOver = false;
@@ -74,6 +77,9 @@ export class BetweenRuns {
 
   /** The same before a run, with a look at the files, as not every change to one has an event. */
   beforeRun(): Promise<unknown> | undefined {
+    const places = this.#host.filePlaces();
+    if (!sameJson(places, this.#toldPlaces)) void this.#helper.ask('file_store.settle', places);
+    this.#toldPlaces = places;
     if (this.#state.memory.disk.given.size > 0) this.#lastAsked = this.#lookAtDisk(false);
     return this.catchUp();
   }
@@ -87,6 +93,16 @@ export class BetweenRuns {
     await this.#lastAsked;
     this.#isChecking = false;
     if (given !== disk.given || !isSameList(packages, this.replacedPackages)) this.#host.changed();
+  }
+
+  async notePutBack({ files, left }: FilesPutBack): Promise<void> {
+    const { disk } = this.#state.memory;
+    this.#lastAsked = this.#lookAtDisk(true).then(() => {
+      for (const { path } of files) disk.notePutBack(path);
+      for (const { path } of left) disk.noteNotPutBack(path);
+    });
+    await this.#lastAsked;
+    if (!this.#isOver) this.#host.changed();
   }
 
   dispose(): void {

@@ -24,6 +24,8 @@ export class Disk {
   readonly #paths = new Map<Resource, string>();
   /** By file, how a cell last left it. */
   readonly #left = new Map<Resource, Write>();
+  /** By file, all the versions that cells have left. */
+  readonly #everLeft = new Map<Resource, Set<string>>();
   #overdue: readonly Resource[] = [];
   /** Each with the version that it had. */
   readonly #doubted = new Map<Resource, string>();
@@ -56,11 +58,28 @@ export class Disk {
   takeCells({ writes, news, folder }: DiskUse, written: ReadonlyMap<Resource, Write>): void {
     this.folder = folder ?? this.folder;
     for (const { kind, name } of writes) {
-      const write = written.get(onDisk(kind, name));
-      if (write) this.#left.set(onDisk(kind, name), write);
-      this.#paths.set(editsTo(onDisk(kind, name)), name);
+      const resource = onDisk(kind, name);
+      const write = written.get(resource);
+      this.#paths.set(editsTo(resource), name);
+      if (!write) continue;
+      this.#left.set(resource, write);
+      this.#everLeft.set(resource, (this.#everLeft.get(resource) ?? new Set<string>()).add(write.version));
     }
     this.take([...news.changed, ...writes]);
+  }
+
+  /** Undo is not another program: a file that it has brought back counts as left by the run that wrote it. */
+  notePutBack(path: string): void {
+    for (const resource of [onDisk('file', path), onDisk('path', path)]) {
+      const version = this.versionOf(resource);
+      if (version !== undefined && this.#everLeft.get(resource)?.has(version)) this.#leave(resource, version);
+    }
+  }
+
+  /** What an undone run added to a log or a database stays for good, as if another program had put it there. */
+  noteNotPutBack(path: string): void {
+    const resource = onDisk('file', path);
+    if (this.#left.get(resource)?.traits.includes('external')) this.#leave(resource, IN_DOUBT);
   }
 
   setOverdue({ written, read }: OverdueFiles): void {
@@ -84,6 +103,11 @@ export class Disk {
     const known = resources.filter((resource) => this.given.has(resource) && !this.#doubted.has(resource));
     for (const resource of known) this.#doubted.set(resource, this.versionOf(resource) ?? IN_DOUBT);
     this.#set(new Map(known.map((resource) => [resource, IN_DOUBT])));
+  }
+
+  #leave(resource: Resource, version: string): void {
+    this.#left.set(resource, { ...NOTHING, ...this.#left.get(resource), version });
+    this.#set(new Map([[resource, this.versionOf(resource) ?? IN_DOUBT]]));
   }
 
   #set(versions: Map<Resource, string>): void {

@@ -1,5 +1,6 @@
 import { messageOf, SaysoError } from '../errors.ts';
 import type { CellKernel } from '../kernel.ts';
+import type { FilePlaces, FileRecord, FilesPutBack } from '../running/file-undo.ts';
 import type { Variable } from '../running/types.ts';
 import { HELPER_SOURCES } from './helper-sources.ts';
 import type { Arranged, Arrangement, DiskCheck, DiskNews, Expectations, Handle, Observation } from './observation.ts';
@@ -35,6 +36,8 @@ interface Methods {
     readonly rows: number;
     readonly columns: number;
   }): TablePage | string;
+  'file_store.settle'(request: FilePlaces): null;
+  'file_undo.put_back'(request: { readonly records: readonly FileRecord[]; readonly places: FilePlaces }): FilesPutBack;
   'folder.follow'(request: Readonly<Record<'old' | 'new' | 'trash', string>> & { readonly onServer: boolean }): null;
   /** Empty where the kernel doesn't have it. */
   'assets.read'(request: {

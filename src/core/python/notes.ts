@@ -1,5 +1,6 @@
 import type { Resource } from '../dataflow/resource.ts';
 import type { Profiles } from '../report/profile.ts';
+import type { FilesChanged } from '../running/file-undo.ts';
 import type { SeenEffect } from '../running/types.ts';
 import type { Facts } from './analysis/facts.ts';
 import type { Trait } from './traits.ts';
@@ -29,6 +30,7 @@ export interface RunNotes extends CodeNotes {
   /** What it was seen to read, although its source doesn't lead there: files, and names in a query that it put together. */
   readonly alsoRead: readonly Resource[];
   readonly effects: readonly SeenEffect[];
+  readonly fileChanges: FilesChanged | null;
   readonly profiles: Profiles;
 }
 

@@ -3,6 +3,7 @@
 import type { DiskKind } from '../dataflow/resource.ts';
 import type { Sighting } from '../past/stored.ts';
 import type { Profile } from '../report/profile.ts';
+import type { FilesChanged } from '../running/file-undo.ts';
 import type { SeenEffect } from '../running/types.ts';
 import type { Use } from './analysis/use.ts';
 import type { Doubt } from './doubts.ts';
@@ -123,6 +124,7 @@ export interface DiskUse {
   /** It `continued` from what was there, as by appending, or `added` to it through a handle from an earlier cell. */
   readonly writes: readonly (DiskState & { readonly how: 'replaced' | 'continued' | 'added' })[];
   readonly effects: readonly SeenEffect[];
+  readonly changes: FilesChanged | null;
   /** The files that the user's own modules read and may have kept, each with the module's own file. */
   readonly keptByModules: readonly (DiskState & { readonly module: string })[];
   /** The tables that its queries named. */

@@ -6,6 +6,7 @@ import type { CellKernel } from '../kernel.ts';
 import type { Cell } from '../notebook/cell.ts';
 import type { NotebookDocument } from '../notebook/document.ts';
 import type { SeenValues } from '../report/reporter.ts';
+import type { FilesChanged, FilesPutBack } from '../running/file-undo.ts';
 import type {
   Freshness,
   IndexedPlan,
@@ -51,6 +52,7 @@ export class PythonTracker implements Tracker {
   readonly #helper: HelperLine;
   readonly #state: KernelState;
   readonly #betweenRuns: BetweenRuns;
+  readonly #takenChanges = new WeakSet<FilesChanged>();
 
   constructor(document: NotebookDocument, kernel: CellKernel, analyses: Analyses, host: TrackerHost) {
     this.#document = document;
@@ -180,6 +182,17 @@ export class PythonTracker implements Tracker {
   filesOf(cellId: string): CellFiles | undefined {
     const run = this.#state.runs.get(cellId);
     return run && { read: this.#pathsAmong(run.reads.keys()), written: this.#pathsAmong(run.writes.keys()) };
+  }
+
+  takeFileChanges(cellId: string): FilesChanged | undefined {
+    const changes = this.#state.runs.get(cellId)?.fileChanges;
+    if (!changes || this.#takenChanges.has(changes)) return undefined;
+    this.#takenChanges.add(changes);
+    return changes;
+  }
+
+  notePutBack(outcome: FilesPutBack): Promise<void> {
+    return this.#betweenRuns.notePutBack(outcome);
   }
 
   async checkDisk(): Promise<void> {

@@ -143,6 +143,7 @@ export class Recorder {
       writes: this.#writes,
       alsoRead: [...tables, ...usedOnDisk.reads.keys()],
       effects: observed.disk.effects,
+      fileChanges: observed.disk.changes,
       profiles: new Map(observed.profiles),
       mayWrite: unwritten,
       traits: stored ? new Set([...traits, 'writes-sql']) : traits,

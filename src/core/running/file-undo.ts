@@ -17,6 +17,16 @@ export interface FilesChanged {
   readonly fileRecord?: FileRecord;
 }
 
+/** What the kernel can't tell by itself. */
+export interface FilePlaces {
+  /** The notebook's, counted from the served folder. Without it, the notebook's is taken for the served one. */
+  readonly notebookFolder?: string;
+  /** Sayso's own folder, as the kernel names it, where both are on one machine. */
+  readonly home?: string;
+}
+
+export const NO_FILES: FilesChanged = { files: [] };
+
 /** Each can follow a file's path. */
 export const WHY_LEFT = {
   'changed-since': 'has been changed since',

@@ -5,8 +5,8 @@ import { type Cell, rerunsDependents } from '../notebook/cell.ts';
 import type { NotebookDocument } from '../notebook/document.ts';
 import { isMeantToRaise } from '../notebook/labels.ts';
 import type { Output } from '../notebook/output.ts';
-import type { Evidence } from '../report/evidence.ts';
 import type { Reporter } from '../report/reporter.ts';
+import { type FilesChanged, NO_FILES } from './file-undo.ts';
 import type { Holds } from './holds.ts';
 import type { OutputWriter } from './outputs.ts';
 import type { QueuedRun } from './queued-run.ts';
@@ -47,12 +47,13 @@ export function noteRun(
   outputs: readonly Output[],
   succeeded: boolean,
   isScratch = false,
-): Evidence {
+): Pick<RanCell, 'evidence' | keyof FilesChanged> {
   const tracker = host.tracker();
-  const ended = { outputs, succeeded, files: [] };
-  if (isScratch) return host.reporter.noteFilesOnly(before, ended.files, SCRATCH_NAME);
+  const changes = tracker.takeFileChanges?.(before.id) ?? NO_FILES;
+  const ended = { outputs, succeeded, files: changes.files };
+  if (isScratch) return { ...changes, evidence: host.reporter.noteFilesOnly(before, ended.files, SCRATCH_NAME) };
   host.holds.past.noteEffects(before, tracker.effectsOf?.(before.id), succeeded);
-  return host.reporter.note(before, ended, tracker.valuesOf?.(before.id));
+  return { ...changes, evidence: host.reporter.note(before, ended, tracker.valuesOf?.(before.id)) };
 }
 
 /** Takes runs one at a time, and sends the kernel nothing that a run's permit doesn't cover. */
@@ -218,9 +219,9 @@ export class RunQueue {
       return performed;
     });
     this.executing = undefined;
-    const evidence =
+    const noted =
       ended && noteRun(this.#host, cell, ended.outputs, ended.status === 'ok', isScratchOf(run.intent, cellId));
-    const ran = ended && evidence && { cellId, role: next.role, before: cell, ...ended, evidence };
+    const ran = ended && noted && { cellId, role: next.role, before: cell, ...ended, ...noted };
     if (ran) {
       run.ran.push(ran);
       for (const other of sharing) if (other.status === 'running') other.share(ran);

@@ -10,12 +10,14 @@ import type { DiskView } from '../past/sightings.ts';
 import { Analyses } from '../python/analyses.ts';
 import { leadingComment } from '../python/analysis/naming.ts';
 import type { Parse } from '../python/analysis/syntax.ts';
+import { putBackFiles } from '../python/put-back.ts';
 import { PythonTracker } from '../python/python-tracker.ts';
 import type { NotebookRecord } from '../record/notebook-record.ts';
 import type { Report } from '../report/report.ts';
 import { Reporter } from '../report/reporter.ts';
 import type { Listenable, Unsubscribe } from '../signal.ts';
 import type { Consent } from './consent.ts';
+import type { FilePlaces, FileRecord, FilesPutBack } from './file-undo.ts';
 import { Holds } from './holds.ts';
 import { InOrder } from './in-order.ts';
 import { OutputWriter } from './outputs.ts';
@@ -49,6 +51,7 @@ export interface Surroundings {
   readonly watchFolder?: WatchFolder;
   /** The kernel's files. `folder` is the notebook's, as the last kernel named it. */
   viewDisk?(folder: string | undefined): DiskView | undefined;
+  filePlaces?(): FilePlaces;
 }
 
 export class NotebookRunner implements Runner {
@@ -57,6 +60,7 @@ export class NotebookRunner implements Runner {
   readonly #consent: Consent;
   readonly #analyses: Analyses;
   readonly #watchFolder: WatchFolder | undefined;
+  readonly #filePlaces: () => FilePlaces;
   readonly #holds: Holds;
   readonly #marks: Marks;
   readonly #board: StatusBoard;
@@ -76,9 +80,10 @@ export class NotebookRunner implements Runner {
     kernel: CellKernel,
     consent: Consent,
     parse: Parse,
-    { record, watchFolder, viewDisk }: Surroundings = {},
+    { record, watchFolder, viewDisk, filePlaces = () => ({}) }: Surroundings = {},
   ) {
     this.#watchFolder = watchFolder;
+    this.#filePlaces = filePlaces;
     this.#document = document;
     this.#kernel = kernel;
     this.#consent = consent;
@@ -227,6 +232,12 @@ export class NotebookRunner implements Runner {
     await Promise.all([this.#marks.checkDisk(), this.#tracker.checkDisk?.()]);
   }
 
+  async putBackFiles(records: readonly FileRecord[]): Promise<FilesPutBack> {
+    const outcome = await putBackFiles(this.#kernel, records, this.#filePlaces());
+    if (records.length > 0) await Promise.all([this.#marks.checkDisk(), this.#tracker.notePutBack?.(outcome)]);
+    return outcome;
+  }
+
   storeRuns(): void {
     this.#reporter.baselines.store();
     if (this.#isBusy) this.#holds.past.store();
@@ -306,6 +317,7 @@ export class NotebookRunner implements Runner {
     this.#analyses.prepare();
     const host: TrackerHost = {
       watchFolder: this.#kernel.info.origin === 'server' ? undefined : this.#watchFolder,
+      filePlaces: this.#filePlaces,
       isBusy: () => this.#isBusy,
       changed: () => {
         this.#marks.noteChange();

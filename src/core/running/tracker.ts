@@ -3,6 +3,7 @@ import type { Cell } from '../notebook/cell.ts';
 import type { Output } from '../notebook/output.ts';
 import type { Cause, Sighting } from '../past/stored.ts';
 import type { SeenValues } from '../report/reporter.ts';
+import type { FilePlaces, FilesChanged, FilesPutBack } from './file-undo.ts';
 import type {
   CellFiles,
   CellLink,
@@ -105,6 +106,7 @@ export type OverdueFiles = Readonly<Record<'written' | 'read', ReadonlyMap<strin
 export interface TrackerHost {
   /** Absent where the kernel's files are out of the host's sight. */
   readonly watchFolder?: WatchFolder;
+  filePlaces(): FilePlaces;
   isBusy(): boolean;
   changed(): void;
 }
@@ -136,6 +138,9 @@ export interface Tracker {
   valuesOf?(cellId: string): SeenValues | undefined;
   authors?: Runner['authors'];
   filesOf?(cellId: string): CellFiles | undefined;
+  /** Those of the cell's last run, once: a cell that the kernel drops has no run of its own. */
+  takeFileChanges?(cellId: string): FilesChanged | undefined;
+  notePutBack?(outcome: FilesPutBack): Promise<void>;
   checkDisk?(): Promise<void>;
   dispose?(): void;
   variables(names?: readonly string[]): Promise<readonly Variable[]>;

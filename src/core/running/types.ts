@@ -5,6 +5,7 @@ import type { Output } from '../notebook/output.ts';
 import type { Evidence } from '../report/evidence.ts';
 import type { CellReport, Report } from '../report/report.ts';
 import type { Listenable, Unsubscribe } from '../signal.ts';
+import type { FileRecord, FilesChanged, FilesPutBack } from './file-undo.ts';
 import type { Scratch } from './scratch.ts';
 
 export type CellState = 'fresh' | 'unrun' | 'edited' | 'stale' | 'queued' | 'running' | 'error' | 'blocked';
@@ -125,7 +126,7 @@ export interface Permit {
   alsoRuns(): boolean;
 }
 
-export interface RanCell {
+export interface RanCell extends FilesChanged {
   readonly cellId: string;
   readonly role: PlannedCell['role'];
   /** The cell as the run found it, with the outputs that it replaced. */
@@ -208,6 +209,11 @@ export interface Runner {
    * folder needs no asking.
    */
   checkDisk(): Promise<void>;
+  /**
+   * Takes back what runs did to files, the oldest record first. It runs no cell, but starts the kernel if it has to, and
+   * waits for a cell that is running. It never rejects.
+   */
+  putBackFiles(records: readonly FileRecord[]): Promise<FilesPutBack>;
   /** Writes what outlasts a restart now, for a host that may be ended without notice. */
   storeRuns(): void;
   /** What these runs of cells did. It is net where a cell ran more than once, so they may be a whole turn's. */

@@ -17,10 +17,12 @@ from .callers import (
     calling_module,
     is_by_library,
     is_housekeeping,
-    is_only_reading,
+    library_intent,
     modules_loading,
 )
+from .commands import targets_of, words_of
 from .disk import TICK_NS, Signature, entries_of, is_folder, signature_of
+from .file_changes import APPEND, DATABASE, LIKELY, MAYBE, MOVE, OVERWRITE, REMOVE, FileChanges, temporary
 from .hooks import guarded, listen, process_listeners
 from .peek import is_a, loaded
 from .places import LIBRARY_FOLDERS, is_under, is_users, notebook_folder
@@ -32,7 +34,6 @@ MAX_INSIDE = 50_000
 LIKE_A_PATH = re.compile(r"[\w*]\.[A-Za-z]\w*$|\w/")
 LISTS_ONLY = re.compile(r"\s*(ls|dir|tree|find|du|cd|mkdir)\b")
 WRITING = os.O_WRONLY | os.O_RDWR
-WORDS = re.compile(r"""'([^'\n]+)'|"([^"\n]+)"|([^\s'"<>|;&=(),]+)""")
 
 
 def text_of(path: object) -> str | None:
@@ -60,8 +61,9 @@ def files_below(folder: str) -> Iterator[str]:
 class Access:
     """All paths are absolute. A signature is the one that a file had when the cell first came to it."""
 
-    def __init__(self) -> None:
+    def __init__(self, cell_id: str) -> None:
         self.began_ns = time_ns()
+        self.changes = FileChanges(cell_id)
         self.read: dict[str, Signature] = {}
         #: For each of those, the module of the user's that read it.
         self.readers: dict[str, str | None] = {}
@@ -111,8 +113,9 @@ class Access:
         if flags & WRITING:
             # `r+` and a database's own way of opening often write nothing.
             if flags & (os.O_TRUNC | os.O_EXCL | os.O_APPEND):
-                self.writes(path, "continued" if flags & os.O_APPEND else "replaced")
+                self.note_write(path, APPEND if flags & os.O_APPEND and not flags & os.O_TRUNC else OVERWRITE)
             else:
+                self.may_write(path, LIKELY)
                 self.handed.setdefault(path, signature_of(path))
         else:
             self.reads(path)
@@ -155,16 +158,34 @@ class Access:
             self.more.append((os.sep, []))
             listen("open", self.opens)
 
-    def writes(self, given: object, how: str = "replaced") -> None:
+    def writes(self, given: object, how: int) -> None:
         path = self.own(given)
-        if path is not None and path not in self.written and not is_housekeeping():
-            self.written[path] = how
+        if path is not None:
+            self.note_write(path, how)
+
+    def note_write(self, path: str, how: int) -> None:
+        if is_housekeeping():
+            return
+        self.changes.expect(path, how)
+        if path not in self.written:
+            self.written[path] = "continued" if how == APPEND else "replaced"
             self.found[path] = signature_of(path)
 
-    def alters(self, path: object, *rest: object) -> None:
+    def may_write(self, given: object, how: int = OVERWRITE) -> None:
+        """For what compiled code or another process is likely to do."""
+        text = text_of(given) or ""
+        path = None if "://" in text else self.own(plain_expanduser(text))
+        if path is not None and not is_housekeeping():
+            self.changes.expect(path, how)
+
+    def makes_temporary(self, given: Any) -> None:
+        self.temporary.append(os.fsdecode(given))
+        temporary.add(self.temporary[-1])
+
+    def alters(self, path: object, *rest: object, how: int = REMOVE) -> None:
         """For the events that end in a folder's descriptor. `rmtree` works through those, and has its own event."""
         if not rest or rest[-1] in (None, -1):
-            self.writes(path)
+            self.writes(path, how)
 
     def makes_folder(self, given: object, *rest: object) -> None:
         path = self.own(given)
@@ -172,8 +193,8 @@ class Access:
             self.alters(path, *rest)
 
     def renames(self, old: object, new: object, *_: object) -> None:
-        self.writes(old)
-        self.writes(new)
+        self.writes(old, MOVE)
+        self.writes(new, REMOVE)
 
     def lists(self, given: object) -> None:
         path = None if self.is_listing else self.own("." if given is None else given)
@@ -229,7 +250,10 @@ class Access:
     def expands(self, arguments: tuple[Any, ...], _: object) -> None:
         """polars, pyarrow and most others that read in compiled code do this first to each path that they are given."""
         if arguments and is_by_library() and not is_housekeeping():
-            self.hands(arguments[0], is_only_reading())
+            intent = library_intent()
+            if intent == "write":
+                self.may_write(arguments[0])
+            self.hands(arguments[0], only_read=intent == "read")
 
     def hands(self, given: object, only_read: bool = False, most_inside: int = MAX_INSIDE) -> None:
         """A pattern stands for what fits it, and a folder for so many of the files below it."""
@@ -238,6 +262,8 @@ class Access:
         if path is None or path in self.handed:
             return
         signature = signature_of(path)
+        if not only_read and len(self.handed) < MAX_SINGLES:
+            self.changes.expect(path, MAYBE)
         if signature is None and has_magic(path):
             for match in islice(iglob(path, recursive=True), MAX_INSIDE):
                 self.hands(match, only_read, most_inside=0)
@@ -261,9 +287,10 @@ class Access:
                 self.hands(text, only_read)
 
     def commands(self, command: str) -> None:
-        words = ["".join(groups) for groups in WORDS.findall(command[:20_000])]
+        for path, how in targets_of(command):
+            self.may_write(path, how)
         most_inside = 0 if LISTS_ONLY.match(command) else MAX_SINGLES
-        for word in words:
+        for word in words_of(command):
             if LIKE_A_PATH.search(word) or (word.isidentifier() and signature_of(word)):
                 self.hands(word, most_inside=most_inside)
 
@@ -274,6 +301,7 @@ class Access:
         path = None if text.startswith(":") else self.own(text)
         if path is not None and not is_housekeeping():
             self.databases.setdefault(path, signature_of(path))
+            self.changes.expect(path, DATABASE)
 
     def sends(self, socket: Any, *_: object) -> None:
         is_network = getattr(socket, "family", None) in (loaded("socket", "AF_INET"), loaded("socket", "AF_INET6"))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import sys
 from functools import lru_cache
 from types import FrameType
@@ -12,6 +13,7 @@ from .known import HOUSEKEEPERS
 from .peek import is_local, loaded
 
 STANDARD_FOLDER = os.path.dirname(os.__file__)
+WRITERS = re.compile(r"write|save|sink|dump|export|to_(csv|parquet|feather|orc|hdf|netcdf|zarr|file|excel)")
 USER, STANDARD, LIBRARY = range(3)
 
 
@@ -46,14 +48,16 @@ def is_by_library() -> bool:
     return next((author for author in authors if author != STANDARD), USER) == LIBRARY
 
 
-def is_only_reading() -> bool:
-    """Going by the names of the library's functions that lead from the user's code to here."""
+def library_intent() -> str | None:
+    """To "read" or to "write", going by the names of the library's functions that lead from the user's code to here."""
     names = []
     frame: FrameType | None = sys._getframe()
     while frame is not None and author_of(str(frame.f_globals.get("__name__"))) != USER:
         names.append(frame.f_code.co_name.lstrip("_"))
         frame = frame.f_back
-    return any(name.startswith(("read_", "scan_")) for name in names) and not any("write" in name for name in names)
+    if any(map(WRITERS.search, names)):
+        return "write"
+    return "read" if any(name.startswith(("read_", "scan_")) for name in names) else None
 
 
 def calling_module() -> str | None:

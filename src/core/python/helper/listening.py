@@ -4,9 +4,12 @@ from __future__ import annotations
 
 import os
 import sys
+from functools import partial
 from typing import Any, Callable
 
 from .access import Access, text_of
+from .callers import WRITERS
+from .file_changes import OVERWRITE, REMOVE, REMOVE_ALL
 from .hooks import ImportWatch, before_calls, listen, process_listeners
 from .known import WHEN_IMPORTED
 
@@ -27,12 +30,15 @@ def noting(work: Callable[..., object]) -> Callable[..., None]:
 def follow_paths(owner: object, names: str) -> None:
     """For functions that open what they are given in compiled code."""
 
-    def hand_all(access: Access, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> None:
-        for path in [*arguments, *keywords.values()]:
-            if "." in (text_of(path) or ""):
-                access.hands(path)
+    def hand_all(writes: bool, access: Access, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> None:
+        texts = [text_of(each) or "" for each in (*arguments, *keywords.values())]
+        for path in (text for text in texts if "." in text):
+            if writes or "w" in texts:
+                access.may_write(path)
+            access.hands(path)
 
-    before_calls(owner, names, noting(hand_all))
+    for name in names.split():
+        before_calls(owner, name, noting(partial(hand_all, WRITERS.search(name) is not None)))
 
 
 def follow_connections(owner: object, names: str) -> None:
@@ -63,8 +69,8 @@ def install() -> None:
     end()
 
 
-def begin() -> Access:
-    access = Access()
+def begin(cell_id: str) -> Access:
+    access = Access(cell_id)
     current[:] = [access]
     listen("open", access.opens)
     listen("os.chdir", access.changes_directory)
@@ -72,12 +78,13 @@ def begin() -> Access:
     listen("glob.glob", lambda pattern, _: access.globs(pattern))
     listen("pathlib.Path.glob", access.globs)
     listen("pathlib.Path.rglob", lambda *arguments: access.globs(*arguments, recursive=True))
-    listen("os.remove os.rmdir shutil.rmtree", access.alters)
-    listen("os.truncate", lambda path, _: access.writes(path))
+    listen("os.remove os.rmdir", access.alters)
+    listen("shutil.rmtree", partial(access.alters, how=REMOVE_ALL))
+    listen("os.truncate", lambda path, _: access.writes(path, OVERWRITE))
     listen("os.mkdir", access.makes_folder)
     listen("os.rename", access.renames)
-    listen("os.link os.symlink", lambda _, path, *__: access.writes(path))
-    listen("tempfile.mkstemp tempfile.mkdtemp", lambda path: access.temporary.append(os.fsdecode(path)))
+    listen("os.link os.symlink", lambda _, path, *__: access.writes(path, REMOVE))
+    listen("tempfile.mkstemp tempfile.mkdtemp", access.makes_temporary)
     listen("sqlite3.connect", access.connects_database)
     listen("socket.connect socket.sendto socket.sendmsg", access.sends)
     listen("os.system", access.starts)

@@ -14,6 +14,7 @@ from typing import Any, Iterable, Iterator
 from . import listening
 from .access import MAX_INSIDE, MAX_SINGLES, Access, files_below, text_of, texts_among
 from .disk import ABSENT, Batch, Content, Listing, Presence, is_file, is_folder, open_inodes, presence_of, signature_of
+from .file_changes import DATABASE, IN_USE, temporary
 from .heap import Message
 from .modules import Modules
 from .peek import is_a, is_local
@@ -23,12 +24,14 @@ from .places import is_always_there, is_under, is_users, name_of, notebook_folde
 PROMPT_BYTES = 4 << 20
 #: How long one round of chores may keep a cell waiting.
 CHORE_SECONDS = 0.01
+#: So much of what only a cell's earlier runs used is still watched, since Undo can bring those runs back.
+MAX_EARLIER = 200
 
 
 class Outside:
     def __init__(self) -> None:
         self.entries: dict[tuple[str, str], Presence] = {}
-        #: By cell id, all that its last run read or wrote.
+        #: By cell id, all that its last run read or wrote, and then some of what earlier ones did.
         self.by_cell: dict[str, list[Presence]] = {}
         self.modules = Modules(self.content_of)
         #: The files that cells have opened for writing and not closed, such as a log.
@@ -37,7 +40,7 @@ class Outside:
         self.chores: list[Iterator[None]] = []
         #: Of the cell that is running: its databases and the held files, each with the version that it found.
         self.found: dict[Content, str] = {}
-        self.access = Access()
+        self.access = Access("")
         listening.install()
 
     def entry(self, fresh: Any) -> Any:
@@ -61,12 +64,14 @@ class Outside:
         for file in self.held:
             file.look()
         self.found = {file: file.version for file in [*self.held, *reached]}
-        self.access = listening.begin()
+        self.access = listening.begin(request["cellId"])
+        for file in self.found:
+            self.access.changes.expect(path_of(file.name), DATABASE if file.is_database else IN_USE)
         self.access.databases.update((path_of(file.name), file.signature[0]) for file in reached)
-        if self.may_open_unseen(request):
-            self.access.mentions([*request["texts"], *texts_among(values)])
         for command in request["commands"]:
             self.access.commands(command)
+        if self.may_open_unseen(request):
+            self.access.mentions([*request["texts"], *texts_among(values)])
 
     def may_open_unseen(self, request: Message) -> bool:
         return request["runsCommands"] or any(
@@ -97,12 +102,19 @@ class Outside:
             for entry in (self.entry(Presence(name_of(os.path.abspath(name)))) for name in (missing, missing + ".py")):
                 reads[entry] = entry.version
 
-        entries = self.by_cell[request["cellId"]] = [*{*reads, *writes}]
+        used = {*reads, *writes}
+        earlier = (each for each in self.by_cell.get(request["cellId"], ()) if type(each) is not Batch)
+        entries = list(used)
+        self.by_cell[request["cellId"]] = [
+            *entries,
+            *islice((each for each in earlier if each not in used), MAX_EARLIER),
+        ]
         self.plan_chores(entries)
         return {
             "reads": [{**entry.describe(), "version": version} for entry, version in reads.items()],
             "writes": [{**entry.describe(), "how": how} for entry, how in writes.items()],
             "effects": self.effects_of(writes),
+            "changes": self.changes_to_files(writes),
             "names": sorted(seen.names),
             "keptByModules": self.kept_by_modules(reads, changed),
             "ownModules": self.files_behind(request["imports"], request["stars"], bound),
@@ -115,6 +127,7 @@ class Outside:
         """For paths that came to light only now, whose earlier state is known by their times alone."""
         seen = self.access
         early = set(seen.handed)
+        seen.changes.is_over = True
         seen.mentions(texts)
         for path in seen.handed.keys() - early:
             known = self.entries.get(("file", name_of(path)))
@@ -216,6 +229,13 @@ class Outside:
             kind = "deleted" if entry.version == ABSENT else "database" if is_database else "wrote"
             effects.append({"kind": kind, "path": entry.name})
         return effects
+
+    def changes_to_files(self, writes: dict[Presence, str]) -> Message | None:
+        seen = self.access
+        databases = [path_of(each.name) for each in writes if isinstance(each, Content) and each.is_database]
+        changes = seen.changes.finish(seen.written, databases)
+        temporary.difference_update(path for path in seen.temporary if signature_of(path) is None)
+        return changes
 
     def kept_by_modules(self, reads: dict[Presence, str | None], changed: set[str]) -> list[Message]:
         """A module that may keep what it has read rests on that file from now on."""

@@ -35,6 +35,11 @@ def attached_in(text: str) -> list[str]:
     return re.findall(r"\battach\s+(?:database\s+)?(?:if\s+not\s+exists\s+)?'([^']+)'", text[:MAX_LENGTH], re.I)
 
 
+def copied_to(text: str) -> list[str]:
+    found = re.findall(r"""\b(?:to|export\s+database)\s*['"]([^'"\n]+)['"]""", text[:MAX_LENGTH], re.I)
+    return found if re.search(r"\b(copy|export)\b", text, re.I) else []
+
+
 def reads_rows(text: str) -> bool:
     return QUERY.search(text[:MAX_LENGTH]) is not None or only_reads(text)
 

@@ -23,7 +23,7 @@ from ..look import Budget, Look
 from ..native import note_handle
 from ..peek import loaded
 from ..settings import Options, Setting
-from ..sql import attached_in, only_reads, paths_in, reads_rows, tables_in
+from ..sql import attached_in, copied_to, only_reads, paths_in, reads_rows, tables_in
 
 QUERIES = "sql query execute executemany from_query"
 READERS = "read_csv read_json read_parquet from_csv_auto from_parquet table"
@@ -89,6 +89,7 @@ DEFAULT = SETTINGS["DuckDB's tables"] = DefaultConnection()
 
 
 def note_written(access: Access, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> None:
+    access.may_write(arguments[1] if len(arguments) > 1 else keywords.get("file_name"))
     access.mentions(texts_among([*arguments, *keywords.values()]))
 
 
@@ -105,6 +106,8 @@ def note_query(access: Access, arguments: tuple[Any, ...], keywords: dict[str, A
     access.has_queried = access.has_queried or reads_rows(text)
     for path in attached_in(text):
         access.connects_database(path)
+    for path in copied_to(text):
+        access.may_write(path)
     parameters = [value for value in (*arguments, *keywords.values()) if value is not text]
     # A parameter is a path only where a function reads from it. Otherwise it is data.
     given = texts_among(parameters) if re.search(r"\b(read_\w+|glob|\w+_scan)\s*\(", text, re.I) else ()
