@@ -36,7 +36,7 @@ export function servedPath(file: string, notebookPath: string, root: string | un
 }
 
 /** Empty for what lies at the top. */
-export const folderOf = (path: string): string => path.slice(0, Math.max(0, path.lastIndexOf('/')));
+export const parentOf = (path: string): string => path.slice(0, Math.max(0, path.lastIndexOf('/')));
 
 /** The served folder as a kernel would name it, going by its name for the notebook's. */
 export function rootBehind(folder: string | undefined, notebookPath: string): string | undefined {

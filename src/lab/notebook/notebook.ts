@@ -3,7 +3,7 @@ import type { Contents } from '@jupyterlab/services';
 import { SaysoError } from '../../core/errors.ts';
 import type { NotebookDocument } from '../../core/notebook/document.ts';
 import { contentsView } from '../../core/past/contents-view.ts';
-import { folderOf } from '../../core/paths.ts';
+import { parentOf } from '../../core/paths.ts';
 import type { Parse } from '../../core/python/analysis/syntax.ts';
 import type { RememberedLevels } from '../../core/record/levels.ts';
 import { consentIn, NotebookRecord } from '../../core/record/notebook-record.ts';
@@ -46,7 +46,7 @@ export class LabNotebook implements OpenNotebook {
     this.document.changed.on(({ change }) => travellingCode.note(change.cells.flatMap(({ after }) => after ?? [])));
     this.runner = new LabRunner(this.mirror, this.kernel, this.consent, parse, {
       record: this.record,
-      filePlaces: () => ({ notebookFolder: folderOf(this.path) }),
+      filePlaces: () => ({ notebookFolder: parentOf(this.path) }),
       viewDisk: (folder) =>
         contentsView((path, options) => findContents(this.#contents, path, options), this.path, folder),
     });

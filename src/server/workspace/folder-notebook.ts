@@ -2,7 +2,7 @@ import { dirname } from 'node:path';
 import { NotebookDocument } from '../../core/notebook/document.ts';
 import type { Operation } from '../../core/notebook/operations.ts';
 import { contentsView } from '../../core/past/contents-view.ts';
-import { folderOf } from '../../core/paths.ts';
+import { parentOf } from '../../core/paths.ts';
 import { RememberedLevels } from '../../core/record/levels.ts';
 import { consentIn, NotebookRecord } from '../../core/record/notebook-record.ts';
 import { TravellingCode } from '../../core/record/travelling-code.ts';
@@ -45,7 +45,7 @@ export async function loadNotebook(
   });
   const runner = await createRunner(document, kernel, consent, {
     record,
-    filePlaces: () => ({ home: homeFor(kernel), notebookFolder: folderOf(identity.path) }),
+    filePlaces: () => ({ home: homeFor(kernel), notebookFolder: parentOf(identity.path) }),
     viewDisk: (folder) =>
       kernel.getContents
         ? contentsView(kernel.getContents, identity.path, folder)

@@ -1,11 +1,12 @@
 import { CornerLeftUp, Folder } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
+import { parentOf } from '../../core/paths.ts';
 import { spellInvisible } from '../../ui/code/invisible.ts';
 import { Button, Confirm, Dialog, FieldDialog } from '../../ui/controls/index.ts';
 import { call } from '../connection.ts';
 import { useAnswer } from '../panels/use-answer.ts';
 import { describePaths, moveTo, moveToTrash, openEntry } from './operations.ts';
-import { extensionOf, joinPath, nameOf, parentOf } from './paths.ts';
+import { extensionOf, joinPath, nameOf } from './paths.ts';
 import { select, showFileDialog, useFiles, useView } from './store.ts';
 import { TrashDialog } from './TrashDialog.tsx';
 import { type ClashAnswer, useUploads } from './uploads.ts';

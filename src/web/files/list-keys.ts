@@ -1,10 +1,10 @@
 import type { KeyboardEvent } from 'react';
+import { parentOf } from '../../core/paths.ts';
 import type { WorkspaceEntry } from '../../core/workspace.ts';
 import { hasMod } from '../../ui/controls/index.ts';
 import { chordOf } from '../notebook/commands/keys.ts';
 import { indexAfterKey } from '../panels/list-keys.ts';
 import { FILE_COMMANDS, runOn } from './commands.ts';
-import { parentOf } from './paths.ts';
 import { enterDirectory, select, useFiles, useView } from './store.ts';
 
 const PAGE = 20;

@@ -1,5 +1,6 @@
 // What can be done to files. On several, a failure is reported and the rest go on.
 
+import { parentOf } from '../../core/paths.ts';
 import { counted } from '../../core/text.ts';
 import type { WorkspaceEntry } from '../../core/workspace.ts';
 import { saveAs } from '../../ui/saving.ts';
@@ -8,7 +9,7 @@ import { call } from '../connection.ts';
 import { enterTab } from '../notebook/state/tabs.ts';
 import { toast } from '../toasts.ts';
 import { closeViewersIn, openViewer } from '../viewer/store.ts';
-import { joinPath, nameOf, parentOf } from './paths.ts';
+import { joinPath, nameOf } from './paths.ts';
 import { noteViewsIn } from './reopening.ts';
 import { enterDirectory, select, useFiles } from './store.ts';
 

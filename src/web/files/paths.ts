@@ -1,7 +1,5 @@
 import { isWithin } from '../../core/paths.ts';
 
-export const parentOf = (path: string): string => path.slice(0, Math.max(0, path.lastIndexOf('/')));
-
 export const joinPath = (directory: string, name: string): string => (directory ? `${directory}/${name}` : name);
 
 /** Where `path` is once `move.path`, which may be a directory above it, has gone to `move.to`. */

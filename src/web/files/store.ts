@@ -1,9 +1,10 @@
 import type { ReactNode } from 'react';
 import { create } from 'zustand';
+import { parentOf } from '../../core/paths.ts';
 import type { FileQuery } from '../../protocol/workspace.ts';
 import { keptStore } from '../../ui/kept-store.ts';
 import { onEvent } from '../connection.ts';
-import { afterMove, parentOf } from './paths.ts';
+import { afterMove } from './paths.ts';
 
 const FIRST_VIEW: Omit<FileQuery, 'filter' | 'limit'> = { directory: '', sort: 'name', reverse: false, hidden: false };
 

@@ -1,12 +1,13 @@
 import { Download, TriangleAlert } from 'lucide-react';
 import { type ReactNode, useCallback, useEffect, useState } from 'react';
 import { useStore } from 'zustand';
+import { parentOf } from '../../core/paths.ts';
 import { Button } from '../../ui/controls/index.ts';
 import { Markdown } from '../../ui/markdown/index.ts';
 import { useConnection } from '../connection.ts';
 import { openLink } from '../files/links.ts';
 import { download } from '../files/operations.ts';
-import { extensionOf, kindOf, nameOf, parentOf } from '../files/paths.ts';
+import { extensionOf, kindOf, nameOf } from '../files/paths.ts';
 import { pathInFolder } from '../notebook/actions/links.ts';
 import { useDirectoryChanges } from '../panels/following.ts';
 import { useAnswer } from '../panels/use-answer.ts';

@@ -1,7 +1,8 @@
+import { parentOf } from '../../../core/paths.ts';
 import { report } from '../../attempt.ts';
 import { call } from '../../connection.ts';
 import { showDialog } from '../../dialog.ts';
-import { nameOf, parentOf } from '../../files/paths.ts';
+import { nameOf } from '../../files/paths.ts';
 import { openTab, useTabs } from '../state/tabs.ts';
 
 /** With no name, it is the first free "Untitled". Gives its path. */

@@ -1,8 +1,9 @@
 import type { ReactNode } from 'react';
+import { parentOf } from '../../../core/paths.ts';
 import type { CellLink } from '../../../core/running/types.ts';
 import { fileRows } from '../../../ui/card/wording.ts';
 import { MathText } from '../../../ui/markdown/MathText.tsx';
-import { nameOf, parentOf } from '../../files/paths.ts';
+import { nameOf } from '../../files/paths.ts';
 import { useAnswer } from '../../panels/use-answer.ts';
 import { toast } from '../../toasts.ts';
 import { createNotebook, describeAge } from '../actions/files.ts';
