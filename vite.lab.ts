@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import react from '@vitejs/plugin-react';
 import prefixSelector from 'postcss-prefix-selector';
 import { defineConfig } from 'vite';
@@ -7,6 +8,7 @@ export default defineConfig({
   base: './',
   logLevel: 'warn',
   plugins: [react()],
+  resolve: { alias: { '@prebuilt': join(import.meta.dirname, 'node_modules') } },
   css: {
     // Styles that are imported `?inline` go into shadow roots, and are confined already.
     postcss: { plugins: [prefixSelector({ prefix: '.sayso', ignoreFiles: ['lab.css', '?inline'] })] },

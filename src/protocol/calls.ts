@@ -42,6 +42,8 @@ export const callParams = {
   }),
   /** Answers a `collect-typing` event, once all typing has been sent. */
   'page.typingSent': z.object({ round: z.int() }),
+  /** Answers a `draw-chart` event, with a PNG in base64. */
+  'page.chartDrawn': z.object({ round: z.int(), png: z.string().nullable() }),
 
   ...workspaceCalls,
 

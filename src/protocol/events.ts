@@ -1,7 +1,7 @@
 import type { Mode } from '../core/approval/modes.ts';
 import type { ErrorCode } from '../core/errors.ts';
 import type { Entry } from '../core/session/entries.ts';
-import type { Focus } from '../core/session/open-pages.ts';
+import type { ChartToDraw, Focus } from '../core/session/open-pages.ts';
 import type { SessionSummary } from '../core/session/summary.ts';
 import type { WidgetEvent } from '../core/widgets/state.ts';
 import type { Method } from './calls.ts';
@@ -36,6 +36,7 @@ export interface Events extends WorkspaceEvents {
   /** The end of what the installer of this page's `kernel.install` has printed. */
   'install-progress': { readonly log: string };
   'collect-typing': { readonly round: number };
+  'draw-chart': ChartToDraw & { readonly round: number };
   /** Something that the person should know, such as that two texts of a cell were both kept. */
   toast: { readonly text: string };
 }

@@ -1,5 +1,6 @@
 // What the page and an output's frame say to each other. The page trusts nothing that a frame says.
 
+import type { Chart } from '../core/notebook/charts.ts';
 import type { WidgetEvent, WidgetMessage } from '../core/widgets/state.ts';
 import type { Library } from './widgets.ts';
 
@@ -11,9 +12,7 @@ export const FRAME_PATHS = { open: '/frame/open', sealed: '/frame/sealed' };
 export const FRAME_SANDBOX = 'allow-scripts allow-downloads allow-popups allow-popups-to-escape-sandbox';
 
 export type Drawing =
-  /** `source` is JSON. */
-  | { readonly kind: 'plotly'; readonly source: string }
-  | { readonly kind: 'vega'; readonly source: string; readonly options: string }
+  | Chart
   /** `large-html` is sanitised like any other, and only too slow to lay out in the page. */
   | { readonly kind: 'html' | 'large-html' | 'javascript'; readonly source: string }
   /** `source` is an address. A `page` is an HTML file of the folder. */
@@ -40,6 +39,7 @@ export interface FrameAnswers {
 export type ToFrame =
   | { readonly type: 'theme'; readonly theme: string }
   | { readonly type: 'draw'; readonly drawing: Drawing }
+  | { readonly type: 'picture'; readonly chart: Chart }
   | { readonly type: 'widgets'; readonly events: readonly WidgetEvent[] }
   | { readonly type: 'answer'; readonly id: number; readonly value: FrameAnswers[keyof FrameAnswers] };
 
@@ -47,6 +47,8 @@ export type FromFrame =
   /** `width` is an image's own. */
   | { readonly type: 'size'; readonly height: number; readonly width?: number }
   | { readonly type: 'drawn' | 'failed' }
+  /** The `data:` address of a PNG, or null where the chart could not be drawn. */
+  | { readonly type: 'picture'; readonly address: string | null }
   /** The keyboard came into the frame, or should go back to the cell. */
   | { readonly type: 'enter' | 'leave' }
   /** A sealed frame was kept from fetching this. */

@@ -8,6 +8,7 @@ import { TOOLS } from '../../src/core/tools/index.ts';
 import { expectMalformedInputsRefused } from '../outside/malformed.ts';
 import { bannerOf, cardOf, cellOf, openPage } from '../support/browser.ts';
 import { notebookText, savedCells } from '../support/folder.ts';
+import { expectRedOnWhite } from '../support/pictures.ts';
 import { startSayso } from '../support/sayso.ts';
 import { browserAgent } from '../support/webmcp.ts';
 import { write } from './jupyter.ts';
@@ -172,6 +173,40 @@ describe.each([
     expect(await agent.call('wait')).toMatchObject({ status: 'aborted' });
     expect(await agent.read('c')).toMatchObject({ state: 'unrun' });
     expect(ran(await agent.call('run_cells', { cellIds: ['c'] }))).toEqual(['a', 'b', 'c 12']);
+  });
+
+  test('evaluated code leaves no trace, a chart is a picture, and restart and run all is one call', async () => {
+    const { agent } = await open({ a: 'xs = [1]\nn = 2', b: 'print(sum(xs) + n)' }, 'auto');
+    const evaluate = (source) => agent.call('evaluate', { source });
+    await agent.call('run_cells', { startIndex: 0 });
+    await agent.call('save_notebook');
+    expect(await evaluate('xs.append(5)\nn = m = 9\nprint(xs)\nn')).toMatchObject({
+      status: 'ok',
+      outputs: [{ text: '[1, 5]\n' }, { text: '9' }],
+      notebook: { dirty: false, cellCount: 2 },
+    });
+    expect(await evaluate('m')).toMatchObject({ status: 'error', outputs: [{ ename: 'NameError' }] });
+    expect(await evaluate('xs, n')).toMatchObject({ outputs: [{ text: '([1], 2)' }], results: [{ cellId: 'a' }] });
+    expect((await evaluate('input()')).status).not.toBe('ok');
+
+    const charts = {
+      'application/vnd.plotly.v1+json': { data: [{ type: 'bar', y: [1], marker: { color: '#f00' } }] },
+      'application/vnd.vegalite.v5+json': {
+        data: { values: [{ n: 1 }] },
+        mark: { type: 'bar', color: '#f00' },
+        encoding: { y: { field: 'n', type: 'quantitative' } },
+      },
+    };
+    const source = `for chart in ${JSON.stringify(charts)}.items(): display(dict([chart]), raw=True)`;
+    const { content } = await agent.client.callTool({ name: 'jupyter_evaluate', arguments: { source } });
+    expect(content).toHaveLength(3);
+    for (const picture of content.slice(1)) await expectRedOnWhite(picture);
+
+    await agent.call('evaluate', { source: 'import time\ntime.sleep(600)', waitSeconds: 0 });
+    expect(await agent.call('run_cells', { restart: true })).toMatchObject({
+      status: 'ok',
+      results: [{ executionCount: 1 }, { executionCount: 2, outputSummary: '3\n' }],
+    });
   });
 
   test('access levels hold for cells and for files, and a new notebook overwrites nothing', async () => {

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { expectRedOnWhite } from '../support/pictures.ts';
 import { openOutputs, showing, startOtherHost } from './support.ts';
 
 const PLOTLY = 'application/vnd.plotly.v1+json';
@@ -128,4 +129,25 @@ trailer <</Root 1 0 R>>`;
   await frame('table').getByText('last').waitFor();
   await cell('page').getByRole('button', { name: 'Show interactive output' }).click();
   await frame('page').frameLocator('iframe').getByText('origin null').waitFor();
+});
+
+test('an agent gets charts as pictures that the page draws, with nothing from elsewhere', async () => {
+  const { asked, address } = await startOtherHost();
+  const { page, connect, run } = await openOutputs({
+    plotly: showing({ [PLOTLY]: { data: [{ type: 'bar', y: [1], marker: { color: '#f00' } }] } }),
+    altair: `import altair as alt
+open("bars.csv", "w").write("n\\n1")
+alt.Chart("bars.csv").mark_bar(color="#f00").encode(y="n:Q")`,
+    remote: showing({ [VEGA_LITE]: { data: { url: `${address}/data.json` }, mark: 'bar' } }),
+  });
+  await page.emulateMedia({ colorScheme: 'dark' });
+  await run('altair');
+  const { client } = await connect();
+  const { content, structuredContent } = await client.callTool({
+    name: 'jupyter_get_cells',
+    arguments: { includeOutputs: true },
+  });
+  expect(structuredContent.imageCellIds).toEqual(['plotly', 'altair']);
+  for (const picture of content.slice(1)) await expectRedOnWhite(picture);
+  expect(asked).toEqual([]);
 });

@@ -13,6 +13,7 @@ import { STEP_OUTPUT_LIMIT } from './entries.ts';
 import { type Call, Gatekeeper } from './gatekeeper.ts';
 import { keepAgentsInformed } from './notices.ts';
 import type { OpenPages } from './open-pages.ts';
+import { withPictures } from './pictures.ts';
 import { readerFor } from './reader.ts';
 import { type Asker, handlerOf, type Request } from './requests.ts';
 import { restoreTurn } from './restore.ts';
@@ -62,10 +63,15 @@ export class Gate {
   call(session: Session, toolName: string, input: unknown, options: CallOptions = {}): Promise<ToolResult> {
     const call = this.#startCall(session, options, whyOf(input));
     return session.during(async () => {
-      const { payload, images = [], isError = false } = await this.#answer(call, toolName, input, options.timeoutMs);
+      const reply = await this.#answer(call, toolName, input, options.timeoutMs);
+      const { payload, images } = await withPictures(reply, call.pages);
       // A chat agent hears these with the person's next message, which may be the answer to its plan.
       const notices = session.state.chat && toolName !== 'jupyter_propose_plan' ? [] : session.takeNotices();
-      return { payload: notices.length > 0 ? { ...payload, notices } : payload, images, isError };
+      return {
+        payload: notices.length > 0 ? { ...payload, notices } : payload,
+        images,
+        isError: reply.isError ?? false,
+      };
     });
   }
 

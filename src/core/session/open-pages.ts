@@ -1,3 +1,4 @@
+import type { Chart } from '../notebook/charts.ts';
 import type { Listenable } from '../signal.ts';
 
 export interface Position {
@@ -15,6 +16,14 @@ export interface Focus {
   readonly selectedText?: string;
 }
 
+export interface ChartToDraw {
+  /** Its notebook's. */
+  readonly path: string;
+  readonly chart: Chart;
+  /** Code that the person let run made it, so it may read its data from the folder. */
+  readonly live: boolean;
+}
+
 /** The person's pages, as far as the gate needs to know them. */
 export interface OpenPages {
   /** A page is open, or is expected back in a moment. */
@@ -30,4 +39,6 @@ export interface OpenPages {
   show(path: string, options: { readonly activate: boolean; readonly focus?: Focus }): void;
   /** Resolves once the keystrokes that the pages have had so far are in the document. */
   collectTyping(path: string): Promise<void>;
+  /** A PNG in base64, or null where no page has drawn it in `CHART_MS`. */
+  drawChart(chart: ChartToDraw): Promise<string | null>;
 }

@@ -13,7 +13,7 @@ export function readerFor({ session, workspace, pages }: Asker): Reader {
     if (notebookAccess(notebook.document.metadata) === 'none') throw absent(notebook.path);
     const { seenPaths } = session.state;
     if (!seenPaths.includes(notebook.path)) session.update({ seenPaths: [...seenPaths, notebook.path] });
-    return new NotebookReader(notebook, () => pages.focusIn(notebook.path));
+    return new NotebookReader(notebook, () => pages.focusIn(notebook.path), session.sentOutputs);
   }
 
   return {

@@ -28,6 +28,8 @@ export class Session {
   readonly turnChanged = new Signal<Turn>();
   /** A host that stores sessions gives it one that lasts. */
   shelf = new OutputShelf();
+  /** See `NotebookReader.sent`. */
+  readonly sentOutputs = new Map<string, string>();
   /** For `jupyter_wait`. */
   /** `path` is the one that the agent knew. */
   lastRun: { readonly notebook: OpenNotebook['identity']; readonly path: string; readonly run: Run } | undefined;

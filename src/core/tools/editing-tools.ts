@@ -3,6 +3,7 @@ import { SaysoError } from '../errors.ts';
 import type { JsonObject } from '../json.ts';
 import { CELL_TYPES, newCell } from '../notebook/cell.ts';
 import { targetOf } from '../notebook/operations.ts';
+import type { Run } from '../running/types.ts';
 import { type AgentEdit, inBatch } from '../session/agent-edits.ts';
 import type { Outcome } from '../session/amend.ts';
 import { ROW_BUDGET, rowsThatFit } from './budget.ts';
@@ -17,7 +18,12 @@ const MAY_ASK = 'It may wait for the person, who can deny it with a reason.';
 const cellId = z.string();
 const expectedSourceHash = z.string().describe('The sourceHash from your last read of the cell.');
 const position = z.enum(['above', 'below']).default('below');
-const run = z.boolean().default(false).describe('Also runs it, and the cells that depend on it, under the same yes.');
+const run = z
+  .boolean()
+  .default(false)
+  .describe(
+    'Also runs it, and the cells that depend on it, under the same yes. The result is as for jupyter_run_cells: read its effects.',
+  );
 
 const insertion = z.strictObject({
   source: z.string().default(''),
@@ -172,15 +178,19 @@ interface Target {
 }
 
 function changeOne(reader: Reader, target: Target, one: AgentEdit): Promise<Wish> {
-  const options = { budget: ROW_BUDGET / 2 };
-  return change(reader, target, [one], (notebook) => ({ cell: rowOf(notebook, targetOf(one), options) }));
+  const cellId = targetOf(one);
+  return change(reader, target, [one], (notebook, _, run) => {
+    // The output of a cell that has run is in `results`.
+    const includeOutputs = !run?.ran.some((ran) => ran.cellId === cellId);
+    return { cell: rowOf(notebook, cellId, { budget: ROW_BUDGET / 2, includeOutputs }) };
+  });
 }
 
 async function change(
   reader: Reader,
   target: Target,
   changes: readonly AgentEdit[],
-  describe: (notebook: NotebookReader, amended?: Outcome) => JsonObject,
+  describe: (notebook: NotebookReader, amended?: Outcome, run?: Run | null) => JsonObject,
 ): Promise<Wish> {
   const notebook = await reader.notebook(target.notebookPath);
   const written = changes.filter(({ kind }) => kind === 'insert' || kind === 'update').map(targetOf);
@@ -193,9 +203,9 @@ async function change(
     pointAt: target.activate ? written[0] : undefined,
     denied: (landed) => (landed ? describe(notebook) : {}),
     reply({ run, amended }) {
-      const payload = { ...tellOf(amended, changes), notebook: notebook.summary, ...describe(notebook, amended) };
+      const payload = { ...tellOf(amended, changes), notebook: notebook.summary, ...describe(notebook, amended, run) };
       if (!run) return { payload };
-      const report = reportRun(notebook, run, ROW_BUDGET / 2);
+      const report = reportRun(notebook, run, { budget: ROW_BUDGET / 2 });
       return { ...report, payload: { runStatus: report.status, ...payload, ...report.payload } };
     },
   };

@@ -35,11 +35,14 @@ interface View {
 export class NotebookReader {
   /** As it was when the agent asked. It may be hidden and renamed before the agent has its answer. */
   readonly path: string;
+  /** By cell id, the hash of the output that this agent last got by running the cell. */
+  readonly sent: Map<string, string>;
   readonly #notebook: OpenNotebook;
   readonly #focus: () => Focus | null;
   #lastView: View | undefined;
 
-  constructor(notebook: OpenNotebook, focus: () => Focus | null) {
+  constructor(notebook: OpenNotebook, focus: () => Focus | null, sent = new Map<string, string>()) {
+    this.sent = sent;
     this.path = notebook.path;
     this.#notebook = notebook;
     this.#focus = focus;

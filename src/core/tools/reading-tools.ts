@@ -5,7 +5,7 @@ import { counted } from '../text.ts';
 import { ROW_BUDGET, rowsThatFit, shrinkToFit, slice } from './budget.ts';
 import { cellRow } from './cell-rows.ts';
 import type { NotebookReader } from './notebook-reader.ts';
-import { IMAGE_LIMIT, imagesOf } from './outputs.ts';
+import { IMAGE_LIMIT, plotsOf } from './outputs.ts';
 import { type Placed, page, type Selector, select } from './paging.ts';
 import { defineTool, notebookPath, type Reply, type Wish } from './tool.ts';
 
@@ -41,17 +41,17 @@ const getCells = defineTool({
     const options = { ...input, outputCharacters: allowed.length === 1 ? ROW_BUDGET : undefined };
     const cells = rowsThatFit(allowed, ({ cell, index }) => cellRow(notebook, cell, index, options));
     const shown = allowed.slice(0, cells.length).map(({ cell }) => cell);
-    const images = input.includeOutputs
-      ? shown.flatMap(({ outputs }) => imagesOf(outputs.slice(input.firstOutput)))
+    const plots = input.includeOutputs
+      ? shown.flatMap((cell) => plotsOf(notebook.outputs(cell).slice(input.firstOutput), notebook.path, cell.id))
       : [];
     const plotsLeftOut =
-      images.length > IMAGE_LIMIT
-        ? `Only the first ${IMAGE_LIMIT} of ${images.length} plots are attached. Ask for one cell, or use firstOutput.`
+      plots.length > IMAGE_LIMIT
+        ? `Only the first ${IMAGE_LIMIT} of ${plots.length} plots are attached. Ask for one cell, or use firstOutput.`
         : undefined;
     const names = shown.map(({ id }) => notebook.name(id));
     return read({
       payload: { ...page(notebook, cells, wanted, input.cellIds !== undefined), plotsLeftOut },
-      images: images.slice(0, IMAGE_LIMIT),
+      plots: plots.slice(0, IMAGE_LIMIT),
       title: `Read ${names.length === 1 ? names[0] : counted(names.length, 'cell')}`,
       summary: names.length > 1 ? names.join(', ') : undefined,
     });

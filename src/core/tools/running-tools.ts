@@ -15,6 +15,8 @@ const runCells = defineTool({
   description:
     'Runs cells once each, in notebook order. Earlier cells that they need run first, and cells that depend on them run after, ' +
     'so name only the cells that you care about. Returns a row for each cell that ran, and plots as images. ' +
+    'A row with same: true has the output that it had before, which jupyter_get_cells gives. ' +
+    'Always read effects: it says which outputs and variables changed, and its warnings tell of lost rows or columns, new missing values and the like. ' +
     'It may wait for the person, who can deny it with a reason.',
   input: {
     notebookPath,
@@ -73,7 +75,7 @@ const wait = defineTool({
   readOnly: true,
   async handle({ notebookPath, waitSeconds }, reader) {
     const notebook = await (reader.notebookOfLastRun() ?? reader.notebook(notebookPath));
-    return { kind: 'wait', waitSeconds, reply: ({ run }) => report(notebook, run, NO_RUN) };
+    return { kind: 'wait', waitSeconds, reply: ({ run }) => report(notebook, run, NO_RUN, true) };
   },
 });
 
@@ -119,8 +121,10 @@ const proposePlan = defineTool({
 
 export const RUNNING_TOOLS = [runCells, evaluate, wait, kernelAction, proposePlan];
 
-function report(notebook: NotebookReader, run: Run | null, ifNone: string): Reply {
-  const reply = run?.intent.scratch ? reportScratch(notebook, run, run.intent.scratch) : reportRun(notebook, run);
+function report(notebook: NotebookReader, run: Run | null, ifNone: string, again = false): Reply {
+  const reply = run?.intent.scratch
+    ? reportScratch(notebook, run, run.intent.scratch)
+    : reportRun(notebook, run, { again });
   return {
     ...reply,
     payload: { status: reply.status, notebook: notebook.summary, ...reply.payload, ...(!run && { next: ifNone }) },

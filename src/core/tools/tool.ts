@@ -5,7 +5,7 @@ import type { JsonObject } from '../json.ts';
 import type { Run } from '../running/types.ts';
 import type { Outcome } from '../session/amend.ts';
 import type { CellsWish } from '../session/cell-requests.ts';
-import type { Focus } from '../session/open-pages.ts';
+import type { ChartToDraw, Focus } from '../session/open-pages.ts';
 import type { Listing, ListOptions, Workspace } from '../workspace.ts';
 import type { NotebookReader } from './notebook-reader.ts';
 
@@ -29,9 +29,15 @@ export interface Image {
   readonly data: string;
 }
 
+export interface Plot {
+  /** Absent for scratch code. */
+  readonly cellId?: string;
+  readonly picture: Image | ChartToDraw;
+}
+
 export interface Reply {
   readonly payload: JsonObject;
-  readonly images?: readonly Image[];
+  readonly plots?: readonly Plot[];
   /** For the step: a more exact line than the tool's title, and what came of the call. */
   readonly title?: string;
   readonly summary?: string;

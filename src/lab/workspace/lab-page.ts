@@ -1,7 +1,8 @@
 import { NotebookActions, type NotebookPanel } from '@jupyterlab/notebook';
-import type { Focus, OpenPages, Position } from '../../core/session/open-pages.ts';
+import type { ChartToDraw, Focus, OpenPages, Position } from '../../core/session/open-pages.ts';
 import { Signal } from '../../core/signal.ts';
 import { textBetween } from '../../core/tools/focus.ts';
+import { drawChart } from '../chart-picture.ts';
 import { cellIn, type Jupyter, onEachView, viewsOf } from '../jupyter.ts';
 import type { LabWorkspace } from './workspace.ts';
 
@@ -50,6 +51,10 @@ export class LabPage implements OpenPages {
     if (!view) return;
     if (activate) this.#jupyter.app.shell.activateById(view.id);
     if (focus) void pointAt(view, focus, activate);
+  }
+
+  drawChart({ chart }: ChartToDraw): Promise<string | null> {
+    return drawChart(chart);
   }
 
   /** Only outputs can be behind, and Restore needs them as they are when a change takes them out. */

@@ -1,4 +1,5 @@
-import type { Focus, OpenPages } from '../../core/session/open-pages.ts';
+import { CHART_MS } from '../../core/notebook/charts.ts';
+import type { ChartToDraw, Focus, OpenPages } from '../../core/session/open-pages.ts';
 import { Signal } from '../../core/signal.ts';
 import type { Handlers } from '../../protocol/calls.ts';
 import type { Page } from '../page.ts';
@@ -9,6 +10,8 @@ const RETURN_MS = 10_000;
 const LAUNCH_MS = 60_000;
 /** A page that takes longer to send its typing is taken to be asleep, until it next speaks. */
 const TYPING_MS = 3000;
+/** In characters. To send a page more than this would hold up all else that it waits for. */
+const LARGEST_CHART = 20_000_000;
 
 interface PageState {
   readonly page: Page;
@@ -19,9 +22,11 @@ interface PageState {
   readonly focus: Map<string, Focus | null>;
   /** By round, what to call once the page has sent its typing. */
   readonly collecting: Map<number, () => void>;
+  /** The same for the charts that it is drawing. */
+  readonly drawing: Map<number, (png: string | null) => void>;
 }
 
-type PageCalls = 'page.views' | 'page.focus' | 'page.typingSent';
+type PageCalls = 'page.views' | 'page.focus' | 'page.typingSent' | 'page.chartDrawn';
 
 /** Which pages are open, and what they show. */
 export class ConnectedPages implements OpenPages {
@@ -91,6 +96,19 @@ export class ConnectedPages implements OpenPages {
     );
   }
 
+  async drawChart(wanted: ChartToDraw): Promise<string | null> {
+    const state = [...this.#pages].findLast(({ connected, asleep }) => connected && !asleep);
+    if (!state || wanted.chart.source.length > LARGEST_CHART) return null;
+    const round = this.#round++;
+    const timer = setTimeout(() => state.drawing.get(round)?.(null), CHART_MS);
+    const drawn = new Promise<string | null>((resolve) => state.drawing.set(round, resolve));
+    state.page.send('draw-chart', { ...wanted, round });
+    const png = await drawn;
+    state.drawing.delete(round);
+    clearTimeout(timer);
+    return png;
+  }
+
   /** `wasClosed` says, once the page has gone, whether it left or only lost its connection. */
   arrive(page: Page, wasClosed: () => boolean): Handlers<PageCalls> {
     const state: PageState = {
@@ -101,6 +119,7 @@ export class ConnectedPages implements OpenPages {
       front: [...this.#toShow].at(-1) ?? null,
       focus: new Map(),
       collecting: new Map(),
+      drawing: new Map(),
     };
     this.#pages.add(state);
     this.#expectedUntil = 0;
@@ -111,6 +130,7 @@ export class ConnectedPages implements OpenPages {
     page.disconnected.on(() => {
       state.connected = false;
       for (const resolve of state.collecting.values()) resolve();
+      for (const resolve of state.drawing.values()) resolve(null);
       setTimeout(() => this.#forget(state, wasClosed()), RETURN_MS).unref();
     });
     const used = (): void => {
@@ -134,6 +154,7 @@ export class ConnectedPages implements OpenPages {
         state.asleep = false;
         state.collecting.get(round)?.();
       },
+      'page.chartDrawn': ({ round, png }) => state.drawing.get(round)?.(png),
     };
   }
 

@@ -1,10 +1,9 @@
 // Tells which outputs need a frame, and which of those are only data for one of Sayso's own renderers.
 
+import { chartOf, PLOTLY, VEGA } from '../../core/notebook/charts.ts';
 import { WIDGET_VIEW } from '../../core/widgets/state.ts';
 import type { Drawing } from '../../protocol/frame.ts';
 
-const PLOTLY = 'application/vnd.plotly.v1+json';
-const VEGA = /^application\/vnd\.(vega|vegalite)\.v\d+[.+]json$/;
 const JAVASCRIPT = 'application/javascript';
 export const PDF = 'application/pdf';
 const IMAGES = ['image/svg+xml', 'image/png', 'image/jpeg', 'image/gif', 'image/webp'];
@@ -51,16 +50,11 @@ export function onlyLoadsLibrary(mimes: readonly string[], text = ''): boolean {
 
 export function drawingOf(mime: string, source: string, embedOptions?: unknown): Drawing | undefined {
   if (mime === WIDGET_VIEW) return { kind: 'widget', source: /"model_id":"([^"]*)"/.exec(source)?.[1] ?? '' };
-  if (mime === PLOTLY) return { kind: 'plotly', source };
   if (mime === JAVASCRIPT) return { kind: 'javascript', source };
-  const language = VEGA.exec(mime)?.[1];
-  if (language) {
-    const mode = language === 'vega' ? 'vega' : 'vega-lite';
-    return { kind: 'vega', source, options: JSON.stringify({ ...Object(embedOptions), mode }) };
-  }
-  if (mime !== 'text/html') return undefined;
-  const special = altairChart(source) ?? framedFile(source);
-  if (special) return special;
+  const chart = chartOf(mime, source, embedOptions);
+  if (chart || mime !== 'text/html') return chart;
+  const file = framedFile(source);
+  if (file) return file;
   if (needsScript(source)) return { kind: 'html', source };
   return isLarge(source) ? { kind: 'large-html', source } : undefined;
 }
@@ -88,20 +82,6 @@ function needsScript(html: string): boolean {
   // Colab's tables and scikit-learn's diagrams carry a script for a button, and read well without it.
   if (/class="(?:colab-df-container|sk-top-container)/.test(html)) return false;
   return /<(?:script|iframe)[\s>]/i.test(html);
-}
-
-/** Altair's HTML is a loader that ends in a call with the chart and its options. Only those two are taken. */
-function altairChart(html: string): Drawing | undefined {
-  if (!/^\s*<(?:style>\s*#|div id=")altair-viz-/.test(html)) return undefined;
-  const start = html.indexOf('\n  })({');
-  const end = html.lastIndexOf(');');
-  try {
-    const [spec, options] = JSON.parse(`[${html.slice(start + '\n  })('.length, end)}]`);
-    return { kind: 'vega', source: JSON.stringify(spec), options: JSON.stringify(options ?? {}) };
-  } catch (error) {
-    if (error instanceof SyntaxError) return undefined;
-    throw error;
-  }
 }
 
 /** What `IFrame("report.pdf", …)` gives. */

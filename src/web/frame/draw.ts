@@ -1,9 +1,10 @@
 import { messageOf } from '../../core/errors.ts';
+import type { Chart } from '../../core/notebook/charts.ts';
 import type { Drawing } from '../../protocol/frame.ts';
 import { drawHtml, drawPage, drawScript } from './html.ts';
-import { drawPlotly } from './plotly.ts';
+import { drawPlotly, pictureOfPlotly } from './plotly.ts';
 import { themeChanged } from './theme.ts';
-import { drawVega } from './vega.ts';
+import { drawVega, pictureOfVega } from './vega.ts';
 
 /** The figures, which are drawn again in the other theme. */
 const themed = new Map<HTMLElement, Drawing>();
@@ -25,6 +26,18 @@ export async function draw(element: HTMLElement, drawing: Drawing): Promise<bool
   } catch (error) {
     showFailure(element, messageOf(error));
     return false;
+  }
+}
+
+/** The address of a PNG, or null. */
+export async function pictureOf(element: HTMLElement, chart: Chart): Promise<string | null> {
+  try {
+    if (chart.kind === 'plotly') return await pictureOfPlotly(JSON.parse(chart.source));
+    await drawByKind(element, chart);
+    return await pictureOfVega(element);
+  } catch (error) {
+    console.warn('A chart could not be drawn for an agent.', error);
+    return null;
   }
 }
 

@@ -4,7 +4,7 @@ import '@fontsource-variable/inter';
 import '@fontsource-variable/jetbrains-mono';
 import './frame.css';
 import type { Drawing } from '../../protocol/frame.ts';
-import { draw, showFailure } from './draw.ts';
+import { draw, pictureOf, showFailure } from './draw.ts';
 import { fromPage, isRelative, readFile, tell } from './page.ts';
 import './widgets/inbox.ts';
 
@@ -45,6 +45,8 @@ const changes = new MutationObserver(() => {
 });
 
 fromPage.on((message) => {
+  if (message.type === 'picture')
+    void pictureOf(output, message.chart).then((address) => tell({ type: 'picture', address }));
   if (message.type !== 'draw') return;
   if (message.drawing.kind === 'image') showImage(message.drawing.source);
   else drawing = drawing.then(() => show(message.drawing));

@@ -3,7 +3,10 @@ import { type JsonObject, objectOrEmpty } from '../../core/json.ts';
 import { loadAsset } from './scripts.ts';
 import { colour, isDark } from './theme.ts';
 
-declare const Plotly: { react(element: HTMLElement, figure: JsonObject): Promise<void> };
+declare const Plotly: {
+  react(element: HTMLElement, figure: JsonObject): Promise<void>;
+  toImage(figure: JsonObject, options: JsonObject): Promise<string>;
+};
 
 /** The plotting area in Plotly's default template. */
 const DEFAULT_BACKGROUND = '#E5ECF6';
@@ -17,6 +20,12 @@ export async function drawPlotly(element: HTMLElement, figure: JsonObject): Prom
   // No button that uploads the figure's data to a site.
   const config = { responsive: true, displaylogo: false, ...objectOrEmpty(figure.config), showSendToCloud: false };
   await Plotly.react(element, { ...figure, layout: isDark() ? darkened(layout) : layout, config });
+}
+
+export async function pictureOfPlotly(figure: JsonObject): Promise<string> {
+  await loadPlotly();
+  const { width = innerWidth, height = 450 } = objectOrEmpty(figure.layout);
+  return Plotly.toImage(figure, { format: 'png', width, height });
 }
 
 /** Only the default look follows the theme. Colours that the author chose are left as they are. */

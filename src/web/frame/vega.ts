@@ -46,3 +46,8 @@ export async function drawVega(element: HTMLElement, spec: JsonObject, given: Em
   // Vega only logs this, and draws empty axes.
   if (unread) throw unread;
 }
+
+/** Of the chart that has been drawn there. At its own size, a model can't read its labels well. */
+export async function pictureOfVega(element: HTMLElement): Promise<string | null> {
+  return (await drawn.get(element)?.view.toImageURL('png', 2)) ?? null;
+}

@@ -39,13 +39,15 @@ export function attachmentAt<T>(source: string, attachments: Readonly<Record<str
 export function useImageResolver(attachments?: CellView['attachments']): ResolveImage {
   const { path } = useNotebook();
   const filesUrl = useConnection(({ welcome }) => welcome?.filesUrl);
-  return useMemo(() => {
-    const resolve = (source: string) => {
-      const file = pathInFolder(path, source);
-      return file ? filesUrl + file : attachmentAt(source, attachments);
-    };
-    return Object.assign(resolve, { fromWeb: webImage });
-  }, [path, filesUrl, attachments]);
+  return useMemo(() => imageResolver(path, filesUrl, attachments), [path, filesUrl, attachments]);
+}
+
+export function imageResolver(path: string, filesUrl?: string, attachments?: CellView['attachments']): ResolveImage {
+  const resolve = (source: string) => {
+    const file = pathInFolder(path, source);
+    return file ? filesUrl + file : attachmentAt(source, attachments);
+  };
+  return Object.assign(resolve, { fromWeb: webImage });
 }
 
 export function goToHeading(notebook: Notebook, cellId: string): void {

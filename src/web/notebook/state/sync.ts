@@ -54,6 +54,11 @@ export function startSync(): void {
   });
   // Typing is never held back, so all of it is ahead of this answer.
   onEvent('collect-typing', ({ round }) => call('page.typingSent', { round }).catch(logFault));
+  onEvent('draw-chart', async (wanted) => {
+    const drawing = import('../outputs/chart-picture.ts').then(({ drawChart }) => drawChart(wanted));
+    const png = (await drawing.catch(logFault)) ?? null;
+    await call('page.chartDrawn', { round: wanted.round, png }).catch(logFault);
+  });
 
   reveal.on(({ notebookPath, cellId, cardId }) => {
     const notebook = openTab(notebookPath);

@@ -1,11 +1,14 @@
 // Draws one figure, in a frame that has no origin and can load nothing.
 {
   const element = document.getElementById('figure');
-  const { kind, source, options } = JSON.parse(document.getElementById('drawing').textContent);
+  const { kind, source, options, asPicture } = JSON.parse(document.getElementById('drawing').textContent);
   const draw = {
-    plotly(figure) {
-      element.style.height = `${Number(figure.layout?.height) || 450}px`;
-      return Plotly.newPlot(element, { ...figure, config: { responsive: true, displaylogo: false, ...figure.config } });
+    async plotly(figure) {
+      const height = Number(figure.layout?.height) || 450;
+      if (asPicture)
+        return Plotly.toImage(figure, { format: 'png', width: figure.layout?.width ?? innerWidth, height });
+      element.style.height = `${height}px`;
+      await Plotly.newPlot(element, { ...figure, config: { responsive: true, displaylogo: false, ...figure.config } });
     },
     async vega(spec) {
       const { mode, theme } = { ...JSON.parse(options), ...spec.usermeta?.embedOptions };
@@ -17,23 +20,25 @@
         throw missing;
       };
       element.style.width = '100%';
-      await vegaEmbed(
+      const { view } = await vegaEmbed(
         element,
         { ...spec, usermeta: {} },
         { mode, theme, loader, actions: false, ast: true, renderer: 'svg' },
       );
       if (missing) throw missing;
+      if (asPicture) return view.toImageURL('png', 2);
     },
   };
   addEventListener('message', async (message) => {
     if (message.source !== parent) return;
+    let picture = null;
     try {
       for (const library of message.data) new Function(library).call(window);
-      await draw[kind](JSON.parse(source));
+      picture = await draw[kind](JSON.parse(source));
     } catch (error) {
       element.textContent = `This figure could not be drawn. ${error.message}`;
     }
-    parent.postMessage(document.documentElement.offsetHeight, '*');
+    parent.postMessage(asPicture ? picture : document.documentElement.offsetHeight, '*');
   });
   parent.postMessage('ready', '*');
 }

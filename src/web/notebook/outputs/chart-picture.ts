@@ -1,0 +1,27 @@
+import type { Events } from '../../../protocol/events.ts';
+import { takePicture } from '../../../ui/outputs/picture.ts';
+import { logFault } from '../../attempt.ts';
+import { useConnection } from '../../connection.ts';
+import { imageResolver } from '../actions/links.ts';
+import { answer } from './answers.ts';
+import { linkFrame } from './frame-link.ts';
+
+/** For an agent. The frame is sealed, so an agent's look at a chart makes the page fetch nothing from elsewhere. */
+export function drawChart({ path, chart, live }: Events['draw-chart']): Promise<string | null> {
+  const resolveImage = imageResolver(path, useConnection.getState().welcome?.filesUrl);
+  return takePicture((iframe, done) =>
+    linkFrame(iframe, true, {
+      ready(post) {
+        post({ type: 'theme', theme: 'light' });
+        post({ type: 'picture', chart });
+      },
+      received(message, post) {
+        if (message.type === 'picture') done(message.address);
+        if (message.type !== 'ask') return;
+        void answer({ path, drawing: chart, live, resolveImage }, message.request)
+          .catch(logFault)
+          .then((value) => post({ type: 'answer', id: message.id, value: value ?? null }));
+      },
+    }),
+  );
+}
