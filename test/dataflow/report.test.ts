@@ -185,3 +185,16 @@ test('a text under a name such as `password` is never quoted', async () => {
   const report = await after(await open(["password = 'one'"]), edit(0, "password = 'two'"));
   expect(report.values).toEqual(['0 `password` has other values or order']);
 });
+
+test('a list of dicts with the same keys is a table, which may grow', async () => {
+  const notebook = await open([
+    "all_rows = [{'site': s, 'n': n} for s in 'abc' for n in range(10)]",
+    'rows = all_rows[:]',
+  ]);
+  const warningsOf = async (source) => (await after(notebook, edit(1, source))).warnings;
+  expect(await warningsOf('rows = [dict(row) for row in all_rows]')).toEqual([]);
+  expect(await warningsOf('rows = all_rows * 2')).toEqual([]);
+  expect(await warningsOf('rows = all_rows[:20]')).toEqual(['1 `rows` 60 → 20 rows; `site` no longer has c']);
+  expect(await warningsOf('rows = []')).toEqual(['1 `rows` 20 → 0 rows']);
+  expect(await warningsOf('rows = [*all_rows, {1: []}, None]')).toEqual([]);
+});

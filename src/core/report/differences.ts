@@ -16,6 +16,7 @@ const NOT_FINITE = /nan|inf/;
 
 export function findingsBetween(before: Profile, after: Profile): Finding[] {
   if (before.kind === 'table' && after.kind === 'table') return betweenTables(before, after);
+  if (before.type === 'list' && after.type === 'list' && before.kind !== after.kind) return betweenLists(before, after);
   if (before.kind === 'collection' && after.kind === 'collection' && before.type === after.type) {
     if (before.length !== after.length) return [[{ kind: 'length', before: before.length, after: after.length }]];
     return differ(before.digest, after.digest) ? [[{ kind: 'values' }]] : [];
@@ -29,6 +30,15 @@ export function findingsBetween(before: Profile, after: Profile): Finding[] {
   // As after `df = df.dropna(inplace=True)`.
   const warning = before.kind === 'table' && after.type === 'NoneType' ? 'type-changed' : undefined;
   return [[{ kind: 'type', before: before.type, after: after.type }, warning]];
+}
+
+/** Only one of the two counts as a table of records. */
+function betweenLists(before: Profile, after: Profile): Finding[] {
+  const lengthOf = (list: Profile) => (list.kind === 'table' ? list.shape[0] : 'length' in list && list.length) || 0;
+  const lengths = { before: lengthOf(before), after: lengthOf(after) };
+  if (lengths.before === lengths.after) return [[{ kind: 'values' }]];
+  const lostRows = before.kind === 'table' && lengths.after < lengths.before;
+  return [lostRows ? [{ kind: 'rows', ...lengths }, 'rows-lost'] : [{ kind: 'length', ...lengths }]];
 }
 
 function differ(before: number | undefined, after: number | undefined): boolean {
@@ -46,7 +56,9 @@ function betweenTables(before: TableProfile, after: TableProfile): Finding[] {
   const findings: Finding[] = [];
   if (before.type !== after.type) findings.push([{ kind: 'type', before: before.type, after: after.type }]);
   if (rowsBefore !== rowsAfter) {
-    const warning = rowsAfter < rowsBefore ? 'rows-lost' : 'rows-gained';
+    // A list is there to be added to.
+    const gain = after.type === 'list' ? undefined : 'rows-gained';
+    const warning = rowsAfter < rowsBefore ? 'rows-lost' : gain;
     findings.push([{ kind: 'rows', before: rowsBefore, after: rowsAfter }, warning]);
   }
   const [earlier, later] = [byName(before), byName(after)];

@@ -12,6 +12,7 @@ from .columns import MAX_WORK, Summary
 from .faults import note_fault
 from .known import PROFILES, lineage
 from .peek import is_atom, library_of, module_of, of_class, split
+from .records import profile_records
 
 MAX_VALUES = 100
 SHORT_TEXT = 80
@@ -42,6 +43,9 @@ def profile_of(name: str, value: Any, work: int) -> Summary:
             table = PROFILES[base](value, work)
             if table:
                 return {**table, "kind": "table", "type": f"{library_of(value)} {of_class(type(value), '__name__')}"}
+    records = profile_records(value, lambda column: bool(SECRET.search(f"{name} {column}")))
+    if records:
+        return records
     if module_of(type(value)) == "numpy" and any(
         base in ("numpy.number", "numpy.bool", "numpy.bool_") for base, _ in bases
     ):
