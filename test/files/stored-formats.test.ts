@@ -76,6 +76,9 @@ test("today's stored formats open whole", async () => {
   const entries = await call('session.entries', { sessionId: 'chat' });
   expect(entries.map(({ id }) => id)).toEqual(['message', 'step', 'reply', 'notice', 'turn']);
   expect(entries.at(-1).cells).toMatchObject([{ cellId: 'b', before: 'keep()', after: 'wipe()' }]);
+  expect(await call('session.outputs', { sessionId: 'chat', key: '0123456789abcdef' })).toMatchObject([
+    { text: 'earlier' },
+  ]);
   await call('session.restore', { sessionId: 'chat', entryId: 'turn' });
   await expect.poll(() => savedCells(folder, 'n.ipynb')[1].source).toBe('keep()');
   expect(sayso.log()).toBe('');

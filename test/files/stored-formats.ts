@@ -77,6 +77,10 @@ export const FOR_ONE_FOLDER = {
       updatedAt: 1e12,
     },
   },
+  'sessions/chat.outputs/0123456789abcdef.json': {
+    version: 1,
+    outputs: [{ output_type: 'stream', name: 'stdout', text: 'earlier' }],
+  },
   'sessions/chat.jsonl': [
     { version: 1 },
     { entry: { kind: 'person', id: 'message', text: 'Tidy up' } },

@@ -52,3 +52,22 @@ test("a denial by Sayso tells the agent what to do next, and the person's step o
   expect((await result).reason).toContain('jupyter_propose_plan');
   expect(agent.steps()[0].answer).toEqual({ kind: 'denied', by: 'sayso', reason: 'The session was switched to Plan.' });
 });
+
+test("a step's report stays short whatever the run, and a turn's is net", async () => {
+  const many = Object.fromEntries(Array.from({ length: 45 }, (_, index) => [`c${index}`, `print(n + ${index})`]));
+  const world = await openGate({ n: 'n = 1', ...many, last: 'ratio = 1 / n if n else float("nan")' });
+  await world.run({ cells: 'all' }).run.done;
+  const agent = world.agent('auto');
+  const edit = (source, run) => agent.call('update_cell', { ...agent.guard('n'), source, run });
+  await edit('n = 0', true);
+  const [{ report }] = agent.steps();
+  expect(report).toMatchObject({ outputs: { changed: 45 }, more: 7, rows: { length: 40 } });
+  expect(report.rows.at(-1).warnings).toMatchObject([{ kind: 'not-finite', cellId: 'last' }]);
+  const { before, after } = report.rows[0].kept;
+  expect([before, after].map((key) => agent.session.shelf.read(key)[0].text)).toEqual(['1\n', '0\n']);
+
+  await edit('n = 2 - 1', true);
+  expect(agent.turns()[0].report).toMatchObject({ rows: [], outputs: { same: 45 }, outdated: 0 });
+  await edit('n = 3', false);
+  expect(agent.turns()[0].report.outdated).toBeGreaterThan(0);
+});

@@ -99,12 +99,12 @@ test('a run stops at an error unless told not to, and gives its traceback withou
   expect(through.results.map(({ status }) => status)).toEqual(['error', 'ok']);
 });
 
-test('the step of a run that failed leads with the error, not with what was printed before it', async () => {
+test('the step of a run that failed says the error once, and keeps what was printed before it', async () => {
   const agent = (await openGate({ first: 'print("one")', bad: 'print("two")\n1 / 0' })).agent('auto');
   await agent.call('run_cells', { cellIds: ['first', 'bad'] });
-  expect(agent.steps()).toMatchObject([
-    { status: 'failed', note: expect.stringContaining('ZeroDivisionError: division by zero') },
-  ]);
+  const [{ status, note, output, report }] = agent.steps();
+  expect([status, note, output]).toEqual(['failed', expect.stringContaining('ZeroDivisionError: division'), undefined]);
+  expect(report.rows.map(({ kept }) => agent.session.shelf.read(kept.after)[0].text)).toEqual(['one\n', 'two\n']);
 });
 
 test('40 plots make a short outline, and one of them can be looked at, scaled for a model', async () => {

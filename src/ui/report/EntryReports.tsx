@@ -22,6 +22,6 @@ export function StepReport({ step, isOpen }: { readonly step: Step; readonly isO
 
 /** That the outputs are the same is news here. That new cells have new outputs is not. */
 export function TurnReport({ changes: { id, report, cells, status } }: { readonly changes: TurnChanges }): ReactNode {
-  if (!report || status === 'restored' || (!hasNews(report) && report.outputs.same === 0)) return null;
+  if (!report || status === 'restored' || (!hasNews(report) && !report.outputs.same)) return null;
   return <RunReport id={id} summary={report} headline={headlineOfTurn(report, cells)} canBeCopied />;
 }

@@ -83,6 +83,13 @@ function hasDetail(row: SummaryRow): boolean {
   return outputDiffers(row) || row.values.length + row.files.length > 0;
 }
 
+/** A table's own cells say more than the means of its columns. */
+function withoutWhatShows(row: SummaryRow): SummaryRow {
+  const [value, ...others] = row.values;
+  const isShown = row.output?.change === 'changed' && row.output.of === 'table' && others.length === 0;
+  return isShown && value?.differences.every(({ kind }) => kind === 'values') ? { ...row, values: [] } : row;
+}
+
 interface DetailsProps extends Pick<RunReportProps, 'failedCellId'> {
   readonly rows: readonly SummaryRow[];
   readonly more: number;
@@ -94,7 +101,7 @@ function Details({ rows, more, failedCellId, onEnlarge }: DetailsProps): ReactNo
   return (
     <div className="report-details">
       {rows.map((row) => {
-        const facts = wordFacts(row);
+        const facts = wordFacts(withoutWhatShows(row));
         return (
           <div key={`${row.notebookPath}/${row.cellId}`} className="report-cell">
             <div className="report-cell-head">

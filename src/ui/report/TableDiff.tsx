@@ -8,6 +8,8 @@ import { type Grid, type GridCell, isInBoth, type JoinedGrid, joinGrids, type Li
 /** A table with no more rows or columns than this shows those that are the same too. */
 const FEW_ROWS = 8;
 const FEW_COLUMNS = 4;
+/** With no more than this, a cell's two values fit on one line. */
+const ROOMY_COLUMNS = 3;
 
 interface TableDiffProps {
   /** With only one of the two, nothing is marked. */
@@ -28,7 +30,7 @@ export function TableDiff({ before, after }: TableDiffProps): ReactNode {
     <>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard scrolls it */}
       <div className="report-table" tabIndex={0}>
-        <table>
+        <table data-roomy={columns.length <= ROOMY_COLUMNS}>
           <thead>
             <tr>
               <td />
@@ -75,14 +77,16 @@ function changeOf({ before, after }: Line): Change {
 }
 
 function withoutTheSame({ rows, columns }: JoinedGrid): Pick<JoinedGrid, 'rows' | 'columns'> {
-  const changedRows = rows.filter((row) => !isInBoth(row) || row.cells.some(({ differs }) => differs));
+  const changedRows = rows.filter(({ cells }) => cells.some(({ differs }) => differs));
+  const telling = [...new Set([...rows.filter((row) => !isInBoth(row)), ...changedRows])];
+  const shown = new Set((rows.length > FEW_ROWS && telling.length > 0 ? telling : rows).slice(0, FEW_ROWS));
   const hasChanged = (column: Line, index: number): boolean =>
     !isInBoth(column) || rows.some(({ cells }) => cells[index]?.differs);
   // The first column of values often names the row.
   const first = columns.findIndex(({ isLabel }) => !isLabel);
   const keepsColumns = columns.length - first <= FEW_COLUMNS || !columns.some(hasChanged);
   return {
-    rows: rows.length > FEW_ROWS && changedRows.length > 0 ? changedRows : rows.slice(0, FEW_ROWS),
+    rows: rows.filter((row) => shown.has(row)),
     columns: keepsColumns ? columns : columns.filter((column, index) => index <= first || hasChanged(column, index)),
   };
 }

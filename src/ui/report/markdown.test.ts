@@ -7,7 +7,8 @@ const summary = (changed, outputs, rest) => ({
   rows: [],
   more: 0,
   changed,
-  outputs: { new: 0, gone: 0, same: 0, ...outputs },
+  outputs: { changed: Object.values(changed).reduce((a, b) => a + b, 0), ...outputs },
+  files: {},
   ...rest,
 });
 const edited = Array(11).fill({ change: 'edited' });

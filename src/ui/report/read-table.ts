@@ -20,17 +20,16 @@ export function readTable(table: HTMLTableElement): Grid | undefined {
   const isNames = (index: number): boolean => index === 0 || !rows[index]?.querySelector('td');
   const names = head.filter((_, index) => isNames(index));
   const firstCells = [...(rows[headings]?.cells ?? [])];
+  const firstValue = firstCells.findIndex(({ localName }) => localName === 'td');
+  const labels = Math.max(0, firstValue);
+  const nameAt = (index: number): string => {
+    const parts = names.flatMap((row) => row[index] || []);
+    // Over an index's name, pandas puts that of the columns.
+    return (index < labels ? parts.slice(-1) : parts).join(' ');
+  };
   return {
-    columns: Array.from({ length: width }, (_, index) =>
-      names
-        .map((row) => row[index])
-        .join(' ')
-        .trim(),
-    ),
-    labels: Math.max(
-      0,
-      firstCells.findIndex(({ localName }) => localName === 'td'),
-    ),
+    columns: Array.from({ length: width }, (_, index) => nameAt(index)),
+    labels,
     rows: [...head.filter((_, index) => !isNames(index)), ...body],
   };
 }

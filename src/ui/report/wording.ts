@@ -2,7 +2,7 @@
 
 import { groupBy } from '../../core/lists.ts';
 import type { CellReport, FileChange, OutputChange, ValueChange } from '../../core/report/report.ts';
-import type { ReportSummary } from '../../core/report/summary.ts';
+import type { ReportSummary, SummaryRow } from '../../core/report/summary.ts';
 import { type Phrase, wordValue } from '../../core/report/wording.ts';
 import type { ChangedCell } from '../../core/session/entries.ts';
 import { counted } from '../../core/text.ts';
@@ -10,9 +10,6 @@ import { counted } from '../../core/text.ts';
 const LIST = new Intl.ListFormat('en-GB');
 /** With more changed outputs than this, they are no longer the exception. */
 const FEW = 3;
-
-const countChanged = ({ changed }: ReportSummary): number =>
-  Object.values(changed).reduce((sum, each) => sum + each, 0);
 
 /** A cell that adds a column does what it says, and nothing that was there has changed. */
 export function isOnlyAdded({ differences }: ValueChange): boolean {
@@ -35,10 +32,9 @@ export function headlineOfStep(summary: ReportSummary): string {
 /** Such as "11 cells edited. Every output is the same but 1 figure." */
 export function headlineOfTurn(summary: ReportSummary, cells: readonly ChangedCell[]): string {
   const { changed, outputs, outdated } = summary;
-  const count = countChanged(summary);
+  const { changed: count = 0, same = 0, new: fresh, gone } = outputs;
   const kinds = Object.entries(changed).map(([of, each]) => counted(each, of === 'text' ? 'printed text' : of));
-  const areExceptions =
-    count > 0 && count <= FEW && outputs.same > 2 * count && outputs.new + outputs.gone + (outdated ?? 0) === 0;
+  const areExceptions = count > 0 && count <= FEW && same > 2 * count && !fresh && !gone && !outdated;
   const changes = [...groupBy(cells, ({ change }) => change)];
   return [
     changes
@@ -57,8 +53,8 @@ export function headlineOfTurn(summary: ReportSummary, cells: readonly ChangedCe
 }
 
 function wordOutputs(summary: ReportSummary): string {
-  const { same, gone, new: fresh } = summary.outputs;
-  const counts = { changed: countChanged(summary), new: fresh, gone, 'the same': same };
+  const { changed = 0, same = 0, gone = 0, new: fresh = 0 } = summary.outputs;
+  const counts = { changed, new: fresh, gone, 'the same': same };
   const parts = Object.entries(counts).filter(([, count]) => count > 0);
   if (parts.length === 1 && same > 0) {
     if (summary.outdated) return `${counted(same, 'output')} ${same === 1 ? 'is' : 'are'} the same`;
@@ -77,13 +73,9 @@ function wordTheRest(summary: ReportSummary): string[] {
   const names = new Set(
     summary.rows.flatMap(({ values }) => values.filter((value) => !isOnlyAdded(value)).map(({ name }) => name)),
   );
-  const files = groupBy(
-    summary.rows.flatMap((row) => row.files),
-    ({ change }) => change,
-  );
   return [
-    ...(names.size > 0 && countChanged(summary) === 0 ? [`${counted(names.size, 'value')} changed`] : []),
-    ...[...files].map(([change, { length }]) => `${counted(length, 'file')} ${change}`),
+    ...(names.size > 0 && !summary.outputs.changed ? [`${counted(names.size, 'value')} changed`] : []),
+    ...Object.entries(summary.files).map(([change, count]) => `${counted(count, 'file')} ${change}`),
   ];
 }
 
@@ -115,8 +107,9 @@ export function withoutRepeats<Cell extends CellReport>(cells: readonly Cell[]):
   }));
 }
 
-export function wordFacts({ values, files }: CellReport): Phrase[] {
-  return [...values.map((value) => wordValue(value)), ...files.map(wordFile)];
+export function wordFacts({ values, files, unlisted }: CellReport & Pick<SummaryRow, 'unlisted'>): Phrase[] {
+  const rest = unlisted ? [[`And ${unlisted} more`]] : [];
+  return [...values.map((value) => wordValue(value)), ...files.map(wordFile), ...rest];
 }
 
 export function capitalised(text: string): string {
