@@ -34,7 +34,7 @@ describe('the queue', () => {
     const notebook = await afterRunAll(['x = 1', 'x = 2', 'print(x)']);
     notebook.start({ cellIds: ['c1'] }, setSource('c1', 'x = 1 / 0'));
     const second = await notebook.run({ cellIds: ['c2'] });
-    expect([second.ran, second.reason]).toEqual([[], '“cell 3” depends on “x”, which failed.']);
+    expect([second.ran, second.reason]).toEqual([[], '“cell 3” depends on “x = 1 / 0”, which failed.']);
   });
 
   test('cancelling a waiting run leaves the running one alone, and an interrupted cell runs again when needed', async () => {

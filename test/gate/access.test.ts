@@ -196,7 +196,7 @@ test('a protected cell still runs, unchanged, beside one that it is linked to, a
   await world.run({ cells: 'all' }).run.done;
   await world.notebook.runner.restart();
   const { card, result } = await world.agent().edit('use', 'n = key * 3', { run: true });
-  expect(card.subject.plan.cells.map(({ name }) => name).slice(0, 2)).toEqual(['key', 'n']);
+  expect(card.subject.plan.cells.map(({ name }) => name).slice(0, 2)).toEqual(['key (hidden cell 1)', 'n']);
   world.answer(card);
   expect((await result).runStatus).toBe('ok');
   expect(world.count('key')).toBe(1);

@@ -64,6 +64,7 @@ export class Model {
       ...Array(5).fill(() => this.#call()),
       ...Array(4).fill(() => this.#answer()),
       () => this.#amend(this.dice.pick(this.world.gate.cards.all)),
+      () => this.#callAndAmend(),
       ...Array(4).fill(() => this.#run()),
       ...Array(3).fill(() => this.#edit()),
       ...[() => this.#undo(), () => this.#stop(), () => this.#restore()],
@@ -173,11 +174,18 @@ export class Model {
     this.calls.push(yes);
   }
 
-  async #answer() {
-    const isQuiet = this.dice.below(2) === 0;
+  /** Left to chance, few amended cards would get a yes whose outcome can be checked. */
+  async #callAndAmend() {
+    await this.#call();
+    await this.#answer(this.calls.at(-1)?.card?.id);
+  }
+
+  async #answer(cardId) {
+    const isQuiet = cardId !== undefined || this.dice.below(2) === 0;
     if (isQuiet) await this.#settle();
-    let card = this.dice.pick(this.world.gate.cards.all);
-    for (let times = this.dice.below(3); times > 0; times--) card = this.#amend(card);
+    const { all } = this.world.gate.cards;
+    let card = all.find(({ id }) => id === cardId) ?? this.dice.pick(all);
+    for (let times = this.dice.below(3) + (cardId ? 1 : 0); times > 0; times--) card = this.#amend(card);
     const yes = card && this.calls.find((call) => call.card?.id === card.id);
     if (!yes) return;
     const denies = this.dice.below(4) === 0;

@@ -229,7 +229,7 @@ test('the agent and the step say which of the promised cells did not run', async
     { cellId: 'b', state: 'edited' },
     { cellId: 'c', state: 'stale' },
   ]);
-  expect(agent.steps().at(-1).note).toBe('Did not run: cell 2 and c.');
+  expect(agent.steps().at(-1).note).toBe('Did not run: “cell 2” and “c”.');
 });
 
 test('a cell that is meant to raise does not stop the run', async () => {

@@ -61,7 +61,7 @@ test('a cell that has changed since stops it all, and is named', async () => {
   world.page.unsent.push(() => world.type('c', 'c = 7'));
   await world.restoreTurn(0);
   expect([world.source('a'), world.source('c')]).toEqual(['a = 5', 'c = 7']);
-  expect(world.turns()[0]).toMatchObject({ status: 'ready', conflict: expect.stringMatching(/^c has changed/) });
+  expect(world.turns()[0]).toMatchObject({ status: 'ready', conflict: expect.stringMatching(/^“c” has changed/) });
 });
 
 test('what the person typed in the middle of a turn comes back', async () => {
@@ -210,7 +210,7 @@ test("the person's later move is a conflict, and the rest can be restored withou
   await world.restoreTurn(0);
   expect([world.order(), world.source('c')]).toEqual([['b', 'c', 'd', 'a'], 'c = 30']);
   expect(world.turns()[0]).toMatchObject({
-    conflict: 'a has been moved since this turn, in book.ipynb. Nothing was restored.',
+    conflict: '“a” has been moved since this turn, in book.ipynb. Nothing was restored.',
     offersRest: true,
   });
   await world.restoreTurn(0, { rest: true });

@@ -9,8 +9,8 @@ test('a step that did what it asked has not failed because a dependent raised, a
   await agent.call('delete_cell', agent.guard('a'));
   await agent.call('run_cells', { cellIds: ['b'] });
   expect(agent.steps()).toMatchObject([
-    { status: 'done', note: "Then b failed. NameError: name 'a' is not defined" },
-    { status: 'failed', note: "b failed. NameError: name 'a' is not defined" },
+    { status: 'done', note: "Then “b” failed. NameError: name 'a' is not defined" },
+    { status: 'failed', note: "“b” failed. NameError: name 'a' is not defined" },
   ]);
 });
 

@@ -2,6 +2,7 @@ import type { CellType } from '../notebook/cell.ts';
 import type { RunPlan } from '../running/types.ts';
 import { counted } from '../text.ts';
 import type { OfferedChange } from './amendment.ts';
+import { listNames, type Phrase, plain } from './phrase.ts';
 
 /** One change to a cell, as a card, a banner or a step shows it. */
 export interface ShownChange {
@@ -90,6 +91,8 @@ export const VERBS: Record<ShownChange['kind'], string> = {
 interface Wording {
   /** A step's line; with a question mark, a card's question. */
   readonly title: string;
+  /** The same, for a view that sets cells' names apart. */
+  readonly phrase: Phrase;
   readonly acceptLabel: string;
 }
 
@@ -112,47 +115,47 @@ export function wordSubject(subject: Subject): Wording {
     case 'search':
       return worded('Search', subject.path);
     case 'other':
-      return { title: subject.title, acceptLabel: 'Allow' };
+      return labelled('Allow', subject.title);
     case 'plan':
       return worded('Start', 'on this plan');
   }
 }
 
-function worded(verb: string, object: string): Wording {
+function worded(verb: string, ...object: Phrase): Wording {
   // The button named Edit opens the editor, and never says yes.
-  return { title: `${verb} ${object}`, acceptLabel: verb === VERBS.edit ? 'Accept' : verb };
+  return labelled(verb === VERBS.edit ? 'Accept' : verb, `${verb} `, ...object);
+}
+
+function labelled(acceptLabel: string, ...phrase: Phrase): Wording {
+  return { title: plain(phrase), phrase, acceptLabel };
 }
 
 function wordCells({ changes, offered, plan }: CellsSubject): Wording {
   const named = plan?.cells.filter(({ role }) => role === 'named') ?? [];
-  if (named[0]?.isScratch) return { title: `Evaluate ${nameCode(named[0].source)}`, acceptLabel: 'Run' };
-  if (plan?.restarts)
-    return { title: `Restart the kernel and run ${nameCells(named)}`, acceptLabel: 'Restart and run' };
+  if (named[0]?.isScratch) return labelled('Run', 'Evaluate ', nameCode(named[0].source));
+  if (plan?.restarts) return labelled('Restart and run', 'Restart the kernel and run ', ...nameCells(named));
   const [first] = changes;
-  if (!first && named.length > 0) return worded('Run', nameCells(named));
-  if (!first) return { title: 'Leave the cells as they are', acceptLabel: offered ? 'Accept' : 'Leave' };
+  if (!first && named.length > 0) return worded('Run', ...nameCells(named));
+  if (!first) return labelled(offered ? 'Accept' : 'Leave', 'Leave the cells as they are');
 
   const verb = changes.every(({ kind }) => kind === first.kind) ? VERBS[first.kind] : 'Change';
-  const change = worded(verb, nameCells(changes));
+  const change = worded(verb, ...nameCells(changes));
   if (named.length === 0) return change;
 
   const changed = new Set(changes.map(({ cellId }) => cellId));
   const runsTheSame = named.length === changed.size && named.every(({ cellId }) => changed.has(cellId));
-  const object = runsTheSame ? (named.length === 1 ? 'it' : 'them') : nameCells(named);
-  return { title: `${change.title} and run ${object}`, acceptLabel: `${verb} and run` };
+  const object = runsTheSame ? [named.length === 1 ? 'it' : 'them'] : nameCells(named);
+  return labelled(`${verb} and run`, ...change.phrase, ' and run ', ...object);
 }
 
-function nameCode(source: string): string {
+function nameCode(source: string): Phrase[number] {
   const lines = source.trim().split('\n');
-  return lines.length === 1 && source.length <= 60 ? source.trim() : `${counted(lines.length, 'line')} of code`;
+  return lines.length === 1 && source.length <= 60
+    ? { name: source.trim() }
+    : `${counted(lines.length, 'line')} of code`;
 }
 
-function nameCells(cells: readonly { cellId: string; name: string }[]): string {
-  const names = [...new Map(cells.map(({ cellId, name }) => [cellId, quoted(name)])).values()];
-  return names.length <= 2 && names[0] !== names[1] ? names.join(' and ') : counted(names.length, 'cell');
-}
-
-/** A name from a comment or a heading would otherwise read as part of the question. */
-function quoted(name: string): string {
-  return /^(\S+|(hidden )?cell \d+)$/.test(name) ? name : `“${name}”`;
+export function nameCells(cells: readonly { cellId: string; name: string }[]): Phrase {
+  const distinct = [...new Map(cells.map((cell) => [cell.cellId, cell])).values()];
+  return distinct.length <= 2 ? listNames(distinct) : [counted(distinct.length, 'cell')];
 }

@@ -104,10 +104,6 @@ export class PythonTracker implements Tracker {
     return writersAmong(this.#state.graph.at(this.#document.indexOf(cellId))?.inputs ?? []);
   }
 
-  nameOf(cell: Cell): string | undefined {
-    return this.#analyses.of(cell).name;
-  }
-
   links(cellId: string): ReturnType<Tracker['links']> {
     const { graph } = this.#state;
     const index = this.#document.indexOf(cellId);
@@ -131,12 +127,7 @@ export class PythonTracker implements Tracker {
     const changed = changesBy(intent.deletedIds ?? [], state.runs);
     const plan = planRun(graph, state.memory, { ...state.termsOf(graph, intent, limits), changed });
     return {
-      cells: plan.cells.map(({ index, role }) => ({
-        index,
-        role,
-        candidate: candidateOf(graph, index),
-        name: graph.get(index).facts.name,
-      })),
+      cells: plan.cells.map(({ index, role }) => ({ index, role, candidate: candidateOf(graph, index) })),
       left: plan.left.map((each) => ({ ...each, candidate: candidateOf(graph, each.index) })),
     };
   }

@@ -25,7 +25,7 @@ export function causeOf(node: CellNode, { graph, runs, memory }: KernelState): F
   const isWithdrawn = former !== undefined && definition?.sure !== false && !isReplacedBelow;
   const cellId = (isWithdrawn ? former : (definition?.cellId ?? former)) ?? node.cellId;
   const isItselfStale = staleWriter(node, graph)?.cellId === cellId || undefined;
-  return { cellId, formerName: runs.get(cellId)?.facts.name, file: file || undefined, isItselfStale };
+  return { cellId, formerName: runs.get(cellId)?.facts.names[0], file: file || undefined, isItselfStale };
 }
 
 function isByAnotherProgram({ resource, definition }: Mismatch): boolean {

@@ -1,6 +1,5 @@
 import type { Cell } from '../notebook/cell.ts';
 import type { NotebookDocument } from '../notebook/document.ts';
-import { leadingComment } from '../python/analysis/naming.ts';
 import { isScratchOf, withScratch } from './scratch.ts';
 import type { Freshness, IndexedPlan, Performed, Schedule, Tracker } from './tracker.ts';
 import type { RunIntent, Variable } from './types.ts';
@@ -54,10 +53,6 @@ export class InOrder implements Tracker {
       if (cell?.type === 'code' && cell.executionCount !== null) return [cell.id];
     }
     return [];
-  }
-
-  nameOf({ source }: Cell): string | undefined {
-    return leadingComment(source);
   }
 
   links(): ReturnType<Tracker['links']> {

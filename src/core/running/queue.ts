@@ -1,3 +1,4 @@
+import { quoted } from '../approval/phrase.ts';
 import { asSaysoError } from '../errors.ts';
 import type { CellKernel, ExecutionEvent } from '../kernel.ts';
 import { cellAccess } from '../notebook/access.ts';
@@ -186,7 +187,7 @@ export class RunQueue {
   #mention(cellId: string): string {
     if (this.#active && isScratchOf(this.#active.intent, cellId)) return 'The code';
     const cell = this.#host.document.find(cellId);
-    return `“${cell && cellAccess(cell) === 'none' ? 'another cell' : this.#host.name(cellId)}”`;
+    return quoted(cell && cellAccess(cell) === 'none' ? 'another cell' : this.#host.name(cellId));
   }
 
   #dropNamed(run: QueuedRun, schedule: Schedule): void {

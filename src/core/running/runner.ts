@@ -1,6 +1,5 @@
 import type { CellKernel, ExecutionResult } from '../kernel.ts';
-import { nameByPosition } from '../notebook/access.ts';
-import { type Cell, type Notebook, rerunsDependents } from '../notebook/cell.ts';
+import { type Cell, rerunsDependents } from '../notebook/cell.ts';
 import type { NotebookDocument } from '../notebook/document.ts';
 import { applyOperations, type Operation } from '../notebook/operations.ts';
 import { isInterruption, type Output } from '../notebook/output.ts';
@@ -16,6 +15,7 @@ import type { NotebookRecord } from '../record/notebook-record.ts';
 import type { Report } from '../report/report.ts';
 import { Reporter } from '../report/reporter.ts';
 import type { Listenable, Unsubscribe } from '../signal.ts';
+import { CellNames, DELETED } from './cell-names.ts';
 import type { Consent } from './consent.ts';
 import type { FilePlaces, FileRecord, FilesPutBack } from './file-undo.ts';
 import { Holds } from './holds.ts';
@@ -41,7 +41,13 @@ import type {
 import { Witness } from './witness.ts';
 
 const NOT_CODE: CellStatus = { state: 'fresh' };
-const DELETED = 'a deleted cell';
+/** What lasts as long as one kernel process. */
+interface Tracked {
+  tracker: Tracker;
+  readonly language: string;
+  readonly names: CellNames;
+}
+
 const AS_SCRATCH = { isScratch: true, name: SCRATCH_NAME, needs: [], replaced: undefined };
 
 /** What a host may have to offer a runner. */
@@ -69,11 +75,9 @@ export class NotebookRunner implements Runner {
   readonly #queue: RunQueue;
   readonly #witness: Witness;
   readonly #subscriptions: readonly Unsubscribe[];
-  #tracked: { tracker: Tracker; language: string };
+  #tracked: Tracked;
   /** The run that has asked for the restart in progress, and so outlives it. */
   #restartingFor: QueuedRun | undefined;
-  /** A batch asks for its plan and the name of each of its cells, all with the same operations. */
-  #draft: { pending: readonly Operation[]; before: Notebook; after: Notebook } | undefined;
 
   constructor(
     document: NotebookDocument,
@@ -161,9 +165,7 @@ export class NotebookRunner implements Runner {
   }
 
   name(cellId: string, pending: readonly Operation[] = []): string {
-    const { cells } = this.#after(pending);
-    const index = pending.length > 0 ? cells.findIndex(({ id }) => id === cellId) : -1;
-    return index >= 0 ? this.#nameOf(cells, index) : this.#nameOf(this.#document.cells, this.#document.indexOf(cellId));
+    return this.#tracked.names.of(cellId, pending);
   }
 
   links(cellId: string): CellLinks {
@@ -177,16 +179,17 @@ export class NotebookRunner implements Runner {
   }
 
   plan(intent: RunIntent, pending: readonly Operation[] = []): RunPlan {
-    const notebook = this.#after(pending);
+    const notebook =
+      pending.length > 0 ? applyOperations(this.#document.notebook, pending).notebook : this.#document.notebook;
     const deleted = new Set(intent.deletedIds);
     const kept = deleted.size > 0 ? notebook.cells.filter(({ id }) => !deleted.has(id)) : notebook.cells;
     const cells = withScratch(kept, intent.scratch);
     const limits = this.#holds.limitsOfPlan(intent, rerunsDependents(notebook.metadata));
     const plan = this.#tracker.plan(cells, intent, limits);
     return {
-      cells: plan.cells.map(({ index, role, candidate, name }) => ({
+      cells: plan.cells.map(({ role, candidate }) => ({
         cellId: candidate.cell.id,
-        name: name ?? this.#nameOf(cells, index),
+        name: this.name(candidate.cell.id, pending),
         role,
         source: candidate.cell.source,
         ...this.#holds.costsOf(candidate),
@@ -197,7 +200,7 @@ export class NotebookRunner implements Runner {
       restarts: intent.restarts,
       left: plan.left.map(({ index, hold, candidate }) => ({
         cellId: cells[index]?.id ?? '',
-        name: this.#nameOf(cells, index),
+        name: this.name(candidate.cell.id, pending),
         hold,
         costs: hold === 'costly' ? this.#holds.costsOf(candidate) : undefined,
       })),
@@ -310,10 +313,15 @@ export class NotebookRunner implements Runner {
     this.#marks.endKernel();
   }
 
-  #track(): { tracker: Tracker; language: string } {
+  #track(): Tracked {
     const { language } = this.#kernel.info;
     this.#endTracker();
-    if (language !== 'python') return { tracker: new InOrder(this.#document), language };
+    const names = new CellNames(this.#document, (cell) => {
+      if (language === 'python' && cell.type === 'code') return this.#analyses.of(cell).names;
+      const comment = leadingComment(cell.source);
+      return comment ? [comment] : [];
+    });
+    if (language !== 'python') return { tracker: new InOrder(this.#document), language, names };
     this.#analyses.prepare();
     const host: TrackerHost = {
       watchFolder: this.#kernel.info.origin === 'server' ? undefined : this.#watchFolder,
@@ -324,7 +332,7 @@ export class NotebookRunner implements Runner {
         this.#board.refresh();
       },
     };
-    return { tracker: new PythonTracker(this.#document, this.#kernel, this.#analyses, host), language };
+    return { tracker: new PythonTracker(this.#document, this.#kernel, this.#analyses, host), language, names };
   }
 
   get #tracker(): Tracker {
@@ -335,23 +343,6 @@ export class NotebookRunner implements Runner {
       this.#tracked.tracker = new InOrder(this.#document, note);
     }
     return this.#tracked.tracker;
-  }
-
-  #after(pending: readonly Operation[]): Notebook {
-    const before = this.#document.notebook;
-    if (pending.length === 0) return before;
-    if (this.#draft?.pending !== pending || this.#draft.before !== before) {
-      this.#draft = { pending, before, after: applyOperations(before, pending).notebook };
-    }
-    return this.#draft.after;
-  }
-
-  #nameOf(cells: readonly Cell[], index: number): string {
-    const cell = cells[index];
-    if (!cell) return DELETED;
-    return (
-      (cell.type === 'code' ? this.#tracker.nameOf(cell) : leadingComment(cell.source)) ?? nameByPosition(cells, index)
-    );
   }
 
   #causeOf({ cellId, formerName, ...rest }: NonNullable<Freshness['cause']>): CellStatus['cause'] {

@@ -61,8 +61,6 @@ export interface IndexedPlan {
   readonly cells: readonly {
     readonly index: number;
     readonly role: PlannedCell['role'];
-    /** As `nameOf` gives it, where that is at hand. */
-    readonly name?: string;
     readonly candidate: Candidate;
   }[];
   readonly left: readonly { readonly index: number; readonly hold: LeftCell['hold']; readonly candidate: Candidate }[];
@@ -122,8 +120,6 @@ export interface Tracker {
   basisOf(cell: Cell): Omit<Basis, 'state' | 'cause'> | undefined;
   /** The cells that it would read from, if it ran now. */
   writersOf(cellId: string): readonly string[];
-  /** What the cell's source suggests calling it. */
-  nameOf(cell: Cell): string | undefined;
   links(cellId: string): { readonly dependsOn: readonly UnnamedLink[]; readonly dependents: readonly UnnamedLink[] };
   plan(cells: readonly Cell[], intent: RunIntent, limits: Limits): IndexedPlan;
   /** The kernel is idle, so this is the time to get ready for the first run. */

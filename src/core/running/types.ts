@@ -193,7 +193,7 @@ export interface Runner {
   recall(): Promise<void>;
   /** A markdown or raw cell is always `fresh`. */
   status(cellId: string): CellStatus;
-  /** What it defines, else its leading comment or heading, else what it changes or shows, else its position, as in "cell 4". */
+  /** No other cell has it. It is what the cell defines, else its leading comment, else what it does, else its position. */
   name(cellId: string, pending?: readonly Operation[]): string;
   links(cellId: string): CellLinks;
   /** Needs no kernel and changes nothing. `pending` operations count as applied. */

@@ -212,10 +212,8 @@ export function planWith(
 }
 
 export function show({ runner, document }: OpenNotebook, resolved: readonly ResolvedEdit[]): ShownChange[] {
-  const kept = resolved.map(({ operation }) => operation).filter(({ kind }) => kind !== 'delete');
-  // A cell goes by the name that the person knows it by, unless it has none yet.
-  const name = (cellId: string): string =>
-    document.find(cellId)?.source.trim() ? runner.name(cellId) : runner.name(cellId, kept);
+  const operations = resolved.map(({ operation }) => operation);
+  const name = (cellId: string): string => runner.name(cellId, operations);
   const anchors = new Map<string, string | null>();
   return resolved.map((edit) => {
     const { operation } = edit;

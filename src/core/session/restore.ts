@@ -1,3 +1,4 @@
+import { quoted } from '../approval/phrase.ts';
 import { asSaysoError, SaysoError } from '../errors.ts';
 import { cellAccess, notebookAccess } from '../notebook/access.ts';
 import { NotebookDocument } from '../notebook/document.ts';
@@ -80,7 +81,7 @@ function conflictsIn(change: NotebookChange, document?: NotebookDocument | Sayso
   const { path, cells } = change;
   if (document instanceof NotebookDocument) {
     const conflicts = conflictsWith(change, document.notebook);
-    return [...conflicts].map(([cell, what]) => [cell, `${cell.name} ${what} since this turn, in ${path}.`]);
+    return [...conflicts].map(([cell, what]) => [cell, `${quoted(cell.name)} ${what} since this turn, in ${path}.`]);
   }
   if (document?.code !== 'NOTEBOOK_NOT_FOUND') return cells.map((cell) => [cell, `${document?.message}`]);
   // The cells that the turn added have gone with their notebook.

@@ -1,5 +1,6 @@
 // What the person reads on the step that started a run.
 
+import { quoted } from '../approval/phrase.ts';
 import { messageOf } from '../errors.ts';
 import { isInterruption, type Output } from '../notebook/output.ts';
 import type { CellReport } from '../report/report.ts';
@@ -40,8 +41,8 @@ function describeRun(run: Run, { runner }: OpenNotebook): Pick<Step, 'status' | 
   // What was asked for has been done, even if a cell that depends on it then fails.
   const own = failures.find(({ role }) => role === 'named') ?? (isCutShort(run) ? failures[0] : undefined);
   const failure = own ?? failures[0];
-  const names = run.skipped.map((cellId) => runner.name(cellId));
-  const culprit = failure && (isScratchOf(intent, failure.cellId) ? 'The code' : runner.name(failure.cellId));
+  const names = run.skipped.map((cellId) => quoted(runner.name(cellId)));
+  const culprit = failure && (isScratchOf(intent, failure.cellId) ? 'The code' : quoted(runner.name(failure.cellId)));
   const notes = [
     failure && `${own ? '' : 'Then '}${culprit} failed. ${errorOf(failure)}`,
     names.length > 0 &&

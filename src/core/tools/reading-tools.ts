@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { quoted } from '../approval/phrase.ts';
 import type { JsonObject } from '../json.ts';
 import type { Variable } from '../running/types.ts';
 import { counted } from '../text.ts';
@@ -48,7 +49,7 @@ const getCells = defineTool({
       plots.length > IMAGE_LIMIT
         ? `Only the first ${IMAGE_LIMIT} of ${plots.length} plots are attached. Ask for one cell, or use firstOutput.`
         : undefined;
-    const names = shown.map(({ id }) => notebook.name(id));
+    const names = shown.map(({ id }) => quoted(notebook.name(id)));
     return read({
       payload: { ...page(notebook, cells, wanted, input.cellIds !== undefined), plotsLeftOut },
       plots: plots.slice(0, IMAGE_LIMIT),

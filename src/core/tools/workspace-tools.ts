@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { quoted } from '../approval/phrase.ts';
 import { SaysoError } from '../errors.ts';
 import { counted } from '../text.ts';
 import { rowsThatFit } from './budget.ts';
@@ -117,7 +118,7 @@ const focusCell = defineTool({
     const cursor = focus.cursor ?? focus.selection?.end;
     const selectedText = focus.selection && textBetween(source, focus.selection);
     const payload = { notebook: notebook.summary, focus: focusRow(notebook, { ...focus, cursor, selectedText }) };
-    const reply = (): Reply => ({ payload, title: `Point at ${notebook.name(id)}` });
+    const reply = (): Reply => ({ payload, title: `Point at ${quoted(notebook.name(id))}` });
     return { kind: 'show', path: notebook.path, activate: true, focus, reply };
   },
 });

@@ -3,6 +3,7 @@
 import { ChevronDown, Crosshair, Maximize2, Minimize2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { offeredIn } from '../../core/approval/amendment.ts';
+import { wordSubject } from '../../core/approval/card.ts';
 import { Visible } from '../code/index.ts';
 import { IconButton, Menu, MenuItem, markMore, Tooltip } from '../controls/index.ts';
 import { takesYes } from './amending.ts';
@@ -10,6 +11,7 @@ import { useIsBannerInView } from './banner-in-view.ts';
 import { Consequences } from './Consequences.tsx';
 import { AnswerButton, ReasonField } from './controls.tsx';
 import { isDeliberate } from './keys.ts';
+import { Worded } from './Name.tsx';
 import { ProposedChanges } from './ProposedChanges.tsx';
 import { notebookOf } from './places.ts';
 import { acceptance, allowance, type CardProps, denial } from './props.ts';
@@ -54,7 +56,7 @@ export function ApprovalCard({ answered, next, frontPath, onFind, ...props }: Ap
     >
       <div className="card-head row">
         <h2 className="card-question">
-          <Visible text={card.question} />
+          <Worded phrase={wordSubject(card.subject).phrase} />?
         </h2>
         {path && path !== frontPath && (
           <span className="card-aside small-print truncate">

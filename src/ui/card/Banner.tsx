@@ -1,6 +1,7 @@
 // biome-ignore-all lint/a11y/useSemanticElements: a fieldset is for the fields of a form
 
 import type { ReactNode } from 'react';
+import { wordSubject } from '../../core/approval/card.ts';
 import type { PlannedCell } from '../../core/running/types.ts';
 import { Visible } from '../code/index.ts';
 import { markMoreOnFoot } from '../controls/index.ts';
@@ -8,6 +9,7 @@ import { takesYes } from './amending.ts';
 import { useBannerWatch } from './banner-in-view.ts';
 import { Consequences } from './Consequences.tsx';
 import { AnswerButton, ReasonField } from './controls.tsx';
+import { Worded } from './Name.tsx';
 import { ProposedChanges } from './ProposedChanges.tsx';
 import { acceptance, type CardProps, denial } from './props.ts';
 import { CellsView } from './SubjectView.tsx';
@@ -26,7 +28,7 @@ export function Banner(props: CardProps): ReactNode {
     <div ref={useBannerWatch(card.id)} role="group" aria-label="Proposed change" className="card banner stack">
       <div className="card-head row">
         <p className="card-question">
-          <Visible text={card.question} />
+          <Worded phrase={wordSubject(card.subject).phrase} />?
         </p>
         <span className="card-aside small-print truncate">
           <Visible text={card.agentName} />

@@ -1,10 +1,12 @@
 import { ChevronRight, Info } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
+import { listNames } from '../../core/approval/phrase.ts';
 import type { RunPlan } from '../../core/running/types.ts';
 import { Visible } from '../code/index.ts';
 import { markMore } from '../controls/index.ts';
 import { formatDuration } from '../duration.ts';
 import { CellLink } from './CellNotes.tsx';
+import { Worded } from './Name.tsx';
 import type { CardProps, NamedCell } from './props.ts';
 import { describeConsequences, describeHints, describeHold } from './wording.ts';
 
@@ -70,7 +72,7 @@ export function Consequences({ card, affected = [], draft, onDraft, onShowCell }
             onChange={(event) => onDraft({ ...draft, rememberCostly: event.target.checked })}
           />
           <span>
-            Let <Visible text={costly.map((cell) => cell.name).join(', ')} /> run first from now on
+            Let <Worded phrase={listNames(costly)} /> run first from now on
           </span>
         </label>
       )}

@@ -5,10 +5,11 @@ import { type ReactNode, useId, useRef, useState } from 'react';
 import { type Amendment, areAlike, canBeRewritten, hasTicks, offeredIn } from '../../core/approval/amendment.ts';
 import type { CellsSubject, ShownChange } from '../../core/approval/card.ts';
 import { sharedEnds } from '../../core/notebook/shared-ends.ts';
-import { Diff, Visible } from '../code/index.ts';
+import { Diff } from '../code/index.ts';
 import { onDemand } from '../lazy-module.tsx';
 import { pendingOn, withAmendment } from './amending.ts';
 import { isComposing } from './keys.ts';
+import { Worded } from './Name.tsx';
 import type { CardProps } from './props.ts';
 import { languageOf, lengthOf } from './SubjectView.tsx';
 import { describeChange } from './wording.ts';
@@ -91,7 +92,7 @@ function ProposedChange(props: ProposedChangeProps): ReactNode {
   const titleId = useId();
   const isEdited = source !== proposed.after;
   const editing = opened && !leftOut;
-  const title = <span id={titleId}>{alone && !now.place ? 'Proposed' : <Visible text={describeChange(now)} />}</span>;
+  const title = <span id={titleId}>{alone && !now.place ? 'Proposed' : <Worded phrase={describeChange(now)} />}</span>;
   const note = leftOut ? 'left out' : isEdited ? 'edited by you' : lengthOf(source || before);
   return (
     <div className="excerpt" data-left-out={leftOut}>

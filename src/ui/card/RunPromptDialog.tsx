@@ -1,9 +1,11 @@
 import { type PropsWithChildren, type ReactNode, useState } from 'react';
+import { nameCells } from '../../core/approval/card.ts';
+import { listNames, type Phrase } from '../../core/approval/phrase.ts';
 import type { PlannedCell } from '../../core/running/types.ts';
 import type { PersonRun, RunPrompt } from '../../core/session/person-run.ts';
-import { counted } from '../../core/text.ts';
 import { Visible } from '../code/index.ts';
 import { Button, Dialog } from '../controls/index.ts';
+import { Name, Worded } from './Name.tsx';
 import { ChangeView, PlannedCellView } from './SubjectView.tsx';
 import { describeConsequences, describeHints, listOf } from './wording.ts';
 
@@ -27,23 +29,28 @@ export function RunPromptDialog({ prompt, onShowCell, onRun, onClose }: RunPromp
   // The title names it then.
   const isAboutOne = waiting.length === 0 && held.length === 1;
   const showsCode = held.length > 0 || covers !== undefined;
-  const description = [waiting.length > 0 && describeWaiting(prompt), describeConsequences({ cells: [], left }, [])]
-    .filter(Boolean)
-    .join(' ');
+  const leaves = describeConsequences({ cells: [], left }, []);
+  const description = [...(waiting.length > 0 ? describeWaiting(prompt) : []), ...(leaves ? [` ${leaves}`] : [])];
   const closing = (act: () => void) => (): void => {
     act();
     onClose();
   };
   return (
     <Dialog
-      title={<Visible text={titleOf(prompt)} />}
-      description={description && <Visible text={description} />}
+      title={<Worded phrase={titleOf(prompt)} />}
+      description={description.length > 0 && <Worded phrase={description} />}
       wide={showsCode}
       onClose={onClose}
       actions={
         <>
           <Button className="prompt-show" onClick={closing(() => first && onShowCell(first.cellId))}>
-            {isAboutOne ? 'Show it' : <Visible text={`Show ${first?.name}`} />}
+            {isAboutOne || !first ? (
+              'Show it'
+            ) : (
+              <span className="truncate">
+                Show <Name name={first.name} />
+              </span>
+            )}
           </Button>
           <Button autoFocus onClick={onClose}>
             Cancel
@@ -66,26 +73,24 @@ export function RunPromptDialog({ prompt, onShowCell, onRun, onClose }: RunPromp
             );
           })}
           {held.map((cell) => (
-            <Shown key={cell.cellId} planned={cell} name={isAboutOne ? 'It' : undefined}>
+            <Shown key={cell.cellId} planned={cell} isNamed={isAboutOne}>
               <PlannedCellView cell={cell} language={language} />
             </Shown>
           ))}
           {covers && (
             <p>
-              <Visible text={`Runs ${listOf(covers.plan.cells.map(({ name }) => name))}.`} />
+              Runs <Worded phrase={listNames(covers.plan.cells)} />.
             </p>
           )}
           {left.length > 0 && (
             <p>
-              <Visible text={`Left stale: ${listOf(left.map(({ name }) => name))}.`} />
+              Left stale: <Worded phrase={listNames(left)} />.
             </p>
           )}
           {costly.length > 0 && (
             <label className="row">
               <input type="checkbox" onChange={(event) => setRememberCostly(event.target.checked)} />
-              <Visible
-                text={`Let ${isAboutOne ? 'it' : listOf(costly.map(({ name }) => name))} run first from now on`}
-              />
+              <span>Let {isAboutOne ? 'it' : <Worded phrase={listNames(costly)} />} run first from now on</span>
             </label>
           )}
         </div>
@@ -94,36 +99,34 @@ export function RunPromptDialog({ prompt, onShowCell, onRun, onClose }: RunPromp
   );
 }
 
-function titleOf({ waiting, held, covers }: RunPrompt): string {
-  if (covers) return 'Say yes to all of this too?';
-  if (waiting.length > 0) return waiting.length === 1 ? `Run ${waiting[0]?.name} too?` : 'Run these cells too?';
-  const names = held.length > 2 ? counted(held.length, 'cell') : listOf(held.map(({ name }) => name));
-  return held.every(({ role }) => role === 'first') ? `Run ${names} first?` : `Run ${names}?`;
+function titleOf({ waiting, held, covers }: RunPrompt): Phrase {
+  if (covers) return ['Say yes to all of this too?'];
+  if (waiting.length > 0) return ['Run ', ...(waiting.length === 1 ? listNames(waiting) : ['these cells']), ' too?'];
+  return ['Run ', ...nameCells(held), held.every(({ role }) => role === 'first') ? ' first?' : '?'];
 }
 
-function describeWaiting({ waiting, covers }: RunPrompt): string {
+function describeWaiting({ waiting, covers }: RunPrompt): Phrase {
   const agents = [...new Set(waiting.map(({ agentName }) => agentName))];
   const who = `${listOf(agents)} ${agents.length === 1 ? 'is' : 'are'}`;
-  const names = listOf(waiting.map(({ name }) => name));
   const them = waiting.length === 1 ? 'it' : 'them';
   const then = covers
     ? `Your run reaches ${them}, and Run anyway does all that was asked.`
     : `Running your changes now also runs ${them}.`;
-  return `${who} waiting for your answer on ${names}. ${then}`;
+  return [`${who} waiting for your answer on `, ...listNames(waiting), `. ${then}`];
 }
 
 /** A piece of code, under what there is to know before it runs. */
 function Shown({
   planned,
-  name = planned?.name,
+  isNamed,
   children,
-}: PropsWithChildren<{ readonly planned?: PlannedCell; readonly name?: string }>): ReactNode {
+}: PropsWithChildren<{ readonly planned?: PlannedCell; readonly isNamed?: boolean }>): ReactNode {
   const hints = planned && describeHints(planned);
   return (
     <section>
-      {hints && (
+      {planned && hints && (
         <p>
-          <Visible text={`${name} ${hints}.`} />
+          {isNamed ? 'It' : <Name name={planned.name} />} <Visible text={hints} />.
         </p>
       )}
       <div className="prompt-held-code">{children}</div>

@@ -13,13 +13,15 @@ import {
 } from 'lucide-react';
 import type { PropsWithChildren, ReactNode } from 'react';
 import type { CellsSubject, ShownChange, Subject } from '../../core/approval/card.ts';
+import type { Phrase } from '../../core/approval/phrase.ts';
 import type { CellType } from '../../core/notebook/cell.ts';
 import type { PlannedCell } from '../../core/running/types.ts';
 import { counted } from '../../core/text.ts';
-import { Code, Diff, Visible } from '../code/index.ts';
+import { Code, Diff } from '../code/index.ts';
 import { spellInvisible } from '../code/invisible.ts';
 import { AgentText } from './AgentText.tsx';
 import { withoutFinalNewline } from './final-newline.ts';
+import { Worded } from './Name.tsx';
 import { describeChange, describeScratch } from './wording.ts';
 
 /** For a request's step. */
@@ -153,8 +155,8 @@ interface PlannedCellViewProps {
 }
 
 export function PlannedCellView({ cell, language = 'python', alone }: PlannedCellViewProps): ReactNode {
-  const { name, role, source, replaced, needs } = cell;
-  const title = { first: `First run ${name}`, named: `Run ${name}`, after: `Then run ${name}` }[role];
+  const { name, role, source, replaced, needs, isScratch } = cell;
+  const title = [{ first: 'First run ', named: 'Run ', after: 'Then run ' }[role], isScratch ? name : { name }];
   const note = needs.includes('agent-code') ? 'an agent’s code, not yet allowed' : lengthOf(source);
   return (
     <Excerpt title={alone && !note ? undefined : title} note={note}>
@@ -181,13 +183,17 @@ function Literal({ title, ...code }: { title: string; source: string; language?:
   );
 }
 
-export function Excerpt({ title, note, children }: { title?: string; note?: string; children: ReactNode }): ReactNode {
+export function Excerpt({
+  title,
+  note,
+  children,
+}: PropsWithChildren<{ title?: string | Phrase; note?: string }>): ReactNode {
   return (
     <div className="excerpt">
       {title && (
         <div className="excerpt-title">
           <span>
-            <Visible text={title} />
+            <Worded phrase={typeof title === 'string' ? [title] : title} />
           </span>
           {note && <span className="excerpt-note">{note}</span>}
         </div>

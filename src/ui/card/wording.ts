@@ -1,6 +1,7 @@
 import { isAllLeftOut } from '../../core/approval/amendment.ts';
 import type { Card, ShownChange, Subject } from '../../core/approval/card.ts';
 import { VERBS } from '../../core/approval/card.ts';
+import type { Phrase } from '../../core/approval/phrase.ts';
 import type { Effect } from '../../core/python/traits.ts';
 import type { CellFiles, Costs, LeftCell, PlannedCell, RunPlan, SeenEffect } from '../../core/running/types.ts';
 import { describeEffects } from '../../core/running/wording.ts';
@@ -20,9 +21,11 @@ const WHY_LEFT: Record<NonNullable<LeftCell['hold']>, string> = {
   'by-hand': 'runs only by hand',
 };
 
-export function describeChange({ kind, name, place }: ShownChange): string {
-  const where = kind === 'move' && place?.after === null ? place.text.replace(/^at/, 'to') : place?.text;
-  return [VERBS[kind], name, where].filter(Boolean).join(' ');
+export function describeChange({ kind, name, place }: ShownChange): Phrase {
+  const what = [`${VERBS[kind]} `, { name }];
+  if (!place) return what;
+  const below = /^below (.*)/s.exec(place.text)?.[1];
+  return [...what, ...(below ? [' below ', { name: below }] : [kind === 'move' ? ' to the top' : ' at the top'])];
 }
 
 /** Only in Python can the kernel be put back as it was. */

@@ -1,8 +1,10 @@
 // biome-ignore-all lint/a11y/useSemanticElements: a fieldset is for the fields of a form
+
 import { ChevronRight, Crosshair, Undo2 } from 'lucide-react';
 import { type ReactNode, use, useRef, useState } from 'react';
 import type { ChangedCell, TurnChanges } from '../../core/session/entries.ts';
 import { counted } from '../../core/text.ts';
+import { Name } from '../card/Name.tsx';
 import { languageOf } from '../card/SubjectView.tsx';
 import { Diff, Visible } from '../code/index.ts';
 import { Button, IconButton, Tooltip } from '../controls/index.ts';
@@ -115,7 +117,7 @@ function Row({ id, cell, showNotebook, restored, onShowCell }: RowProps): ReactN
         <button type="button" className="step-line row" aria-expanded={open} onClick={toggle}>
           <ChevronRight className="chevron" />
           <span className="truncate">
-            <Visible text={name} />
+            <Name name={name} />
           </span>{' '}
           <span className="step-answer small-print" title={notebookPath}>
             <span className="truncate">{what}</span>

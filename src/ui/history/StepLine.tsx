@@ -1,11 +1,13 @@
 import { BookOpen, ChevronRight, CircleAlert, LoaderCircle, type LucideIcon, Play } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { wordSubject } from '../../core/approval/card.ts';
 import type { Step, StepAnswer } from '../../core/session/entries.ts';
 import { SUBJECT_ICONS, SubjectView } from '../card/index.ts';
+import { Worded } from '../card/Name.tsx';
 import { Excerpt } from '../card/SubjectView.tsx';
 import { Why } from '../card/Why.tsx';
 import { describeAmendments } from '../card/wording.ts';
-import { Ansi, Visible } from '../code/index.ts';
+import { Ansi } from '../code/index.ts';
 import { StepReport } from '../report/index.ts';
 import { useOpened } from './opened.ts';
 
@@ -44,6 +46,7 @@ export function StepLine({ step }: { readonly step: Step }): ReactNode {
   const Icon = iconOf({ ...step, status });
   const said = answer && describeAnswer(answer, subject);
   const note = step.note ?? (status === 'failed' && !open ? output?.split('\n', 1)[0] : undefined);
+  const wording = subject && wordSubject(subject);
   const wasStopped = status === 'stopped';
   const opens = Boolean(subject || output || step.report);
   const Line = opens ? 'button' : 'div';
@@ -52,7 +55,7 @@ export function StepLine({ step }: { readonly step: Step }): ReactNode {
       <Line className="step-line row" {...(opens && { type: 'button', 'aria-expanded': open, onClick: toggle })}>
         <Icon className={Icon === LoaderCircle ? 'spin' : undefined} />
         <span className="truncate">
-          <Visible text={title} />
+          <Worded phrase={wording?.title === title ? wording.phrase : [title]} />
         </span>{' '}
         {opens && <ChevronRight className="chevron" />}
         <span className="step-answer small-print">

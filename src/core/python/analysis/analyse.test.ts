@@ -100,10 +100,20 @@ test.each([
   ['# Helpers\nk = 1\ndef clean(x): pass', 'clean'],
   ['fig, ax = plt.subplots()', 'fig'],
   ['## --- Look at the data ---\ndf.head()', 'Look at the data'],
-  ['import pandas as pd', 'pd'],
+  ['import pandas as pd', 'import pandas'],
+  ['%matplotlib inline\nimport numpy as np\nfrom os.path import join', 'imports'],
+  ['import a\nimport b\nimport c\nSEED = 1', 'imports'],
+  ['import pandas as pd\ndf = pd.read_csv(path)', 'df'],
+  ['import this\nthis.c.upper()', 'this.c.upper()'],
+  ['with open(path) as f:\n    text = f.read()', 'text'],
+  ['for col in cols:\n    df[col] = 0', 'df[col]'],
+  ['df["age"] = 1\ndf["site"] = 2', 'df: age, site'],
+  ['df["age"] = 1\ndf[key] = 2', 'df[…]'],
+  ['%matplotlib inline', '%matplotlib inline'],
+  ['plt.plot(x)\nplt.title("Visits by age")', 'Visits by age'],
   ['df["units"] = df.units.fillna(0)\ndf.head()', 'df["units"]'],
   ['if late:\n    order.total += fee', 'order.total'],
-  ['df.loc[(df.region == "North") & df.units.isna(), "units"] = 0', 'df'],
+  ['df.loc[(df.region == "North") & df.units.isna(), "units"] = 0', 'df: units'],
   ['df.dropna(inplace=True)', 'df.dropna'],
   ['print(model.fit(X, y).score(X, y))', 'model.fit'],
   ['del df["id"]', 'df["id"]'],
@@ -113,5 +123,5 @@ test.each([
   ['orders[orders.region == "North"].units.plot(kind="hist")', 'orders[…].plot'],
   ['print(total)', undefined],
 ])('%j is called %s', (source, name) => {
-  expect(analyse(source, parse).name).toBe(name);
+  expect(analyse(source, parse).names[0]).toBe(name);
 });

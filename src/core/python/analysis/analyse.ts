@@ -10,16 +10,12 @@ import { nameCell } from './naming.ts';
 import { CellScope } from './scope.ts';
 import { isSeeding, traitsOfImport } from './signs.ts';
 import { traitsOfLooseSql } from './sql.ts';
-import { descendants, dottedPath, type Parse, readCall, type SyntaxNode, wordsIn } from './syntax.ts';
+import { descendants, dottedPath, isImport, type Parse, readCall, type SyntaxNode, wordsIn } from './syntax.ts';
 import { type Touch, traceTouches } from './touches.ts';
 import { Use } from './use.ts';
 import { visit, type Walk } from './walk.ts';
 
 const visits = { ...EXPRESSIONS, ...BINDINGS, ...BRANCHES };
-
-function isImport({ type }: SyntaxNode): boolean {
-  return type.includes('import_');
-}
 
 /** A seed makes what came before it irrelevant, but only if nothing can have drawn a number first. */
 function findSeedsFirst(statements: readonly SyntaxNode[]): string[] {
@@ -90,6 +86,6 @@ export function analyse(source: string, parse: Parse): Facts {
     modules: walk.modules,
     seedsFirst: cell.traits.has('seeds') ? findSeedsFirst(statements) : [],
     body: !parses || /^\s*%%/.test(source) ? source : [...body, ...magics].join('\n'),
-    name: nameCell(source, cell, statements),
+    names: nameCell(source, cell, statements),
   };
 }

@@ -61,5 +61,6 @@ export interface Facts {
   readonly seedsFirst: readonly string[];
   /** Its statements, less comments and the imports that it doesn't use itself. */
   readonly body: string;
-  readonly name: string | undefined;
+  /** What to call the cell, the best first. */
+  readonly names: readonly string[];
 }

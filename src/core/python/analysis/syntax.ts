@@ -21,6 +21,10 @@ export function* descendants(node: SyntaxNode): Generator<SyntaxNode> {
   }
 }
 
+export function isImport({ type }: SyntaxNode): boolean {
+  return type.includes('import_');
+}
+
 /** Python takes `µ` and `μ` for one name. */
 export function nameOf(identifier: SyntaxNode): string {
   return identifier.text.normalize('NFKC');
