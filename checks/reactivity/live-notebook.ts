@@ -3,6 +3,7 @@ import { type Cell, newCell } from '../../src/core/notebook/cell.ts';
 import { NotebookDocument } from '../../src/core/notebook/document.ts';
 import type { Operation } from '../../src/core/notebook/operations.ts';
 import { Consent } from '../../src/core/running/consent.ts';
+import type { Surroundings } from '../../src/core/running/runner.ts';
 import type { Run, RunIntent, Runner } from '../../src/core/running/types.ts';
 import { createRunner } from '../../src/server/runner.ts';
 
@@ -45,11 +46,11 @@ export class LiveNotebook {
     this.runner = runner;
   }
 
-  static async open(kernel: Kernel, sources: readonly string[]): Promise<LiveNotebook> {
+  static async open(kernel: Kernel, sources: readonly string[], surroundings?: Surroundings): Promise<LiveNotebook> {
     const cells = sources.map((source, index) => newCell('code', source, `c${index}`));
     const document = new NotebookDocument({ cells, metadata: {} });
     const consent = new Consent();
-    return new LiveNotebook(document, consent, await createRunner(document, kernel, consent));
+    return new LiveNotebook(document, consent, await createRunner(document, kernel, consent, surroundings));
   }
 
   get ids(): string[] {

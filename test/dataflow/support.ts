@@ -50,15 +50,20 @@ export function sharedKernel(which = python) {
   });
   afterAll(() => kernels.shutdown());
 
-  return async (sources, { restarted = false, files = {}, language = 'python' } = {}) => {
+  return async (sources, { restarted = false, files = {}, language = 'python', surroundings } = {}) => {
     for (const [name, text] of Object.entries(files)) writeFileSync(join(folder, name), text);
     if (restarted) await kernel.restart();
-    const notebook = await LiveNotebook.open(language === 'python' ? kernel : labelled(kernel, language), sources);
+    const notebook = await LiveNotebook.open(
+      language === 'python' ? kernel : labelled(kernel, language),
+      sources,
+      surroundings,
+    );
     onTestFinished(async () => {
       await notebook.runner.interrupt();
       const deletions = notebook.ids.map((cellId) => ({ kind: 'delete', cellId }));
       notebook.document.apply(deletions, { kind: 'person' });
       await notebook.act({ do: 'insert', cell: 0, source: 'pass' });
+      await notebook.runner.finishStoring();
       notebook.runner.dispose();
     });
     return Object.assign(notebook, { kernel, faults, folder });

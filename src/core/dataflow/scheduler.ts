@@ -1,5 +1,5 @@
 import type { KernelState } from '../python/kernel-state.ts';
-import type { Limits, NextCell, Performed, Schedule } from '../running/tracker.ts';
+import type { Limits, Loading, NextCell, Performed, Schedule } from '../running/tracker.ts';
 import type { RunIntent } from '../running/types.ts';
 import { ChangedCells } from './changed-cells.ts';
 import type { CellRun } from './history.ts';
@@ -78,12 +78,16 @@ export class Scheduler implements Schedule {
     };
   }
 
-  async take({ cellId, role }: NextCell, perform: () => Promise<Performed>): Promise<void> {
+  async take({ cellId, role }: NextCell, perform: () => Promise<Performed>, loading?: Loading): Promise<void> {
     const [state, { first, setup, done }] = [this.#state, this.#begun];
     const graph = state.graphOfRun;
     const node = graph.get(graph.indexOf(cellId));
     const wasAffected = this.#changed.affects(node);
-    await state.run(cellId, this.#intent.only === true, perform);
+    if (!(await state.run(cellId, this.#intent.only === true, perform, loading))) {
+      this.#dropped.add(cellId);
+      done.add(cellId);
+      return;
+    }
 
     if (!done.has(cellId)) this.#ranSinceNewest.clear();
     this.#ranSinceNewest.add(cellId);

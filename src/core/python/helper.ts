@@ -4,6 +4,7 @@ import type { FilePlaces, FileRecord, FilesPutBack } from '../running/file-undo.
 import type { Variable } from '../running/types.ts';
 import { HELPER_SOURCES } from './helper-sources.ts';
 import type { Arranged, Arrangement, DiskCheck, DiskNews, Expectations, Handle, Observation } from './observation.ts';
+import type { FindRequest, Loaded, StoreRequest, StoreWish } from './stored-values.ts';
 import type { TablePage } from './table-page.ts';
 
 /**
@@ -13,9 +14,15 @@ import type { TablePage } from './table-page.ts';
 interface Methods {
   start(request: object): null;
   arrange(request: Arrangement): Arranged;
-  before(request: Arrangement & Expectations): Arranged;
+  before(request: Arrangement & Expectations & { readonly store?: StoreWish }): Arranged;
   /** It is sent without waiting for the cell, so the helper asks IPython what came of that. */
   after(request: object): Observation;
+  /** For a cell that `mayBeStored`. It gives why it wasn't. With null, it only lets go of that cell's values. */
+  store_run(request: StoreRequest | null): string | null;
+  find_stored(request: Arrangement & FindRequest): Arranged & { readonly isFound: boolean };
+  /** Loads what was found, in the cell's place between `before` and `after`. */
+  load_stored(request: object): Loaded | null;
+  finish_storing(request: { readonly seconds: number }): null;
   /** Code is about to run outside any cell. */
   expect_callback(request: object): null;
   /** The bindings and regions that such code has changed since this was last asked. */

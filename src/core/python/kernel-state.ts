@@ -8,7 +8,7 @@ import { isSameList } from '../lists.ts';
 import type { Cell } from '../notebook/cell.ts';
 import type { NotebookDocument } from '../notebook/document.ts';
 import { type Scratch, withScratch } from '../running/scratch.ts';
-import type { Limits, Performed } from '../running/tracker.ts';
+import { type Limits, type Loading, type Performed, type TrackerHost, whatShowed } from '../running/tracker.ts';
 import type { RunIntent } from '../running/types.ts';
 import { Signal } from '../signal.ts';
 import type { Analyses } from './analyses.ts';
@@ -21,11 +21,13 @@ import { placeCell } from './place-cell.ts';
 import { type Ending, Recorder } from './record.ts';
 import { asByAnotherProgram, isOvertaken, withKeptFiles, withoutDisk } from './record-disk.ts';
 import { findSetup } from './setup-cells.ts';
+import { type Loaded, StoredValues, type StoreWish } from './stored-values.ts';
 import { tidy } from './tidy.ts';
 
 interface Followed {
   readonly observed: Observation;
   readonly ending: Ending;
+  readonly shown: Performed['shown'];
 }
 
 function statusOf(succeeded: boolean, result: ExecutionResult): Ending['status'] {
@@ -42,6 +44,7 @@ export class KernelState {
   readonly failed = new Set<string>();
   /** By name or region, the cells that have had a part in what the kernel holds there, deleted ones too. */
   readonly authors = new Map<Resource, ReadonlySet<string>>();
+  readonly stored: StoredValues;
   readonly observed = new Signal<Observation>();
   /** That of the run in progress. Until `settle`, its cell is the notebook's last. */
   scratch: Scratch | undefined;
@@ -58,7 +61,8 @@ export class KernelState {
   /** The cells that `witness` has sent, and not yet heard of. */
   readonly #witnessed = new Set<string>();
 
-  constructor(document: NotebookDocument, helper: HelperLine, analyses: Analyses) {
+  constructor(document: NotebookDocument, helper: HelperLine, analyses: Analyses, host: TrackerHost) {
+    this.stored = new StoredValues(helper, this.memory, host);
     this.#document = document;
     this.#sources = { revision: document.revision, cells: document.cells };
     this.#helper = helper;
@@ -120,18 +124,73 @@ export class KernelState {
     return {
       only,
       rerunsDependents: limits.rerunsDependents,
-      holdOf: (index) => limits.holdOf(candidateOf(graph, index)),
+      holdOf: (index) => {
+        const candidate = candidateOf(graph, index);
+        const hold = limits.holdOf(candidate);
+        const isLoaded = hold === 'costly' && this.stored.likelyFor(graph, index) !== undefined;
+        return isLoaded ? limits.holdOf({ ...candidate, isLoaded }) : hold;
+      },
       mayRunFirst: (index, forNamed) => limits.mayRunFirst(candidateOf(graph, index), forNamed),
       setupFor: (order) => findSetup(graph, order),
     };
   }
 
-  /** Runs the cell under the helper's eye. With `asItIs`, nothing is put back for it first. */
-  async run(cellId: string, asItIs: boolean, perform: () => Promise<Performed>): Promise<void> {
-    const recorder = this.#recorder(this.graphOfRun, cellId);
-    const arrangement = this.memory.arrange(asItIs ? [] : recorder.wanted());
-    const followed = await this.#follow({ ...arrangement, ...recorder.expectations() }, perform);
-    if (!followed) return;
+  /**
+   * Runs the cell under the helper's eye, or loads it. With `asItIs`, nothing is put back for it first. False where it
+   * could only be loaded, and wasn't.
+   */
+  async run(cellId: string, asItIs: boolean, perform: () => Promise<Performed>, loading?: Loading): Promise<boolean> {
+    const graph = this.graphOfRun;
+    const [node, recorder] = [graph.get(graph.indexOf(cellId)), this.#recorder(graph, cellId)];
+    const expectations = recorder.expectations();
+    let arrangement = this.memory.arrange(asItIs ? [] : recorder.wanted());
+    const search = loading && this.stored.findRequest(graph, node, expectations.reads);
+    const found =
+      search &&
+      (await this.#helper.ask('find_stored', { ...arrangement, ...search, drop: this.memory.takeUnwanted() }));
+    if (found) {
+      this.memory.lose(found.lost);
+      // To ask for the settings again shows any that are stuck.
+      arrangement = { ...arrangement, names: [] };
+      const loaded = found.isFound && (await this.#load(recorder, { ...arrangement, ...expectations }));
+      if (loaded) loading?.onLoaded(loaded.shown, loaded.about);
+      if (loaded) return true;
+      this.stored.noteMiss(graph, cellId);
+    }
+    if (loading?.mayCompute === false) return false;
+
+    const isScratch = cellId === this.scratch?.cell.id;
+    const store = isScratch ? undefined : this.stored.wishFor(graph, node, () => recorder.namesAtRisk());
+    const settings = store ? this.stored.settingsInPlace() : [];
+    const followed = await this.#follow({ ...arrangement, ...expectations, store }, perform);
+    if (followed) this.#finish(cellId, recorder, followed);
+    if (followed?.observed.mayBeStored && followed.shown)
+      await this.stored.store(this.graph, cellId, settings, followed.shown);
+    return true;
+  }
+
+  async #load(
+    recorder: Recorder,
+    request: Expectations & Pick<Arrangement, 'names' | 'settings'>,
+  ): Promise<Loaded | undefined> {
+    let loaded: Loaded | undefined;
+    const followed = await this.#follow(request, async () => {
+      loaded = (await this.#helper.ask('load_stored', {})) ?? undefined;
+      return { result: { status: 'ok' }, showed: whatShowed(loaded?.shown.outputs ?? []) };
+    });
+    if (!followed || !loaded) {
+      this.memory.lose(followed?.observed.lost ?? []);
+      return undefined;
+    }
+    const { storedAt, names } = loaded.about;
+    this.#finish(request.cellId, recorder, {
+      ...followed,
+      ending: { ...followed.ending, loaded: { storedAt, names } },
+    });
+    return loaded;
+  }
+
+  #finish(cellId: string, recorder: Recorder, followed: Followed): void {
     this.#named.delete(cellId);
     if (followed.observed.disk.reads.length > 0) this.#readersInRun.add(cellId);
     this.#keep(cellId, recorder, followed);
@@ -185,10 +244,10 @@ export class KernelState {
 
   /** Sends the helper's two requests and the cell all at once, so that the kernel waits for no one in between. */
   async #follow(
-    request: Expectations & Omit<Arrangement, 'drop'>,
+    request: Expectations & Omit<Arrangement, 'drop'> & { readonly store?: StoreWish },
     perform: () => Promise<Performed>,
   ): Promise<Followed | undefined> {
-    const [before, { result, showed }, observed] = await Promise.all([
+    const [before, { result, showed, shown }, observed] = await Promise.all([
       this.#helper.ask('before', { ...request, drop: this.memory.takeUnwanted() }),
       perform(),
       this.#helper.ask('after', {}),
@@ -196,7 +255,11 @@ export class KernelState {
     if (!before || !observed) return undefined;
     this.memory.lose(before.lost);
     for (const name of before.unloaded ?? []) this.memory.remove(moduleState(name));
-    return { observed, ending: { ...showed, status: statusOf(observed.succeeded, result), stuck: before.stuck } };
+    return {
+      observed,
+      shown,
+      ending: { ...showed, status: statusOf(observed.succeeded, result), stuck: before.stuck },
+    };
   }
 
   #dropScratch(): boolean {

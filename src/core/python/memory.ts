@@ -67,6 +67,10 @@ export class Memory implements Stock {
     return !stored ? UNSET : this.#isWhole(stored) ? stored.version : undefined;
   }
 
+  handleOf(resource: Resource): Handle | undefined {
+    return this.#present.get(resource)?.handle;
+  }
+
   /** The versions of names and settings that are in place. */
   *present(): Generator<readonly [Resource, string]> {
     for (const [resource, { version }] of this.#present) if (!isInObjects(resource)) yield [resource, version];

@@ -2,6 +2,7 @@ import type { Resource } from '../dataflow/resource.ts';
 import type { Profiles } from '../report/profile.ts';
 import type { FilesChanged } from '../running/file-undo.ts';
 import type { SeenEffect } from '../running/types.ts';
+import type { Stored } from '../running/value-store.ts';
 import type { Facts } from './analysis/facts.ts';
 import type { Trait } from './traits.ts';
 
@@ -32,6 +33,8 @@ export interface RunNotes extends CodeNotes {
   readonly effects: readonly SeenEffect[];
   readonly fileChanges: FilesChanged | null;
   readonly profiles: Profiles;
+  /** A stored run stood in for it. */
+  readonly loaded?: Stored;
 }
 
 export interface NodeNotes extends CodeNotes {

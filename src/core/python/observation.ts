@@ -80,6 +80,8 @@ export interface Observation {
   /** Not for a cell that the kernel dropped, or a blank one. */
   readonly ran: boolean;
   readonly succeeded: boolean;
+  /** It was slow, and the helper holds on to its values until `store_run`. */
+  readonly mayBeStored: boolean;
   readonly bound: readonly (Named & { readonly keepable: boolean })[];
   readonly deleted: readonly string[];
   /** Of the values that it made or changed, by name. None where it failed. */

@@ -27,6 +27,7 @@ import { KernelState } from './kernel-state.ts';
 import { causeOf } from './staleness.ts';
 import { detail } from './traits.ts';
 
+const FINISH_SECONDS = 5;
 const UNRUN: Freshness = { state: 'unrun' };
 const EDITED: Freshness = { state: 'edited' };
 const FRESH: Freshness = { state: 'fresh' };
@@ -49,6 +50,7 @@ export class PythonTracker implements Tracker {
   readonly #document: NotebookDocument;
   readonly #kernel: CellKernel;
   readonly #analyses: Analyses;
+  readonly #host: TrackerHost;
   readonly #helper: HelperLine;
   readonly #state: KernelState;
   readonly #betweenRuns: BetweenRuns;
@@ -58,8 +60,9 @@ export class PythonTracker implements Tracker {
     this.#document = document;
     this.#kernel = kernel;
     this.#analyses = analyses;
+    this.#host = host;
     this.#helper = new HelperLine(kernel);
-    this.#state = new KernelState(document, this.#helper, analyses);
+    this.#state = new KernelState(document, this.#helper, analyses, host);
     this.#betweenRuns = new BetweenRuns(this.#state, this.#helper, kernel, host);
   }
 
@@ -80,9 +83,9 @@ export class PythonTracker implements Tracker {
     const blocker = node?.blockedBy?.cellId;
     if (blocker !== undefined && this.#showsFailure(blocker)) return { state: 'blocked', cause: { cellId: blocker } };
     if (!run || !node) return UNRUN;
-    const [{ failure }, needsRestart] = [run, this.#restartNote(run)];
+    const [{ failure, loaded }, needsRestart] = [run, this.#restartNote(run)];
     if (node.mismatches.length === 0)
-      return failure || needsRestart ? { state: failure ? 'error' : 'fresh', needsRestart } : FRESH;
+      return failure || needsRestart || loaded ? { state: failure ? 'error' : 'fresh', needsRestart, loaded } : FRESH;
     return { state: 'stale', cause: causeOf(node, this.#state), candidate: candidateOf(graph, index), needsRestart };
   }
 
@@ -122,12 +125,19 @@ export class PythonTracker implements Tracker {
   }
 
   plan(cells: readonly Cell[], intent: RunIntent, limits: Limits): IndexedPlan {
-    const state = intent.restarts ? new KernelState(this.#document, this.#helper, this.#analyses) : this.#state;
+    const state = intent.restarts
+      ? new KernelState(this.#document, this.#helper, this.#analyses, this.#host)
+      : this.#state;
     const graph = state.graphOf(cells, new Set(intent.cellIds));
     const changed = changesBy(intent.deletedIds ?? [], state.runs);
     const plan = planRun(graph, state.memory, { ...state.termsOf(graph, intent, limits), changed });
     return {
-      cells: plan.cells.map(({ index, role }) => ({ index, role, candidate: candidateOf(graph, index) })),
+      cells: plan.cells.map(({ index, role }) => ({
+        index,
+        role,
+        candidate: candidateOf(graph, index),
+        stored: role !== 'named' || intent.loads ? state.stored.likelyFor(graph, index) : undefined,
+      })),
       left: plan.left.map((each) => ({ ...each, candidate: candidateOf(graph, each.index) })),
     };
   }
@@ -184,6 +194,15 @@ export class PythonTracker implements Tracker {
 
   notePutBack(outcome: FilesPutBack): Promise<void> {
     return this.#betweenRuns.notePutBack(outcome);
+  }
+
+  whyNotStored(cellId: string): string | undefined {
+    return this.#state.stored.refusals.get(cellId);
+  }
+
+  finishStoring(): Promise<unknown> | undefined {
+    const mayAsk = this.#helper.isOpen && this.#state.stored.hasStored && this.#kernel.info.status === 'idle';
+    return mayAsk ? this.#helper.ask('finish_storing', { seconds: FINISH_SECONDS }) : undefined;
   }
 
   async checkDisk(): Promise<void> {

@@ -8,6 +8,7 @@ import {
   isOnDisk,
   isRegionOf,
   moduleState,
+  namesAmong,
   onDisk,
   type Resource,
   region,
@@ -15,6 +16,7 @@ import {
   setting,
 } from '../dataflow/resource.ts';
 import { haveSameItems } from '../lists.ts';
+import type { Stored } from '../running/value-store.ts';
 import { traitsOfImport } from './analysis/signs.ts';
 import { rowsUsed } from './databases.ts';
 import { expectationsOf } from './expectations.ts';
@@ -23,7 +25,7 @@ import { CURRENT_OBJECTS } from './libraries.ts';
 import type { Memory } from './memory.ts';
 import type { Expectations, Holder, Observation } from './observation.ts';
 import { isRepeated } from './place-cell.ts';
-import { type Reach, reach, readBefore } from './reach.ts';
+import { type Reach, reach, readBefore, regionsUnder } from './reach.ts';
 import { recordDisk } from './record-disk.ts';
 import {
   aliasOf,
@@ -43,6 +45,7 @@ export interface Ending extends Shown {
   readonly status: 'ok' | 'error' | 'interrupted';
   /** Settings that the helper could not put back beforehand. */
   readonly stuck: readonly string[];
+  readonly loaded?: Stored;
 }
 
 function restartNote(what: string): string {
@@ -85,6 +88,17 @@ export class Recorder {
 
   expectations(): Expectations {
     return expectationsOf(this.#node.cellId, this.#node.facts, this.#reached, this.#patches);
+  }
+
+  /** The names that it reads, and whose values it may change or replace. */
+  namesAtRisk(): string[] {
+    const [{ facts }, reached] = [this.#node, this.#reached];
+    const changes = guessChanges(facts, reached, this.#above);
+    const isAtRisk = (name: string) =>
+      facts.binds.has(name) ||
+      changes.has(globalName(name)) ||
+      regionsUnder(name, reached).some(({ resource }) => changes.has(resource));
+    return namesAmong(reached.inputs.keys()).filter(isAtRisk);
   }
 
   /** Brings the memory up to date, too. */
@@ -145,6 +159,7 @@ export class Recorder {
       effects: observed.disk.effects,
       fileChanges: observed.disk.changes,
       profiles: new Map(observed.profiles),
+      loaded: ending.loaded,
       mayWrite: unwritten,
       traits: stored ? new Set([...traits, 'writes-sql']) : traits,
       failure: failed ? (this.#node.current && earlier?.failure) || { cellId, version: newVersion() } : undefined,

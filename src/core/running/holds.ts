@@ -73,8 +73,12 @@ export class Holds {
     return { lastMs: this.past.lastMs(cell.id), effects, did: this.past.effectsOf(cell.id) };
   }
 
+  isSlow(cellId: string): boolean {
+    return (this.past.lastMs(cellId) ?? 0) > COSTLY_MS;
+  }
+
   #isCostly(candidate: Candidate): boolean {
-    const { lastMs = 0, effects, did } = this.costsOf(candidate);
-    return effects.length + did.length > 0 || lastMs > COSTLY_MS;
+    const { effects, did } = this.costsOf(candidate);
+    return effects.length + did.length > 0 || (!candidate.isLoaded && this.isSlow(candidate.cell.id));
   }
 }

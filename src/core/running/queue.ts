@@ -2,7 +2,7 @@ import { quoted } from '../approval/phrase.ts';
 import { asSaysoError } from '../errors.ts';
 import type { CellKernel, ExecutionEvent } from '../kernel.ts';
 import { cellAccess } from '../notebook/access.ts';
-import { type Cell, rerunsDependents } from '../notebook/cell.ts';
+import { type Cell, type CellResult, rerunsDependents } from '../notebook/cell.ts';
 import type { NotebookDocument } from '../notebook/document.ts';
 import { isMeantToRaise } from '../notebook/labels.ts';
 import type { Output } from '../notebook/output.ts';
@@ -13,8 +13,9 @@ import type { OutputWriter } from './outputs.ts';
 import type { QueuedRun } from './queued-run.ts';
 import { isScratchOf, SCRATCH_NAME } from './scratch.ts';
 import type { StatusBoard } from './statuses.ts';
-import { type NextCell, type Performed, type Schedule, type Tracker, whatShowed } from './tracker.ts';
+import { type Loading, type NextCell, type Performed, type Schedule, type Tracker, whatShowed } from './tracker.ts';
 import type { CellStatus, RanCell } from './types.ts';
+import type { StoredRun } from './value-store.ts';
 
 export interface QueueHost {
   readonly document: NotebookDocument;
@@ -39,7 +40,7 @@ interface Executing {
 
 const NO_INPUT = 'The code asked for input, which the person can give only to a cell.';
 
-type Ended = Pick<RanCell, 'status' | 'outputs' | 'executionCount'>;
+type Ended = Pick<RanCell, 'status' | 'outputs' | 'executionCount' | 'loaded'>;
 
 /** Takes in what the tracker saw a cell do. `before` is the cell as its run found it. */
 export function noteRun(
@@ -198,7 +199,7 @@ export class RunQueue {
 
   async #execute(run: QueuedRun, schedule: Schedule, next: NextCell, cell: Cell): Promise<void> {
     const { id: cellId, source } = cell;
-    const { document, board } = this.#host;
+    const { document, board, holds } = this.#host;
     const placeOf = (id: string) => (isScratchOf(run.intent, id) ? document.cells.length : document.indexOf(id));
     // The cells above it that were queued have turned out not to be affected.
     for (const queued of run.queued) {
@@ -214,11 +215,19 @@ export class RunQueue {
     board.refreshNext(cellId);
 
     let ended: Ended | undefined;
-    await schedule.take(next, async () => {
+    const perform = async (): Promise<Performed> => {
       const performed = await this.#perform(executing, source);
       ended = performed.ended;
       return performed;
-    });
+    };
+    const loading: Loading = {
+      mayCompute: next.role !== 'after' || !holds.isSlow(cellId) || run.slowAllowed.has(cellId),
+      onLoaded: (shown, about) => {
+        ended = this.#showLoaded(cellId, shown, about);
+      },
+    };
+    const mayLoad = next.role === 'named' ? run.intent.loads : sharing.length === 0;
+    await schedule.take(next, perform, mayLoad ? loading : undefined);
     this.executing = undefined;
     const noted =
       ended && noteRun(this.#host, cell, ended.outputs, ended.status === 'ok', isScratchOf(run.intent, cellId));
@@ -236,6 +245,14 @@ export class RunQueue {
     // A host may end the run on hearing of an error, before another cell is sent.
     if (ran?.status === 'error') board.refreshFirst([cellId]);
     else board.refreshNext(cellId);
+  }
+
+  #showLoaded(cellId: string, { outputs, executionCount }: CellResult, { storedAt, names, ms }: StoredRun): Ended {
+    const recording = this.#host.outputs.begin(cellId);
+    if (executionCount !== null) recording.add({ type: 'count', executionCount });
+    for (const output of outputs) recording.add({ type: 'output', output });
+    this.#host.holds.past.noteDuration(cellId, ms, true);
+    return { status: 'ok', ...recording.flush(), loaded: { storedAt, names } };
   }
 
   async #perform(executing: Executing, source: string): Promise<Performed & { ended: Ended }> {
@@ -271,6 +288,11 @@ export class RunQueue {
     if (result.status === 'aborted') run.reason = result.reason;
     else if (!scratch) holds.past.noteDuration(cellId, Date.now() - startedAt, result.status === 'ok');
     const { outputs, executionCount } = recording.flush();
-    return { result, showed: whatShowed(outputs), ended: { status: result.status, outputs, executionCount } };
+    return {
+      result,
+      showed: whatShowed(outputs),
+      shown: { outputs, executionCount },
+      ended: { status: result.status, outputs, executionCount },
+    };
   }
 }

@@ -16,6 +16,8 @@ export class QueuedRun implements Run {
   readonly failures = new Set<string>();
   /** What has to be over before it begins, besides the runs ahead of it. */
   after: Promise<unknown> | undefined;
+  /** The slow cells that may be computed where no stored run fits. */
+  slowAllowed: ReadonlySet<string> = new Set();
   status: Run['status'] = 'running';
   reason: string | undefined;
   wasStopped = false;

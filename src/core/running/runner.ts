@@ -38,6 +38,7 @@ import type {
   Variable,
   WatchFolder,
 } from './types.ts';
+import type { ValueStore } from './value-store.ts';
 import { Witness } from './witness.ts';
 
 const NOT_CODE: CellStatus = { state: 'fresh' };
@@ -55,6 +56,8 @@ export interface Surroundings {
   /** Without it, marks last only as long as the runner. */
   readonly record?: NotebookRecord;
   readonly watchFolder?: WatchFolder;
+  /** Nothing where values are not to be stored or loaded. */
+  valueStore?(): ValueStore | undefined;
   /** The kernel's files. `folder` is the notebook's, as the last kernel named it. */
   viewDisk?(folder: string | undefined): DiskView | undefined;
   filePlaces?(): FilePlaces;
@@ -67,6 +70,7 @@ export class NotebookRunner implements Runner {
   readonly #analyses: Analyses;
   readonly #watchFolder: WatchFolder | undefined;
   readonly #filePlaces: () => FilePlaces;
+  readonly #valueStore: Surroundings['valueStore'];
   readonly #holds: Holds;
   readonly #marks: Marks;
   readonly #board: StatusBoard;
@@ -84,8 +88,9 @@ export class NotebookRunner implements Runner {
     kernel: CellKernel,
     consent: Consent,
     parse: Parse,
-    { record, watchFolder, viewDisk, filePlaces = () => ({}) }: Surroundings = {},
+    { record, watchFolder, viewDisk, filePlaces = () => ({}), valueStore }: Surroundings = {},
   ) {
+    this.#valueStore = valueStore;
     this.#watchFolder = watchFolder;
     this.#filePlaces = filePlaces;
     this.#document = document;
@@ -187,13 +192,14 @@ export class NotebookRunner implements Runner {
     const limits = this.#holds.limitsOfPlan(intent, rerunsDependents(notebook.metadata));
     const plan = this.#tracker.plan(cells, intent, limits);
     return {
-      cells: plan.cells.map(({ role, candidate }) => ({
+      cells: plan.cells.map(({ role, candidate, stored }) => ({
         cellId: candidate.cell.id,
         name: this.name(candidate.cell.id, pending),
         role,
         source: candidate.cell.source,
         ...this.#holds.costsOf(candidate),
-        needs: this.#holds.needsOf(candidate, role),
+        needs: this.#holds.needsOf(stored && role === 'after' ? { ...candidate, isLoaded: true } : candidate, role),
+        stored,
         replaced: this.#holds.replacedIn(candidate.cell),
         ...(isScratchOf(intent, candidate.cell.id) && AS_SCRATCH),
       })),
@@ -221,6 +227,7 @@ export class NotebookRunner implements Runner {
       if (executing?.run === run && executing.busy) await this.#kernel.interrupt();
     });
     run.after = intent.restarts ? this.#restartFor(run) : this.#witness.over;
+    run.slowAllowed = this.#slowAllowed(intent, all);
     this.#queue.add(run);
     this.#board.refreshFirst(run.queued);
     return run;
@@ -267,6 +274,14 @@ export class NotebookRunner implements Runner {
     return this.#tracker.authors?.() ?? (() => []);
   }
 
+  whyNotStored(cellId: string): string | undefined {
+    return this.#tracker.whyNotStored?.(cellId);
+  }
+
+  finishStoring(): Promise<unknown> | undefined {
+    return this.#isBusy ? undefined : this.#tracker.finishStoring?.();
+  }
+
   answerInput(text: string): void {
     this.#queue.answerInput(text);
   }
@@ -284,6 +299,8 @@ export class NotebookRunner implements Runner {
 
   async restart(): Promise<void> {
     this.#queue.stop(this.#queue.runs, 'The kernel was restarted.');
+    const storing = this.finishStoring();
+    if (storing) await storing;
     await this.#kernel.restart();
   }
 
@@ -308,6 +325,14 @@ export class NotebookRunner implements Runner {
     return restarted;
   }
 
+  /** A yes to a slow dependent was only for loading it. */
+  #slowAllowed(intent: RunIntent, permitted: readonly string[]): ReadonlySet<string> {
+    const slow = permitted.filter((cellId) => this.#holds.isSlow(cellId));
+    if (slow.length === 0 || !this.#valueStore?.()) return new Set(slow);
+    const needed = this.plan(intent).cells.filter(({ role }) => role !== 'after');
+    return new Set(needed.map(({ cellId }) => cellId));
+  }
+
   #endTracker(): void {
     this.#tracked?.tracker.dispose?.();
     this.#marks.endKernel();
@@ -326,6 +351,10 @@ export class NotebookRunner implements Runner {
     const host: TrackerHost = {
       watchFolder: this.#kernel.info.origin === 'server' ? undefined : this.#watchFolder,
       filePlaces: this.#filePlaces,
+      // The store's folder is on this machine, and only a kernel with threads can write to it meanwhile.
+      valueStore: () =>
+        ['environment', 'kernelspec'].includes(this.#kernel.info.origin) ? this.#valueStore?.() : undefined,
+      lastMs: (cellId) => this.#holds.past.lastMs(cellId),
       isBusy: () => this.#isBusy,
       changed: () => {
         this.#marks.noteChange();
@@ -393,7 +422,7 @@ export class NotebookRunner implements Runner {
 
     const freshness = this.#freshnessOf(cell, this.#tracker);
     const recalled = freshness.state === 'unrun' ? this.#recalled(cell) : undefined;
-    const { state, cause, candidate, needsRestart } = recalled ?? freshness;
+    const { state, cause, candidate, needsRestart, loaded } = recalled ?? freshness;
     const hold = candidate && this.#holds.holdOf(candidate);
     const did = past.isLoaded && past.effectsOf(cell.id).length > 0 ? past.effectsOf(cell.id) : undefined;
     const agentCode = this.#holds.replacedIn(cell) !== undefined || undefined;
@@ -415,6 +444,7 @@ export class NotebookRunner implements Runner {
       effects: hold === 'costly' ? candidate?.effects : undefined,
       did,
       isRecalled: recalled && true,
+      loaded,
       report: this.#reporter.newsOf(cell.id),
     };
   }

@@ -29,6 +29,7 @@ function isSameStatus(a: CellStatus, b: CellStatus): boolean {
     a.startedAt === b.startedAt &&
     a.lastMs === b.lastMs &&
     a.report === b.report &&
+    a.loaded === b.loaded &&
     a.input === b.input
   );
 }

@@ -1,5 +1,5 @@
 import type { ExecutionResult } from '../kernel.ts';
-import type { Cell } from '../notebook/cell.ts';
+import type { Cell, CellResult } from '../notebook/cell.ts';
 import type { Output } from '../notebook/output.ts';
 import type { Cause, Sighting } from '../past/stored.ts';
 import type { SeenValues } from '../report/reporter.ts';
@@ -17,6 +17,7 @@ import type {
   Variable,
   WatchFolder,
 } from './types.ts';
+import type { Stored, StoredRun, ValueStore } from './value-store.ts';
 
 /** A cell as the rules about holds see it. */
 export interface Candidate {
@@ -24,6 +25,8 @@ export interface Candidate {
   /** It ran in this kernel, with another source. */
   readonly edited: boolean;
   readonly effects: readonly string[];
+  /** It is likely to be loaded, and so is not costly for being slow. */
+  readonly isLoaded?: boolean;
 }
 
 export interface Freshness {
@@ -33,6 +36,7 @@ export interface Freshness {
   /** For a stale cell, which a hold may be the reason for. */
   readonly candidate?: Candidate;
   readonly needsRestart?: string;
+  readonly loaded?: Stored;
 }
 
 /** What a cell's last run in this kernel was made from. */
@@ -61,6 +65,7 @@ export interface IndexedPlan {
   readonly cells: readonly {
     readonly index: number;
     readonly role: PlannedCell['role'];
+    readonly stored?: Stored;
     readonly candidate: Candidate;
   }[];
   readonly left: readonly { readonly index: number; readonly hold: LeftCell['hold']; readonly candidate: Candidate }[];
@@ -75,6 +80,8 @@ export interface NextCell extends Pick<PlannedCell, 'cellId' | 'role'> {
 
 export interface Performed {
   readonly result: ExecutionResult;
+  /** Without it, the run is not stored. */
+  readonly shown?: CellResult;
   readonly showed: { readonly text: boolean; readonly image: boolean };
 }
 
@@ -84,12 +91,19 @@ export function whatShowed(outputs: readonly Output[]): Performed['showed'] {
   return { text: outputs.some((output) => !isImage(output)), image: outputs.some(isImage) };
 }
 
+/** For a cell that a stored run may stand in for. */
+export interface Loading {
+  /** Where none fits, it runs. Otherwise it is left for the rest of this run. */
+  readonly mayCompute: boolean;
+  onLoaded(shown: CellResult, about: StoredRun): void;
+}
+
 /** One run as it unfolds. What runs next depends on what the last cell turned out to do. */
 export interface Schedule {
   /** `missing` is a cell that a named one needs, and that may not run. */
   next(): NextCell | { readonly missing: string } | undefined;
   /** `perform` sends the cell to the kernel. */
-  take(next: NextCell, perform: () => Promise<Performed>): Promise<void>;
+  take(next: NextCell, perform: () => Promise<Performed>, loading?: Loading): Promise<void>;
   /** The named cells that haven't run yet will not. */
   dropNamed(): void;
   end(): Promise<void>;
@@ -105,6 +119,9 @@ export interface TrackerHost {
   /** Absent where the kernel's files are out of the host's sight. */
   readonly watchFolder?: WatchFolder;
   filePlaces(): FilePlaces;
+  /** Nothing where values are not stored. */
+  valueStore?(): ValueStore | undefined;
+  lastMs(cellId: string): number | undefined;
   isBusy(): boolean;
   changed(): void;
 }
@@ -137,6 +154,9 @@ export interface Tracker {
   /** Those of the cell's last run, once: a cell that the kernel drops has no run of its own. */
   takeFileChanges?(cellId: string): FilesChanged | undefined;
   notePutBack?(outcome: FilesPutBack): Promise<void>;
+  /** Why the cell's last run was not stored, although it was slow. */
+  whyNotStored?(cellId: string): string | undefined;
+  finishStoring?: Runner['finishStoring'];
   checkDisk?(): Promise<void>;
   dispose?(): void;
   variables(names?: readonly string[]): Promise<readonly Variable[]>;

@@ -7,6 +7,7 @@ import type { CellReport, Report } from '../report/report.ts';
 import type { Listenable, Unsubscribe } from '../signal.ts';
 import type { FileRecord, FilesChanged, FilesPutBack } from './file-undo.ts';
 import type { Scratch } from './scratch.ts';
+import type { Stored } from './value-store.ts';
 
 export type CellState = 'fresh' | 'unrun' | 'edited' | 'stale' | 'queued' | 'running' | 'error' | 'blocked';
 
@@ -46,6 +47,8 @@ export interface CellStatus {
   readonly lastMs?: number;
   /** Of its last run, where that has something to say. */
   readonly report?: CellReport;
+  /** Its values and its output were loaded from the store. */
+  readonly loaded?: Stored;
   /** It waits on `input()`. */
   readonly input?: { readonly prompt: string; readonly password: boolean };
 }
@@ -61,6 +64,8 @@ export interface RunIntent {
   /** Plain Jupyter: nothing runs first or after. */
   readonly only?: boolean;
   readonly stopOnError?: boolean;
+  /** The named cells too may be loaded from the store. */
+  readonly loads?: boolean;
   /** The cells that other cards wait on. None of them runs for the sake of a dependent, or as one. */
   isWaitedOn?(cellId: string): boolean;
 }
@@ -96,6 +101,8 @@ export interface PlannedCell extends Costs {
   readonly needs: readonly Exclude<Hold, 'person-edit'>[];
   /** With `agent-code`: the source that the agent replaced. */
   readonly replaced?: string;
+  /** It will be loaded, unless something that it read turns out to differ. */
+  readonly stored?: Stored;
   readonly isScratch?: boolean;
 }
 
@@ -135,6 +142,8 @@ export interface RanCell extends FilesChanged {
   readonly executionCount: number | null;
   readonly outputs: readonly Output[];
   readonly evidence: Evidence;
+  /** It did not run, but was loaded from the store. */
+  readonly loaded?: Stored;
 }
 
 export interface Run {
@@ -224,6 +233,10 @@ export interface Runner {
   takeBackReports(ran: readonly RanCell[], again: boolean): void;
   /** Gives, for a name, the cells that have had a part in what it now holds, deleted ones too. */
   authors(): (name: string) => readonly string[];
+  /** Why the cell's last run was not stored, although it was slow. */
+  whyNotStored(cellId: string): string | undefined;
+  /** Gives values that are being stored a moment, before the kernel is ended. */
+  finishStoring(): Promise<unknown> | undefined;
   answerInput(text: string): void;
   variables(names?: readonly string[]): Promise<readonly Variable[]>;
   /** Both of these also end every run. */

@@ -45,6 +45,8 @@ def install(package: ModuleType, files: str) -> None:
 def forget() -> None:
     for name in sources.keys() - {"_sayso"}:
         sys.modules.pop(name, None)
+        # Or `from . import name` would give the old one.
+        globals().pop(name.partition(".")[2], None)
 
 
 def start() -> None:

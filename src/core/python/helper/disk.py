@@ -273,7 +273,7 @@ class Batch(Presence):
         if self.culprit is None:
             self.version, self.culprit = new_version(), member.name
 
-    def chores(self) -> Iterator[None]:
+    def meet_members(self) -> Iterator[None]:
         for path in self.unseen:
             member = Content(name_of(path))
             member.look()
@@ -281,6 +281,9 @@ class Batch(Presence):
             if member.signature[0] and member.signature[0][3] > self.since_ns:
                 self.blame(member)
             yield
+
+    def chores(self) -> Iterator[None]:
+        yield from self.meet_members()
         yield from self.sight_folders()
         for member in self.members.values():
             yield from member.chores()

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 from collections import deque
-from typing import Any, Dict
+from typing import Any, Callable, Dict
 
 from .look import FRAMES, LOOKS, PASSES, WRITES, WRITES_DEEP, Trait, library
 from .namespace import TRIFLE_BYTES, Binding, Namespace
@@ -32,6 +32,8 @@ class Heap:
         #: What its syntax says that it changes, and what it leaves in doubt, of that which the scan can't see.
         self.suspects: set[int] = set()
         self.unread: Unread | None = None
+        #: Of the cell that has run: what gives each object that it may have changed, unless some are out of sight.
+        self.changed: list[Callable[[], object]] | None = None
 
     def before(self, read: list[str], unseen: list[str], outside: dict[int, Trait]) -> None:
         names = self.names
@@ -119,6 +121,10 @@ class Heap:
             is_shared = region.hides or not region.borrowed.isdisjoint(keys)
             for other in (region.within if is_shared else set()) | (regions_of([region]) if is_deep else set()):
                 by_region.setdefault(other, [])
+
+        in_part = {key for key in old if scan.looks[key].sampled and owners.get(key) in by_region}
+        is_in_sight = all(keys and not region.hides for region, keys in by_region.items())
+        self.changed = [scan.looks[key].ref for key in differing & old | in_part] if is_in_sight else None
 
         claims = Claims(scan, owners)
         made = [region for region in (self.bind(name, claims) for name in written) if region is not None]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any, Callable
+from typing import Any, Callable, NamedTuple
 
 from .look import Read, Trait
 from .peek import full_name, module_of, of_class
@@ -41,6 +41,18 @@ MEASURES: dict[str, Callable[[Any], dict[str, Any]]] = {}
 #: By class. Sums up a table within an allowance of work, as `sum_up` in columns.py does, or gives nothing.
 PROFILES: dict[str, Callable[[Any, int], dict[str, Any]]] = {}
 MAX_COLUMNS = 200
+
+
+class StateAccess(NamedTuple):
+    get: Callable[[Any], object]
+    put: Callable[[Any, Any], object]
+    fits: Callable[[Any, Any], bool] = lambda *_: True
+
+
+#: By class. Gets a value and its `Copy`, and gives what `__reduce__` would, or nothing to leave it to pickle.
+COPIERS: dict[str, Callable[[Any, Any], Any]] = {}
+#: By class. How to make again a change in place, where the attributes aren't all that changes.
+STATES: dict[str, StateAccess] = {}
 
 
 def by_module(table: dict[str, Read], cls: type) -> Read | None:

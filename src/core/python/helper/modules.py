@@ -8,13 +8,14 @@ import os
 import re
 import sys
 from contextlib import suppress
+from hashlib import sha256
 from importlib import invalidate_caches
 from importlib.util import resolve_name
 from typing import Callable, Iterable, NamedTuple
 
-from .disk import Content, Signature, is_file, open_inodes, signature_of
+from .disk import Content, Signature, entries_of, is_file, open_inodes, signature_of
 from .peek import attributes, inherited, is_local, loaded
-from .places import is_users
+from .places import LIBRARY_FOLDERS, is_users
 
 
 class Loaded(NamedTuple):
@@ -64,6 +65,14 @@ def sources_to_come(imports: set[str], root: str) -> list[str]:
     return sources
 
 
+def installation() -> str:
+    """Stands for this Python and its packages. Each installer leaves their versions in the names of files."""
+    folders = [*LIBRARY_FOLDERS, os.path.join(sys.prefix, "conda-meta")]
+    names = (entry.name for folder in folders for entry in entries_of(folder) or ())
+    versions = sorted(name for name in names if name.endswith(("-info", ".json", ".pth", ".egg", ".egg-link")))
+    return sha256(repr((sys.version, sys.prefix, versions)).encode()).hexdigest()
+
+
 class Modules:
     def __init__(self, content_of: Callable[[str], Content]) -> None:
         self.content_of = content_of
@@ -71,6 +80,7 @@ class Modules:
         self.known: set[str] = set()
         #: By the installed packages that cells use, how the first file of each was when it was imported.
         self.packages: dict[str, Signature] = {}
+        self.installation = installation()
         self.take_in({}, {})
 
     def take_in(self, read_by_modules: dict[str, set[str]], as_loaded: dict[str, Signature]) -> list[str]:
@@ -151,6 +161,9 @@ class Modules:
             path = loaded(name, "__file__")
             if name not in self.packages and type(path) is str and "-packages" in path:
                 self.packages[name] = signature_of(path)
+
+    def are_as_installed(self) -> bool:
+        return self.installation == installation() and not self.replaced_packages()
 
     def replaced_packages(self) -> list[str]:
         return [name for name, then in self.packages.items() if signature_of(loaded(name, "__file__") or "") != then]

@@ -67,6 +67,14 @@ class Namespace:
                 names.append(name)
         return names
 
+    def own(self) -> set[str]:
+        """The names that cells have bound."""
+        return {
+            name
+            for name in self.bound.keys() & self.values.keys()
+            if self.values[name] is not self.given.get(name, GONE)
+        }
+
     def held(self) -> list[object]:
         """A value for each reference that the names hold, and that IPython does to what it has shown."""
         shell = attributes(running_shell())

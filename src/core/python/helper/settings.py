@@ -6,6 +6,7 @@ Each is read as a dict. A snapshot holds only what differs from the way that the
 from __future__ import annotations
 
 import sys
+from importlib import import_module
 from operator import is_
 from types import ModuleType
 from typing import Any, Callable, Dict, Iterable
@@ -90,6 +91,14 @@ class Setting:
 
     def snapshot(self) -> Options:
         return difference(self.baseline or {}, self.last)
+
+    def set_as_a_cell(self, snapshot: Options) -> None:
+        """The change shows afterwards, as a cell's would."""
+        import_module(self.module)
+        self.changes()
+        last = self.last
+        self.restore(snapshot)
+        self.last = last
 
     def restore(self, snapshot: Options) -> bool:
         """False where part of it can't be put back."""

@@ -26,6 +26,7 @@ from .profiles import profiles_of
 from .regions import Holder, Region, regions_of
 from .scan import GONE, Scan, refer
 from .settings import Options, Patches, Setting
+from .store import Store
 from .threads import Threads
 from .variables import describe
 
@@ -57,6 +58,7 @@ class Watcher:
         self.callbacks = Callbacks(self.heap)
         self.threads = Threads()
         self.disk = Outside()
+        self.store = Store(self)
         #: What `from module import name` gave. Running the import again gives the same object, changed or not.
         self.imported: dict[int, tuple[object, Trait]] = {}
         self.request: Message = {}
@@ -150,6 +152,7 @@ class Watcher:
         # A module may change another as it loads.
         loading = [name for name in self.disk.modules.loaded if "." not in name] if request["modules"] else []
         self.module_states = self.read_modules([*request["libraries"], *loading])
+        self.store.before_cell(request)
         self.disk.before(
             request, [names.values[name] for name in read if name in names.values], databases_in(self.heap.reached)
         )
@@ -192,6 +195,8 @@ class Watcher:
         # An interrupt can come before IPython has replaced the last cell's result.
         result = shell.last_execution_result
         succeeded = ran and result is not None and result.execution_count == self.execution_count and result.success
+        is_worth_storing = succeeded and self.store.is_slow()
+        ran, succeeded = ran or self.store.has_loaded, succeeded or self.store.has_loaded
         self.in_cell = False
         self.disk.stop(request, values)
         written = names.unhide()
@@ -215,6 +220,11 @@ class Watcher:
                 self.imported[id(values[name])] = values[name], library(imported[name].partition(".")[0])
 
         report = self.heap.after(request, sorted(written & values.keys()), unseen, self.outside(), workers)
+        in_place, self.heap.changed = self.heap.changed, None
+        objects = None
+        if is_worth_storing and in_place is not None and not self.threads.workers:
+            objects = [value for value in (ref() for ref in in_place) if value is not GONE]
+        may_be_stored = self.store.after_cell(report, written, objects)
         self.follow_threads(but=[region["handle"] for region in report["changed"]])
         bound = {name: values[name] for name in written & values.keys()}
         states = self.read_modules(self.module_states)
@@ -227,6 +237,7 @@ class Watcher:
         return {
             **report,
             "ran": ran,
+            "mayBeStored": may_be_stored,
             "succeeded": succeeded,
             "current": [[name, now is self.current[name]()] for name, now in current.items() if now is not None],
             "starred": starred,
@@ -259,6 +270,7 @@ class Watcher:
         # What happens between `before` and `after` counts as the cell's doing.
         if not self.in_cell:
             self.known_until = 0
+            self.store.wait()
             self.callbacks.begin(self.outside())
 
     def called_back(self, _: Message) -> Message:
@@ -272,6 +284,18 @@ class Watcher:
         if self.threads.workers or self.threads.scan:
             self.callbacks.changed |= {region.handle for region in self.threads.changes(self.heap.owners)} - {*but}
             self.threads.watch(self.names.values, self.outside())
+
+    def store_run(self, request: Message | None) -> str | None:
+        return self.store.store(request)
+
+    def find_stored(self, request: Message) -> Message:
+        return {**self.arrange(request), "isFound": self.store.find(request)}
+
+    def load_stored(self, _: Message) -> Message | None:
+        return self.store.load()
+
+    def finish_storing(self, request: Message) -> None:
+        self.store.wait(request["seconds"])
 
     def check_disk(self, request: Message) -> Message | None:
         return None if self.in_cell else self.disk.check(request)

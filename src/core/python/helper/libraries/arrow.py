@@ -8,12 +8,14 @@ from __future__ import annotations
 
 import sys
 from functools import partial
+from importlib import import_module
 from itertools import islice
 from typing import Any
 
 from ..columns import Column, Runs, Summary, sum_up
-from ..known import BY_MODULE, MAX_COLUMNS, MEASURES, PROFILES
+from ..known import BY_MODULE, COPIERS, MAX_COLUMNS, MEASURES, PROFILES
 from ..look import Look
+from ..parts import Part
 from ..peek import is_instance, module_of
 from .numpy import sum_up_labels, sum_up_numbers
 
@@ -74,6 +76,22 @@ def profile(value: Any, work: int) -> Summary:
     return sum_up(shape, shape[0], columns, work)
 
 
+def make_buffer(part: Any) -> Any:
+    buffer = import_module("pyarrow").allocate_buffer(part.size)
+    part.read_into(memoryview(buffer).cast("B"))
+    return buffer
+
+
+def copy_array(array: Any, _: object) -> Any:
+    """Arrow drops a map of missing values that has none, so a copy would have another digest."""
+    make, (parts,) = array.__reduce__()
+    if array.null_count == 0 and parts[4]:
+        parts = (*parts[:4], [None, *parts[4][1:]], *parts[5:])
+    return make, (parts,)
+
+
 BY_MODULE["pyarrow"] = read_arrow
+COPIERS["pyarrow.lib.Array"] = copy_array
+COPIERS["pyarrow.lib.Buffer"] = lambda buffer, _: (make_buffer, (Part(lambda: [memoryview(buffer)], buffer.size),))
 for kind in ("Array", "ChunkedArray", "Table", "RecordBatch"):
     MEASURES[f"pyarrow.lib.{kind}"], PROFILES[f"pyarrow.lib.{kind}"] = measure, profile

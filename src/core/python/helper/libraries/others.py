@@ -1,7 +1,7 @@
 """Libraries of which Sayso needs to know little more than the name."""
 
 # /// sayso
-# packages = "sympy statsmodels patsy xgboost lightgbm plotly altair bokeh tqdm networkx"
+# packages = "sympy xgboost lightgbm plotly altair bokeh tqdm networkx"
 # signs.draws.imports = '^networkx\b'
 # signs.setup.paths = '^tqdm\.pandas$'
 # signs.finds-classes.paths = '^(joblib|dill|cloudpickle)\.loads?$'
@@ -9,16 +9,17 @@
 
 from __future__ import annotations
 
-from ..known import BY_MODULE, HOUSEKEEPERS, NATIVE, WHEN_IMPORTED
+from ..known import BY_MODULE, COPIERS, HOUSEKEEPERS, NATIVE, WHEN_IMPORTED
 from ..listening import follow_connections, follow_paths
-from ..native import read_client, read_opaque, read_sink
+from ..native import read_client, read_sink
+from ..parts import refuse
 
 CLIENTS = (
     *("urllib3", "requests.sessions", "httpx", "botocore", "boto3", "google", "openai", "anthropic", "py4j"),
     *("pyspark", "redis", "pymongo", "snowflake"),
 )
 BY_MODULE.update(dict.fromkeys(CLIENTS, read_client))
-NATIVE["statsmodels"] = read_opaque
+COPIERS["ipywidgets.widgets.widget.Widget"] = COPIERS["IPython.core.display_functions.DisplayHandle"] = refuse
 NATIVE["lxml"] = read_sink
 HOUSEKEEPERS.update(("joblib.externals", "joblib._memmapping_reducer", "joblib.memory", "threadpoolctl", "numba"))
 

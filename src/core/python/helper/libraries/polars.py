@@ -9,14 +9,18 @@ from __future__ import annotations
 import re
 import sys
 from functools import partial
-from typing import Any
+from importlib import import_module
+from io import BytesIO
+from typing import Any, Iterator
 
 from ..columns import MAX_CATEGORIES, Column, Runs, Summary, categories_of, mean_of, sum_up
-from ..known import MAX_COLUMNS, MEASURES, NATIVE, PROFILES, WHOLE
+from ..known import COPIERS, MAX_COLUMNS, MEASURES, NATIVE, PROFILES, STATES, WHOLE, StateAccess
 from ..look import FRAMES, SAMPLE, UNKNOWN_SIZE, Budget, Look
 from ..native import read_opaque
+from ..parts import Part, refuse
 from ..peek import is_a, loaded
 
+PIECE_BYTES = 32 << 20
 FAMILIES = {
     "whole": "U?Int",
     "real": "Float|Decimal",
@@ -89,6 +93,34 @@ def profile(value: Any, work: int) -> Summary:
     return sum_up(shape, shape[0], columns, work)
 
 
+def make_frame(part: Any, is_series: bool, _: str) -> Any:
+    polars = import_module("polars")
+    frame = polars.concat([polars.read_ipc(BytesIO(piece)) for piece in part.pieces()], rechunk=False)
+    return frame.to_series() if is_series else frame
+
+
+def copy_frame(value: Any, _: object) -> Any:
+    polars = sys.modules["polars"]
+    is_series = type(value) is polars.Series
+    frame = value.to_frame() if is_series else value.clone() if type(value) is polars.DataFrame else refuse()
+    if not frame.width or any(re.search(r"Object|.Categorical", str(kind)) for kind in frame.dtypes):
+        refuse()
+    size = int(frame.estimated_size())
+
+    def pieces(of: Any) -> Iterator[Any]:
+        rows = 1 + of.height * PIECE_BYTES // max(int(of.estimated_size()), 1)
+        return (of.slice(start, rows).write_ipc(None).getbuffer() for start in range(0, of.height or 1, rows))
+
+    def summary() -> Iterator[Any]:
+        # A category's number depends on what else the process has seen.
+        plain = frame.with_columns(polars.col(polars.Categorical).cast(polars.Utf8))
+        return pieces(plain.hash_rows().rechunk().to_frame())
+
+    return make_frame, (Part(partial(pieces, frame), size, summary), is_series, str(frame.schema))
+
+
 for kind in ("polars.dataframe.frame.DataFrame", "polars.series.series.Series"):
     WHOLE[kind], MEASURES[kind], PROFILES[kind] = read_polars, measure, profile
+    COPIERS[kind] = copy_frame
+    STATES[kind] = StateAccess(lambda value: value.clone(), lambda value, state: vars(value).update(vars(state)))
 NATIVE["polars"] = read_opaque

@@ -41,7 +41,7 @@ import os
 from pickle import dumps, loads
 from typing import Any, Callable
 
-from ..known import HOUSEKEEPERS, PARTS, SETTINGS, SHARED
+from ..known import HOUSEKEEPERS, PARTS, SETTINGS, SHARED, STATES, StateAccess
 from ..look import library
 from ..native import state_reader
 from ..peek import loaded, module_of
@@ -120,6 +120,9 @@ SETTINGS["directory"] = Setting("os", read_directory, write_directory)
 SHARED["random", "_inst"] = library("random")
 SHARED["os", "environ"] = "needs", "environment"
 PARTS["_random.Random"] = state_reader(lambda generator: loaded("_random", "Random").getstate(generator))
+STATES["random.Random"] = StateAccess(
+    lambda generator: generator.getstate(), lambda generator, to: generator.setstate(to)
+)
 HOUSEKEEPERS.update(
     ("importlib._bootstrap", "importlib._bootstrap_external", "_frozen_importlib", "importlib.metadata")
 )

@@ -14,8 +14,9 @@ from __future__ import annotations
 
 from typing import Any
 
-from ..known import NATIVE, SETTINGS
+from ..known import COPIERS, NATIVE, SETTINGS
 from ..native import read_opaque
+from ..parts import refuse
 from ..settings import Generator
 
 
@@ -25,3 +26,5 @@ def set_state(torch: Any, state: Any) -> None:
 
 SETTINGS["torch.random"] = Generator("torch", lambda torch: bytes(torch.get_rng_state().tolist()), set_state)
 NATIVE["torch"] = read_opaque
+# A copy of a tensor shares no memory with the one that it is a view of.
+COPIERS["torch.Tensor"] = refuse
