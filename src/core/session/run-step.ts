@@ -3,7 +3,6 @@
 import { quoted } from '../approval/phrase.ts';
 import { messageOf } from '../errors.ts';
 import { isInterruption, type Output } from '../notebook/output.ts';
-import type { CellReport } from '../report/report.ts';
 import { type ReportSummary, summarise } from '../report/summary.ts';
 import { isScratchOf } from '../running/scratch.ts';
 import type { RanCell, Run } from '../running/types.ts';
@@ -56,15 +55,8 @@ function describeRun(run: Run, { runner }: OpenNotebook): Pick<Step, 'status' | 
   };
 }
 
-function reportOf({ intent, ran }: Run, { path, runner }: OpenNotebook, { shelf }: Session): ReportSummary | undefined {
-  // Of code that was only evaluated, nothing stays but what it did to files.
-  const report = runner.reportOn(ran).map((cell) => (isScratchOf(intent, cell.cellId) ? onlyFilesOf(cell) : cell));
-  return summarise([{ notebookPath: path, ran, report }], shelf);
-}
-
-function onlyFilesOf(cell: CellReport): CellReport {
-  const warnings = cell.warnings.filter(({ kind }) => kind === 'file-replaced');
-  return { ...cell, name: 'The code', warnings, values: [], output: undefined };
+function reportOf({ ran }: Run, { path, runner }: OpenNotebook, { shelf }: Session): ReportSummary | undefined {
+  return summarise([{ notebookPath: path, ran, report: runner.reportOn(ran) }], shelf);
 }
 
 function isCutShort({ intent, ran }: Run): boolean {
