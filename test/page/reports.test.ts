@@ -15,6 +15,7 @@ const CELLS = {
   figure: `from IPython.display import HTML, SVG
 SVG(f'<svg xmlns="http://www.w3.org/2000/svg" width="90" height="20"><text y="15">drawn {len(df)}</text></svg>')`,
   html: `HTML(f'${HOSTILE}{len(df)} in markup</div>')`,
+  chart: "display({'application/vnd.plotly.v1+json': {'data': [{'type': 'bar', 'y': [len(df)]}]}}, raw=True)",
   same: 'print(df.shape[1])',
 };
 
@@ -31,7 +32,7 @@ test('a slip shows on its step, its turn and its cell, opens to before and after
   for (const place of [history.locator('.step'), history.locator('.changed'), cellOf(page, 'pick')])
     await place.getByText('df 3,000 → 2,500 rows; site no longer has c').waitFor();
   expect(await page.getByRole('list', { name: 'Warnings' }).count()).toBe(3);
-  await history.getByText('1 cell edited. 4 outputs changed, 1 the same.').waitFor();
+  await history.getByText('1 cell edited. 5 outputs changed, 1 the same.').waitFor();
 
   const below = await cellOf(page, 'text').boundingBox();
   await buttonOf(cellOf(page, 'table'), 'Table changed').click();
@@ -62,15 +63,15 @@ test('a slip shows on its step, its turn and its cell, opens to before and after
     .getByRole('button', { name: /Tester/ })
     .first()
     .click();
-  await buttonOf(historyOf(later), '4 outputs changed, 1 the same').click();
+  await buttonOf(historyOf(later), '5 outputs changed, 1 the same').click();
   const details = later.locator('.report-details');
-  await details.getByRole('img', { name: 'The figure: after' }).waitFor();
+  await expect.poll(() => details.getByRole('img', { name: 'The figure: after' }).count()).toBe(2);
   await expect
     .poll(() => details.locator('del').allInnerTexts())
     .toEqual(['c', '500', '3000 visits\n', '3000 in markup\n']);
   expect(
-    await details.locator('img').evaluateAll((images) => images.map(({ src }) => /drawn%20\d+/.exec(src)?.[0])),
-  ).toEqual(['drawn%203000', 'drawn%202500']);
+    await details.locator('img').evaluateAll((images) => images.map(({ src }) => /drawn%20\d+|png/.exec(src)?.[0])),
+  ).toEqual(['drawn%203000', 'drawn%202500', 'png', 'png']);
   expect(await later.getByRole('group', { name: 'Approval request' }).count()).toBe(0);
 
   await later.getByRole('button', { name: 'Tester', exact: true }).click();

@@ -10,6 +10,7 @@ import { ChangedCells, HistoryList, StepLine } from '../../ui/history/index.ts';
 import { ModeMenu, ProposeToggle } from '../../ui/modes/index.ts';
 import { SessionRulesDialog } from '../../ui/modes/rule-lists.tsx';
 import { type ReportHost, ReportHostContext } from '../../ui/report/index.ts';
+import { drawChart } from '../chart-picture.ts';
 import type { Host } from '../host.ts';
 import type { LabNotebook } from '../notebook/notebook.ts';
 import { restore } from '../restore.ts';
@@ -99,6 +100,7 @@ function Steps({ host }: HostProps): ReactNode {
   const reportHost = useMemo(
     (): ReportHost => ({
       readOutputs: async (key) => session.shelf.read(key) ?? null,
+      drawChart,
       async showCell({ notebookPath, cellId }) {
         await workspace.open(notebookPath);
         pages.show(notebookPath, { activate: true, focus: { cellId } });

@@ -5,6 +5,7 @@ import type { SummaryRow } from '../../core/report/summary.ts';
 import { counted } from '../../core/text.ts';
 import { Diff, Visible } from '../code/index.ts';
 import { startOf } from '../outputs/text.ts';
+import { Figure } from './Figure.tsx';
 import { useReportHost } from './host.ts';
 import { type Pair, pairsOf } from './pieces.ts';
 import { TableDiff } from './TableDiff.tsx';
@@ -128,30 +129,4 @@ function fromFirstDifference(before: string, after: string): string[] {
     .slice(-CONTEXT_LINES - 1)
     .join('\n');
   return texts.map((text) => text.slice(same - lead.length));
-}
-
-interface FigureProps {
-  readonly piece: NonNullable<Pair<'figure'>['after']>;
-  readonly caption: string;
-  onEnlarge?(): void;
-}
-
-function Figure({ piece: { address, chart }, caption, onEnlarge }: FigureProps): ReactNode {
-  const { Chart } = useReportHost();
-  const image = address && <img src={address} alt={`The figure: ${caption.toLowerCase()}`} />;
-  let content: ReactNode = <p className="report-aside">Only the notebook can show this.</p>;
-  if (chart && Chart) content = <Chart chart={chart} />;
-  else if (image && onEnlarge)
-    content = (
-      <button type="button" className="report-enlarge" title="Enlarge" onClick={onEnlarge}>
-        {image}
-      </button>
-    );
-  else if (image) content = image;
-  return (
-    <figure>
-      <figcaption>{caption}</figcaption>
-      {content}
-    </figure>
-  );
 }

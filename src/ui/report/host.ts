@@ -1,14 +1,14 @@
-import { type ComponentType, createContext, use } from 'react';
+import { createContext, use } from 'react';
+import type { Chart } from '../../core/notebook/charts.ts';
 import type { Output } from '../../core/notebook/output.ts';
-import type { Drawing } from '../../protocol/frame.ts';
 
 /** What the reports in a session's history need of the app, or of JupyterLab. */
 export interface ReportHost {
   /** From the session's shelf. Null once they have gone. */
   readOutputs(key: string): Promise<readonly Output[] | null>;
   showCell(cell: { readonly notebookPath: string; readonly cellId: string }): void;
-  /** Draws a Plotly or Vega chart with no way to the network, in a host that can. */
-  readonly Chart?: ComponentType<{ readonly chart: Drawing }>;
+  /** Gives a PNG in base64, or null. It is drawn with no way to the network. */
+  drawChart(chart: Chart): Promise<string | null>;
 }
 
 export const ReportHostContext = createContext<ReportHost | null>(null);

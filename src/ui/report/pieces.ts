@@ -2,8 +2,8 @@
 // reaches the page, so none can run, fetch or pass for a card.
 
 import { groupBy } from '../../core/lists.ts';
+import { type Chart, chartOf } from '../../core/notebook/charts.ts';
 import type { MimeBundle, Output } from '../../core/notebook/output.ts';
-import type { Drawing } from '../../protocol/frame.ts';
 import { drawingOf, imageOf, onlyLoadsLibrary, richestOf } from '../outputs/drawings.ts';
 import { overprinted, withoutColours } from '../outputs/text.ts';
 import { imageAddress } from '../outputs/values.ts';
@@ -15,7 +15,7 @@ export type Piece =
   | { readonly kind: 'error'; readonly text: string }
   | { readonly kind: 'table'; readonly grid: Grid }
   /** With neither, it is something that only the notebook can show. */
-  | { readonly kind: 'figure'; readonly address?: string; readonly chart?: Drawing };
+  | { readonly kind: 'figure'; readonly address?: string; readonly chart?: Chart };
 
 /** Either is absent where it is new, or has gone. */
 export type Pair<Kind = Piece['kind']> = Kind extends unknown
@@ -67,8 +67,9 @@ function readBundle(data: MimeBundle): Piece[] {
   if (onlyLoadsLibrary(mimes, source)) return [];
   const picture = imageOf(mimes);
   if (picture) return [{ kind: 'figure', address: imageAddress(picture, data[picture]) }];
+  const chart = chartOf(mime, source);
+  if (chart) return [{ kind: 'figure', chart }];
   const drawing = drawingOf(mime, source);
-  if (drawing?.kind === 'plotly' || drawing?.kind === 'vega') return [{ kind: 'figure', chart: drawing }];
   if (drawing?.kind === 'widget') return asText(sourceOf(data, 'text/plain'));
   if (drawing && drawing.kind !== 'large-html') return [{ kind: 'figure' }];
   return mime === 'text/html' ? readHtml(source) : asText(source);

@@ -4,7 +4,6 @@ import { isTakenBack } from '../../core/session/entries.ts';
 import type { SessionSummary } from '../../core/session/summary.ts';
 import { Visible } from '../../ui/code/index.ts';
 import { HistoryList } from '../../ui/history/index.ts';
-import { onDemand } from '../../ui/lazy-module.tsx';
 import { type ReportHost, ReportHostContext } from '../../ui/report/index.ts';
 import { reveal } from '../bridge.ts';
 import { messageSent } from '../chat/send.ts';
@@ -12,12 +11,12 @@ import { call } from '../connection.ts';
 import { EntryView } from './EntryView.tsx';
 import { useEntries } from './entries.ts';
 
-const Chart = onDemand(async () => (await import('./SealedChart.tsx')).SealedChart);
-
 const reportHostOf = (sessionId: string): ReportHost => ({
   readOutputs: (key) => call('session.outputs', { sessionId, key }),
   showCell: ({ notebookPath, cellId }) => reveal.emit({ notebookPath, cellId }),
-  Chart,
+  // As one that was saved, it can ask for no file, so its notebook doesn't matter.
+  drawChart: async (chart) =>
+    (await import('../notebook/outputs/chart-picture.ts')).drawChart({ path: '', chart, live: false }),
 });
 
 export function History({ session }: { readonly session: SessionSummary }): ReactNode {

@@ -21,7 +21,7 @@ const libraries = new Map<string, string>();
 
 export async function answer(asker: FrameAsker, request: FrameRequest): Promise<FrameAnswers[keyof FrameAnswers]> {
   if (request.kind === 'library') return readLibrary(asker.path, request.library);
-  if (request.kind === 'asset') return fetchAsset(request.url);
+  if (request.kind === 'asset') return /^\/assets\/\w[\w.-]*$/.test(request.url) ? fetchBlob(request.url) : null;
   if (request.kind === 'widget') {
     await asker.widget?.send(request.messageId, request.message);
     return null;
@@ -32,11 +32,6 @@ export async function answer(asker: FrameAsker, request: FrameRequest): Promise<
     ? addressOfFile(asker.drawing, asker.resolveImage)
     : asker.live && asker.resolveImage(request.path);
   return address ? fetchBlob(address) : null;
-}
-
-/** One of Sayso's own scripts or styles. */
-export async function fetchAsset(url: string): Promise<Blob | null> {
-  return /^\/assets\/\w[\w.-]*$/.test(url) ? fetchBlob(url) : null;
 }
 
 async function fetchBlob(address: string): Promise<Blob | null> {

@@ -6,8 +6,8 @@ import { imageResolver } from '../actions/links.ts';
 import { answer } from './answers.ts';
 import { linkFrame } from './frame-link.ts';
 
-/** For an agent. The frame is sealed, so an agent's look at a chart makes the page fetch nothing from elsewhere. */
-export function drawChart({ path, chart, live }: Events['draw-chart']): Promise<string | null> {
+/** For an agent, or a report. The frame is sealed, so a look at a chart makes the page fetch nothing from elsewhere. */
+export function drawChart({ path, chart, live }: Omit<Events['draw-chart'], 'round'>): Promise<string | null> {
   const resolveImage = imageResolver(path, useConnection.getState().welcome?.filesUrl);
   return takePicture((iframe, done) =>
     linkFrame(iframe, true, {
