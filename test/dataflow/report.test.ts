@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { plainText, wordValue, wordWarnings } from '../../src/core/report/wording.ts';
+import { effectsOf } from '../../src/core/tools/effects.ts';
 import { edit, insert, rerun, runningAll, sharedKernel } from './support.ts';
 
 const open = runningAll(sharedKernel());
@@ -84,6 +85,7 @@ test.each([
   "df['x'] = df.x.astype('category')",
   "df['n'] = df.n.astype('int32')",
   "df = df.set_index('when')",
+  "df = df.rename(columns={'x': 'label'})",
   'df = pd.DataFrame()',
   '1 / 0',
 ])('a new cell raises no warning for %s', async (source) => {
@@ -137,6 +139,21 @@ test('a slip and its mending come to nothing, net', async () => {
   expect(notebook.runner.status(notebook.ids[1]).report).toBeUndefined();
 });
 
+test('net, a cell that was rewritten and then inherited a slip has no warning', async () => {
+  const notebook = await open([FRAME, 'low = df[df.n >= 0]', 'many = pd.concat([low[low.n < 1]] * 9)']);
+  const rewrite = await notebook.act(edit(2, 'many = pd.concat([low[low.n == 0]] * 9)'));
+  const slip = await notebook.act(edit(1, 'low = df[df.n > 0]'));
+  const net = notebook.runner.reportOn([...rewrite.ran, ...slip.ran]);
+  expect(net.flatMap(({ warnings }) => warnings.map(({ name }) => name))).toEqual(['low']);
+});
+
+test('files beyond those that are listed are counted', async () => {
+  const notebook = await open(['import os']);
+  const write = "os.mkdir('many')\nfor n in range(250): open(f'many/{n}', 'w').close()";
+  const { files, leftOut } = effectsOf(notebook.runner.reportOn((await notebook.act(insert(1, write))).ran));
+  expect(files.length + leftOut.files).toBeGreaterThanOrEqual(250);
+});
+
 test('what differs from run to run by itself is no change of output', async () => {
   const notebook = await open([
     `${FRAME}\nimport sys, time, matplotlib.pyplot as plt`,
@@ -150,10 +167,11 @@ test('what differs from run to run by itself is no change of output', async () =
   expect((await after(notebook, edit(4, 'plt.plot(-df.n);'))).outputs).toEqual(['changed figure']);
 });
 
-test('a large frame has exact rows, and its other figures say that they are from a sample', async () => {
-  const notebook = await open([FRAME, "big = pd.DataFrame({'a': np.arange(8_000_000.0)})"]);
+test('a large frame has exact rows and gaps, and its other figures say that they are from a sample', async () => {
+  const notebook = await open([FRAME, "big = pd.DataFrame({'a': np.arange(12_000_000.0)})"]);
   const report = await after(notebook, insert(2, 'big = big.where(big.a % 2 == 0).iloc[1:]'));
-  expect(report.warnings[0]).toMatch(/^2 `big` 8,000,000 → 7,999,999 rows; `a` 0 → [34],\S+ missing \(.*sample\)$/);
+  expect(report.warnings[0]).toMatch(/^2 `big` 12,000,000 → 11,999,999 rows; `a` 0 → 6,000,000 missing$/);
+  expect((await after(notebook, insert(3, 'big = big * 2'))).values[0]).toMatch(/^3 `big`: `a` mean .*sample\)$/);
 });
 
 test.each([
@@ -164,6 +182,7 @@ test.each([
   "pd.DataFrame({'p': pd.period_range('2020', periods=N), 'c': pd.cut(range(N), 2), 'i': pd.array([None] * N, 'Int64')})",
   "pd.DataFrame({'z': pd.date_range('2020', periods=N, tz='UTC'), 's': pd.arrays.SparseArray([0] * N), 'j': 1j})",
   'pd.Series([Touchy()] * N)',
+  'pd.Series(pd.arrays.SparseArray([Touchy() for _ in range(N)]))',
   "np.zeros(N, 'i4,U2')",
   'np.zeros((N, 2, 2)).T.T',
   "np.array(['a'] * N)",
@@ -179,6 +198,48 @@ test.each([
   ]);
   expect((await after(notebook, edit(1, `N = 2\nodd = ${value}\ncalls.clear()`))).kinds).toContain('rows-lost');
   expect(notebook.texts[2]).toBe('0');
+});
+
+test('bins and times are told apart by their labels', async () => {
+  const notebook = await open([FRAME, "df['bin'] = pd.cut(df.n, [-1, 1, 3])\nwide = df.set_index('when').T"]);
+  expect((await after(notebook, insert(2, 'df, wide = df[df.n < 2], wide.iloc[:, 1:]'))).warnings).toEqual([
+    expect.stringContaining('`bin` no longer has (1, 3]'),
+    '2 `wide` no longer has column `2020-01-01 00:00:00`',
+  ]);
+});
+
+test("the values of an Enum are not in its type's name", async () => {
+  const cell = (kind) => `import polars as pl\nsites = pl.Series(['Ames', 'Ames'], dtype=${kind})`;
+  const notebook = await open([cell('pl.String')]);
+  expect((await after(notebook, edit(0, cell("pl.Enum(['Ames'])")))).values).toEqual(['0 `sites` String → Enum']);
+});
+
+test('very long texts are left unread, which is no change of type', async () => {
+  const notebook = await open([FRAME, "notes = pd.Series(['a', 'b'], dtype=object)"]);
+  const report = await after(notebook, edit(1, "notes = pd.Series(['a' * 30_000_000, 'b'], dtype=object)"));
+  expect(report).toMatchObject({ warnings: [], values: [] });
+});
+
+test('a cell that last ran elsewhere is not blamed for rows that it dropped all along', async () => {
+  const notebook = await open([FRAME]);
+  notebook.change(insert(1, 'df = df[df.n > 0]'));
+  const ranElsewhere = { kind: 'update', cellId: notebook.ids[1], fields: { executionCount: 2 } };
+  notebook.document.apply([ranElsewhere], { kind: 'person' });
+  expect((await after(notebook, edit(1, 'df = df[df.n >= 1]'))).warnings).toEqual([]);
+});
+
+test('a cell that is split in two keeps no warning under either half', async () => {
+  const notebook = await open([FRAME, 'kept = df[df.n > 0]']);
+  notebook.change(edit(1, 'kept = df.copy()'));
+  expect((await after(notebook, insert(2, 'kept = kept[kept.n > 0]'))).warnings).toEqual([]);
+  expect(notebook.ids.flatMap((id) => notebook.runner.status(id).report?.warnings ?? [])).toEqual([]);
+});
+
+test('an old warning above does not account for a new loss after an undo', async () => {
+  const notebook = await open([FRAME, 'low = df[df.n >= 0]', 'least = 0', 'kept = low[low.n >= least]']);
+  await notebook.act(edit(1, 'low = df[df.n >= 1]'));
+  notebook.runner.takeBackReports((await notebook.act(edit(2, 'least = 1'))).ran, false);
+  expect((await after(notebook, edit(2, 'least = 2'))).kinds).toContain('rows-lost');
 });
 
 test('a text under a name such as `password` is never quoted', async () => {

@@ -8,7 +8,6 @@ export type Finding = readonly [Difference, ValueWarningKind?];
 
 /** No more are profiled. */
 const MAX_COLUMNS = 200;
-const MOST_NAMED = 20;
 /** In a sample, fewer values than this can come and go by chance, and so can this share of the rows. */
 const CHANCE_COUNT = 10;
 const CHANCE_SHARE = 0.01;
@@ -64,8 +63,11 @@ function betweenTables(before: TableProfile, after: TableProfile): Finding[] {
   const [earlier, later] = [byName(before), byName(after)];
   if (hasAllNames(before) && hasAllNames(after)) {
     const columns = cameAndWent('columns', [...earlier.keys()], [...later.keys()]);
+    const digests = new Set(columns?.came.flatMap((name) => later.get(name)?.digest ?? []));
+    // One that has only been renamed is not lost.
+    const isLost = (name: string) => !digests.delete(earlier.get(name)?.digest ?? Number.NaN);
     if (columns)
-      findings.push([{ ...columns, ...widths(before, after) }, columns.went.length > 0 ? 'column-lost' : undefined]);
+      findings.push([{ ...columns, ...widths(before, after) }, columns.went.some(isLost) ? 'column-lost' : undefined]);
   } else if (!isSameList(restBefore, restAfter)) {
     const isNarrower = restBefore.length === restAfter.length && (restAfter[0] ?? 0) < (restBefore[0] ?? 0);
     findings.push([
@@ -75,14 +77,8 @@ function betweenTables(before: TableProfile, after: TableProfile): Finding[] {
   }
   for (const [name, was] of earlier) {
     const now = later.get(name);
-    const isSampled = before.sampled !== undefined || after.sampled !== undefined || undefined;
-    for (const [difference, warning] of now ? betweenColumns(side(before, was), side(after, now)) : []) {
-      const isExact = difference.kind === 'type';
-      findings.push([
-        { ...difference, column: name || undefined, isSampled: isExact ? undefined : isSampled },
-        warning,
-      ]);
-    }
+    for (const [difference, warning] of now ? betweenColumns(side(before, was), side(after, now)) : [])
+      findings.push([{ ...difference, column: name || undefined }, warning]);
   }
   return findings;
 }
@@ -110,8 +106,7 @@ function cameAndWent<Kind extends string>(kind: Kind, before: readonly string[],
   const without = (all: readonly string[], others: readonly string[]) => all.filter((each) => !others.includes(each));
   const [went, came] = [without(before, after), without(after, before)];
   if (went.length + came.length === 0) return undefined;
-  const named = { went: went.slice(0, MOST_NAMED), came: came.slice(0, MOST_NAMED) };
-  return { kind, before: before.length, after: after.length, ...named };
+  return { kind, before: before.length, after: after.length, went, came };
 }
 
 interface Side extends ColumnProfile {
@@ -134,22 +129,30 @@ function betweenColumns(before: Side, after: Side): Finding[] {
   const valuesDiffer = areAligned && before.library === after.library && differ(before.digest, after.digest);
   const findings = [
     typeFinding(before, after, valuesDiffer),
-    countFinding('missing', before, after),
+    countFinding('missing', withAllMissing(before), withAllMissing(after)),
     countFinding('infinite', before, after),
     categoryFinding(before, after),
   ].filter((finding) => finding !== undefined);
   if (!valuesDiffer || findings.length > 0) return findings;
   const [was, now] = [before.mean, after.mean];
   const moved = was !== undefined && now !== undefined && !isSameNumber(was, now);
-  return [[{ kind: 'values', ...(moved && { before: was, after: now }) }]];
+  return [[{ kind: 'values', ...(moved && { before: was, after: now }), isSampled: hasSample(before, after) }]];
+}
+
+function hasSample(...sides: Side[]): true | undefined {
+  return sides.some(({ share }) => share < 1) || undefined;
+}
+
+function withAllMissing(side: Side): Side {
+  return side.missingInAll === undefined ? side : { ...side, missing: side.missingInAll, share: 1 };
 }
 
 function typeFinding(before: Side, after: Side, valuesDiffer: boolean): Finding | undefined {
-  const isOtherKind = before.family !== after.family;
+  const isOtherKind = Boolean(before.family && after.family) && before.family !== after.family;
   if (!isOtherKind && (before.type === after.type || before.library !== after.library)) return undefined;
   // numpy's type for texts has the length of the longest in it.
   if (!isOtherKind && after.family === 'text' && after.library === 'numpy') return undefined;
-  const [was, now] = before.type === after.type ? [before.family, after.family] : [before.type, after.type];
+  const [was, now] = before.type === after.type ? [before.family ?? '', after.family ?? ''] : [before.type, after.type];
   const isRepacked = !valuesDiffer && (!isOtherKind || [before.type, after.type].includes('category'));
   // pandas holds whole numbers as floats only for as long as some are missing.
   const lostGaps = after.family === 'whole' && after.size < before.size && Boolean(before.missing) && !after.missing;
@@ -157,23 +160,26 @@ function typeFinding(before: Side, after: Side, valuesDiffer: boolean): Finding 
 }
 
 function countFinding(kind: 'missing' | 'infinite', before: Side, after: Side): Finding | undefined {
-  const [found, finds] = [before[kind] ?? (kind === 'infinite' ? 0 : undefined), after[kind]];
+  const [found, finds] = [before[kind] ?? (kind === 'infinite' && before.family ? 0 : undefined), after[kind]];
   if (found === undefined || finds === undefined) return undefined;
   const [was, now] = [Math.round(found / before.share), Math.round(finds / after.share)];
   const rise = now / after.size - was / before.size;
-  const isSampled = before.share < 1 || after.share < 1;
+  const isSampled = hasSample(before, after);
   const isCertain = Math.abs(rise) > CHANCE_SHARE || (found === 0 && finds >= CHANCE_COUNT);
   if (was === now || (isSampled && !isCertain)) return undefined;
   // More rows bring more gaps with them, which says nothing new.
   const rose = now > was && rise > (before.size === after.size ? 0 : (0.1 * was) / before.size);
-  return [{ kind, before: was, after: now }, rose ? (kind === 'missing' ? 'nulls-rose' : 'not-finite') : undefined];
+  return [
+    { kind, before: was, after: now, isSampled },
+    rose ? (kind === 'missing' ? 'nulls-rose' : 'not-finite') : undefined,
+  ];
 }
 
 function categoryFinding(before: Side, after: Side): Finding | undefined {
   if (!before.categories || !after.categories || before.family !== after.family) return undefined;
   // Where every row has a text of its own, as with names or labels, those are values.
   if (before.size <= after.size && before.categories.length === before.size && before.size > 1) return undefined;
-  const isSampled = before.share < 1 || after.share < 1;
+  const isSampled = hasSample(before, after);
   const isCommon = (count: number, { size, share }: Side) => !isSampled || count > CHANCE_SHARE * size * share;
   const common = new Set(
     [before, after].flatMap(
@@ -183,5 +189,5 @@ function categoryFinding(before: Side, after: Side): Finding | undefined {
   const labelsOf = ({ categories = [] }: Side) =>
     categories.map(([label]) => label).filter((label) => common.has(label));
   const change = cameAndWent('categories', labelsOf(before), labelsOf(after));
-  return change && [change, change.went.length > 0 ? 'category-lost' : undefined];
+  return change && [{ ...change, isSampled }, change.went.length > 0 ? 'category-lost' : undefined];
 }

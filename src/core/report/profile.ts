@@ -6,9 +6,11 @@ const column = z.object({
   /** Empty for a series with no name, and for an array. */
   name: z.string(),
   type: z.string(),
-  /** Types of one family, such as int32 and int64, hold the same kind of value. */
-  family: z.enum(['whole', 'real', 'truth', 'text', 'time', 'other']),
+  /** Types of one family, such as int32 and int64, hold the same kind of value. Absent where it wasn't read. */
+  family: z.enum(['whole', 'real', 'truth', 'text', 'time', 'other']).optional(),
   missing: z.number().optional(),
+  /** Where the other figures are from a sample, and this was quick to count. */
+  missingInAll: z.number().optional(),
   infinite: z.number().optional(),
   mean: z.number().optional(),
   /** For text with few distinct values: each, and how often it occurs. */

@@ -56,6 +56,8 @@ export interface CellReport {
   /** With those that the warnings are about. */
   readonly values: readonly ValueChange[];
   readonly files: readonly FileChange[];
+  /** How many more it changed than `files` lists. */
+  readonly moreFiles?: number;
   /** Absent where it shows nothing, and showed nothing. */
   readonly output?: OutputChange;
   /** Its own code is as it was, so what differs came from a cell above or from a file. */

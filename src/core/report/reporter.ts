@@ -1,3 +1,4 @@
+import { groupBy } from '../lists.ts';
 import type { Cell } from '../notebook/cell.ts';
 import type { NotebookDocument, Transaction } from '../notebook/document.ts';
 import type { Output } from '../notebook/output.ts';
@@ -5,9 +6,10 @@ import type { NotebookRecord } from '../record/notebook-record.ts';
 import type { Unsubscribe } from '../signal.ts';
 import { hashSource } from '../text.ts';
 import { Baselines } from './baselines.ts';
-import { type Evidence, netOf, reportOf } from './evidence.ts';
+import { findingsBetween } from './differences.ts';
+import { type Baseline, type Evidence, netOf, passingIn, reportOf, withoutWarningsOf } from './evidence.ts';
 import type { Profiles } from './profile.ts';
-import type { CellReport, FileChange, Report, Warning } from './report.ts';
+import type { CellReport, Report, Warning } from './report.ts';
 
 /** What a tracker knows of the values in a cell's last run. */
 export interface SeenValues {
@@ -19,8 +21,7 @@ export interface SeenValues {
 
 interface Latest {
   readonly evidence: Evidence;
-  readonly report: CellReport;
-  readonly time: number;
+  report: CellReport;
   readonly writers: readonly string[];
   /** Its own warnings and those from above, each with the time at which it reached this cell. */
   readonly carried: ReadonlyMap<Warning, number>;
@@ -28,6 +29,7 @@ interface Latest {
 
 const NOTHING_SEEN: SeenValues = { found: new Map(), made: new Map(), writers: [] };
 const MOST_CARRIED = 100;
+const MOST_RECENT = 10;
 
 /** Compares each run of a cell with the one before. It outlasts a kernel. */
 export class Reporter {
@@ -36,8 +38,13 @@ export class Reporter {
   readonly #latest = new Map<string, Latest>();
   /** The cells whose source has changed since the notebook was opened, and that have not run since. */
   readonly #edited = new Set<string>();
+  /** The cells that have been deleted since they last ran. */
+  readonly #deleted = new Set<string>();
+  /** For each cell, when its baseline was set. */
+  readonly #since = new Map<string, number>();
   readonly #reports = new WeakMap<Evidence, CellReport>();
   readonly #unsubscribe: Unsubscribe;
+  #recent: readonly Evidence[] = [];
   /** Counts the runs of cells. */
   #time = 0;
 
@@ -50,57 +57,52 @@ export class Reporter {
   /** A cell has run. `before` is the cell as the run found it. */
   note(
     before: Cell,
-    { outputs, succeeded, files }: { outputs: readonly Output[]; succeeded: boolean; files: readonly FileChange[] },
+    { succeeded, ...ended }: Pick<Evidence, 'outputs' | 'files' | 'moreFiles'> & { succeeded: boolean },
     { found, made, writers }: SeenValues = NOTHING_SEEN,
   ): Evidence {
     const { id } = before;
-    const [last, earlier, sourceHash] = [this.baselines.of(id), this.#latest.get(id), hashSource(before.source)];
+    const [last, earlier, sourceHash] = [this.#baselineFor(id, made), this.#latest.get(id), hashSource(before.source)];
     const isNew = before.executionCount === null && before.outputs.length === 0;
     const isEdited = last ? last.sourceHash !== sourceHash : isNew || this.#edited.has(id);
-    const since = earlier?.time ?? 0;
+    const since = this.#since.get(id) ?? 0;
     // A cell above may have made a difference by no longer changing what this one reads.
     const above = [...new Set([...writers, ...(earlier?.writers ?? [])])].flatMap((writer) => [
       ...(this.#latest.get(writer)?.carried ?? []),
     ]);
     const inherited = [...new Set(above.flatMap(([warning, time]) => (time > since ? warning : [])))];
-    const evidence = { before, outputs, files, last, found, made: succeeded ? made : undefined, isEdited, inherited };
+    const evidence = { before, ...ended, last, found, made: succeeded ? made : undefined, isEdited, inherited };
 
     const [report, time] = [reportOf(evidence, this.#nameOf(id)), ++this.#time];
-    const carried = [
-      ...(earlier?.carried ?? []),
-      ...[...inherited, ...report.warnings].map((each) => [each, time] as const),
-    ];
-    // After a failure, its next run is still compared with the last good one, and inherits all that came since.
-    this.#latest.set(id, {
-      evidence,
-      report,
-      time: succeeded ? time : since,
-      writers,
-      carried: new Map(carried.slice(-MOST_CARRIED)),
-    });
+    const arriving = (warnings: readonly Warning[]) => warnings.map((each) => [each, time] as const);
+    // A new cell hands on the warnings from above as old as they are, since the cells below may have had them already.
+    const carried = [...(earlier ? [...earlier.carried, ...arriving(inherited)] : above), ...arriving(report.warnings)];
+    this.#latest.set(id, { evidence, report, writers, carried: new Map(carried.slice(-MOST_CARRIED)) });
     this.#reports.set(evidence, report);
-    if (succeeded) this.baselines.set(id, { sourceHash, profiles: made });
+    this.#withdrawPassing(evidence);
+    // After a failure, its next run is still compared with the last good one, and inherits all that came since.
+    if (succeeded) this.#setBaseline(id, { sourceHash, profiles: made });
     return evidence;
   }
 
   /** For code that is in no cell. All else that it did is undone, and it has no next run to compare. */
-  noteFilesOnly(before: Cell, files: readonly FileChange[], name: string): Evidence {
+  noteFilesOnly(before: Cell, { files, moreFiles }: Pick<Evidence, 'files' | 'moreFiles'>, name: string): Evidence {
     const unknown = { last: undefined, found: new Map(), made: undefined };
-    const evidence = { before, outputs: [], files, ...unknown, isEdited: true, inherited: [] };
+    const evidence = { before, outputs: [], files, moreFiles, ...unknown, isEdited: true, inherited: [] };
     this.#reports.set(evidence, reportOf(evidence, name));
     return evidence;
   }
 
   /** Net, where a cell ran more than once. */
   reportOn(runs: readonly Evidence[]): Report {
-    const net = new Map<string, Evidence>();
-    for (const evidence of runs) {
-      const first = net.get(evidence.before.id);
-      net.set(evidence.before.id, first ? netOf(first, evidence) : evidence);
-    }
-    return [...net].map(
-      ([cellId, evidence]) => this.#reports.get(evidence) ?? reportOf(evidence, this.#nameOf(cellId)),
-    );
+    const cells = [...groupBy(runs, ({ before }) => before.id).values()].map((own) => ({
+      own,
+      net: own.reduce(netOf),
+    }));
+    const passing = passingIn(cells.map(({ net }) => net));
+    return cells.map(({ own, net }) => {
+      const report = this.#reports.get(net) ?? this.#netReport(net, own);
+      return withoutWarningsOf(passing.get(net) ?? [], report);
+    });
   }
 
   /** Of its last run, if there is something to say. */
@@ -120,7 +122,7 @@ export class Reporter {
   takeBack(runs: readonly Evidence[], again: boolean): void {
     for (const { before, last, made } of again ? runs : runs.toReversed()) {
       this.#latest.delete(before.id);
-      this.baselines.set(before.id, again && made ? { sourceHash: hashSource(before.source), profiles: made } : last);
+      this.#setBaseline(before.id, again && made ? { sourceHash: hashSource(before.source), profiles: made } : last);
     }
   }
 
@@ -129,8 +131,48 @@ export class Reporter {
     this.baselines.store();
   }
 
+  /** A warning that none of its runs had came from above, although an earlier one of them was an edit. */
+  #netReport(net: Evidence, runs: readonly Evidence[]): CellReport {
+    const report = reportOf(net, this.#nameOf(net.before.id));
+    const given = runs.flatMap((run) => this.#reports.get(run)?.warnings ?? []);
+    const wasGiven = ({ kind, name }: Warning) => given.some((each) => each.kind === kind && each.name === name);
+    return { ...report, warnings: report.warnings.filter(wasGiven) };
+  }
+
+  #setBaseline(cellId: string, baseline: Baseline | undefined): void {
+    this.baselines.set(cellId, baseline);
+    this.#since.set(cellId, this.#time);
+  }
+
+  /** A cell that has taken over the work of a deleted one below it is compared with what that left. */
+  #baselineFor(cellId: string, made: Profiles): Baseline | undefined {
+    const own = this.baselines.of(cellId);
+    const takenOver = [...this.#deleted].flatMap((deletedId) => {
+      const { writers, evidence } = this.#latest.get(deletedId) ?? {};
+      return writers?.includes(cellId) && this.#deleted.delete(deletedId) ? [...(evidence?.made ?? [])] : [];
+    });
+    const same = takenOver.filter(([name, was]) => {
+      const now = made.get(name);
+      return now && findingsBetween(was, now).length === 0;
+    });
+    return own && same.length > 0 ? { ...own, profiles: new Map([...own.profiles, ...same]) } : own;
+  }
+
+  /** Takes from the lines under cells what `reportOn` leaves out. */
+  #withdrawPassing(evidence: Evidence): void {
+    this.#recent = [...this.#recent.slice(1 - MOST_RECENT), evidence];
+    if (!evidence.isEdited || !this.#recent.some((each) => this.#reports.get(each)?.warnings.length)) return;
+    for (const [run, names] of passingIn(this.#recent)) {
+      const latest = this.#latest.get(run.before.id);
+      if (latest?.evidence === run) latest.report = withoutWarningsOf(names, latest.report);
+    }
+  }
+
   #noteEdits({ operations }: Transaction): void {
-    for (const operation of operations)
+    for (const operation of operations) {
       if ('fields' in operation && operation.fields.source !== undefined) this.#edited.add(operation.cellId);
+      if (operation.kind === 'insert') this.#deleted.delete(operation.cell.id);
+      if (operation.kind === 'delete' && this.#latest.has(operation.cellId)) this.#deleted.add(operation.cellId);
+    }
   }
 }

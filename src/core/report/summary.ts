@@ -94,7 +94,7 @@ function shortened(cell: CellReport): CellReport & Pick<SummaryRow, 'unlisted'> 
   const files = first(cell.files, ({ path }) => path, MOST_FILES);
   const listed = new Set([...values.map(({ name }) => name), ...files.map(({ path }) => path)]);
   const warnings = cell.warnings.filter(({ kind, name }) => kind === 'new-error' || listed.has(name));
-  const unlisted = cell.values.length + cell.files.length - values.length - files.length;
+  const unlisted = cell.values.length + cell.files.length + (cell.moreFiles ?? 0) - values.length - files.length;
   return { ...cell, warnings, values, files, unlisted: unlisted || undefined };
 }
 

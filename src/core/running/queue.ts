@@ -52,8 +52,8 @@ export function noteRun(
 ): Pick<RanCell, 'evidence' | keyof FilesChanged> {
   const tracker = host.tracker();
   const changes = tracker.takeFileChanges?.(before.id) ?? NO_FILES;
-  const ended = { outputs, succeeded, files: changes.files };
-  if (isScratch) return { ...changes, evidence: host.reporter.noteFilesOnly(before, ended.files, SCRATCH_NAME) };
+  const ended = { outputs, succeeded, files: changes.files, moreFiles: changes.moreFiles };
+  if (isScratch) return { ...changes, evidence: host.reporter.noteFilesOnly(before, ended, SCRATCH_NAME) };
   host.holds.past.noteEffects(before, tracker.effectsOf?.(before.id), succeeded);
   return { ...changes, evidence: host.reporter.note(before, ended, tracker.valuesOf?.(before.id)) };
 }

@@ -21,7 +21,7 @@ export function effectsOf(report: Report): JsonObject {
     warnings: warnings.length - MOST_WARNINGS,
     variables: variables.length - MOST_VARIABLES,
     outputs: changed.length - MOST_LISTED,
-    files: files.length - MOST_LISTED,
+    files: report.reduce((count, { moreFiles = 0 }) => count + moreFiles, files.length) - MOST_LISTED,
   }).filter(([, count]) => count > 0);
   return {
     warnings: warnings.slice(0, MOST_WARNINGS),

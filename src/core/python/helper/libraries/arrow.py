@@ -12,7 +12,7 @@ from importlib import import_module
 from itertools import islice
 from typing import Any
 
-from ..columns import Column, Runs, Summary, sum_up
+from ..columns import Column, Runs, Summary, sum_up, text_work
 from ..known import BY_MODULE, COPIERS, MAX_COLUMNS, MEASURES, PROFILES
 from ..look import Look
 from ..parts import Part
@@ -46,34 +46,53 @@ def holds_text(kind: Any) -> bool:
     return bool(types.is_dictionary(kind) or types.is_string(kind) or types.is_large_string(kind))
 
 
+def as_numpy(values: Any, kind: str) -> Any:
+    """Arrow's own way would import pandas. Where a value is missing, there is any number."""
+    numpy, flat = sys.modules["numpy"], values.cast(kind, safe=False)
+    flat = flat.combine_chunks() if is_arrow(flat, "ChunkedArray") else flat
+    return numpy.frombuffer(flat.buffers()[1], kind, len(flat), flat.offset * numpy.dtype(kind).itemsize)
+
+
 def sum_up_arrow(values: Any, runs: Runs) -> Summary:
     arrow = sys.modules["pyarrow"]
     kind, types = values.type, arrow.types
-    values = arrow.chunked_array([values]) if is_arrow(values, "Array") else values
     if runs:
-        values = arrow.chunked_array([chunk for run in runs for chunk in values[run.start : run.stop].chunks], kind)
+        parts = [values[run.start : run.stop] for run in runs]
+        values = arrow.concat_arrays([chunk for part in parts for chunk in getattr(part, "chunks", [part])])
     if "numpy" not in sys.modules or not len(values):
         return {"missing": values.null_count}
+    numpy, missing = sys.modules["numpy"], as_numpy(values.is_null(), "int8").view(bool)
     if holds_text(kind):
-        plain = values.cast(kind.value_type) if types.is_dictionary(kind) else values
-        encoded = plain.dictionary_encode().combine_chunks()
-        labels = encoded.dictionary.cast(arrow.large_string()).to_numpy(zero_copy_only=False).tolist()
-        return sum_up_labels(encoded.indices.fill_null(-1).to_numpy(), labels)
+        encoded = (values.cast(kind.value_type) if types.is_dictionary(kind) else values).dictionary_encode()
+        encoded = encoded.combine_chunks() if is_arrow(encoded, "ChunkedArray") else encoded
+        labels = encoded.dictionary.cast(arrow.large_string())
+        # With pandas there is a much quicker way.
+        texts = labels.to_numpy(zero_copy_only=False).tolist() if "pandas" in sys.modules else labels.to_pylist()
+        return sum_up_labels(numpy.where(missing, -1, as_numpy(encoded.indices, "int32")), texts)
     if types.is_timestamp(kind) or types.is_date(kind) or types.is_duration(kind):
-        return sum_up_numbers(values.to_numpy())
-    if types.is_integer(kind) or types.is_floating(kind) or types.is_boolean(kind):
-        filled = values.fill_null(False if types.is_boolean(kind) else 0)
-        return sum_up_numbers(filled.to_numpy(), values.is_null().to_numpy())
-    return {"missing": values.null_count}
+        unit = arrow.duration("us") if types.is_duration(kind) else arrow.timestamp("us")
+        summary = sum_up_numbers(as_numpy(values.cast(unit, safe=False), "int64"), missing)
+        return {key: figure for key, figure in {**summary, "family": "time"}.items() if key != "mean"}
+    if types.is_boolean(kind):
+        return sum_up_numbers(as_numpy(values, "int8").view(bool), missing)
+    if types.is_integer(kind) or types.is_floating(kind):
+        return sum_up_numbers(as_numpy(values, "int64" if types.is_integer(kind) else "float64"), missing)
+    return {"family": "other", "missing": values.null_count}
+
+
+def arrow_column(name: str, kind: str, values: Any) -> Column:
+    work = text_work(values.nbytes, len(values)) if holds_text(values.type) else 1
+    return Column(name, kind, work, partial(sum_up_arrow, values), lambda _: values.null_count)
 
 
 def profile(value: Any, work: int) -> Summary:
     shape = measure(value).get("shape")
     if shape is None:
         return {}
-    named = zip(value.schema.names[:MAX_COLUMNS], value.columns) if len(shape) == 2 else [("", value)]
-    columns = [Column(name, str(each.type), holds_text(each.type), partial(sum_up_arrow, each)) for name, each in named]
-    return sum_up(shape, shape[0], columns, work)
+    if len(shape) == 1:
+        return sum_up(shape, shape[0], [arrow_column("", str(value.type), value)], work)
+    fields = enumerate(islice(value.schema, MAX_COLUMNS))
+    return sum_up(shape, shape[0], [arrow_column(f.name, str(f.type), value.column(at)) for at, f in fields], work)
 
 
 def make_buffer(part: Any) -> Any:

@@ -23,11 +23,12 @@
 from __future__ import annotations
 
 import sys
+from functools import partial
 from pickle import dumps, loads
 from typing import Any
 from zlib import crc32
 
-from ..columns import MAX_CATEGORIES, Column, Runs, Summary, categories_of, digest_of_texts, mean_of, sum_up
+from ..columns import MAX_CATEGORIES, Column, Runs, Summary, categories_of, digest_of_texts, mean_of, sum_up, text_work
 from ..containers import read_fixed, read_referents
 from ..known import (
     BY_MODULE,
@@ -47,6 +48,8 @@ from ..peek import is_instance, loaded
 from ..settings import Generator, Setting
 
 NUMBERS_SAMPLE = 2048
+#: For each text that goes through a loop in Python.
+LOOP_WORK = 20
 FAMILIES = {"i": "whole", "u": "whole", "f": "real", "b": "truth", "m": "time", "M": "time"}
 PRINTING = {
     **{"edgeitems": 3, "threshold": 1000, "floatmode": "maxprec", "precision": 8, "suppress": False, "linewidth": 75},
@@ -134,7 +137,7 @@ def sum_up_numbers(array: Any, missing: Any = None) -> Summary:
     """Also for truths and times. `missing` marks the values that don't count."""
     numpy, kind = sys.modules["numpy"], array.dtype.kind
     if kind not in FAMILIES:
-        return {}
+        return {"family": "other"}
     with numpy.errstate(all="ignore"):
         if kind in "mM":
             array, missing = array.astype(f"{kind}8[us]"), numpy.isnat(array)
@@ -161,6 +164,13 @@ def sum_up_labels(codes: Any, labels: list[str]) -> Summary:
     return {"family": "text", "missing": missing, "digest": digest_of_texts(labels, crc32(codes)), **categories}
 
 
+def missing_among(array: Any, has_time: bool) -> int | None:
+    numpy, kind = sys.modules["numpy"], array.dtype.kind
+    if kind in "iub":
+        return 0
+    return int(numpy.count_nonzero(numpy.isnan(array))) if has_time and kind in "fmM" else None
+
+
 def profile(value: Any, work: int) -> Summary:
     array = plain(value)
     is_text = array.dtype.kind == "U"
@@ -172,9 +182,10 @@ def profile(value: Any, work: int) -> Summary:
         positions: dict[str, int] = {}
         return sum_up_labels([positions.setdefault(text, len(positions)) for text in values.tolist()], list(positions))
 
+    row_work = text_work(array.itemsize, 1) + LOOP_WORK if is_text else 1
+    column = Column("", str(array.dtype), row_work, read, partial(missing_among, array))
     # To read a mapped file would wait for the disk.
-    columns = [] if is_instance(value, "numpy", "memmap") else [Column("", str(array.dtype), is_text, read)]
-    return sum_up(array.shape, array.size, columns, work)
+    return sum_up(array.shape, array.size, [] if is_instance(value, "numpy", "memmap") else [column], work)
 
 
 def get_state(random: Any) -> object:

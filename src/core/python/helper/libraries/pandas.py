@@ -20,23 +20,30 @@ from __future__ import annotations
 import sys
 from functools import partial
 from types import GetSetDescriptorType
-from typing import Any, Callable
+from typing import Any
 from zlib import crc32
 
-from ..columns import Column, Runs, Summary, sum_up
+from ..columns import CODE_WORK, MAX_CATEGORIES, SAMPLE_RUNS, TEXT_WORK, Column, Runs, Summary, sum_up, text_work
 from ..containers import read_fixed
 from ..known import BY_MODULE, MAX_COLUMNS, MEASURES, NATIVE, PROFILES, SETTINGS, WHOLE
 from ..look import FRAMES, WRITES, Budget, Look
 from ..native import read_opaque
-from ..peek import attributes, inherited, is_a, is_atom, loaded, module_of, of_class, tag
+from ..peek import TEXTS, attributes, full_name, inherited, is_a, is_atom, loaded, module_of, of_class, tag
 from ..settings import Options, Setting
-from .arrow import is_arrow, sum_up_arrow
-from .numpy import is_array, owner_of, plain, read_data, rows_of, sum_up_labels, sum_up_numbers
+from .arrow import arrow_column, is_arrow, sum_up_arrow
+from .numpy import is_array, missing_among, owner_of, plain, read_data, rows_of, sum_up_labels, sum_up_numbers
 
 # Where the indexes, extension arrays and types of pandas keep their data. All else in them is a cache.
 FIELDS = (
     *("_name", "_names", "_range", "_levels", "_codes", "_data", "_ndarray", "_mask", "_pa_array", "_left", "_right"),
     *("_sparse_values", "_dtype", "_categories", "_ordered", "_tz", "_freq"),
+)
+#: For each value in a column of objects, to make sure of its class.
+OBJECT_WORK = 6
+# Since pandas 3 these no longer say that they are from `pandas._libs`.
+SCALARS = (
+    *("pandas.Timestamp", "pandas.Timedelta", "pandas.Period", "pandas.Interval"),
+    *("pandas.api.typing.NAType", "pandas.api.typing.NaTType"),
 )
 
 
@@ -114,7 +121,7 @@ def read_index(look: Look, value: Any, budget: Budget, earlier: Look | None) -> 
 def is_scalar(value: object) -> bool:
     """Whether it can be hashed, compared and printed with no code of the user's."""
     is_known = module_of(type(value)).startswith(("numpy", "pandas._libs", "datetime", "decimal"))
-    return is_atom(value) or (is_known and not is_array(value))
+    return is_atom(value) or (is_known and not is_array(value)) or full_name(type(value)) in SCALARS
 
 
 def label_text(label: Any) -> str:
@@ -140,8 +147,6 @@ def arrow_in(values: Any) -> Any:
 
 def sum_up_column(values: Any, runs: Runs) -> Summary:
     """`values` is one of numpy's arrays, or of pandas' own."""
-    if not is_array(values) and not module_of(type(values)).startswith("pandas"):
-        return {}
     if arrow_in(values) is not None:
         return sum_up_arrow(arrow_in(values), runs)
     values = rows_of(values, runs)
@@ -152,10 +157,10 @@ def sum_up_column(values: Any, runs: Runs) -> Summary:
         return sum_up_numbers(
             values._ndarray if values.dtype.kind in "mM" and not is_array(values) else numpy.asarray(values)
         )
-    if is_array(values):
-        items = values.tolist()
+    if is_array(values) or is_array(field(values, "_sparse_values")):
+        items = numpy.asarray(values).tolist()
         if not all(map(is_scalar, dict(zip(map(tag, map(type, items)), items)).values())):
-            return {}
+            return {"family": "other"}
     codes, distinct = sys.modules["pandas"].factorize(values)
     labels = numpy.asarray(distinct, dtype=object).tolist()
     if set(map(tag, map(type, labels))) <= {tag(str)}:
@@ -168,17 +173,51 @@ def sum_up_level(index: Any, level: int, runs: Runs) -> Summary:
     return sum_up_column(rows_of(index[:], runs).get_level_values(level)._values, None)
 
 
-def column_of(name: str, kind: Any, read: Callable[[Runs], Summary]) -> Column:
-    return Column(name, str(kind), kind.kind in "OU", read)
+def is_standard(values: Any) -> bool:
+    """An array or a type of another make may be the user's own."""
+    return module_of(type(values)).partition(".")[0] in ("numpy", "pandas")
+
+
+def row_work(values: Any) -> int:
+    if values.dtype.name == "category":
+        return CODE_WORK if len(values.categories) <= MAX_CATEGORIES else TEXT_WORK
+    if arrow_in(values) is not None:
+        return arrow_column("", "", arrow_in(values)).work
+    if values.dtype.kind != "O":
+        return 1
+    items = values if is_array(values) else field(values, "_ndarray")
+    some = items[:: len(items) // SAMPLE_RUNS + 1].tolist() if is_array(items) else []
+    return OBJECT_WORK + text_work(sum(len(item) for item in some if tag(type(item)) in TEXTS), len(some))
+
+
+def count_missing(values: Any, has_time: bool) -> int | None:
+    if arrow_in(values) is not None:
+        return int(arrow_in(values).null_count)
+    if is_array(values):
+        return missing_among(values, has_time)
+    is_quick = values.dtype.kind != "O" or values.dtype.name == "category"
+    return int(values.isna().sum()) if has_time and is_quick else None
+
+
+def column_of(name: str, values: Any) -> Column:
+    if not is_standard(values):
+        return Column(name, of_class(type(values), "__name__"), 1, lambda _: {})
+    read, count = partial(sum_up_column, values), partial(count_missing, values)
+    return Column(name, str(values.dtype), row_work(values), read, count)
 
 
 def levels_of(index: Any) -> list[Column]:
     """Plain row numbers are no data."""
-    kinds = [level.dtype for level in index.levels] if index.nlevels > 1 else [index.dtype]
+    levels = index.levels if index.nlevels > 1 else [index]
     return [
-        column_of("index" if name is None else label_text(name), kind, partial(sum_up_level, index, level))
-        for level, (name, kind) in enumerate(zip(index.names, kinds))
-        if name is not None or kind.kind not in "iu"
+        Column(
+            "index" if name is None else label_text(name),
+            str(level.dtype),
+            row_work(level[:]._values) if level.dtype.kind in "OU" else CODE_WORK,
+            partial(sum_up_level, index, at),
+        )
+        for at, (name, level) in enumerate(zip(index.names, levels))
+        if is_standard(level.dtype) and (name is not None or level.dtype.kind not in "iu")
     ]
 
 
@@ -190,7 +229,7 @@ def profile(value: Any, work: int) -> Summary:
     else:
         named = [(label_text(name), manager.iget_values(at)) for at, name in enumerate(manager.axes[0][:MAX_COLUMNS])]
     columns = levels_of(manager.axes[-1])
-    columns += [column_of(name, values.dtype, partial(sum_up_column, values)) for name, values in named]
+    columns += [column_of(name, values) for name, values in named]
     return sum_up(shape, shape[0], columns, work)
 
 

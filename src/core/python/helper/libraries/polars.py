@@ -13,7 +13,7 @@ from importlib import import_module
 from io import BytesIO
 from typing import Any, Iterator
 
-from ..columns import MAX_CATEGORIES, Column, Runs, Summary, categories_of, mean_of, sum_up
+from ..columns import CODE_WORK, MAX_CATEGORIES, Column, Runs, Summary, categories_of, mean_of, sum_up
 from ..known import COPIERS, MAX_COLUMNS, MEASURES, NATIVE, PROFILES, STATES, WHOLE, StateAccess
 from ..look import FRAMES, SAMPLE, UNKNOWN_SIZE, Budget, Look
 from ..native import read_opaque
@@ -47,14 +47,19 @@ def read_polars(look: Look, value: Any, budget: Budget, earlier: Look | None) ->
         look.mix(tuple(frame[hashable].hash_rows().to_list()))
 
 
+def name_of(kind: Any) -> str:
+    """An Enum's full name lists values from the data."""
+    return re.sub(r"(?s)\(categories=\[.*\]\)", "", str(kind))
+
+
 def measure(value: Any) -> dict[str, Any]:
     """Nothing for a subclass, whose properties may be the user's."""
     if type(value) is loaded("polars", "Series"):
-        return {"shape": value.shape, "dtype": str(value.dtype)}
+        return {"shape": value.shape, "dtype": name_of(value.dtype)}
     if type(value) is not loaded("polars", "DataFrame"):
         return {}
     columns = zip(value.columns[:MAX_COLUMNS], value.dtypes)
-    return {"shape": value.shape, "columns": [{"name": name, "dtype": str(kind)} for name, kind in columns]}
+    return {"shape": value.shape, "columns": [{"name": name, "dtype": name_of(kind)} for name, kind in columns]}
 
 
 def family_of(kind: Any) -> str:
@@ -63,10 +68,12 @@ def family_of(kind: Any) -> str:
 
 def sum_up_series(series: Any, runs: Runs) -> Summary:
     polars, family = sys.modules["polars"], family_of(series.dtype)
+    if family == "other":
+        return {"family": family} if runs else {"family": family, "missing": series.null_count()}
     if runs:
         series = polars.concat([series.slice(run.start, len(run)) for run in runs], rechunk=True)
     summary = {"family": family, "missing": series.null_count()}
-    if family == "other" or not len(series):
+    if not len(series):
         return summary
     widest = {"whole": polars.Int64, "real": polars.Float64, "text": polars.Utf8}
     series = series.cast(widest[family], strict=False) if family in widest else series
@@ -81,16 +88,19 @@ def sum_up_series(series: Any, runs: Runs) -> Summary:
     return {**summary, **mean_of(series.mean(), 1)} if family in ("whole", "real", "truth") else summary
 
 
+def column_of(name: str, series: Any) -> Column:
+    kind = name_of(series.dtype)
+    work = CODE_WORK + series.estimated_size() // max(1, len(series)) // 64 if family_of(kind) == "text" else 1
+    return Column(name, kind, work, partial(sum_up_series, series), lambda _: series.null_count())
+
+
 def profile(value: Any, work: int) -> Summary:
-    shape = measure(value).get("shape")
-    if shape is None:
+    if type(value) is loaded("polars", "Series"):
+        return sum_up(value.shape, len(value), [column_of("", value)], work)
+    if type(value) is not loaded("polars", "DataFrame"):
         return {}
-    named = [(each.name, each) for each in value.get_columns()[:MAX_COLUMNS]] if len(shape) == 2 else [("", value)]
-    columns = [
-        Column(name, str(each.dtype), family_of(each.dtype) == "text", partial(sum_up_series, each))
-        for name, each in named
-    ]
-    return sum_up(shape, shape[0], columns, work)
+    columns = map(value.to_series, range(min(value.width, MAX_COLUMNS)))
+    return sum_up(value.shape, value.height, [column_of(each.name, each) for each in columns], work)
 
 
 def make_frame(part: Any, is_series: bool, _: str) -> Any:
