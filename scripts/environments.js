@@ -10,6 +10,7 @@ const TESTS = [
   'test/dataflow/cases.test.ts',
   'test/dataflow/helper.test.ts',
   'test/dataflow/disk.test.ts',
+  'test/dataflow/report.test.ts',
   'src/server/variables',
 ];
 

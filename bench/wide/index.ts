@@ -14,13 +14,14 @@ import { diff, history, restore, waiting } from './gate.ts';
 import { kernels } from './kernels.ts';
 import { page } from './page.ts';
 import { planner, planning, realNotebooks, values } from './reactivity.ts';
+import { reports } from './reports.ts';
 import { tools } from './tools.ts';
 
 /** Sayso alone, feature by feature. */
 export const wide = suiteOf([
   ...[page, saving, folder, frames, exporting],
   ...[diff, restore, waiting, history, tools],
-  ...[planning, planner, values, reading, watching, kernels, command, idle],
+  ...[planning, planner, values, reports, reading, watching, kernels, command, idle],
 ]);
 
 /** What Sayso adds to running the notebooks in a folder. */
