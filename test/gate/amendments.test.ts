@@ -125,6 +125,18 @@ test('a cell that is moved twice is moved twice or not at all, and the card says
   expect(world.amend(card, 0, { leftOut: true }).subject.changes.at(-1).place.text).toBe('below cell 3');
 });
 
+test('the card says where an amendment leaves a variable undefined', async () => {
+  const world = await open();
+  const agent = world.agent();
+  const changes = [update(agent, 'a', { source: 'alpha = 1' }), update(agent, 'useA', { source: 'print(alpha)' })];
+  const { card } = await agent.send('apply_changes', { changes });
+  const unboundAfter = (index, amendment) => world.amend(card, index, amendment).subject.unbound;
+  expect(unboundAfter(0, { leftOut: true })).toEqual([{ cellId: 'useA', name: 'cell 3', variable: 'alpha' }]);
+  expect(unboundAfter(1, { leftOut: true })).toEqual([]);
+  expect(unboundAfter(0, {})).toMatchObject([{ cellId: 'useA', variable: 'a' }]);
+  expect(unboundAfter(0, { source: 'a = alpha = 1' })).toEqual([]);
+});
+
 test('leaving out the change to a cell that the person has since edited saves the rest', async () => {
   const world = await open();
   const agent = world.agent();

@@ -52,6 +52,10 @@ test('a batch has a tick for each change, and its long code is on the card only 
   await bannerOf(page).evaluate((banner) => banner.style.setProperty('translate', '0 -5000px'));
   await card.getByText('b = 0').waitFor();
   await bannerOf(page).evaluate((banner) => banner.style.removeProperty('translate'));
+  await card.getByText('b = 0').waitFor({ state: 'detached' });
+  await page.setViewportSize({ width: 420, height: 800 });
+  await card.getByText('b = 0').waitFor();
+  await page.setViewportSize({ width: 1440, height: 900 });
 
   await card.getByRole('checkbox', { name: 'Edit a' }).uncheck();
   await bannerOf(page).getByRole('checkbox', { name: 'Edit b' }).uncheck();

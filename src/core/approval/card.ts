@@ -1,5 +1,5 @@
 import type { CellType } from '../notebook/cell.ts';
-import type { RunPlan } from '../running/types.ts';
+import type { RunPlan, UnboundName } from '../running/types.ts';
 import { counted } from '../text.ts';
 import type { OfferedChange } from './amendment.ts';
 import { listNames, type Phrase, plain } from './phrase.ts';
@@ -26,6 +26,8 @@ export interface CellsSubject {
   readonly changes: readonly ShownChange[];
   /** The agent's own, where the person has amended any. */
   readonly offered?: readonly OfferedChange[];
+  /** What the amendments leave undefined, each with the name of the first cell that uses it. */
+  readonly unbound?: readonly (UnboundName & { readonly name: string })[];
   /** The agent's changes are already in the notebook, and only the run waits. */
   readonly applied: boolean;
   readonly plan: RunPlan | null;

@@ -11,6 +11,7 @@ import { leadingComment } from '../python/analysis/naming.ts';
 import type { Parse } from '../python/analysis/syntax.ts';
 import { putBackFiles } from '../python/put-back.ts';
 import { PythonTracker } from '../python/python-tracker.ts';
+import { findUnbound } from '../python/unbound.ts';
 import type { NotebookRecord } from '../record/notebook-record.ts';
 import type { Report } from '../report/report.ts';
 import { Reporter } from '../report/reporter.ts';
@@ -35,6 +36,7 @@ import type {
   RunIntent,
   Runner,
   RunPlan,
+  UnboundName,
   Variable,
   WatchFolder,
 } from './types.ts';
@@ -171,6 +173,11 @@ export class NotebookRunner implements Runner {
 
   name(cellId: string, pending: readonly Operation[] = []): string {
     return this.#tracked.names.of(cellId, pending);
+  }
+
+  unbound(pending: readonly Operation[], lost: readonly string[]): readonly UnboundName[] {
+    if (this.#tracked.language !== 'python') return [];
+    return findUnbound(applyOperations(this.#document.notebook, pending).notebook.cells, lost, this.#analyses);
   }
 
   links(cellId: string): CellLinks {

@@ -171,6 +171,12 @@ export interface CellLink {
   readonly via: readonly string[];
 }
 
+/** A variable that the cell reads, and that no cell above it defines. */
+export interface UnboundName {
+  readonly cellId: string;
+  readonly variable: string;
+}
+
 export interface CellLinks {
   readonly dependsOn: readonly CellLink[];
   readonly dependents: readonly CellLink[];
@@ -205,6 +211,8 @@ export interface Runner {
   /** No other cell has it. It is what the cell defines, else its leading comment, else what it does, else its position. */
   name(cellId: string, pending?: readonly Operation[]): string;
   links(cellId: string): CellLinks;
+  /** By the syntax, what cells would lack after `pending`, of all that the `lost` sources define. */
+  unbound(pending: readonly Operation[], lost: readonly string[]): readonly UnboundName[];
   /** Needs no kernel and changes nothing. `pending` operations count as applied. */
   plan(intent: RunIntent, pending?: readonly Operation[]): RunPlan;
   start(intent: RunIntent, permit: Permit): Run;

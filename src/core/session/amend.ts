@@ -12,7 +12,7 @@ import type { CellsSubject, ShownChange } from '../approval/card.ts';
 import { SaysoError } from '../errors.ts';
 import { targetOf } from '../notebook/operations.ts';
 import { hashSource } from '../text.ts';
-import type { AgentEdit } from './agent-edits.ts';
+import type { AgentEdit, ResolvedEdit } from './agent-edits.ts';
 import type { CellsRequest } from './cell-requests.ts';
 import type { Request } from './requests.ts';
 
@@ -30,6 +30,8 @@ export interface Outcome {
   /** Indexes of the agent's edits. */
   readonly leftOut: readonly number[];
 }
+
+const MOST_UNBOUND = 3;
 
 const EDIT_KINDS: Record<ShownChange['kind'], AgentEdit['kind']> = {
   add: 'insert',
@@ -66,6 +68,21 @@ export function outcomeOf(allowed: Request | undefined): Outcome {
     ),
     leftOut: request.edits.flatMap((edit, index) => (offerOf(edit, offered)?.leftOut ? index : [])),
   };
+}
+
+/** Changes may depend on each other, as a rename's do, and the card says where an amendment has come between them. */
+export function showAmended(
+  { notebook: { runner }, amended }: CellsRequest,
+  resolved: readonly ResolvedEdit[],
+): Pick<CellsSubject, 'offered' | 'unbound'> {
+  if (!amended) return {};
+  const { offered } = amended;
+  const operations = resolved.map(({ operation }) => operation);
+  const lost = offered.flatMap(({ proposed: { cellType, before, after } }) =>
+    cellType === 'code' ? [before, after] : [],
+  );
+  const unbound = runner.unbound(operations, lost).slice(0, MOST_UNBOUND);
+  return { offered, unbound: unbound.map((each) => ({ ...each, name: runner.name(each.cellId, operations) })) };
 }
 
 /** The agent's changes are in the notebook, so the person's text is a further edit, which waits with the run. */

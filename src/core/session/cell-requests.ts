@@ -16,7 +16,7 @@ import {
   staleCell,
   writable,
 } from './agent-edits.ts';
-import type { Amended } from './amend.ts';
+import { type Amended, showAmended } from './amend.ts';
 import type { Asker, Handler } from './requests.ts';
 
 export interface CellsWish {
@@ -102,9 +102,17 @@ export const cellsHandler: Handler<CellsRequest> = {
     const plan = mayRun(request) ? planWith(request.notebook, intentOf(request, asker), resolved) : null;
     const needs = new Set<NotebookNeed>(changes.map(({ kind }) => (kind === 'unfold' ? 'fold' : kind)));
     if (plan?.cells.length) needs.add('run');
-    const [applied, offered] = [request.landed.length > 0, request.amended?.offered];
+    const [applied, amended] = [request.landed.length > 0, showAmended(request, resolved)];
     return {
-      subject: { kind: 'cells', notebookPath: path, language: kernel.info.language, changes, offered, applied, plan },
+      subject: {
+        kind: 'cells',
+        notebookPath: path,
+        language: kernel.info.language,
+        changes,
+        applied,
+        plan,
+        ...amended,
+      },
       needs: [...needs],
       isWrite: true,
       alwaysAsks: plan?.cells.some(({ needs }) => needs.includes('by-hand')),

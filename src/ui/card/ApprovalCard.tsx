@@ -29,17 +29,26 @@ interface ApprovalCardProps extends CardProps {
   readonly next: readonly string[];
   /** The notebook in front. A question about another one names that, so as not to be taken for one about this. */
   readonly frontPath: string | null | undefined;
+  /** There is no room for a notebook beside it, so no banner is in view. */
+  readonly coversNotebook?: boolean;
   /** Leads to the request's banner. */
   onFind(notebookPath: string): void;
 }
 
-export function ApprovalCard({ answered, next, frontPath, onFind, ...props }: ApprovalCardProps): ReactNode {
+export function ApprovalCard({
+  answered,
+  next,
+  frontPath,
+  coversNotebook,
+  onFind,
+  ...props
+}: ApprovalCardProps): ReactNode {
   const { card, draft, onAnswer } = props;
   const { subject } = card;
   const path = notebookOf(card);
   const total = answered + 1 + next.length;
   const [enlarged, setEnlarged] = useState(false);
-  const isRepeated = useIsBannerInView(card.id) && !enlarged;
+  const isRepeated = useIsBannerInView(card.id) && !enlarged && !coversNotebook;
   const standing = describeStanding(card);
   const [scroller, overflows] = useSubjectScroller();
   return (

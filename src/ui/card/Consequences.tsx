@@ -6,7 +6,7 @@ import { Visible } from '../code/index.ts';
 import { markMore } from '../controls/index.ts';
 import { formatDuration } from '../duration.ts';
 import { CellLink } from './CellNotes.tsx';
-import { Worded } from './Name.tsx';
+import { Name, Worded } from './Name.tsx';
 import type { CardProps, NamedCell } from './props.ts';
 import { describeConsequences, describeHints, describeHold } from './wording.ts';
 
@@ -61,6 +61,14 @@ export function Consequences({ card, affected = [], draft, onDraft, onShowCell }
           <Info />
           <span>
             {linkTo(cell)} <Visible text={describeHints(cell)} />.
+          </span>
+        </p>
+      ))}
+      {card.subject.unbound?.map((cell) => (
+        <p key={cell.variable} className="consequences-hint">
+          <Info />
+          <span>
+            {linkTo(cell)} appears to use <Name name={cell.variable} />, which no cell above it would define.
           </span>
         </p>
       ))}

@@ -9,7 +9,7 @@ import { report } from '../attempt.ts';
 import { returnOnBackground, reveal, useFront } from '../bridge.ts';
 import { draftOf, focusMessageBox } from '../chat/drafts.ts';
 import { call, useConnection } from '../connection.ts';
-import { isShown } from '../shell/width.ts';
+import { isShown, useRoom } from '../shell/width.ts';
 import { keyInEmptyBox } from './store.ts';
 
 /** The card that the keys answer. Its guard starts only now, when its code has come and it is on the screen. */
@@ -17,6 +17,7 @@ export function KeyedCard({ card, ...round }: { card: Card; answered: number; ne
   const guard = useCardGuard(card);
   const props = useCardProps(card, guard.ready);
   const frontPath = useFront(({ notebookPath }) => notebookPath);
+  const coversNotebook = useRoom((room) => !isShown('notebook', room));
 
   // Bound with each render, so that a key answers only the version that is on the screen.
   useLayoutEffect(() => {
@@ -35,6 +36,7 @@ export function KeyedCard({ card, ...round }: { card: Card; answered: number; ne
       {...props}
       {...round}
       frontPath={frontPath}
+      coversNotebook={coversNotebook}
       onFind={(notebookPath) => reveal.emit({ notebookPath, cardId: card.id })}
       onAnswer={(answer) => {
         props.onAnswer(answer);
