@@ -1,11 +1,15 @@
 import { chmodSync } from 'node:fs';
 import { defineConfig } from 'vite';
 import manifest from './package.json' with { type: 'json' };
+import page from './vite.page.ts';
 
 export default defineConfig({
   logLevel: 'warn',
   // npm does this once, when it links the command, and each build makes the file anew.
   plugins: [{ name: 'executable', writeBundle: () => chmodSync(manifest.bin.sayso, 0o755) }],
+  // `views` names the same files as the page does, and reads them from its build.
+  resolve: page.resolve,
+  define: { 'process.env.NODE_ENV': '"production"' },
   // One bundle starts faster than hundreds of files. `dependencies` holds what can't be bundled.
   ssr: { noExternal: true, external: Object.keys(manifest.dependencies) },
   build: {
@@ -16,6 +20,7 @@ export default defineConfig({
     rolldownOptions: {
       input: {
         sayso: 'src/cli/main.ts',
+        views: 'src/web/headless.ts',
         demo: 'src/cli/demo.ts',
         'embedded-kernel': 'src/kernels/embedded/main-thread.ts',
         'embedded-python': 'src/kernels/embedded/python-thread.ts',

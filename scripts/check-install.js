@@ -23,5 +23,13 @@ for (const [name, source] of Object.entries(sources)) {
   const program = join(prefix, windows ? 'node_modules/sayso/dist/server/sayso.js' : 'bin/sayso');
   if (!windows) run(program, '--version');
   process.env.SAYSO_UNDER_TEST = program;
-  run('npx', 'vitest', 'run', 'test/main-job/main-job.test.ts', 'test/outside/claude-code.test.ts');
+  run(
+    'npx',
+    'vitest',
+    'run',
+    'test/main-job/main-job.test.ts',
+    'test/outside/claude-code.test.ts',
+    'test/cli/run.test.ts',
+    'test/workspace/export.test.ts',
+  );
 }

@@ -3,6 +3,9 @@ import { MODES } from '../core/approval/modes.ts';
 import { messageOf } from '../core/errors.ts';
 import { fetchThroughProxies } from '../system/fetching.ts';
 
+/** On Windows, closing the console is SIGHUP and Ctrl-Break is SIGBREAK. */
+export const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGBREAK'] as const;
+
 /** A command that takes the options of the server. */
 export function serverCommand(name: string): Command {
   return new Command(name)

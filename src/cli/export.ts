@@ -1,17 +1,22 @@
-import { realpath } from 'node:fs/promises';
-import { notebookNotFound } from '../core/errors.ts';
 import { toScript } from '../core/export/script.ts';
 import { languageOf } from '../core/notebook/language.ts';
 import { readNotebook } from '../server/workspace/reading.ts';
-import { isMissing } from '../system/errors.ts';
+import { findFile } from './headless/place.ts';
+import { print } from './headless/terminal.ts';
 
-/** It needs no server and no kernel, and runs nothing. */
-export async function exportScript(path: string): Promise<void> {
-  const absolute = await realpath(path).catch((error) =>
-    Promise.reject(isMissing(error) ? notebookNotFound(path) : error),
-  );
-  const { notebook } = (await readNotebook({ path, absolute }, [])).file;
-  // A reader such as `head` may leave before the end.
-  process.stdout.on('error', (error: NodeJS.ErrnoException) => process.exit(error.code === 'EPIPE' ? 0 : 1));
-  process.stdout.write(toScript(notebook, languageOf(notebook.metadata) ?? 'python').text);
+interface ExportOptions {
+  readonly to: 'script' | 'html';
+  readonly code: boolean;
+}
+
+/** `sayso export`. It needs no server and no kernel, and runs nothing. */
+export async function exportNotebook(path: string, { to, code }: ExportOptions): Promise<number> {
+  if (to === 'script' && !code) throw new Error('--no-code goes with --to html.');
+  await print(await (to === 'script' ? scriptOf(path) : (await import('./headless/html.ts')).htmlOf(path, code)));
+  return 0;
+}
+
+async function scriptOf(path: string): Promise<string> {
+  const { notebook } = (await readNotebook({ path, absolute: findFile(path) }, [])).file;
+  return toScript(notebook, languageOf(notebook.metadata) ?? 'python').text;
 }

@@ -1,12 +1,16 @@
 #!/usr/bin/env node
-import { Option } from 'commander';
+import { statSync } from 'node:fs';
+import { type Command, Option } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { OUTSIDE_AGENTS } from '../protocol/connections.ts';
 import { runCommand, serverCommand } from './command.ts';
 import { connect, parseAgent, parseName } from './connect.ts';
-import { exportScript } from './export.ts';
+import { exitAfter } from './headless/terminal.ts';
 import { pipeMcp } from './mcp.ts';
 import { serve } from './serve.ts';
+
+/** For `run` and `check`, since 1 says that a cell failed or an output differs. */
+const CANNOT_START = 2;
 
 const program = serverCommand('sayso')
   .description('A notebook where an AI agent works, and nothing changes or runs without your say-so.')
@@ -36,9 +40,52 @@ program
   .action((agent, folder, { name }) => connect(agent, folder, { ...program.opts(), name }));
 
 program
+  .command('run')
+  .description('run a notebook from the top and save it; exit 1 if a cell fails')
+  .usage('[options] <notebook>')
+  .argument('[notebook]', 'the .ipynb file')
+  .option('--output <file>', 'save it there instead')
+  .action(async (path, { output }, command) => {
+    if (path === undefined) return serveNamesake(command);
+    const { runNotebook } = await import('./run.ts');
+    await exitAfter(() => runNotebook(path, { ...program.opts(), output }), CANNOT_START);
+  });
+
+program
+  .command('check')
+  .description('run notebooks from the top, save nothing, and list the outputs that differ; exit 1 if any do')
+  .usage('[options] <notebooks...>')
+  .argument('[notebooks...]', 'the .ipynb files')
+  .addHelpText('after', '\nWith --json, it prints its findings as one line of JSON.')
+  .action(async (paths, _, command) => {
+    if (paths.length === 0) return serveNamesake(command);
+    const { checkNotebooks } = await import('./check.ts');
+    await exitAfter(() => checkNotebooks(paths, program.opts()), CANNOT_START);
+  });
+
+program
   .command('export')
-  .description('print a notebook as a script in the percent format')
+  .description('print a notebook as a script in the percent format, or as one HTML file')
   .argument('<notebook>', 'the .ipynb file')
-  .action(exportScript);
+  .addOption(new Option('--to <format>', 'the format').choices(['script', 'html']).default('script'))
+  .option('--no-code', 'leave the code out of the HTML')
+  .action(async (path, options) => {
+    const { exportNotebook } = await import('./export.ts');
+    await exitAfter(() => exportNotebook(path, options), 1);
+  });
+
+for (const command of [program, ...program.commands]) {
+  command.exitOverride(({ exitCode }) => {
+    const runsCells = ['run', 'check'].includes((command === program ? process.argv[2] : command.name()) ?? '');
+    process.exit(exitCode !== 0 && runsCells ? CANNOT_START : exitCode);
+  });
+}
 
 await runCommand(program);
+
+/** With no notebook, `sayso run` means the folder of that name, if there is one. */
+async function serveNamesake(command: Command): Promise<void> {
+  const isFolder = statSync(command.name(), { throwIfNoEntry: false })?.isDirectory();
+  if (!isFolder || command.opts().output !== undefined) command.error("error: missing required argument 'notebook'");
+  await serve(command.name(), program.opts());
+}

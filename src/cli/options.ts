@@ -27,7 +27,16 @@ export function locate(path: string): { root: string; notebook: string | null } 
   return { root, notebook: stats.isDirectory() ? null : relative(root, real).replaceAll(sep, '/') };
 }
 
-function findServed(folder: string): string | undefined {
+export function findServed(folder: string): string | undefined {
   if (controlOf(folder)) return folder;
   return dirname(folder) === folder ? undefined : findServed(dirname(folder));
+}
+
+let token: string | undefined;
+
+/** It is taken out of the environment: with it, an agent's program or command could run code on that server past the gate. */
+export function jupyterToken(): string | undefined {
+  token ??= process.env.JUPYTER_TOKEN;
+  delete process.env.JUPYTER_TOKEN;
+  return token;
 }

@@ -1,7 +1,8 @@
 import { messageOf } from '../core/errors.ts';
 import type { Visit } from '../server/http/control.ts';
 import type { RunningServer } from '../server/server.ts';
-import { locate, type Options } from './options.ts';
+import { STOP_SIGNALS } from './command.ts';
+import { jupyterToken, locate, type Options } from './options.ts';
 import { visitRunning } from './running.ts';
 
 const UNUSED_MS = 60_000;
@@ -16,18 +17,14 @@ export async function serve(path: string, options: Options): Promise<RunningServ
   if (await handOver()) return null;
 
   const { startServer } = await import('../server/server.ts');
-  // With it, an agent's program or command could run code on that server past the gate.
-  const jupyterToken = process.env.JUPYTER_TOKEN;
-  delete process.env.JUPYTER_TOKEN;
-  const server = await startServer({ ...options, root, jupyterToken }, handOver);
+  const server = await startServer({ ...options, root, jupyterToken: jupyterToken() }, handOver);
   if (!server) return null;
   const addresses = await server.greet(visit).catch(async (error: unknown) => {
     await server.close();
     throw error;
   });
   const stop = stopper(server);
-  // On Windows, closing the console is SIGHUP and Ctrl-Break is SIGBREAK.
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGBREAK']) process.on(signal, stop);
+  for (const signal of STOP_SIGNALS) process.on(signal, stop);
   if (options.untilUnused) {
     stopWhenUnused(server, stop);
     // An agent's process reads this, so it must not hold the person's link. Soon no one reads at all.

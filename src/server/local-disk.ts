@@ -4,10 +4,13 @@ import { createHash } from 'node:crypto';
 import { createReadStream, existsSync, type FSWatcher, watch } from 'node:fs';
 import { readdir, stat } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
+import { contentsView } from '../core/past/contents-view.ts';
 import type { DiskEntry, DiskView } from '../core/past/sightings.ts';
 import type { WatchFolder } from '../core/running/types.ts';
+import type { NotebookKernel } from '../kernels/index.ts';
 import { windows } from '../system/environment.ts';
 import { attempt, goOnWith } from '../system/errors.ts';
+import type { NotebookIdentity } from './workspace/identity.ts';
 
 /** Where the system has no watches left, files are still checked before each run. */
 export const watchFolder: WatchFolder = (folder, onChange) => {
@@ -16,6 +19,17 @@ export const watchFolder: WatchFolder = (folder, onChange) => {
   const watcher = attempt<FSWatcher | undefined>(begin, goOnWith(undefined, `watch ${folder}`));
   return () => watcher?.close();
 };
+
+/** The files of a notebook's kernel, which may be on a server. */
+export function diskOf(
+  kernel: NotebookKernel,
+  identity: NotebookIdentity,
+): (folder: string | undefined) => DiskView | undefined {
+  return (folder) =>
+    kernel.getContents
+      ? contentsView(kernel.getContents, identity.path, folder)
+      : localView(dirname(identity.place.absolute));
+}
 
 /** `folder` is the notebook's. A file that can't be read counts as changed. */
 export function localView(folder: string): DiskView {

@@ -1,24 +1,18 @@
-import { execFile, execFileSync } from 'node:child_process';
+import { execFileSync } from 'node:child_process';
 import { chmodSync, existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import manifest from '../../package.json' with { type: 'json' };
 import { connectAgent } from '../support/agent.ts';
+import { runCommand } from '../support/command.ts';
 import { logIn } from '../support/doors.ts';
 import { notebookText, tempFolder } from '../support/folder.ts';
-import { cleanEnvironment, SAYSO, startSayso } from '../support/sayso.ts';
+import { SAYSO, startSayso } from '../support/sayso.ts';
 
 const files = { 'book.ipynb': notebookText({ a: 'a = 1' }) };
 
 function sayso(args, { folder = tempFolder(files), home = tempFolder(), env } = {}) {
-  return new Promise((resolve) =>
-    execFile(
-      process.execPath,
-      [SAYSO, ...args],
-      { cwd: folder, env: cleanEnvironment(home, env) },
-      (error, stdout, stderr) => resolve({ code: error?.code ?? 0, stdout, stderr }),
-    ),
-  );
+  return runCommand(args, { folder, home, env });
 }
 
 describe('a mistake gets one clear line', () => {

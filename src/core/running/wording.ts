@@ -1,6 +1,7 @@
 // What people, agents and exports are all told in the same words.
 
-import type { CellState, SeenEffect } from './types.ts';
+import type { Cell } from '../notebook/cell.ts';
+import type { CellState, Runner, SeenEffect } from './types.ts';
 
 const VERBS: Record<SeenEffect['kind'], string> = {
   wrote: 'wrote',
@@ -39,4 +40,10 @@ export function describeOutdated({
   if (state === 'queued') return 'Out of date: it was waiting to run again.';
   if (state !== 'stale') return undefined;
   return `Out of date: ${cause?.file ?? 'something that it uses'} changed after it ran.`;
+}
+
+/** The same by cell id, for those of the cells that show something. */
+export function describeOutdatedIn(cells: readonly Cell[], runner: Runner): Record<string, string> {
+  const notes = cells.map(({ id, outputs }) => [id, outputs.length > 0 && describeOutdated(runner.status(id))]);
+  return Object.fromEntries(notes.filter(([, note]) => note));
 }

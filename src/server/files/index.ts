@@ -1,5 +1,5 @@
 import type { Hono } from 'hono';
-import { describeOutdated } from '../../core/running/wording.ts';
+import { describeOutdatedIn } from '../../core/running/wording.ts';
 import { Signal } from '../../core/signal.ts';
 import type { Handlers } from '../../protocol/calls.ts';
 import type { workspaceCalls } from '../../protocol/workspace.ts';
@@ -33,11 +33,7 @@ export function createFileService(workspace: FolderWorkspace): FileService {
         const { document, kernel, runner } = await workspace.openForPerson(path);
         await runner.recall();
         const cells = outputs ? document.cells : document.cells.map((cell) => ({ ...cell, outputs: [] }));
-        const notes = cells.map((cell) => [
-          cell.id,
-          cell.outputs.length > 0 && describeOutdated(runner.status(cell.id)),
-        ]);
-        const outdated = Object.fromEntries(notes.filter(([, note]) => note));
+        const outdated = describeOutdatedIn(cells, runner);
         return { notebook: { cells, metadata: document.metadata }, language: kernel.info.language, outdated };
       },
     }),

@@ -59,7 +59,6 @@ function serveDocument(path: string, policy: Policy, headers = {}): MiddlewareHa
 
 /** The page's files, its sign-in, and the frames in which outputs are drawn. */
 export function pageRoutes(credentials: PageCredentials): Hono {
-  const assets = serveStatic({ root });
   return new Hono()
     .post('/login', bodyLimit({ maxSize: 1024 }), async (context) => {
       const credential = credentials.trade(await context.req.text());
@@ -68,9 +67,14 @@ export function pageRoutes(credentials: PageCredentials): Hono {
     .get('/', serveDocument('index.html', pagePolicy, { 'Cross-Origin-Opener-Policy': 'same-origin' }))
     .get(FRAME_PATHS.open, serveDocument('frame/index.html', openPolicy))
     .get(FRAME_PATHS.sealed, serveDocument('frame/index.html', sealedPolicy))
-    .get('/assets/*', (context, next) => {
-      // Sayso's own code, which is no secret. A frame loads it from an origin that has no name.
-      setHeaders(context, { 'Cache-Control': 'max-age=31536000, immutable', 'Access-Control-Allow-Origin': '*' });
-      return assets(context, next);
-    });
+    .route('/', assetRoutes());
+}
+
+export function assetRoutes(): Hono {
+  const assets = serveStatic({ root });
+  return new Hono().get('/assets/*', (context, next) => {
+    // Sayso's own code, which is no secret. A frame loads it from an origin that has no name.
+    setHeaders(context, { 'Cache-Control': 'max-age=31536000, immutable', 'Access-Control-Allow-Origin': '*' });
+    return assets(context, next);
+  });
 }

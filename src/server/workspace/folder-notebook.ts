@@ -1,14 +1,13 @@
 import { dirname } from 'node:path';
 import { NotebookDocument } from '../../core/notebook/document.ts';
 import type { Operation } from '../../core/notebook/operations.ts';
-import { contentsView } from '../../core/past/contents-view.ts';
 import { parentOf } from '../../core/paths.ts';
 import { RememberedLevels } from '../../core/record/levels.ts';
 import { consentIn, NotebookRecord } from '../../core/record/notebook-record.ts';
 import { TravellingCode } from '../../core/record/travelling-code.ts';
 import type { OpenNotebook } from '../../core/workspace.ts';
 import type { NotebookKernel } from '../../kernels/index.ts';
-import { localView } from '../local-disk.ts';
+import { diskOf } from '../local-disk.ts';
 import { createRunner, homeFor } from '../runner.ts';
 import type { FolderWorkspace } from './folder-workspace.ts';
 import type { NotebookIdentity } from './identity.ts';
@@ -46,10 +45,7 @@ export async function loadNotebook(
   const runner = await createRunner(document, kernel, consent, {
     record,
     filePlaces: () => ({ home: homeFor(kernel), notebookFolder: parentOf(identity.path) }),
-    viewDisk: (folder) =>
-      kernel.getContents
-        ? contentsView(kernel.getContents, identity.path, folder)
-        : localView(dirname(identity.place.absolute)),
+    viewDisk: diskOf(kernel, identity),
   });
   const isBusy = (cellId: string): boolean =>
     document.indexOf(cellId) !== -1 && ['queued', 'running'].includes(runner.status(cellId).state);

@@ -1,4 +1,4 @@
-import { existsSync, renameSync } from 'node:fs';
+import { existsSync, readdirSync, renameSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
 import type { JsonObject } from '../../core/json.ts';
@@ -54,6 +54,14 @@ export class FolderRecords implements RecordStore {
     if (field === 'runs' || field === 'values')
       return dispensable(logFile(`${name}.jsonl`), `read the record of ${field}`);
     return logFile(`${name}.jsonl`);
+  }
+
+  /** When this folder's record of the notebook last changed. 0 if it has none. */
+  lastWritten(path: string): number {
+    const [directory, prefix] = [join(this.#folder.home, 'notebooks'), `${hashSource(path)}.`];
+    const names = attempt(() => readdirSync(directory), goOnWith([], `list ${directory}`));
+    const timeOf = (name: string) => statSync(join(directory, name), { throwIfNoEntry: false })?.mtimeMs ?? 0;
+    return Math.max(0, ...names.filter((name) => name.startsWith(prefix)).map(timeOf));
   }
 
   travellingCode(): StoredObject {

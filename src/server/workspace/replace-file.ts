@@ -1,7 +1,7 @@
 // A save writes a draft beside the file and renames it. Atomic-write libraries do that much, but they can't leave
 // alone a file that has changed in the meantime.
 
-import { constants, existsSync, renameSync } from 'node:fs';
+import { constants, existsSync, renameSync, type Stats } from 'node:fs';
 import { access, type FileHandle, link, open, readdir, rm, stat } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { MEGABYTE, tooLarge } from '../../core/limits.ts';
@@ -94,12 +94,17 @@ async function putInPlace(draft: string, stamp: Stamp, absolute: string, replaci
   }
 }
 
+/** A rename would replace a read-only file too, and `access` lets root write anything. */
+export async function checkWritable(absolute: string): Promise<Stats> {
+  const stats = await stat(absolute);
+  if ((stats.mode & 0o222) === 0) throw new Error('it is read-only.');
+  await access(absolute, constants.W_OK);
+  return stats;
+}
+
 async function writeDraft(draft: string, chunks: Iterable<Uint8Array>, original: string | null): Promise<Stamp> {
   if (original === null) return withFile(open(draft, 'wx'), (file) => fill(file, chunks));
-  const { mode, uid, gid, nlink } = await stat(original);
-  // A rename would replace a read-only file too, and `access` lets root write anything.
-  if ((mode & 0o222) === 0) throw new Error('it is read-only.');
-  await access(original, constants.W_OK);
+  const { mode, uid, gid, nlink } = await checkWritable(original);
   return withFile(open(draft, 'wx', 0o600), async (file) => {
     // Only root can give a file away, and some file systems have no owners or modes.
     await file

@@ -19,7 +19,7 @@ import { rejoinHardLinks, replaceFile } from './replace-file.ts';
 export interface SavedParts {
   readonly identity: NotebookIdentity;
   readonly document: NotebookDocument;
-  readonly journal: Journal;
+  readonly journal: Pick<Journal, 'keep' | 'announceSave' | 'restart'>;
   readonly record: NotebookRecord;
   readonly levels: RememberedLevels;
   readonly travellingCode: TravellingCode;
@@ -129,6 +129,16 @@ export class SavedVersion {
     await this.#beforeWriting(notebook);
     await writeNewFile(place, this.#file.encode(notebook));
     if (adopt) this.#noteWritten(notebook, stampOf(place.absolute) ?? '');
+  }
+
+  /** The same, in the place of any file that is there. */
+  async writeOver(absolute: string): Promise<void> {
+    const { notebook } = this.#parts.document;
+    await this.#beforeWriting(notebook);
+    const pieces = this.#file.encode(notebook);
+    const stamp = await replaceFile(absolute, pieces, { expected: stampOf(absolute), limit: NOTEBOOK_BYTES });
+    if (stamp === null) throw new Error('another program is writing it.');
+    await rejoinHardLinks(absolute, pieces, stamp);
   }
 
   /** After the file has changed or moved: the record catches up, and only then does the journal start again. */

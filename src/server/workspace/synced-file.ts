@@ -4,6 +4,7 @@ import type { Author } from '../../core/notebook/authorship.ts';
 import type { Notebook } from '../../core/notebook/cell.ts';
 import { type Listenable, Signal, type Unsubscribe } from '../../core/signal.ts';
 import { causeOf, type Stamp, stampOf } from './disk.ts';
+import type { Journal } from './journal.ts';
 import type { LocatedPath } from './paths.ts';
 import { SaveTimer } from './save-timer.ts';
 import type { Merged, SavedParts, SavedVersion } from './saved-version.ts';
@@ -12,7 +13,8 @@ import { awaitFile, watchFile } from './watch.ts';
 /** The longest pause after a save that another writer beat. It is random, so that two don't go on colliding. */
 const GIVE_WAY_MS = 50;
 
-interface SyncedParts extends Pick<SavedParts, 'identity' | 'document' | 'journal'> {
+interface SyncedParts extends Pick<SavedParts, 'identity' | 'document'> {
+  readonly journal: Journal;
   readonly saved: SavedVersion;
   /** Fires, among other times, when a cell has finished running. */
   readonly statusChanged: Listenable<unknown>;

@@ -1,32 +1,12 @@
-import katex from 'katex';
 // Twice, because a shadow root can use fonts but can't declare them.
 import 'katex/dist/katex.min.css';
 import css from 'katex/dist/katex.min.css?inline';
 import { styleSheetOf } from './Enclosure.tsx';
+import { renderFormulas } from './formulas.ts';
 import type { Formula } from './math.ts';
 
 // Jupyter numbers no equation unless it has a tag.
 const sheet = styleSheetOf(`${css} .katex .eqn-num::before { content: none }`);
-
-/** MathJax knows these, and KaTeX doesn't. */
-const MACROS = {
-  '\\label': '\\@firstoftwo{}{#1}',
-  '\\require': '\\@firstoftwo{}{#1}',
-  '\\mbox': '\\text{#1}',
-  '\\DeclareMathOperator': '\\@ifstar\\@limitsOperator\\@plainOperator',
-  '\\@plainOperator': '\\def#1{\\operatorname{#2}}',
-  '\\@limitsOperator': '\\def#1{\\operatorname*{#2}}',
-};
-
-/** Notebooks are written for MathJax, which lets either command define any name, known or not. */
-function forKatex(tex: string): string {
-  return tex
-    .replace(/\{eqnarray\*?\}/g, '{aligned}')
-    .replace(/\\(?:re)?newcommand\*?\s*(\{\s*(\\[a-z]+)\s*\}|(\\[a-z]+))/gi, '\\def$2$3{}\\renewcommand{$2$3}');
-}
-
-/** After this long the page gets a turn, so a text of a thousand formulas doesn't freeze it. */
-const SLICE_MS = 15;
 
 export async function typeset(
   root: DocumentOrShadowRoot,
@@ -34,24 +14,5 @@ export async function typeset(
   preamble: readonly Formula[],
 ): Promise<void> {
   if (!root.adoptedStyleSheets.includes(sheet)) root.adoptedStyleSheets.push(sheet);
-  // The macros are shared, so that one formula can define a command for the next.
-  const options = {
-    macros: { ...MACROS },
-    globalGroup: true,
-    throwOnError: false,
-    errorColor: 'var(--error)',
-    strict: false,
-    maxSize: 50,
-  };
-  for (const { tex, display } of preamble) katex.renderToString(forKatex(tex), { ...options, displayMode: display });
-  let sliceEnd = performance.now() + SLICE_MS;
-  for (const [element, { tex, display }] of placed) {
-    katex.render(forKatex(tex), element, { ...options, displayMode: display });
-    if (performance.now() < sliceEnd) continue;
-    // An export's formulas are never in the page.
-    const wasShown = element.isConnected;
-    await new Promise((resolve) => setTimeout(resolve));
-    if (wasShown && !element.isConnected) return;
-    sliceEnd = performance.now() + SLICE_MS;
-  }
+  await renderFormulas(placed, preamble);
 }

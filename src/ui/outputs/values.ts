@@ -6,8 +6,12 @@ import type { MimeValue } from '../../protocol/notebook.ts';
 
 const fetched = new WeakMap<MimeValue, string>();
 
-export async function fetchText(url: string, failure = 'This output could not be loaded.'): Promise<string> {
-  const response = await fetch(url);
+export async function fetchText(
+  url: string,
+  failure = 'This output could not be loaded.',
+  get: (url: string) => Promise<Response> = fetch,
+): Promise<string> {
+  const response = await get(url);
   if (!response.ok) throw new Error(failure);
   return response.text();
 }

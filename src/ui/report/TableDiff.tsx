@@ -3,11 +3,8 @@ import { UnfoldVertical } from 'lucide-react';
 import { type ReactNode, useMemo, useState } from 'react';
 import { counted } from '../../core/text.ts';
 import { Visible } from '../code/index.ts';
-import { type Grid, type GridCell, isInBoth, type JoinedGrid, joinGrids, type Line } from './grid.ts';
+import { type Grid, type GridCell, joinGrids, type Line, withoutTheSame } from './grid.ts';
 
-/** A table with no more rows or columns than this shows those that are the same too. */
-const FEW_ROWS = 8;
-const FEW_COLUMNS = 4;
 /** With no more than this, a cell's two values fit on one line. */
 const ROOMY_COLUMNS = 3;
 
@@ -74,21 +71,6 @@ type Change = 'added' | 'removed' | undefined;
 function changeOf({ before, after }: Line): Change {
   if (before === undefined) return 'added';
   return after === undefined ? 'removed' : undefined;
-}
-
-function withoutTheSame({ rows, columns }: JoinedGrid): Pick<JoinedGrid, 'rows' | 'columns'> {
-  const changedRows = rows.filter(({ cells }) => cells.some(({ differs }) => differs));
-  const telling = [...new Set([...rows.filter((row) => !isInBoth(row)), ...changedRows])];
-  const shown = new Set((rows.length > FEW_ROWS && telling.length > 0 ? telling : rows).slice(0, FEW_ROWS));
-  const hasChanged = (column: Line, index: number): boolean =>
-    !isInBoth(column) || rows.some(({ cells }) => cells[index]?.differs);
-  // The first column of values often names the row.
-  const first = columns.findIndex(({ isLabel }) => !isLabel);
-  const keepsColumns = columns.length - first <= FEW_COLUMNS || !columns.some(hasChanged);
-  return {
-    rows: rows.filter((row) => shown.has(row)),
-    columns: keepsColumns ? columns : columns.filter((column, index) => index <= first || hasChanged(column, index)),
-  };
 }
 
 function Value({ cell, change }: { readonly cell: GridCell | undefined; readonly change: Change }): ReactNode {

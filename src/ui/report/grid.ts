@@ -91,3 +91,22 @@ export function lineUp(before: readonly string[], after: readonly string[]): Lin
   }
   return lines;
 }
+
+/** A table with no more rows or columns than this shows those that are the same too. */
+const FEW_ROWS = 8;
+const FEW_COLUMNS = 4;
+
+export function withoutTheSame({ rows, columns }: JoinedGrid): Pick<JoinedGrid, 'rows' | 'columns'> {
+  const changedRows = rows.filter(({ cells }) => cells.some(({ differs }) => differs));
+  const telling = [...new Set([...rows.filter((row) => !isInBoth(row)), ...changedRows])];
+  const shown = new Set((rows.length > FEW_ROWS && telling.length > 0 ? telling : rows).slice(0, FEW_ROWS));
+  const hasChanged = (column: Line, index: number): boolean =>
+    !isInBoth(column) || rows.some(({ cells }) => cells[index]?.differs);
+  // The first column of values often names the row.
+  const first = columns.findIndex(({ isLabel }) => !isLabel);
+  const keepsColumns = columns.length - first <= FEW_COLUMNS || !columns.some(hasChanged);
+  return {
+    rows: rows.filter((row) => shown.has(row)),
+    columns: keepsColumns ? columns : columns.filter((column, index) => index <= first || hasChanged(column, index)),
+  };
+}

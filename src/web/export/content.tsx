@@ -3,17 +3,17 @@
 
 import type { ReactNode } from 'react';
 import { type JsonObject, objectOrEmpty } from '../../core/json.ts';
-import { liftMath, placeMath, typesetMath } from '../../ui/markdown/math.ts';
+import type { ExportServer } from '../../protocol/headless.ts';
+import { liftMath, placeMath } from '../../ui/markdown/math.ts';
 import { renderMarkdown } from '../../ui/markdown/render.ts';
 import { sanitize } from '../../ui/markdown/sanitize.ts';
 import { imageAddress } from '../../ui/outputs/values.ts';
-import { logFault } from '../attempt.ts';
-import { useConnection } from '../connection.ts';
-import { dataAddressOf } from '../notebook/actions/attachments.ts';
-import { attachmentAt, pathInFolder } from '../notebook/actions/links.ts';
+import { attachmentAt, pathInFolder } from '../files/addresses.ts';
+import { isLocal } from './local-rule.ts';
 
 export interface Context {
   readonly path: string;
+  readonly server: ExportServer;
   readonly preamble: string;
   /** What the file has to carry besides, as it turns out. */
   readonly needs: Set<'math' | 'plotly' | 'vega'>;
@@ -29,7 +29,8 @@ export async function markdownOf(source: string, context: Context, attachments?:
   }
   if (placed.size > 0) {
     context.needs.add('math');
-    await typesetMath(document.createElement('div').attachShadow({ mode: 'open' }), placed, context.preamble);
+    const { renderFormulas } = await import('../../ui/markdown/formulas.ts');
+    await renderFormulas(placed, liftMath(context.preamble).formulas);
   }
   return enclosed(content, 'markdown');
 }
@@ -38,10 +39,19 @@ export async function htmlOf(html: string, context: Context): Promise<ReactNode>
   return enclosed(await selfContained(html, context), 'output');
 }
 
-export async function fetchAsAddress(url: string): Promise<string> {
-  const response = await fetch(url);
-  if (!response.ok) throw new Error(`${url} could not be read.`);
-  return dataAddressOf(await response.blob());
+/** Nothing where the server has no such file. */
+export async function fetchAsAddress(server: ExportServer, url: string): Promise<string | undefined> {
+  const response = await server.fetch(url);
+  if (!response.ok) return undefined;
+  const type = response.headers.get('Content-Type')?.replaceAll(' ', '');
+  return `data:${type};base64,${toBase64(new Uint8Array(await response.arrayBuffer()))}`;
+}
+
+function toBase64(bytes: Uint8Array): string {
+  let binary = '';
+  // A call takes only so many arguments.
+  for (let at = 0; at < bytes.length; at += 8192) binary += String.fromCharCode(...bytes.subarray(at, at + 8192));
+  return btoa(binary);
 }
 
 /** Styles that were written for a shadow root, for the elements that `root` selects, or else the style's parent. */
@@ -49,12 +59,12 @@ export function scoped(css: string, root = ''): string {
   return `@scope ${root} {${css.replace(/:host\(([^()]*)\)/g, ':scope$1').replaceAll(':host', ':scope')}}`;
 }
 
-async function selfContained(html: string, { path }: Context, attachments: JsonObject = {}): Promise<DocumentFragment> {
+async function selfContained(html: string, context: Context, attachments: JsonObject = {}): Promise<DocumentFragment> {
   // Each image keeps its own name for now. The content is inert, and loads nothing.
   const content = sanitize(html, (source) => source);
   for (const image of content.querySelectorAll('[src]:not([src^="data:"])')) {
     const source = image.getAttribute('src') ?? '';
-    const address = await addressOf(source, path, attachments).catch(logFault);
+    const address = await addressOf(source, context, attachments);
     if (address) image.setAttribute('src', address);
     else
       image.replaceWith(Object.assign(document.createElement('span'), { className: 'unloaded', textContent: source }));
@@ -63,27 +73,24 @@ async function selfContained(html: string, { path }: Context, attachments: JsonO
   return content;
 }
 
-async function addressOf(source: string, path: string, attachments: JsonObject): Promise<string | undefined> {
+async function addressOf(
+  source: string,
+  { path, server }: Context,
+  attachments: JsonObject,
+): Promise<string | undefined> {
   const file = pathInFolder(path, source);
-  if (file) return fetchAsAddress(useConnection.getState().welcome?.filesUrl + file);
+  if (file) return fetchAsAddress(server, server.filesUrl + file);
   const bundle = Object.entries(objectOrEmpty(attachmentAt(source, attachments)));
   const image = bundle.find(([mime]) => mime.startsWith('image/'));
   return image && imageAddress(...image);
-}
-
-/** Other rules, such as `@page` and `@font-face`, hold for the whole file wherever they stand. */
-function isLocal(rule: CSSRule): boolean {
-  if (rule instanceof CSSConditionRule) return [...rule.cssRules].every(isLocal);
-  return rule instanceof CSSStyleRule;
 }
 
 function enclosed(content: DocumentFragment, kind: 'markdown' | 'output'): ReactNode {
   const sheet = new CSSStyleSheet();
   const rules = [...content.querySelectorAll('style')].flatMap((style) => {
     style.remove();
-    // Parsed and written again, the rules can't close the scope that they are put in.
     sheet.replaceSync(style.textContent);
-    return [...sheet.cssRules].filter(isLocal).map(({ cssText }) => cssText);
+    return [...sheet.cssRules].map(({ cssText }) => cssText).filter(isLocal);
   });
   const style = rules.length > 0 ? `<style>${scoped(rules.join('\n')).replaceAll('<', '\\3c ')}</style>` : '';
   const holder = content.ownerDocument.createElement('div');

@@ -4,8 +4,10 @@
 // biome-ignore-all lint/security/noDangerouslySetInnerHtml lint/suspicious/noArrayIndexKey: see above; it is drawn once
 import type { ReactNode } from 'react';
 import { renderToStaticMarkup } from 'react-dom/server';
+import { withoutCode } from '../../core/export/without-code.ts';
 import { type Cell, isFolded, isOutputFolded, type Notebook } from '../../core/notebook/cell.ts';
 import { counted } from '../../core/text.ts';
+import type { HtmlExport } from '../../protocol/headless.ts';
 import codeCss from '../../ui/code/code.css?inline';
 import { highlightLines } from '../../ui/code/highlight.ts';
 import { loadLanguages } from '../../ui/code/languages.ts';
@@ -21,25 +23,19 @@ import { outputOf } from './outputs.tsx';
 
 const POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data: blob:; font-src data:; media-src data:";
 
-interface About {
-  readonly path: string;
-  readonly title: string;
-  readonly language: string;
-  /** By cell id, why its output is out of date. */
-  readonly outdated: Readonly<Record<string, string>>;
-}
-
-export async function toHtml({ cells }: Notebook, { path, title, language, outdated }: About): Promise<string> {
+export async function toHtml(notebook: Notebook, about: HtmlExport): Promise<string> {
+  const { path, title, language, outdated, withCode, server } = about;
+  const { cells } = withCode ? notebook : withoutCode(notebook);
   await loadLanguages();
   const preamble = cells.map(({ type, source }) => (type === 'markdown' ? definitionsIn(source) : '')).join('');
-  const context: Context = { path, preamble, needs: new Set() };
+  const context: Context = { path, server, preamble, needs: new Set() };
   const parts: ReactNode[] = [];
   const notes = new Map(Object.entries(outdated));
   for (const cell of cells) parts.push(await cellOf(cell, language, context, notes.get(cell.id)));
 
-  const figures = await figureSupport(context.needs);
+  const figures = await figureSupport(context);
   const css = [tokensCss, syntaxCss, codeCss, scoped(contentCss, '(.content)'), exportCss];
-  if (context.needs.has('math')) css.push(await mathCss());
+  if (context.needs.has('math')) css.push(await mathCss(server));
   // A report is light wherever it is read, as its figures are.
   const html = renderToStaticMarkup(
     <html lang="en" data-theme="light">
@@ -78,7 +74,7 @@ async function cellOf(cell: Cell, language: string, context: Context, note?: str
       : highlighted(source, type === 'code' ? language : '');
   return (
     <section key={id} className={`cell cell-${type}`} data-count={executionCount ?? undefined}>
-      {foldable(isFolded(cell), type === 'code' ? 'Code' : 'Text', input)}
+      {source !== '' && foldable(isFolded(cell), type === 'code' ? 'Code' : 'Text', input)}
       {note && <p className="outdated">{note}</p>}
       {outputs.length > 0 && foldable(isOutputFolded(cell), 'Output', <div className="outputs">{outputs}</div>)}
     </section>

@@ -14,10 +14,13 @@ export function figureOf(drawing: Drawing): ReactNode {
 }
 
 /** The file's scripts, and the part of its policy that allows them. Nothing where it has no figure. */
-export async function figureSupport(needs: Context['needs']): Promise<{ scripts: ReactNode; allowed: string } | null> {
+export async function figureSupport({
+  needs,
+  server,
+}: Context): Promise<{ scripts: ReactNode; allowed: string } | null> {
   const libraries: Record<string, string[]> = {};
   for (const name of ['plotly', 'vega'] as const) {
-    if (needs.has(name)) libraries[name] = await librariesFor(name);
+    if (needs.has(name)) libraries[name] = await librariesFor(name, server.fetch);
   }
   if (Object.keys(libraries).length === 0) return null;
   const scripts = (

@@ -1,11 +1,13 @@
 import { toScript } from '../../core/export/script.ts';
 import { languageOf } from '../../core/notebook/language.ts';
 import { saveText } from '../../ui/saving.ts';
-import { call } from '../connection.ts';
+import { call, useConnection } from '../connection.ts';
 import { nameOf } from '../files/paths.ts';
 
-export async function saveExport(format: 'html' | 'script', path: string): Promise<void> {
-  const contents = await call('export.contents', { path, outputs: format === 'html' });
+export type ExportFormat = 'html' | 'html-without-code' | 'script';
+
+export async function saveExport(format: ExportFormat, path: string): Promise<void> {
+  const contents = await call('export.contents', { path, outputs: format !== 'script' });
   const { notebook, outdated } = contents;
   const language = languageOf(notebook.metadata) ?? contents.language;
   const title = nameOf(path).replace(/\.ipynb$/i, '');
@@ -14,5 +16,7 @@ export async function saveExport(format: 'html' | 'script', path: string): Promi
     return saveText(text, title + extension);
   }
   const { toHtml } = await import('./document.tsx');
-  saveText(await toHtml(notebook, { path, title, language, outdated }), `${title}.html`);
+  const server = { filesUrl: useConnection.getState().welcome?.filesUrl ?? '', fetch: (url: string) => fetch(url) };
+  const about = { path, title, language, outdated, withCode: format === 'html', server };
+  saveText(await toHtml(notebook, about), `${title}.html`);
 }

@@ -1,7 +1,7 @@
 import { useConnection } from '../connection.ts';
-import { decoded, pathInFolder } from '../notebook/actions/links.ts';
 import { showPanel } from '../panels/store.ts';
 import { toast } from '../toasts.ts';
+import { decoded, pathInFolder } from './addresses.ts';
 import { openEntry } from './operations.ts';
 import { extensionOf } from './paths.ts';
 

@@ -23,6 +23,6 @@ export function figurePage(drawing: Drawing & { readonly asPicture?: true }, hea
   return `<!doctype html>${head}<body style="margin:0;font:13px sans-serif">${body}<script>${figureScript}</script>`;
 }
 
-export function librariesFor(kind: Chart['kind']): Promise<string[]> {
-  return Promise.all(LIBRARIES[kind].map((url) => fetchText(url, NO_LIBRARY)));
+export function librariesFor(kind: Chart['kind'], get?: (url: string) => Promise<Response>): Promise<string[]> {
+  return Promise.all(LIBRARIES[kind].map((url) => fetchText(url, NO_LIBRARY, get)));
 }

@@ -2,6 +2,7 @@ import { parentOf } from '../../../core/paths.ts';
 import { report } from '../../attempt.ts';
 import { call } from '../../connection.ts';
 import { showDialog } from '../../dialog.ts';
+import type { ExportFormat } from '../../export/save-export.ts';
 import { nameOf } from '../../files/paths.ts';
 import { openTab, useTabs } from '../state/tabs.ts';
 
@@ -33,7 +34,7 @@ export function askToDelete(path: string): void {
 }
 
 /** The exporters load with the first export. */
-export function exportAs(format: 'html' | 'script', path: string): void {
+export function exportAs(format: ExportFormat, path: string): void {
   import('../../export/save-export.ts').then(({ saveExport }) => saveExport(format, path)).catch(report);
 }
 

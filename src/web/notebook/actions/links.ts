@@ -4,6 +4,7 @@ import { useMemo } from 'react';
 import type { CellView } from '../../../protocol/notebook.ts';
 import type { ResolveImage } from '../../../ui/markdown/index.ts';
 import { useConnection } from '../../connection.ts';
+import { attachmentAt, decoded, pathInFolder } from '../../files/addresses.ts';
 import { toast } from '../../toasts.ts';
 import { openViewer } from '../../viewer/store.ts';
 import { webImage } from '../outputs/web-image.ts';
@@ -12,29 +13,6 @@ import { headingsOf } from '../state/headings.ts';
 import { type Notebook, useNotebook } from '../state/notebook.ts';
 import { selectCell } from '../state/selection.ts';
 import { enterTab } from '../state/tabs.ts';
-
-/** A link may hold a stray `%`. */
-export function decoded(text: string): string {
-  try {
-    return decodeURIComponent(text);
-  } catch (error) {
-    if (error instanceof URIError) return text;
-    throw error;
-  }
-}
-
-/** The path in the folder that `href` names from the notebook at `from`, still URL-encoded. */
-export function pathInFolder(from: string, href: string): string | undefined {
-  const base = `file:///${from.split('/').map(encodeURIComponent).join('/')}`;
-  const url = URL.parse(href, base);
-  return url?.protocol === 'file:' ? url.pathname.slice(1) : undefined;
-}
-
-/** What `attachment:name` stands for. */
-export function attachmentAt<T>(source: string, attachments: Readonly<Record<string, T>> = {}): T | undefined {
-  const name = /^attachment:(.*)/s.exec(source)?.[1];
-  return name === undefined ? undefined : (attachments[name] ?? attachments[decoded(name)]);
-}
 
 export function useImageResolver(attachments?: CellView['attachments']): ResolveImage {
   const { path } = useNotebook();

@@ -156,6 +156,7 @@ const whole = {
   'wrap-lines': command('Wrap long lines', () => togglePreference('wrapLines')),
   rename: command('Rename notebook…', ({ path }) => askToRename(path)),
   'export-html': command('Export as HTML', ({ path }) => exportAs('html', path)),
+  'export-without-code': command('Export without code', ({ path }) => exportAs('html-without-code', path)),
   'export-script': command('Export as a script', ({ path }) => exportAs('script', path)),
   'delete-notebook': command('Delete notebook…', ({ path }) => askToDelete(path)),
 };

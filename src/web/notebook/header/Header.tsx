@@ -96,6 +96,7 @@ function NotebookMenuItems(): ReactNode {
       <CommandItem id="view-beside" />
       <Submenu label="Export">
         <CommandItem id="export-html" label="As HTML" />
+        <CommandItem id="export-without-code" label="Without code" />
         <CommandItem id="export-script" label="As a script" />
       </Submenu>
       <CommandItem id="rename" />
