@@ -12,6 +12,7 @@ import { describeRuns, readResults, writeResults } from './harness/results.ts';
 import { runRounds, type Trial } from './harness/suite.ts';
 import { openBrowser } from './harness/tab.ts';
 import { lab } from './lab/index.ts';
+import { running } from './run/index.ts';
 import { overhead, wide } from './wide/index.ts';
 
 const CAP_MS = 30_000;
@@ -19,6 +20,7 @@ const SUITES = {
   compare: () => comparison,
   wide: () => wide,
   lab: () => lab,
+  run: running,
   overhead: (folder?: string) => overhead(folder ?? program.error('Name a folder of notebooks.')),
 };
 
@@ -37,7 +39,7 @@ interface Options {
 program
   .name('npm run bench --')
   .addArgument(new Argument('[suite]').choices(Object.keys(SUITES)).default('compare'))
-  .argument('[folder]', 'the notebooks for `overhead`')
+  .argument('[folder]', 'the notebooks for `overhead` and `run`')
   .option('--trials <names>', 'only these, separated by commas')
   .option('--subjects <names>', 'only these, separated by commas')
   .option('--rounds <number>', '0 prints the results that are kept', toNumber)
