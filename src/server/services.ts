@@ -17,6 +17,7 @@ import { SessionFeed } from './sessions/session-feed.ts';
 import { SessionStore } from './sessions/session-store.ts';
 import { FolderRuleStore } from './settings/folder-rule-store.ts';
 import { SettingsStore } from './settings/settings-store.ts';
+import { SharedValues } from './settings/stored-values.ts';
 import { flushStored } from './storage/flush.ts';
 import { takeReserve } from './storage/reserve.ts';
 import { FolderWorkspace } from './workspace/index.ts';
@@ -36,7 +37,8 @@ export interface Services {
 
 /** Makes the parts that serve one folder, and joins them. `mode` overrides the settings for new sessions. */
 export function createServices(root: string, kernels: Kernels, mcpUrl: string, mode: Mode | undefined): Services {
-  const workspace = new FolderWorkspace(root, kernels);
+  const values = new SharedValues();
+  const workspace = new FolderWorkspace(root, kernels, values);
   const notebooks = createNotebookService(workspace);
   const files = createFileService(workspace);
   const settings = new SettingsStore();

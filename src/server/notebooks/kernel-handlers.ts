@@ -19,7 +19,7 @@ export function kernelHandlers(notebooks: PageNotebooks, page: Page): Handlers<K
   };
   return {
     'kernel.action': ({ path, action }) =>
-      notebooks.with(path, ({ kernel, runner }) => (action === 'shutdown' ? kernel.shutdown() : runner[action]())),
+      notebooks.with(path, (notebook) => (action === 'shutdown' ? shutDown(notebook) : notebook.runner[action]())),
     'kernel.choices': ({ path }) => notebooks.with(path, ({ kernel }) => kernel.choices()),
     'kernel.use': ({ path, kernelId }) => notebooks.with(path, (notebook) => use(notebook, kernelId)),
     'kernel.install': ({ path, kernelId }) => notebooks.with(path, (notebook) => installAndUse(notebook, kernelId)),
@@ -30,8 +30,16 @@ export function kernelHandlers(notebooks: PageNotebooks, page: Page): Handlers<K
   };
 }
 
+async function shutDown({ kernel, runner }: FolderNotebook): Promise<void> {
+  const storing = runner.finishStoring();
+  // Without a wait, the page's next call finds the kernel ended.
+  if (storing) await storing;
+  await kernel.shutdown();
+}
+
 /** A kernelspec goes into the notebook. The pick itself is kept in Sayso's folder, since a path means nothing elsewhere. */
-async function use({ kernel, document, record }: FolderNotebook, kernelId: string): Promise<void> {
+async function use({ kernel, runner, document, record }: FolderNotebook, kernelId: string): Promise<void> {
+  await runner.finishStoring();
   const kernelspec = await kernel.use(kernelId);
   kernel.warm();
   if (kernelspec && !sameJson(kernelspec, document.metadata.kernelspec)) {

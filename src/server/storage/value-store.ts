@@ -1,6 +1,7 @@
 // The store of values, as the server sees it. Kernels write and load its files: see core/python/helper/store_files.py.
 
 import { closeSync, fstatSync, openSync, readdirSync, readSync, rmSync, statSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { type StoredRun, storedRun, type ValueStore } from '../../core/running/value-store.ts';
@@ -48,7 +49,7 @@ export class ValueFolder {
     return { folder: this.path, prefix, maxBytes, minMs, list: () => this.#list(prefix) };
   }
 
-  /** The last used first. */
+  /** The last used first. A file that is half written has no head. */
   contents(): { file: string; bytes: number; usedAt: number; head: Head | undefined }[] {
     const files = this.#files().flatMap((file) => {
       const status = statSync(join(this.path, file), { throwIfNoEntry: false });
@@ -64,6 +65,12 @@ export class ValueFolder {
       room -= bytes;
       if (room < 0) rmSync(join(this.path, file), { force: true });
     }
+  }
+
+  /** A kernel that is writing a file meanwhile finds it gone, and stores nothing. */
+  async empty(): Promise<void> {
+    await Promise.all(this.#files().map((file) => rm(join(this.path, file), { force: true, recursive: true })));
+    this.#heads.clear();
   }
 
   #list(prefix: string): ReturnType<ValueStore['list']> {
@@ -82,7 +89,7 @@ export class ValueFolder {
       const changedMs = statSync(this.path, { throwIfNoEntry: false })?.mtimeMs;
       if (changedMs === undefined) return [];
       if (changedMs === this.#names?.changedMs) return this.#names.all;
-      const all = readdirSync(this.path).filter((name) => name.endsWith('.values'));
+      const all = readdirSync(this.path);
       // A folder's time is too coarse to show a second change that comes at once.
       this.#names = Date.now() - changedMs > 2000 ? { changedMs, all } : undefined;
       return all;
@@ -91,7 +98,7 @@ export class ValueFolder {
   }
 
   #headOf(file: string): Head | undefined {
-    if (!this.#heads.has(file))
+    if (file.endsWith('.values') && !this.#heads.has(file))
       this.#heads.set(
         file,
         attempt(() => readHead(join(this.path, file)), goOnWith(undefined, 'read stored values')),

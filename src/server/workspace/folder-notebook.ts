@@ -29,7 +29,7 @@ export interface FolderNotebook extends OpenNotebook {
 /** `keptBoth` counts the cells that had new text both in the file and among the changes that a kill left unsaved. */
 export async function loadNotebook(
   identity: NotebookIdentity,
-  { folder: { home }, records, kernels, spareKernels, trash }: FolderWorkspace,
+  { folder: { home }, records, kernels, spareKernels, trash, values }: FolderWorkspace,
 ): Promise<{ notebook: FolderNotebook; keptBoth: number }> {
   const record = new NotebookRecord(records, identity.path);
   const { reading, notebook: contents, keptBoth } = await readAndRecover(home, identity.place, record);
@@ -44,6 +44,7 @@ export async function loadNotebook(
   });
   const runner = await createRunner(document, kernel, consent, {
     record,
+    valueStore: () => values?.storeFor(dirname(identity.place.absolute)),
     filePlaces: () => ({ home: homeFor(kernel), notebookFolder: parentOf(identity.path) }),
     viewDisk: diskOf(kernel, identity),
   });

@@ -10,6 +10,7 @@ import { Signal } from '../../core/signal.ts';
 import { counted } from '../../core/text.ts';
 import { type Listing, type ListOptions, listVisible, type Removal, type Workspace } from '../../core/workspace.ts';
 import type { Kernels } from '../../kernels/index.ts';
+import type { SharedValues } from '../settings/stored-values.ts';
 import { stampOf } from './disk.ts';
 import { FileOperations } from './file-operations.ts';
 import { type FolderNotebook, isInUse, loadNotebook } from './folder-notebook.ts';
@@ -34,6 +35,7 @@ export class FolderWorkspace implements Workspace {
   readonly root: string;
   readonly folder: Folder;
   readonly kernels: Kernels;
+  readonly values: SharedValues | undefined;
   readonly spareKernels = new SpareKernels();
   readonly records: FolderRecords;
   readonly trash: Trash;
@@ -50,11 +52,12 @@ export class FolderWorkspace implements Workspace {
   #closing = false;
 
   /** `root` is a real path. */
-  constructor(root: string, kernels: Kernels) {
+  constructor(root: string, kernels: Kernels, values?: SharedValues) {
     this.name = basename(root);
     this.root = root;
     this.folder = new Folder(root);
     this.kernels = kernels;
+    this.values = values;
     this.records = new FolderRecords(this.folder);
     this.trash = new Trash(this.folder.home);
     this.files = new FileOperations(this);
@@ -199,6 +202,7 @@ export class FolderWorkspace implements Workspace {
     this.#closing = true;
     // A failure to load has its own caller, and one to save is met again below.
     await Promise.allSettled(this.#loading.values());
+    const storing = Promise.all(this.allOpen.map(({ runner }) => runner.finishStoring()));
     for (const { runner } of this.#open) runner.dispose();
     await Promise.allSettled(this.allOpen.map((notebook) => notebook.save()));
     // A save can find that its file was moved or deleted.
@@ -208,6 +212,7 @@ export class FolderWorkspace implements Workspace {
       notebook.file.stop();
     }
     this.#open.clear();
+    await storing;
   }
 
   /** Also in the terminal, since there may be no page to tell. */
