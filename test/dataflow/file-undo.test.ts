@@ -78,6 +78,18 @@ const PLAIN = [
     REPLACED,
   ],
   ['writing in place', BIG, 'with open("a.csv", "r+") as f: f.write("y")', REPLACED],
+  [
+    'the same, then appending',
+    BIG,
+    'for mode in ["r+", "a"]:\n    with open("a.csv", mode) as f: f.write("y")',
+    REPLACED,
+  ],
+  [
+    'removing folders up to one that is in use',
+    `${BIG}; os.makedirs("d/e")`,
+    'os.removedirs(os.path.abspath("d/e"))',
+    [],
+  ],
   ['write, then rename', BIG, 'P("a.tmp").write_text("2"); os.replace("a.tmp", "a.csv")', REPLACED],
   [
     'the same through tempfile',
@@ -118,6 +130,12 @@ const PLAIN = [
 
 const PARQUET = 'P("a.parquet").write_text("old")';
 const WITH_LIBRARIES = [
+  [
+    'pandas, appending',
+    BIG,
+    'import pandas as pd; pd.DataFrame({"n": [2]}).to_csv("a.csv", mode="a")',
+    ['changed a.csv'],
+  ],
   ['pandas', BIG, 'import pandas as pd; pd.DataFrame({"n": [2]}).to_csv("a.csv")', REPLACED],
   ...[
     ['pandas, to Parquet', 'import pandas as pd; pd.DataFrame({"n": [2]}).to_parquet("a.parquet")'],

@@ -136,6 +136,7 @@ export interface DiskUse {
   /** The notebook's, where the cell read anything. */
   readonly folder: string | null;
   readonly news: DiskNews;
+  /** Those that are not being watched yet. */
   readonly places: readonly WatchedPlace[];
 }
 

@@ -23,6 +23,7 @@ from .callers import (
 from .commands import targets_of, words_of
 from .disk import TICK_NS, Signature, entries_of, is_folder, signature_of
 from .file_changes import APPEND, DATABASE, LIKELY, MAYBE, MOVE, OVERWRITE, REMOVE, FileChanges, temporary
+from .file_state import NOTHING, state_of
 from .hooks import guarded, listen, process_listeners
 from .peek import is_a, loaded
 from .places import LIBRARY_FOLDERS, is_under, is_users, notebook_folder
@@ -32,6 +33,8 @@ MAX_SINGLES = 200
 #: Of a folder or a pattern that is handed to compiled code, so many files are followed.
 MAX_INSIDE = 50_000
 LIKE_A_PATH = re.compile(r"[\w*]\.[A-Za-z]\w*$|\w/")
+#: A file with such a name is the user's if its neighbours are.
+ORDINARY_NAME = re.compile(r"\w[\w .=-]*\.\w+")
 LISTS_ONLY = re.compile(r"\s*(ls|dir|tree|find|du|cd|mkdir)\b")
 WRITING = os.O_WRONLY | os.O_RDWR
 
@@ -64,6 +67,8 @@ class Access:
     def __init__(self, cell_id: str) -> None:
         self.began_ns = time_ns()
         self.changes = FileChanges(cell_id)
+        #: By a folder as it was given, and the working directory of the time.
+        self.own_folders: dict[object, str] = {}
         self.read: dict[str, Signature] = {}
         #: For each of those, the module of the user's that read it.
         self.readers: dict[str, str | None] = {}
@@ -85,8 +90,8 @@ class Access:
         self.is_listing = False
         self.patterns: set[str] = set()
         self.temporary: list[str] = []
-        #: What was there before the first write.
-        self.found: dict[str, Signature] = {}
+        #: What was there before its first write.
+        self.found: set[str] = set()
         #: By one of the user's own modules, the files that it read as it loaded.
         self.read_by_modules: dict[str, set[str]] = {}
         #: Those files, and the modules' own.
@@ -103,8 +108,16 @@ class Access:
         text = text_of(path)
         if not text or text.startswith(LIBRARY_FOLDERS) or "\0" in text:
             return None
+        folder, separator, name = text.rpartition(os.sep)
+        key = (folder + separator, "" if text[0] == "/" else os.getcwd()) if ORDINARY_NAME.fullmatch(name) else None
+        if key in self.own_folders:
+            return self.own_folders[key] + name
         absolute = os.path.abspath(text)
-        return absolute if is_users(absolute) else None
+        if not is_users(absolute):
+            return None
+        if key and absolute.endswith(os.sep + name) and absolute != notebook_folder():
+            self.own_folders[key] = absolute[: -len(name)]
+        return absolute
 
     def opens(self, given: object, _: object, flags: int) -> None:
         path = self.own(given)
@@ -166,10 +179,11 @@ class Access:
     def note_write(self, path: str, how: int) -> None:
         if is_housekeeping():
             return
-        self.changes.expect(path, how)
+        now = self.changes.expect(path, how)
         if path not in self.written:
             self.written[path] = "continued" if how == APPEND else "replaced"
-            self.found[path] = signature_of(path)
+            if (now or state_of(path)) is not NOTHING:
+                self.found.add(path)
 
     def may_write(self, given: object, how: int = OVERWRITE) -> None:
         """For what compiled code or another process is likely to do."""

@@ -38,9 +38,12 @@ def modules_from(frame: FrameType | None) -> Iterator[str]:
 
 def is_housekeeping() -> bool:
     """Whether the call that is being followed serves only a library's own ends, as all do during its import."""
-    return any(
-        module in HOUSEKEEPERS or module.partition(".")[0] in HOUSEKEEPERS for module in modules_from(sys._getframe())
-    )
+    return any(map(is_housekeeper, modules_from(sys._getframe(1))))
+
+
+@lru_cache(maxsize=None)
+def is_housekeeper(module: str) -> bool:
+    return module in HOUSEKEEPERS or module.partition(".")[0] in HOUSEKEEPERS
 
 
 def is_by_library() -> bool:
@@ -56,7 +59,8 @@ def library_intent() -> str | None:
         names.append(frame.f_code.co_name.lstrip("_"))
         frame = frame.f_back
     if any(map(WRITERS.search, names)):
-        return "write"
+        # From there pandas goes on to `open`, which tells whether it only appends.
+        return None if "get_handle" in names else "write"
     return "read" if any(name.startswith(("read_", "scan_")) for name in names) else None
 
 

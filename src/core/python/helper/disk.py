@@ -32,6 +32,7 @@ Signature = Optional[Tuple[int, int, int, int, int]]
 
 # The functions in `os` are stand-ins while cells are followed.
 plain_stat = getattr(os.stat, "_sayso_original", os.stat)
+plain_lstat = getattr(os.lstat, "_sayso_original", os.lstat)
 
 
 def signature_of(path: str) -> Signature:
@@ -56,8 +57,24 @@ def open_inodes() -> frozenset[int]:
     inodes = set()
     for descriptor in map(int, os.listdir("/dev/fd")) if sys.platform in ("linux", "darwin") else range(256):
         with suppress(OSError):
-            inodes.add(os.fstat(descriptor).st_ino)
+            found = os.fstat(descriptor)
+            inodes.update([found.st_ino] if stat.S_ISREG(found.st_mode) else [])
     return frozenset(inodes)
+
+
+@lru_cache(maxsize=None)
+def real_folder(folder: str) -> str:
+    """Clear its cache before each round of questions."""
+    return os.path.realpath(folder)
+
+
+def target_of(path: str) -> str:
+    """As `realpath`, but quick for many files in one folder."""
+    with suppress(OSError):
+        if stat.S_ISLNK(plain_lstat(path).st_mode):
+            return os.path.realpath(path)
+    folder, name = os.path.split(path)
+    return os.path.join(real_folder(folder), name)
 
 
 def entries_of(folder: str) -> list[os.DirEntry[str]] | None:
@@ -238,7 +255,7 @@ class Content(Presence):
 
     def watched(self) -> list[tuple[str, str | None]]:
         # A link's own folder hears nothing of a change to its target.
-        return [os.path.split(path) for each in self.paths() for path in {each, os.path.realpath(each)}]
+        return [os.path.split(path) for each in self.paths() for path in {each, target_of(each)}]
 
     def sightings(self) -> list[dict[str, Any]]:
         own = self.signature[0]
@@ -287,6 +304,11 @@ class Batch(Presence):
         yield from self.sight_folders()
         for member in self.members.values():
             yield from member.chores()
+
+    def let_go(self) -> Iterator[None]:
+        """Freeing so many takes as long as a small cell does."""
+        self.members = {}
+        yield
 
     def sight_folders(self) -> Iterator[None]:
         """Its files are too many to remember, so all with their endings in their folders stand for them."""

@@ -9,7 +9,18 @@ from threading import RLock
 from typing import Any, Container, Iterable, Iterator
 
 from .disk import open_inodes
-from .file_state import NOTHING, UNKNOWN, State, chunks_of, is_same, paths_inside, real_path, state_of, with_digest
+from .file_state import (
+    NOTHING,
+    UNKNOWN,
+    State,
+    bytes_of,
+    chunks_of,
+    is_same,
+    paths_inside,
+    real_path,
+    state_of,
+    with_digest,
+)
 from .file_store import (
     MAX_COPY_BYTES,
     SAME,
@@ -54,7 +65,7 @@ def lies_in(path: str, places: Container[str]) -> bool:
 
 class Noted:
     kept: Kept = None
-    is_linked = is_replaced = is_in_use = is_database = False
+    is_linked = is_replaced = is_patched = is_in_use = is_database = False
     #: The last bytes that it had, if it may only be added to.
     end: bytes | None = None
 
@@ -63,11 +74,11 @@ class Noted:
 
     def starts(self, path: str, now: State) -> bool:
         """Whether the file still begins with its earlier bytes."""
-        end = self.kept if type(self.kept) is bytes else self.end
+        end = self.kept if type(self.kept) is bytes else None if self.is_patched else self.end
         if end is None or self.is_replaced or now.kind != "file" or now.size < self.before.size:
             return False
         try:
-            return b"".join(chunks_of(path, len(end), self.before.size - len(end))) == end
+            return bytes_of(path, len(end), self.before.size - len(end)) == end
         except OSError:
             return False
 
@@ -92,11 +103,13 @@ class FileChanges:
         self.made_record = self.made_record or Record(self.cell_id)
         return self.made_record
 
-    def expect(self, given: str, how: int) -> None:
+    def expect(self, given: str, how: int) -> State | None:
+        """Gives how the path is now, if it has looked."""
         # A forked child has a copy of all this, which nothing will ever ask.
-        if os.getpid() == self.process and not self.is_over and not (temporary and lies_in(given, temporary)):
-            with self.turns:
-                self.note(given, self.locate(given), how)
+        if os.getpid() != self.process or self.is_over or (temporary and lies_in(given, temporary)):
+            return None
+        with self.turns:
+            return self.note(given, self.locate(given), how)
 
     def locate(self, given: str) -> str:
         folder, _, name = given.rpartition(os.sep)
@@ -104,7 +117,7 @@ class FileChanges:
             self.real_folders[folder] = os.path.join(real_path(folder + os.sep), "")
         return self.real_folders[folder] + name
 
-    def note(self, given: str, path: str, how: int, by_link: bool = False) -> None:
+    def note(self, given: str, path: str, how: int, by_link: bool = False) -> State:
         now = state_of(path)
         if now.kind == "link" and how not in UNNAMING:
             path = real_path(path)
@@ -119,9 +132,11 @@ class FileChanges:
             self.accounted.add(path)
         if noted.before.kind == "file" and how in ROOM:
             self.keep(noted, path, now, how, by_link or how in (REMOVE, REMOVE_ALL))
+            noted.is_patched |= how == LIKELY
             noted.is_replaced |= how == OVERWRITE or how in UNNAMING
         elif now.kind == "folder" and path not in self.accounted and how in ROOM:
             self.note_inside(given, path, how)
+        return now
 
     def note_inside(self, given: str, folder: str, how: int) -> None:
         if how not in UNNAMING and is_under(notebook_folder(), folder):
@@ -137,16 +152,15 @@ class FileChanges:
     def keep(self, noted: Noted, path: str, now: State, how: int, by_link: bool) -> None:
         """A link is enough for a file that loses its name. One that is written to needs a copy."""
         before = noted.before
+        is_untouched = is_same(now, before)
+        if how == APPEND and before.size > END_BYTES and not noted.is_linked:
+            if is_untouched:
+                with suppress(OSError):
+                    noted.end = bytes_of(path, END_BYTES, before.size - END_BYTES)
+            return
         if noted.kept is not None and (by_link or not noted.is_linked):
             return
-        if how == APPEND and noted.end is not None:
-            return
-        is_untouched = is_same(now, before)
         if not (is_untouched or noted.starts(path, now)) or (how in (LIKELY, MAYBE) and self.may_be_locked(noted)):
-            return
-        if how == APPEND and before.size > END_BYTES and not noted.is_linked:
-            with suppress(OSError):
-                noted.end = b"".join(chunks_of(path, END_BYTES, before.size - END_BYTES))
             return
         most = min(MAX_COPY_BYTES, self.room[how])
         by_link = is_untouched and (by_link or (how == MOVE and before.size > most))
@@ -223,7 +237,7 @@ class FileChanges:
         if before.kind == "unknown" and after.kind != "file":
             return None
         if type(kept) is bytes:
-            before = with_digest(before, iter([kept]))
+            before = with_digest(before, [kept])
         elif kept is not None:
             source = source_of(self.record.id, kept, before)
             kept = kept if source else None
@@ -236,7 +250,7 @@ class FileChanges:
                 self.digest_room -= after.size + DIGEST_BYTES // MAX_DIGESTS
                 after = with_digest(after, chunks_of(path, after.size))
         if is_same(before, after) and not has_log:
-            return Entry(before, after, SAME, noted.is_replaced)
+            return None if is_as_it_was else Entry(before, after, SAME, noted.is_replaced)
         if noted.starts(path, after):
             return Entry(before, after, START)
         is_whole = before.kind == "absent" or noted.is_replaced or not (noted.is_in_use or noted.is_database)

@@ -5,17 +5,15 @@ from __future__ import annotations
 import os
 import stat
 from hashlib import sha256
-from typing import Iterator, NamedTuple
+from typing import Iterable, Iterator, NamedTuple
 
-from .disk import CHUNK_BYTES
+from .disk import CHUNK_BYTES, plain_lstat
 from .known import HOUSEKEEPERS
 
 HOUSEKEEPERS.update(f"{__package__}.{name}" for name in ("file_state", "file_store"))
 
 BINARY = getattr(os, "O_BINARY", 0)
 KINDS = {stat.S_IFREG: "file", stat.S_IFDIR: "folder", stat.S_IFLNK: "link"}
-
-plain_lstat = getattr(os.lstat, "_sayso_original", os.lstat)
 
 
 class Unseen(str):
@@ -57,6 +55,7 @@ def is_same(one: State, other: State) -> bool:
 
 
 def real_path(path: str) -> str:
+    """From here, the paths that this tests on the way don't count as the cell's."""
     return os.path.realpath(path)
 
 
@@ -79,7 +78,11 @@ def chunks_of(path: str, size: int, start: int = 0) -> Iterator[bytes]:
         os.close(descriptor)
 
 
-def with_digest(state: State, chunks: Iterator[bytes]) -> State:
+def bytes_of(path: str, size: int, start: int = 0) -> bytes:
+    return b"".join(chunks_of(path, size, start))
+
+
+def with_digest(state: State, chunks: Iterable[bytes]) -> State:
     """It stays without one if the bytes can't be read."""
     digest = sha256()
     try:
@@ -90,7 +93,7 @@ def with_digest(state: State, chunks: Iterator[bytes]) -> State:
     return State(*state[:-1], digest.hexdigest()[:32])
 
 
-def write_new(path: str, chunks: Iterator[bytes], durably: bool = False) -> None:
+def write_new(path: str, chunks: Iterable[bytes], durably: bool = False) -> None:
     """Only its owner can read the file, and none is left if this fails."""
     descriptor = os.open(Unseen(path), os.O_WRONLY | os.O_CREAT | os.O_EXCL | BINARY, 0o600)
     try:

@@ -12,7 +12,7 @@ from hashlib import sha256
 from time import time_ns
 from typing import Any, Iterator, NamedTuple, Union
 
-from .file_state import State, Unseen, chunks_of, is_same, paths_inside, real_path, state_of, write_new
+from .file_state import State, Unseen, bytes_of, chunks_of, is_same, paths_inside, real_path, state_of, write_new
 from .places import HOME, is_under, notebook_folder
 
 VERSION = 1
@@ -108,7 +108,7 @@ class Record:
         size = state.size
         if size <= min(SMALL_BYTES, most_copied, MAX_WAITING_BYTES - self.waiting):
             self.waiting += size
-            return b"".join(chunks_of(path, size))
+            return bytes_of(path, size)
         if size > most_copied and not by_link:
             return None
         self.count += 1
@@ -146,10 +146,10 @@ class Record:
                 offset, kept = offset + len(kept), offset
             stored[path[len(folder) :] if path.startswith(folder) else path] = (*entry[:2], kept, *entry[3:])
         if small:
-            write_new(os.path.join(self.made_folder(), "small"), iter(small), durably)
+            write_new(os.path.join(self.made_folder(), "small"), small, durably)
         make_private(os.path.dirname(self.folder))
         text = json.dumps({"version": VERSION, "folder": folder, "entries": stored}, separators=(",", ":")).encode()
-        write_new(self.folder + ".json", iter([text]), durably)
+        write_new(self.folder + ".json", [text], durably)
         Record.grown += self.size + len(text) + (PRUNE_BYTES >> 6)
 
     def close(self) -> None:

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from .disk import open_inodes, plain_stat
 from .file_changes import DIGEST_BYTES, MAX_LISTED, summary_of
-from .file_state import State, chunks_of, is_same, real_path, state_of, with_digest, write_new
+from .file_state import State, bytes_of, chunks_of, is_same, real_path, state_of, with_digest, write_new
 from .file_store import (
     MAX_BYTES,
     SAME,
@@ -164,7 +164,7 @@ def write_checked(path: str, source: Source, state: State) -> None:
 
 
 def is_database_file(path: str, now: State) -> bool:
-    start = b"".join(chunks_of(path, 16)) if now.kind == "file" and now.size >= 512 else b""
+    start = bytes_of(path, 16) if now.kind == "file" and now.size >= 512 else b""
     return start == b"SQLite format 3\0" or start[8:12] == b"DUCK"
 
 

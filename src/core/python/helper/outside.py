@@ -4,16 +4,29 @@ from __future__ import annotations
 
 import os
 import sys
+from functools import lru_cache
 from glob import escape, glob
 from importlib.machinery import FileFinder
 from itertools import islice
 from time import monotonic
 from types import ModuleType
-from typing import Any, Iterable, Iterator
+from typing import Any, Callable, Iterable, Iterator
 
 from . import listening
 from .access import MAX_INSIDE, MAX_SINGLES, Access, files_below, text_of, texts_among
-from .disk import ABSENT, Batch, Content, Listing, Presence, is_file, is_folder, open_inodes, presence_of, signature_of
+from .disk import (
+    ABSENT,
+    Batch,
+    Content,
+    Listing,
+    Presence,
+    is_file,
+    is_folder,
+    open_inodes,
+    presence_of,
+    real_folder,
+    signature_of,
+)
 from .file_changes import DATABASE, IN_USE, temporary
 from .heap import Message
 from .modules import Modules
@@ -37,6 +50,8 @@ class Outside:
         #: The files that cells have opened for writing and not closed, such as a log.
         self.held: set[Content] = set()
         self.told: dict[Presence, tuple[str, list[Message]]] = {}
+        #: What the host is watching for each.
+        self.told_places: dict[Presence, list[Message]] = {}
         self.chores: list[Iterator[None]] = []
         #: Of the cell that is running: its databases and the held files, each with the version that it found.
         self.found: dict[Content, str] = {}
@@ -120,7 +135,7 @@ class Outside:
             "ownModules": self.files_behind(request["imports"], request["stars"], bound),
             "folder": notebook_folder().replace(os.sep, "/") if entries else None,
             "news": self.news(entries),
-            "places": places_of(entries),
+            "places": self.new_places(entries),
         }
 
     def hand_late(self, texts: list[object]) -> None:
@@ -145,11 +160,11 @@ class Outside:
                 seen.written.update(
                     (each, "replaced") for each in made if seen.has_changed_since_start(signature_of(each))
                 )
-            elif now != then and path not in seen.databases:
-                seen.written.setdefault(path, "replaced")
-                seen.found.setdefault(path, then)
+            elif now != then and path not in seen.databases and path not in seen.written:
+                seen.written[path] = "replaced"
+                seen.found.update([path] if then else [])
         # What came and went within the cell has left nothing.
-        for path in [path for path in seen.written if seen.found.get(path) is None and signature_of(path) is None]:
+        for path in [path for path in seen.written if path not in seen.found and signature_of(path) is None]:
             del seen.written[path]
             seen.read.pop(path, None)
 
@@ -206,9 +221,13 @@ class Outside:
                 is_known = path in seen.entries and path not in changed_here and path not in seen.polled
                 reads[listing] = listing.version_of(seen.entries[path]) if is_known else listing.version
         if seen.more:
-            batch = self.entries["files", request["cellId"]] = Batch(
-                request["cellId"], self.further(seen), seen.began_ns
-            )
+            earlier = self.entries.get(("files", request["cellId"]))
+            if isinstance(earlier, Batch):
+                self.told.pop(earlier, None)
+                self.told_places.pop(earlier, None)
+                self.chores.append(earlier.let_go())
+            batch = Batch(request["cellId"], self.further(seen), seen.began_ns)
+            self.entries["files", request["cellId"]] = batch
             reads[batch] = batch.version
         return reads
 
@@ -288,7 +307,9 @@ class Outside:
         for entry in live:
             if request["thorough"] or not isinstance(entry, Batch):
                 entry.look()
-        places = places_of(live) if request["thorough"] else None
+        if request["thorough"]:
+            self.told_places.clear()
+        places = self.new_places(live) if request["thorough"] else None
         return {**self.news(live), "places": places, "replacedPackages": self.modules.replaced_packages()}
 
     def do_chores(self) -> Message:
@@ -308,16 +329,24 @@ class Outside:
                 changed.append({**entry.describe(), "sightings": state[1]})
         return {"changed": changed, "hasChores": bool(self.chores)}
 
+    def new_places(self, entries: Iterable[Presence]) -> list[Message]:
+        real_folder.cache_clear()
+        is_there = lru_cache(maxsize=None)(lambda folder: is_folder(signature_of(folder)))
+        new = []
+        for entry in entries:
+            places = list(places_of(entry, is_there))
+            if self.told_places.get(entry) != places:
+                self.told_places[entry] = places
+                new += places
+        return new
 
-def places_of(entries: Iterable[Presence]) -> list[Message]:
+
+def places_of(entry: Presence, is_there: Callable[[str], bool]) -> Iterator[Message]:
     """A folder that isn't there yet is watched for from the nearest one that is."""
-    places = []
-    for entry in entries:
-        for folder, name in entry.watched():
-            while not is_folder(signature_of(folder)) and os.path.dirname(folder) != folder:
-                folder, name = os.path.split(folder)
-            places.append({"folder": folder, "entry": name, "kind": entry.kind, "name": entry.name})
-    return places
+    for folder, name in entry.watched():
+        while not is_there(folder) and os.path.dirname(folder) != folder:
+            folder, name = os.path.split(folder)
+        yield {"folder": folder, "entry": name, "kind": entry.kind, "name": entry.name}
 
 
 def invalidate_caches_under(folder: str) -> None:
