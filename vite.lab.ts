@@ -29,7 +29,11 @@ export default defineConfig({
       checks: { eval: false },
       external: /^@(jupyterlab|lumino)\//,
       preserveEntrySignatures: 'exports-only',
-      output: { entryFileNames: 'index.js', assetFileNames: '[name][extname]' },
+      output: {
+        entryFileNames: 'index.js',
+        // The charts' libraries are read as text. The second step would bundle a `.js` again, as a module.
+        assetFileNames: ({ names }) => (names[0]?.endsWith('.js') ? '[name].txt' : '[name][extname]'),
+      },
     },
   },
 });

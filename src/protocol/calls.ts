@@ -86,6 +86,15 @@ export const callParams = {
     confirm: z.string().optional(),
     rememberCostly: z.boolean().optional(),
   }),
+  /** Returns as `notebook.run` does. `scratch` events follow, with the `key` that the page makes up. */
+  'scratch.run': z.object({
+    path,
+    key: z.string(),
+    source: z.string(),
+    confirm: z.string().optional(),
+    rememberCostly: z.boolean().optional(),
+  }),
+  'scratch.stop': z.object({ key: z.string() }),
 
   'kernel.action': z.object({ path, action: z.enum(['interrupt', 'restart', 'shutdown']) }),
   'kernel.choices': z.object({ path }),
@@ -186,6 +195,7 @@ interface Results extends WorkspaceResults {
   'notebook.earlierOutputs': readonly OutputView[];
   'notebook.links': CellLinks & { readonly name: string };
   'notebook.run': RunPrompt | null;
+  'scratch.run': RunPrompt | null;
   'kernel.choices': readonly KernelChoice[];
   'kernel.complete': Completions;
   'kernel.inspect': string | null;

@@ -6,7 +6,7 @@ import type { SessionSummary } from '../core/session/summary.ts';
 import type { WidgetEvent } from '../core/widgets/state.ts';
 import type { Method } from './calls.ts';
 import type { CardsPatch } from './cards.ts';
-import type { NotebookPatch } from './notebook.ts';
+import type { NotebookPatch, ScratchView } from './notebook.ts';
 import type { SettingsView } from './settings.ts';
 import type { WorkspaceEvents } from './workspace.ts';
 
@@ -27,6 +27,7 @@ export interface Events extends WorkspaceEvents {
   /** `startMode` is what new sessions start in, once `--mode` and the settings have had their say. */
   settings: SettingsView & { readonly startMode: Mode };
   notebook: NotebookPatch;
+  scratch: ScratchView & { readonly key: string };
   /** `gone` is the last: the widget's kernel has ended. */
   widget: { readonly viewId: string; readonly events: readonly WidgetEvent[]; readonly gone?: boolean };
   /** Renamed or moved, if there is a `to`; else deleted. */

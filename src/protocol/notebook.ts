@@ -46,6 +46,15 @@ export interface ResultView {
   readonly outputs: readonly OutputView[];
 }
 
+/** All that the person's scratch code has come to so far. */
+export interface ScratchView {
+  readonly state: 'queued' | 'running' | 'over';
+  readonly outputs: readonly OutputView[];
+  readonly input?: CellStatus['input'];
+  /** Why it didn't run, or not to its end. */
+  readonly note?: string;
+}
+
 export interface NotebookInfo {
   readonly kernel: KernelInfo;
   readonly dirty: boolean;

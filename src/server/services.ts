@@ -85,6 +85,7 @@ export function createServices(root: string, kernels: Kernels, mcpUrl: string, m
     return {
       ...pageCalls,
       ...notebooks.handlersFor(page),
+      ...notebooks.scratchHandlersFor(page, gate.cards),
       ...files.handlersFor(page),
       ...sessionCalls(page, { sessions, gate, workspace, pages }),
       ...chat.handlers,

@@ -1,5 +1,6 @@
 import type { ShownChange } from '../approval/card.ts';
 import { SaysoError } from '../errors.ts';
+import type { Scratch } from '../running/scratch.ts';
 import type { PlannedCell, Run, RunIntent, RunPlan } from '../running/types.ts';
 import { hashSource } from '../text.ts';
 import type { OpenNotebook } from '../workspace.ts';
@@ -27,6 +28,8 @@ export interface PersonRun {
   readonly only?: boolean;
   /** Run only mine: no card is answered, and nothing that one asks for happens. */
   readonly onlyMine?: boolean;
+  /** It runs in place of `cells`. A look is no yes to a card, so it implies `onlyMine`. */
+  readonly scratch?: Scratch;
   readonly confirm?: string;
   readonly rememberCostly?: boolean;
 }
@@ -73,9 +76,10 @@ export function rememberCostly({ consent }: OpenNotebook, cells: readonly Planne
 }
 
 function review(notebook: OpenNotebook, wish: PersonRun, cards: Cards): Review & { readonly prompt?: RunPrompt } {
-  const cellIds = namedCells(notebook, wish.cells);
-  const intent = { cellIds, only: wish.only, isWaitedOn: (id: string) => !!cards.askingToRun(notebook, id, true) };
-  const reviewed = (wish.onlyMine ? withoutCards : withCards)(notebook, intent, cards);
+  const { scratch, only } = wish;
+  const cellIds = scratch?.intent.cellIds ?? namedCells(notebook, wish.cells);
+  const intent = { cellIds, scratch, only, isWaitedOn: (id: string) => !!cards.askingToRun(notebook, id, true) };
+  const reviewed = (wish.onlyMine || scratch ? withoutCards : withCards)(notebook, intent, cards);
   const { plan, joined, waiting, changes } = reviewed;
 
   // To pick a cell and run it is to say yes to it. To run them all is not.

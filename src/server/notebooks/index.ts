@@ -1,4 +1,5 @@
 import type { Hono } from 'hono';
+import type { Cards } from '../../core/session/cards.ts';
 import type { Handlers } from '../../protocol/calls.ts';
 import type { Page } from '../page.ts';
 import type { FolderWorkspace } from '../workspace/index.ts';
@@ -8,6 +9,7 @@ import { type KernelMethod, kernelHandlers } from './kernel-handlers.ts';
 import { type NotebookMethod, notebookHandlers } from './notebook-handlers.ts';
 import { PageNotebooks } from './page-notebooks.ts';
 import { createRoutes } from './routes.ts';
+import { type ScratchMethod, scratchHandlers } from './scratch-handlers.ts';
 import { Views } from './views.ts';
 import { type WidgetMethod, widgetHandlers } from './widget-handlers.ts';
 
@@ -17,6 +19,7 @@ export interface NotebookService {
   readonly filesUrl: string;
   /** Call it once for each connection. */
   handlersFor(page: Page): Handlers<KernelMethod | NotebookMethod | WidgetMethod>;
+  scratchHandlersFor(page: Page, cards: Cards): Handlers<ScratchMethod>;
 }
 
 export function createNotebookService(workspace: FolderWorkspace): NotebookService {
@@ -24,6 +27,7 @@ export function createNotebookService(workspace: FolderWorkspace): NotebookServi
   const shared = { workspace, editors: new Editors(workspace), views: new Views(blobs) };
   return {
     ...createRoutes(blobs, workspace.folder),
+    scratchHandlersFor: (page, cards) => scratchHandlers(page, shared, cards),
     handlersFor(page) {
       const notebooks = new PageNotebooks(page, shared);
       return {

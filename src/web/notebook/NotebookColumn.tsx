@@ -1,11 +1,14 @@
 import { type ReactNode, useCallback, useState } from 'react';
 import { Group, Panel, Separator } from 'react-resizable-panels';
+import { useStore } from 'zustand';
+import { onDemand } from '../../ui/lazy-module.tsx';
 import { CellList } from './cells/CellList.tsx';
 import { registerCommands } from './commands/register.ts';
 import { FindBar } from './find/FindBar.tsx';
 import { useFind } from './find/store.ts';
 import { Header } from './header/Header.tsx';
 import { LinksBar } from './header/LinksBar.tsx';
+import { scratchOf } from './scratch/store.ts';
 import { NotebookContext, useNotebook, useNotebookState } from './state/notebook.ts';
 import { startSync } from './state/sync.ts';
 import { bringToFront, useTabs } from './state/tabs.ts';
@@ -13,6 +16,8 @@ import { EmptyState, OpenFailure } from './tabs/EmptyState.tsx';
 import { Tabs } from './tabs/Tabs.tsx';
 import { BannerPointer, KernelBanners } from './waiting/Banners.tsx';
 import './notebook.css';
+
+const ScratchCell = onDemand(async () => (await import('./scratch/ScratchCell.tsx')).ScratchCell);
 
 startSync();
 registerCommands();
@@ -82,6 +87,7 @@ function ShownNotebook(): ReactNode {
   const loaded = useNotebookState(({ info }) => info !== null);
   const failure = useNotebookState((state) => state.failure);
   const finding = useFind((find) => find.notebook === notebook);
+  const scratching = useStore(scratchOf(notebook), ({ isOpen }) => isOpen);
   if (!loaded) return failure && <OpenFailure notebook={notebook} failure={failure} />;
   return (
     <>
@@ -93,6 +99,7 @@ function ShownNotebook(): ReactNode {
         <BannerPointer />
       </div>
       <LinksBar />
+      {scratching && <ScratchCell />}
     </>
   );
 }

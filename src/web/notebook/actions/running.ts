@@ -1,4 +1,5 @@
 import type { Params } from '../../../protocol/calls.ts';
+import type { RunPrompt } from '../../../protocol/notebook.ts';
 import { attempt, report } from '../../attempt.ts';
 import { call } from '../../connection.ts';
 import { showDialog } from '../../dialog.ts';
@@ -12,14 +13,18 @@ type RunRequest = Omit<Params<'notebook.run'>, 'path'>;
 /** Starts a run, or asks the person what the server wants to know first. */
 export function run(notebook: Notebook, request: RunRequest): void {
   endTyping();
-  call('notebook.run', { path: notebook.path, ...request }).then((prompt) => {
-    if (!prompt) return;
-    showDialog('RunPromptDialog', {
-      prompt,
-      onShowCell: (cellId) => selectCell(notebook, cellId),
-      onRun: (answer) => run(notebook, { ...request, ...answer }),
-    });
-  }, report);
+  call('notebook.run', { path: notebook.path, ...request }).then(
+    (prompt) => prompt && askBeforeRun(notebook, prompt, (answer) => run(notebook, { ...request, ...answer })),
+    report,
+  );
+}
+
+export function askBeforeRun(
+  notebook: Notebook,
+  prompt: RunPrompt,
+  onRun: (answer: Partial<RunRequest>) => void,
+): void {
+  showDialog('RunPromptDialog', { prompt, onShowCell: (cellId) => selectCell(notebook, cellId), onRun });
 }
 
 export function runCells(

@@ -45,6 +45,8 @@ export function registerCommands(): void {
     if (notebook && WAYS_IN.includes(chord) && isUnclaimed(event)) handleKey(notebook, event, 'command');
     else if (chord === OPEN_KEYS) showOpenDialog();
     else if (notebook && chord === COMMANDS.save.keys?.[0]) COMMANDS.save.run(notebook);
+    else if (notebook && chord === COMMANDS.scratch.keys?.[0] && !event.defaultPrevented)
+      COMMANDS.scratch.run(notebook);
     else if (notebook && chord === COMMANDS.find.keys?.[0] && inColumn) COMMANDS.find.run(notebook);
     else return;
     event.preventDefault();

@@ -13,6 +13,7 @@ import { mergeCells, splitCell } from '../actions/split-and-merge.ts';
 import { closeTabs, moveToOtherSide, openViewBeside, shiftTab, stepTab } from '../actions/tabs.ts';
 import { undoChange, undoLastDone } from '../actions/undo.ts';
 import { openFind } from '../find/store.ts';
+import { openScratch } from '../scratch/store.ts';
 import type { Notebook } from '../state/notebook.ts';
 import { togglePreference } from '../state/preferences.ts';
 import { editCell, extendSelection, neighbour, selectCell, selectedIds } from '../state/selection.ts';
@@ -48,6 +49,7 @@ const running = {
   'run-below': command('Run this and all below', (n) => runAround(n, 'from here')),
   'run-all': command('Run all', (n) => run(n, { cells: 'all' })),
   'run-stale': command('Run all stale cells', (n) => run(n, { cells: 'stale' }), 'Shift-R'),
+  scratch: anywhere(command('Open the scratch cell', openScratch, 'Mod-B')),
   'toggle-by-hand': command('Run only by hand', cells.toggleByHand),
   'toggle-rerun': command('Re-run dependent cells', (n) =>
     cells.change(n, [{ kind: 'rerun-dependents', rerun: !n.state.info?.rerunDependents }]),

@@ -33,14 +33,19 @@ export function cellSetup(type: CellType, preferences: EditorPreferences): Exten
   ];
 }
 
-const shared: Extension = [
+const selecting: Extension = [
   drawSelection(),
   rectangularSelection(),
   highlightSpecialChars(),
-  matchMarks,
   EditorState.allowMultipleSelections.of(true),
-  EditorView.scrollMargins.of(() => ({ top: 24, bottom: 96 })),
 ];
+const inList: Extension = [matchMarks, EditorView.scrollMargins.of(() => ({ top: 24, bottom: 96 }))];
+
+/** For a cell's editor, and the scratch cell's. */
+export function anyEditor(): Extension {
+  // Rows are contained and painted in order, so a tooltip inside one would go under the next.
+  return [selecting, tooltips({ parent: tooltipLayer() })];
+}
 
 export function createEditorState(notebook: Notebook, cellId: string, doc: string, initial: Extension): EditorState {
   const leave: Command = () => {
@@ -68,7 +73,8 @@ export function createEditorState(notebook: Notebook, cellId: string, doc: strin
         { key: 'ArrowDown', run: cross(true) },
       ]),
       setup.of(initial),
-      shared,
+      anyEditor(),
+      inList,
       pasting(notebook, cellId),
       EditorView.domEventObservers({
         focus: (_, view) => {
@@ -77,8 +83,6 @@ export function createEditorState(notebook: Notebook, cellId: string, doc: strin
         },
       }),
       EditorView.updateListener.of((update) => follow(notebook, cellId, update)),
-      // Rows are contained and painted in order, so a tooltip inside one would go under the next.
-      tooltips({ parent: tooltipLayer() }),
     ],
   });
 }

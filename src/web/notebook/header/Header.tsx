@@ -86,7 +86,7 @@ function NotebookMenuItems(): ReactNode {
       <CommandCheck id="line-numbers" checked={lineNumbers} />
       <CommandCheck id="wrap-lines" checked={wrapLines} />
       <MenuSeparator />
-      <CommandItems ids={['run-stale', 'restart-and-run', 'change-kernel', 'shutdown']} />
+      <CommandItems ids={['scratch', 'run-stale', 'restart-and-run', 'change-kernel', 'shutdown']} />
       <MenuSeparator />
       <CommandItems ids={['replace', 'clear-outputs', 'undo', 'redo']} />
       <MenuSeparator />

@@ -50,10 +50,10 @@ export function Frame({ drawing, identity, live, sealed, widget, onBlocked }: Fr
         .then((value) => post({ type: 'answer', id: message.id, value: value ?? null }));
     } else if (iframe.current && (message.type === 'enter' || message.type === 'leave')) {
       // No key is passed on: a frame could make one up, and keys run cells and answer cards.
-      const cell = iframe.current.closest('[data-cell-id]') as HTMLElement;
+      const cell = iframe.current.closest('[data-cell-id], .nb-scratch') as HTMLElement;
       whenFocused(iframe.current, () => {
         if (message.type === 'leave') leaveFrame(cell);
-        else if (cameByPointer()) markActive(notebook, cell.dataset.cellId ?? '');
+        else if (cameByPointer() && cell.dataset.cellId) markActive(notebook, cell.dataset.cellId);
       });
     }
   });

@@ -1,4 +1,4 @@
-import { type FormEvent, type ReactNode, useEffect, useLayoutEffect, useRef } from 'react';
+import { type FormEvent, type ReactNode, useEffect, useEffectEvent, useLayoutEffect, useRef } from 'react';
 import { attempt } from '../../attempt.ts';
 import { useNotebook } from '../state/notebook.ts';
 import { refocus } from '../state/selection.ts';
@@ -7,10 +7,12 @@ import { isTyping } from '../state/typing.ts';
 interface InputPromptProps {
   readonly prompt: string;
   readonly password: boolean;
+  /** Takes the keyboard when the field goes. Otherwise the notebook does. */
+  onGone?(): void;
 }
 
 /** What the running cell's `input()` waits for. */
-export function InputPrompt({ prompt, password }: InputPromptProps): ReactNode {
+export function InputPrompt({ prompt, password, onGone }: InputPromptProps): ReactNode {
   const notebook = useNotebook();
   const field = useRef<HTMLInputElement>(null);
 
@@ -26,13 +28,14 @@ export function InputPrompt({ prompt, password }: InputPromptProps): ReactNode {
     void attempt('kernel.input', { path: notebook.path, text: field.current?.value ?? '' });
     event.currentTarget.reset();
   };
+  const giveBack = useEffectEvent(() => (onGone ? onGone() : refocus(notebook)));
   // The field goes once it is answered, and the keyboard must not go with it.
   useLayoutEffect(() => {
     const input = field.current;
     return () => {
-      if (document.activeElement === input) refocus(notebook);
+      if (document.activeElement === input) giveBack();
     };
-  }, [notebook]);
+  }, []);
 
   return (
     <form className="nb-input" onSubmit={submit}>
