@@ -1,8 +1,12 @@
 import { expect, test } from 'vitest';
+import { connectAgent } from '../support/agent.ts';
+import { bannerOf } from '../support/browser.ts';
 import { openNotebook } from './support.ts';
 
 test('the scratch cell completes, runs what it needs, takes input, stops, saves nothing, and can be kept', async () => {
-  const { page, press, select, button, saved, expectSaved, expectState } = await openNotebook({ a: 'prices = [1, 2]' });
+  const { sayso, page, press, select, button, saved, expectSaved, expectState } = await openNotebook({
+    a: 'prices = [1, 2]',
+  });
   const scratch = page.getByRole('region', { name: 'Scratch cell' });
   const editor = scratch.getByRole('textbox', { name: 'Scratch code' });
   const run = async (source) => {
@@ -43,4 +47,10 @@ test('the scratch cell completes, runs what it needs, takes input, stops, saves 
   await press('Mod+b');
   await button('Keep as a cell').click();
   await expectSaved(['prices = [1, 2]', 'prices']);
+
+  // An agent's scratch code is in no cell, so its banner has to show it.
+  const evaluated = (await connectAgent(sayso)).call('evaluate', { source: 'first = 1\nlen(prices)' });
+  await bannerOf(page).getByText('len(prices)').waitFor();
+  await bannerOf(page).getByRole('button', { name: 'Accept' }).click();
+  expect(await evaluated).toMatchObject({ status: 'ok', outputs: [{ text: '2' }] });
 });

@@ -16,8 +16,9 @@ import { CellsView } from './SubjectView.tsx';
 import { Why } from './Why.tsx';
 import { describeStanding } from './wording.ts';
 
-/** The cell that the banner is under shows its own code. */
-const isUnread = ({ role, needs }: PlannedCell): boolean => role !== 'named' && needs.includes('agent-code');
+/** The cell that the banner is under shows its own code. Scratch code is in no cell. */
+const isUnread = ({ role, needs, isScratch }: PlannedCell): boolean =>
+  isScratch === true || (role !== 'named' && needs.includes('agent-code'));
 
 /** A card's request, under the first cell that it is about. Accept covers every change, so it shows them all. */
 export function Banner(props: CardProps): ReactNode {

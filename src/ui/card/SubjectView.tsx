@@ -38,8 +38,9 @@ export const SUBJECT_ICONS: Record<Subject['kind'], LucideIcon> = {
   plan: ListChecks,
 };
 
+const RESTART = 'Every variable is lost, and whatever is running stops.';
 const KERNEL_ACTIONS = {
-  restart: 'Every variable is lost, and whatever is running stops. The cells and their outputs stay.',
+  restart: `${RESTART} The cells and their outputs stay.`,
   interrupt: 'The cell that is running stops, and the cells queued after it don’t run.',
 };
 
@@ -106,7 +107,7 @@ export function CellsView({ subject: { changes, plan, language }, shows, childre
   const alone = changes.length + others.length === 1;
   return (
     <>
-      {plan?.restarts && <p className="subject-text">{KERNEL_ACTIONS.restart}</p>}
+      {plan?.restarts && <p className="subject-text">{RESTART}</p>}
       {children ??
         changes.map((change) => (
           <ChangeView
