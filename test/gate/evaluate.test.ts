@@ -1,4 +1,5 @@
 import { expect, test, vi } from 'vitest';
+import { Scratch } from '../../src/core/running/scratch.ts';
 import { openGate, PATH } from '../support/gate.ts';
 
 const CELLS = {
@@ -71,6 +72,26 @@ test('evaluated code asks like a run, and leaves the notebook and the kernel as 
   world.write('go', '');
   expect(textOf(await agent.call('wait'))).toBe('begun\n7');
   expect((await agent.call('get_variables')).variables).toHaveLength(2);
+});
+
+test('a name that scratch code rebinds or deletes comes back with no run, whatever its size and its cell’s state', async () => {
+  const world = await openGate({ big: 'import numpy as np\nbig = np.zeros(40_000_000)', xs: 'xs = [1]' });
+  await world.run({ cells: 'all' }).run.done;
+  const agent = world.agent('auto');
+  for (const source of ['big = big[:5]', 'big = None', 'del big, xs']) {
+    await agent.call('evaluate', { source });
+    const after = await agent.call('evaluate', { source: 'len(big), xs' });
+    expect(after, source).toMatchObject({ outputs: [{ text: '(40000000, [1])' }], results: [] });
+  }
+
+  // The person's look answers no card, and runs none of the code that one waits on.
+  const { card } = await world.agent('ask').edit('xs', 'xs = [2]', { run: true });
+  for (const round of [1, 2]) {
+    const scratch = new Scratch('print(xs)\nxs = 0');
+    await world.run({ cells: [], scratch }).run.done;
+    expect(textOf(scratch.flush()), `round ${round}`).toBe('[1]\n');
+  }
+  expect(world.gate.cards.all.map(({ id }) => id)).toEqual([card.id]);
 });
 
 test('evaluated code is refused in Plan and in a read-only notebook, and must be code of a size', async () => {

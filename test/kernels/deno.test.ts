@@ -83,4 +83,10 @@ test('an agent runs its cells', async () => {
     status: 'ok',
   });
   await expect.poll(() => savedCells(sayso.folder, 'n.ipynb')[1].text).toBe('42\n');
+  const evaluated = await agent.call('evaluate', {
+    notebookPath: 'n.ipynb',
+    source: 'throw new RangeError(String(n))',
+  });
+  expect(evaluated).toMatchObject({ status: 'error', note: expect.stringContaining('stays'), results: [] });
+  expect(evaluated.outputs).toMatchObject([{ ename: 'RangeError', evalue: '2' }]);
 });

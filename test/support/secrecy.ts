@@ -98,6 +98,8 @@ async function take({ kind, cell, line, aimed }, person, played) {
     const edits = [[`${lines[at]} #`], [lines[at].replace(MARKER, `${MARKER}_${line}`)], []];
     return void (await person.type(index, lines.toSpliced(at, 1, ...edits[cell % edits.length]).join('\n')));
   }
+  if (kind === 'agentRuns' && line % 2 === 1)
+    return person.call('evaluate', { notebookPath: person.path, source: 'login()' });
   if (kind === 'agentRuns') return person.call('run_cells', { notebookPath: person.path, cellIds: [cells[index].id] });
   if (kind === 'merge' && cells.length === 1) return undefined;
   // A cell merges with the one below it, so this puts the picked one first or last.

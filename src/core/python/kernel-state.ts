@@ -55,6 +55,8 @@ export class KernelState {
   #named = new Set<string>();
   /** The cells of the run in progress that have read from the disk. */
   readonly #readersInRun = new Set<string>();
+  /** The versions that were in place when the scratch cell began. */
+  #beforeScratch: (readonly [Resource, string])[] = [];
   #graph: DependencyGraph | undefined;
   /** The runs of the notebook's cells when the kernel was last tidied. */
   #tidied: readonly CellRun[] = [];
@@ -162,7 +164,9 @@ export class KernelState {
     const isScratch = cellId === this.scratch?.cell.id;
     const store = isScratch ? undefined : this.stored.wishFor(graph, node, () => recorder.namesAtRisk());
     const settings = store ? this.stored.settingsInPlace() : [];
-    const followed = await this.#follow({ ...arrangement, ...expectations, store }, perform);
+    const spared = isScratch ? [...expectations.replaces, ...node.facts.deletes] : undefined;
+    if (isScratch) this.#beforeScratch = [...this.memory.present()];
+    const followed = await this.#follow({ ...arrangement, ...expectations, store, spared }, perform);
     if (followed) this.#finish(cellId, recorder, followed);
     if (followed?.observed.mayBeStored && followed.shown)
       await this.stored.store(this.graph, cellId, settings, followed.shown);
@@ -235,7 +239,9 @@ export class KernelState {
     const [earlier, present] = [this.#tidied, graph.runs.filter((run) => run !== undefined)];
     this.#tidied = present;
     if (!this.#helper.isOpen || (!wholly && !hadScratch && isSameList(earlier, present))) return;
-    const request = tidy(graph, this.memory, wholly);
+    const back = this.memory.arrange(this.#beforeScratch.splice(0));
+    const tidied = tidy(graph, this.memory, wholly);
+    const request = { names: [...back.names, ...tidied.names], settings: [...back.settings, ...tidied.settings] };
     // What is only to be let go of is within the helper's budget, and can wait for the next cell.
     if (request.names.length + request.settings.length === 0) return;
     const arranged = await this.#helper.ask('arrange', { ...request, drop: this.memory.takeUnwanted() });

@@ -47,6 +47,8 @@ export interface Expectations {
   readonly mayBind: readonly string[];
   /** Names whose present values are worth keeping. */
   readonly replaces: readonly string[];
+  /** Names whose present values are kept whatever their size, as they are put back straight after. */
+  readonly spared?: readonly string[];
   /** Names bound to a part of another value. */
   readonly aliases: readonly string[];
   readonly imports: readonly (readonly [string, string])[];

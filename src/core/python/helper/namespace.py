@@ -49,6 +49,8 @@ class Namespace:
         self.bound_again: set[str] = set()
         #: Names that were taken away for one cell.
         self.hidden: dict[str, tuple[Binding, object]] = {}
+        #: The names whose values are kept through a scratch cell, whatever their size.
+        self.spared: set[str] = set()
         self.follow()
         #: What the kernel had before any cell ran.
         self.given = {name: values[name] for name in self.bound}
@@ -127,8 +129,13 @@ class Namespace:
             if binding is not None and binding.is_keepable():
                 binding.value = self.values[name]
 
+    def spare(self, names: Iterable[str]) -> None:
+        self.spared = self.bound.keys() & names
+        for name in self.spared:
+            self.bound[name].value = self.values[name]
+
     def release(self, names: Iterable[str]) -> None:
-        for name in names:
+        for name in {*names, *self.spared}:
             if name in self.bound:
                 self.bound[name].value = GONE
 
@@ -137,10 +144,14 @@ class Namespace:
         bindings = [self.bound.pop(name) for name in names if name in self.bound]
         self.bound_again = {each.name for each in bindings if self.values.get(each.name) is each.ref()}
         # `del x` and `x = None` are how people free memory.
-        freed = {each.name for each in bindings if self.values.get(each.name) is None}
+        freed = {each.name for each in bindings if self.values.get(each.name) is None} - self.spared
         for binding in bindings:
             value = binding.ref()
-            if (is_atom(value) and binding.is_keepable()) or (binding.value is not GONE and binding.name not in freed):
+            if binding.name in self.spared:
+                self.keep(binding, value, 0)
+            elif (is_atom(value) and binding.is_keepable()) or (
+                binding.value is not GONE and binding.name not in freed
+            ):
                 self.keep(binding, value, binding.cost())
             else:
                 self.lost.append(binding.handle)

@@ -141,6 +141,7 @@ class Watcher:
         self.heap.before(read, self.unseen, self.outside())
         self.heap.expect(request)
         names.hold(name for name in request["replaces"] if name not in self.unseen)
+        names.spare(name for name in request.get("spared", ()) if name not in self.unseen)
         for name in self.unseen:
             names.bound[name].ref = lambda: GONE
         names.hide(request["mayBind"])
