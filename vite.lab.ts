@@ -31,8 +31,8 @@ export default defineConfig({
       preserveEntrySignatures: 'exports-only',
       output: {
         entryFileNames: 'index.js',
-        // The charts' libraries are read as text. The second step would bundle a `.js` again, as a module.
-        assetFileNames: ({ names }) => (names[0]?.endsWith('.js') ? '[name].txt' : '[name][extname]'),
+        // The charts' libraries are read as text. The second step would bundle a `.js` or a `.txt` as a module.
+        assetFileNames: ({ names }) => (names[0]?.endsWith('.js') ? '[name].bin' : '[name][extname]'),
       },
     },
   },
