@@ -1,22 +1,23 @@
 // JupyterLab's Undo Cell Operation takes back the cells that a Restore added, deleted or moved, but not its edits.
 
 import type { YNotebook } from '@jupyter/ydoc';
+import type { TakeBack } from '../core/session/restore.ts';
 import type { Unsubscribe } from '../core/signal.ts';
 import { stopAll } from '../ui/listening.ts';
 import type { Host } from './host.ts';
 import type { LabNotebook } from './notebook/notebook.ts';
 
-/** Restores a turn, and keeps its card true through JupyterLab's undo and redo. */
-export async function restore({ gate, session, workspace }: Host, turnId: string, rest: boolean): Promise<void> {
-  const changes = session.turns.all.find(({ id }) => id === turnId)?.notebooks ?? [];
+/** Undoes a step or restores a turn, and keeps its entry true through JupyterLab's undo and redo. */
+export async function restore({ gate, session, workspace }: Host, wish: TakeBack): Promise<void> {
+  const changes = wish.redo ? [] : session.turns.get(wish.id).changes;
   // Why a notebook can't be opened is for the card to say.
   const notebooks = await Promise.all(changes.map(({ path }) => workspace.open(path).catch(() => [])));
   const stops = notebooks
     .flat()
     .map((notebook) =>
-      followUndo(notebook, (ids, undone) => session.turns.markKept(turnId, notebook.path, ids, undone)),
+      followUndo(notebook, (ids, undone) => session.turns.markKept(wish.id, notebook.path, ids, undone)),
     );
-  await gate.restore(session, turnId, rest).finally(stopAll(stops));
+  await gate.restore(session, wish).finally(stopAll(stops));
 }
 
 function followUndo({ document, identity }: LabNotebook, tell: (ids: string[], undone: boolean) => void): Unsubscribe {

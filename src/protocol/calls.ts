@@ -155,7 +155,12 @@ export const callParams = {
   'session.reopen': z.object({ sessionId }),
   'session.delete': z.object({ sessionId }),
   /** The outcome shows on the entry. With `rest`, cells in conflict are left as they are. */
-  'session.restore': z.object({ sessionId, entryId: z.string(), rest: z.boolean().optional() }),
+  'session.restore': z.object({
+    sessionId,
+    entryId: z.string(),
+    rest: z.boolean().optional(),
+    redo: z.boolean().optional(),
+  }),
 
   'chat.start': z.object({
     agentId: z.string(),

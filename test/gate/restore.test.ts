@@ -165,7 +165,7 @@ const PRICES = { total: 'price = 3330\ntotal = price * 2\nprint("total", total)'
 const shown = (world) => world.notebook.document.cells.map(({ outputs }) => printed(outputs));
 const states = (world) => world.order().map((cellId) => world.notebook.runner.status(cellId).state);
 
-test('the old outputs come back with the old code, also those of the cells that re-ran, and none counts as up to date', async () => {
+test('the old outputs come back with the old code, also those of the cells that re-ran, and all are up to date', async () => {
   const world = await inAuto(PRICES);
   await world.run({ cells: 'all' }).run.done;
   const before = world.notebook.document.cells;
@@ -174,14 +174,14 @@ test('the old outputs come back with the old code, also those of the cells that 
   await world.call('delete_cell', world.guard('half'));
   await world.restoreTurn(0);
   expect(world.notebook.document.cells).toEqual(before);
-  expect(states(world)).toEqual(['edited', 'edited']);
+  expect(states(world)).toEqual(['fresh', 'fresh']);
 
   await world.run({ cells: 'all' }).run.done;
   await world.edit('total', PRICES.total.replace('* 2', '* 4'), { run: true });
   await world.restoreTurn(1);
   expect([shown(world), states(world)]).toEqual([
     ['total 6660\n', '3330\n'],
-    ['edited', 'stale'],
+    ['fresh', 'fresh'],
   ]);
 });
 

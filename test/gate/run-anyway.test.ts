@@ -97,14 +97,14 @@ test("Restore of the agent's turn leaves what the person's own part of the run g
   await world.run({ cells: ['x'], confirm: token }).run.done;
   await world.restore(agent.session, agent.turns()[0]);
   expect([world.text('mine'), world.text('y')]).toEqual(['2\n', '2\n']);
-  expect(world.states()).toEqual(['fresh', 'fresh', 'edited']);
+  expect(world.states()).toEqual(['fresh', 'fresh', 'stale']);
 });
 
-test('once Restore has taken back a cell that failed, its dependents are stale, and no longer blocked', async () => {
+test('once Restore has taken back a cell that failed, its dependents are no longer blocked', async () => {
   const world = await afterRunAll();
   const agent = world.agent('auto');
   await (await agent.edit('x', 'x = 1 / 0', { run: true })).result;
   expect(world.states()).toEqual(['error', 'blocked', 'blocked', 'fresh']);
   await world.restore(agent.session, agent.turns()[0]);
-  expect(world.states()).toEqual(['edited', 'stale', 'stale', 'fresh']);
+  expect(world.states()).toEqual(['fresh', 'fresh', 'fresh', 'fresh']);
 });

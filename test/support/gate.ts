@@ -43,7 +43,7 @@ export async function openGate(cells, { files = {}, metadata, runWithoutAsking =
     type: (cellId, source) => edit(notebook, cellId, source),
     change: (...operations) => notebook.document.apply(operations, { kind: 'person' }),
     run: (wish) => runForPerson(notebook, wish, gate.cards),
-    restore: (session, entry, { rest } = {}) => gate.restore(session, entry.id, rest),
+    restore: (session, { id }, how) => gate.restore(session, { id, ...how }),
   };
 }
 

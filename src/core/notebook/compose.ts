@@ -1,7 +1,6 @@
 // Joins changes, and the runs that go with them, into one. What others did in between is no part of it.
 
-import type { Cell } from './cell.ts';
-import type { CellChange, Change } from './change.ts';
+import type { CellChange, Change, EarlierResult } from './change.ts';
 import { fieldsTakenBack, movedSince } from './undo.ts';
 
 /** Of cells only: no agent changes a notebook's metadata. */
@@ -12,22 +11,22 @@ export function compose<Each extends CellChange>(earlier: Change<Each>, later: C
   if (!later.order) return { ...earlier, cells };
 
   const order = { before: orderBefore(earlier, later.order.before), after: later.order.after };
-  const isBackInPlace = inSameOrder(order.before, order.after);
+  // An older log doesn't have the order afterwards.
+  const isBackInPlace = order.after.length > 0 && inSameOrder(order.before, order.after);
   const unmoved = (each: Each): Each => (each.moved ? { ...each, moved: false } : each);
   return { ...earlier, order, cells: isBackInPlace ? cells.map(unmoved) : cells };
 }
 
-/** Keeps what these cells show. The first result that is known for a cell's source is the one to go back to. */
-export function withEarlierResults<Whole extends Change>(change: Whole, cells: readonly Cell[]): Whole {
+/** The first result that is known for a cell's source is the one to go back to. */
+export function withEarlierResults<Whole extends Change>(change: Whole, earlier: readonly EarlierResult[]): Whole {
   const results = new Map(change.results?.map((result) => [result.cellId, result]));
   const changes = new Map(change.cells.map((each) => [each.cellId, each]));
-  for (const { id: cellId, type, source, outputs, executionCount } of cells) {
+  for (const result of earlier) {
+    const { cellId, source } = result;
     const each = changes.get(cellId);
     const isRewritten = each && each.before?.source !== each.after?.source;
     const comesBack = !isRewritten || each.before?.source === source;
-    if (type === 'code' && comesBack && results.get(cellId)?.source !== source) {
-      results.set(cellId, { cellId, source, outputs, executionCount });
-    }
+    if (comesBack && results.get(cellId)?.source !== source) results.set(cellId, result);
   }
   return { ...change, results: [...results.values()] };
 }

@@ -2,24 +2,25 @@ import { DependencyGraph } from '../dataflow/graph.ts';
 import type { CellRun } from '../dataflow/history.ts';
 import { NodeCache } from '../dataflow/node-cache.ts';
 import type { PlanRequest } from '../dataflow/planner.ts';
-import { isName, isRegionOf, moduleState, type Resource } from '../dataflow/resource.ts';
+import { isInObjects, isName, isRegionOf, moduleState, type Resource } from '../dataflow/resource.ts';
 import type { ExecutionResult } from '../kernel.ts';
 import { isSameList } from '../lists.ts';
 import type { Cell } from '../notebook/cell.ts';
 import type { NotebookDocument } from '../notebook/document.ts';
 import { type Scratch, withScratch } from '../running/scratch.ts';
-import { type Limits, type Loading, type Performed, type TrackerHost, whatShowed } from '../running/tracker.ts';
+import { type KeptRun, type Limits, type Loading, type Performed, type TrackerHost, whatShowed } from '../running/tracker.ts';
 import type { RunIntent } from '../running/types.ts';
 import { Signal } from '../signal.ts';
 import type { Analyses } from './analyses.ts';
 import { afterCallbacks } from './callbacks.ts';
 import { candidateOf } from './candidate.ts';
 import type { HelperLine } from './helper.ts';
-import { Memory } from './memory.ts';
+import { Memory, type Reservation } from './memory.ts';
 import type { Arrangement, Expectations, Handle, Observation } from './observation.ts';
 import { placeCell } from './place-cell.ts';
 import { type Ending, Recorder } from './record.ts';
 import { asByAnotherProgram, isOvertaken, withKeptFiles, withoutDisk } from './record-disk.ts';
+import { endsInStock, findLost } from './rewind.ts';
 import { findSetup } from './setup-cells.ts';
 import { type Loaded, StoredValues, type StoreWish } from './stored-values.ts';
 import { tidy } from './tidy.ts';
@@ -28,6 +29,13 @@ interface Followed {
   readonly observed: Observation;
   readonly ending: Ending;
   readonly shown: Performed['shown'];
+}
+
+interface Kept {
+  readonly cellId: string;
+  readonly run: CellRun | undefined;
+  readonly reservation: Reservation;
+  readonly authors: readonly (readonly [Resource, ReadonlySet<string> | undefined])[];
 }
 
 function statusOf(succeeded: boolean, result: ExecutionResult): Ending['status'] {
@@ -45,6 +53,8 @@ export class KernelState {
   /** By name or region, the cells that have had a part in what the kernel holds there, deleted ones too. */
   readonly authors = new Map<Resource, ReadonlySet<string>>();
   readonly stored: StoredValues;
+  /** By cell id, what it made or used that an Undo could not put back. Such a cell is stale until it runs. */
+  readonly lacking = new Map<string, readonly Resource[]>();
   readonly observed = new Signal<Observation>();
   /** That of the run in progress. Until `settle`, its cell is the notebook's last. */
   scratch: Scratch | undefined;
@@ -62,6 +72,7 @@ export class KernelState {
   #tidied: readonly CellRun[] = [];
   /** The cells that `witness` has sent, and not yet heard of. */
   readonly #witnessed = new Set<string>();
+  readonly #kept = new WeakMap<KeptRun, Kept>();
 
   constructor(document: NotebookDocument, helper: HelperLine, analyses: Analyses, host: TrackerHost) {
     this.stored = new StoredValues(helper, this.memory, host);
@@ -230,6 +241,36 @@ export class KernelState {
     this.#graph = undefined;
   }
 
+  keepRun(cellId: string): KeptRun {
+    const run = this.runs.get(cellId);
+    const writes = run?.writes ?? new Map();
+    const reservation = this.memory.reserve(cellId, writes);
+    const authors = [...writes.keys()].map((resource) => [resource, this.authors.get(resource)] as const);
+    const kept = { release: () => this.memory.release(reservation) };
+    this.#kept.set(kept, { cellId, run, reservation, authors });
+    return kept;
+  }
+
+  /** See `Tracker`. The books are right by the time that it returns its promise. */
+  async bringBack(runs: readonly KeptRun[], gone: readonly string[]): Promise<readonly string[]> {
+    const kept = runs.flatMap((each) => this.#kept.get(each) ?? []);
+    const went = [...gone, ...kept.map(({ cellId }) => cellId)].flatMap((cellId) => this.runs.get(cellId) ?? []);
+    this.memory.bringBack(kept.map(({ reservation }) => reservation));
+    for (const { cellId, run, authors } of kept) {
+      this.#setRun(cellId, run);
+      for (const [resource, cellIds = []] of authors)
+        this.authors.set(resource, new Set([...(this.authors.get(resource) ?? []), ...cellIds]));
+    }
+    const { graph, memory, lacking } = this;
+    for (const [cellId, resources] of lacking)
+      if (resources.every((resource) => endsInStock(resource, graph, memory))) lacking.delete(cellId);
+    const lost = findLost(new Map(kept.map(({ cellId, run }) => [cellId, run])), went, graph, memory);
+    for (const [cellId, resources] of lost) lacking.set(cellId, resources);
+    await this.settle(true);
+    const values = [...lost.values()].flat().filter((resource) => isName(resource) || isInObjects(resource));
+    return [...new Set(values.map(({ name }) => name))];
+  }
+
   /** For before and after a run. See `tidy`. */
   async settle(wholly: boolean): Promise<void> {
     this.named = [];
@@ -244,17 +285,17 @@ export class KernelState {
     const request = { names: [...back.names, ...tidied.names], settings: [...back.settings, ...tidied.settings] };
     // What is only to be let go of is within the helper's budget, and can wait for the next cell.
     if (request.names.length + request.settings.length === 0) return;
-    const arranged = await this.#helper.ask('arrange', { ...request, drop: this.memory.takeUnwanted() });
+    const arranged = await this.#helper.ask('arrange', { ...request, ...this.memory.takeUnwanted() });
     this.memory.lose(arranged?.lost ?? []);
   }
 
   /** Sends the helper's two requests and the cell all at once, so that the kernel waits for no one in between. */
   async #follow(
-    request: Expectations & Omit<Arrangement, 'drop'> & { readonly store?: StoreWish },
+    request: Expectations & Pick<Arrangement, 'names' | 'settings'> & { readonly store?: StoreWish },
     perform: () => Promise<Performed>,
   ): Promise<Followed | undefined> {
     const [before, { result, showed, shown }, observed] = await Promise.all([
-      this.#helper.ask('before', { ...request, drop: this.memory.takeUnwanted() }),
+      this.#helper.ask('before', { ...request, ...this.memory.takeUnwanted() }),
       perform(),
       this.#helper.ask('after', {}),
     ]);
@@ -281,19 +322,25 @@ export class KernelState {
     return new Recorder(graph.get(index), graph.above(index), this.memory);
   }
 
+  #setRun(cellId: string, run: CellRun | undefined): void {
+    if (run) this.runs.set(cellId, run);
+    else this.runs.delete(cellId);
+    if (run?.failure) this.failed.add(cellId);
+    else this.failed.delete(cellId);
+    this.lacking.delete(cellId);
+    this.#graph = undefined;
+  }
+
   #keep(cellId: string, recorder: Recorder, { observed, ending }: Followed): void {
     const seen = cellId === this.scratch?.cell.id ? { ...observed, disk: asByAnotherProgram(observed.disk) } : observed;
     const run = recorder.finish(seen, ending, (id) => this.runs.get(id)?.needsRestart);
-    this.runs.set(cellId, run);
+    this.#setRun(cellId, run);
     const kept = observed.disk.keptByModules;
     for (const [id, each] of kept.length > 0 ? this.runs : []) this.runs.set(id, withKeptFiles(each, kept));
-    this.#graph = undefined;
     for (const resource of run.writes.keys()) {
       const isMadeAnew = isName(resource) || isRegionOf(resource, cellId);
       this.authors.set(resource, new Set(isMadeAnew ? [] : this.authors.get(resource)).add(cellId));
     }
-    if (run.failure) this.failed.add(cellId);
-    else this.failed.delete(cellId);
     this.observed.emit(observed);
   }
 }

@@ -1,6 +1,6 @@
 import { newVersion, UNSET, type Write } from '../dataflow/history.ts';
 import type { Stock } from '../dataflow/needs.ts';
-import { isInLibrary, isInObjects, isName, isOnDisk, type Resource } from '../dataflow/resource.ts';
+import { isInLibrary, isInObjects, isName, isOnDisk, isRegionOf, type Resource, rowsIn } from '../dataflow/resource.ts';
 import { Disk } from './disk.ts';
 import type { Arrangement, Handle, Holder } from './observation.ts';
 
@@ -10,6 +10,12 @@ interface Stored {
   readonly handle: Handle;
   readonly regions: readonly Handle[];
   readonly keepable: boolean;
+}
+
+/** What one run of a cell had put in the kernel. */
+export interface Reservation {
+  readonly values: readonly Stored[];
+  readonly regions: readonly Handle[];
 }
 
 export interface Renewal {
@@ -30,7 +36,13 @@ export class Memory implements Stock {
   readonly #byHandle = new Map<Handle, Stored>();
   readonly #regions = new Map<Handle, Resource>();
   readonly #settings = new Set<Resource>();
-  readonly #unwanted: Handle[] = [];
+  readonly #unwanted: Record<'drop' | 'shelve', Handle[]> = { drop: [], shelve: [] };
+  /** Each region as it was last seen, also once its cell has made another. */
+  readonly #regionStates = new Map<Handle, Stored>();
+  /** How many reservations each value is in. */
+  readonly #reserved = new Map<Handle, number>();
+  /** The values that the helper has only for an Undo. No plan counts on them. */
+  readonly #shelved = new Map<Handle, Stored>();
 
   /** The settings that any cell has changed, of those that can always be put back. */
   get settings(): ReadonlySet<Resource> {
@@ -98,13 +110,49 @@ export class Memory implements Stock {
   ): void {
     const stored = { resource, version, handle, regions, keepable };
     this.#present.set(resource, stored);
+    if (resource.kind === 'region') this.#regionStates.set(handle, stored);
     if (!canBePutBack(resource)) return;
     if (isInLibrary(resource) && keepable) this.#settings.add(resource);
-    const versions = this.#stored.get(resource) ?? new Map<string, Stored>();
-    const twin = versions.get(version);
+    const twin = this.#stored.get(resource)?.get(version);
     if (twin) this.discard(twin.handle);
-    this.#stored.set(resource, versions.set(version, stored));
-    this.#byHandle.set(handle, stored);
+    this.#store(stored);
+  }
+
+  /** Its objects have changed, or have passed to another region, so it can't come back. */
+  spoil(region: Handle | Resource): void {
+    this.#regionStates.delete(typeof region === 'number' ? region : (this.#present.get(region)?.handle ?? 0));
+  }
+
+  /** Until `release`, the helper keeps what the cell wrote for as long as it has room. */
+  reserve(cellId: string, writes: ReadonlyMap<Resource, Write>): Reservation {
+    const values = [...writes].flatMap(([resource, { version }]) => this.#stored.get(resource)?.get(version) ?? []);
+    for (const { handle } of values) this.#reserved.set(handle, (this.#reserved.get(handle) ?? 0) + 1);
+    const made = [...writes.keys()].filter((resource) => isRegionOf(resource, cellId));
+    return { values, regions: made.flatMap((resource) => this.#present.get(resource)?.handle ?? []) };
+  }
+
+  release({ values }: Reservation): void {
+    for (const { handle } of values) {
+      const left = (this.#reserved.get(handle) ?? 0) - 1;
+      if (left > 0) this.#reserved.set(handle, left);
+      else if (this.#reserved.delete(handle) && this.#shelved.has(handle)) this.discard(handle);
+    }
+  }
+
+  /** Takes into stock again what is left of these. It is in place after the next arrangement. */
+  bringBack(reservations: readonly Reservation[]): void {
+    for (const handle of reservations.flatMap(({ regions }) => regions)) {
+      const region = this.#regionStates.get(handle);
+      if (!region || this.isPresent(handle)) continue;
+      this.#present.set(region.resource, region);
+      this.#present.delete(rowsIn(region.resource));
+    }
+    for (const stored of reservations.flatMap(({ values }) => values)) {
+      const isKept = (this.#shelved.get(stored.handle) ?? this.#byHandle.get(stored.handle)) === stored;
+      if (!isKept || this.#find(stored.resource, stored.version)) continue;
+      this.#shelved.delete(stored.handle);
+      this.#store(stored);
+    }
   }
 
   /** Gives a new version to each of these that is in place, as it has been changed there. */
@@ -113,6 +161,7 @@ export class Memory implements Stock {
     for (const handle of handles) {
       const resource = this.#regions.get(handle) ?? this.#byHandle.get(handle)?.resource;
       const stored = resource && this.#present.get(resource);
+      this.spoil(handle);
       if (stored?.handle !== handle) continue;
       const to = newVersion();
       renewals.set(stored.resource, { from: stored.version, to });
@@ -129,10 +178,11 @@ export class Memory implements Stock {
   /** The helper no longer has these. */
   lose(handles: readonly Handle[]): void {
     for (const handle of handles) {
+      this.#shelved.delete(handle);
       const stored = this.#byHandle.get(handle);
       if (!stored) continue;
       this.#byHandle.delete(handle);
-      this.#stored.get(stored.resource)?.delete(stored.version);
+      if (!this.#hasTwin(stored)) this.#stored.get(stored.resource)?.delete(stored.version);
       if (isName(stored.resource) && this.#present.get(stored.resource) === stored)
         this.#present.delete(stored.resource);
     }
@@ -140,8 +190,10 @@ export class Memory implements Stock {
 
   /** The helper is told with the next arrangement. */
   discard(handle: Handle): void {
+    const reserved = this.#reserved.has(handle) ? this.#byHandle.get(handle) : undefined;
     this.lose([handle]);
-    this.#unwanted.push(handle);
+    if (reserved?.keepable) this.#shelved.set(handle, reserved);
+    this.#unwanted[reserved?.keepable ? 'shelve' : 'drop'].push(handle);
   }
 
   /**
@@ -151,7 +203,7 @@ export class Memory implements Stock {
   arrange(
     wanted: Iterable<readonly [Resource, string]>,
     isNeeded?: (resource: Resource, version: string) => boolean,
-  ): Omit<Arrangement, 'drop'> {
+  ): Pick<Arrangement, 'names' | 'settings'> {
     const names: [string, Handle | null][] = [];
     const settings: [string, Handle | null][] = [];
     for (const [resource, version] of wanted) {
@@ -165,18 +217,31 @@ export class Memory implements Stock {
     }
     for (const stored of isNeeded ? this.#byHandle.values() : []) {
       const isSpare = this.#present.get(stored.resource) !== stored;
-      if (isSpare && !isNeeded?.(stored.resource, stored.version)) this.discard(stored.handle);
+      if (isSpare && (this.#hasTwin(stored) || !isNeeded?.(stored.resource, stored.version)))
+        this.discard(stored.handle);
     }
     return { names, settings };
   }
 
-  takeUnwanted(): Handle[] {
-    return this.#unwanted.splice(0);
+  takeUnwanted(): Pick<Arrangement, 'drop' | 'shelve'> {
+    return { drop: this.#unwanted.drop.splice(0), shelve: this.#unwanted.shelve.splice(0) };
+  }
+
+  #store(stored: Stored): void {
+    const versions = this.#stored.get(stored.resource) ?? new Map<string, Stored>();
+    this.#stored.set(stored.resource, versions.set(stored.version, stored));
+    this.#byHandle.set(stored.handle, stored);
+  }
+
+  /** Another value of the same version has taken its place. */
+  #hasTwin(stored: Stored): boolean {
+    return this.#stored.get(stored.resource)?.get(stored.version) !== stored;
   }
 
   #find(resource: Resource, version: string): Stored | undefined {
     const present = this.#present.get(resource);
-    const stored = present?.version === version ? present : this.#stored.get(resource)?.get(version);
+    if (present?.version === version && this.#isWhole(present)) return present;
+    const stored = this.#stored.get(resource)?.get(version);
     return stored && this.#isWhole(stored) ? stored : undefined;
   }
 

@@ -17,6 +17,8 @@ export interface Arrangement {
   readonly names: readonly (readonly [string, Handle | null])[];
   readonly settings: readonly (readonly [string, Handle | null])[];
   readonly drop: readonly Handle[];
+  /** Only an Undo can want these, so they are the first to make room. */
+  readonly shelve: readonly Handle[];
 }
 
 export interface Arranged {

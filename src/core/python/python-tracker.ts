@@ -10,6 +10,7 @@ import type { FilesChanged, FilesPutBack } from '../running/file-undo.ts';
 import type {
   Freshness,
   IndexedPlan,
+  KeptRun,
   Limits,
   OverdueFiles,
   Performed,
@@ -84,6 +85,8 @@ export class PythonTracker implements Tracker {
     if (blocker !== undefined && this.#showsFailure(blocker)) return { state: 'blocked', cause: { cellId: blocker } };
     if (!run || !node) return UNRUN;
     const [{ failure, loaded }, needsRestart] = [run, this.#restartNote(run)];
+    if (node.mismatches.length === 0 && this.#state.lacking.has(cell.id))
+      return { state: 'stale', candidate: candidateOf(graph, index), needsRestart };
     if (node.mismatches.length === 0)
       return failure || needsRestart || loaded ? { state: failure ? 'error' : 'fresh', needsRestart, loaded } : FRESH;
     return { state: 'stale', cause: causeOf(node, this.#state), candidate: candidateOf(graph, index), needsRestart };
@@ -156,6 +159,14 @@ export class PythonTracker implements Tracker {
     void this.#helper.start();
     void (this.#state.isWitnessing ? this.#betweenRuns.catchUp() : this.#betweenRuns.beforeRun());
     return this.#state.witness(cell.id, perform);
+  }
+
+  keepRun(cellId: string): KeptRun {
+    return this.#state.keepRun(cellId);
+  }
+
+  async bringBack(runs: readonly KeptRun[], gone: readonly string[]): Promise<readonly string[]> {
+    return this.#state.bringBack(runs, gone);
   }
 
   setOverdue(files: OverdueFiles): void {

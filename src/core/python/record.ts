@@ -238,9 +238,11 @@ export class Recorder {
       if (!resource) continue;
       const { version } = this.#write(resource, holder, undefined, this.#above.get(resource)?.write);
       if (memory.isPresent(holder.handle)) memory.put(resource, version, holder);
+      else memory.spoil(holder.handle);
     }
     for (const holder of made) {
       const resource = region(cellId, holder.name);
+      if (holder.survived) memory.spoil(resource);
       memory.put(resource, this.#write(resource, holder, holder.name).version, holder);
     }
     for (const binding of bound) {

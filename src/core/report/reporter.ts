@@ -118,12 +118,20 @@ export class Reporter {
     return this.#latest.get(cellId)?.evidence.before.outputs;
   }
 
-  /** These runs have been undone, or with `again` made good again. The next are compared with what now stands. */
-  takeBack(runs: readonly Evidence[], again: boolean): void {
-    for (const { before, last, made } of again ? runs : runs.toReversed()) {
-      this.#latest.delete(before.id);
-      this.#setBaseline(before.id, again && made ? { sourceHash: hashSource(before.source), profiles: made } : last);
-    }
+  /** What it gives makes the cell's last run, as of now, the one that the next is compared with. */
+  remember(cellId: string): () => void {
+    const [baseline, latest] = [this.baselines.of(cellId), this.#latest.get(cellId)];
+    return () => {
+      this.#setBaseline(cellId, baseline);
+      if (latest) this.#latest.set(cellId, latest);
+      else this.#latest.delete(cellId);
+    };
+  }
+
+  /** Its last run has been undone, and nothing is known of the one before. */
+  forget(cellId: string): void {
+    this.#latest.delete(cellId);
+    this.#setBaseline(cellId, undefined);
   }
 
   dispose(): void {

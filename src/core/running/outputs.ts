@@ -55,11 +55,19 @@ export class OutputWriter {
     return this.#fromFile.has(outputs) ? 'file' : 'earlier run';
   }
 
+  /** What it gives makes the cell's last run, as of now, count as its last again. */
+  remember(cellId: string): () => void {
+    const latest = this.#latest.get(cellId) ?? [];
+    return () => {
+      this.#latest.set(cellId, latest);
+      this.#dropDraft(cellId);
+    };
+  }
+
   begin(cellId: string): Recording {
     const written = this.#document.find(cellId)?.outputs ?? [];
     const draft: Draft = { cellId, outputs: new OutputList(), executionCount: null, written };
-    const earlier = this.#drafts.get(cellId);
-    if (earlier) for (const drafts of [this.#dirty, this.#undelivered]) drafts.delete(earlier);
+    this.#dropDraft(cellId);
     this.#drafts.set(cellId, draft);
     // The old output goes with the first batch, so a quick cell swaps its output without a flicker.
     this.#touch(draft);
@@ -93,6 +101,12 @@ export class OutputWriter {
       this.#undelivered.delete(draft);
       if (author.kind === 'person') this.#writeSoon(draft);
     }
+  }
+
+  #dropDraft(cellId: string): void {
+    const draft = this.#drafts.get(cellId);
+    if (draft) for (const drafts of [this.#dirty, this.#undelivered]) drafts.delete(draft);
+    this.#drafts.delete(cellId);
   }
 
   #isPresent({ cellId }: Draft): boolean {

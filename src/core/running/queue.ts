@@ -7,6 +7,7 @@ import type { NotebookDocument } from '../notebook/document.ts';
 import { isMeantToRaise } from '../notebook/labels.ts';
 import type { Output } from '../notebook/output.ts';
 import type { Reporter } from '../report/reporter.ts';
+import type { EarlierRuns } from './earlier-runs.ts';
 import { type FilesChanged, NO_FILES } from './file-undo.ts';
 import type { Holds } from './holds.ts';
 import type { OutputWriter } from './outputs.ts';
@@ -24,6 +25,7 @@ export interface QueueHost {
   readonly board: StatusBoard;
   readonly outputs: OutputWriter;
   readonly reporter: Reporter;
+  readonly earlier: EarlierRuns;
   tracker(): Tracker;
   name(cellId: string): string;
 }
@@ -209,6 +211,8 @@ export class RunQueue {
     run.awaited.delete(cellId);
     const sharing = this.runs.filter((other) => other !== run && other.awaits(cellId, source));
     for (const other of sharing) other.queued.delete(cellId);
+    const mayBeUndone = [run, ...sharing].some(({ keepsReplaced }) => keepsReplaced);
+    if (mayBeUndone && !isScratchOf(run.intent, cellId)) this.#host.earlier.keep(cell, next.role === 'first');
     const executing: Executing = { run, cellId, startedAt: Date.now(), busy: true };
     this.executing = executing;
     document.authorship.noteRun(cellId);
@@ -231,7 +235,8 @@ export class RunQueue {
     this.executing = undefined;
     const noted =
       ended && noteRun(this.#host, cell, ended.outputs, ended.status === 'ok', isScratchOf(run.intent, cellId));
-    const ran = ended && noted && { cellId, role: next.role, before: cell, ...ended, ...noted };
+    const effects = this.#host.tracker().effectsOf?.(cellId);
+    const ran = ended && noted && { cellId, role: next.role, before: cell, ...ended, ...noted, effects };
     if (ran) {
       run.ran.push(ran);
       for (const other of sharing) if (other.status === 'running') other.share(ran);

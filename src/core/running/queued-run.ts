@@ -24,6 +24,7 @@ export class QueuedRun implements Run {
   skipped: readonly string[] = [];
   /** A cell of its own failed. */
   failed = false;
+  keepsReplaced = false;
   #settle: (error?: Error) => void = () => {};
 
   constructor(
@@ -50,6 +51,10 @@ export class QueuedRun implements Run {
 
   get stopsOnError(): boolean {
     return this.intent.stopOnError !== false;
+  }
+
+  keepReplaced(): void {
+    this.keepsReplaced = true;
   }
 
   /** Whether it waits to run just this code. */

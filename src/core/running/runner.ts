@@ -1,5 +1,6 @@
 import type { CellKernel, ExecutionResult } from '../kernel.ts';
 import { type Cell, rerunsDependents } from '../notebook/cell.ts';
+import type { Change } from '../notebook/change.ts';
 import type { NotebookDocument } from '../notebook/document.ts';
 import { applyOperations, type Operation } from '../notebook/operations.ts';
 import { isInterruption, type Output } from '../notebook/output.ts';
@@ -18,6 +19,7 @@ import { Reporter } from '../report/reporter.ts';
 import type { Listenable, Unsubscribe } from '../signal.ts';
 import { CellNames, DELETED } from './cell-names.ts';
 import type { Consent } from './consent.ts';
+import { EarlierRuns } from './earlier-runs.ts';
 import type { FilePlaces, FileRecord, FilesPutBack } from './file-undo.ts';
 import { Holds } from './holds.ts';
 import { InOrder } from './in-order.ts';
@@ -28,6 +30,7 @@ import { isScratchOf, SCRATCH_NAME, withScratch } from './scratch.ts';
 import { StatusBoard } from './statuses.ts';
 import type { Basis, Freshness, Tracker, TrackerHost, UnnamedLink } from './tracker.ts';
 import type {
+  BroughtBack,
   CellLinks,
   CellStatus,
   Permit,
@@ -78,6 +81,9 @@ export class NotebookRunner implements Runner {
   readonly #board: StatusBoard;
   readonly #outputs: OutputWriter;
   readonly #reporter: Reporter;
+  readonly #earlier: EarlierRuns;
+  /** Those that have files or values still to put back. They take turns with runs. */
+  readonly #undos = new Set<Pick<Run, 'done' | 'status'>>();
   readonly #queue: RunQueue;
   readonly #witness: Witness;
   readonly #subscriptions: readonly Unsubscribe[];
@@ -121,12 +127,16 @@ export class NotebookRunner implements Runner {
     const name = (cellId: string) => this.name(cellId);
     const reporter = new Reporter(document, name, record);
     this.#reporter = reporter;
-    const host = { document, kernel, holds, board, outputs, reporter, name, tracker: () => this.#tracker };
+    const tracker = () => this.#tracker;
+    const earlier = new EarlierRuns({ document, outputs, reporter, tracker });
+    this.#earlier = earlier;
+    const host = { document, kernel, holds, board, outputs, reporter, earlier, name, tracker };
     this.#queue = new RunQueue(host);
     this.#witness = new Witness(host);
     this.#subscriptions = [
       document.resultChanged.on(() => this.#marks.noteChange()),
       document.changed.on((change) => {
+        earlier.keepChanged(change, (cellId) => this.#isRunning(cellId));
         this.#marks.noteEdit();
         board.refreshFirst(change.operations.flatMap((operation) => ('cellId' in operation ? operation.cellId : [])));
       }),
@@ -233,7 +243,8 @@ export class NotebookRunner implements Runner {
       if (run.status === 'running') this.#queue.stop([run], 'The run was cancelled.');
       if (executing?.run === run && executing.busy) await this.#kernel.interrupt();
     });
-    run.after = intent.restarts ? this.#restartFor(run) : this.#witness.over;
+    const undos = [...this.#undos].map(({ done }) => done);
+    run.after = intent.restarts ? this.#restartFor(run) : Promise.all([this.#witness.over, ...undos]);
     run.slowAllowed = this.#slowAllowed(intent, all);
     this.#queue.add(run);
     this.#board.refreshFirst(run.queued);
@@ -242,7 +253,7 @@ export class NotebookRunner implements Runner {
 
   witness(cellId: string, send: () => Promise<ExecutionResult>): Promise<void> {
     this.#consent.allow(this.#document.get(cellId));
-    return this.#witness.watch(cellId, send, this.#queue.runs);
+    return this.#witness.watch(cellId, send, [...this.#queue.runs, ...this.#undos]);
   }
 
   async checkDisk(): Promise<void> {
@@ -269,12 +280,19 @@ export class NotebookRunner implements Runner {
     return this.#reporter.earlierOutputs(cellId);
   }
 
-  takeBackReports(ran: readonly RanCell[], again: boolean): void {
-    this.#reporter.takeBack(
-      ran.map(({ evidence }) => evidence),
-      again,
-    );
-    this.#board.refreshFirst(ran.map(({ cellId }) => cellId));
+  bringBack(change: Change, records: readonly FileRecord[]): Promise<BroughtBack> {
+    const ahead = [...this.runs, ...this.#undos].map(({ done }) => done);
+    const brought = Promise.allSettled([...ahead, this.#witness.over]).then(async () => {
+      const files = await this.putBackFiles(records);
+      const bringing = this.#earlier.bringBack(change);
+      this.#marks.noteChange();
+      this.#board.refreshFirst(change.cells.map(({ cellId }) => cellId));
+      return { files, lostNames: await bringing };
+    });
+    const forget = (): void => void this.#undos.delete(undo);
+    const undo = { status: 'running', done: brought.then(forget, forget) } as const;
+    this.#undos.add(undo);
+    return brought;
   }
 
   authors(): (name: string) => readonly string[] {
@@ -342,6 +360,7 @@ export class NotebookRunner implements Runner {
 
   #endTracker(): void {
     this.#tracked?.tracker.dispose?.();
+    this.#earlier?.endKernel();
     this.#marks.endKernel();
   }
 
@@ -388,11 +407,14 @@ export class NotebookRunner implements Runner {
       : { ...rest, name: formerName ?? DELETED };
   }
 
+  #isRunning(cellId: string): boolean {
+    return this.#queue.executing?.cellId === cellId || this.#witness.statusOf(cellId)?.state === 'running';
+  }
+
   #basisOf(cell: Cell): Basis | undefined {
     const { tracker } = this.#tracked;
     // The output of a cell that its kernel's end cuts short is no longer that of its last run.
-    const isRunning = this.#queue.executing?.cellId === cell.id || this.#witness.statusOf(cell.id)?.state === 'running';
-    const basis = isRunning ? undefined : tracker.basisOf(cell);
+    const basis = this.#isRunning(cell.id) ? undefined : tracker.basisOf(cell);
     if (!basis) return undefined;
     const { state, cause } = this.#freshnessOf(cell, tracker);
     if (state === 'unrun') return undefined;

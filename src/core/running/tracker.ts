@@ -126,6 +126,12 @@ export interface TrackerHost {
   changed(): void;
 }
 
+/** A cell's last run as of some moment, or that it had none, with the values that it made. */
+export interface KeptRun {
+  /** It will not be brought back. */
+  release(): void;
+}
+
 /** Knows, for one kernel process, what has run and what follows from that. */
 export interface Tracker {
   /** Why it can't go on, once it can't. */
@@ -145,6 +151,12 @@ export interface Tracker {
   begin(intent: RunIntent, shared: ReadonlySet<string>, limits: Limits): Promise<Schedule>;
   /** Follows a cell that runs as in plain Jupyter. It calls `perform` at once, whatever the kernel is still busy with. */
   witness(cell: Cell, perform: () => Promise<Performed>): Promise<void>;
+  keepRun?(cellId: string): KeptRun;
+  /**
+   * For when nothing runs. Makes each of these its cell's last run, and takes out what the cells that are `gone` made.
+   * Gives the names whose values are lost.
+   */
+  bringBack?(runs: readonly KeptRun[], gone: readonly string[]): Promise<readonly string[]>;
   setOverdue?(files: OverdueFiles): void;
   /** Those of the cell's last run. */
   effectsOf?(cellId: string): readonly SeenEffect[] | undefined;

@@ -1,5 +1,6 @@
 import type { ExecutionResult } from '../kernel.ts';
 import type { Cell } from '../notebook/cell.ts';
+import type { Change } from '../notebook/change.ts';
 import type { Operation } from '../notebook/operations.ts';
 import type { Output } from '../notebook/output.ts';
 import type { Evidence } from '../report/evidence.ts';
@@ -144,6 +145,7 @@ export interface RanCell extends FilesChanged {
   readonly evidence: Evidence;
   /** It did not run, but was loaded from the store. */
   readonly loaded?: Stored;
+  readonly effects?: readonly SeenEffect[];
 }
 
 export interface Run {
@@ -162,6 +164,14 @@ export interface Run {
   readonly done: Promise<void>;
   /** Drops its queued cells, and interrupts the kernel if it is running one of them. */
   cancel(): Promise<void>;
+  /** It may be undone, so the values that it replaces are worth keeping. To be called as it is started. */
+  keepReplaced(): void;
+}
+
+export interface BroughtBack {
+  /** Those whose values were not kept. The cells that made or used them are stale. */
+  readonly lostNames: readonly string[];
+  readonly files: FilesPutBack;
 }
 
 export interface CellLink {
@@ -237,8 +247,11 @@ export interface Runner {
   reportOn(ran: readonly RanCell[]): Report;
   /** The outputs that the cell's last run replaced. */
   earlierOutputs(cellId: string): readonly Output[] | undefined;
-  /** These runs have been undone, or with `again` made good again. The next are compared with what now stands. */
-  takeBackReports(ran: readonly RanCell[], again: boolean): void;
+  /**
+   * For after an Undo has made this change. Once the runs so far are over, and before any other, it puts back the files
+   * of these records, and the values that go with the outputs which are back. It runs nothing.
+   */
+  bringBack(change: Change, files: readonly FileRecord[]): Promise<BroughtBack>;
   /** Gives, for a name, the cells that have had a part in what it now holds, deleted ones too. */
   authors(): (name: string) => readonly string[];
   /** Why the cell's last run was not stored, although it was slow. */

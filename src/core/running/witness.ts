@@ -3,6 +3,8 @@ import { noteRun, type QueueHost } from './queue.ts';
 import { whatShowed } from './tracker.ts';
 import type { CellStatus, Run } from './types.ts';
 
+type Ahead = Pick<Run, 'done' | 'status'>;
+
 interface Watched {
   readonly cellId: string;
   /** When it was sent, or the cell ahead of it ended. */
@@ -31,7 +33,7 @@ export class Witness {
     return this.#watched.some((each) => each.cellId === cellId) ? { state: 'queued' } : undefined;
   }
 
-  watch(cellId: string, send: () => Promise<ExecutionResult>, ahead: readonly Run[]): Promise<void> {
+  watch(cellId: string, send: () => Promise<ExecutionResult>, ahead: readonly Ahead[]): Promise<void> {
     const watched: Watched = { cellId };
     this.#watched = [...this.#watched, watched];
     const over = this.#follow(watched, send, ahead).finally(() => {
@@ -45,7 +47,7 @@ export class Witness {
     return over;
   }
 
-  async #follow(watched: Watched, send: () => Promise<ExecutionResult>, ahead: readonly Run[]): Promise<void> {
+  async #follow(watched: Watched, send: () => Promise<ExecutionResult>, ahead: readonly Ahead[]): Promise<void> {
     const { document, holds } = this.#host;
     const { cellId } = watched;
     if (ahead.length > 0) await Promise.allSettled(ahead.map(({ done }) => done));

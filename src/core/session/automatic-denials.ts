@@ -20,6 +20,7 @@ export const DENIALS = {
   },
   nothingToRun: { reason: 'The cell to run is no longer code.', advice: 'Read the notebook again.' },
   restored: { reason: 'The turn that made the change was restored.', advice: 'Ask the person before you try again.' },
+  undone: { reason: 'The step that made the change was undone.', advice: 'Ask the person before you try again.' },
   closed: { reason: 'The session was closed.', advice: 'The person closed this session, so make no more calls.' },
 } satisfies Record<string, Denial>;
 

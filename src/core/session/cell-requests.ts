@@ -3,7 +3,7 @@ import type { NotebookNeed } from '../approval/modes.ts';
 import { SaysoError } from '../errors.ts';
 import { isFolded } from '../notebook/cell.ts';
 import { applyOperations, targetOf } from '../notebook/operations.ts';
-import { isScratchOf, type Scratch } from '../running/scratch.ts';
+import type { Scratch } from '../running/scratch.ts';
 import type { RunIntent, RunPlan } from '../running/types.ts';
 import { hashSource } from '../text.ts';
 import type { OpenNotebook } from '../workspace.ts';
@@ -132,7 +132,7 @@ export const cellsHandler: Handler<CellsRequest> = {
       sources: new Map(planned.map(({ cellId, source }) => [cellId, source])),
       alsoRuns: () => !asked && session.runsWithoutAsking,
     });
-    session.turns.follow(notebook, run, (cellId) => !isScratchOf(run.intent, cellId));
+    session.turns.follow(asker.callId, notebook, run);
     return session.own(run);
   },
 };
@@ -149,7 +149,7 @@ export function land(request: CellsRequest, asker: Asker): CellsRequest {
     consent.noteAgentCode(after, { id: cellId, source: before }, document.cells);
   const operations = resolved.map(({ operation }) => operation);
   const transaction = document.apply(operations, { kind: 'agent', sessionId: asker.session.id });
-  asker.session.turns.note(path, transaction, new Map(changes.map(({ cellId, name }) => [cellId, name])));
+  asker.session.turns.note(asker.callId, path, transaction, new Map(changes.map(({ cellId, name }) => [cellId, name])));
 
   const adders = addedBy.get(notebook) ?? new Map<string, number>();
   addedBy.set(notebook, adders);

@@ -11,6 +11,22 @@ export type StepAnswer =
 /** In bytes. */
 export const STEP_OUTPUT_LIMIT = 4096;
 
+/** What came of an Undo, a Restore or a Redo. */
+export interface UndoOutcome {
+  /** Why the last try changed nothing. It names the cell. */
+  readonly conflict?: string;
+  /** The cells that are not in conflict could be put back. */
+  readonly offersRest?: boolean;
+  readonly canRedo?: boolean;
+  /** A sentence for each thing that was not put back. */
+  readonly notes?: readonly string[];
+}
+
+export interface StepUndo extends UndoOutcome {
+  /** `restored`: it went with its turn. */
+  readonly status: 'ready' | 'undone' | 'restored';
+}
+
 /** One tool call. */
 export interface Step {
   readonly kind: 'step';
@@ -30,6 +46,8 @@ export interface Step {
   readonly report?: ReportSummary;
   /** The cell whose error the note gives. */
   readonly failedCellId?: string;
+  /** Absent where there is nothing to undo. */
+  readonly undo?: StepUndo;
 }
 
 export interface ChangedCell {
@@ -44,7 +62,7 @@ export interface ChangedCell {
 }
 
 /** The changed-cells card of one turn. */
-export interface TurnChanges {
+export interface TurnChanges extends UndoOutcome {
   readonly kind: 'changes';
   readonly id: string;
   readonly cells: readonly ChangedCell[];
@@ -54,10 +72,6 @@ export interface TurnChanges {
   readonly report?: ReportSummary;
   /** The turn is still going. */
   readonly open?: boolean;
-  /** Why the last try at Restore changed nothing. It names the cell. */
-  readonly conflict?: string;
-  /** The cells that are not in conflict could be restored. */
-  readonly offersRest?: boolean;
 }
 
 /** What the person pointed at when they wrote a message. */

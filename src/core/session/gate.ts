@@ -16,7 +16,7 @@ import type { OpenPages } from './open-pages.ts';
 import { withPictures } from './pictures.ts';
 import { readerFor } from './reader.ts';
 import { type Asker, handlerOf, type Request } from './requests.ts';
-import { restoreTurn } from './restore.ts';
+import { type TakeBack, takeBack } from './restore.ts';
 import type { Session } from './session.ts';
 import type { Sessions } from './sessions.ts';
 import { wordFailure } from './step-failure.ts';
@@ -45,7 +45,7 @@ export type MachineAnswer = { readonly allowed: true } | { readonly allowed: fal
 export class Gate {
   readonly cards: Cards;
   readonly #gatekeeper: Gatekeeper;
-  readonly #surroundings: Omit<Asker, 'session'>;
+  readonly #surroundings: Omit<Asker, 'session' | 'callId'>;
   /** By session, the last call that is still on its way to a card. */
   readonly #intake = new WeakMap<Session, Promise<unknown>>();
   readonly #stops = new WeakMap<Session, number>();
@@ -110,9 +110,9 @@ export class Gate {
     await Promise.all(session.runs.map((run) => run.cancel()));
   }
 
-  /** Takes back one of the session's turns. With `rest`, the cells that are in conflict stay as they are. */
-  restore(session: Session, turnId: string, rest = false): Promise<void> {
-    return restoreTurn({ ...this.#surroundings, session }, this.cards, turnId, rest);
+  /** Undoes one of the session's steps, restores one of its turns, or redoes either. */
+  restore(session: Session, wish: TakeBack): Promise<void> {
+    return takeBack({ ...this.#surroundings, session }, this.cards, wish);
   }
 
   /** The agent will make this call later in its message. If it would ask, the question shows after "Then:". */
@@ -120,7 +120,7 @@ export class Gate {
     try {
       const tool = findTool(toolName);
       if (tool.readOnly) return;
-      const wish = await tool.handle(input, readerFor({ ...this.#surroundings, session }));
+      const wish = await tool.handle(input, readerFor({ ...this.#surroundings, session, callId }));
       const request = await requestFor(wish, this.#surroundings.workspace);
       if (request) this.#announce(session, callId, request);
     } catch (error) {
@@ -135,7 +135,7 @@ export class Gate {
   }
 
   #announce(session: Session, callId: string, request: Request): void {
-    const proposal = handlerOf(request).check(request, { ...this.#surroundings, session });
+    const proposal = handlerOf(request).check(request, { ...this.#surroundings, session, callId });
     if (this.#gatekeeper.decide(session, proposal).verdict !== 'asks') return;
     session.announce(callId, `${wordSubject(proposal.subject).title}?`);
   }

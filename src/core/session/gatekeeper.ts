@@ -13,8 +13,6 @@ import { type Applied, type Asker, handlerOf, notebookOf, type Request } from '.
 import type { Session } from './session.ts';
 
 export interface Call extends Asker {
-  /** The id of the call's step. */
-  readonly callId: string;
   /** By `performance.now()`. */
   readonly arrivedAt: number;
   readonly signal?: AbortSignal;

@@ -60,7 +60,8 @@ export function runForPerson(
   for (const waiting of joined) {
     const { subject } = waiting.card;
     const asked = subject.kind === 'cells' ? subject.plan?.cells.filter(({ role }) => role !== 'first') : [];
-    waiting.asker.session.turns.follow(notebook, run, (id) => asked?.some(({ cellId }) => cellId === id) === true);
+    const isTheTurns = (id: string) => asked?.some(({ cellId }) => cellId === id) === true;
+    waiting.asker.session.turns.follow(waiting.asker.callId, notebook, run, { isTheTurns });
     cards.queue.settle(waiting, { kind: 'joined', run });
   }
   return { run };

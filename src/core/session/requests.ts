@@ -22,6 +22,8 @@ export type Request =
 /** Who asks, and where. */
 export interface Asker {
   readonly session: Session;
+  /** The id of the call's step. */
+  readonly callId: string;
   readonly workspace: Workspace;
   readonly pages: OpenPages;
   readonly cards: Pick<Cards, 'waitingOn'>;

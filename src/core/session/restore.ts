@@ -1,121 +1,166 @@
+// Undo of a step, Restore of a turn, and Redo of either. Each takes back a list of changes, and runs nothing.
+
 import { quoted } from '../approval/phrase.ts';
 import { asSaysoError, SaysoError } from '../errors.ts';
-import { cellAccess, notebookAccess } from '../notebook/access.ts';
-import { NotebookDocument } from '../notebook/document.ts';
+import type { Transaction } from '../notebook/document.ts';
 import { conflictsWith, inverseOf } from '../notebook/undo.ts';
+import type { OpenNotebook } from '../workspace.ts';
 import { DENIALS } from './automatic-denials.ts';
 import type { Cards } from './cards.ts';
-import type { ChangedCell } from './entries.ts';
 import type { Asker } from './requests.ts';
-import { changedCells, changeIn, type NamedChange, type NotebookChange, type Turn } from './turn.ts';
+import { changedCells, type NamedChange, type NotebookChange, type Reversal, reversalBy } from './turn.ts';
+import type { Target } from './turns.ts';
+import {
+  describeForAgent,
+  describeLeft,
+  listConflicts,
+  NOT_ALL_BACK,
+  type Wording,
+  wordingOf,
+} from './undo-wording.ts';
 
-const MOST_CONFLICTS_NAMED = 3;
-const MOST_RESTORED_NAMED = 10;
-
-/** By path: the notebook, or why it can't be had. */
-type Documents = ReadonlyMap<string, NotebookDocument | SaysoError>;
-
-/**
- * Puts back every cell that the turn changed, or none; with `rest`, those that are not in conflict. It runs nothing.
- * The outcome shows on the turn's card.
- */
-export async function restoreTurn(asker: Asker, cards: Cards, turnId: string, rest: boolean): Promise<void> {
-  const { session } = asker;
-  const { turns } = session;
-  const current = (): Turn => {
-    const turn = turns.all.find(({ id }) => id === turnId);
-    if (!turn) throw new SaysoError('INVALID_ARGUMENT', 'This session has no such turn.');
-    return turn;
-  };
-  if (current().status === 'open') turns.end();
-  const documents = await openAll(current(), asker);
-
-  // Nothing waits from here to the change, so what is checked is what is changed.
-  const turn = current();
-  if (turn.status === 'restored') return;
-  const again = turns.laterOverlap(turn);
-  const refuse = (why: string, offersRest?: boolean) =>
-    turns.show(turn, { conflict: `${why} Nothing was restored.`, offersRest });
-  if (again) return refuse(`A later turn changed ${again} again. Restore that turn first.`);
-  const conflicts = new Map(turn.notebooks.flatMap((change) => conflictsIn(change, documents.get(change.path))));
-  if (conflicts.size > 0 && !rest) return refuse(listConflicts(conflicts), conflicts.size < changedCells(turn).length);
-
-  // Its outputs would land under the code that comes back.
-  const runs = turns.runsOf(turnId);
-  if (runs.length > 0) {
-    await Promise.allSettled(runs.flatMap((run) => [run.cancel(), run.done]));
-    return restoreTurn(asker, cards, turnId, rest);
-  }
-
-  try {
-    for (const change of turn.notebooks) {
-      const document = documents.get(change.path);
-      if (!(document instanceof NotebookDocument)) continue;
-      const cells = change.cells.filter((cell) => !conflicts.has(cell));
-      document.apply(inverseOf({ ...change, cells }, document.notebook), { kind: 'restore', sessionId: session.id });
-    }
-  } catch (error) {
-    return turns.show(turn, { conflict: asSaysoError(error).message });
-  }
-  const marked = (cell: NamedChange): NamedChange => (conflicts.has(cell) ? { ...cell, kept: true } : cell);
-  const notebooks = turn.notebooks.map((change) => ({ ...change, cells: change.cells.map(marked) }));
-  const restored = { ...turn, notebooks, status: 'restored' } as const;
-  denyRunsOf(restored, asker, cards);
-  turns.settle(restored);
-  const notice = describeRestore(restored, documents);
-  if (notice) session.notify(`restore ${turn.id}`, notice);
+export interface TakeBack {
+  /** That of a step's entry, or of a turn's card. */
+  readonly id: string;
+  /** It is the Undo that is taken back. */
+  readonly redo?: boolean;
+  /** The cells that are in conflict stay as they are. Without it, one conflict stops all. */
+  readonly rest?: boolean;
 }
 
-async function openAll({ notebooks }: Turn, { workspace, pages }: Asker): Promise<Documents> {
-  const open = async (path: string): Promise<NotebookDocument> => {
-    const { document } = await workspace.open(path);
+type Setting = Pick<Asker, 'session' | 'workspace' | 'pages'>;
+
+/** By path: the notebook, or why it can't be had. */
+type Notebooks = ReadonlyMap<string, OpenNotebook | SaysoError>;
+
+interface Done {
+  readonly change: NotebookChange;
+  readonly reversal: Reversal;
+  readonly notebook?: OpenNotebook;
+  readonly transaction?: Transaction;
+}
+
+/** By id, what is still putting back files and values. */
+const unfinished = new Map<string, Promise<unknown>>();
+
+/** The outcome shows on the step or the card. Where a kernel is busy, its files and values follow once it is free. */
+export async function takeBack(asker: Setting, cards: Cards, wish: TakeBack): Promise<void> {
+  const { session } = asker;
+  const [{ turns }, { id, redo = false }] = [session, wish];
+  const changesOf = ({ changes, undone = [] }: Target) => (redo ? undone : changes);
+  const first = turns.get(id);
+  if (!first.step && first.turn.isOpen) turns.end();
+  if (redo) await unfinished.get(id);
+  const notebooks = await openAll(changesOf(turns.get(id)), asker);
+
+  // Nothing waits from here to the change, so what is checked is what is changed.
+  const target = turns.get(id);
+  const { turn, step, undone } = target;
+  if (redo !== (undone !== undefined) || (step && turn.undone)) return;
+  const [changes, wording] = [changesOf(target), wordingOf(target, redo)];
+  const refuse = (why: string, offersRest?: boolean) =>
+    turns.tell(id, { conflict: `${why} Nothing was ${wording.done}.`, offersRest });
+  const again = step || redo ? undefined : turns.laterOverlap(turn);
+  if (again) return refuse(`A later turn changed ${again} again. Restore that turn first.`);
+  const conflicts = new Map(changes.flatMap((change) => conflictsIn(change, notebooks.get(change.path), wording)));
+  if (conflicts.size > 0 && !wish.rest)
+    return refuse(listConflicts(conflicts.values()), conflicts.size < changedCells(changes).length);
+
+  // Its outputs would land under the code that comes back.
+  const runs = turns.runsOf(id);
+  if (runs.length > 0) {
+    await Promise.allSettled(runs.flatMap((run) => [run.cancel(), run.done]));
+    return takeBack(asker, cards, wish);
+  }
+
+  let done: Done[];
+  try {
+    done = changes.map((change) => reverse(change, notebooks.get(change.path), conflicts, session.id));
+  } catch (error) {
+    return turns.tell(id, { conflict: asSaysoError(error).message });
+  }
+  const reversals = done.map(({ reversal }) => reversal);
+  turns.setUndone(id, redo ? undefined : reversals);
+  if (!redo) denyCardsOf(target, reversals, asker, cards);
+  const documents = new Map(done.flatMap(({ notebook }) => (notebook ? [[notebook.path, notebook.document]] : [])));
+  const notice = describeForAgent(changedCells(target.changes, reversals), documents, wording);
+  if (notice) session.notify(`undo ${id}`, notice);
+
+  const isBusy = done.some(({ notebook }) => notebook?.runner.runs.length);
+  const finishing = Promise.all(done.map((each) => bringBack(each, asker, wish))).finally(() => unfinished.delete(id));
+  unfinished.set(id, finishing);
+  if (!isBusy) await finishing;
+}
+
+async function openAll(changes: readonly NotebookChange[], { workspace, pages }: Setting): Promise<Notebooks> {
+  const open = async (path: string): Promise<OpenNotebook> => {
+    const notebook = await workspace.open(path);
     await pages.collectTyping(path);
-    return document;
+    return notebook;
   };
-  const opened = notebooks.map(async ({ path }) => [path, await open(path).catch(asSaysoError)] as const);
+  const opened = changes.map(async ({ path }) => [path, await open(path).catch(asSaysoError)] as const);
   return new Map(await Promise.all(opened));
 }
 
-/** The cells that can't be restored, each with a sentence that says why. */
-function conflictsIn(change: NotebookChange, document?: NotebookDocument | SaysoError): [NamedChange, string][] {
+/** The cells that can't be put back, each with a sentence that says why. */
+function conflictsIn(
+  change: NotebookChange,
+  notebook: OpenNotebook | SaysoError | undefined,
+  { since }: Wording,
+): [NamedChange, string][] {
   const { path, cells } = change;
-  if (document instanceof NotebookDocument) {
-    const conflicts = conflictsWith(change, document.notebook);
-    return [...conflicts].map(([cell, what]) => [cell, `${quoted(cell.name)} ${what} since this turn, in ${path}.`]);
+  if (notebook && !(notebook instanceof SaysoError)) {
+    const conflicts = conflictsWith(change, notebook.document.notebook);
+    return [...conflicts].map(([cell, what]) => [cell, `${quoted(cell.name)} ${what} since ${since}, in ${path}.`]);
   }
-  if (document?.code !== 'NOTEBOOK_NOT_FOUND') return cells.map((cell) => [cell, `${document?.message}`]);
-  // The cells that the turn added have gone with their notebook.
+  if (notebook?.code !== 'NOTEBOOK_NOT_FOUND') return cells.map((cell) => [cell, `${notebook?.message}`]);
+  // The cells that it added have gone with their notebook.
   const lost = cells.filter(({ before }) => before);
-  return lost.map((cell) => [cell, `${path} has been deleted or moved since this turn.`]);
+  return lost.map((cell) => [cell, `${path} has been deleted or moved since ${since}.`]);
 }
 
-function listConflicts(conflicts: ReadonlyMap<NamedChange, string>): string {
-  const distinct = [...new Set(conflicts.values())];
-  const more = distinct.length - MOST_CONFLICTS_NAMED;
-  return [...distinct.slice(0, MOST_CONFLICTS_NAMED), ...(more > 0 ? [`And ${more} more.`] : [])].join(' ');
+function reverse(
+  change: NotebookChange,
+  notebook: OpenNotebook | SaysoError | undefined,
+  conflicts: ReadonlyMap<NamedChange, string>,
+  sessionId: string,
+): Done {
+  const { path } = change;
+  const kept = change.cells.flatMap((cell) => (conflicts.has(cell) ? cell.cellId : []));
+  const notes = describeLeft({ lasting: change.lasting });
+  if (!notebook || notebook instanceof SaysoError) return { change, reversal: { path, cells: [], kept, notes } };
+  const { document } = notebook;
+  const cells = change.cells.filter((cell) => !conflicts.has(cell));
+  const operations = inverseOf({ ...change, cells }, document.notebook);
+  const transaction = document.apply(operations, { kind: 'restore', sessionId });
+  const names = new Map(cells.map(({ cellId, name }) => [cellId, name]));
+  return { change, notebook, transaction, reversal: { ...reversalBy(path, transaction, names), kept, notes } };
 }
 
-/** A card that waits to run one of the changes has nothing left to ask. */
-function denyRunsOf(turn: Turn, { session }: Asker, { queue }: Cards): void {
-  queue.denyWhere(({ asker, request }) => {
-    if (asker.session !== session || request.kind !== 'cells') return false;
-    const { cells = [] } = changeIn(turn, request.notebook.path) ?? {};
-    return cells.some(({ cellId, kept }) => !kept && request.landed.some((landed) => landed.cellId === cellId));
-  }, DENIALS.restored);
+/** Files and values, which take the kernel. */
+async function bringBack({ change, notebook, transaction }: Done, { session }: Setting, { id, redo }: TakeBack) {
+  if (!notebook || !transaction) return;
+  const { lostNames, files } = await notebook.runner.bringBack(transaction.change, change.files ?? []);
+  const notes = describeLeft({ lostNames, files });
+  if (files.left.length + (change.lasting?.length ?? 0) > 0) session.notify(`undo ${id} left`, NOT_ALL_BACK);
+  if (notes.length === 0 && !files.fileRecord) return;
+  if (redo) return session.turns.tell(id, { notes });
+  session.turns.amend(id, notebook.path, (reversal) => ({
+    ...reversal,
+    files: files.fileRecord && [files.fileRecord],
+    notes: [...reversal.notes, ...notes],
+  }));
 }
 
-function describeRestore(turn: Turn, documents: Documents): string | undefined {
-  const isHidden = ({ notebookPath, cellId }: ChangedCell): boolean => {
-    const found = documents.get(notebookPath);
-    const document = found instanceof SaysoError ? undefined : found;
-    const cell = document?.find(cellId);
-    return notebookAccess(document?.metadata ?? {}) === 'none' || (cell !== undefined && cellAccess(cell) === 'none');
-  };
-  const cells = changedCells(turn)
-    .filter((cell) => !cell.kept && !isHidden(cell))
-    .map(({ name, cellId, notebookPath, change }) => `${name} (${cellId} in ${notebookPath}, which you had ${change})`);
-  if (cells.length === 0) return undefined;
-  const more = cells.length - MOST_RESTORED_NAMED;
-  const listed = more > 0 ? [...cells.slice(0, MOST_RESTORED_NAMED), `${more} more`] : cells;
-  return `The person restored one of your turns, which undid your changes to: ${listed.join('; ')}. Nothing was run.`;
+/** A card that waits to run one of the changes, or asks whether to keep it, has nothing left to ask. */
+function denyCardsOf({ turn, step }: Target, reversals: readonly Reversal[], { session }: Setting, { queue }: Cards) {
+  const steps = new Set((step ? [step] : turn.steps).map(({ id }) => id));
+  const kept = new Set(step ? [] : reversals.flatMap((reversal) => reversal.kept));
+  queue.denyWhere(
+    ({ asker, request }) => {
+      if (asker.session !== session || !steps.has(asker.callId)) return false;
+      return request.kind !== 'cells' || request.landed.some(({ cellId }) => !kept.has(cellId));
+    },
+    step ? DENIALS.undone : DENIALS.restored,
+  );
 }

@@ -220,6 +220,7 @@ export class Session {
       showsOpenTurn: !this.#state.chat,
       shelf: this.shelf,
       show: (entry) => this.#showTurn(entry),
+      showUndo: (stepId, undo) => this.updateStep(stepId, { undo }),
       store: (turn) => this.turnChanged.emit(turn),
     });
     this.#history = { entries: new Map(stored.entries.map((entry) => [entry.id, entry])), turns };

@@ -46,13 +46,13 @@ export class TurnReports {
     };
     const { summary } = known.made;
     const outdated = known.outdated ?? [...notebooks.keys()].flatMap((each) => outdatedIn(each, turn)).length;
-    if (turn.status !== 'open') known.outdated = outdated;
+    if (!turn.isOpen) known.outdated = outdated;
     return { report: summary && { ...summary, outdated } };
   }
 }
 
 function outdatedIn({ path, document, runner }: OpenNotebook, turn: Turn): unknown[] {
-  const changed = new Set(changeIn(turn, path)?.cells.map(({ cellId }) => cellId));
+  const changed = new Set(changeIn(turn.notebooks, path)?.cells.map(({ cellId }) => cellId));
   return document.cells.filter(({ id }) => {
     const { state, isRecalled } = runner.status(id);
     if (state === 'edited' || state === 'unrun') return changed.has(id);

@@ -114,12 +114,12 @@ function Steps({ host }: HostProps): ReactNode {
         entries={entries}
         renderEntry={(entry) => (
           <div key={entry.id}>
-            {entry.kind === 'step' && <StepLine step={entry} />}
+            {entry.kind === 'step' && <StepLine step={entry} onTakeBack={(wish) => restore(host, wish)} />}
             {entry.kind === 'notice' && <p className="sayso-notice">{entry.text}</p>}
             {entry.kind === 'changes' && (
               <ChangedCells
                 changes={entry}
-                onRestore={(rest) => restore(host, entry.id, rest)}
+                onTakeBack={(wish) => restore(host, wish)}
                 onShowCell={reportHost.showCell}
               />
             )}

@@ -1,46 +1,64 @@
 import { type Entry, putEntry } from '../../core/session/entries.ts';
 import type { History } from '../../core/session/session.ts';
-import { changedCells, type Turn } from '../../core/session/turn.ts';
+import { cardOf, type Turn, type TurnStep, undoOf, withSteps } from '../../core/session/turn.ts';
 import { StoredLog } from '../storage/stored-log.ts';
-import { readTurn, type StoredTurn, storedTurn } from './stored-turn.ts';
+import { linesOf, readChange, readStep, type StoredTurn, type TurnLine } from './stored-turn.ts';
+import { migrateTurns, type WholeTurn } from './whole-turns.ts';
 
 export type HistoryRecord = { readonly entry: Entry } | { readonly turn: Turn };
 
-type Line = { readonly entry: Entry } | { readonly turn: StoredTurn };
+type Line = { readonly entry: Entry } | TurnLine;
 
-/** A session's entries and turns, as a log. A later line replaces an earlier one with the same id. */
+const VERSION = 2;
+
+/** A session's entries, turns and their steps, as a log. A later line replaces an earlier one with the same id. */
 export class HistoryFile {
   readonly #log: StoredLog<Line>;
-  #lastTurn: Turn | undefined;
+  /** By id, as they are stored. */
+  #turns = new Map<string, Turn>();
 
   constructor(path: string) {
-    this.#log = new StoredLog<Line>(path, { version: 1 });
+    this.#log = new StoredLog<Line>(path, { version: VERSION }, undefined, 1);
   }
 
   read(): History {
+    const { header, lines = [] } = this.#log.read() ?? {};
     const entries = new Map<string, Entry>();
-    const turns = new Map<string, Turn>();
-    for (const line of this.#log.read()?.lines ?? []) {
-      if ('entry' in line) putEntry(entries, line.entry);
-      else turns.set(line.turn.id, readTurn(line.turn, turns.get(line.turn.id)));
-    }
-    return { entries: [...entries.values()].map((entry) => withTurn(entry, turns)), turns: [...turns.values()] };
+    for (const line of lines) if ('entry' in line) putEntry(entries, line.entry);
+    const others = lines.flatMap((line) => ('entry' in line ? [] : line));
+    const whole = () => (others as unknown as { turn: WholeTurn }[]).map(({ turn }) => turn);
+    const turns = turnsIn(header?.version === 1 ? migrateTurns(whole()) : others);
+    for (const turn of turns) drawFrom(turn, entries);
+    this.#turns = new Map(turns.map((turn) => [turn.id, turn]));
+    return { entries: [...entries.values()], turns };
   }
 
   add(records: readonly HistoryRecord[], whole: () => History): void {
-    const lines = records.map((record): Line => {
-      if ('entry' in record) return { entry: storedEntry(record.entry) };
-      const last = this.#lastTurn;
-      this.#lastTurn = record.turn;
-      return { turn: storedTurn(record.turn, last?.id === record.turn.id ? last : undefined) };
+    const lines = records.flatMap((record): Line[] => {
+      if ('entry' in record) return [{ entry: storedEntry(record.entry) }];
+      const last = this.#turns.get(record.turn.id);
+      this.#turns.set(record.turn.id, record.turn);
+      return linesOf(record.turn, last);
     });
     if (this.#log.append(lines)) return;
     const { entries, turns } = whole();
     this.#log.write([
       ...entries.map((entry) => ({ entry: storedEntry(entry) })),
-      ...turns.map((turn) => ({ turn: storedTurn(turn) })),
+      ...turns.flatMap((turn) => linesOf(turn)),
     ]);
   }
+}
+
+function turnsIn(lines: readonly TurnLine[]): Turn[] {
+  const turns = new Map<string, StoredTurn>();
+  const steps = new Map<string, Map<string, TurnStep>>();
+  for (const line of lines) {
+    if ('turn' in line) turns.set(line.turn.id, line.turn);
+    else steps.set(line.step.turnId, (steps.get(line.step.turnId) ?? new Map()).set(line.step.id, readStep(line.step)));
+  }
+  return [...turns.values()].map((turn) =>
+    withSteps({ ...turn, undone: turn.undone?.map(readChange) }, [...(steps.get(turn.id)?.values() ?? [])]),
+  );
 }
 
 /** A request doesn't outlive the process, so an unfinished step is stored as what it would be if the process ended. */
@@ -53,10 +71,15 @@ function storedEntry(entry: Entry): Entry {
     : entry;
 }
 
-/** A turn's card is drawn from the turn, which is stored first, so a kill can't leave the two at odds. */
-function withTurn(entry: Entry, turns: ReadonlyMap<string, Turn>): Entry {
-  const turn = turns.get(entry.id);
-  if (entry.kind !== 'changes' || !turn) return entry;
-  const status = turn.status === 'restored' ? turn.status : entry.status;
-  return { ...entry, cells: changedCells(turn), status, open: turn.status === 'open' };
+/** Its card and its steps' buttons are drawn from the turn, which is stored first, so a kill can't leave them at odds. */
+function drawFrom(turn: Turn, entries: Map<string, Entry>): void {
+  const card = entries.get(turn.id);
+  if (card?.kind === 'changes') {
+    const waits = card.status === 'waits' && !turn.undone;
+    entries.set(turn.id, { ...card, ...cardOf(turn), ...(waits && { status: 'waits' }) });
+  }
+  for (const step of turn.steps) {
+    const entry = entries.get(step.id);
+    if (entry?.kind === 'step') entries.set(step.id, { ...entry, undo: undoOf(step, turn) });
+  }
 }

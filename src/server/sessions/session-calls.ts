@@ -48,7 +48,8 @@ export function sessionCalls(
     'session.close': ({ sessionId }) => sessions.close(sessions.get(sessionId)),
     'session.reopen': ({ sessionId }) => sessions.get(sessionId).update({ closed: false }),
     'session.delete': ({ sessionId }) => sessions.delete(sessions.get(sessionId)),
-    'session.restore': ({ sessionId, entryId, rest }) => gate.restore(sessions.get(sessionId), entryId, rest),
+    'session.restore': ({ sessionId, entryId, ...how }) =>
+      gate.restore(sessions.get(sessionId), { id: entryId, ...how }),
   };
 }
 

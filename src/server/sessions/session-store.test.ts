@@ -103,7 +103,7 @@ test('a long turn costs little for each edit, and comes back whole with its card
   const document = new NotebookDocument({ cells, metadata: {} });
   for (const { id: cellId } of cells) {
     const edit = { kind: 'update', cellId, fields: { source: 'edited' } };
-    session.turns.note('n.ipynb', document.apply([edit], { kind: 'agent' }), new Map([[cellId, 'x']]));
+    session.turns.note(cellId, 'n.ipynb', document.apply([edit], { kind: 'agent' }), new Map([[cellId, 'x']]));
   }
   session.endTurn();
   expect(readFileSync(fileOf(session, 'jsonl'), 'utf8').match(/x{1000}/g)).toHaveLength(100);

@@ -1,66 +1,68 @@
-// A turn is stored at each of its edits, so what its last line has is left out.
+// A turn is stored step by step. What its steps come to is worked out as it is read.
 
 import { type Cell, isFolded, newCell, withFolded } from '../../core/notebook/cell.ts';
 import type { EarlierResult } from '../../core/notebook/change.ts';
-import { changeIn, type NamedChange, type NotebookChange, type Turn } from '../../core/session/turn.ts';
+import type { NamedChange, NotebookChange, Reversal, Turn, TurnStep } from '../../core/session/turn.ts';
 
 /** `after` has only what an agent can set. */
-interface StoredCell extends Omit<NamedChange, 'after'> {
+export interface StoredCell extends Omit<NamedChange, 'after'> {
   readonly after: (Pick<Cell, 'type' | 'source'> & { readonly folded: boolean }) | null;
 }
 
-/** With no `source`, it is the one that its cell had before the turn. */
-type StoredResult = Omit<EarlierResult, 'source'> & { readonly source?: string };
+/** With no `source`, it is the one that its cell had before the change. */
+export type StoredResult = Omit<EarlierResult, 'source'> & { readonly source?: string };
 
-interface StoredChange extends Pick<NotebookChange, 'path' | 'counts'> {
-  readonly order?: readonly string[];
-  readonly orderLeft?: readonly string[];
-  /** In both lists, an item that the last line has too is given by its cell's id. */
-  readonly touches: readonly (StoredCell | string)[];
-  readonly results?: readonly (StoredResult | string)[];
+type Stored<Whole extends NotebookChange> = Omit<Whole, 'cells' | 'results'> & {
+  readonly cells: readonly StoredCell[];
+  readonly results?: readonly StoredResult[];
+};
+
+export interface StoredStep extends Omit<TurnStep, 'change' | 'undone'> {
+  readonly turnId: string;
+  readonly change: Stored<NotebookChange>;
+  readonly undone?: readonly Stored<Reversal>[];
 }
 
-export interface StoredTurn extends Omit<Turn, 'notebooks'> {
-  readonly notebooks: readonly StoredChange[];
+export interface StoredTurn extends Pick<Turn, 'id' | 'isOpen'> {
+  readonly undone?: readonly Stored<Reversal>[];
 }
 
-export function storedTurn(turn: Turn, last?: Turn): StoredTurn {
-  const notebooks = turn.notebooks.map(({ path, cells, order, results = [], counts }) => {
-    const earlier = last && changeIn(last, path);
-    const stored = new Set([
-      earlier?.counts,
-      earlier?.order?.before,
-      earlier?.order?.after,
-      ...(earlier?.cells ?? []),
-      ...(earlier?.results ?? []),
-    ]);
-    return {
-      path,
-      order: stored.has(order?.before) ? undefined : order?.before,
-      orderLeft: stored.has(order?.after) ? undefined : order?.after,
-      counts: stored.has(counts) ? undefined : counts,
-      touches: cells.map((cell) => (stored.has(cell) ? cell.cellId : storedCell(cell))),
-      results: results.map((result) => (stored.has(result) ? result.cellId : storedResult(result, cells))),
-    };
-  });
-  return { ...turn, notebooks };
+export type TurnLine = { readonly turn: StoredTurn } | { readonly step: StoredStep };
+
+/** For what differs from the turn as it was `last` stored. */
+export function linesOf(turn: Turn, last?: Turn): TurnLine[] {
+  const { id, isOpen, undone } = turn;
+  const steps = turn.steps.filter((step, index) => step !== last?.steps[index]);
+  const isSame = last?.isOpen === isOpen && last.undone === undone;
+  return [
+    ...(isSame ? [] : [{ turn: { id, isOpen, undone: undone?.map(storedChange) } }]),
+    ...steps.map((step) => ({
+      step: { ...step, turnId: id, change: storedChange(step.change), undone: step.undone?.map(storedChange) },
+    })),
+  ];
 }
 
-export function readTurn(turn: StoredTurn, last?: Turn): Turn {
-  const notebooks = turn.notebooks.map(({ path, touches, results = [], ...rest }): NotebookChange => {
-    const earlier = last && changeIn(last, path);
-    const { order = earlier?.order?.before, orderLeft = earlier?.order?.after, counts = earlier?.counts } = rest;
-    const cells = expand(touches, earlier?.cells, readCell);
-    const readResult = (result: StoredResult) => ({ source: sourceBefore(result, cells) ?? '', ...result });
-    return {
-      path,
-      order: order?.length ? { before: order, after: orderLeft ?? [] } : undefined,
-      counts,
-      cells,
-      results: expand(results, earlier?.results, readResult),
-    };
-  });
-  return { ...turn, notebooks };
+export function readStep({ turnId, change, undone, ...rest }: StoredStep): TurnStep {
+  return { ...rest, change: readChange(change), undone: undone?.map(readChange) };
+}
+
+export function readChange<Each extends Stored<NotebookChange>>(change: Each) {
+  const { cells, results, ...rest } = change;
+  const sources = sourcesBefore(cells);
+  return {
+    ...rest,
+    cells: cells.map(readCell),
+    results: results?.map((result) => ({ source: sources.get(result.cellId) ?? '', ...result })),
+  };
+}
+
+function storedChange<Whole extends NotebookChange>({ cells, results, ...rest }: Whole): Stored<Whole> {
+  const sources = sourcesBefore(cells);
+  return {
+    ...rest,
+    cells: cells.map(storedCell),
+    results: results?.map((each) => (each.source === sources.get(each.cellId) ? { ...each, source: undefined } : each)),
+  };
 }
 
 function storedCell({ after, ...rest }: NamedChange): StoredCell {
@@ -75,19 +77,6 @@ function readCell({ after, ...rest }: StoredCell): NamedChange {
   return { ...rest, after: { ...before, type, source, metadata } };
 }
 
-function storedResult(result: EarlierResult, cells: readonly NamedChange[]): StoredResult {
-  return result.source === sourceBefore(result, cells) ? { ...result, source: undefined } : result;
-}
-
-function sourceBefore({ cellId }: StoredResult, cells: readonly NamedChange[]): string | undefined {
-  return cells.find((cell) => cell.cellId === cellId)?.before?.source;
-}
-
-function expand<Stored extends object, Item extends { cellId: string }>(
-  items: readonly (Stored | string)[],
-  earlier: readonly Item[] | undefined,
-  read: (stored: Stored) => Item,
-): Item[] {
-  const known = new Map(earlier?.map((item) => [item.cellId, item]));
-  return items.flatMap((item) => (typeof item === 'string' ? (known.get(item) ?? []) : read(item)));
+function sourcesBefore(cells: readonly Pick<StoredCell, 'cellId' | 'before'>[]): Map<string, string | undefined> {
+  return new Map(cells.map(({ cellId, before }) => [cellId, before?.source]));
 }

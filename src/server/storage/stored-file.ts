@@ -52,9 +52,10 @@ export function removeStored(path: string): void {
   flushSoon(path, { newName: true });
 }
 
-export function checkVersion(stored: unknown, version: number): FormatHeader {
+export function checkVersion(stored: unknown, version: number, oldest = version): FormatHeader {
   const header = objectOrEmpty(stored);
-  if (header.version === version) return { ...header, version };
+  const found = header.version;
+  if (typeof found === 'number' && found >= oldest && found <= version) return { ...header, version: found };
   throw new Error(`it has format ${header.version}, and this Sayso reads ${version}`);
 }
 

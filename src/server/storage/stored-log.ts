@@ -20,11 +20,14 @@ interface Logged<Line> {
 export class StoredLog<Line> {
   readonly #path: string;
   readonly #header: FormatHeader;
+  readonly #oldest: number;
   readonly #schema: z.ZodType<Line>;
   /** How much more may be added. With none, also before the file has been read, it has to be written anew. */
   #room = 0;
 
-  constructor(path: string, header: FormatHeader, schema: z.ZodType<Line> = z.custom<Line>()) {
+  /** A file may have any version from `oldest` on. Its reader migrates an older one, and the next line replaces it. */
+  constructor(path: string, header: FormatHeader, schema: z.ZodType<Line> = z.custom<Line>(), oldest = header.version) {
+    this.#oldest = oldest;
     this.#path = path;
     this.#schema = schema;
     this.#header = header;
@@ -41,8 +44,8 @@ export class StoredLog<Line> {
       const [header, ...lines] = text.split('\n').flatMap((line) => parseLine(line, this.#path));
       // A power cut can leave a file that was just written empty.
       if (header === undefined) return null;
-      const checked = checkVersion(header, this.#header.version);
-      this.#room = text.length + SLACK;
+      const checked = checkVersion(header, this.#header.version, this.#oldest);
+      this.#room = checked.version === this.#header.version ? text.length + SLACK : 0;
       return parse({ header: checked, lines: lines.map((line) => this.#schema.parse(line)) });
     });
   }

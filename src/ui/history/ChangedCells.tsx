@@ -1,7 +1,7 @@
 // biome-ignore-all lint/a11y/useSemanticElements: a fieldset is for the fields of a form
 
-import { ChevronRight, Crosshair, Undo2 } from 'lucide-react';
-import { type ReactNode, use, useRef, useState } from 'react';
+import { ChevronRight, Crosshair, Redo2, Undo2 } from 'lucide-react';
+import { type ReactNode, use, useRef } from 'react';
 import type { ChangedCell, TurnChanges } from '../../core/session/entries.ts';
 import { counted } from '../../core/text.ts';
 import { Name } from '../card/Name.tsx';
@@ -11,44 +11,46 @@ import { Button, IconButton, Tooltip } from '../controls/index.ts';
 import { TurnReport } from '../report/index.ts';
 import { EntriesContext } from './HistoryList.tsx';
 import { useOpened } from './opened.ts';
+import { type OnTakeBack, Outcome, useTakingBack } from './undo.tsx';
 
 const WHAT_RESTORE_DOES =
-  'Puts these cells and their outputs back as they were before this turn. Nothing runs, and what they did stays done.';
+  'Puts back these cells, their outputs, their values and the files that they wrote, as they were before this turn. Nothing runs.';
 
 const FIRST_ROWS = 12;
 
 interface ChangedCellsProps {
   readonly changes: TurnChanges;
-  /** With `rest`, the cells that are not in conflict. */
-  onRestore(rest: boolean): Promise<unknown>;
+  readonly onTakeBack: OnTakeBack;
   onShowCell(cell: Pick<ChangedCell, 'notebookPath' | 'cellId'>): void;
 }
 
-export function ChangedCells({ changes, onRestore, onShowCell }: ChangedCellsProps): ReactNode {
-  const { id, cells, status, conflict, offersRest } = changes;
+export function ChangedCells({ changes, onTakeBack, onShowCell }: ChangedCellsProps): ReactNode {
+  const { id, cells, status, canRedo } = changes;
   const group = useRef<HTMLDivElement>(null);
-  const [restoring, setRestoring] = useState(false);
+  const redo = status === 'restored';
+  const takingBack = useTakingBack({ id, redo }, onTakeBack, group);
+  const press = { disabled: status === 'waits' || takingBack.isBusy, onClick: () => takingBack.start(false) };
   const [showsAll, toggleAll] = useOpened(id);
   const severalNotebooks = new Set(cells.map((cell) => cell.notebookPath)).size > 1;
   const kept = cells.filter((cell) => cell.kept).length;
-  const restore = async (rest: boolean): Promise<void> => {
-    // The button is about to go, and the keyboard would be left nowhere.
-    group.current?.focus({ preventScroll: true });
-    setRestoring(true);
-    await onRestore(rest);
-    setRestoring(false);
-  };
   // A turn whose changes came to nothing.
   if (cells.length === 0) return null;
   return (
     <div ref={group} className="changed" role="group" aria-label="Changed cells" tabIndex={-1}>
       <div className="changed-head row">
         <h3>Changed {counted(cells.length, 'cell')}</h3>
-        {status === 'restored' ? (
-          <span className="faint">{kept > 0 ? `Restored ${cells.length - kept}, kept ${kept}` : 'Restored'}</span>
+        {redo ? (
+          <span className="row">
+            <span className="faint">{kept > 0 ? `Restored ${cells.length - kept}, kept ${kept}` : 'Restored'}</span>
+            {canRedo && (
+              <Button small icon={Redo2} {...press}>
+                Redo
+              </Button>
+            )}
+          </span>
         ) : (
           <Tooltip text={WHAT_RESTORE_DOES}>
-            <Button small icon={Undo2} disabled={status === 'waits' || restoring} onClick={() => restore(false)}>
+            <Button small icon={Undo2} {...press}>
               Restore
             </Button>
           </Tooltip>
@@ -83,17 +85,8 @@ export function ChangedCells({ changes, onRestore, onShowCell }: ChangedCellsPro
       {status === 'waits' && (
         <p className="changed-note small-print">A later turn changed the same cells. Restore that one first.</p>
       )}
-      {status === 'ready' && conflict && (
-        <div className="changed-note changed-conflict small-print">
-          <p role="alert">
-            <Visible text={conflict} />
-          </p>
-          {offersRest && (
-            <Button small disabled={restoring} onClick={() => restore(true)}>
-              Restore the rest
-            </Button>
-          )}
-        </div>
+      {status !== 'waits' && (
+        <Outcome outcome={changes} verb={redo ? 'Redo' : 'Restore'} takingBack={takingBack} className="changed-note" />
       )}
     </div>
   );

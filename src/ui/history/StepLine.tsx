@@ -1,5 +1,5 @@
-import { BookOpen, ChevronRight, CircleAlert, LoaderCircle, type LucideIcon, Play } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { BookOpen, ChevronRight, CircleAlert, LoaderCircle, type LucideIcon, Play, Redo2, Undo2 } from 'lucide-react';
+import { type ReactNode, useRef } from 'react';
 import { wordSubject } from '../../core/approval/card.ts';
 import type { Step, StepAnswer } from '../../core/session/entries.ts';
 import { SUBJECT_ICONS, SubjectView } from '../card/index.ts';
@@ -8,8 +8,10 @@ import { Excerpt } from '../card/SubjectView.tsx';
 import { Why } from '../card/Why.tsx';
 import { describeAmendments } from '../card/wording.ts';
 import { Ansi } from '../code/index.ts';
+import { IconButton } from '../controls/index.ts';
 import { StepReport } from '../report/index.ts';
 import { useOpened } from './opened.ts';
+import { type OnTakeBack, Outcome, useTakingBack } from './undo.tsx';
 
 const ALLOWED = { once: 'allowed', session: 'allowed for this session', folder: 'allowed in this folder' };
 
@@ -38,7 +40,12 @@ function describeAnswer(answer: StepAnswer, subject: Step['subject']): { word: s
   }
 }
 
-export function StepLine({ step }: { readonly step: Step }): ReactNode {
+interface StepLineProps {
+  readonly step: Step;
+  readonly onTakeBack: OnTakeBack;
+}
+
+export function StepLine({ step, onTakeBack }: StepLineProps): ReactNode {
   const { id, title, answer, subject, output } = step;
   // To the agent a cancelled call is an error, but nothing went wrong.
   const status = answer?.kind === 'withdrawn' ? 'done' : step.status;
@@ -49,20 +56,36 @@ export function StepLine({ step }: { readonly step: Step }): ReactNode {
   const wording = subject && wordSubject(subject);
   const wasStopped = status === 'stopped';
   const opens = Boolean(subject || output || step.report);
+  const { undo } = step;
+  const home = useRef<HTMLDivElement>(null);
+  const redo = undo?.status === 'undone';
+  const takingBack = useTakingBack({ id, redo }, onTakeBack, home);
   const Line = opens ? 'button' : 'div';
   return (
-    <div className="step" data-status={status}>
-      <Line className="step-line row" {...(opens && { type: 'button', 'aria-expanded': open, onClick: toggle })}>
-        <Icon className={Icon === LoaderCircle ? 'spin' : undefined} />
-        <span className="truncate">
-          <Worded phrase={wording?.title === title ? wording.phrase : [title]} />
-        </span>{' '}
-        {opens && <ChevronRight className="chevron" />}
-        <span className="step-answer small-print">
-          {said && <span>{wasStopped ? `${said.word}, then stopped` : said.word}</span>}
-          {SPELLED_OUT.includes(status) && !(said && wasStopped) && <span className="step-status">{status}</span>}
-        </span>
-      </Line>
+    <div ref={home} className="step" data-status={status} data-undo={undo?.status} tabIndex={undo && -1}>
+      <div className="step-head row">
+        <Line className="step-line row" {...(opens && { type: 'button', 'aria-expanded': open, onClick: toggle })}>
+          <Icon className={Icon === LoaderCircle ? 'spin' : undefined} />
+          <span className="truncate">
+            <Worded phrase={wording?.title === title ? wording.phrase : [title]} />
+          </span>{' '}
+          {opens && <ChevronRight className="chevron" />}
+          <span className="step-answer small-print">
+            {redo && <span>undone</span>}
+            {said && !redo && <span>{wasStopped ? `${said.word}, then stopped` : said.word}</span>}
+            {SPELLED_OUT.includes(status) && !(said && wasStopped) && <span className="step-status">{status}</span>}
+          </span>
+        </Line>
+        {(undo?.status === 'ready' || undo?.canRedo) && (
+          <IconButton
+            small
+            icon={redo ? Redo2 : Undo2}
+            label={redo ? 'Redo this step' : 'Undo this step'}
+            disabled={takingBack.isBusy}
+            onClick={() => takingBack.start(false)}
+          />
+        )}
+      </div>
       {status !== 'waiting' && <Why text={step.why} />}
       {said?.detail && <p className="step-note small-print">{said.detail}</p>}
       {note?.split('\n').map((line) => (
@@ -70,6 +93,7 @@ export function StepLine({ step }: { readonly step: Step }): ReactNode {
           {line}
         </p>
       ))}
+      {undo && <Outcome outcome={undo} verb={redo ? 'Redo' : 'Undo'} takingBack={takingBack} className="step-note" />}
       {open && (subject || output) && (
         <div className="step-detail">
           {subject && <SubjectView subject={subject} />}

@@ -1,6 +1,7 @@
 import { CircleAlert, Info } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
 import type { Entry } from '../../core/session/entries.ts';
+import type { TakeBack } from '../../core/session/restore.ts';
 import { AgentText } from '../../ui/card/AgentText.tsx';
 import { Button } from '../../ui/controls/index.ts';
 import { ChangedCells, StepLine } from '../../ui/history/index.ts';
@@ -19,6 +20,8 @@ interface EntryProps<Shown = Entry> {
 }
 
 export const EntryView = memo(function EntryView({ entry, ...rest }: EntryProps): ReactNode {
+  const takeBack = ({ id, ...how }: TakeBack) =>
+    attempt('session.restore', { sessionId: rest.sessionId, entryId: id, ...how });
   switch (entry.kind) {
     case 'person':
       return (
@@ -36,17 +39,9 @@ export const EntryView = memo(function EntryView({ entry, ...rest }: EntryProps)
     case 'notice':
       return <Notice entry={entry} {...rest} />;
     case 'step':
-      return <StepLine step={entry} />;
+      return <StepLine step={entry} onTakeBack={takeBack} />;
     case 'changes':
-      return (
-        <ChangedCells
-          changes={entry}
-          onRestore={(onlyRest) =>
-            attempt('session.restore', { sessionId: rest.sessionId, entryId: entry.id, rest: onlyRest })
-          }
-          onShowCell={(cell) => reveal.emit(cell)}
-        />
-      );
+      return <ChangedCells changes={entry} onTakeBack={takeBack} onShowCell={(cell) => reveal.emit(cell)} />;
   }
 });
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from typing import Any, Iterable
 
+from .look import library
 from .peek import attributes, is_atom, running_shell
 from .regions import Holder, regions_of
 from .scan import GONE, refer
@@ -13,6 +14,7 @@ from .scan import GONE, refer
 KEEP_BYTES = 256 << 20
 #: Letting go of a value that is smaller than this frees nothing worth a run.
 TRIFLE_BYTES = 1 << 20
+HOLDS_OPEN = {"thread", *map(library, ("_io", "io", "socket", "_socket", "mmap", "tempfile", "_thread"))}
 # What IPython and Python put in the namespace as they go.
 BOOKKEEPING = re.compile(
     r"_{1,3}|_i{1,3}|_i?\d+|_[iod]h|In|Out|_exit_code"
@@ -37,6 +39,10 @@ class Binding(Holder):
     def is_keepable(self) -> bool:
         return self.cost() <= KEEP_BYTES
 
+    def is_inert(self) -> bool:
+        """To keep it holds nothing open, such as a file, a lock or a port."""
+        return not any(region.external or HOLDS_OPEN & region.traits for region in regions_of([self]))
+
 
 class Namespace:
     def __init__(self, values: dict[str, Any]) -> None:
@@ -57,6 +63,8 @@ class Namespace:
         #: By handle and oldest first, each with what it counts toward the limit.
         self.kept: dict[int, tuple[Binding, int]] = {}
         self.kept_bytes = 0
+        #: The handles of those that are kept only for an Undo.
+        self.shelved: set[int] = set()
 
     def differences(self) -> list[str]:
         """The names that were bound, rebound or deleted."""
@@ -92,7 +100,9 @@ class Namespace:
 
     def follow(self) -> None:
         """Takes in what threads and callbacks did between cells, so that the next cell isn't blamed for it."""
-        for name in self.differences():
+        differences = self.differences()
+        self.free([self.bound[name] for name in differences if name in self.bound and self.values.get(name) is None])
+        for name in differences:
             if name not in self.values:
                 self.lost.append(self.bound.pop(name).handle)
             elif name in self.bound:
@@ -155,9 +165,25 @@ class Namespace:
                 self.keep(binding, value, binding.cost())
             else:
                 self.lost.append(binding.handle)
+        self.free([each for each in bindings if each.name in freed])
+
+    def free(self, freed: list[Binding]) -> None:
+        """Lets go of what these names were earlier, and of all that only an Undo wants and that may hold their objects."""
+        names, regions = {each.name for each in freed}, regions_of(freed)
         for handle, (binding, cost) in list(self.kept.items()) if freed else ():
-            if binding.name in freed and cost > TRIFLE_BYTES:
+            holds_them = handle in self.shelved and not regions.isdisjoint(regions_of([binding]))
+            if cost > TRIFLE_BYTES and (binding.name in names or holds_them):
                 self.lost.append(self.drop(handle).handle)
+
+    def shelve(self, handles: Iterable[int]) -> None:
+        """No run needs these any more, so each counts toward the limit in full."""
+        for handle in [each for each in handles if each in self.kept]:
+            binding = self.drop(handle)
+            if binding.is_keepable() and binding.is_inert():
+                self.keep(binding, binding.value, binding.cost())
+                self.shelved.add(handle)
+            else:
+                self.lost.append(handle)
 
     def recount(self) -> None:
         """A kept value can grow by way of another name."""
@@ -187,13 +213,14 @@ class Namespace:
     def drop(self, handle: int) -> Binding:
         binding, cost = self.kept.pop(handle)
         self.kept_bytes -= cost
+        self.shelved.discard(handle)
         return binding
 
     def take_lost(self) -> list[int]:
         """Makes room, and gives the handles of the values that can no longer be put back."""
         if self.kept_bytes > KEEP_BYTES:
-            for handle, (_, cost) in list(self.kept.items()):
-                if cost and self.kept_bytes > KEEP_BYTES:
+            for handle in sorted(self.kept, key=lambda handle: handle not in self.shelved):
+                if self.kept[handle][1] and self.kept_bytes > KEEP_BYTES:
                     self.lost.append(self.drop(handle).handle)
         lost, self.lost = self.lost, []
         return lost

@@ -117,6 +117,7 @@ class Watcher:
             self.snapshots.pop(handle, None)
             if handle in self.names.kept:
                 self.names.drop(handle)
+        self.names.shelve(request["shelve"])
         return {"lost": self.names.take_lost(), "stuck": stuck}
 
     def outside(self) -> dict[int, Trait]:
