@@ -5,6 +5,7 @@ import { Sessions } from '../core/session/sessions.ts';
 import { Signal } from '../core/signal.ts';
 import { TOOLS } from '../core/tools/index.ts';
 import { listTool, toCallResult } from '../core/tools/mcp-shapes.ts';
+import { keptStore } from '../ui/kept-store.ts';
 import { type CallTool, offerTools } from '../ui/webmcp.ts';
 import type { Jupyter } from './jupyter.ts';
 import { PersonRuns } from './person-runs.ts';
@@ -30,9 +31,15 @@ export interface Host {
 export function createHost(jupyter: Jupyter): Host {
   const workspace = new LabWorkspace(jupyter);
   const pages = new LabPage(jupyter, workspace);
-  const sessions = new Sessions(() => ({ mode: 'manual', runWithoutAsking: false }));
+  // With no Settings here, the switch starts as it was last left.
+  const defaults = keptStore('localStorage', 'sayso.defaults', { stopsOnLoss: false });
+  const sessions = new Sessions(() => ({ mode: 'manual', runWithoutAsking: false, ...defaults.getState() }));
   const gate = new Gate(workspace, pages, sessions);
   const session = sessions.create({ agentName: 'Browser agent' });
+  session.changed.on(() => {
+    const { stopsOnLoss = false } = session.state;
+    if (stopsOnLoss !== defaults.getState().stopsOnLoss) defaults.setState({ stopsOnLoss });
+  });
 
   const warnings: string[] = [];
   const warned = new Signal();

@@ -147,6 +147,7 @@ export const callParams = {
   'session.findCell': z.object({ sessionId, cellId: z.string() }),
   'session.setMode': z.object({ sessionId, mode }),
   /** On is Manual with no standing rule for the notebook; off is Auto. */
+  'session.setStopsOnLoss': z.object({ sessionId, on: z.boolean() }),
   'session.setProposeMode': z.object({ sessionId, on: z.boolean() }),
   'session.removeRule': z.object({ sessionId, ruleId: z.string() }),
   'session.rename': z.object({ sessionId, title: z.string().min(1) }),
@@ -167,6 +168,7 @@ export const callParams = {
     model: z.string().nullable(),
     notebookPath: path.nullable(),
     mode,
+    stopsOnLoss: z.boolean().optional(),
     message,
   }),
   /** Queues the message while a turn is going. */

@@ -14,6 +14,8 @@ export const settings = z.object({
   /** The mode that new sessions start in. */
   mode: z.enum(MODES),
   runWithoutAsking: z.boolean(),
+  /** New sessions start with "Stop me if data is lost" on. */
+  stopsOnLoss: z.boolean().optional(),
   acpAgents: z.array(acpAgent),
 });
 export type Settings = z.infer<typeof settings>;

@@ -46,8 +46,8 @@ export function createServices(root: string, kernels: Kernels, mcpUrl: string, m
   const pages = new ConnectedPages();
 
   const defaults = (): SessionDefaults => {
-    const { runWithoutAsking, mode: preferred } = settings.current;
-    return { mode: mode ?? (runWithoutAsking ? 'manual' : preferred), runWithoutAsking };
+    const { runWithoutAsking, stopsOnLoss, mode: preferred } = settings.current;
+    return { mode: mode ?? (runWithoutAsking ? 'manual' : preferred), runWithoutAsking, stopsOnLoss };
   };
   // A settings file that can't be read is better met now than at an agent's first call.
   defaults();

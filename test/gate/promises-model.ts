@@ -31,11 +31,13 @@ export class Model {
   faults = [];
   seen = { cards: 0, dialogs: 0, anyway: 0, onlyMine: 0, stops: 0, undos: 0, restores: 0, kept: 0, left: 0, fresh: 0 };
   amended = { edited: 0, editedAfterLanding: 0, partial: 0, outdatedYes: 0 };
+  undone = { steps: 0, redos: 0, refusals: 0, exact: 0 };
   #acting = new AsyncLocalStorage();
   #yesOf = new WeakMap();
   /** Sources that an agent wrote, and that no yes has covered. */
   #unallowed = new Set();
   #serial = 0;
+  #executions = 0;
 
   constructor(world, reference) {
     Object.assign(this, { world, reference, ...world.notebook });
@@ -44,6 +46,7 @@ export class Model {
     const [start, execute] = [runner.start.bind(runner), kernel.execute.bind(kernel)];
     runner.start = (...given) => this.#started(start(...given), this.#acting.getStore());
     kernel.execute = (code, onEvent, cellId) => {
+      this.#executions++;
       this.#checkRun(this.#yesOf.get(runner.runs[0]), { ...document.get(cellId), source: code });
       return execute(code, onEvent, cellId);
     };
@@ -68,6 +71,7 @@ export class Model {
       ...Array(4).fill(() => this.#run()),
       ...Array(3).fill(() => this.#edit()),
       ...[() => this.#undo(), () => this.#stop(), () => this.#restore()],
+      ...Array(3).fill(() => this.#undoStep()),
       ...Array(3).fill(() => this.#settle()),
     ];
     for (let step = 0; step < length && this.faults.length === 0; step++) await dice.pick(actions)();
@@ -364,6 +368,42 @@ export class Model {
     for (const { cellId, before, kept } of cells) {
       if (!kept && (this.world.source(cellId) ?? '') !== before) this.#fault('not restored', cellId);
     }
+  }
+
+  /** Undoes any step, or redoes one or a turn. With nothing else going on, to take that back changes nothing, net. */
+  async #undoStep() {
+    const { dice, world, document } = this;
+    const agent = dice.pick(this.agents);
+    const offered = agent.session.entries.filter(
+      (entry) => entry.undo?.status === 'ready' || (entry.undo ?? entry).canRedo,
+    );
+    const entry = dice.below(2) === 0 ? offered.at(-1) : dice.pick(offered);
+    if (!entry) return;
+    const isQuiet = dice.below(2) === 0;
+    await Promise.all(this.calls.filter(({ allowed }) => allowed).map((yes) => yes.run ?? yes.result));
+    if (isQuiet) await this.#settle();
+    const outcome = () => agent.session.entries.filter(({ id }) => id === entry.id).map((each) => each.undo ?? each)[0];
+    const [redo, rest] = [outcome().status !== 'ready', dice.below(3) === 0];
+    this.log.push([redo ? 'redo' : 'undo step', agent.session.state.mode, entry.title, entry.id, rest]);
+    const sources = () => JSON.stringify(document.cells.map(({ id, source }) => [id, source]));
+    const texts = () => JSON.stringify(document.cells.map((cell) => [cell.id, cell.source, textOf(cell)]).sort());
+    const [before, shown, executions] = [sources(), texts(), this.#executions];
+    await world.restore(agent.session, entry, { redo, rest });
+    if (outcome().conflict) {
+      this.undone.refusals++;
+      if (sources() !== before) this.#fault('an Undo that was refused changed cells', entry.id);
+      return;
+    }
+    this.undone[redo ? 'redos' : 'steps']++;
+    if (!isQuiet) return;
+    await this.#settle();
+    if (this.#executions !== executions) this.#fault('an Undo ran a cell', entry.id);
+    if (redo || dice.below(2) === 0) return;
+    this.log.push(['redo', entry.id]);
+    await world.restore(agent.session, entry, { redo: true });
+    await this.#settle();
+    this.undone.exact++;
+    if (texts() !== shown) this.#fault('Redo did not bring all back', [shown, texts()]);
   }
 
   /** Waits until nothing runs, and then holds the notebook against a run from the top. */

@@ -16,6 +16,6 @@ test('only what a card or a dialog showed happens, what it promised happens or i
     await model.play(seededDice(`${SEED} ${sequence}`), 50);
     expect(model.faults, model.log.map((line) => JSON.stringify(line)).join('\n')).toEqual([]);
   }
-  for (const [what, count] of Object.entries({ ...model.seen, ...model.amended }))
+  for (const [what, count] of Object.entries({ ...model.seen, ...model.amended, ...model.undone }))
     expect(count, what).toBeGreaterThan(0);
 });

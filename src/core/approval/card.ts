@@ -1,4 +1,5 @@
 import type { CellType } from '../notebook/cell.ts';
+import type { Warning } from '../report/report.ts';
 import type { RunPlan, UnboundName } from '../running/types.ts';
 import { counted } from '../text.ts';
 import type { OfferedChange } from './amendment.ts';
@@ -33,6 +34,15 @@ export interface CellsSubject {
   readonly plan: RunPlan | null;
 }
 
+/** The warnings of a step that has run. */
+export interface Found {
+  /** Its title. */
+  readonly step: string;
+  readonly warnings: readonly Warning[];
+  /** Of their cells, by id. */
+  readonly names: Readonly<Record<string, string>>;
+}
+
 export type Subject =
   | CellsSubject
   | { readonly kind: 'kernel'; readonly notebookPath: string; readonly action: 'interrupt' | 'restart' }
@@ -52,6 +62,7 @@ export type Subject =
     }
   /** A tool of the agent's own that fits no other kind. */
   | { readonly kind: 'other'; readonly title: string; readonly detail: string }
+  | ({ readonly kind: 'keep'; readonly notebookPath: string } & Found)
   | { readonly kind: 'plan'; readonly markdown: string };
 
 /** A waiting request, as the person sees it. */
@@ -118,6 +129,8 @@ export function wordSubject(subject: Subject): Wording {
       return worded('Search', subject.path);
     case 'other':
       return labelled('Allow', subject.title);
+    case 'keep':
+      return worded('Keep', 'this');
     case 'plan':
       return worded('Start', 'on this plan');
   }

@@ -10,12 +10,14 @@ import { outcomeOf } from './amend.ts';
 import { cellsRequest, mayRun } from './cell-requests.ts';
 import { STEP_OUTPUT_LIMIT } from './entries.ts';
 import type { Call, Gatekeeper, Passage } from './gatekeeper.ts';
+import type { KeepThis, LateDenial } from './keep-this.ts';
 import { readerFor } from './reader.ts';
 import { notebookOf, type Request } from './requests.ts';
 import { followRun } from './run-step.ts';
 
 /** Time for a reply to reach a caller that is about to give up. */
 const MARGIN_MS = 10_000;
+const DENIED = { status: 'denied', code: 'PROPOSAL_DENIED' };
 
 /** The request behind a wish that needs leave. `prepare` may bring the notebook up to date before it is read. */
 export async function requestFor(
@@ -41,13 +43,16 @@ export async function carryOut(
   deadline: number | undefined,
   gatekeeper: Gatekeeper,
 ): Promise<{ reply: Promise<Reply> }> {
-  const { session, workspace, arrivedAt } = call;
+  const { session, workspace } = call;
+  const { keepThis } = gatekeeper;
+  const buildsOn = wish.kind === 'cells' || (wish.kind === 'kernel' && wish.action === 'restart');
+  const arrivedAt = buildsOn && (await keepThis.clearFor(call)) ? performance.now() : call.arrivedAt;
   const request = await requestFor(wish, workspace, (notebook) => gatekeeper.collectTyping(notebook, arrivedAt));
   // Should this request be withdrawn, jupyter_wait must not pass off an earlier run as its own.
   if (request?.kind === 'cells' && mayRun(request) && session.lastRun?.run.status !== 'running') {
     session.lastRun = undefined;
   }
-  return { reply: finish(wish, request, request && gatekeeper.pass(call, request), call, deadline) };
+  return { reply: finish(wish, request, request && gatekeeper.pass(call, request), call, deadline, keepThis) };
 }
 
 async function finish(
@@ -56,6 +61,7 @@ async function finish(
   passing: Promise<Passage> | undefined,
   call: Call,
   deadline: number | undefined,
+  keepThis: KeepThis,
 ): Promise<Reply> {
   const { session, callId, signal } = call;
   const passage = await passing;
@@ -72,17 +78,23 @@ async function finish(
   await doWithoutLeave(wish, call);
   const run = (wish.kind === 'wait' ? session.lastRun?.run : started) ?? null;
   if (run) await waitFor(run, patience('waitSeconds' in wish ? wish.waitSeconds : undefined, deadline), signal);
+  const verdict = run ? await keepThis.verdictOn(run, call) : undefined;
+  if (verdict?.denial) {
+    if (!started) session.updateStep(callId, { status: 'done' });
+    return { payload: denialAfterRun(wish, verdict.proposalId, verdict.denial) };
+  }
 
   const reply = await wish.reply({ run, reader: readerFor(call), amended: outcomeOf(passage?.card?.request) });
   const { title, summary } = reply;
   const output = summary ? cutToBytes(summary, STEP_OUTPUT_LIMIT) : undefined;
   if (!started) session.updateStep(callId, { status: 'done', output, ...(title && { title }) });
-  const accepted: JsonObject = passage?.card ? { status: 'accepted', proposalId: passage.card.proposalId } : {};
+  const { proposalId } = passage?.card ?? verdict ?? {};
+  const accepted: JsonObject = proposalId ? { status: 'accepted', proposalId } : {};
   return { ...reply, payload: { ...accepted, ...reply.payload } };
 }
 
 function denialOf(wish: Wish, { request, proposalId, reason, by }: Extract<Passage, { passed: false }>): JsonObject {
-  const denial = { status: 'denied', code: 'PROPOSAL_DENIED', proposalId, cellId: null, reason };
+  const denial = { ...DENIED, proposalId, cellId: null, reason };
   if (request.kind !== 'cells') return { ...wish.denied?.(false), ...denial };
   const { notebook, targets, landed } = request;
   const cellId = targets.find((id) => notebook.document.find(id)) ?? null;
@@ -92,6 +104,19 @@ function denialOf(wish: Wish, { request, proposalId, reason, by }: Extract<Passa
   const why = by === 'person' ? 'the person chose not to run it yet' : 'it has not run';
   const kept = stays && { editApplied: true, note: `The change was made, but ${why}.` };
   return { ...kept, ...wish.denied?.(stays), ...denial, cellId };
+}
+
+function denialAfterRun(wish: Wish, proposalId: string, { cellId, reason, isUndone }: LateDenial): JsonObject {
+  const outcome = isUndone
+    ? {
+        undone: true,
+        note: 'It ran, and was undone for its warnings: cells, outputs and values are as before the call.',
+      }
+    : {
+        editApplied: true,
+        note: 'It ran, and could not be undone, as a cell has changed since. Read the notebook again.',
+      };
+  return { ...outcome, ...wish.denied?.(!isUndone), ...DENIED, proposalId, cellId, reason };
 }
 
 async function doWithoutLeave(wish: Wish, { session, workspace, pages }: Call): Promise<void> {

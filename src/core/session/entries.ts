@@ -6,6 +6,8 @@ export type StepAnswer =
   /** No card was needed, because of this standing rule. */
   | { readonly kind: 'rule'; readonly rule: string }
   | { readonly kind: 'denied'; readonly reason: string | null; readonly by: 'person' | 'sayso' }
+  /** It needed no card, had a warning, and the person chose Keep. */
+  | { readonly kind: 'kept' }
   | { readonly kind: 'withdrawn' };
 
 /** In bytes. */

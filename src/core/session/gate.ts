@@ -66,7 +66,9 @@ export class Gate {
       const reply = await this.#answer(call, toolName, input, options.timeoutMs);
       const { payload, images } = await withPictures(reply, call.pages);
       // A chat agent hears these with the person's next message, which may be the answer to its plan.
-      const notices = session.state.chat && toolName !== 'jupyter_propose_plan' ? [] : session.takeNotices();
+      // An Undo in mid-turn can't wait for that.
+      const hearsAll = !session.state.chat || toolName === 'jupyter_propose_plan';
+      const notices = session.takeNotices((key) => hearsAll || key.startsWith('undo '));
       return {
         payload: notices.length > 0 ? { ...payload, notices } : payload,
         images,

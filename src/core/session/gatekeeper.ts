@@ -7,6 +7,7 @@ import type { OpenNotebook } from '../workspace.ts';
 import type { Answered, Cards } from './cards.ts';
 import { land, landsEarly } from './cell-requests.ts';
 import type { StepAnswer } from './entries.ts';
+import { KeepThis } from './keep-this.ts';
 import type { OpenPages } from './open-pages.ts';
 import { rememberCostly } from './person-run.ts';
 import { type Applied, type Asker, handlerOf, notebookOf, type Request } from './requests.ts';
@@ -36,6 +37,7 @@ interface Denied {
 
 /** The one path that every request takes: check, decide, wait, check again, apply, record. */
 export class Gatekeeper {
+  readonly keepThis: KeepThis;
   readonly #cards: Cards;
   readonly #pages: OpenPages;
   readonly #folderRules: FolderRules | undefined;
@@ -43,6 +45,7 @@ export class Gatekeeper {
   readonly #typedUntil = new WeakMap<OpenNotebook, number>();
 
   constructor(cards: Cards, pages: OpenPages, folderRules?: FolderRules) {
+    this.keepThis = new KeepThis(cards);
     this.#cards = cards;
     this.#pages = pages;
     this.#folderRules = folderRules;
@@ -71,7 +74,9 @@ export class Gatekeeper {
 
     if (decision.verdict === 'yes' && !call.announced) {
       if (decision.rule) session.updateStep(callId, { answer: { kind: 'rule', rule: decision.rule } });
-      return { passed: true, card: null, applied: apply(asked, call, proposal, false) };
+      const applied = apply(asked, call, proposal, false);
+      if (notebook && applied && 'ran' in applied) this.keepThis.watch(call, notebook, applied);
+      return { passed: true, card: null, applied };
     }
 
     this.#cards.queue.checkRoom();

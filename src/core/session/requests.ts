@@ -1,6 +1,6 @@
 // What an agent can ask for, as plain data, and the one handler of each kind. Only the gatekeeper applies a request.
 
-import type { Subject } from '../approval/card.ts';
+import type { Found, Subject } from '../approval/card.ts';
 import type { Proposal } from '../approval/decide.ts';
 import type { MachineRequest } from '../approval/rule.ts';
 import type { Run } from '../running/types.ts';
@@ -15,6 +15,8 @@ export type Request =
   | CellsRequest
   | { readonly kind: 'kernel'; readonly notebook: OpenNotebook; readonly action: 'interrupt' | 'restart' }
   | { readonly kind: 'create'; readonly path: string; readonly kernelName?: string }
+  /** It has been done already. */
+  | { readonly kind: 'keep'; readonly notebook: OpenNotebook; readonly found: Found }
   | { readonly kind: 'plan'; readonly markdown: string }
   /** The agent's own tool does it, once it is allowed. */
   | { readonly kind: 'machine'; readonly machine: MachineRequest };
@@ -62,6 +64,10 @@ const HANDLERS: { readonly [Kind in Request['kind']]: Handler<Extract<Request, {
       session.update({ notebookPath: path });
       pages.show(path, { activate: true });
     },
+  },
+  keep: {
+    check: ({ notebook, found }) => ({ subject: { kind: 'keep', notebookPath: notebook.path, ...found }, needs: [] }),
+    apply: () => null,
   },
   plan: {
     check: ({ markdown }) => ({ subject: { kind: 'plan', markdown }, needs: [], alwaysAsks: true }),

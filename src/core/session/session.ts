@@ -127,9 +127,14 @@ export class Session {
     return this.#loaded().entries.has(id);
   }
 
+  stepOf(id: string): Step | undefined {
+    const entry = this.#loaded().entries.get(id);
+    return entry?.kind === 'step' ? entry : undefined;
+  }
+
   updateStep(id: string, fields: Partial<Omit<Step, 'kind' | 'id'>>): void {
-    const step = this.#loaded().entries.get(id);
-    if (step?.kind === 'step') this.record({ ...step, ...fields });
+    const step = this.stepOf(id);
+    if (step) this.record({ ...step, ...fields });
   }
 
   beginTurn(): void {
@@ -195,10 +200,11 @@ export class Session {
   }
 
   /** What has happened that the agent hasn't heard of. It hears each thing once. */
-  takeNotices(): string[] {
-    const notices = Object.values(this.#state.notices);
+  takeNotices(isWanted = (_key: string) => true): string[] {
+    const all = Object.entries(this.#state.notices);
+    const notices = all.flatMap(([key, notice]) => (isWanted(key) ? notice : []));
     if (notices.length === 0) return [];
-    this.update({ notices: {} });
+    this.update({ notices: Object.fromEntries(all.filter(([key]) => !isWanted(key))) });
     const older = notices.length - NOTICE_LIMIT;
     if (older <= 0) return notices;
     return [

@@ -8,10 +8,11 @@ import type { SessionState } from './state.ts';
 export interface SessionDefaults {
   readonly mode: Mode;
   readonly runWithoutAsking: boolean;
+  readonly stopsOnLoss?: boolean;
 }
 
 export type NewSession = Pick<SessionState, 'agentName'> &
-  Partial<Pick<SessionState, 'title' | 'mode' | 'notebookPath' | 'chat' | 'agentKey'>>;
+  Partial<Pick<SessionState, 'title' | 'mode' | 'stopsOnLoss' | 'notebookPath' | 'chat' | 'agentKey'>>;
 
 /** Every session of one folder, open or closed. */
 export class Sessions {
@@ -55,6 +56,7 @@ export class Sessions {
         resumeId: null,
         agentKey: fields.agentKey ?? null,
         mode,
+        stopsOnLoss: fields.stopsOnLoss ?? defaults.stopsOnLoss,
         grants: mode === 'manual' && defaults.runWithoutAsking ? ['run'] : [],
         rules: [],
         notebookPath,

@@ -52,7 +52,9 @@ export function AgentPanel({ host }: HostProps): ReactNode {
             mode={summary.mode}
             grants={summary.grants}
             rules={summary.rules}
+            stopsOnLoss={summary.stopsOnLoss}
             onPick={(mode) => session.setMode(mode)}
+            onStopOnLoss={(stopsOnLoss) => session.update({ stopsOnLoss })}
             onShowRules={() => setRulesShown(true)}
           />
           {canBeStopped(summary) && (

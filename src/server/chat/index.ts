@@ -52,7 +52,7 @@ export function createChatService(around: Surroundings): ChatService {
 
   return {
     handlers: {
-      async 'chat.start'({ agentId, model, notebookPath, mode, message }) {
+      async 'chat.start'({ agentId, model, notebookPath, mode, stopsOnLoss, message }) {
         checkMessage(message);
         const { agents, acpAgents } = settings.view();
         const agent = agents.find(({ id }) => id === agentId);
@@ -63,6 +63,7 @@ export function createChatService(around: Surroundings): ChatService {
           agentName: agent.name,
           title: titleFrom(message.text),
           mode,
+          stopsOnLoss,
           notebookPath: notebookPath === null ? null : (await workspace.openForPerson(notebookPath)).path,
           chat: {
             agentId,

@@ -42,6 +42,7 @@ export function sessionCalls(
     'session.findCell': ({ sessionId, cellId }) => findCell(sessions.get(sessionId), cellId, workspace),
     'session.setMode': ({ sessionId, mode }) => sessions.get(sessionId).setMode(mode),
     'session.setProposeMode': ({ sessionId, on }) => sessions.get(sessionId).setProposeMode(on),
+    'session.setStopsOnLoss': ({ sessionId, on }) => sessions.get(sessionId).update({ stopsOnLoss: on }),
     'session.removeRule': ({ sessionId, ruleId }) => sessions.get(sessionId).removeRule(ruleId),
     'session.rename': ({ sessionId, title }) => sessions.get(sessionId).update({ title }),
     'session.markRead': ({ sessionId }) => sessions.get(sessionId).update({ unread: false }),

@@ -118,7 +118,7 @@ function Answers({ card, draft, ready, onAnswer }: CardProps): ReactNode {
   return (
     <>
       <AnswerButton keys="Escape" disabled={!ready} onAnswer={() => onAnswer(denial(draft))}>
-        Deny
+        {card.subject.kind === 'keep' ? 'Undo' : 'Deny'}
       </AnswerButton>
       {card.always && (
         <span className="card-always">

@@ -9,6 +9,7 @@ import {
   RotateCw,
   Search,
   SquareTerminal,
+  TriangleAlert,
   Wrench,
 } from 'lucide-react';
 import type { PropsWithChildren, ReactNode } from 'react';
@@ -19,6 +20,7 @@ import type { PlannedCell } from '../../core/running/types.ts';
 import { counted } from '../../core/text.ts';
 import { Code, Diff } from '../code/index.ts';
 import { spellInvisible } from '../code/invisible.ts';
+import { Warnings } from '../report/index.ts';
 import { AgentText } from './AgentText.tsx';
 import { withoutFinalNewline } from './final-newline.ts';
 import { Worded } from './Name.tsx';
@@ -35,6 +37,7 @@ export const SUBJECT_ICONS: Record<Subject['kind'], LucideIcon> = {
   read: BookOpen,
   search: Search,
   other: Wrench,
+  keep: TriangleAlert,
   plan: ListChecks,
 };
 
@@ -57,6 +60,15 @@ export function SubjectView({ subject, children }: PropsWithChildren<{ readonly 
       );
     case 'kernel':
       return <p className="subject-text">{KERNEL_ACTIONS[subject.action]}</p>;
+    case 'keep':
+      return (
+        <div className="subject-text subject-found">
+          <p>
+            Just done: <Visible text={subject.step} />
+          </p>
+          <Warnings warnings={subject.warnings} nameOf={(cellId) => subject.names[cellId]} />
+        </div>
+      );
     case 'create':
       return <Literal title="New notebook" source={subject.path} />;
     case 'file':

@@ -1,8 +1,11 @@
 import type { ComponentProps, ReactNode } from 'react';
+import type { Subject } from '../../core/approval/card.ts';
 import { Button } from '../controls/index.ts';
 import { noteClickedAnswer } from './guard.ts';
 import { isDeliberate } from './keys.ts';
 import { type CardProps, denial } from './props.ts';
+
+const PROMPTS: Partial<Record<Subject['kind'], string>> = { plan: 'What should change?', keep: 'Reason, if you undo' };
 
 export function AnswerButton({ onAnswer, ...rest }: ComponentProps<typeof Button> & { onAnswer(): void }): ReactNode {
   return (
@@ -22,7 +25,7 @@ export function ReasonField({ card, draft, onDraft, onAnswer }: CardProps): Reac
     <input
       className="field card-reason"
       aria-label="Reason"
-      placeholder={card.subject.kind === 'plan' ? 'What should change? (optional)' : 'Reason, if you deny (optional)'}
+      placeholder={`${PROMPTS[card.subject.kind] ?? 'Reason, if you deny'} (optional)`}
       autoComplete="off"
       value={draft.reason}
       onChange={(event) => onDraft({ ...draft, reason: event.target.value })}

@@ -35,8 +35,9 @@ function describeAnswer(answer: StepAnswer, subject: Step['subject']): { word: s
       return answer.by === 'person'
         ? { word: 'denied', detail: answer.reason && `“${answer.reason}”` }
         : { word: 'denied', detail: `By Sayso: ${answer.reason}` };
+    case 'kept':
     case 'withdrawn':
-      return { word: 'withdrawn' };
+      return { word: answer.kind };
   }
 }
 

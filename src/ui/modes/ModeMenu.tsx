@@ -1,4 +1,4 @@
-import { ChevronDown, Hand, ListChecks, type LucideIcon, PencilLine, Zap } from 'lucide-react';
+import { ChevronDown, Hand, ListChecks, type LucideIcon, PencilLine, Shield, ShieldCheck, Zap } from 'lucide-react';
 import type { ComponentProps, ReactNode } from 'react';
 import { MODE_LABELS, MODES, type Mode } from '../../core/approval/modes.ts';
 import { type StandingRule, standingRules } from '../../core/approval/standing.ts';
@@ -6,22 +6,28 @@ import type { SessionSummary } from '../../core/session/summary.ts';
 import { counted } from '../../core/text.ts';
 import { listOf } from '../card/wording.ts';
 import { spellInvisible } from '../code/invisible.ts';
-import { Button, Menu, MenuChoices } from '../controls/index.ts';
+import { Button, IconButton, Menu, MenuChoices, Tooltip } from '../controls/index.ts';
 
 export const MODE_CHOICES = MODES.map((id) => ({ id, ...MODE_LABELS[id] }));
 export const MODE_ICONS: Record<Mode, LucideIcon> = { manual: Hand, ask: PencilLine, auto: Zap, plan: ListChecks };
 
+const STOP_ME = 'Stop me if data is lost';
+const WHAT_STOP_ME_DOES = 'With it on, a run that didn’t ask and has a warning waits for Keep or Undo.';
+
 interface ModeMenuProps
-  extends Pick<SessionSummary, 'mode' | 'grants' | 'rules'>,
+  extends Pick<SessionSummary, 'mode' | 'grants' | 'rules' | 'stopsOnLoss'>,
     Pick<ComponentProps<typeof Menu>, 'open' | 'onOpenChange' | 'onCloseAutoFocus'> {
   onPick(mode: Mode): void;
+  onStopOnLoss(on: boolean): void;
   /** Absent where there is no session yet. */
   onShowRules?(): void;
 }
 
-/** The four modes, and a line on what goes without asking. It belongs in a `.mode-bar`. */
-export function ModeMenu({ mode, grants, rules, onPick, onShowRules, ...menu }: ModeMenuProps): ReactNode {
+/** The four modes, the switch for lost data, and a line on what goes without asking. It belongs in a `.mode-bar`. */
+export function ModeMenu(props: ModeMenuProps): ReactNode {
+  const { mode, grants, rules, stopsOnLoss = false, onPick, onStopOnLoss, onShowRules, ...menu } = props;
   const standing = standingRules({ mode, grants, rules });
+  const runsUnasked = mode === 'auto' || (mode !== 'plan' && grants.includes('run'));
   const trigger = (
     <Button small variant="quiet" icon={MODE_ICONS[mode]} className="mode-button">
       {MODE_LABELS[mode].name}
@@ -33,8 +39,21 @@ export function ModeMenu({ mode, grants, rules, onPick, onShowRules, ...menu }: 
       <Menu trigger={trigger} side="top" {...menu}>
         <MenuChoices value={mode} choices={MODE_CHOICES} onPick={onPick} />
       </Menu>
+      <Tooltip text={`${STOP_ME}: ${stopsOnLoss ? 'on' : 'off'}. ${WHAT_STOP_ME_DOES}`}>
+        <IconButton
+          bare
+          small
+          role="switch"
+          aria-checked={stopsOnLoss}
+          className="loss-switch"
+          icon={stopsOnLoss ? ShieldCheck : Shield}
+          label={STOP_ME}
+          onClick={() => onStopOnLoss(!stopsOnLoss)}
+        />
+      </Tooltip>
       <span className="mode-note small-print" aria-live="polite">
         {describeMode(mode, standing)}
+        {stopsOnLoss && runsUnasked && '. Stops if data is lost'}
       </span>
       {onShowRules && standing.length > 0 && (
         <Button small variant="quiet" onClick={onShowRules}>

@@ -15,7 +15,7 @@ export const openModeMenu = new Signal();
 
 export function ModeBar({ session }: { readonly session: SessionSummary | undefined }): ReactNode {
   const start = useStartChoices();
-  const { mode, grants } = session ?? start;
+  const { mode, grants, stopsOnLoss } = session ?? start;
   const [open, setOpen] = useState(false);
   const [typed, setTyped] = useState(false);
   useEffect(
@@ -32,7 +32,13 @@ export function ModeBar({ session }: { readonly session: SessionSummary | undefi
         mode={mode}
         grants={grants}
         rules={session?.rules ?? []}
+        stopsOnLoss={stopsOnLoss}
         onPick={pickMode}
+        onStopOnLoss={(on) =>
+          session
+            ? attempt('session.setStopsOnLoss', { sessionId: session.id, on })
+            : useStartPicks.setState({ stopsOnLoss: on })
+        }
         onShowRules={session && (() => showDialog('SessionRules', { sessionId: session.id }))}
         open={open}
         onOpenChange={setOpen}

@@ -32,15 +32,22 @@ export async function sendMessage(sessionId: string | undefined, message: Messag
 }
 
 async function startChat(message: MessageDraft): Promise<string> {
-  const { agent, model, mode, needsKey } = startChoices();
+  const { agent, model, mode, stopsOnLoss, needsKey } = startChoices();
   if (!agent || needsKey) throw new Error('Add an API key first, or choose another agent.');
   const notebookPath = message.mention?.notebookPath ?? useFront.getState().notebookPath;
-  const { sessionId } = await call('chat.start', { agentId: agent.id, model, notebookPath, mode, message });
+  const { sessionId } = await call('chat.start', {
+    agentId: agent.id,
+    model,
+    notebookPath,
+    mode,
+    stopsOnLoss,
+    message,
+  });
   await untilListed(sessionId);
   handDraftTo(sessionId);
   showSession(sessionId);
   // A freer mode was for that session alone.
-  useStartPicks.setState({ mode: undefined });
+  useStartPicks.setState({ mode: undefined, stopsOnLoss: undefined });
   return sessionId;
 }
 

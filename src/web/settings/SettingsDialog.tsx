@@ -46,6 +46,12 @@ export function SettingsDialog(): ReactNode {
         checked={settings.runWithoutAsking}
         onChange={(runWithoutAsking) => attempt('settings.update', { runWithoutAsking })}
       />
+      <Toggle
+        name="Stop me if data is lost"
+        help="In new sessions, a run that didn’t ask and has a warning waits for Keep or Undo."
+        checked={settings.stopsOnLoss ?? false}
+        onChange={(stopsOnLoss) => attempt('settings.update', { stopsOnLoss })}
+      />
       <Setting
         name="Allowed in this folder"
         help="Commands, sites and files that no session here has to ask about."

@@ -7,6 +7,7 @@ interface Picks {
   readonly agentId?: string;
   readonly model?: string | null;
   readonly mode?: Mode;
+  readonly stopsOnLoss?: boolean;
 }
 
 /** What the person has picked on Start a session. */
@@ -16,6 +17,7 @@ interface StartChoices {
   readonly agent: SettingsView['agents'][number] | undefined;
   readonly model: string | null;
   readonly mode: Mode;
+  readonly stopsOnLoss: boolean | undefined;
   readonly grants: readonly NotebookNeed[];
   /** The agent is Claude, and has no key. */
   readonly needsKey: boolean;
@@ -32,6 +34,7 @@ export function startChoices(picks = useStartPicks.getState(), settings = useSet
     agent,
     model: agent?.models.find(({ id }) => id === picks.model)?.id ?? null,
     mode,
+    stopsOnLoss: picks.stopsOnLoss ?? settings?.stopsOnLoss,
     grants: mode === 'manual' && settings?.runWithoutAsking ? ['run'] : [],
     needsKey: agent !== undefined && lacksKey(agent),
   };
