@@ -66,7 +66,7 @@ test('with Stop me if data is lost, a warning holds the agent until the person k
   await undo();
 
   // A run that outlasts its call is asked about all the same, and jupyter_wait gets the answer.
-  expect(await (await lose({ source: slowly('one'), waitSeconds: 0 })).result).toMatchObject({ status: 'running' });
+  expect(await (await lose({ source: slowly('one'), waitSeconds: 0 })).result).toMatchObject({ runStatus: 'running' });
   const late = await nextCard(() => world.write('one', ''));
   const waiting = agent.call('wait');
   world.deny(late);

@@ -339,7 +339,9 @@ export class Model {
   }
 
   async #stop() {
-    const agent = this.agents.find(({ session }) => session.runs.length > 0) ?? this.dice.pick(this.agents);
+    const running = () => this.agents.find(({ session }) => session.runs.length > 0);
+    for (let tries = 0; tries < 3 && !running(); tries++) await this.#call();
+    const agent = running() ?? this.dice.pick(this.agents);
     this.log.push(['stop', agent.session.state.mode]);
     if (agent.session.runs.length > 0) this.seen.stops++;
     const stopping = this.world.gate.stop(agent.session);

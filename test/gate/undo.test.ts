@@ -135,7 +135,7 @@ test('a conflict stops an Undo or a Redo, names the cell and its notebook, and o
   const sources = () => world.order().map(world.source).join();
   expect(await world.undo(step)).toEqual({
     status: 'ready',
-    conflict: 'a has changed since this step, in book.ipynb. Nothing was undone.',
+    conflict: '“a” has changed since this step, in book.ipynb. Nothing was undone.',
     offersRest: true,
   });
   expect(sources()).toBe('a = 3,b = 2,c = 1');
@@ -144,7 +144,7 @@ test('a conflict stops an Undo or a Redo, names the cell and its notebook, and o
   expect(world.turns()[0].cells).toMatchObject([{ cellId: 'a', before: 'a = 1', after: 'a = 3' }]);
 
   world.type('b', 'b = "mine"');
-  expect((await world.redo(step)).conflict).toBe('b has changed since the Undo, in book.ipynb. Nothing was redone.');
+  expect((await world.redo(step)).conflict).toBe('“b” has changed since the Undo, in book.ipynb. Nothing was redone.');
   await expect(world.undo('no such step')).rejects.toThrow('no such turn or step');
 });
 

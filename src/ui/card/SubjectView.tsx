@@ -18,7 +18,7 @@ import type { Phrase } from '../../core/approval/phrase.ts';
 import type { CellType } from '../../core/notebook/cell.ts';
 import type { PlannedCell } from '../../core/running/types.ts';
 import { counted } from '../../core/text.ts';
-import { Code, Diff } from '../code/index.ts';
+import { Code, Diff, Visible } from '../code/index.ts';
 import { spellInvisible } from '../code/invisible.ts';
 import { Warnings } from '../report/index.ts';
 import { AgentText } from './AgentText.tsx';

@@ -6,7 +6,7 @@ import type { ChangedCell, TurnChanges } from '../../core/session/entries.ts';
 import { counted } from '../../core/text.ts';
 import { Name } from '../card/Name.tsx';
 import { languageOf } from '../card/SubjectView.tsx';
-import { Diff, Visible } from '../code/index.ts';
+import { Diff } from '../code/index.ts';
 import { Button, IconButton, Tooltip } from '../controls/index.ts';
 import { TurnReport } from '../report/index.ts';
 import { EntriesContext } from './HistoryList.tsx';
