@@ -1,6 +1,6 @@
 import { expect, test, vi } from 'vitest';
 import { withSetting } from '../../src/core/notebook/cell.ts';
-import { openGate, untilAsked } from '../support/gate.ts';
+import { openGate, PATH, untilAsked } from '../support/gate.ts';
 import { printed } from '../support/workspace.ts';
 
 const CELLS = {
@@ -127,7 +127,7 @@ test('with Stop me if data is lost, a warning holds the agent until the person k
   world.type('pick', 'secret = df = raw.head(limit)');
   world.type('load', `${CELLS.load}\nlimit = 3`);
   await world.run({ cells: 'all' }).run.done;
-  const shorten = () => agent.edit('load', `${CELLS.load}\nlimit = 1`, { run: true });
+  const shorten = () => agent.edit('load', `${CELLS.load}\nlimit = 1`, { run: true, notebookPath: PATH });
   const hidden = await shorten();
   world.deny(hidden.card);
   expect((await hidden.result).reason).toBe('The run had a warning.');

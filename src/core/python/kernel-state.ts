@@ -8,7 +8,14 @@ import { isSameList } from '../lists.ts';
 import type { Cell } from '../notebook/cell.ts';
 import type { NotebookDocument } from '../notebook/document.ts';
 import { type Scratch, withScratch } from '../running/scratch.ts';
-import { type KeptRun, type Limits, type Loading, type Performed, type TrackerHost, whatShowed } from '../running/tracker.ts';
+import {
+  type KeptRun,
+  type Limits,
+  type Loading,
+  type Performed,
+  type TrackerHost,
+  whatShowed,
+} from '../running/tracker.ts';
 import type { RunIntent } from '../running/types.ts';
 import { Signal } from '../signal.ts';
 import type { Analyses } from './analyses.ts';
@@ -159,8 +166,7 @@ export class KernelState {
     let arrangement = this.memory.arrange(asItIs ? [] : recorder.wanted());
     const search = loading && this.stored.findRequest(graph, node, expectations.reads);
     const found =
-      search &&
-      (await this.#helper.ask('find_stored', { ...arrangement, ...search, drop: this.memory.takeUnwanted() }));
+      search && (await this.#helper.ask('find_stored', { ...arrangement, ...search, ...this.memory.takeUnwanted() }));
     if (found) {
       this.memory.lose(found.lost);
       // To ask for the settings again shows any that are stuck.

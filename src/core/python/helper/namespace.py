@@ -168,7 +168,7 @@ class Namespace:
         self.free([each for each in bindings if each.name in freed])
 
     def free(self, freed: list[Binding]) -> None:
-        """Lets go of what these names were earlier, and of all that only an Undo wants and that may hold their objects."""
+        """Lets go of what these names were earlier, and of all that is shelved and may hold their objects."""
         names, regions = {each.name for each in freed}, regions_of(freed)
         for handle, (binding, cost) in list(self.kept.items()) if freed else ():
             holds_them = handle in self.shelved and not regions.isdisjoint(regions_of([binding]))
