@@ -111,5 +111,5 @@ test('Restore the rest keeps the cell in conflict, and brings back the others wi
   await changed.getByText('Restored 1, kept 1').waitFor();
   expect(await sourcesOf(agent)).toEqual(['a = "mine"', 'print(6 * 7)']);
   await cellOf(page, 'b').getByText('42', { exact: true }).waitFor();
-  await expectState(page, 'b', 'edited');
+  await expectState(page, 'b', 'fresh');
 });
