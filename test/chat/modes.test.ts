@@ -195,7 +195,7 @@ test('running a cell that a card’s cell depends on asks first, and Run anyway 
   await chat.step('Run fit').getByText('allowed').waitFor();
 });
 
-test('Restore takes back Claude’s turns, the latest first, marks what read them stale, and tells Claude', async () => {
+test('Restore takes back Claude’s turns, the latest first, brings back their values, and tells Claude', async () => {
   const cells = { frame: 'frame = {"a": 1, "b": 2}', clean: 'frame["a"] = 0', show: 'print(frame)' };
   const chat = await startChat({ cells, mode: 'auto' });
   const { model, page } = chat;
@@ -213,9 +213,8 @@ test('Restore takes back Claude’s turns, the latest first, marks what read the
   expect(await restore(0).isDisabled()).toBe(true);
   await page.getByText('Restore that one first.').waitFor();
   await restore(1).click();
-  await chat.inState('show', 'stale');
-  await page.locator('[data-cell-id=clean][data-by-agent]').waitFor();
   await cellOf(page, 'show').getByText("{'a': 0, 'b': 2}").waitFor();
+  for (const cellId of Object.keys(cells)) await chat.inState(cellId, 'fresh');
   await cellOf(page, added).locator('.cm-content').click();
   await page.keyboard.type('0');
   await restore(0).click();

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { SessionStore } from '../../src/server/sessions/session-store.ts';
 import { openGate } from '../support/gate.ts';
 import { printed, WAITING_CELL } from '../support/workspace.ts';
 
@@ -158,12 +159,39 @@ test('files go back and forth with their step, and what stays done is said', asy
   for (const _ of ['once', 'again']) {
     expect((await world.undo(step)).notes).toEqual(['It ran a program, which can’t be taken back.']);
     expect([state(), world.notFresh()]).toEqual([['old', false, 'old'], []]);
+    expect(world.notebook.runner.status('write').did).toEqual([{ kind: 'wrote', path: 'out.txt' }]);
     await world.redo(step);
     expect([state(), world.notFresh()]).toEqual([['newer', true, 'newer'], []]);
   }
   world.write('out.txt', 'mine');
   expect((await world.undo(step)).notes).toContain('Not put back: out.txt has been changed since.');
   expect([world.read('out.txt'), world.notFresh()]).toEqual(['mine', ['write', 'read']]);
+});
+
+test('after a restart of Sayso, a step is undone and another redone, with their outputs and files', async () => {
+  const world = await inAuto({ a: 'a = 1', show: 'print(a)', other: 'print("x")' });
+  const store = new SessionStore(world.folder, world.sessions);
+  world.sessions.add(world.session);
+  await world.runAll();
+  const standing = await world.rewrite('a', 'a = 2\nopen("made.txt", "w").close()');
+  const undone = await world.rewrite('other', 'print("y")');
+  await world.undo(undone);
+  store.flush();
+  await world.close();
+
+  const again = await openGate({}, { again: world });
+  new SessionStore(again.folder, again.sessions).load();
+  const session = again.sessions.get(world.session.id);
+  expect([standing, undone].map((id) => session.stepOf(id).undo)).toEqual([standing, undone].map(world.undoOf));
+  await again.restore(session, { id: standing });
+  await again.restore(session, { id: undone }, { redo: true });
+  const { document, runner } = again.notebook;
+  expect(document.cells.map(({ id, source, outputs }) => [source, printed(outputs), runner.status(id).state])).toEqual([
+    ['a = 1', '', 'unrun'],
+    ['print(a)', '1\n', 'unrun'],
+    ['print("y")', 'y\n', 'unrun'],
+  ]);
+  expect(existsSync(join(again.folder, 'made.txt'))).toBe(false);
 });
 
 test('kept values give way to del and to the limit, and hold no file open', async () => {

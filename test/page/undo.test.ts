@@ -8,7 +8,7 @@ const CELLS = {
   show: 'print(len(rows), "rows")',
 };
 
-test('Keep this? undoes a step, whose buttons then redo it and undo it, also after a reload', async () => {
+test('Keep this? undoes a step, whose buttons then redo it and undo it again', async () => {
   const stage = await setStage(CELLS, { args: ['--mode', 'auto'] });
   const { page, agent, card } = stage;
   const history = historyOf(page);
@@ -23,11 +23,9 @@ test('Keep this? undoes a step, whose buttons then redo it and undo it, also aft
   const editing = agent.edit('pick', 'rows = visits[4:]', { run: true });
   await card.getByRole('heading', { name: 'Keep this?' }).waitFor();
   await card.getByText('16 → 12').waitFor();
-  await page.screenshot({ path: '/tmp/undo-1.png' });
   await buttonOf(card, 'Undo').click();
   expect(await editing).toMatchObject({ status: 'denied', undone: true });
   await shows('16 rows');
-  await page.screenshot({ path: '/tmp/undo-2.png' });
 
   await buttonOf(history, 'Redo this step').click();
   await shows('12 rows');
@@ -35,12 +33,4 @@ test('Keep this? undoes a step, whose buttons then redo it and undo it, also aft
   await buttonOf(history, 'Undo this step').press('Enter');
   await shows('16 rows');
   expect((await agent.call('get_cells')).cells.map(({ state }) => state)).toEqual(['fresh', 'fresh', 'fresh']);
-  await stopMe.click(); // SHOT
-  await agent.edit('show', 'import subprocess\nsubprocess.run("true")\nprint(len(rows))', { run: true }); // SHOT
-  await buttonOf(history, 'Undo this step').click(); // SHOT
-  await agent.call('apply_changes', { changes: [{type:'insert', source:'z=1'}, {type:'update', cellId:'pick', expectedSourceHash:(await agent.read('pick')).sourceHash, source:'rows = visits[1:]'}], run: true }); // SHOT
-  await agent.edit('pick', 'rows = visits[2:]', { run: true }); // SHOT
-  await page.waitForTimeout(500); await buttonOf(history, 'Undo this step').first().click(); // SHOT
-  await page.waitForTimeout(500); await buttonOf(page, 'Restore').click(); await page.waitForTimeout(500);await page.screenshot({ path: '/tmp/undo-4.png' }); await buttonOf(page, 'Redo').click(); await buttonOf(history, 'Undo this step').first().click();// SHOT
-  await page.waitForTimeout(500); await page.screenshot({ path: '/tmp/undo-3.png' }); // SHOT
 });

@@ -63,6 +63,16 @@ export class PastRuns {
     this.cellRan.emit();
   }
 
+  /** What it gives puts back what the cell is known to cost as of now, for when the code that came since is undone. */
+  remember(cellId: string): () => void {
+    const { ms, did } = this.#cells.get(cellId) ?? {};
+    return () => {
+      const seen = this.#cells.get(cellId)?.did;
+      const isOfThisCode = seen?.sourceHash === hashSource(this.#document.find(cellId)?.source ?? '');
+      this.#set(cellId, { ms, did: isOfThisCode ? seen : did });
+    };
+  }
+
   noteLastRun(cellId: string, last: LastRun): void {
     this.#set(cellId, { last });
   }

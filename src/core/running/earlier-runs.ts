@@ -10,11 +10,11 @@ interface Earlier extends CellResult {
   readonly cellId: string;
   /** It ends with its kernel. */
   run: KeptRun | undefined;
-  /** Has the books on outputs and reports go by that run again. */
+  /** Has the books on outputs, reports and costs go by that run again. */
   recall(): void;
 }
 
-type Host = Pick<QueueHost, 'document' | 'outputs' | 'reporter' | 'tracker'>;
+type Host = Pick<QueueHost, 'document' | 'holds' | 'outputs' | 'reporter' | 'tracker'>;
 
 const MOST_KEPT = 2000;
 
@@ -42,12 +42,13 @@ export class EarlierRuns {
     const { id: cellId, executionCount, outputs } = cell;
     const [tracker, all] = [this.#host.tracker(), this.#all];
     const run = mayStay && !tracker.basisOf(cell) ? undefined : tracker.keepRun?.(cellId);
-    const [recallOutputs, recallReport] = [this.#host.outputs.remember(cellId), this.#host.reporter.remember(cellId)];
+    const recallOutputs = this.#host.outputs.remember(cellId);
+    const others = [this.#host.reporter.remember(cellId), this.#host.holds.past.remember(cellId)];
     const same = all.findIndex((each) => isShownBy(cell, each));
     if (same >= 0 || all.length >= MOST_KEPT) all.splice(Math.max(same, 0), 1)[0]?.run?.release();
     const recall = (): void => {
       if (earlier.run) recallOutputs();
-      recallReport();
+      for (const each of others) each();
     };
     const earlier: Earlier = { cellId, executionCount, outputs, run, recall };
     all.push(earlier);

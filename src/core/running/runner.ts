@@ -128,7 +128,7 @@ export class NotebookRunner implements Runner {
     const reporter = new Reporter(document, name, record);
     this.#reporter = reporter;
     const tracker = () => this.#tracker;
-    const earlier = new EarlierRuns({ document, outputs, reporter, tracker });
+    const earlier = new EarlierRuns({ document, holds, outputs, reporter, tracker });
     this.#earlier = earlier;
     const host = { document, kernel, holds, board, outputs, reporter, earlier, name, tracker };
     this.#queue = new RunQueue(host);

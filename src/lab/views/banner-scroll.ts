@@ -1,6 +1,6 @@
 import type { NotebookPanel } from '@jupyterlab/notebook';
 import type { Card } from '../../core/approval/card.ts';
-import { notebookOf, placeCards } from '../../ui/card/places.ts';
+import { notebookOf, placeCards, warnedCellOf } from '../../ui/card/places.ts';
 import type { Host } from '../host.ts';
 import { viewsOf } from '../jupyter.ts';
 import { scrollToCell } from '../workspace/lab-page.ts';
@@ -9,7 +9,8 @@ import { scrollToCell } from '../workspace/lab-page.ts';
 export function showBanner({ jupyter, pages }: Host, card: Card): void {
   const path = notebookOf(card) ?? '';
   const [view] = viewsOf(jupyter, path);
-  pages.show(path, { activate: true });
+  const cellId = warnedCellOf(card);
+  pages.show(path, { activate: true, focus: cellId ? { cellId } : undefined });
   if (view) void scrollToBanner(view, card);
 }
 

@@ -28,6 +28,11 @@ export function notebookOf({ subject }: Card): string | undefined {
   return 'notebookPath' in subject ? subject.notebookPath : undefined;
 }
 
+/** "Keep this?" has no banner, and leads to the cell of its first warning. */
+export function warnedCellOf({ subject }: Card): string | undefined {
+  return subject.kind === 'keep' ? subject.warnings[0]?.cellId : undefined;
+}
+
 export function placeCards(cards: readonly Card[], path: string, order: readonly string[]): PlacedCards {
   const banners: PlacedCard[] = [];
   const present = new Set(cards.length > 0 ? order : []);

@@ -8,12 +8,14 @@ import { Excerpt } from '../card/SubjectView.tsx';
 import { Why } from '../card/Why.tsx';
 import { describeAmendments } from '../card/wording.ts';
 import { Ansi } from '../code/index.ts';
-import { IconButton } from '../controls/index.ts';
+import { Button, IconButton } from '../controls/index.ts';
 import { StepReport } from '../report/index.ts';
 import { useOpened } from './opened.ts';
 import { type OnTakeBack, Outcome, useTakingBack } from './undo.tsx';
 
 const ALLOWED = { once: 'allowed', session: 'allowed for this session', folder: 'allowed in this folder' };
+
+const UNDO = 'Undo this step';
 
 const SPELLED_OUT: readonly Step['status'][] = ['waiting', 'failed', 'stopped'];
 
@@ -61,6 +63,8 @@ export function StepLine({ step, onTakeBack }: StepLineProps): ReactNode {
   const home = useRef<HTMLDivElement>(null);
   const redo = undo?.status === 'undone';
   const takingBack = useTakingBack({ id, redo }, onTakeBack, home);
+  const press = { disabled: takingBack.isBusy, onClick: () => takingBack.start(false) };
+  const hasWarnings = step.report?.rows.some(({ warnings }) => warnings.length > 0);
   const Line = opens ? 'button' : 'div';
   return (
     <div ref={home} className="step" data-status={status} data-undo={undo?.status} tabIndex={undo && -1}>
@@ -77,14 +81,14 @@ export function StepLine({ step, onTakeBack }: StepLineProps): ReactNode {
             {SPELLED_OUT.includes(status) && !(said && wasStopped) && <span className="step-status">{status}</span>}
           </span>
         </Line>
-        {(undo?.status === 'ready' || undo?.canRedo) && (
-          <IconButton
-            small
-            icon={redo ? Redo2 : Undo2}
-            label={redo ? 'Redo this step' : 'Undo this step'}
-            disabled={takingBack.isBusy}
-            onClick={() => takingBack.start(false)}
-          />
+        {undo?.status === 'ready' && hasWarnings ? (
+          <Button small icon={Undo2} {...press}>
+            {UNDO}
+          </Button>
+        ) : (
+          (undo?.status === 'ready' || undo?.canRedo) && (
+            <IconButton small icon={redo ? Redo2 : Undo2} label={redo ? 'Redo this step' : UNDO} {...press} />
+          )
         )}
       </div>
       {status !== 'waiting' && <Why text={step.why} />}

@@ -3,6 +3,7 @@ import type { Amendment } from '../../core/approval/amendment.ts';
 import type { Card } from '../../core/approval/card.ts';
 import type { CardProps } from '../../ui/card/index.ts';
 import { ApprovalCard, answerForKey, Banner, useCardGuard, useDraft, useSentAmendments } from '../../ui/card/index.ts';
+import { warnedCellOf } from '../../ui/card/places.ts';
 import { hasMod } from '../../ui/controls/index.ts';
 import { stopAll } from '../../ui/listening.ts';
 import { report } from '../attempt.ts';
@@ -37,7 +38,10 @@ export function KeyedCard({ card, ...round }: { card: Card; answered: number; ne
       {...round}
       frontPath={frontPath}
       coversNotebook={coversNotebook}
-      onFind={(notebookPath) => reveal.emit({ notebookPath, cardId: card.id })}
+      onFind={(notebookPath) => {
+        const cellId = warnedCellOf(card);
+        reveal.emit(cellId ? { notebookPath, cellId } : { notebookPath, cardId: card.id });
+      }}
       onAnswer={(answer) => {
         props.onAnswer(answer);
         // The card is about to go, and the keyboard would be left nowhere.
