@@ -16,11 +16,12 @@ import { page } from './page.ts';
 import { planner, planning, realNotebooks, values } from './reactivity.ts';
 import { reports } from './reports.ts';
 import { tools } from './tools.ts';
+import { undo } from './undo.ts';
 
 /** Sayso alone, feature by feature. */
 export const wide = suiteOf([
   ...[page, saving, folder, frames, exporting],
-  ...[diff, restore, waiting, history, tools],
+  ...[diff, restore, undo, waiting, history, tools],
   ...[planning, planner, values, reports, reading, watching, kernels, command, idle],
 ]);
 
