@@ -2,6 +2,7 @@ import type { JsonObject } from '../core/json.ts';
 import type { KernelChoice } from '../core/kernel.ts';
 import type { GetContents } from '../core/past/contents-view.ts';
 import type { ProcessCommand } from './local/process.ts';
+import type { Launch } from './local/transport.ts';
 import type { Connect } from './protocol/transport.ts';
 
 /** What a notebook stores to name a kernel. */
@@ -21,6 +22,8 @@ export interface KernelCandidate {
   nameOf?(directory: string): string;
   /** For a kernel whose files are on a server. */
   readonly getContents?: GetContents;
+  /** For one that is a process on this machine. */
+  launch?(): Launch;
   /** `directory` becomes the kernel's working directory. */
   connectIn(directory: string): Connect;
 }

@@ -3,8 +3,10 @@ import type { JsonObject } from '../core/json.ts';
 import type { Completions, ExecutionEvent, ExecutionResult, Kernel, KernelChoice, KernelInfo } from '../core/kernel.ts';
 import type { GetContents } from '../core/past/contents-view.ts';
 import { Signal } from '../core/signal.ts';
+import type { ConfinedKernel } from '../core/trying/types.ts';
 import { logFault } from '../system/errors.ts';
 import type { KernelCandidate, KernelSource } from './candidate.ts';
+import { type Confinement, startConfined, whyNotConfined } from './confined/index.ts';
 import { follow, identityOf } from './follow.ts';
 import type { Install, Installs } from './local/installs.ts';
 import type { PickedKernel } from './pick.ts';
@@ -22,6 +24,9 @@ export interface NotebookKernel extends Kernel {
   use(id: string): Promise<JsonObject | null>;
   /** Starts to install ipykernel into a choice that lacks it. */
   install(id: string): Promise<Install>;
+  /** Why it can have no second, confined process, as a sentence. */
+  readonly whyNoTry: string | undefined;
+  startConfined(confinement: Confinement): Promise<ConfinedKernel>;
   /** Starts ahead of the first run, unless that could run something that the served folder holds. */
   warm(): void;
   /** For a kernel whose files are on a server. It needs no process. */
@@ -78,6 +83,14 @@ export class ManagedKernel implements NotebookKernel {
 
   get getContents(): GetContents | undefined {
     return this.#pick.candidate.getContents;
+  }
+
+  get whyNoTry(): string | undefined {
+    return whyNotConfined(this.#pick.candidate);
+  }
+
+  startConfined(confinement: Confinement): Promise<ConfinedKernel> {
+    return startConfined(this.#pick.candidate, this.#directory, confinement);
   }
 
   get widgets(): LiveWidgets | undefined {

@@ -6,6 +6,7 @@ import { HELPER_SOURCES } from './helper-sources.ts';
 import type { Arranged, Arrangement, DiskCheck, DiskNews, Expectations, Handle, Observation } from './observation.ts';
 import type { FindRequest, Loaded, StoreRequest, StoreWish } from './stored-values.ts';
 import type { TablePage } from './table-page.ts';
+import type { CopyRequest } from './try-script.ts';
 
 /**
  * All that Sayso asks of Python. To add a method, add a line here and a function to a file in helper/: `file.function`
@@ -23,6 +24,12 @@ interface Methods {
   /** Loads what was found, in the cell's place between `before` and `after`. */
   load_stored(request: object): Loaded | null;
   finish_storing(request: { readonly seconds: number }): null;
+  /** For a try. It gives the handles of what can't be copied, and writes the file only if there are none. */
+  copy_out(request: CopyRequest): readonly Handle[];
+  /** These three are for the confined kernel. `wish` is the first thing that its code was refused. */
+  'trying.warm'(request: { readonly modules: readonly string[] }): null;
+  'trying.receive'(request: { readonly path: string | null }): null;
+  'trying.wish'(request: object): string | null;
   /** Code is about to run outside any cell. */
   expect_callback(request: object): null;
   /** The bindings and regions that such code has changed since this was last asked. */

@@ -79,8 +79,9 @@ export class Memory implements Stock {
     return !stored ? UNSET : this.#isWhole(stored) ? stored.version : undefined;
   }
 
-  handleOf(resource: Resource): Handle | undefined {
-    return this.#present.get(resource)?.handle;
+  /** With no version, of the one that is in place. */
+  handleOf(resource: Resource, version?: string): Handle | undefined {
+    return (version === undefined ? this.#present.get(resource) : this.#find(resource, version))?.handle;
   }
 
   /** The versions of names and settings that are in place. */

@@ -1,5 +1,5 @@
 import type { CellRun, Definition } from '../dataflow/history.ts';
-import { planRun } from '../dataflow/planner.ts';
+import { type Plan, planRun } from '../dataflow/planner.ts';
 import { globalName, isInObjects, isOnDisk, namesAmong, type Resource } from '../dataflow/resource.ts';
 import { changesBy, Scheduler } from '../dataflow/scheduler.ts';
 import type { CellKernel } from '../kernel.ts';
@@ -27,6 +27,7 @@ import { askHelper, HelperLine } from './helper.ts';
 import { KernelState } from './kernel-state.ts';
 import { causeOf } from './staleness.ts';
 import { detail } from './traits.ts';
+import { copyForTry, modulesImported } from './try-script.ts';
 
 const FINISH_SECONDS = 5;
 const UNRUN: Freshness = { state: 'unrun' };
@@ -128,21 +129,20 @@ export class PythonTracker implements Tracker {
   }
 
   plan(cells: readonly Cell[], intent: RunIntent, limits: Limits): IndexedPlan {
-    const state = intent.restarts
-      ? new KernelState(this.#document, this.#helper, this.#analyses, this.#host)
-      : this.#state;
-    const graph = state.graphOf(cells, new Set(intent.cellIds));
-    const changed = changesBy(intent.deletedIds ?? [], state.runs);
-    const plan = planRun(graph, state.memory, { ...state.termsOf(graph, intent, limits), changed });
-    return {
-      cells: plan.cells.map(({ index, role }) => ({
-        index,
-        role,
-        candidate: candidateOf(graph, index),
-        stored: role !== 'named' || intent.loads ? state.stored.likelyFor(graph, index) : undefined,
-      })),
-      left: plan.left.map((each) => ({ ...each, candidate: candidateOf(graph, each.index) })),
-    };
+    const { state, graph, request, indexed } = this.#planning(cells, intent, limits);
+    return indexed(planRun(graph, state.memory, request));
+  }
+
+  copyForTry: NonNullable<Tracker['copyForTry']> = async (cells, intent, limits, path, mayGoOn) => {
+    await this.#betweenRuns.beforeRun();
+    const { state, graph, request, indexed } = this.#planning(cells, intent, limits);
+    const live = { graph, memory: state.memory, helper: this.#helper };
+    const copied = await copyForTry(live, request, path, (plan) => mayGoOn(indexed(plan)));
+    return { ...copied, plan: indexed(copied.plan) };
+  };
+
+  modules(): readonly string[] {
+    return modulesImported(this.#state.graph);
   }
 
   prepare(): void {
@@ -248,6 +248,27 @@ export class PythonTracker implements Tracker {
       const cellIds = new Set([name, ...held.filter(isInObjects)].flatMap(writersOf));
       return [...cellIds].sort((a, b) => this.#document.indexOf(a) - this.#document.indexOf(b));
     };
+  }
+
+  #planning(cells: readonly Cell[], intent: RunIntent, limits: Limits) {
+    const state = intent.restarts
+      ? new KernelState(this.#document, this.#helper, this.#analyses, this.#host)
+      : this.#state;
+    const graph = state.graphOf(cells, new Set(intent.cellIds));
+    const request = {
+      ...state.termsOf(graph, intent, limits),
+      changed: changesBy(intent.deletedIds ?? [], state.runs),
+    };
+    const indexed = (plan: Plan): IndexedPlan => ({
+      cells: plan.cells.map(({ index, role }) => ({
+        index,
+        role,
+        candidate: candidateOf(graph, index),
+        stored: role !== 'named' || intent.loads ? state.stored.likelyFor(graph, index) : undefined,
+      })),
+      left: plan.left.map((each) => ({ ...each, candidate: candidateOf(graph, each.index) })),
+    });
+    return { state, graph, request, indexed };
   }
 
   #pathsAmong(resources: Iterable<Resource>): string[] {

@@ -73,6 +73,11 @@ export class Holds {
     return { lastMs: this.past.lastMs(cell.id), effects, did: this.past.effectsOf(cell.id) };
   }
 
+  /** Whatever its code is, it runs only if the person says so. */
+  waitsForPerson(candidate: Candidate): boolean {
+    return runsOnlyByHand(candidate.cell) || this.#isCostly(candidate);
+  }
+
   isSlow(cellId: string): boolean {
     return (this.past.lastMs(cellId) ?? 0) > COSTLY_MS;
   }

@@ -14,9 +14,12 @@ import { putBackFiles } from '../python/put-back.ts';
 import { PythonTracker } from '../python/python-tracker.ts';
 import { findUnbound } from '../python/unbound.ts';
 import type { NotebookRecord } from '../record/notebook-record.ts';
+import type { Baseline } from '../report/evidence.ts';
 import type { Report } from '../report/report.ts';
 import { Reporter } from '../report/reporter.ts';
 import type { Listenable, Unsubscribe } from '../signal.ts';
+import { scriptFor } from '../trying/script.ts';
+import type { TryRequest, TryScript } from '../trying/types.ts';
 import { CellNames, DELETED } from './cell-names.ts';
 import type { Consent } from './consent.ts';
 import { EarlierRuns } from './earlier-runs.ts';
@@ -28,7 +31,7 @@ import { RunQueue } from './queue.ts';
 import { QueuedRun } from './queued-run.ts';
 import { isScratchOf, SCRATCH_NAME, withScratch } from './scratch.ts';
 import { StatusBoard } from './statuses.ts';
-import type { Basis, Freshness, Tracker, TrackerHost, UnnamedLink } from './tracker.ts';
+import type { Basis, Freshness, Limits, Tracker, TrackerHost, UnnamedLink } from './tracker.ts';
 import type {
   BroughtBack,
   CellLinks,
@@ -201,12 +204,7 @@ export class NotebookRunner implements Runner {
   }
 
   plan(intent: RunIntent, pending: readonly Operation[] = []): RunPlan {
-    const notebook =
-      pending.length > 0 ? applyOperations(this.#document.notebook, pending).notebook : this.#document.notebook;
-    const deleted = new Set(intent.deletedIds);
-    const kept = deleted.size > 0 ? notebook.cells.filter(({ id }) => !deleted.has(id)) : notebook.cells;
-    const cells = withScratch(kept, intent.scratch);
-    const limits = this.#holds.limitsOfPlan(intent, rerunsDependents(notebook.metadata));
+    const { cells, limits } = this.#asItWouldBe(intent, pending);
     const plan = this.#tracker.plan(cells, intent, limits);
     return {
       cells: plan.cells.map(({ role, candidate, stored }) => ({
@@ -228,6 +226,25 @@ export class NotebookRunner implements Runner {
         costs: hold === 'costly' ? this.#holds.costsOf(candidate) : undefined,
       })),
     };
+  }
+
+  scriptForTry(request: TryRequest, path: string): Promise<TryScript> {
+    const { intent, pending = [] } = request;
+    return scriptFor(request, path, {
+      ...this.#asItWouldBe(intent, pending),
+      tracker: this.#tracker,
+      holds: this.#holds,
+      baselines: this.#reporter.baselines,
+      nameOf: (cellId) => (isScratchOf(intent, cellId) ? AS_SCRATCH.name : this.name(cellId, pending)),
+    });
+  }
+
+  get modules(): readonly string[] {
+    return this.#tracker.modules?.() ?? [];
+  }
+
+  compareWith(cellId: string, baseline: Baseline | undefined): void {
+    this.#reporter.baselines.set(cellId, baseline);
   }
 
   start(intent: RunIntent, permit: Permit): Run {
@@ -348,6 +365,17 @@ export class NotebookRunner implements Runner {
     // The run tells of a failure once its turn comes, unless it has been stopped by then.
     restarted.catch(() => {});
     return restarted;
+  }
+
+  #asItWouldBe(intent: RunIntent, pending: readonly Operation[]): { cells: readonly Cell[]; limits: Limits } {
+    const before = this.#document.notebook;
+    const notebook = pending.length > 0 ? applyOperations(before, pending).notebook : before;
+    const deleted = new Set(intent.deletedIds);
+    const kept = deleted.size > 0 ? notebook.cells.filter(({ id }) => !deleted.has(id)) : notebook.cells;
+    return {
+      cells: withScratch(kept, intent.scratch),
+      limits: this.#holds.limitsOfPlan(intent, rerunsDependents(notebook.metadata)),
+    };
   }
 
   /** A yes to a slow dependent was only for loading it. */

@@ -3,6 +3,7 @@ import type { Cell, CellResult } from '../notebook/cell.ts';
 import type { Output } from '../notebook/output.ts';
 import type { Cause, Sighting } from '../past/stored.ts';
 import type { SeenValues } from '../report/reporter.ts';
+import type { ScriptCell, TryScript } from '../trying/types.ts';
 import type { FilePlaces, FilesChanged, FilesPutBack } from './file-undo.ts';
 import type {
   CellFiles,
@@ -145,6 +146,18 @@ export interface Tracker {
   writersOf(cellId: string): readonly string[];
   links(cellId: string): { readonly dependsOn: readonly UnnamedLink[]; readonly dependents: readonly UnnamedLink[] };
   plan(cells: readonly Cell[], intent: RunIntent, limits: Limits): IndexedPlan;
+  /** Plans for a second kernel, and writes copies of its inputs to `path`, unless `mayGoOn` turns the plan down. */
+  copyForTry?(
+    cells: readonly Cell[],
+    intent: RunIntent,
+    limits: Limits,
+    path: string,
+    mayGoOn: (plan: IndexedPlan) => boolean,
+  ): Promise<
+    Omit<TryScript, 'cells' | 'leftOut'> & { readonly plan: IndexedPlan; readonly cells: readonly ScriptCell[] }
+  >;
+  /** All that cells have imported. */
+  modules?(): readonly string[];
   /** The kernel is idle, so this is the time to get ready for the first run. */
   prepare?(): void;
   /** The kernel has started. `shared` are named cells that another run has just run: they needn't if up to date. */

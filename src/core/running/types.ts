@@ -3,9 +3,10 @@ import type { Cell } from '../notebook/cell.ts';
 import type { Change } from '../notebook/change.ts';
 import type { Operation } from '../notebook/operations.ts';
 import type { Output } from '../notebook/output.ts';
-import type { Evidence } from '../report/evidence.ts';
+import type { Baseline, Evidence } from '../report/evidence.ts';
 import type { CellReport, Report } from '../report/report.ts';
 import type { Listenable, Unsubscribe } from '../signal.ts';
+import type { TryRequest, TryScript } from '../trying/types.ts';
 import type { FileRecord, FilesChanged, FilesPutBack } from './file-undo.ts';
 import type { Scratch } from './scratch.ts';
 import type { Stored } from './value-store.ts';
@@ -225,6 +226,12 @@ export interface Runner {
   unbound(pending: readonly Operation[], lost: readonly string[]): readonly UnboundName[];
   /** Needs no kernel and changes nothing. `pending` operations count as applied. */
   plan(intent: RunIntent, pending?: readonly Operation[]): RunPlan;
+  /** For a runner with no run. It writes copies of the live values that the script needs to `path`. */
+  scriptForTry(request: TryRequest, path: string): Promise<TryScript>;
+  /** All that its cells have imported. */
+  readonly modules: readonly string[];
+  /** The cell's next run is reported against this, and not against its last one here. */
+  compareWith(cellId: string, baseline: Baseline | undefined): void;
   start(intent: RunIntent, permit: Permit): Run;
   /**
    * For a host that runs the person's cells by itself, as plain Jupyter does. `send` is called at once, unless runs are

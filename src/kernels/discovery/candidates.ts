@@ -37,6 +37,7 @@ export function pythonCandidate(root: string, python: Python): KernelCandidate {
     get startsClean() {
       return loadsNothingFrom(root, python, launch().env);
     },
+    launch,
     connectIn: (directory) => connectLocal(launch(), directory),
   };
 }
@@ -87,6 +88,7 @@ export function kernelspecCandidate(root: string, spec: Kernelspec, pythons: rea
       get startsClean() {
         return isPlainIpykernel && !livesIn(root, folder) && loadsNothingFrom(root, python(), launch().env);
       },
+      launch,
       connectIn: (directory) => connectLocal(launch(), directory),
     },
   ];

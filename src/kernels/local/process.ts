@@ -13,6 +13,8 @@ export interface ProcessCommand {
   readonly stdio?: StdioOptions;
   /** A folder to delete when the process is gone. */
   readonly scratch?: string;
+  /** False where it runs code that no one has allowed, which then can't write to Sayso's log. */
+  readonly isTrusted?: boolean;
   /** What messages call it, if not "The kernel". */
   readonly title?: string;
 }
@@ -53,7 +55,7 @@ function describeEnd(title: string, { exitCode, signalCode }: ChildProcess, log:
 }
 
 export async function startProcess(command: ProcessCommand): Promise<Program> {
-  const { argv, cwd, env, stdio, scratch, title = 'The kernel' } = command;
+  const { argv, cwd, env, stdio, scratch, isTrusted = true, title = 'The kernel' } = command;
   const [program = '', ...args] = argv;
   const removeScratch = async () =>
     scratch && rm(scratch, { recursive: true, force: true }).catch(goOnWith(undefined, `remove ${scratch}`));
@@ -68,7 +70,7 @@ export async function startProcess(command: ProcessCommand): Promise<Program> {
   child.stderr?.setEncoding('utf8').on('data', (text: string) => {
     log = (log + text).slice(-KEPT_CHARACTERS);
     // Sayso's own code in the process logs its faults so.
-    for (const [line] of text.matchAll(/^sayso: .*/gm)) console.error(line);
+    for (const [line] of isTrusted ? text.matchAll(/^sayso: .*/gm) : []) console.error(line);
   });
   const signal = (name: NodeJS.Signals): void => signalGroup(child, name);
   const ended = new Promise((resolve) => child.once('exit', resolve)).then(async () => {

@@ -92,9 +92,16 @@ export async function openSockets(
   info: ConnectionInfo,
   received: (message: JupyterMessage) => void,
   waits = false,
+  limit?: { readonly bytes: number; onExcess(): void },
 ): Promise<Sockets> {
   const { Dealer, Subscriber } = await import('zeromq');
-  const options = { linger: 0, reconnectInterval: 5, receiveHighWaterMark: waits ? WAITING_MESSAGES : 0 };
+  const options = {
+    linger: 0,
+    reconnectInterval: 5,
+    receiveHighWaterMark: waits ? WAITING_MESSAGES : 0,
+    maxMessageSize: limit ? 2 * limit.bytes : -1,
+  };
+  let room = limit?.bytes ?? Infinity;
   // The kernel finds the stdin socket by the identity of the shell socket.
   const dealer = () => new Dealer({ ...options, sendHighWaterMark: 0, routingId: SESSION });
   const sockets = { shell: dealer(), control: dealer(), stdin: dealer(), iopub: new Subscriber(options) };
@@ -106,6 +113,8 @@ export async function openSockets(
     let worked = 0;
     for await (const frames of sockets[channel]) {
       const began = performance.now();
+      for (const frame of frames) room -= frame.length;
+      if (room < 0) return limit?.onExcess();
       const message = fromFrames(info.key, channel, frames);
       if (message) received(message);
       worked += performance.now() - began;

@@ -299,6 +299,11 @@ class Watcher:
     def finish_storing(self, request: Message) -> None:
         self.store.wait(request["seconds"])
 
+    def copy_out(self, request: Message) -> list[int]:
+        from .trying import copy_out
+
+        return copy_out(self, request)
+
     def check_disk(self, request: Message) -> Message | None:
         return None if self.in_cell else self.disk.check(request)
 
