@@ -93,10 +93,11 @@ export function runAll(page: Page): Promise<void> {
 }
 
 /** Runs the cells at these places to their end. */
-export async function runCells({ call }: Agent, places: readonly number[]): Promise<void> {
-  let result = await call('jupyter_run_cells', { cellIds: places.map((place) => `c${place}`) });
+export async function runCells({ call }: Agent, places: readonly number[], mayFail = false): Promise<void> {
+  let result = await call('jupyter_run_cells', { cellIds: places.map((place) => `c${place}`), stopOnError: !mayFail });
   while (JSON.parse(result).status === 'running') result = await call('jupyter_wait');
-  verify(JSON.parse(result).status === 'ok', `A cell failed: ${result.slice(0, 500)}`);
+  const { status } = JSON.parse(result);
+  verify(status === 'ok' || (mayFail && status === 'error'), `A cell failed: ${result.slice(0, 500)}`);
 }
 
 /** The input of `jupyter_update_cell`. */

@@ -2,6 +2,7 @@ import { truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { PYTHON } from '../../checks/python.ts';
+import { FIRST_SOURCE } from '../harness/notebooks.ts';
 import { openWorkplace, runCells } from '../harness/sayso.ts';
 import type { Stage } from '../harness/stage.ts';
 import { atTwoSizes, type Benchmark, repeat } from './benchmark.ts';
@@ -49,8 +50,11 @@ export const watching = atTwoSizes(
   async (stage, count) => {
     writeSmallFiles(stage, count);
     const source = 'import os\nprint(len(os.listdir("in")), open("in/1.json").read())';
-    const workplace = await openWorkplace(stage, [{ source }], { python: PYTHON, mode: 'auto' });
-    await runCells(workplace.agent, [0]);
+    const workplace = await openWorkplace(stage, [{ source: FIRST_SOURCE }, { source }], {
+      python: PYTHON,
+      mode: 'auto',
+    });
+    await runCells(workplace.agent, [1]);
     await recordIdleCpu(stage, workplace);
   },
 );

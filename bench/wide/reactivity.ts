@@ -113,7 +113,8 @@ export const RUNNERS: Record<string, (stage: Stage, sources: string[]) => Promis
     const cells = ['pass', ...sources].map((source) => ({ source }));
     const { agent } = await serveAgent(stage, cells, AUTO);
     await runCells(agent, [0]);
-    return () => runCells(agent, [...cells.keys()].slice(1));
+    // Some public notebooks show an error on purpose.
+    return () => runCells(agent, [...cells.keys()].slice(1), true);
   },
   async Floor(stage, sources) {
     const run = await startBareKernel(stage, PYTHON);

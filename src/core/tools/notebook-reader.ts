@@ -121,6 +121,17 @@ export class NotebookReader {
     };
   }
 
+  /** The ids of the cells that are stale or blocked, and of one that waits for input. */
+  behind(): { outOfDate: string[]; asking?: string } {
+    const found: ReturnType<NotebookReader['behind']> = { outOfDate: [] };
+    for (const { id } of this.cells) {
+      const { state, input } = this.#notebook.runner.status(id);
+      if (state === 'stale' || state === 'blocked') found.outOfDate.push(id);
+      if (input) found.asking = id;
+    }
+    return found;
+  }
+
   /** Such as "wrote clean.parquet, used the network". */
   did(cellId: string): string | undefined {
     return this.#wordDeeds(this.#notebook.runner.status(cellId).did);

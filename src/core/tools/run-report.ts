@@ -44,20 +44,20 @@ export function reportRun(
     rows.some(({ outputSummary = '' }, index) => outputSummary !== ran[index]?.text) && 'some output',
     plots.length > IMAGE_LIMIT && counted(plots.length - IMAGE_LIMIT, 'plot'),
   ].filter(Boolean);
-  const states = notebook.cells.map(({ id }) => ({ cellId: id, ...notebook.state(id) }));
-  const asking = states.find(({ waitsForInput }) => waitsForInput);
-  const goesOn = asking ? `The cell ${asking.cellId} waits for the person to type an answer.` : 'The run goes on.';
-  const outOfDate = states.filter(({ state }) => state === 'stale' || state === 'blocked');
-  const skipped = new Set(run?.skipped);
-  const notRun = states.filter(({ cellId }) => skipped.has(cellId)).map(({ cellId, state }) => ({ cellId, state }));
+  const { asking, outOfDate } = notebook.behind();
+  const goesOn = asking ? `The cell ${asking} waits for the person to type an answer.` : 'The run goes on.';
+  const notRun = (run?.skipped ?? []).filter((cellId) => notebook.find(cellId)).slice(0, LISTED_CELLS);
 
   const payload = {
     results,
     effects: run ? effectsOf(notebook.report(run.ran, run.intent.scratch)) : undefined,
-    notRun: notRun.length > 0 ? notRun.slice(0, LISTED_CELLS) : undefined,
+    notRun: notRun.length > 0 ? notRun.map((cellId) => ({ cellId, state: notebook.state(cellId).state })) : undefined,
     reason,
     next: status === 'running' ? `${goesOn} Call jupyter_wait for the results; do not run it again.` : undefined,
-    outOfDate: outOfDate.length > 0 ? outOfDate.slice(0, LISTED_CELLS) : undefined,
+    outOfDate:
+      outOfDate.length > 0
+        ? outOfDate.slice(0, LISTED_CELLS).map((cellId) => ({ cellId, ...notebook.state(cellId) }))
+        : undefined,
     outOfDateCount: outOfDate.length > LISTED_CELLS ? outOfDate.length : undefined,
     leftOut:
       leftOut.length > 0 ? `Left out: ${leftOut.join(', ')}. Use jupyter_get_cells with includeOutputs.` : undefined,
