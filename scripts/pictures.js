@@ -11,15 +11,34 @@ import { findChromium, root } from './tools.js';
 /** @typedef {import('playwright-core').Page} Page */
 /** @typedef {import('playwright-core').Locator} Locator */
 
+const STILL = /** @type {const} */ ({ animations: 'disabled' });
+
 /**
  * @param {Page | Locator} subject
  * @param {string} name
  */
 async function save(subject, name) {
-  const picture = await subject.screenshot({ animations: 'disabled' });
+  const picture = await subject.screenshot(STILL);
   await sharp(picture)
     .png({ palette: true, dither: 0 })
     .toFile(join(root, 'docs/pictures', `${name}.png`));
+}
+
+/**
+ * @param {Buffer[]} pictures
+ * @param {string} name
+ */
+async function saveInTurn(pictures, name) {
+  await sharp(pictures, { join: { animated: true } })
+    .gif({ delay: [6000, 3500, 4000], dither: 0 })
+    .toFile(join(root, 'docs/pictures', `${name}.gif`));
+}
+
+/** @param {Page} page */
+async function whenSaved(page) {
+  await page.mouse.move(0, 0);
+  await page.getByText('Saved', { exact: true }).waitFor();
+  return page.screenshot(STILL);
 }
 
 /** @param {Page} page */
@@ -38,12 +57,23 @@ async function followGuide(page) {
   };
 
   await untilAsked('Run plot?');
-  await card.getByText('First runs 4 cells').click();
+  await card.getByText('First runs 5 cells').click();
   await save(card, 'run');
   await button('Run', card).click();
 
-  await untilAsked('Edit periods and run it?');
+  await untilAsked('Edit swings and run it?');
+  await button('Edit and run', card).click();
+  await cell('swings').getByText('20 → 15').waitFor();
+  await cell('fit').getByText('g = 9.82 m/s²').waitFor();
+  await button('2 outputs changed').click();
+  await page.getByRole('img', { name: 'The figure: after' }).waitFor();
+  const caught = await whenSaved(page);
+  await button('Undo this step').click();
   await cell('fit').getByText('g = 8.71 m/s²').waitFor();
+  const undone = await whenSaved(page);
+  await button('2 outputs changed').click();
+
+  await untilAsked('Edit periods and run it?');
   await card.getByRole('textbox', { name: 'Reason' }).fill('Use the median');
   await save(card, 'deny');
   await button('Deny', card).click();
@@ -51,6 +81,7 @@ async function followGuide(page) {
   await card.getByText('# You said: Use the median').waitFor();
   await untilAsked('Edit periods and run it?');
   await save(page, 'overview');
+  await saveInTurn([caught, undone, await whenSaved(page)], 'slip');
   await cell('trials').getByRole('textbox', { name: 'Code' }).focus();
   await page.keyboard.press('ControlOrMeta+Enter');
   await button('Run only mine').waitFor();
@@ -66,15 +97,13 @@ async function followGuide(page) {
   await cell('fit').getByText('g = 8.71 m/s²').waitFor();
   await page.getByText('Saved', { exact: true }).waitFor();
   await save(page, 'restore');
-  await button('Run 3 stale').click();
-  await cell('fit').and(page.locator('[data-state=fresh]')).waitFor();
 }
 
 const demo = spawn(process.execPath, [join(root, 'dist/server/demo.js'), '--json', '--no-open', '--python=embedded']);
 const browser = await chromium.launch({ executablePath: await findChromium() });
 try {
   const [line] = await once(createInterface(demo.stdout), 'line');
-  const page = await browser.newPage({ viewport: { width: 1280, height: 800 } });
+  const page = await browser.newPage({ viewport: { width: 1280, height: 900 } });
   await page.goto(JSON.parse(line).url);
   await followGuide(page);
 } finally {

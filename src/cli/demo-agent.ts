@@ -1,20 +1,27 @@
 // An example MCP client. It follows a script, with no model behind it, but its calls are real and so are your answers.
 
+import { readFile } from 'node:fs/promises';
+import { basename } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 
 const DAY_MS = 86_400_000;
+const MINUTE_MS = 60_000;
+const TIME_TO_LOOK_MS = 1500;
 
 interface Outcome {
   readonly status?: string;
   readonly error?: string;
   readonly message?: string;
   readonly reason?: string | null;
+  readonly effects?: { readonly warnings?: readonly object[] };
   readonly cells?: readonly { readonly source: string; readonly sourceHash: string }[];
 }
 
 type Call = (tool: string, input: object) => Promise<Outcome>;
 
-export async function runScriptedAgent(url: string, token: string, notebookPath: string): Promise<void> {
+export async function runScriptedAgent(url: string, token: string, file: string): Promise<void> {
+  const notebookPath = basename(file);
   const client = new Client({ name: 'Scripted demo', version: '1.0.0' });
   const requestInit = { headers: { Authorization: `Bearer ${token}` } };
   await client.connect(new StreamableHTTPClientTransport(new URL(url), { requestInit }));
@@ -29,7 +36,8 @@ export async function runScriptedAgent(url: string, token: string, notebookPath:
     return outcome;
   };
 
-  await call('run_cells', { cellIds: ['plot'] });
+  await call('run_cells', { cellIds: ['plot'], why: 'To see the fit as it stands.' });
+  await dropTooMuch(call, file);
   await mendTheAverage(call);
   await Promise.all([
     call('fold_cell', { cellId: 'chart', folded: true }),
@@ -58,20 +66,40 @@ export async function runScriptedAgent(url: string, token: string, notebookPath:
   await client.close();
 }
 
+/** The filter looks harmless and the result improves, but a whole pendulum goes. The script then waits for Undo. */
+async function dropTooMuch(call: Call, file: string): Promise<void> {
+  const filter = 'if t < 2.2';
+  const { effects } = await call('update_cell', {
+    ...(await guarded(call, 'swings')),
+    edits: [{ find: 'for t in times', replace: `for t in times\n    ${filter}` }],
+    run: true,
+    why: 'Two timings are slips of the stopwatch. This leaves them out.',
+  });
+  if (!effects?.warnings?.length) return;
+  await call('save_notebook', {});
+  console.error('  That lost more than it meant to. Press "Undo this step", or wait a minute.');
+  // It looks at the file, since each call would be a step in the history.
+  const deadline = Date.now() + MINUTE_MS;
+  while (Date.now() < deadline && (await readFile(file, 'utf8').catch(() => '')).includes(filter))
+    await setTimeout(250);
+  await setTimeout(TIME_TO_LOOK_MS);
+}
+
 /** Tries one idea and, if it is denied, another that quotes the reason. */
 async function mendTheAverage(call: Call): Promise<void> {
-  const find = 'statistics.mean(times)';
-  const edit = async (...edits: object[]): Promise<Outcome> =>
-    call('update_cell', { ...(await guarded(call, 'periods')), edits, run: true });
+  const find = 'statistics.mean';
+  const edit = async (why: string, ...edits: object[]): Promise<Outcome> =>
+    call('update_cell', { ...(await guarded(call, 'periods')), edits, run: true, why });
 
-  const first = await edit({ find, replace: 'min(times)' });
+  const first = await edit('A slip only adds time, so take the shortest.', { find, replace: 'min' });
   if (first.status !== 'denied') return;
-  const why = first.reason ? `You said: ${first.reason.replace(/\s+/g, ' ')}` : 'You turned down the minimum.';
+  const comment = first.reason ? `You said: ${first.reason.replace(/\s+/g, ' ')}` : 'You turned down the minimum.';
   // In Ask to run, a denied edit stays in the cell unrun.
   const kept = 'editApplied' in first;
   await edit(
-    { find: kept ? 'min(times)' : find, replace: 'statistics.median(times)' },
-    { find: 'periods =', replace: `# ${why}\nperiods =` },
+    'The median ignores a slip, and keeps every pendulum.',
+    { find: kept ? 'min' : find, replace: 'statistics.median' },
+    { find: 'periods =', replace: `# ${comment}\nperiods =` },
   );
 }
 

@@ -23,8 +23,8 @@ const program = serverCommand('npm run demo --')
     const { mcp, agentToken = '' } = await server.greet({ notebook: null, open: false, agentToken: true });
     console.error('\nA scripted MCP client, not a model, starts asking once the page is open.');
     await server.firstPage;
-    await runScriptedAgent(mcp, agentToken, NOTEBOOK);
-    console.error('The script has ended. The notebook is yours: try Restore, or edit a cell and run it.');
+    await runScriptedAgent(mcp, agentToken, join(folder, NOTEBOOK));
+    console.error('The script has ended. The notebook is yours: try Undo or Restore, or edit a cell and run it.');
   });
 
 await runCommand(program);

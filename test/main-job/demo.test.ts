@@ -8,7 +8,7 @@ import { cardOf, cellOf, openPage } from '../support/browser.ts';
 import { tempFolder } from '../support/folder.ts';
 import { cleanEnvironment } from '../support/sayso.ts';
 
-test('the demo shows every kind of notebook card with no Python and no model, and reacts to a denial', async () => {
+test('the demo shows every kind of notebook card with no Python and no model, has a slip undone, and reacts to a denial', async () => {
   const home = tempFolder();
   const args = [join(root, 'dist/server/demo.js'), '--json', '--no-open', '--python', 'embedded'];
   const demo = spawn(process.execPath, args, { env: cleanEnvironment(home, { TMPDIR: home }) });
@@ -25,7 +25,10 @@ test('the demo shows every kind of notebook card with no Python and no model, an
   };
 
   await answer('Run plot?', 'Run');
-  await card.getByRole('heading', { name: 'Edit periods and run it?' }).waitFor();
+  await answer('Edit swings and run it?', 'Edit and run');
+  await cellOf(page, 'swings').getByText('swings 20 → 15 rows; pendulum no longer has 1.25 m').waitFor();
+  await page.getByRole('button', { name: 'Undo this step' }).click();
+  await cellOf(page, 'swings').getByRole('list', { name: 'Warnings' }).waitFor({ state: 'detached' });
   await card.getByRole('textbox', { name: 'Reason' }).fill('use the median');
   await answer('Edit periods and run it?', 'Deny');
   await card.getByText('# You said: use the median').waitFor();
