@@ -1,7 +1,8 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { SessionStore } from '../../src/server/sessions/session-store.ts';
+import { folderHome } from '../../src/server/storage/home.ts';
 import { openGate } from '../support/gate.ts';
 import { printed, WAITING_CELL } from '../support/workspace.ts';
 
@@ -228,4 +229,33 @@ class Blob(bytearray):
   for (const step of steps.slice(1)) await world.redo(step);
   await append('del x');
   expect(await alive()).toBe('[]');
+});
+
+test("a turn's report leaves out a step that is undone, and large earlier outputs are stored once", async () => {
+  const first = await openGate({ n: 'n = 1', long: 'print("line", str(n) * 5000)', other: 'print(2)' });
+  const store = new SessionStore(first.folder, first.sessions);
+  const { session, call, guard, turns } = first.agent('auto');
+  const rewrite = (cellId, source) => call('update_cell', { ...guard(cellId), source, run: true });
+  await first.run({ cells: 'all' }).run.done;
+  await rewrite('other', 'print(1 + 1)');
+  await rewrite('n', 'n = 2');
+  const { id } = session.entries.findLast(({ kind }) => kind === 'step');
+  expect(turns()[0].report.outputs).toEqual({ same: 1, changed: 1 });
+  await first.restore(session, { id });
+  expect(turns()[0].report.outputs).toEqual({ same: 1 });
+  await first.restore(session, { id }, { redo: true });
+  expect(turns()[0].report.outputs).toEqual({ same: 1, changed: 1 });
+
+  session.endTurn();
+  store.flush();
+  await first.workspace.close();
+  const stored = join(folderHome(first.folder), 'sessions', session.id);
+  expect(readFileSync(`${stored}.jsonl`, 'utf8')).not.toMatch(/1{100}|2{100}/);
+  expect(readdirSync(`${stored}.outputs`)).toHaveLength(2);
+
+  const later = await inAuto({}, { again: first });
+  new SessionStore(later.folder, later.sessions).load();
+  await later.restore(later.sessions.get(session.id), { id });
+  expect(later.shown()[1]).toBe(`line ${'1'.repeat(5000)}`);
+  expect(later.sessions.get(session.id).entries.find(({ kind }) => kind === 'changes').report).toBeUndefined();
 });

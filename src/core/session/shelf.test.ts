@@ -9,4 +9,7 @@ test('a full shelf lets go of what was kept longest ago, and takes nothing that 
   expect(again).toBe(a);
   expect(shelf.keep(printed('d', 400))).toBeUndefined();
   expect([a, b, c].map((key) => shelf.read(key))).toEqual([printed('a'), undefined, printed('c')]);
+  shelf.hold(a);
+  for (const letter of 'efg') shelf.keep(printed(letter));
+  expect([a, c].map((key) => shelf.read(key))).toEqual([printed('a'), undefined]);
 });

@@ -10,7 +10,8 @@ export interface ShelfStore {
   /** The size of each, by its key. The oldest comes first. */
   list(): Map<string, number>;
   read(key: string): readonly Output[] | undefined;
-  write(key: string, json: string): void;
+  /** False where that failed. */
+  write(key: string, json: string): boolean;
   remove(key: string): void;
 }
 
@@ -19,6 +20,7 @@ export class OutputShelf {
   readonly #store: ShelfStore;
   readonly #room: number;
   readonly #keys = new WeakMap<readonly Output[], string>();
+  readonly #held = new Set<string>();
   #listed: Map<string, number> | undefined;
 
   constructor(store: ShelfStore = inMemory(), room = ROOM) {
@@ -26,7 +28,7 @@ export class OutputShelf {
     this.#room = room;
   }
 
-  /** Their key, unless they are too large. */
+  /** Their key, unless they are too large or can't be stored. */
   keep(outputs: readonly Output[]): string | undefined {
     const known = this.#keys.get(outputs);
     if (known && this.#renew(known)) return known;
@@ -35,10 +37,15 @@ export class OutputShelf {
     const key = hashSource(text);
     this.#keys.set(outputs, key);
     if (this.#renew(key)) return key;
-    this.#store.write(key, text);
+    if (!this.#store.write(key, text)) return undefined;
     this.#sizes.set(key, text.length);
     this.#makeRoom();
     return key;
+  }
+
+  /** These stay for as long as the session does, and count as taking no room. */
+  hold(key: string): void {
+    this.#held.add(key);
   }
 
   /** Undefined once they have gone. */
@@ -65,8 +72,9 @@ export class OutputShelf {
   }
 
   #makeRoom(): void {
-    let used = [...this.#sizes.values()].reduce((sum, size) => sum + size, 0);
-    for (const [key, size] of this.#sizes) {
+    const loose = [...this.#sizes].filter(([key]) => !this.#held.has(key));
+    let used = loose.reduce((sum, [, size]) => sum + size, 0);
+    for (const [key, size] of loose) {
       if (used <= this.#room) return;
       this.#store.remove(key);
       this.#sizes.delete(key);
@@ -80,7 +88,7 @@ function inMemory(): ShelfStore {
   return {
     list: () => new Map(),
     read: (key) => JSON.parse(texts.get(key) ?? '[]'),
-    write: (key, json) => void texts.set(key, json),
+    write: (key, json) => texts.set(key, json).has(key),
     remove: (key) => void texts.delete(key),
   };
 }

@@ -8,15 +8,21 @@ import { changeIn, type Turn } from './turn.ts';
 /** Of older turns, only the report as it last stood is kept, on the card. */
 const REMEMBERED_TURNS = 5;
 
+interface StepRun {
+  readonly stepId: string;
+  readonly notebook: OpenNotebook;
+  readonly ran: readonly RanCell[];
+}
+
 interface TurnRuns {
-  readonly runs: { readonly notebook: OpenNotebook; readonly ran: readonly RanCell[] }[];
-  /** Absent where there has been a run since. */
+  readonly runs: readonly StepRun[];
+  /** Absent where there has been a run or an Undo since. */
   made?: { readonly summary: ReportSummary | undefined };
   /** As they were when the turn ended, since what the person does later is no part of it. */
   outdated?: number;
 }
 
-/** What all the runs of a turn did, net. */
+/** What all the runs of a turn did, net, less those of steps that are undone. */
 export class TurnReports {
   readonly #turns = new Map<string, TurnRuns>();
   readonly #shelf: OutputShelf;
@@ -25,16 +31,23 @@ export class TurnReports {
     this.#shelf = shelf;
   }
 
-  note(turnId: string, notebook: OpenNotebook, ran: readonly RanCell[]): void {
-    this.#turns.set(turnId, { runs: [...(this.#turns.get(turnId)?.runs ?? []), { notebook, ran }] });
-    for (const id of [...this.#turns.keys()].slice(0, -REMEMBERED_TURNS)) this.#turns.delete(id);
+  note(turnId: string, run: StepRun): void {
+    this.#turns.set(turnId, { runs: [...(this.#turns.get(turnId)?.runs ?? []), run] });
+    for (const id of [...this.#turns.keys()].slice(0, -REMEMBERED_TURNS)) if (id !== turnId) this.#turns.delete(id);
+  }
+
+  /** A step was undone or redone. Where the turn's runs aren't known, it has no report from now on. */
+  noteUndo(turnId: string): void {
+    this.#turns.set(turnId, { runs: this.#turns.get(turnId)?.runs ?? [] });
   }
 
   /** The field of the turn's card. It is left out where the turn's runs aren't known. */
   fieldOf(turn: Turn): { readonly report?: ReportSummary } {
     const known = this.#turns.get(turn.id);
     if (!known) return {};
-    const notebooks = groupBy(known.runs, ({ notebook }) => notebook);
+    const undone = new Set(turn.steps.flatMap((step) => (step.undone ? step.id : [])));
+    const standing = known.runs.filter(({ stepId }) => !undone.has(stepId));
+    const notebooks = groupBy(standing, ({ notebook }) => notebook);
     known.made ??= {
       summary: summarise(
         [...notebooks].map(([{ path, runner }, runs]) => {

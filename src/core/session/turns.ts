@@ -101,7 +101,7 @@ export class Turns {
       if (!turn || ran.length === 0) return;
       const later = withChange(turn, stepId, changeByRun(notebook.path, ran));
       this.#put(later);
-      if (changeIn(later.notebooks, notebook.path)) this.#reports.note(id, notebook, ran);
+      if (changeIn(later.notebooks, notebook.path)) this.#reports.note(id, { stepId, notebook, ran });
       if (turn.isOpen) this.#showOpenTurn();
       else if (changedCells(later.notebooks).length > 0) this.#show(later);
     };
@@ -131,6 +131,7 @@ export class Turns {
   setUndone(id: string, undone: readonly Reversal[] | undefined): void {
     const { turn: before, step } = this.get(id);
     const turn = withUndone(before, id, undone);
+    if (step) this.#reports.noteUndo(turn.id);
     this.#settle(turn, before);
     for (const each of turn.steps) if (!step || each.id === id) this.#showStep(turn, each);
   }

@@ -1,7 +1,9 @@
 import { type Entry, putEntry } from '../../core/session/entries.ts';
 import type { History } from '../../core/session/session.ts';
+import type { OutputShelf } from '../../core/session/shelf.ts';
 import { cardOf, type Turn, type TurnStep, undoOf, withSteps } from '../../core/session/turn.ts';
 import { StoredLog } from '../storage/stored-log.ts';
+import { shelveResults, unshelveResults } from './shelved-results.ts';
 import { linesOf, readChange, readStep, type StoredTurn, type TurnLine } from './stored-turn.ts';
 import { migrateTurns, type WholeTurn } from './whole-turns.ts';
 
@@ -14,10 +16,12 @@ const VERSION = 2;
 /** A session's entries, turns and their steps, as a log. A later line replaces an earlier one with the same id. */
 export class HistoryFile {
   readonly #log: StoredLog<Line>;
+  readonly #shelf: OutputShelf;
   /** By id, as they are stored. */
   #turns = new Map<string, Turn>();
 
-  constructor(path: string) {
+  constructor(path: string, shelf: OutputShelf) {
+    this.#shelf = shelf;
     this.#log = new StoredLog<Line>(path, { version: VERSION }, undefined, 1);
   }
 
@@ -27,7 +31,9 @@ export class HistoryFile {
     for (const line of lines) if ('entry' in line) putEntry(entries, line.entry);
     const others = lines.flatMap((line) => ('entry' in line ? [] : line));
     const whole = () => (others as unknown as { turn: WholeTurn }[]).map(({ turn }) => turn);
-    const turns = turnsIn(header?.version === 1 ? migrateTurns(whole()) : others);
+    const turns = turnsIn(
+      header?.version === 1 ? migrateTurns(whole()) : others.map((line) => unshelveResults(line, this.#shelf)),
+    );
     for (const turn of turns) drawFrom(turn, entries);
     this.#turns = new Map(turns.map((turn) => [turn.id, turn]));
     return { entries: [...entries.values()], turns };
@@ -38,14 +44,18 @@ export class HistoryFile {
       if ('entry' in record) return [{ entry: storedEntry(record.entry) }];
       const last = this.#turns.get(record.turn.id);
       this.#turns.set(record.turn.id, record.turn);
-      return linesOf(record.turn, last);
+      return this.#linesOf(record.turn, last);
     });
     if (this.#log.append(lines)) return;
     const { entries, turns } = whole();
     this.#log.write([
       ...entries.map((entry) => ({ entry: storedEntry(entry) })),
-      ...turns.flatMap((turn) => linesOf(turn)),
+      ...turns.flatMap((turn) => this.#linesOf(turn)),
     ]);
+  }
+
+  #linesOf(turn: Turn, last?: Turn): TurnLine[] {
+    return linesOf(turn, last).map((line) => shelveResults(line, this.#shelf));
   }
 }
 

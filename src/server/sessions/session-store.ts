@@ -106,7 +106,8 @@ export class SessionStore {
   }
 
   #history(id: string): HistoryFile {
-    const history = this.#histories.get(id) ?? new HistoryFile(join(this.#directory, `${id}.jsonl`));
+    const history =
+      this.#histories.get(id) ?? new HistoryFile(join(this.#directory, `${id}.jsonl`), this.#sessions.get(id).shelf);
     this.#histories.set(id, history);
     return history;
   }

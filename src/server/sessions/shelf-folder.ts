@@ -1,4 +1,4 @@
-import { rmSync, statSync } from 'node:fs';
+import { existsSync, rmSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { z } from 'zod';
 import type { Output } from '../../core/notebook/output.ts';
@@ -23,7 +23,10 @@ export function shelfFolder(directory: string): ShelfStore {
       return new Map(files.map(({ key, stats }) => [key, stats.size]));
     },
     read: (key) => tolerating(() => new StoredFile(pathOf(key), FORMAT).read().outputs),
-    write: (key, json) => tolerating(() => writeStored(pathOf(key), `{"version":${FORMAT.version},"outputs":${json}}`)),
+    write(key, json) {
+      tolerating(() => writeStored(pathOf(key), `{"version":${FORMAT.version},"outputs":${json}}`));
+      return existsSync(pathOf(key));
+    },
     remove: (key) => tolerating(() => rmSync(pathOf(key), { force: true })),
   };
 }
