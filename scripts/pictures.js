@@ -68,6 +68,7 @@ async function followGuide(page) {
   await button('2 outputs changed').click();
   await page.getByRole('img', { name: 'The figure: after' }).waitFor();
   const caught = await whenSaved(page);
+  await save(page, 'slip');
   await button('Undo this step').click();
   await cell('fit').getByText('g = 8.71 m/s²').waitFor();
   const undone = await whenSaved(page);
@@ -95,8 +96,8 @@ async function followGuide(page) {
   await cell('fit').getByText('g = 9.80 m/s²').waitFor();
   await button('Restore', changed).click();
   await cell('fit').getByText('g = 8.71 m/s²').waitFor();
-  await page.getByText('Saved', { exact: true }).waitFor();
-  await save(page, 'restore');
+  await button('Redo', changed).click();
+  await cell('fit').getByText('g = 9.80 m/s²').waitFor();
 }
 
 const demo = spawn(process.execPath, [join(root, 'dist/server/demo.js'), '--json', '--no-open', '--python=embedded']);
