@@ -13,6 +13,7 @@ import { runRounds, type Trial } from './harness/suite.ts';
 import { openBrowser } from './harness/tab.ts';
 import { lab } from './lab/index.ts';
 import { running } from './run/index.ts';
+import { stored } from './stored/index.ts';
 import { overhead, wide } from './wide/index.ts';
 
 const CAP_MS = 30_000;
@@ -21,6 +22,7 @@ const SUITES = {
   wide: () => wide,
   lab: () => lab,
   run: running,
+  stored: () => stored,
   overhead: (folder?: string) => overhead(folder ?? program.error('Name a folder of notebooks.')),
 };
 
@@ -72,7 +74,11 @@ async function benchmark(name: keyof typeof SUITES, folder: string | undefined, 
 
   if (rounds > 0) {
     if (profile) mkdirSync(profile, { recursive: true });
-    const conditions = { capMs: CAP_MS * options.patience, scale, profiles: profile && resolve(profile) };
+    const conditions = {
+      capMs: CAP_MS * options.patience * (suite.patience ?? 1),
+      scale,
+      profiles: profile && resolve(profile),
+    };
     const setting = [...(await describeMachine()), ...suite.prepare()];
     const plan = { trials: suite.trials.filter(wanted).filter(allowed), rounds, minutes: options.minutes };
     for await (const { trial, outcome } of runRounds(plan, conditions, setting)) {

@@ -113,7 +113,7 @@ export function prepareAgents() {
 
 /** The programs that the benchmark compares Sayso with. */
 export function preparePeers() {
-  for (const name of ['notebooks', 'mcp']) {
+  for (const name of ['notebooks', 'analysis', 'mcp']) {
     const environment = join(root, '.cache', 'peers', name);
     installPython(`Installing the peers (${name})`, environment, `bench/compare/requirements/${name}.txt`);
   }

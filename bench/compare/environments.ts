@@ -5,6 +5,8 @@ import { versionsIn } from '../harness/processes.ts';
 
 /** It runs JupyterLab and marimo, and is the kernel of Sayso and of the floor too. */
 export const PYTHON = pythonIn(packagePath('.cache/peers/notebooks'));
+/** The same, with numpy, pandas and scikit-learn. */
+export const ANALYSIS_PYTHON = pythonIn(packagePath('.cache/peers/analysis'));
 export const MCP_PYTHON = pythonIn(packagePath('.cache/peers/mcp'));
 
 export function preparePeers(): string[] {

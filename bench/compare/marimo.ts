@@ -2,16 +2,30 @@ import { randomUUID } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { BOOK } from '../harness/notebooks.ts';
-import { freePort, launch, runToEnd, untilListening } from '../harness/processes.ts';
+import { freePort, launch, type Program, runToEnd, untilListening } from '../harness/processes.ts';
+import type { Stage } from '../harness/stage.ts';
 import { PYTHON } from './environments.ts';
 import type { NotebookApp } from './subject.ts';
 
-const SCRIPT = 'book.py';
+export const SCRIPT = 'book.py';
 const OUTPUT = '.console-output-area';
-const MARIMO = [PYTHON, '-m', 'marimo'] as const;
 
 /** By the text of a notebook, what marimo's converter made of it in an earlier round. */
 const converted = new Map<string, string>();
+
+export async function startMarimo(stage: Stage, python: string): Promise<Program & { readonly link: string }> {
+  const [port, token] = [await freePort(), randomUUID()];
+  const flags = [
+    '--headless',
+    '--skip-update-check',
+    '--host=127.0.0.1',
+    `--port=${port}`,
+    `--token-password=${token}`,
+  ];
+  const program = launch(stage, [python, '-m', 'marimo', 'edit', SCRIPT, ...flags]);
+  await untilListening(program, port);
+  return { ...program, link: `http://127.0.0.1:${port}/?access_token=${token}` };
+}
 
 export const marimo: NotebookApp = {
   name: 'marimo',
@@ -22,21 +36,10 @@ export const marimo: NotebookApp = {
     const read = (name: string) => readFileSync(join(stage.folder, name), 'utf8');
     const known = converted.get(read(BOOK));
     if (known) return stage.write(SCRIPT, known);
-    await runToEnd(stage, 'its converter', [...MARIMO, 'convert', BOOK, '-o', SCRIPT]);
+    await runToEnd(stage, 'its converter', [PYTHON, '-m', 'marimo', 'convert', BOOK, '-o', SCRIPT]);
     converted.set(read(BOOK), read(SCRIPT));
   },
-  async serve(stage) {
-    const [port, token] = [await freePort(), randomUUID()];
-    const flags = [
-      '--headless',
-      '--skip-update-check',
-      '--host=127.0.0.1',
-      `--port=${port}`,
-      `--token-password=${token}`,
-    ];
-    await untilListening(launch(stage, [...MARIMO, 'edit', SCRIPT, ...flags]), port);
-    return `http://127.0.0.1:${port}/?access_token=${token}`;
-  },
+  serve: async (stage) => (await startMarimo(stage, PYTHON)).link,
   showLastCell: (page) =>
     page
       .locator('.marimo-cell')

@@ -81,7 +81,7 @@ function isRunning({ exitCode, signalCode }: ChildProcessWithoutNullStreams): bo
 }
 
 /** Kernels leave their server's process group, so a signal to the group would miss them. */
-async function killFamily(child: ChildProcessWithoutNullStreams): Promise<void> {
+export async function killFamily(child: ChildProcessWithoutNullStreams): Promise<void> {
   if (child.pid === undefined || !isRunning(child)) return;
   for (const pid of familyOf(child.pid)) {
     try {
