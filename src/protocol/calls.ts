@@ -4,12 +4,13 @@ import type { Completions, KernelChoice } from '../core/kernel.ts';
 import { CELL_TYPES } from '../core/notebook/cell.ts';
 import type { Output } from '../core/notebook/output.ts';
 import { personEdit } from '../core/notebook/person-edit-schema.ts';
-import type { CellLinks } from '../core/running/types.ts';
+import type { CellLinks, RunPlan } from '../core/running/types.ts';
 import type { Entry } from '../core/session/entries.ts';
 import type { CallResult, ToolListing } from '../core/tools/mcp-shapes.ts';
 import { type ConnectionView, LONGEST_NAME, OUTSIDE_AGENTS } from './connections.ts';
 import type { OutputView, RunPrompt } from './notebook.ts';
 import { settings } from './settings.ts';
+import { type StoreView, storeSettings } from './stored-values.ts';
 import { library, type WidgetSnapshot, widgetMessage } from './widgets.ts';
 import { type WorkspaceResults, workspaceCalls } from './workspace.ts';
 
@@ -72,17 +73,20 @@ export const callParams = {
   /** Those that the cell's last run replaced. */
   'notebook.earlierOutputs': z.object({ path, cellId }),
   'notebook.links': z.object({ path, cellId }),
+  /** What a run of the `earlier` cells would do, or null where that is not worth offering. */
+  'notebook.pickUpOffer': z.object({ path }),
   /** Returns at once, and starts no kernel. What has changed comes as statuses. */
   'notebook.checkDisk': z.object({ path }),
   /** Returns at once: with null if the run has started. */
   'notebook.run': z.object({
     path,
-    cells: z.union([z.array(cellId), z.literal('all'), z.literal('stale')]),
+    cells: z.union([z.array(cellId), z.enum(['all', 'stale', 'earlier'])]),
     only: z.boolean().optional(),
     /** The cells were taken as a range, not picked, so an agent's code among them still needs a yes. */
     sweep: z.boolean().optional(),
     /** No waiting card is answered, and nothing that one asks for happens. */
     onlyMine: z.boolean().optional(),
+    withoutHeld: z.boolean().optional(),
     confirm: z.string().optional(),
     rememberCostly: z.boolean().optional(),
   }),
@@ -182,6 +186,10 @@ export const callParams = {
 
   'settings.update': settings.partial(),
   'settings.setApiKey': z.object({ key: z.string().nullable() }),
+  'values.view': z.object({}),
+  /** A lower limit drops values at once. */
+  'values.configure': storeSettings.partial(),
+  'values.empty': z.object({}),
   'rules.list': z.object({}),
   'rules.remove': z.object({ ruleId: z.string() }),
   /** What `sayso connect` prints, with a new token. */
@@ -200,7 +208,8 @@ interface Results extends WorkspaceResults {
   'notebook.watch': { readonly path: string };
   'notebook.undo': { readonly cellId: string | null };
   'notebook.earlierOutputs': readonly OutputView[];
-  'notebook.links': CellLinks & { readonly name: string };
+  'notebook.links': CellLinks & { readonly name: string; readonly whyNotStored?: string };
+  'notebook.pickUpOffer': RunPlan | null;
   'notebook.run': RunPrompt | null;
   'scratch.run': RunPrompt | null;
   'kernel.choices': readonly KernelChoice[];
@@ -216,6 +225,9 @@ interface Results extends WorkspaceResults {
   'session.outputs': readonly Output[] | null;
   'session.findCell': string | null;
   'chat.start': { readonly sessionId: string };
+  'values.view': StoreView;
+  'values.configure': StoreView;
+  'values.empty': StoreView;
   'rules.list': readonly { readonly id: string; readonly text: string }[];
   'agents.connect': { readonly where: string; readonly config: string; readonly connectionId: string };
   'agents.list': readonly ConnectionView[];

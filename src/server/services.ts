@@ -91,6 +91,7 @@ export function createServices(root: string, kernels: Kernels, mcpUrl: string, m
       ...chat.handlers,
       ...serverHandlers(kernels.servers),
       ...settings.handlers,
+      ...values.handlers,
       ...folderRules.handlers,
       ...connections.handlers,
       ...webMcpCalls(page, connections),

@@ -6,3 +6,13 @@ export function formatDuration(ms: number): string {
   const minutes = Math.floor(seconds / 60);
   return minutes < 60 ? `${minutes} min ${seconds % 60} s` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
 }
+
+const MINUTES_IN = { year: 525_600, month: 43_200, day: 1440, hour: 60, minute: 1 };
+const relative = new Intl.RelativeTimeFormat('en', { numeric: 'auto' });
+
+/** Such as "3 hours ago". */
+export function describeAge(time: string | number): string {
+  const minutes = (Date.now() - new Date(time).getTime()) / 60_000;
+  const [unit, size] = Object.entries(MINUTES_IN).find(([, size]) => minutes >= size) ?? [];
+  return size ? relative.format(-Math.floor(minutes / size), unit as Intl.RelativeTimeFormatUnit) : 'just now';
+}

@@ -93,6 +93,13 @@ export class Marks {
     return this.#verdicts?.of(cell.id);
   }
 
+  /** Whether it still shows what it made in an earlier kernel, and has the source that it had then. */
+  ranEarlier(cell: Cell): boolean {
+    const last = this.#host.past.lastRunOf(cell.id);
+    if (!last || last.kernel === this.#open()) return false;
+    return cell.executionCount === last.executionCount && !this.#isEdited(cell, last);
+  }
+
   filesOf(cellId: string): CellFiles {
     const { read = [], written = [] } = this.#host.past.lastRunOf(cellId) ?? {};
     return { read: [...new Set(read.map(shownPath))], written };

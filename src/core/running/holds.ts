@@ -8,6 +8,11 @@ import type { Costs, Hold, PlannedCell, RunIntent } from './types.ts';
 /** A cell that last took longer is costly. */
 const COSTLY_MS = 30_000;
 
+/** A cell that is loaded takes no time. */
+export function isCostly({ effects, did, lastMs = 0 }: Costs, isLoaded = false): boolean {
+  return effects.length + did.length > 0 || (!isLoaded && lastMs > COSTLY_MS);
+}
+
 /** Decides what never runs by implication. */
 export class Holds {
   readonly past: PastRuns;
@@ -83,7 +88,6 @@ export class Holds {
   }
 
   #isCostly(candidate: Candidate): boolean {
-    const { effects, did } = this.costsOf(candidate);
-    return effects.length + did.length > 0 || (!candidate.isLoaded && this.isSlow(candidate.cell.id));
+    return isCostly(this.costsOf(candidate), candidate.isLoaded);
   }
 }

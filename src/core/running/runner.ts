@@ -316,6 +316,14 @@ export class NotebookRunner implements Runner {
     return this.#tracker.authors?.() ?? (() => []);
   }
 
+  ranEarlier(): string[] {
+    // Of a cell in another language, no one knows whether it would repeat a write.
+    if (this.#tracker instanceof InOrder) return [];
+    const isToRun = (cell: Cell) =>
+      this.#tracker.basisOf(cell) === undefined && cell.outputs.every(({ output_type }) => output_type !== 'error');
+    return this.#document.cells.filter((cell) => this.#marks.ranEarlier(cell) && isToRun(cell)).map(({ id }) => id);
+  }
+
   whyNotStored(cellId: string): string | undefined {
     return this.#tracker.whyNotStored?.(cellId);
   }

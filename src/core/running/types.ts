@@ -261,6 +261,8 @@ export interface Runner {
   bringBack(change: Change, files: readonly FileRecord[]): Promise<BroughtBack>;
   /** Gives, for a name, the cells that have had a part in what it now holds, deleted ones too. */
   authors(): (name: string) => readonly string[];
+  /** The Python cells that ran through in an earlier kernel and not in this one, with their sources and outputs as then. */
+  ranEarlier(): string[];
   /** Why the cell's last run was not stored, although it was slow. */
   whyNotStored(cellId: string): string | undefined;
   /** Gives values that are being stored a moment, before the kernel is ended. */

@@ -7,6 +7,7 @@ import type { OpenNotebook } from '../workspace.ts';
 import type { ResolvedEdit } from './agent-edits.ts';
 import type { Cards, WaitingCells } from './cards.ts';
 import { land, planWith, resolve, show } from './cell-requests.ts';
+import { findPickUp, withoutHeld } from './pick-up.ts';
 
 /** Why the person's run has not started. Send it again with `confirm: token` to go ahead. */
 export interface RunPrompt {
@@ -18,11 +19,16 @@ export interface RunPrompt {
   /** All that going ahead does, where the cards ask for more than a run of `waiting`. */
   readonly covers?: { readonly changes: readonly ShownChange[]; readonly plan: RunPlan };
   readonly left: RunPlan['left'];
+  /** Sent again with `withoutHeld`, it would still run something. */
+  readonly mayLeaveOut?: boolean;
   readonly language: string;
 }
 
 export interface PersonRun {
-  readonly cells: readonly string[] | 'all' | 'stale';
+  /** `earlier` picks up where the person left off. */
+  readonly cells: readonly string[] | 'all' | 'stale' | 'earlier';
+  /** Of the `earlier` cells, those are left out for which the person would be asked. */
+  readonly withoutHeld?: boolean;
   /** The cells were not picked one by one, as with Run all above. */
   readonly sweep?: boolean;
   readonly only?: boolean;
@@ -42,6 +48,8 @@ interface Review {
   readonly waiting: RunPrompt['waiting'];
   readonly changes: readonly ShownChange[];
 }
+
+const NOTHING_TO_PICK_UP = 'There is nothing to pick up: no Python cell of an earlier kernel is left to run by itself.';
 
 /** Starts the person's run, unless it would reach a cell that they must be asked about first. */
 export function runForPerson(
@@ -78,8 +86,9 @@ export function rememberCostly({ consent }: OpenNotebook, cells: readonly Planne
 
 function review(notebook: OpenNotebook, wish: PersonRun, cards: Cards): Review & { readonly prompt?: RunPrompt } {
   const { scratch, only } = wish;
-  const cellIds = scratch?.intent.cellIds ?? namedCells(notebook, wish.cells);
-  const intent = { cellIds, scratch, only, isWaitedOn: (id: string) => !!cards.askingToRun(notebook, id, true) };
+  const cellIds = scratch?.intent.cellIds ?? namedCells(notebook, wish);
+  const loads = wish.cells === 'stale' || wish.cells === 'earlier';
+  const intent = { cellIds, scratch, only, loads, isWaitedOn: (id: string) => !!cards.askingToRun(notebook, id, true) };
   const reviewed = (wish.onlyMine || scratch ? withoutCards : withCards)(notebook, intent, cards);
   const { plan, joined, waiting, changes } = reviewed;
 
@@ -99,9 +108,11 @@ function review(notebook: OpenNotebook, wish: PersonRun, cards: Cards): Review &
     (covers ? plan.cells : held).map(({ cellId, source }) => [cellId, source]),
   ];
   const token = hashSource(JSON.stringify(shown));
+  const mayLeaveOut =
+    wish.cells === 'earlier' && waiting.length === 0 && withoutHeld(notebook.runner, cellIds).length > 0;
   return {
     ...reviewed,
-    prompt: { token, waiting, held, covers, left: plan.left, language: notebook.kernel.info.language },
+    prompt: { token, waiting, held, covers, mayLeaveOut, left: plan.left, language: notebook.kernel.info.language },
   };
 }
 
@@ -163,8 +174,14 @@ function withoutCards({ runner, consent, document }: OpenNotebook, own: RunInten
   return { intent, plan: runner.plan(intent), joined: [], waiting: [], changes: [] };
 }
 
-function namedCells({ document, runner }: OpenNotebook, cells: PersonRun['cells']): readonly string[] {
+function namedCells({ document, runner }: OpenNotebook, wish: PersonRun): readonly string[] {
+  const { cells } = wish;
   if (typeof cells !== 'string') return cells;
+  if (cells === 'earlier') {
+    const { cellIds } = findPickUp(runner);
+    if (cellIds.length === 0) throw new SaysoError('INVALID_ARGUMENT', NOTHING_TO_PICK_UP);
+    return wish.withoutHeld ? withoutHeld(runner, cellIds) : cellIds;
+  }
   const ids = document.cells.map(({ id }) => id);
   return cells === 'all' ? ids : ids.filter((id) => ['stale', 'edited', 'blocked'].includes(runner.status(id).state));
 }

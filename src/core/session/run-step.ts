@@ -40,12 +40,16 @@ function describeRun(run: Run, { runner }: OpenNotebook): Pick<Step, 'status' | 
   // What was asked for has been done, even if a cell that depends on it then fails.
   const own = failures.find(({ role }) => role === 'named') ?? (isCutShort(run) ? failures[0] : undefined);
   const failure = own ?? failures[0];
-  const names = run.skipped.map((cellId) => quoted(runner.name(cellId)));
+  const list = (cellIds: readonly string[]): string =>
+    cellIds.length > MOST_NAMED
+      ? counted(cellIds.length, 'cell')
+      : LIST.format(cellIds.map((cellId) => quoted(runner.name(cellId))));
+  const loaded = ran.flatMap(({ cellId, loaded }) => (loaded ? cellId : []));
   const culprit = failure && (isScratchOf(intent, failure.cellId) ? 'The code' : quoted(runner.name(failure.cellId)));
   const notes = [
     failure && `${own ? '' : 'Then '}${culprit} failed. ${errorOf(failure)}`,
-    names.length > 0 &&
-      `Did not run: ${names.length > MOST_NAMED ? counted(names.length, 'cell') : LIST.format(names)}.`,
+    run.skipped.length > 0 && `Did not run: ${list(run.skipped)}.`,
+    loaded.length > 0 && `Loaded from the store: ${list(loaded)}.`,
   ];
   return {
     status: own ? 'failed' : 'done',

@@ -71,8 +71,15 @@ function isTold({ role, status }: RanCell): boolean {
 }
 
 function rowsFor(notebook: NotebookReader, ran: readonly Row[], budget: number): JsonObject[] {
-  const head = ({ cellId, status, executionCount, isSame }: Row): JsonObject => {
-    return { cellId, status, executionCount, same: isSame || undefined, did: notebook.did(cellId) };
+  const head = ({ cellId, status, executionCount, isSame, loaded }: Row): JsonObject => {
+    return {
+      cellId,
+      status,
+      executionCount,
+      same: isSame || undefined,
+      loaded: loaded && true,
+      did: notebook.did(cellId),
+    };
   };
   const briefRow = (cell: Row, characters: number): JsonObject => {
     const isWhole = cell.text.length <= Math.max(characters, BRIEF_OUTPUT);

@@ -1,5 +1,6 @@
 import type { Cell } from '../../core/notebook/cell.ts';
 import type { PersonEdit } from '../../core/notebook/person-edits.ts';
+import { offerToPickUp } from '../../core/session/pick-up.ts';
 import type { Handlers, Method, Params } from '../../protocol/calls.ts';
 import type { FolderNotebook } from '../workspace/folder-notebook.ts';
 import type { PageNotebooks, Shared } from './page-notebooks.ts';
@@ -70,7 +71,13 @@ export function notebookHandlers(
       notebooks.with(path, async ({ document, runner }) => {
         await runner.analysed;
         const { id } = document.get(cellId);
-        return { name: runner.name(id), ...runner.links(id) };
+        return { name: runner.name(id), whyNotStored: runner.whyNotStored(id), ...runner.links(id) };
+      }),
+    'notebook.pickUpOffer': ({ path }) =>
+      notebooks.with(path, async ({ runner }) => {
+        if (runner.ranEarlier().length === 0) return null;
+        await runner.analysed;
+        return offerToPickUp(runner);
       }),
   };
 }

@@ -11,7 +11,7 @@ import { attempt, goOnWith } from '../../system/errors.ts';
 const FOOT_BYTES = 8;
 const MAX_HEAD_BYTES = 64 << 20;
 const SLOW_MS = 2000;
-export const DEFAULT_LIMIT_BYTES = 5e9;
+export const DEFAULT_LIMIT_BYTES = 5 * 2 ** 30;
 
 const head = z.object({ version: z.literal(1), source: z.string(), place: z.array(z.string()), about: storedRun });
 type Head = z.infer<typeof head>;

@@ -8,7 +8,7 @@ import { formatDuration } from '../duration.ts';
 import { CellLink } from './CellNotes.tsx';
 import { Name, Worded } from './Name.tsx';
 import type { CardProps, NamedCell } from './props.ts';
-import { describeConsequences, describeHints, describeHold } from './wording.ts';
+import { describeConsequences, describeHints, describeHold, describeLoads, describeStored } from './wording.ts';
 
 const NO_RUN: RunPlan = { cells: [], left: [] };
 
@@ -25,6 +25,7 @@ export function Consequences({ card, affected = [], draft, onDraft, onShowCell }
   if (card.subject.kind !== 'cells') return null;
   const plan = card.subject.plan ?? NO_RUN;
   const line = describeConsequences(plan, card.subject.changes, affected.length);
+  const loads = describeLoads(plan);
   const linkTo = ({ cellId, name, isScratch }: NamedCell & { readonly isScratch?: boolean }): ReactNode =>
     isScratch ? 'The code' : <CellLink className="link cell-name" name={name} onClick={() => onShowCell(cellId)} />;
   const row = (cell: NamedCell, fate: string, lastMs?: number): ReactNode => (
@@ -39,17 +40,24 @@ export function Consequences({ card, affected = [], draft, onDraft, onShowCell }
   const costly = plan.cells.filter((cell) => cell.needs.includes('costly'));
   return (
     <div className="consequences" ref={markMore}>
-      {line && (
+      {(line || loads.length > 0) && (
         <button type="button" className="consequences-line pale" aria-expanded={open} onClick={() => setOpen(!open)}>
           <ChevronRight className="chevron" />
-          {line}
+          <span>
+            <Worded phrase={loads} />
+            {line}
+          </span>
         </button>
       )}
       {open && (
         <ul className="consequences-cells">
           {plan.cells
             .filter(({ role }) => role !== 'named')
-            .map((cell) => row(cell, cell.role === 'first' ? 'runs first' : 're-runs after', cell.lastMs))}
+            .map((cell) =>
+              cell.stored
+                ? row(cell, `loads, ${describeStored(cell.stored)}`)
+                : row(cell, cell.role === 'first' ? 'runs first' : 're-runs after', cell.lastMs),
+            )}
           {plan.left.map((cell) =>
             row(cell, cell.hold ? `left stale: ${describeHold(cell.hold, cell.costs)}` : 'left stale'),
           )}

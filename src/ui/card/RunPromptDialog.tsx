@@ -10,7 +10,7 @@ import { ChangeView, PlannedCellView } from './SubjectView.tsx';
 import { describeConsequences, describeHints, listOf } from './wording.ts';
 
 /** What the person's run is sent again with. */
-export type RunAnswer = Pick<PersonRun, 'confirm' | 'rememberCostly' | 'onlyMine'>;
+export type RunAnswer = Pick<PersonRun, 'confirm' | 'rememberCostly' | 'onlyMine' | 'withoutHeld'>;
 
 interface RunPromptProps {
   readonly prompt: RunPrompt;
@@ -22,7 +22,7 @@ interface RunPromptProps {
 
 /** The keyboard starts on Cancel: the Return that asked for the run must not also answer for it. */
 export function RunPromptDialog({ prompt, onShowCell, onRun, onClose }: RunPromptProps): ReactNode {
-  const { token, waiting, held, covers, left, language } = prompt;
+  const { token, waiting, held, covers, left, language, mayLeaveOut } = prompt;
   const [rememberCostly, setRememberCostly] = useState(false);
   const costly = held.filter(({ needs }) => needs.includes('costly'));
   const first = waiting[0] ?? held[0];
@@ -56,6 +56,11 @@ export function RunPromptDialog({ prompt, onShowCell, onRun, onClose }: RunPromp
             Cancel
           </Button>
           {waiting.length > 0 && <Button onClick={closing(() => onRun({ onlyMine: true }))}>Run only mine</Button>}
+          {mayLeaveOut && (
+            <Button onClick={closing(() => onRun({ withoutHeld: true }))}>
+              Go on without {held.length > 1 ? 'them' : 'it'}
+            </Button>
+          )}
           <Button variant="accent" onClick={closing(() => onRun({ confirm: token, rememberCostly }))}>
             {waiting.length > 0 ? 'Run anyway' : 'Run'}
           </Button>
@@ -102,7 +107,8 @@ export function RunPromptDialog({ prompt, onShowCell, onRun, onClose }: RunPromp
 function titleOf({ waiting, held, covers }: RunPrompt): Phrase {
   if (covers) return ['Say yes to all of this too?'];
   if (waiting.length > 0) return ['Run ', ...(waiting.length === 1 ? listNames(waiting) : ['these cells']), ' too?'];
-  return ['Run ', ...nameCells(held), held.every(({ role }) => role === 'first') ? ' first?' : '?'];
+  const verb = held.every(({ stored }) => stored) ? 'Load ' : 'Run ';
+  return [verb, ...nameCells(held), held.every(({ role }) => role === 'first') ? ' first?' : '?'];
 }
 
 function describeWaiting({ waiting, covers }: RunPrompt): Phrase {

@@ -168,8 +168,9 @@ interface PlannedCellViewProps {
 }
 
 export function PlannedCellView({ cell, language = 'python', alone }: PlannedCellViewProps): ReactNode {
-  const { name, role, source, replaced, needs, isScratch } = cell;
-  const title = [{ first: 'First run ', named: 'Run ', after: 'Then run ' }[role], isScratch ? name : { name }];
+  const { name, role, source, replaced, needs, isScratch, stored } = cell;
+  const verb = stored ? 'Load ' : { first: 'First run ', named: 'Run ', after: 'Then run ' }[role];
+  const title = [verb, isScratch ? name : { name }];
   const note = needs.includes('agent-code') ? 'an agent’s code, not yet allowed' : lengthOf(source);
   return (
     <Excerpt title={alone && !note ? undefined : title} note={note}>

@@ -47,8 +47,9 @@ export function placeCards(cards: readonly Card[], path: string, order: readonly
     // The banner stays where it is when the person leaves its change out.
     const change = offeredIn(subject)[0]?.proposed;
 
-    for (const { cellId, role } of planned) {
+    for (const { cellId, role, stored } of planned) {
       if (role === 'named') mark(cellId, true, `${agentName} asks to run this.`);
+      else if (stored) mark(cellId, false, 'Would be loaded.');
       else mark(cellId, false, role === 'first' ? 'Would run first.' : 'Would re-run after.');
     }
     for (const { cellId, kind, place } of subject.applied ? [] : subject.changes) {

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { describeConsequences, describeHints } from './wording.ts';
+import { plain } from '../../core/approval/phrase.ts';
+import { describeConsequences, describeHints, describeLoads } from './wording.ts';
 
 const lineFor = (roles, left = []) => describeConsequences({ cells: roles.map((role) => ({ role })), left }, []);
 
@@ -25,4 +26,13 @@ test('what a cell was seen to do is a fact, and replaces the hint of its kind', 
   expect(hintsFor([{ kind: 'network' }, ...wrote('a', 'b', 'c')])).toBe(
     'wrote a and other files, and used the network',
   );
+});
+
+test('a stored cell is said to load, and to compute only where that would be slow and a yes covers it', () => {
+  const stored = { storedAt: Date.now() - 25 * 3_600_000, names: [] };
+  const cell = { name: 'model', role: 'first', effects: [], did: [], needs: ['costly'], lastMs: 56_000, stored };
+  const plan = { cells: [cell], left: [] };
+  expect(plain(describeLoads(plan)) + describeConsequences(plan, [])).toBe('Loads model, stored yesterday. ');
+  expect(describeHints(cell)).toBe('was stored yesterday, and computes (56 s) only if that no longer fits');
+  expect([describeHints({ ...cell, role: 'after' }), describeHints({ ...cell, lastMs: 3000 })]).toEqual(['', '']);
 });

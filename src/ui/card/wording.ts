@@ -1,12 +1,13 @@
 import { isAllLeftOut } from '../../core/approval/amendment.ts';
 import type { Card, ShownChange, Subject } from '../../core/approval/card.ts';
 import { VERBS } from '../../core/approval/card.ts';
-import type { Phrase } from '../../core/approval/phrase.ts';
+import { listNames, type Phrase } from '../../core/approval/phrase.ts';
 import type { Effect } from '../../core/python/traits.ts';
 import type { CellFiles, Costs, LeftCell, PlannedCell, RunPlan, SeenEffect } from '../../core/running/types.ts';
+import type { Stored } from '../../core/running/value-store.ts';
 import { describeEffects } from '../../core/running/wording.ts';
 import { counted } from '../../core/text.ts';
-import { formatDuration } from '../duration.ts';
+import { describeAge, formatDuration } from '../duration.ts';
 
 const LIST = new Intl.ListFormat('en-GB');
 
@@ -55,9 +56,44 @@ export function describeAmendments(subject: Subject | undefined): string {
   return did.length > 0 ? `You ${listOf(did)} of ${offered.length} changes.` : '';
 }
 
-/** The grey line. Empty where nothing else happens. */
+const MOST_NAMED = 3;
+
+function nameOrCount(cells: readonly { readonly name: string }[]): Phrase {
+  return cells.length > MOST_NAMED ? [counted(cells.length, 'cell')] : listNames(cells);
+}
+
+/** Such as "stored yesterday". Of several, the oldest counts. */
+export function describeStored(...stored: readonly Stored[]): string {
+  const ages = stored.toSorted((a, b) => a.storedAt - b.storedAt).map(({ storedAt }) => describeAge(storedAt));
+  return `stored ${ages[0]}${new Set(ages).size > 1 ? ' or later' : ''}`;
+}
+
+/** Such as "Loads model, stored yesterday. ", to begin the grey line. Empty where nothing is loaded. */
+export function describeLoads({ cells }: RunPlan): Phrase {
+  const stored = cells.flatMap((cell) => cell.stored ?? []);
+  if (stored.length === 0) return [];
+  return ['Loads ', ...nameOrCount(cells.filter((cell) => cell.stored)), `, ${describeStored(...stored)}. `];
+}
+
+export function describePickUp(plan: RunPlan): Phrase {
+  const computed = plan.cells.filter(({ stored }) => !stored);
+  const ms = computed.reduce((sum, { lastMs = 0 }) => sum + lastMs, 0);
+  const asked = plan.cells.filter(({ needs }) => needs.length > 0);
+  const [left, ...otherLeft] = plan.left;
+  const whyLeft = left?.hold && otherLeft.length === 0 ? `, which ${describeHold(left.hold, left.costs)}` : '';
+  const took = ms >= 1000 ? `, which took ${formatDuration(ms)}` : '';
+  return [
+    ...describeLoads(plan),
+    ...(computed.length > 0 ? [`Runs ${counted(computed.length, 'cell')}${took}. `] : []),
+    ...(asked.length > 0 ? ['Asks before it runs ', ...nameOrCount(asked), '. '] : []),
+    ...(left ? ['Leaves out ', ...nameOrCount(plan.left), `${whyLeft}.`] : []),
+  ];
+}
+
+/** The rest of the grey line. Empty where nothing else happens. */
 export function describeConsequences(plan: RunPlan, changes: readonly ShownChange[], affected = 0): string {
-  const count = (role: PlannedCell['role']): number => plan.cells.filter((cell) => cell.role === role).length;
+  const count = (role: PlannedCell['role']): number =>
+    plan.cells.filter((cell) => cell.role === role && !cell.stored).length;
   const [first, after, left] = [count('first'), count('after'), plan.left.length];
   const several = (count('named') || changes.length) > 1;
   return [
@@ -96,7 +132,12 @@ function describeCosts({ effects, did, lastMs = 0 }: Costs): string[] {
 /** What to know about a cell before it runs, to follow its name. Empty for most cells. */
 export function describeHints(cell: PlannedCell): string {
   const byHand = cell.needs.includes('by-hand') ? ['is marked to run only by hand'] : [];
-  return [...describeCosts(cell), ...byHand].join(', and ');
+  const { stored, role, lastMs = 0 } = cell;
+  if (!stored) return [...describeCosts(cell), ...byHand].join(', and ');
+  // A slow dependent is left stale where nothing fits.
+  const mayCompute = role !== 'after' && lastMs > SLOW_MS;
+  const fallback = `was ${describeStored(stored)}, and computes (${formatDuration(lastMs)}) only if that no longer fits`;
+  return [...describeCosts({ ...cell, lastMs: 0 }), ...(mayCompute ? [fallback] : []), ...byHand].join(', and ');
 }
 
 /** Why a cell doesn't run by implication, to follow its name. One reason is enough. */

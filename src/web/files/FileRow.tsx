@@ -6,7 +6,7 @@ import type { WorkspaceEntry } from '../../core/workspace.ts';
 import { spellInvisible } from '../../ui/code/invisible.ts';
 import type { Point } from '../../ui/controls/index.ts';
 import { hasMod } from '../../ui/controls/index.ts';
-import { describeAge } from '../notebook/actions/files.ts';
+import { describeAge } from '../../ui/duration.ts';
 import { useRunningKernels } from '../panels/following.ts';
 import { describeSize } from '../panels/wording.ts';
 import { startDrag, useDropInto } from './dropping.ts';

@@ -3,8 +3,8 @@ import { type ReactNode, useState } from 'react';
 import type { Trashed } from '../../protocol/workspace.ts';
 import { spellInvisible } from '../../ui/code/invisible.ts';
 import { Button, Confirm, Dialog, IconButton } from '../../ui/controls/index.ts';
+import { describeAge } from '../../ui/duration.ts';
 import { attempt } from '../attempt.ts';
-import { describeAge } from '../notebook/actions/files.ts';
 import { useAnswer } from '../panels/use-answer.ts';
 import { describePaths, restore } from './operations.ts';
 

@@ -4,9 +4,9 @@ import { type ConnectionView, LONGEST_NAME } from '../../protocol/connections.ts
 import { Visible } from '../../ui/code/index.ts';
 import { spellInvisible } from '../../ui/code/invisible.ts';
 import { Button, IconButton } from '../../ui/controls/index.ts';
+import { describeAge } from '../../ui/duration.ts';
 import { attempt, logFault } from '../attempt.ts';
 import { call } from '../connection.ts';
-import { describeAge } from '../notebook/actions/files.ts';
 
 /** The list is asked for again and again, because `sayso connect` adds to it without telling the server. */
 const REFRESH_MS = 1000;
@@ -90,8 +90,7 @@ function Row({ name, kind, lastUsedAt, onRename, onRevoke }: RowProps): ReactNod
       <div>
         <Visible text={name} />
         <p className="small-print">
-          {KINDS[kind]} ·{' '}
-          {lastUsedAt === null ? 'Not used yet' : `Used ${describeAge(new Date(lastUsedAt).toISOString())}`}
+          {KINDS[kind]} · {lastUsedAt === null ? 'Not used yet' : `Used ${describeAge(lastUsedAt)}`}
         </p>
       </div>
       <IconButton small icon={Pencil} label={`Rename ${spellInvisible(name)}`} onClick={() => setDraft(name)} />

@@ -10,6 +10,7 @@ import { AcpAgents } from './AcpAgents.tsx';
 import { ApiKeyField } from './ApiKeyField.tsx';
 import { Segments, Setting, Toggle } from './fields.tsx';
 import { THEMES, usePreferences } from './preferences.ts';
+import { StoreSetting } from './StoredValues.tsx';
 import { useSettings } from './store.ts';
 
 const KEY_SOURCES: Record<SettingsView['apiKey'], string> = {
@@ -72,6 +73,9 @@ export function SettingsDialog(): ReactNode {
         help="An agent in your terminal or editor can work here over MCP."
         control={<Button onClick={() => showDialog('ConnectDialog', {})}>Connect</Button>}
       />
+
+      <h2 className="settings-group small-print">Kernels</h2>
+      <StoreSetting />
 
       <h2 className="settings-group small-print">This browser</h2>
       <Setting

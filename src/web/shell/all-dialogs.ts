@@ -13,5 +13,6 @@ export { SessionDrawer, SessionRules } from '../sessions/SessionDialogs.tsx';
 export { ConnectDialog } from '../settings/ConnectDialog.tsx';
 export { RulesDialog } from '../settings/RulesDialog.tsx';
 export { SettingsDialog } from '../settings/SettingsDialog.tsx';
+export { StoreDialog } from '../settings/StoredValues.tsx';
 export { KeySheet } from './KeySheet.tsx';
 export { Palette } from './Palette.tsx';

@@ -37,13 +37,3 @@ export function askToDelete(path: string): void {
 export function exportAs(format: ExportFormat, path: string): void {
   import('../../export/save-export.ts').then(({ saveExport }) => saveExport(format, path)).catch(report);
 }
-
-const MINUTES_IN = { year: 525_600, month: 43_200, day: 1440, hour: 60, minute: 1 };
-const relative = new Intl.RelativeTimeFormat('en', { numeric: 'auto' });
-
-/** Such as "3 hours ago". */
-export function describeAge(modified: string): string {
-  const minutes = (Date.now() - Date.parse(modified)) / 60_000;
-  const [unit, size] = Object.entries(MINUTES_IN).find(([, size]) => minutes >= size) ?? [];
-  return size ? relative.format(-Math.floor(minutes / size), unit as Intl.RelativeTimeFormatUnit) : 'just now';
-}

@@ -3,10 +3,13 @@ import { type ReactNode, useEffect, useState } from 'react';
 import { ACCESS_NAMES } from '../../../core/notebook/access.ts';
 import type { CellReport } from '../../../core/report/report.ts';
 import type { CellStatus } from '../../../core/running/types.ts';
+import type { Stored } from '../../../core/running/value-store.ts';
 import { AccessIcon } from '../../../ui/card/index.ts';
+import { describeStored } from '../../../ui/card/wording.ts';
 import { formatDuration } from '../../../ui/duration.ts';
 import { CellReportBadge } from '../../../ui/report/index.ts';
 import { HIDING_LIMIT } from '../actions/access.ts';
+import { runCells } from '../actions/running.ts';
 import { flipOutputs, useEarlierOutputs } from '../outputs/earlier.ts';
 import { useNotebook, useNotebookState } from '../state/notebook.ts';
 
@@ -15,7 +18,7 @@ const WORTH_SHOWING_MS = 100;
 
 /** The small print on the lower edge of a cell's source. */
 export function Badges({ cellId, status }: { readonly cellId: string; readonly status: CellStatus }): ReactNode {
-  const { state, startedAt, lastMs } = status;
+  const { state, startedAt, lastMs, loaded } = status;
   const raw = useNotebookState(({ cells }) => cells.get(cellId)?.type === 'raw');
   const byHand = useNotebookState(({ cells }) => cells.get(cellId)?.byHand);
   const access = useNotebookState(({ cells }) => cells.get(cellId)?.access ?? 'write');
@@ -23,6 +26,7 @@ export function Badges({ cellId, status }: { readonly cellId: string; readonly s
   let time: ReactNode;
   if (state === 'queued') time = 'Queued';
   else if (state === 'running') time = startedAt && <Elapsed since={startedAt} />;
+  else if (loaded) time = <Loaded cellId={cellId} stored={loaded} lastMs={lastMs} />;
   else if (lastMs !== undefined && lastMs >= WORTH_SHOWING_MS) time = formatDuration(lastMs);
   return (
     <div className="nb-badges">
@@ -45,6 +49,28 @@ export function Badges({ cellId, status }: { readonly cellId: string; readonly s
       )}
       {time && <span>{time}</span>}
     </div>
+  );
+}
+
+interface LoadedProps extends Pick<CellStatus, 'lastMs'> {
+  readonly cellId: string;
+  readonly stored: Stored;
+}
+
+function Loaded({ cellId, stored, lastMs }: LoadedProps): ReactNode {
+  const notebook = useNotebook();
+  return (
+    <>
+      Loaded, {describeStored(stored)} ·{' '}
+      <button
+        type="button"
+        className="link nb-compute"
+        title={lastMs === undefined ? undefined : `It took ${formatDuration(lastMs)}`}
+        onClick={() => runCells(notebook, [cellId])}
+      >
+        Compute
+      </button>
+    </>
   );
 }
 

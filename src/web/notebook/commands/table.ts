@@ -50,6 +50,7 @@ const running = {
   'run-all': command('Run all', (n) => run(n, { cells: 'all' })),
   'run-stale': command('Run all stale cells', (n) => run(n, { cells: 'stale' }), 'Shift-R'),
   scratch: anywhere(command('Open the scratch cell', openScratch, 'Mod-B')),
+  'pick-up': command('Pick up where you left off', (n) => run(n, { cells: 'earlier' })),
   'toggle-by-hand': command('Run only by hand', cells.toggleByHand),
   'toggle-rerun': command('Re-run dependent cells', (n) =>
     cells.change(n, [{ kind: 'rerun-dependents', rerun: !n.state.info?.rerunDependents }]),

@@ -63,6 +63,11 @@ export function LinksBar(): ReactNode {
             <Files {...links.files} />
           </>
         )}
+      {links?.whyNotStored && (
+        <span className="truncate" title={links.whyNotStored}>
+          Not stored: {links.whyNotStored}
+        </span>
+      )}
       <span className="nb-links-place">
         {marksOnly && 'Re-running is off · '}
         {place}

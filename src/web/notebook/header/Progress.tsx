@@ -5,6 +5,7 @@ import { COMMANDS } from '../commands/table.ts';
 import { useNotebook, useNotebookState } from '../state/notebook.ts';
 import { selectCell } from '../state/selection.ts';
 import { stateWord } from '../state/state-word.ts';
+import { PickUp } from './PickUp.tsx';
 
 /** What is going on in cells that may be far off screen, with a way to each. */
 export function Progress(): ReactNode {
@@ -44,6 +45,7 @@ export function Progress(): ReactNode {
   const nextOf = (ids: string[]) => ids[ids.indexOf(notebook.state.active ?? '') + 1] ?? ids[0];
   return (
     <>
+      <PickUp />
       {stale.length > 0 && (
         <Tooltip text={title} keys={keys?.[0]}>
           <Button small variant="quiet" icon={History} onClick={() => run(notebook)}>

@@ -43,6 +43,8 @@ export interface NotebookState extends FileState {
   readonly cursor: Omit<Focus, 'cellId' | 'selectedCellIds'> | null;
   /** The cell that an agent or a link has just pointed at. It lights up for a moment. */
   readonly pointed: string | null;
+  /** It holds until a cell has run. */
+  readonly pickUpDismissed: boolean;
   /** Wishes of the actions, which the cell and the list clear once they have met them. */
   readonly focusWish: boolean;
   readonly caretWish: Caret | null;
@@ -81,6 +83,7 @@ export class Notebook {
       editing: false,
       cursor: null,
       pointed: null,
+      pickUpDismissed: false,
       focusWish: false,
       caretWish: null,
       scrollWish: null,

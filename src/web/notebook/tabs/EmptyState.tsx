@@ -1,10 +1,11 @@
 import { FolderOpen, NotebookText, Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Button } from '../../../ui/controls/index.ts';
+import { describeAge } from '../../../ui/duration.ts';
 import { useConnection } from '../../connection.ts';
 import { nameOf } from '../../files/paths.ts';
 import { useAnswer } from '../../panels/use-answer.ts';
-import { createNotebook, describeAge } from '../actions/files.ts';
+import { createNotebook } from '../actions/files.ts';
 import { OPEN_KEYS, showOpenDialog } from '../commands/register.ts';
 import type { Notebook } from '../state/notebook.ts';
 import { closeTab, enterTab, watch } from '../state/tabs.ts';
