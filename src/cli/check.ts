@@ -1,4 +1,5 @@
 import { messageOf } from '../core/errors.ts';
+import type { NotebookDocument } from '../core/notebook/document.ts';
 import { compareOutputs } from '../core/report/outputs.ts';
 import type { OutputChange } from '../core/report/report.ts';
 import type { RanCell } from '../core/running/types.ts';
@@ -54,11 +55,12 @@ export async function checkNotebooks(names: readonly string[], options: Options)
 
 async function check(path: string, options: Options, stopping: AbortSignal): Promise<Checked> {
   const began = Date.now();
-  const run = new FromTheTop(await openNotebook(path, options), { stopping, forgives: failedSoBefore });
+  const notebook = await openNotebook(path, options);
+  const run = new FromTheTop(notebook, { stopping, forgives: failedSoBefore });
   const { ran, skipped, halt, unreached } = await run.run().finally(() => run.end());
   // A cell that was cut short has no result to compare.
   const whole = halt && halt.kind !== 'error' ? ran.filter(({ cellId }) => cellId !== halt.cell.cellId) : ran;
-  const { same, differences } = await compare(whole, began);
+  const { same, differences } = await compare(whole, notebook.document, began);
   const problem = halt && { kind: halt.kind, cell: halt.cell, message: halt.message };
   const status = halt ? 'stopped' : differences.length > 0 ? 'different' : 'same';
   return { path, status, same, differences, skipped, unreached, problem };
@@ -70,11 +72,17 @@ function failedSoBefore({ before, outputs }: RanCell): boolean {
   return was !== undefined && was.ename === now?.ename;
 }
 
-async function compare(ran: Outcome['ran'], began: number): Promise<Pick<Checked, 'same' | 'differences'>> {
+async function compare(
+  ran: Outcome['ran'],
+  document: NotebookDocument,
+  began: number,
+): Promise<Pick<Checked, 'same' | 'differences'>> {
   const clockIn = clockPatterns(began, Date.now());
   const differences: Difference[] = [];
   let same = 0;
-  for (const { label, before, outputs } of ran) {
+  for (const { label, before } of ran) {
+    // A later cell or a thread may have changed what it showed at first.
+    const { outputs } = document.get(before.id);
     const change = compareOutputs(before.outputs, outputs, clockIn(outputs));
     if (change?.change === 'same') same++;
     if (!change || change.change === 'same') continue;

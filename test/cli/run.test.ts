@@ -30,6 +30,7 @@ test('run saves each output, skips and stops where it should, and the export the
     hand: byHand('open("sent", "w")'),
     meant: { source: '1 / 0', metadata: { tags: ['raises-exception'] } },
     fails: 'raise ValueError("\\x1b]0;title\\x07\\x9b2J" + rows)',
+    empty: '',
     below: ran('open("reached", "w")', printed('earlier\n')),
   };
   const odd = notebookText(cells, { size: 0 }).replace('"size": 0', '"size":1.0').replaceAll('\n', '\r\n');
@@ -44,6 +45,7 @@ test('run saves each output, skips and stops where it should, and the export the
     'seven\n',
     'Name? Ada\nLovelace\nAda Lovelace\n',
     'by hand\n',
+    '',
     '',
     '',
     'earlier\n',
@@ -167,6 +169,8 @@ test('check lists what differs and saves nothing, also past a notebook that is m
       traceback: [],
     }),
     hand: byHand('print("other")'),
+    shown: ran('handle = display(1, display_id=True)', { ...shown, data: { 'text/plain': '2' } }),
+    updates: 'handle.update(2)',
   };
   const files = {
     'same.ipynb': notebookText(same),
@@ -181,7 +185,7 @@ test('check lists what differs and saves nothing, also past a notebook that is m
   const [alone, all] = await Promise.all([run('check same.ipynb --json'), run('check gone.ipynb other.ipynb')]);
   expect([alone.code, JSON.parse(alone.stdout).notebooks]).toMatchObject([
     0,
-    [{ path: 'same.ipynb', status: 'same', same: 2, differences: [], skipped: [{ cellId: 'hand', index: 2 }] }],
+    [{ path: 'same.ipynb', status: 'same', same: 3, differences: [], skipped: [{ cellId: 'hand', index: 2 }] }],
   ]);
   expect(all).toEqual({
     code: 2,

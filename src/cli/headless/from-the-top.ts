@@ -1,5 +1,6 @@
 // One run of a notebook in a new kernel: each cell once, in order.
 
+import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '../../core/errors.ts';
 import { type Cell, runsOnlyByHand } from '../../core/notebook/cell.ts';
 import type { RanCell, Run, Runner } from '../../core/running/types.ts';
@@ -11,6 +12,8 @@ import { type CellLabel, mention } from './wording.ts';
 
 /** Time for an interrupted cell to tidy up, before its kernel is ended. */
 const INTERRUPT_MS = 2000;
+/** Deno may say that it is idle before it has sent a cell's value. */
+const LATE_OUTPUT_MS = 200;
 
 /** Why a run did not get to its end. */
 export interface Halt {
@@ -55,7 +58,8 @@ export class FromTheTop {
   /** Throws if the kernel can't start. Call `end` afterwards in any case. */
   async run(): Promise<Outcome> {
     const { name, document, consent, kernel } = this.#notebook;
-    const code = document.cells.filter(({ type }) => type === 'code');
+    // As in Jupyter, an empty cell gets no count.
+    const code = document.cells.filter(({ type, source, outputs }) => type === 'code' && (source.trim() || outputs[0]));
     const wanted = code.filter((cell) => !runsOnlyByHand(cell));
     const held = wanted.find((cell) => consent.replacedBy(cell) !== undefined);
     this.#cells = held ? wanted.slice(0, wanted.indexOf(held)) : wanted;
@@ -71,6 +75,7 @@ export class FromTheTop {
       if (standIn) note(`${name}: ${standIn}`);
       this.#progress.show();
       halt = await this.#runCells();
+      if (kernel.info.language !== 'python') await sleep(LATE_OUTPUT_MS);
     } finally {
       this.#terms.stopping.removeEventListener('abort', stop);
       this.#asking?.abort();
