@@ -28,11 +28,27 @@ const READERS: Record<string, (stage: Stage) => string> = {
   },
 };
 
-export const reading: Benchmark = {
-  title: 'A cell that reads…',
-  trials: Object.entries(READERS).flatMap(([row, write], n) =>
+/** Each run writes other bytes than the last. */
+const WRITERS: typeof READERS = {
+  '10,000 small files'(stage) {
+    writeSmallFiles(stage, stage.scaled(10_000));
+    return `import time\nfor n in range(${stage.scaled(10_000)}):\n    with open(f"in/{n}.json", "w") as file: file.write(str(time.time_ns()))`;
+  },
+  'A 200 MB file, which is copied first': (stage) => overwriting(stage.scaled(200)),
+  'A 1 GB file, which is too large for that': (stage) => overwriting(stage.scaled(1024)),
+};
+
+function overwriting(megabytes: number): string {
+  return `import os\nwith open("big.bin", "wb") as file: file.writelines([os.urandom(1 << 20)] * ${megabytes})`;
+}
+
+export const reading = againstFloor('A cell that reads…', READERS, ['many-files', 'big-file']);
+export const writing = againstFloor('A cell that overwrites…', WRITERS, ['write-many', 'write-large', 'write-huge']);
+
+function againstFloor(title: string, cells: typeof READERS, names: readonly string[]): Benchmark {
+  const trials = Object.entries(cells).flatMap(([row, write], n) =>
     Object.entries(RUNNERS).map(([subject, prepare]) => ({
-      name: ['many-files', 'big-file'][n] ?? row,
+      name: names[n] ?? row,
       subject,
       heading: subject,
       async run(stage: Stage) {
@@ -40,8 +56,9 @@ export const reading: Benchmark = {
         await repeat(7, () => sleep(REST_MS).then(() => stage.time(row, run)));
       },
     })),
-  ),
-};
+  );
+  return { title, trials };
+}
 
 export const watching = atTwoSizes(
   'watching',

@@ -5,6 +5,7 @@ import { join, relative } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { python } from '../../scripts/tools.js';
 import { isolateMachine, sharedFolder } from '../kernels/support.ts';
+import { undoInLaterSayso } from '../support/file-undo.ts';
 import { openCase } from './outside-cases.ts';
 import { edit, insert, rerun, sharedKernel } from './support.ts';
 
@@ -257,6 +258,15 @@ for name in ["old.db", "new.db"]:
     expect(notebook.states.slice(0, 3)).toEqual(['fresh', 'fresh', 'fresh']);
   });
 
+  test("a reader of a database is stale once a write to it is undone that can't be put back", async () => {
+    const connect = 'with contextlib.closing(sqlite3.connect("a.db", isolation_level=None)) as c:';
+    const notebook = await openWith(open, 'sqlite3.connect("a.db").execute("create table t (n)")', 'import contextlib');
+    const run = await notebook.add(`${connect} c.execute("insert into t values (1)")`);
+    await notebook.add(`${connect} print(c.execute("select * from t").fetchall())`);
+    expect(notebook.states.at(-1)).toBe('fresh');
+    expect([leftIn(await notebook.undo(run)), notebook.states.at(-1)]).toEqual([['a.db: database'], 'stale']);
+  });
+
   test('past the limit for a copy only a link keeps a file, and the oldest bytes give way', async () => {
     const huge = (name) => `open("${name}", "w").truncate(1200 << 20)`;
     const notebook = await openWith(open, ['a', 'b', 'c'].map(huge).join('\n'));
@@ -280,6 +290,10 @@ for name in ["old.db", "new.db"]:
   });
 
   test('both outlast the kernel', () => survivesRestart(open));
+});
+
+test("the earlier bytes are in Sayso's own folder, and outlast Sayso", async () => {
+  expect(fs.readdirSync(join(await undoInLaterSayso(), 'earlier-files'))).not.toEqual([]);
 });
 
 describe('the same on the embedded kernel', () => {

@@ -1,11 +1,12 @@
 import { once } from 'node:events';
-import { writeFileSync } from 'node:fs';
+import { readdirSync, writeFileSync } from 'node:fs';
 import { connect, createServer } from 'node:net';
 import { join } from 'node:path';
 import { KernelConnection, ServerConnection } from '@jupyterlab/services';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { openKernels } from '../../src/kernels/index.ts';
 import { connectAgent } from '../support/agent.ts';
+import { undoInLaterSayso } from '../support/file-undo.ts';
 import { notebookText, savedCells } from '../support/folder.ts';
 import { startSayso } from '../support/sayso.ts';
 import { connectSocketPage } from '../support/socket-page.ts';
@@ -47,6 +48,11 @@ test('takes the link that Jupyter prints, never shows its token, and ends its ke
   expect(await running()).toHaveLength(1);
   await kernels.shutdown();
   expect(await running()).toEqual([]);
+});
+
+test("keeps a file's earlier bytes on the server's machine, where a later kernel finds them", async () => {
+  await undoInLaterSayso({ folder: root, jupyter: server });
+  expect(readdirSync(join(root, '.local/share/sayso/earlier-files'))).not.toEqual([]);
 });
 
 test('ends its kernel on the server when Sayso is killed', async () => {
