@@ -20,11 +20,12 @@ test("Undo brings back the outputs and values of the person's own runs, from its
     await expect.poll(states).toBe('fresh fresh fresh fresh');
   };
   await expectRows('17');
+  const rerunning = panel.getByRole('checkbox', { name: 'Re-run dependent cells' });
+  await rerunning.check();
   await panel.getByRole('switch', { name: 'Stop me if data is lost' }).click();
 
   const editing = agent.edit('load', 'rows = [{"site": site} for site in "ABCD" * 3]', { run: true });
   await cardOf(panel).getByText('16 → 12').waitFor();
-  await lab.page.screenshot({ path: '/tmp/undo-5.png' });
   await cardOf(panel).getByRole('button', { name: 'Undo', exact: true }).click();
   expect(await editing).toMatchObject({ status: 'denied', undone: true });
   await expectRows('17');
@@ -34,6 +35,7 @@ test("Undo brings back the outputs and values of the person's own runs, from its
   await expectRows('17');
 
   // JupyterLab's own run makes nothing again first.
+  await rerunning.uncheck();
   await lab.type('look', 'len(rows) + 100');
   await lab.run('look');
   await expect.poll(() => lab.output('look')).toContain('117');
