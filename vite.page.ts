@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import react from '@vitejs/plugin-react';
 import { defineConfig } from 'vite';
 
-const BEHIND_AN_INDEX = /src[\\/]ui[\\/](card|code|controls)[\\/](?!index)[^\\/]+\.tsx?$/;
+const BEHIND_AN_INDEX = /src[\\/]ui[\\/](card|report|code|controls)[\\/](?!index)[^\\/]+\.tsx?$/;
 
 export default defineConfig({
   root: 'src/web',
