@@ -235,13 +235,6 @@ test('a cell that is split in two keeps no warning under either half', async () 
   expect(notebook.ids.flatMap((id) => notebook.runner.status(id).report?.warnings ?? [])).toEqual([]);
 });
 
-test('an old warning above does not account for a new loss after an undo', async () => {
-  const notebook = await open([FRAME, 'low = df[df.n >= 0]', 'least = 0', 'kept = low[low.n >= least]']);
-  await notebook.act(edit(1, 'low = df[df.n >= 1]'));
-  notebook.runner.takeBackReports((await notebook.act(edit(2, 'least = 1'))).ran, false);
-  expect((await after(notebook, edit(2, 'least = 2'))).kinds).toContain('rows-lost');
-});
-
 test('a text under a name such as `password` is never quoted', async () => {
   const report = await after(await open(["password = 'one'"]), edit(0, "password = 'two'"));
   expect(report.values).toEqual(['0 `password` has other values or order']);

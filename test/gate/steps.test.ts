@@ -71,3 +71,21 @@ test("a step's report stays short whatever the run, and a turn's is net", async 
   await edit('n = 3', false);
   expect(agent.turns()[0].report.outdated).toBeGreaterThan(0);
 });
+
+test('an old warning above does not account for a new loss after an undo', async () => {
+  const load = 'import pandas as pd\ndf = pd.DataFrame({"n": range(10)})';
+  const world = await openGate({
+    load,
+    low: 'low = df[df.n >= 0]',
+    least: 'least = 0',
+    kept: 'kept = low[low.n >= least]',
+  });
+  await world.run({ cells: 'all' }).run.done;
+  const agent = world.agent('auto');
+  const edit = (id, source) => agent.call('update_cell', { ...agent.guard(id), source, run: true });
+  await edit('low', 'low = df[df.n >= 1]');
+  await edit('least', 'least = 1');
+  await world.restore(agent.session, agent.steps().at(-1));
+  expect(world.notebook.document.get('least').source).toBe('least = 0');
+  expect((await edit('least', 'least = 2')).effects.warnings).toMatchObject([{ kind: 'rows-lost', cellId: 'kept' }]);
+});

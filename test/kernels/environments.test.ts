@@ -14,9 +14,10 @@ isolateMachine();
 
 const UV = join(pythonEnvironment, 'bin/uv');
 
-/** A machine with uv, another Python's pip, and an index in reach. */
+/** A machine with a shell, uv, another Python's pip, and an index in reach. */
 async function useUv() {
   const tools = tempFolder();
+  symlinkSync('/bin/sh', join(tools, 'sh'));
   symlinkSync(UV, join(tools, 'uv'));
   writeProgram(join(tools, 'pip'), 'echo "the wrong pip"');
   const env = { ...(await serveIndex()).env, PATH: tools, UV_PYTHON: python, UV_PYTHON_DOWNLOADS: 'never' };
