@@ -81,5 +81,11 @@ test("today's stored formats open whole", async () => {
   ]);
   await call('session.restore', { sessionId: 'chat', entryId: 'turn' });
   await expect.poll(() => savedCells(folder, 'n.ipynb')[1].source).toBe('keep()');
+  await call('session.restore', { sessionId: 'steps', entryId: 'edit' });
+  await expect
+    .poll(() => savedCells(folder, 'n.ipynb')[2])
+    .toMatchObject({ source: 'stayed()', execution_count: 3, outputs: [{ text: 'home' }] });
+  const [{ undo }] = await call('session.entries', { sessionId: 'steps' });
+  expect(undo).toMatchObject({ status: 'undone', notes: [expect.stringContaining('can’t be taken back')] });
   expect(sayso.log()).toBe('');
 });

@@ -119,6 +119,57 @@ export const FOR_ONE_FOLDER = {
     { turn: { id: 'turn', status: 'ended', notebooks: [{ path: 'n.ipynb', touches: ['b'] }] } },
     { entry: { kind: 'changes', id: 'turn', cells: [], status: 'ready', open: false } },
   ],
+  'sessions/steps.json': {
+    version: 1,
+    session: {
+      id: 'steps',
+      agentName: 'Cursor',
+      title: 'Cursor',
+      chat: null,
+      resumeId: null,
+      agentKey: null,
+      mode: 'auto',
+      stopsOnLoss: true,
+      grants: [],
+      rules: [],
+      notebookPath: 'n.ipynb',
+      seenPaths: ['n.ipynb'],
+      notices: {},
+      unread: false,
+      closed: false,
+      updatedAt: 1e12,
+    },
+  },
+  'sessions/steps.jsonl': [
+    { version: 2 },
+    { entry: { kind: 'step', id: 'edit', title: 'Edit travelled', status: 'done' } },
+    { turn: { id: 'whole', isOpen: true } },
+    {
+      step: {
+        id: 'edit',
+        turnId: 'whole',
+        change: {
+          path: 'n.ipynb',
+          cells: [
+            {
+              cellId: 'c',
+              name: 'travelled',
+              before: { ...CELL, id: 'c', source: 'stayed()' },
+              after: { type: 'code', source: 'travelled()', folded: false },
+              moved: false,
+            },
+          ],
+          results: [
+            { cellId: 'c', executionCount: 3, outputs: [{ output_type: 'stream', name: 'stdout', text: 'home' }] },
+          ],
+          counts: {},
+          lasting: [{ kind: 'network' }],
+        },
+      },
+    },
+    { turn: { id: 'whole', isOpen: false } },
+    { entry: { kind: 'changes', id: 'whole', cells: [], status: 'ready', open: false } },
+  ],
   [`notebooks/${NOTEBOOK}.ids.json`]: {
     version: 1,
     cells: [
