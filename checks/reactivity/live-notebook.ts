@@ -83,9 +83,13 @@ export class LiveNotebook {
     return this.run({ cellIds: this.ids, stopOnError: false });
   }
 
-  runStale(): Promise<Run> {
+  get staleIntent(): RunIntent {
     const behind = this.ids.filter((id) => ['stale', 'edited', 'blocked'].includes(this.runner.status(id).state));
-    return this.run({ cellIds: behind, stopOnError: false });
+    return { cellIds: behind, stopOnError: false };
+  }
+
+  runStale(): Promise<Run> {
+    return this.run(this.staleIntent);
   }
 
   /** Makes the change and runs nothing. */
@@ -93,13 +97,18 @@ export class LiveNotebook {
     this.document.apply(this.#operationsFor(action), { kind: 'person' });
   }
 
-  /** A move runs nothing by itself. */
   act(action: Action): Promise<Run> {
-    const operations = this.#operationsFor(action);
-    const [operation] = operations;
+    const { intent, pending } = this.cardFor(action);
+    return this.run(intent, pending);
+  }
+
+  /** A move runs nothing by itself. */
+  cardFor(action: Action): { intent: RunIntent; pending: Operation[] } {
+    const pending = this.#operationsFor(action);
+    const [operation] = pending;
     const cellId = operation?.kind === 'insert' ? operation.cell.id : (this.ids[action.cell] ?? '');
-    if (action.do === 'delete') return this.run({ cellIds: [], deletedIds: [cellId] }, operations);
-    return this.run({ cellIds: action.do === 'move' ? [] : [cellId] }, operations);
+    if (action.do === 'delete') return { intent: { cellIds: [], deletedIds: [cellId] }, pending };
+    return { intent: { cellIds: action.do === 'move' ? [] : [cellId] }, pending };
   }
 
   #operationsFor(action: Action): Operation[] {
