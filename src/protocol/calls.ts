@@ -17,6 +17,7 @@ import { type WorkspaceResults, workspaceCalls } from './workspace.ts';
 const path = z.string();
 const cellId = z.string();
 const sessionId = z.string();
+const added = z.array(cellId).readonly().optional();
 const mode = z.enum(MODES);
 const position = z.object({ line: z.int(), column: z.int() });
 const atCursor = z.object({ path, code: z.string(), cursor: z.int() });
@@ -133,7 +134,7 @@ export const callParams = {
         scope: z.enum(['once', 'session', 'folder']),
         rememberCostly: z.boolean().optional(),
       }),
-      z.object({ kind: z.literal('deny'), reason: z.string().nullable() }),
+      z.object({ kind: z.literal('deny'), reason: z.string().nullable(), sendsTry: z.string().optional() }),
       z.object({ kind: z.literal('start'), mode: z.enum(['ask', 'auto']) }),
     ]),
   }),
@@ -144,14 +145,25 @@ export const callParams = {
     amendment: z.object({ source: z.string().optional(), leftOut: z.boolean().optional() }),
   }),
 
+  /** `tries` events follow, for as long as the connection lasts. */
+  'try.watch': z.object({}),
+  /** Both return at once. `added` are costly cells, which a try otherwise leaves out. */
+  'try.card': z.object({ cardId: z.string(), added }),
+  'try.cell': z.object({ path, cellId, added }),
+  /** Cancels it, or puts its result away. */
+  'try.close': z.object({ tryId: z.string() }),
+  /** By a key that its report gives. Null once it has gone. */
+  'try.outputs': z.object({ tryId: z.string(), key: z.string() }),
+
   'session.entries': z.object({ sessionId }),
   /** From the session's shelf, by a key that a report gives. Null once they have gone. */
   'session.outputs': z.object({ sessionId, key: z.string() }),
   /** The notebook that an agent's link to this cell means. */
   'session.findCell': z.object({ sessionId, cellId: z.string() }),
   'session.setMode': z.object({ sessionId, mode }),
-  /** On is Manual with no standing rule for the notebook; off is Auto. */
   'session.setStopsOnLoss': z.object({ sessionId, on: z.boolean() }),
+  'session.setTriesCards': z.object({ sessionId, on: z.boolean() }),
+  /** On is Manual with no standing rule for the notebook; off is Auto. */
   'session.setProposeMode': z.object({ sessionId, on: z.boolean() }),
   'session.removeRule': z.object({ sessionId, ruleId: z.string() }),
   'session.rename': z.object({ sessionId, title: z.string().min(1) }),
@@ -173,6 +185,7 @@ export const callParams = {
     notebookPath: path.nullable(),
     mode,
     stopsOnLoss: z.boolean().optional(),
+    triesCards: z.boolean().optional(),
     message,
   }),
   /** Queues the message while a turn is going. */
@@ -221,6 +234,7 @@ interface Results extends WorkspaceResults {
   'jupyter.add': string;
   'card.answer': boolean;
   'card.amend': number | null;
+  'try.outputs': readonly Output[] | null;
   'session.entries': readonly Entry[];
   'session.outputs': readonly Output[] | null;
   'session.findCell': string | null;

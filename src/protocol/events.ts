@@ -8,6 +8,7 @@ import type { Method } from './calls.ts';
 import type { CardsPatch } from './cards.ts';
 import type { NotebookPatch, ScratchView } from './notebook.ts';
 import type { SettingsView } from './settings.ts';
+import type { TriesView } from './tries.ts';
 import type { WorkspaceEvents } from './workspace.ts';
 
 /** All that the server tells a page unasked. */
@@ -22,6 +23,7 @@ export interface Events extends WorkspaceEvents {
   /** Every session, the latest first. */
   sessions: readonly SessionSummary[];
   cards: CardsPatch;
+  tries: TriesView;
   /** Each goes into the history by `putEntry`. */
   entries: { readonly sessionId: string; readonly entries: readonly Entry[] };
   /** `startMode` is what new sessions start in, once `--mode` and the settings have had their say. */

@@ -20,6 +20,7 @@ import { SettingsStore } from './settings/settings-store.ts';
 import { SharedValues } from './settings/stored-values.ts';
 import { flushStored } from './storage/flush.ts';
 import { takeReserve } from './storage/reserve.ts';
+import { createTryService } from './trying/index.ts';
 import { FolderWorkspace } from './workspace/index.ts';
 
 /** A notebook that nothing uses is let go of after one or two of these. */
@@ -55,6 +56,7 @@ export function createServices(root: string, kernels: Kernels, mcpUrl: string, m
   const sessions = new Sessions(defaults);
   const gate = new Gate(workspace, pages, sessions, folderRules);
   const feed = new SessionFeed(sessions, gate.cards);
+  const tries = createTryService(workspace, gate.cards, sessions);
   const store = new SessionStore(root, sessions);
   store.load();
   const connections = new Connections(root, mcpUrl, gate, sessions);
@@ -87,7 +89,8 @@ export function createServices(root: string, kernels: Kernels, mcpUrl: string, m
       ...notebooks.handlersFor(page),
       ...notebooks.scratchHandlersFor(page, gate.cards),
       ...files.handlersFor(page),
-      ...sessionCalls(page, { sessions, gate, workspace, pages }),
+      ...sessionCalls(page, { sessions, gate, workspace, pages, tries }),
+      ...tries.handlersFor(page),
       ...chat.handlers,
       ...serverHandlers(kernels.servers),
       ...settings.handlers,

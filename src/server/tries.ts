@@ -2,6 +2,7 @@ import type { NotebookDocument } from '../core/notebook/document.ts';
 import { Consent } from '../core/running/consent.ts';
 import { NotebookRunner } from '../core/running/runner.ts';
 import type { Runner } from '../core/running/types.ts';
+import { Signal } from '../core/signal.ts';
 import { SecondKernels } from '../core/trying/second-kernels.ts';
 import { Try } from '../core/trying/try.ts';
 import type { TryRequest } from '../core/trying/types.ts';
@@ -19,10 +20,12 @@ interface Triable {
 /** One notebook's tries. Only the person starts one. */
 export class Tries {
   readonly seconds: SecondKernels;
+  /** The notebook's kernel has ended, or another has been picked. */
+  readonly kernelChanged = new Signal();
+  readonly closed = new Signal();
   readonly #notebook: Triable;
   readonly #baseMs: number | undefined;
   readonly #going = new Set<Try>();
-  #isClosed = false;
 
   constructor(notebook: Triable, { baseMs, ...limits }: Partial<ConfinedLimits & { baseMs: number }> = {}) {
     const { kernel, runner } = notebook;
@@ -34,22 +37,34 @@ export class Tries {
         new NotebookRunner(document, second, new Consent(), await loadPythonParser()),
       modules: () => runner.modules,
     });
-    kernel.cleared.on(() => this.seconds.letGo());
+    kernel.cleared.on(() => this.#loseKernel());
+    let { id } = kernel.info;
+    kernel.infoChanged.on(() => {
+      if (id !== kernel.info.id) this.#loseKernel();
+      id = kernel.info.id;
+    });
   }
 
   start(request: TryRequest): Try {
     const started = new Try(this.#notebook, request, this.seconds.take(), this.#baseMs);
     this.#going.add(started);
     void started.done.then(() => {
-      this.#going.delete(started);
-      if (!this.#isClosed && started.state.status !== 'failed') void this.seconds.keepOneReady();
+      if (this.#going.delete(started) && started.state.status !== 'failed') void this.seconds.keepOneReady();
     });
     return started;
   }
 
   close(): void {
-    this.#isClosed = true;
     for (const each of this.#going) each.cancel();
+    this.#going.clear();
     this.seconds.letGo();
+    this.closed.emit();
+  }
+
+  #loseKernel(): void {
+    for (const each of this.#going) each.loseKernel();
+    this.#going.clear();
+    this.seconds.letGo();
+    this.kernelChanged.emit();
   }
 }

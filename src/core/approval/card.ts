@@ -88,9 +88,14 @@ export interface Card {
 export type Answer =
   /** `rememberCostly` extends the yes to later runs in which the card's costly cells must run first. */
   | { readonly kind: 'allow'; readonly scope: 'once' | 'session' | 'folder'; readonly rememberCostly?: boolean }
-  /** On a plan card, this is Keep planning. */
-  | { readonly kind: 'deny'; readonly reason: string | null }
+  /** On a plan card, this is Keep planning. `sendsTry` is the id of a try whose report goes with it. */
+  | { readonly kind: 'deny'; readonly reason: string | null; readonly sendsTry?: string }
   | { readonly kind: 'start'; readonly mode: 'ask' | 'auto' };
+
+/** Whether a yes would run cells, as things stand. Only such a card can be tried. */
+export function wouldRunCode({ subject, outdated }: Card): boolean {
+  return subject.kind === 'cells' && !outdated && Boolean(subject.plan?.cells.length);
+}
 
 export const VERBS: Record<ShownChange['kind'], string> = {
   add: 'Add',

@@ -1,4 +1,5 @@
 import { SaysoError } from '../errors.ts';
+import type { JsonObject } from '../json.ts';
 import type { Run } from '../running/types.ts';
 import { Signal } from '../signal.ts';
 import { cutToBytes } from '../text.ts';
@@ -19,7 +20,14 @@ export type Settlement =
   | Extract<Answer, { kind: 'allow' | 'start' }>
   /** Run anyway: the person's own run has taken the request's cells along. */
   | { readonly kind: 'joined'; readonly run: Run }
-  | { readonly kind: 'deny'; readonly reason: string | null; readonly by: 'person' | 'sayso'; readonly advice?: string }
+  | {
+      readonly kind: 'deny';
+      readonly reason: string | null;
+      readonly by: 'person' | 'sayso';
+      readonly advice?: string;
+      /** The report of a try, which the person sends along. */
+      readonly tried?: JsonObject;
+    }
   | { readonly kind: 'withdrawn' };
 
 export interface Waiting {
@@ -82,12 +90,12 @@ export class RequestQueue<W extends Waiting> {
   }
 
   /** False where the answer was not taken: the card is gone, or a yes was given to what it no longer shows. */
-  answer(cardId: string, version: number, answer: Answer): boolean {
+  answer(cardId: string, version: number, answer: Answer, tried?: JsonObject): boolean {
     const request = this.#waiting.get(cardId);
     if (!request) return false;
     if (answer.kind === 'deny') {
       const reason = answer.reason?.trim() ? cutToBytes(answer.reason.trim(), REASON_LIMIT) : null;
-      this.settle(request, { kind: 'deny', reason, by: 'person' });
+      this.settle(request, { kind: 'deny', reason, by: 'person', ...(tried && { tried }) });
       return true;
     }
     if (version !== request.card.version || !isOffered(answer, request.card)) return false;

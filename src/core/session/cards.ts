@@ -6,6 +6,7 @@ import { RequestQueue, type Settlement, type Waiting } from '../approval/queue.t
 import { wordAlways, wordLateAnswer } from '../approval/wording.ts';
 import { Backlog } from '../backlog.ts';
 import { asSaysoError, SaysoError } from '../errors.ts';
+import type { JsonObject } from '../json.ts';
 import type { Listenable } from '../signal.ts';
 import { newId } from '../text.ts';
 import type { OpenNotebook, Workspace } from '../workspace.ts';
@@ -76,11 +77,11 @@ export class Cards {
     return this.queue.waiting.map(({ card }) => card);
   }
 
-  /** False where the answer was not taken, for the reason that `explainRefusal` gives. */
-  answer(cardId: string, version: number, answer: Answer): boolean {
+  /** False where the answer was not taken, for the reason that `explainRefusal` gives. `tried` goes with a denial. */
+  answer(cardId: string, version: number, answer: Answer, tried?: JsonObject): boolean {
     const waiting = this.queue.find(cardId);
     if (waiting) this.#redraw(waiting);
-    return this.queue.answer(cardId, version, answer);
+    return this.queue.answer(cardId, version, answer, tried);
   }
 
   /**

@@ -93,8 +93,11 @@ async function finish(
   return { ...reply, payload: { ...accepted, ...reply.payload } };
 }
 
-function denialOf(wish: Wish, { request, proposalId, reason, by }: Extract<Passage, { passed: false }>): JsonObject {
-  const denial = { ...DENIED, proposalId, cellId: null, reason };
+function denialOf(
+  wish: Wish,
+  { request, proposalId, reason, by, tried }: Extract<Passage, { passed: false }>,
+): JsonObject {
+  const denial = { ...DENIED, proposalId, cellId: null, reason, ...(tried && { tried }) };
   if (request.kind !== 'cells') return { ...wish.denied?.(false), ...denial };
   const { notebook, targets, landed } = request;
   const cellId = targets.find((id) => notebook.document.find(id)) ?? null;

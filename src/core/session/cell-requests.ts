@@ -6,6 +6,7 @@ import { applyOperations, targetOf } from '../notebook/operations.ts';
 import type { Scratch } from '../running/scratch.ts';
 import type { RunIntent, RunPlan } from '../running/types.ts';
 import { hashSource } from '../text.ts';
+import type { TryRequest } from '../trying/types.ts';
 import type { OpenNotebook } from '../workspace.ts';
 import {
   type AgentEdit,
@@ -136,6 +137,11 @@ export const cellsHandler: Handler<CellsRequest> = {
     return session.own(run);
   },
 };
+
+/** The run that a yes would start. */
+export function asTry(request: CellsRequest, asker: Asker): TryRequest {
+  return { intent: intentOf(request, asker), pending: resolve(request, asker).map(({ operation }) => operation) };
+}
 
 /** Checks again, and makes the changes. Gives what is left of the request. */
 export function land(request: CellsRequest, asker: Asker): CellsRequest {

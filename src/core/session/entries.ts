@@ -5,7 +5,13 @@ export type StepAnswer =
   | { readonly kind: 'allowed'; readonly scope: 'once' | 'session' | 'folder' }
   /** No card was needed, because of this standing rule. */
   | { readonly kind: 'rule'; readonly rule: string }
-  | { readonly kind: 'denied'; readonly reason: string | null; readonly by: 'person' | 'sayso' }
+  /** `sentTry`: the report of a try went with it. */
+  | {
+      readonly kind: 'denied';
+      readonly reason: string | null;
+      readonly by: 'person' | 'sayso';
+      readonly sentTry?: true;
+    }
   /** It needed no card, had a warning, and the person chose Keep. */
   | { readonly kind: 'kept' }
   | { readonly kind: 'withdrawn' };

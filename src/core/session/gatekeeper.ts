@@ -3,6 +3,7 @@ import { type Decision, decide, isNotebookNeed, type Proposal } from '../approva
 import type { Settlement } from '../approval/queue.ts';
 import type { FolderRules } from '../approval/rule.ts';
 import { SaysoError } from '../errors.ts';
+import type { JsonObject } from '../json.ts';
 import type { OpenNotebook } from '../workspace.ts';
 import type { Answered, Cards } from './cards.ts';
 import { land, landsEarly } from './cell-requests.ts';
@@ -33,6 +34,7 @@ interface Denied {
   /** As the agent is to hear it. */
   readonly reason: string | null;
   readonly by: 'person' | 'sayso';
+  readonly tried?: JsonObject;
 }
 
 /** The one path that every request takes: check, decide, wait, check again, apply, record. */
@@ -130,12 +132,13 @@ function describe({ subject }: Pick<Proposal, 'subject'>): Pick<Proposal, 'subje
 
 function stepAnswer(settlement: Settlement): StepAnswer {
   if (settlement.kind === 'withdrawn') return settlement;
-  if (settlement.kind === 'deny') return { kind: 'denied', reason: settlement.reason, by: settlement.by };
+  if (settlement.kind === 'deny')
+    return { kind: 'denied', reason: settlement.reason, by: settlement.by, ...(settlement.tried && { sentTry: true }) };
   return { kind: 'allowed', scope: settlement.kind === 'allow' ? settlement.scope : 'once' };
 }
 
-function forAgent({ reason, advice, by }: Extract<Settlement, { kind: 'deny' }>): Denied {
-  return { reason: advice ? `${reason} ${advice}` : reason, by };
+function forAgent({ reason, advice, by, tried }: Extract<Settlement, { kind: 'deny' }>): Denied {
+  return { reason: advice ? `${reason} ${advice}` : reason, by, tried };
 }
 
 function cancelled(): SaysoError {

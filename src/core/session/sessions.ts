@@ -12,7 +12,7 @@ export interface SessionDefaults {
 }
 
 export type NewSession = Pick<SessionState, 'agentName'> &
-  Partial<Pick<SessionState, 'title' | 'mode' | 'stopsOnLoss' | 'notebookPath' | 'chat' | 'agentKey'>>;
+  Partial<Pick<SessionState, 'title' | 'mode' | 'stopsOnLoss' | 'triesCards' | 'notebookPath' | 'chat' | 'agentKey'>>;
 
 /** Every session of one folder, open or closed. */
 export class Sessions {
@@ -57,6 +57,7 @@ export class Sessions {
         agentKey: fields.agentKey ?? null,
         mode,
         stopsOnLoss: fields.stopsOnLoss ?? defaults.stopsOnLoss,
+        triesCards: fields.triesCards,
         grants: mode === 'manual' && defaults.runWithoutAsking ? ['run'] : [],
         rules: [],
         notebookPath,

@@ -17,6 +17,8 @@ export const sessionState = z.object({
   mode: z.enum(MODES),
   /** "Stop me if data is lost". */
   stopsOnLoss: z.boolean().optional(),
+  /** "Try each card". */
+  triesCards: z.boolean().optional(),
   /** What "Always this session" has granted on top of the mode, in notebooks and on the machine. */
   grants: z.array(z.custom<NotebookNeed>()).readonly(),
   rules: z.array(z.custom<Rule>()).readonly(),

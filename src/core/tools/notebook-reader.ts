@@ -139,13 +139,23 @@ export class NotebookReader {
 
   /** What these runs did, of that which an agent may know. */
   report(ran: readonly RanCell[], scratch?: Scratch): Report {
+    return this.visibleIn(this.#notebook.runner.reportOn(ran), scratch?.intent.cellIds);
+  }
+
+  /**
+   * `ownIds` are the agent's cells that are in no notebook. For a run in another kernel, `sourcesOf` gives the cells that
+   * may have had a part in a cell's values there.
+   */
+  visibleIn(whole: Report, ownIds: readonly string[] = [], sourcesOf = (cellId: string) => [cellId]): Report {
     const { runner, document } = this.#notebook;
-    const report = runner.reportOn(ran).filter(({ cellId }) => this.find(cellId) || cellId === scratch?.cell.id);
+    const report = whole.filter(({ cellId }) => this.find(cellId) || ownIds.includes(cellId));
     const { mayName } = this.#view();
     if (!mayName) return report;
     const authorsOf = runner.authors();
-    const isOpen = (cellId: string) => this.find(cellId) !== undefined && !hasBeenHidden(document, cellId);
-    const mayTell = (cellId: string, name: string) => [cellId, ...authorsOf(name)].every(isOpen) && mayName(name);
+    const isOpen = (cellId: string) =>
+      ownIds.includes(cellId) || (this.find(cellId) !== undefined && !hasBeenHidden(document, cellId));
+    const mayTell = (cellId: string, name: string) =>
+      [...sourcesOf(cellId), ...authorsOf(name)].every(isOpen) && mayName(name);
     return report.map((cell) => withoutHiddenValues(cell, mayTell, mayName));
   }
 

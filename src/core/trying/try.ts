@@ -1,6 +1,6 @@
 import { messageOf } from '../errors.ts';
 import type { NotebookDocument } from '../notebook/document.ts';
-import type { Operation } from '../notebook/operations.ts';
+import { applyOperations, type Operation } from '../notebook/operations.ts';
 import { askHelper } from '../python/helper.ts';
 import type { Report } from '../report/report.ts';
 import type { RanCell, Runner } from '../running/types.ts';
@@ -31,17 +31,21 @@ export class Try {
   readonly changed = new Signal();
   /** It never rejects. By then the second kernel has been told to end. */
   readonly done: Promise<void>;
+  readonly request: TryRequest;
   state: TryState = { status: 'starting' };
   /** The cells of the plan that have run, each with the notebook's outputs as its `before`. */
   ran: readonly RanCell[] = [];
   report: Report = [];
   leftOut: readonly LeftOut[] = [];
+  /** The cells that it runs, or has the values of. */
+  restsOn: ReadonlySet<string> = new Set();
   /** Something that it rests on has changed in the notebook since, so a real run may give something else. */
   isOvertaken = false;
   #second: SecondKernel | undefined;
   #subscriptions: readonly Unsubscribe[] = [];
 
   constructor(live: LiveNotebook, request: TryRequest, second: Promise<SecondKernel>, baseMs = BASE_MS) {
+    this.request = request;
     this.done = this.#work(live, request, second, baseMs)
       .catch((error) => this.#end({ status: 'failed', reason: this.#second?.kernel.info.note ?? messageOf(error) }))
       .finally(() => this.#second?.dispose());
@@ -56,6 +60,19 @@ export class Try {
     this.#end({ status: 'cancelled' });
     this.#second?.dispose();
     for (const unsubscribe of this.#subscriptions) unsubscribe();
+  }
+
+  /** The notebook's kernel is no longer the one that it was begun for. */
+  loseKernel(): void {
+    this.#end({ status: 'failed', reason: "The try ended with the notebook's kernel." });
+    this.#second?.dispose();
+    this.#overtake();
+  }
+
+  #overtake(): void {
+    if (this.isOvertaken) return;
+    this.isOvertaken = true;
+    this.changed.emit();
   }
 
   #end(state: TryState): void {
@@ -76,6 +93,7 @@ export class Try {
     const script = await this.#copy(live, request, second.kernel.inputsPath);
     this.leftOut = script?.leftOut ?? [];
     if (!script || this.isOver) return;
+    this.restsOn = script.restsOn;
     this.#follow(live, script);
 
     const ms = baseMs + 3 * script.cells.reduce((sum, { cell }) => sum + (live.runner.status(cell.id).lastMs ?? 0), 0);
@@ -147,18 +165,18 @@ export class Try {
 
   #follow({ document, runner }: LiveNotebook, { restsOn }: TryScript): void {
     const states = new Map([...restsOn].map((cellId) => [cellId, runner.status(cellId).state]));
-    const overtake = (): void => {
-      if (this.isOvertaken) return;
-      this.isOvertaken = true;
-      this.changed.emit();
-    };
+    const overtake = (): void => this.#overtake();
+    // Any cell above may come to define what the tried code reads. Scratch code comes after them all.
+    const { intent, pending = [] } = this.request;
+    const order = applyOperations(document.notebook, pending).notebook.cells.map(({ id }) => id);
+    const below = new Set(intent.scratch ? [] : order.slice(order.findLastIndex((id) => restsOn.has(id)) + 1));
     const matters = (operation: Operation): boolean =>
       'cellId' in operation &&
       restsOn.has(operation.cellId) &&
       (operation.kind !== 'update' || 'source' in operation.fields);
     this.#subscriptions = [
       document.changed.on(({ operations }) => operations.some(matters) && overtake()),
-      document.resultChanged.on((cellId) => restsOn.has(cellId) && overtake()),
+      document.resultChanged.on((cellId) => !below.has(cellId) && overtake()),
       runner.statusChanged.on(
         (cellIds) => cellIds.some((id) => states.has(id) && states.get(id) !== runner.status(id).state) && overtake(),
       ),

@@ -1,10 +1,13 @@
 import { Notification } from '@jupyterlab/apputils';
-import { useMemo } from 'react';
+import { createElement, useMemo } from 'react';
 import type { Card } from '../../core/approval/card.ts';
 import type { CellLink, Runner } from '../../core/running/types.ts';
 import { type CardProps, useDraft, useSentAmendments } from '../../ui/card/index.ts';
 import { notebookOf } from '../../ui/card/places.ts';
 import type { Host } from '../host.ts';
+
+const NoTry = () =>
+  createElement('p', { className: 'card-note pale' }, 'There is no try in JupyterLab, where Sayso can’t confine it.');
 
 /** Connects a card or a banner to the gate. */
 export function useCardProps({ gate, workspace, pages }: Host, card: Card, ready: boolean): CardProps {
@@ -18,6 +21,7 @@ export function useCardProps({ gate, workspace, pages }: Host, card: Card, ready
     card,
     ready,
     affected,
+    Try: NoTry,
     ...drafting,
     onAnswer: (answer) => {
       if (!gate.cards.answer(card.id, card.version, answer))

@@ -52,7 +52,7 @@ export function createChatService(around: Surroundings): ChatService {
 
   return {
     handlers: {
-      async 'chat.start'({ agentId, model, notebookPath, mode, stopsOnLoss, message }) {
+      async 'chat.start'({ agentId, model, notebookPath, mode, stopsOnLoss, triesCards, message }) {
         checkMessage(message);
         const { agents, acpAgents } = settings.view();
         const agent = agents.find(({ id }) => id === agentId);
@@ -64,6 +64,7 @@ export function createChatService(around: Surroundings): ChatService {
           title: titleFrom(message.text),
           mode,
           stopsOnLoss,
+          triesCards,
           notebookPath: notebookPath === null ? null : (await workspace.openForPerson(notebookPath)).path,
           chat: {
             agentId,

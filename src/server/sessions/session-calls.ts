@@ -7,6 +7,7 @@ import type { Sessions } from '../../core/session/sessions.ts';
 import type { Handlers, Method } from '../../protocol/calls.ts';
 import { logFault } from '../../system/errors.ts';
 import type { Page } from '../page.ts';
+import type { TryService } from '../trying/index.ts';
 import type { FolderWorkspace } from '../workspace/index.ts';
 
 type SessionCalls = Extract<Method, `${'session' | 'card'}.${string}`> | 'notebook.run';
@@ -19,11 +20,13 @@ export function sessionCalls(
     gate,
     workspace,
     pages,
-  }: { sessions: Sessions; gate: Gate; workspace: FolderWorkspace; pages: OpenPages },
+    tries,
+  }: { sessions: Sessions; gate: Gate; workspace: FolderWorkspace; pages: OpenPages; tries: TryService },
 ): Handlers<SessionCalls> {
   return {
     'card.answer': ({ cardId, version, answer }) => {
-      const taken = gate.cards.answer(cardId, version, answer);
+      const tried = answer.kind === 'deny' && answer.sendsTry ? tries.reportToSend(cardId, answer.sendsTry) : undefined;
+      const taken = gate.cards.answer(cardId, version, answer, tried);
       if (!taken) page.send('toast', { text: gate.cards.explainRefusal(cardId) });
       return taken;
     },
@@ -43,6 +46,7 @@ export function sessionCalls(
     'session.setMode': ({ sessionId, mode }) => sessions.get(sessionId).setMode(mode),
     'session.setProposeMode': ({ sessionId, on }) => sessions.get(sessionId).setProposeMode(on),
     'session.setStopsOnLoss': ({ sessionId, on }) => sessions.get(sessionId).update({ stopsOnLoss: on }),
+    'session.setTriesCards': ({ sessionId, on }) => sessions.get(sessionId).update({ triesCards: on }),
     'session.removeRule': ({ sessionId, ruleId }) => sessions.get(sessionId).removeRule(ruleId),
     'session.rename': ({ sessionId, title }) => sessions.get(sessionId).update({ title }),
     'session.markRead': ({ sessionId }) => sessions.get(sessionId).update({ unread: false }),

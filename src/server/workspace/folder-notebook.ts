@@ -9,6 +9,7 @@ import type { OpenNotebook } from '../../core/workspace.ts';
 import type { NotebookKernel } from '../../kernels/index.ts';
 import { diskOf } from '../local-disk.ts';
 import { createRunner, homeFor } from '../runner.ts';
+import { Tries } from '../tries.ts';
 import type { FolderWorkspace } from './folder-workspace.ts';
 import type { NotebookIdentity } from './identity.ts';
 import { hasProcess, IdleKernel } from './idle-kernel.ts';
@@ -24,6 +25,7 @@ export interface FolderNotebook extends OpenNotebook {
   readonly saved: SavedVersion;
   readonly journal: Journal;
   readonly idleKernel: IdleKernel;
+  readonly tries: Tries;
 }
 
 /** `keptBoth` counts the cells that had new text both in the file and among the changes that a kill left unsaved. */
@@ -64,6 +66,7 @@ export async function loadNotebook(
     file,
     saved,
     idleKernel: new IdleKernel(kernel, runner, spareKernels),
+    tries: new Tries({ document, kernel, runner }),
     get path() {
       return identity.path;
     },

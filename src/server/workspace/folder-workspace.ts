@@ -153,6 +153,7 @@ export class FolderWorkspace implements Workspace {
     this.#open.delete(notebook);
     notebook.file.stop();
     this.#announce({ path }, notebook);
+    notebook.tries.close();
     notebook.runner.dispose();
     await Promise.all([this.#rescue.afterDeletion(notebook), notebook.kernel.shutdown()]);
   }
@@ -166,8 +167,9 @@ export class FolderWorkspace implements Workspace {
   }
 
   /** Has its kernel work in the folder that is now at the notebook's place, and not in an earlier one. */
-  placeKernel({ kernel, identity, runner }: FolderNotebook): void {
+  placeKernel({ kernel, identity, runner, tries }: FolderNotebook): void {
     kernel.moveTo(dirname(identity.place.absolute), this.trash.directory);
+    tries.seconds.letGo();
     // Its cells' paths lead to other files now.
     void runner.checkDisk();
   }
@@ -203,7 +205,10 @@ export class FolderWorkspace implements Workspace {
     // A failure to load has its own caller, and one to save is met again below.
     await Promise.allSettled(this.#loading.values());
     const storing = Promise.all(this.allOpen.map(({ runner }) => runner.finishStoring()));
-    for (const { runner } of this.#open) runner.dispose();
+    for (const { tries, runner } of this.#open) {
+      tries.close();
+      runner.dispose();
+    }
     await Promise.allSettled(this.allOpen.map((notebook) => notebook.save()));
     // A save can find that its file was moved or deleted.
     await Promise.all(this.#attending);
@@ -291,9 +296,10 @@ export class FolderWorkspace implements Workspace {
   }
 
   #release(notebook: FolderNotebook): void {
-    const { identity, runner, file } = notebook;
+    const { identity, runner, file, tries } = notebook;
     this.#open.delete(notebook);
     file.release();
+    tries.close();
     runner.dispose();
     if (!file.missing) this.#released.add(identity);
   }

@@ -3,7 +3,7 @@
 import { ChevronDown, Crosshair, Maximize2, Minimize2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { offeredIn } from '../../core/approval/amendment.ts';
-import { wordSubject } from '../../core/approval/card.ts';
+import { wordSubject, wouldRunCode } from '../../core/approval/card.ts';
 import { Visible } from '../code/index.ts';
 import { IconButton, Menu, MenuItem, markMore, Tooltip } from '../controls/index.ts';
 import { takesYes } from './amending.ts';
@@ -43,7 +43,7 @@ export function ApprovalCard({
   onFind,
   ...props
 }: ApprovalCardProps): ReactNode {
-  const { card, draft, onAnswer } = props;
+  const { card, draft, onAnswer, Try } = props;
   const { subject } = card;
   const path = notebookOf(card);
   const total = answered + 1 + next.length;
@@ -93,6 +93,7 @@ export function ApprovalCard({
       </div>
       {standing && <p className="card-note">{standing}</p>}
       <Consequences {...props} />
+      {subject.kind === 'cells' && wouldRunCode(card) && <Try {...props} subject={subject} isRepeated={isRepeated} />}
       {card.always && (
         <p className="card-note card-covers" ref={markMore}>
           Always: <Visible text={card.always.covers} />

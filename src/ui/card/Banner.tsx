@@ -1,7 +1,7 @@
 // biome-ignore-all lint/a11y/useSemanticElements: a fieldset is for the fields of a form
 
 import type { ReactNode } from 'react';
-import { wordSubject } from '../../core/approval/card.ts';
+import { wordSubject, wouldRunCode } from '../../core/approval/card.ts';
 import type { PlannedCell } from '../../core/running/types.ts';
 import { Visible } from '../code/index.ts';
 import { markMoreOnFoot } from '../controls/index.ts';
@@ -22,7 +22,7 @@ const isUnread = ({ role, needs, isScratch }: PlannedCell): boolean =>
 
 /** A card's request, under the first cell that it is about. Accept covers every change, so it shows them all. */
 export function Banner(props: CardProps): ReactNode {
-  const { card, draft, ready, onAnswer } = props;
+  const { card, draft, ready, onAnswer, Try } = props;
   const cells = card.subject.kind === 'cells' ? card.subject : undefined;
   const standing = describeStanding(card);
   return (
@@ -45,6 +45,7 @@ export function Banner(props: CardProps): ReactNode {
       </div>
       {standing && <p className="card-note">{standing}</p>}
       <Consequences {...props} />
+      {cells && wouldRunCode(card) && <Try {...props} subject={cells} />}
       <div className="card-answers">
         <ReasonField {...props} />
         <AnswerButton disabled={!ready} onAnswer={() => onAnswer(denial(draft))}>

@@ -1,5 +1,6 @@
+import type { ComponentType } from 'react';
 import type { Amendment } from '../../core/approval/amendment.ts';
-import type { Answer, Card } from '../../core/approval/card.ts';
+import type { Answer, Card, CellsSubject } from '../../core/approval/card.ts';
 import type { PlannedCell } from '../../core/running/types.ts';
 
 export interface PendingAmendment {
@@ -14,6 +15,8 @@ export interface PendingAmendment {
 export interface Draft {
   readonly reason: string;
   readonly rememberCostly: boolean;
+  /** The id of the try whose report goes with a denial. */
+  readonly sendsTry?: string;
   /** By the index of their change. */
   readonly amendments?: Readonly<Record<number, PendingAmendment>>;
 }
@@ -30,13 +33,21 @@ export interface CardProps {
   readonly draft: Draft;
   /** False while no answer can be given. */
   readonly ready: boolean;
+  /** The host's part of a card that would run code: a try, or why there is none. */
+  readonly Try: ComponentType<TryProps>;
   onDraft(draft: Draft): void;
   onAnswer(answer: Answer): void;
   onShowCell(cellId: string): void;
 }
 
-export function denial({ reason }: Draft): Answer {
-  return { kind: 'deny', reason: reason.trim() || null };
+export interface TryProps extends CardProps {
+  readonly subject: CellsSubject;
+  /** On a card: whether its banner is in view. */
+  readonly isRepeated?: boolean;
+}
+
+export function denial({ reason, sendsTry }: Draft): Answer {
+  return { kind: 'deny', reason: reason.trim() || null, ...(sendsTry && { sendsTry }) };
 }
 
 export function allowance({ rememberCostly }: Draft, scope: 'once' | 'session' | 'folder'): Answer {

@@ -120,7 +120,7 @@ const SETTLES: Record<SeenEffect['kind'], readonly string[]> = {
 } satisfies Record<string, Effect[]>;
 
 /** What a cell did, as facts, and then what it only appears to do. */
-function describeCosts({ effects, did, lastMs = 0 }: Costs): string[] {
+export function describeCosts({ effects, did, lastMs = 0 }: Costs): string[] {
   const guesses = effects.filter((guess) => !did.some(({ kind }) => SETTLES[kind].includes(guess)));
   return [
     did.length > 0 && describeEffects(did).join(', and '),

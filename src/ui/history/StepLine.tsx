@@ -35,7 +35,12 @@ function describeAnswer(answer: StepAnswer, subject: Step['subject']): { word: s
       return { word: 'by a rule', detail: `Rule: ${answer.rule}` };
     case 'denied':
       return answer.by === 'person'
-        ? { word: 'denied', detail: answer.reason && `“${answer.reason}”` }
+        ? {
+            word: 'denied',
+            detail: [answer.reason && `“${answer.reason}”`, answer.sentTry && 'You sent the try’s report.']
+              .filter(Boolean)
+              .join(' '),
+          }
         : { word: 'denied', detail: `By Sayso: ${answer.reason}` };
     case 'kept':
     case 'withdrawn':

@@ -21,11 +21,13 @@ interface ModeMenuProps
   onStopOnLoss(on: boolean): void;
   /** Absent where there is no session yet. */
   onShowRules?(): void;
+  /** What the host adds to the menu. */
+  readonly children?: ReactNode;
 }
 
 /** The four modes, the switch for lost data, and a line on what goes without asking. It belongs in a `.mode-bar`. */
 export function ModeMenu(props: ModeMenuProps): ReactNode {
-  const { mode, grants, rules, stopsOnLoss = false, onPick, onStopOnLoss, onShowRules, ...menu } = props;
+  const { mode, grants, rules, stopsOnLoss = false, onPick, onStopOnLoss, onShowRules, children, ...menu } = props;
   const standing = standingRules({ mode, grants, rules });
   const runsUnasked = mode === 'auto' || (mode !== 'plan' && grants.includes('run'));
   const trigger = (
@@ -38,6 +40,7 @@ export function ModeMenu(props: ModeMenuProps): ReactNode {
     <>
       <Menu trigger={trigger} side="top" {...menu}>
         <MenuChoices value={mode} choices={MODE_CHOICES} onPick={onPick} />
+        {children}
       </Menu>
       <Tooltip text={`${STOP_ME}: ${stopsOnLoss ? 'on' : 'off'}. ${WHAT_STOP_ME_DOES}`}>
         <IconButton

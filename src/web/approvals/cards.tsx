@@ -11,6 +11,7 @@ import { returnOnBackground, reveal, useFront } from '../bridge.ts';
 import { draftOf, focusMessageBox } from '../chat/drafts.ts';
 import { call, useConnection } from '../connection.ts';
 import { isShown, useRoom } from '../shell/width.ts';
+import { CardTry } from '../trying/tries.tsx';
 import { keyInEmptyBox } from './store.ts';
 
 /** The card that the keys answer. Its guard starts only now, when its code has come and it is on the screen. */
@@ -66,6 +67,7 @@ function useCardProps(card: Card, guardIsOver: boolean): CardProps {
     card,
     ...drafting,
     ready: guardIsOver && connected,
+    Try: CardTry,
     onAnswer: (answer) => void call('card.answer', { cardId: card.id, version: card.version, answer }).catch(report),
     onShowCell: (cellId) => {
       if ('notebookPath' in card.subject) reveal.emit({ notebookPath: card.subject.notebookPath, cellId });

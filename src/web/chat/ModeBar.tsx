@@ -2,7 +2,7 @@ import { ChevronDown } from 'lucide-react';
 import { type ReactNode, useEffect, useState } from 'react';
 import type { ChatDetails, SessionSummary } from '../../core/session/summary.ts';
 import { Signal } from '../../core/signal.ts';
-import { Button, Menu, MenuChoices } from '../../ui/controls/index.ts';
+import { Button, Menu, MenuCheck, MenuChoices, MenuSeparator } from '../../ui/controls/index.ts';
 import { ModeMenu } from '../../ui/modes/index.ts';
 import { attempt } from '../attempt.ts';
 import { showDialog } from '../dialog.ts';
@@ -15,7 +15,7 @@ export const openModeMenu = new Signal();
 
 export function ModeBar({ session }: { readonly session: SessionSummary | undefined }): ReactNode {
   const start = useStartChoices();
-  const { mode, grants, stopsOnLoss } = session ?? start;
+  const { mode, grants, stopsOnLoss, triesCards = false } = session ?? start;
   const [open, setOpen] = useState(false);
   const [typed, setTyped] = useState(false);
   useEffect(
@@ -48,7 +48,20 @@ export function ModeBar({ session }: { readonly session: SessionSummary | undefi
           setTyped(false);
           focusMessageBox.emit();
         }}
-      />
+      >
+        <MenuSeparator />
+        <MenuCheck
+          checked={triesCards}
+          description="Shows the result before you answer"
+          onChange={(on) =>
+            session
+              ? attempt('session.setTriesCards', { sessionId: session.id, on })
+              : useStartPicks.setState({ triesCards: on })
+          }
+        >
+          Try each card
+        </MenuCheck>
+      </ModeMenu>
       {session?.chat && (
         <ModelPicker {...session.chat} onPick={(model) => attempt('chat.setModel', { sessionId: session.id, model })} />
       )}

@@ -32,7 +32,7 @@ export async function sendMessage(sessionId: string | undefined, message: Messag
 }
 
 async function startChat(message: MessageDraft): Promise<string> {
-  const { agent, model, mode, stopsOnLoss, needsKey } = startChoices();
+  const { agent, model, mode, stopsOnLoss, triesCards, needsKey } = startChoices();
   if (!agent || needsKey) throw new Error('Add an API key first, or choose another agent.');
   const notebookPath = message.mention?.notebookPath ?? useFront.getState().notebookPath;
   const { sessionId } = await call('chat.start', {
@@ -41,13 +41,14 @@ async function startChat(message: MessageDraft): Promise<string> {
     notebookPath,
     mode,
     stopsOnLoss,
+    triesCards,
     message,
   });
   await untilListed(sessionId);
   handDraftTo(sessionId);
   showSession(sessionId);
   // A freer mode was for that session alone.
-  useStartPicks.setState({ mode: undefined, stopsOnLoss: undefined });
+  useStartPicks.setState({ mode: undefined, stopsOnLoss: undefined, triesCards: undefined });
   return sessionId;
 }
 

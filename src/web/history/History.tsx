@@ -4,26 +4,21 @@ import { isTakenBack } from '../../core/session/entries.ts';
 import type { SessionSummary } from '../../core/session/summary.ts';
 import { Visible } from '../../ui/code/index.ts';
 import { HistoryList } from '../../ui/history/index.ts';
-import { type ReportHost, ReportHostContext } from '../../ui/report/index.ts';
-import { reveal } from '../bridge.ts';
+import { ReportHostContext } from '../../ui/report/index.ts';
 import { messageSent } from '../chat/send.ts';
 import { call } from '../connection.ts';
 import { EntryView } from './EntryView.tsx';
 import { useEntries } from './entries.ts';
-
-const reportHostOf = (sessionId: string): ReportHost => ({
-  readOutputs: (key) => call('session.outputs', { sessionId, key }),
-  showCell: ({ notebookPath, cellId }) => reveal.emit({ notebookPath, cellId }),
-  // As one that was saved, it can ask for no file, so its notebook doesn't matter.
-  drawChart: async (chart) =>
-    (await import('../notebook/outputs/chart-picture.ts')).drawChart({ path: '', chart, live: false }),
-});
+import { reportHostOf } from './report-host.ts';
 
 export function History({ session }: { readonly session: SessionSummary }): ReactNode {
   const recorded = useEntries(session.id);
   const entries = useMemo(() => recorded?.filter((entry) => !isTakenBack(entry)), [recorded]);
   const latest = entries?.findLast((entry) => entry.kind !== 'changes');
-  const host = useMemo(() => reportHostOf(session.id), [session.id]);
+  const host = useMemo(
+    () => reportHostOf((key) => call('session.outputs', { sessionId: session.id, key })),
+    [session.id],
+  );
   return (
     <ReportHostContext value={host}>
       <HistoryList

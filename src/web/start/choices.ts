@@ -8,6 +8,7 @@ interface Picks {
   readonly model?: string | null;
   readonly mode?: Mode;
   readonly stopsOnLoss?: boolean;
+  readonly triesCards?: boolean;
 }
 
 /** What the person has picked on Start a session. */
@@ -18,6 +19,7 @@ interface StartChoices {
   readonly model: string | null;
   readonly mode: Mode;
   readonly stopsOnLoss: boolean | undefined;
+  readonly triesCards: boolean | undefined;
   readonly grants: readonly NotebookNeed[];
   /** The agent is Claude, and has no key. */
   readonly needsKey: boolean;
@@ -35,6 +37,7 @@ export function startChoices(picks = useStartPicks.getState(), settings = useSet
     model: agent?.models.find(({ id }) => id === picks.model)?.id ?? null,
     mode,
     stopsOnLoss: picks.stopsOnLoss ?? settings?.stopsOnLoss,
+    triesCards: picks.triesCards,
     grants: mode === 'manual' && settings?.runWithoutAsking ? ['run'] : [],
     needsKey: agent !== undefined && lacksKey(agent),
   };

@@ -49,6 +49,11 @@ export function runSelected(notebook: Notebook, then: 'stay' | 'advance' | 'inse
   notebook.justRan = { cellId, active: notebook.state.active };
 }
 
+export function tryCell({ path, state: { active } }: Notebook): void {
+  endTyping();
+  if (active) void attempt('try.cell', { path, cellId: active });
+}
+
 export function runAround(notebook: Notebook, side: 'above' | 'from here'): void {
   const { order, active } = notebook.state;
   const index = order.indexOf(active ?? '');

@@ -12,6 +12,7 @@ import type { CellStatus } from '../../../core/running/types.ts';
 import { MarkNotes, StatusNotes } from '../../../ui/card/index.ts';
 import type { CellMark } from '../../../ui/card/places.ts';
 import type { Point } from '../../../ui/controls/index.ts';
+import { lazyModule } from '../../../ui/lazy-module.tsx';
 import { openerOf } from '../actions/read-files.ts';
 import { askToRestart, runCells } from '../actions/running.ts';
 import { Outputs } from '../outputs/Outputs.tsx';
@@ -21,6 +22,8 @@ import { CellMenuAt, CellToolbar } from './CellToolbar.tsx';
 import { Gutter } from './Gutter.tsx';
 import { FoldedSection } from './SectionFold.tsx';
 import { Source } from './Source.tsx';
+
+const trying = lazyModule(() => import('../../trying/tries.tsx'));
 
 const FRESH: CellStatus = { state: 'fresh' };
 const UNRUN: CellStatus = { state: 'unrun' };
@@ -46,6 +49,7 @@ export const Cell = memo(function Cell({ cellId, number, marks }: CellProps): Re
   const [menuAt, setMenuAt] = useState<Point>();
   // A frame later, so that a key that moves the selection doesn't wait for it.
   const withToolbar = useDeferredValue(active || hovered);
+  const CellTry = trying.useLoaded()?.CellTry;
   const element = useRef<HTMLElement>(null);
 
   useLayoutEffect(() => {
@@ -120,11 +124,12 @@ export const Cell = memo(function Cell({ cellId, number, marks }: CellProps): Re
           onRun={() => runCells(notebook, [cellId])}
           onRestartAndRun={() => askToRestart(notebook, true)}
         />
+        {type === 'code' && CellTry && <CellTry cellId={cellId} />}
         {type === 'code' && <Outputs cellId={cellId} status={status} />}
         {type === 'markdown' && <FoldedSection cellId={cellId} />}
       </div>
       {pointed && <div className="nb-pointed" onAnimationEnd={() => notebook.set({ pointed: null })} />}
-      {withToolbar && <CellToolbar cellId={cellId} />}
+      {withToolbar && <CellToolbar cellId={cellId} isUnrun={status.state === 'unrun' || status.state === 'edited'} />}
       {menuAt && <CellMenuAt cellId={cellId} at={menuAt} onClose={() => setMenuAt(undefined)} />}
     </article>
   );

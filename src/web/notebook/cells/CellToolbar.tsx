@@ -1,4 +1,4 @@
-import { ArrowDown, ArrowUp, Ellipsis, MessageSquare, Trash2 } from 'lucide-react';
+import { ArrowDown, ArrowUp, Ellipsis, FlaskConical, MessageSquare, Trash2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { createPortal } from 'react-dom';
 import { IconButton, MenuSeparator, type Point, Submenu, triggerAt } from '../../../ui/controls/index.ts';
@@ -15,11 +15,12 @@ import { useNotebookState } from '../state/notebook.ts';
 import { selectedIds } from '../state/selection.ts';
 
 /** Its commands act on the selection, which a press anywhere in the cell has moved there. */
-export function CellToolbar({ cellId }: { readonly cellId: string }): ReactNode {
+export function CellToolbar({ cellId, isUnrun }: { readonly cellId: string; readonly isUnrun: boolean }): ReactNode {
   const agent = useAgentName();
   const hasText = useNotebookState(({ active, cursor }) => active === cellId && Boolean(cursor?.selectedText));
   return (
     <div className="nb-cell-toolbar" role="toolbar" aria-label="Cell actions">
+      {isUnrun && <CommandButton small id="try" icon={FlaskConical} />}
       <CommandButton
         small
         id="ask"
@@ -57,7 +58,7 @@ function CellMenuItems({ cellId }: { readonly cellId: string }): ReactNode {
   const code = cell.type === 'code';
   return (
     <>
-      {code && <CommandItem id="run-only" />}
+      {code && <CommandItems ids={['run-only', 'try']} />}
       <CommandItem id="run-above" />
       <CommandItem id="run-below" />
       {code && <CommandCheck id="toggle-by-hand" checked={cell.byHand} />}

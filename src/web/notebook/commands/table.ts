@@ -7,7 +7,7 @@ import { askAbout } from '../actions/asking.ts';
 import * as cells from '../actions/cells.ts';
 import { copyCells, cutCells, duplicateCells, pasteCells } from '../actions/clipboard.ts';
 import { askToDelete, askToRename, exportAs } from '../actions/files.ts';
-import { actOnKernel, askToRestart, run, runAround, runSelected } from '../actions/running.ts';
+import { actOnKernel, askToRestart, run, runAround, runSelected, tryCell } from '../actions/running.ts';
 import { addHeading, foldAllSections, foldOrGoUp, unfoldOrGoDown } from '../actions/sections.ts';
 import { mergeCells, splitCell } from '../actions/split-and-merge.ts';
 import { closeTabs, moveToOtherSide, openViewBeside, shiftTab, stepTab } from '../actions/tabs.ts';
@@ -45,6 +45,7 @@ const running = {
   'run-and-advance': anywhere(command('Run cell and go to the next', (n) => runSelected(n, 'advance'), 'Shift-Enter')),
   'run-and-insert': anywhere(command('Run cell and add one below', (n) => runSelected(n, 'insert'), 'Alt-Enter')),
   'run-only': anywhere(command('Run this cell only', (n) => runSelected(n, 'stay', true), 'Mod-Shift-Enter')),
+  try: anywhere(command('Try cell', tryCell, 'Alt-Shift-Enter')),
   'run-above': command('Run all above', (n) => runAround(n, 'above')),
   'run-below': command('Run this and all below', (n) => runAround(n, 'from here')),
   'run-all': command('Run all', (n) => run(n, { cells: 'all' })),

@@ -1,0 +1,113 @@
+// biome-ignore-all lint/a11y/useSemanticElements: a fieldset is for the fields of a form
+
+import './trying.css';
+import '../report/index.ts';
+import { FlaskConical, LoaderCircle, X } from 'lucide-react';
+import { type ReactNode, useRef } from 'react';
+import type { TryView } from '../../protocol/tries.ts';
+import { Worded } from '../card/Name.tsx';
+import { Button, IconButton, markMore } from '../controls/index.ts';
+import { RunReport } from '../report/RunReport.tsx';
+import { headlineOfStep } from '../report/wording.ts';
+import { isGoing, wordLeftOut, wordTry } from './wording.ts';
+
+const MOST_LEFT_OUT = 5;
+
+interface TryPanelProps {
+  /** Absent until there is a try. */
+  readonly view: TryView | undefined;
+  /** False while none can be started. */
+  readonly ready: boolean;
+  /** The same result is in view elsewhere, so here it starts folded. */
+  readonly isRepeated?: boolean;
+  /** With the costly cells to add. */
+  onTry(added: readonly string[]): void;
+  onClose(tryId: string): void;
+  /** What goes under a try that is over. */
+  readonly children?: ReactNode;
+}
+
+/** The way to a try, then its progress, then what came of it. It needs a `ReportHost`. */
+export function TryPanel({ view, ready, isRepeated, onTry, onClose, children }: TryPanelProps): ReactNode {
+  const panel = useRef<HTMLDivElement>(null);
+  const going = view !== undefined && isGoing(view);
+  const press = (act: () => void) => (): void => {
+    // The button is about to go, and the keyboard would be left nowhere.
+    panel.current?.focus({ preventScroll: true });
+    act();
+  };
+  const start = (...more: string[]) => ({
+    disabled: !ready,
+    onClick: press(() => onTry([...(view?.added ?? []), ...more])),
+  });
+  return (
+    <div
+      ref={panel}
+      role="group"
+      aria-label="Try"
+      className="try"
+      tabIndex={-1}
+      data-status={view?.state.status}
+      data-overtaken={view?.overtakenBy}
+    >
+      <div className="try-head">
+        {view ? (
+          going ? (
+            <LoaderCircle className="spin" />
+          ) : (
+            <FlaskConical />
+          )
+        ) : (
+          <Button small icon={FlaskConical} {...start()}>
+            Try it
+          </Button>
+        )}
+        <p role={view && 'status'}>
+          {view ? <Worded phrase={wordTry(view)} /> : 'See the result first. Nothing changes.'}
+        </p>
+        {going && (
+          <Button small variant="quiet" onClick={press(() => onClose(view.id))}>
+            Cancel
+          </Button>
+        )}
+        {view && !going && (view.overtakenBy || view.state.status === 'failed') && (
+          <Button small {...start()}>
+            Try again
+          </Button>
+        )}
+        {view?.cellId && !going && <IconButton small icon={X} label="Close the try" onClick={() => onClose(view.id)} />}
+      </div>
+      {view && !going && (
+        <>
+          <div className="try-result" ref={markMore}>
+            {view.report && (
+              <RunReport
+                id={`${view.id}/${isRepeated === undefined ? 'notebook' : isRepeated}`}
+                summary={view.report}
+                headline={headlineOfStep(view.report) || 'What it added'}
+                startsOpen={!isRepeated}
+              />
+            )}
+            {view.leftOut.slice(0, MOST_LEFT_OUT).map((cell) => (
+              <p key={cell.cellId} className="try-left-out">
+                <Worded phrase={wordLeftOut(cell)} />{' '}
+                <button
+                  type="button"
+                  className="link"
+                  aria-label={`Add ${cell.name} to the try`}
+                  {...start(cell.cellId)}
+                >
+                  Add it
+                </button>
+              </p>
+            ))}
+            {view.leftOut.length > MOST_LEFT_OUT && (
+              <p className="try-left-out">And {view.leftOut.length - MOST_LEFT_OUT} more.</p>
+            )}
+          </div>
+          {children}
+        </>
+      )}
+    </div>
+  );
+}
