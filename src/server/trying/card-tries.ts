@@ -23,7 +23,10 @@ export class CardTries {
   readonly #tried = new WeakSet<WaitingRequest>();
   /** The calls whose cards have had their answer, and whose changes may be yet to land. */
   readonly #landing = new Set<Asker>();
+  /** By card. */
   readonly #askers = new Map<string, Asker>();
+  /** The sessions whose front card is about to be looked at. */
+  readonly #due = new Set<Session>();
 
   constructor(tries: ShownTries, cards: Cards, sessions: Sessions, workspace: FolderWorkspace) {
     this.#tries = tries;
@@ -65,7 +68,8 @@ export class CardTries {
     const [waiting, shown] = [this.#cards.queue.find(cardId), this.#tries.at({ cardId })];
     if (waiting) {
       this.#askers.set(cardId, waiting.asker);
-      if (shown) this.#tries.noteEdit(shown);
+      if (shown && !shown.attempt.isOver && !isTriable(waiting)) this.#tries.drop(shown.id);
+      else if (shown) this.#tries.noteEdit(shown);
       this.#tryFront(waiting.asker.session);
       return;
     }
@@ -94,9 +98,11 @@ export class CardTries {
 
   /** The cards behind it wait for their turn, since a yes to this one would overtake their tries. */
   #tryFront(session: Session): void {
-    if (!session.state.triesCards) return;
+    if (!session.state.triesCards || this.#due.has(session)) return;
+    this.#due.add(session);
     // Not amid the change that brought this on.
     setImmediate(() => {
+      this.#due.delete(session);
       const front = this.#cards.queue.waiting.find(({ asker }) => asker.session === session);
       if (!front || this.#tried.has(front) || !isTriable(front) || !session.state.triesCards) return;
       if ([...this.#landing].some((asker) => asker.session === session)) return;

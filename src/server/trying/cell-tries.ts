@@ -23,8 +23,6 @@ export function tryCell(
   const shown = tries.start(notebook, { cellId }, { intent, added }, () => document.find(cellId)?.source !== source);
   shown?.subscriptions.push(
     document.changed.on(() => (document.find(cellId)?.type === 'code' ? tries.noteEdit(shown) : tries.drop(shown.id))),
-    runner.statusChanged.on(
-      (cellIds) => cellIds.includes(cellId) && runner.status(cellId).state === 'running' && tries.drop(shown.id),
-    ),
+    document.resultChanged.on((id) => id === cellId && tries.drop(shown.id)),
   );
 }

@@ -11,7 +11,7 @@ import { RunReport } from '../report/RunReport.tsx';
 import { headlineOfStep } from '../report/wording.ts';
 import { isGoing, wordLeftOut, wordTry } from './wording.ts';
 
-const MOST_LEFT_OUT = 5;
+const MOST_LEFT_OUT = 3;
 
 interface TryPanelProps {
   /** Absent until there is a try. */
@@ -31,6 +31,8 @@ interface TryPanelProps {
 export function TryPanel({ view, ready, isRepeated, onTry, onClose, children }: TryPanelProps): ReactNode {
   const panel = useRef<HTMLDivElement>(null);
   const going = view !== undefined && isGoing(view);
+  const over = going ? undefined : view;
+  const leftOut = over?.leftOut ?? [];
   const press = (act: () => void) => (): void => {
     // The button is about to go, and the keyboard would be left nowhere.
     panel.current?.focus({ preventScroll: true });
@@ -40,6 +42,7 @@ export function TryPanel({ view, ready, isRepeated, onTry, onClose, children }: 
     disabled: !ready,
     onClick: press(() => onTry([...(view?.added ?? []), ...more])),
   });
+  const Icon = going ? LoaderCircle : FlaskConical;
   return (
     <div
       ref={panel}
@@ -52,62 +55,45 @@ export function TryPanel({ view, ready, isRepeated, onTry, onClose, children }: 
     >
       <div className="try-head">
         {view ? (
-          going ? (
-            <LoaderCircle className="spin" />
-          ) : (
-            <FlaskConical />
-          )
+          <Icon className={going ? 'spin' : undefined} />
         ) : (
-          <Button small icon={FlaskConical} {...start()}>
+          <Button small icon={Icon} {...start()}>
             Try it
           </Button>
         )}
-        <p role={view && 'status'}>
-          {view ? <Worded phrase={wordTry(view)} /> : 'See the result first. Nothing changes.'}
-        </p>
+        <p aria-live="polite">{view ? <Worded phrase={wordTry(view)} /> : 'See the result first. Nothing changes.'}</p>
         {going && (
           <Button small variant="quiet" onClick={press(() => onClose(view.id))}>
             Cancel
           </Button>
         )}
-        {view && !going && (view.overtakenBy || view.state.status === 'failed') && (
+        {(over?.overtakenBy || over?.state.status === 'failed') && (
           <Button small {...start()}>
             Try again
           </Button>
         )}
-        {view?.cellId && !going && <IconButton small icon={X} label="Close the try" onClick={() => onClose(view.id)} />}
+        {over?.cellId && <IconButton small icon={X} label="Close the try" onClick={() => onClose(over.id)} />}
       </div>
-      {view && !going && (
-        <>
-          <div className="try-result" ref={markMore}>
-            {view.report && (
-              <RunReport
-                id={`${view.id}/${isRepeated === undefined ? 'notebook' : isRepeated}`}
-                summary={view.report}
-                headline={headlineOfStep(view.report) || 'What it added'}
-                startsOpen={!isRepeated}
-              />
-            )}
-            {view.leftOut.slice(0, MOST_LEFT_OUT).map((cell) => (
-              <p key={cell.cellId} className="try-left-out">
-                <Worded phrase={wordLeftOut(cell)} />{' '}
-                <button
-                  type="button"
-                  className="link"
-                  aria-label={`Add ${cell.name} to the try`}
-                  {...start(cell.cellId)}
-                >
-                  Add it
-                </button>
-              </p>
-            ))}
-            {view.leftOut.length > MOST_LEFT_OUT && (
-              <p className="try-left-out">And {view.leftOut.length - MOST_LEFT_OUT} more.</p>
-            )}
-          </div>
-          {children}
-        </>
+      {over?.report && (
+        <div className="try-result" ref={markMore}>
+          <RunReport
+            id={`${over.id}/${isRepeated}`}
+            summary={over.report}
+            headline={headlineOfStep(over.report) || 'What it added'}
+            startsOpen={!isRepeated}
+          />
+        </div>
       )}
+      {leftOut.slice(0, MOST_LEFT_OUT).map((cell) => (
+        <p key={cell.cellId} className="try-left-out">
+          <Worded phrase={wordLeftOut(cell)} />{' '}
+          <button type="button" className="link" {...start(cell.cellId)}>
+            Add it
+          </button>
+        </p>
+      ))}
+      {leftOut.length > MOST_LEFT_OUT && <p className="try-left-out">And {leftOut.length - MOST_LEFT_OUT} more.</p>}
+      {over && children}
     </div>
   );
 }
