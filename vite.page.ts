@@ -16,6 +16,7 @@ export default defineConfig({
       // Otherwise whoever imports a button from a folder's index would bring its dialogs into the first view too.
       treeshake: { moduleSideEffects: [{ test: BEHIND_AN_INDEX, sideEffects: false }] },
     },
+    modulePreload: { polyfill: false },
     outDir: '../../dist/page',
     emptyOutDir: true,
     // The page comes over loopback, where size costs little.

@@ -69,6 +69,7 @@ test('a card, a banner and the dialog each say when part of a request is out of 
   };
   await scrollThrough(dialog);
   await buttonOf(dialog, 'Cancel').click();
+  await card.getByRole('button', { name: 'Show it here too' }).click();
   await scrollThrough(card);
   await buttonOf(card, 'Deny').click();
   await result;

@@ -87,3 +87,8 @@ export function rerunsDependents(notebookMetadata: JsonObject): boolean {
 export function withRerunDependents(notebookMetadata: JsonObject, rerun: boolean): JsonObject {
   return withSetting(notebookMetadata, 'sayso', 'rerun_dependents', rerun ? undefined : false);
 }
+
+/** For a copy of a cell: Colab keeps a cell's id in its metadata. */
+export function withoutId({ id: _id, ...metadata }: JsonObject): JsonObject {
+  return metadata;
+}

@@ -1,6 +1,6 @@
 import { fieldOf, isJsonObject, type JsonObject, keysOf, objectOrEmpty, sameJson } from '../json.ts';
 import { newId } from '../text.ts';
-import { type Cell, idsOf, NO_RESULT, type Notebook } from './cell.ts';
+import { type Cell, idsOf, NO_RESULT, type Notebook, withoutId } from './cell.ts';
 import { byId, operationsBetween } from './compare.ts';
 import type { Operation } from './operations.ts';
 
@@ -41,11 +41,6 @@ export function mergeNotebooks({ base, ours, theirs }: Versions, isBusy: (cellId
   });
   const metadata = mergeFields(base.metadata, ours.metadata, theirs.metadata);
   return { operations: operationsBetween(ours, { cells, metadata }), keptBoth };
-}
-
-/** For a copy of a cell: Colab keeps a cell's id in its metadata. */
-export function withoutId({ id: _id, ...metadata }: JsonObject): JsonObject {
-  return metadata;
 }
 
 /** Takes from `theirs` each field that only they changed. Gives `ours` itself if there is none. */

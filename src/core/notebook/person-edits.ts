@@ -9,11 +9,11 @@ import {
   newCell,
   withFolded,
   withOutputFolded,
+  withoutId,
   withRerunDependents,
   withRunOnlyByHand,
 } from './cell.ts';
 import { withSectionFolded, withTags } from './labels.ts';
-import { withoutId } from './merge.ts';
 import type { CellFields, WorkingCopy } from './operations.ts';
 import type { personEdit } from './person-edit-schema.ts';
 import { mergedCell, splitPart } from './split-and-merge.ts';

@@ -1,7 +1,6 @@
 import type { Typist } from '../../core/notebook/authorship.ts';
-import { type Cell, newCell } from '../../core/notebook/cell.ts';
+import { type Cell, newCell, withoutId } from '../../core/notebook/cell.ts';
 import type { NotebookDocument } from '../../core/notebook/document.ts';
-import { withoutId } from '../../core/notebook/merge.ts';
 import type { Operation } from '../../core/notebook/operations.ts';
 import { sharedEnds } from '../../core/notebook/shared-ends.ts';
 import type { Params } from '../../protocol/calls.ts';

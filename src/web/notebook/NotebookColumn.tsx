@@ -4,7 +4,6 @@ import { useStore } from 'zustand';
 import { onDemand } from '../../ui/lazy-module.tsx';
 import { CellList } from './cells/CellList.tsx';
 import { registerCommands } from './commands/register.ts';
-import { FindBar } from './find/FindBar.tsx';
 import { useFind } from './find/store.ts';
 import { Header } from './header/Header.tsx';
 import { LinksBar } from './header/LinksBar.tsx';
@@ -17,6 +16,7 @@ import { Tabs } from './tabs/Tabs.tsx';
 import { BannerPointer, KernelBanners } from './waiting/Banners.tsx';
 import './notebook.css';
 
+const FindBar = onDemand(async () => (await import('./find/FindBar.tsx')).FindBar);
 const ScratchCell = onDemand(async () => (await import('./scratch/ScratchCell.tsx')).ScratchCell);
 
 startSync();

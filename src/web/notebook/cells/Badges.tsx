@@ -7,7 +7,7 @@ import type { Stored } from '../../../core/running/value-store.ts';
 import { AccessIcon } from '../../../ui/card/index.ts';
 import { describeStored } from '../../../ui/card/wording.ts';
 import { formatDuration } from '../../../ui/duration.ts';
-import { CellReportBadge } from '../../../ui/report/index.ts';
+import { onDemand } from '../../../ui/lazy-module.tsx';
 import { HIDING_LIMIT } from '../actions/access.ts';
 import { runCells } from '../actions/running.ts';
 import { flipOutputs, useEarlierOutputs } from '../outputs/earlier.ts';
@@ -73,6 +73,8 @@ function Loaded({ cellId, stored, lastMs }: LoadedProps): ReactNode {
     </>
   );
 }
+
+const CellReportBadge = onDemand(async () => (await import('../outputs/reports.ts')).CellReportBadge);
 
 function Reported({ report }: { readonly report: CellReport }): ReactNode {
   const notebook = useNotebook();

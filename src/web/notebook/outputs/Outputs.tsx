@@ -7,7 +7,6 @@ import { Button } from '../../../ui/controls/index.ts';
 import { onDemand } from '../../../ui/lazy-module.tsx';
 import { OutputHostContext } from '../../../ui/outputs/host.ts';
 import { OutputList } from '../../../ui/outputs/OutputList.tsx';
-import { CellReportNotes } from '../../../ui/report/index.ts';
 import { useAgentName } from '../../chat/send.ts';
 import { askAbout } from '../actions/asking.ts';
 import { change } from '../actions/cells.ts';
@@ -20,6 +19,7 @@ import './outputs.css';
 const FLOOD_LENGTH = 2000;
 const FLOOD_PACE_MS = 200;
 
+const CellReportNotes = onDemand(async () => (await import('./reports.ts')).CellReportNotes);
 const Drawn = onDemand(async () => (await import('./Drawn.tsx')).Drawn);
 
 export function Outputs({ cellId, status }: { readonly cellId: string; readonly status: CellStatus }): ReactNode {
