@@ -56,6 +56,11 @@ export class NotebookReader {
     return this.#view().visible;
   }
 
+  /** Words that came from running code may then be a hidden cell's. */
+  get hidesCode(): boolean {
+    return this.#view().redact !== undefined;
+  }
+
   get summary(): JsonObject {
     const [{ path }, { dirty, document, problem }] = [this, this.#notebook];
     const revision = `rev_${document.revision}`;

@@ -10,17 +10,23 @@ import { NotebookReader } from '../tools/notebook-reader.ts';
 import type { OpenNotebook } from '../workspace.ts';
 import type { Try } from './try.ts';
 
-/** As the `effects` of a run. It has no output, and none of the words in which the tried code was stopped. */
-export function reportForAgent(notebook: OpenNotebook, { report, ran, restsOn, request }: Try): JsonObject {
+/** As the `effects` of a run. It has no outputs. */
+export function reportForAgent(notebook: OpenNotebook, attempt: Try): JsonObject {
+  const { report, ran, restsOn, request, state, leftOut } = attempt;
+  const reader = new NotebookReader(notebook, () => null);
   const added = (request.pending ?? []).flatMap((operation) => (operation.kind === 'insert' ? operation.cell.id : []));
   const order = ran.map(({ cellId }) => cellId);
-  const visible = new NotebookReader(notebook, () => null).visibleIn(
-    report,
-    [...added, ...(request.intent.scratch?.intent.cellIds ?? [])],
-    (cellId) => [...restsOn].filter((other) => order.indexOf(other) <= order.indexOf(cellId)),
+  const visible = reader.visibleIn(report, [...added, ...(request.intent.scratch?.intent.cellIds ?? [])], (cellId) =>
+    [...restsOn].filter((other) => order.indexOf(other) <= order.indexOf(cellId)),
   );
   const failed = visible.filter(({ cellId }) => ran[order.indexOf(cellId)]?.status === 'error');
-  return { ...effectsOf(visible), files: undefined, failed: failed.map(({ cellId }) => cellId) };
+  return {
+    ...effectsOf(visible),
+    files: undefined,
+    failed: failed.map(({ cellId }) => cellId),
+    wanted: state.status === 'stopped' && !reader.hidesCode ? state.wish : undefined,
+    incomplete: state.status !== 'done' || leftOut.some(({ cellId }) => reader.find(cellId)) || undefined,
+  };
 }
 
 /** Of the cells that ran in both, those whose outputs or values differ. */

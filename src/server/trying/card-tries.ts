@@ -58,7 +58,6 @@ export class CardTries {
     const subject = this.#cards.queue.find(cardId)?.card.subject;
     return {
       ...reportForAgent(notebook, attempt),
-      incomplete: attempt.state.status !== 'done' || attempt.leftOut.length > 0 || undefined,
       editedByPerson: (subject?.kind === 'cells' && subject.offered !== undefined) || undefined,
       outdated: isEdited() || attempt.isOvertaken || undefined,
     };

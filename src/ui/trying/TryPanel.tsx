@@ -8,8 +8,7 @@ import type { TryView } from '../../protocol/tries.ts';
 import { Worded } from '../card/Name.tsx';
 import { Button, IconButton, markMore } from '../controls/index.ts';
 import { RunReport } from '../report/RunReport.tsx';
-import { headlineOfStep } from '../report/wording.ts';
-import { isGoing, wordLeftOut, wordTry } from './wording.ts';
+import { headlineOfTry, isGoing, wordLeftOut, wordTry } from './wording.ts';
 
 const MOST_LEFT_OUT = 3;
 
@@ -79,7 +78,7 @@ export function TryPanel({ view, ready, isRepeated, onTry, onClose, children }: 
           <RunReport
             id={`${over.id}/${isRepeated}`}
             summary={over.report}
-            headline={headlineOfStep(over.report) || 'What it added'}
+            headline={headlineOfTry(over.report)}
             startsOpen={!isRepeated}
           />
         </div>

@@ -1,7 +1,9 @@
 import type { Phrase } from '../../core/approval/phrase.ts';
+import type { ReportSummary } from '../../core/report/summary.ts';
 import type { LeftOut } from '../../core/trying/types.ts';
 import type { TryView } from '../../protocol/tries.ts';
 import { describeCosts } from '../card/wording.ts';
+import { headlineOfStep } from '../report/wording.ts';
 
 export function isGoing({ state: { status } }: TryView): boolean {
   return status === 'starting' || status === 'waiting' || status === 'copying' || status === 'running';
@@ -31,9 +33,19 @@ export function wordTry(view: TryView): Phrase {
       return ['The try was cancelled.'];
     case 'done':
       if (leftOut.some(({ isNeeded }) => isNeeded)) return ['Not tried yet.'];
-      if (failedIn) return ['In the try, ', { name: failedIn }, ' failed.'];
+      // A warning would say it again.
+      if (failedIn && !report?.rows.some(({ warnings }) => warnings.some(({ kind }) => kind === 'new-error')))
+        return ['In the try, ', { name: failedIn }, ' failed.'];
       return [report ? 'Tried. The notebook is untouched.' : 'Tried. It ran through, with nothing to show.'];
   }
+}
+
+/** The line that opens to before and after. */
+export function headlineOfTry(report: ReportSummary): string {
+  const onlyFails =
+    report.rows.length > 0 && report.rows.every(({ output }) => output?.of === 'error' && output.change !== 'gone');
+  if (onlyFails) return report.rows.length === 1 ? 'The error' : 'The errors';
+  return headlineOfStep(report) || 'What it added';
 }
 
 export function wordLeftOut(cell: LeftOut): Phrase {
