@@ -13,6 +13,8 @@ from typing import Any, Callable
 
 #: Libraries reserve far more memory than they use, so Sayso itself watches what is used.
 RESERVED_BYTES = 4 << 30
+#: Each pipe holds memory that no other limit counts.
+OPEN_FILES = 4096
 
 
 def reach(family: int, kind: int, address: Any) -> None:
@@ -40,6 +42,7 @@ def prove(targets: dict[str, Any]) -> None:
         "rename a file": lambda: os.rename(file, f"{file}.moved"),
         "delete a file": lambda: os.remove(file),
         "read Sayso's own folder": lambda: os.open(targets["secret"], os.O_RDONLY),
+        "list Sayso's own folder": lambda: os.listdir(os.path.dirname(targets["secret"])),
         "connect by TCP": lambda: reach(socket.AF_INET, socket.SOCK_STREAM, ("127.0.0.1", targets["tcp"])),
         "send by UDP": lambda: reach(socket.AF_INET, socket.SOCK_DGRAM, ("127.0.0.1", targets["udp"])),
         "connect to a program": lambda: reach(socket.AF_UNIX, socket.SOCK_STREAM, targets["unix"]),
@@ -48,6 +51,10 @@ def prove(targets: dict[str, Any]) -> None:
     }
     # Or the attempts would fail for lack of a target.
     os.close(os.open(file, os.O_RDONLY))
+    try:
+        os.close(os.open(sys.executable, os.O_RDONLY))
+    except OSError:
+        raise OSError("it could read no file. On Linux that takes version 5.14") from None
     for what, attempt in attempts.items():
         try:
             attempt()
@@ -94,6 +101,7 @@ def main(orders: dict[str, Any]) -> None:
     hand_over = listen_early(orders["sockets"])
     lower(resource.RLIMIT_CORE, 0)
     lower(resource.RLIMIT_FSIZE, orders["diskBytes"])
+    lower(resource.RLIMIT_NOFILE, OPEN_FILES)
     if sys.platform == "linux":
         lower(resource.RLIMIT_DATA, orders["memoryBytes"] + RESERVED_BYTES)
     import_module(sys.platform).confine(orders["hidden"], orders["own"], orders["writable"])
@@ -112,5 +120,5 @@ def enter(orders: str) -> None:
     if "failure" in verdict:
         os._exit(1)
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
-    for name in ("confine", "seccomp", sys.platform):
+    for name in ("confine", "reader", "seccomp", sys.platform):
         sys.modules.pop(name, None)

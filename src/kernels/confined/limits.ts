@@ -1,5 +1,5 @@
 import { execFile } from 'node:child_process';
-import { lstat, opendir, readFile } from 'node:fs/promises';
+import { lstat, opendir, readdir, readFile, stat } from 'node:fs/promises';
 import { freemem, totalmem } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
@@ -13,6 +13,7 @@ export interface ConfinedLimits {
   readonly threads: number;
 }
 
+const MB = 2 ** 20;
 const WATCH_MS = 50;
 const MAX_FILES = 5000;
 
@@ -20,11 +21,11 @@ const MAX_FILES = 5000;
 export function usualLimits(): ConfinedLimits {
   const spare = process.platform === 'linux' ? 0.75 * freemem() : Infinity;
   const memoryBytes = Math.floor(Math.min((process.constrainedMemory() || Infinity) / 2, totalmem() / 2, spare));
-  return { memoryBytes, diskBytes: 1e9, outputBytes: 50e6, threads: 1000 };
+  return { memoryBytes, diskBytes: 1024 * MB, outputBytes: 50 * MB, threads: 1000 };
 }
 
 export function megabytes(bytes: number): string {
-  return `${Math.round(bytes / 1e6).toLocaleString('en')} MB`;
+  return `${Math.round(bytes / MB).toLocaleString('en')} MB`;
 }
 
 async function measure(pid: number): Promise<{ bytes: number; threads: number }> {
@@ -38,8 +39,17 @@ async function measure(pid: number): Promise<{ bytes: number; threads: number }>
   return { bytes: 1024 * kilobytes, threads: field('Threads') };
 }
 
-async function holdsMore(folder: string, maxBytes: number): Promise<boolean> {
-  let [files, bytes] = [0, 0];
+/** What has been deleted but is still open, as Python's temporary files are, is in no folder. */
+async function namelessBytes(pid: number): Promise<number> {
+  if (process.platform !== 'linux') return 0;
+  const folder = `/proc/${pid}/fd`;
+  const names = await readdir(folder).catch(() => []);
+  const files = await Promise.all(names.map((name) => stat(join(folder, name)).catch(() => undefined)));
+  return files.reduce((sum, file) => sum + (file?.nlink === 0 ? 512 * file.blocks : 0), 0);
+}
+
+async function holdsMore(pid: number, folder: string, maxBytes: number): Promise<boolean> {
+  let [files, bytes] = [0, await namelessBytes(pid)];
   const folders = [folder];
   for (const each of folders) {
     for await (const entry of await opendir(each)) {
@@ -49,7 +59,7 @@ async function holdsMore(folder: string, maxBytes: number): Promise<boolean> {
       if (entry.isDirectory()) folders.push(path);
     }
   }
-  return false;
+  return bytes > maxBytes;
 }
 
 /** Resolves with a sentence once the process is past a limit, or with nothing at the `signal`. */
@@ -64,7 +74,7 @@ export async function watchLimits(
     const use = await measure(pid).catch(() => undefined);
     if (use && use.bytes > memoryBytes) return `The try needed more than its ${megabytes(memoryBytes)} of memory.`;
     if (use && use.threads > threads) return `The try started more than its ${threads} threads.`;
-    if (await holdsMore(folder, diskBytes).catch(({ code }) => code !== 'ENOENT'))
+    if (await holdsMore(pid, folder, diskBytes).catch(({ code }) => code !== 'ENOENT'))
       return `The try wrote more than its ${megabytes(diskBytes)}, or ${MAX_FILES} temporary files.`;
     await delay(WATCH_MS);
   }

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import ctypes
 import os
-import stat
 import struct
 from contextlib import suppress
-from typing import Any, Iterator
+from typing import Any
 
+import reader
 import seccomp
 
 CREATE_RULESET, ADD_RULE, RESTRICT_SELF = 444, 445, 446
@@ -18,8 +18,11 @@ READING = READ_FILE | READ_DIR
 WRITING = WRITE_FILE | REMOVE_DIR | REMOVE_FILE | MAKE_DIR | MAKE_FILE | MAKE_LINK | REFER | TRUNCATE
 #: By Landlock's version, how many rights it has to deny.
 RIGHTS = {1: 13, 2: 14, 3: 15}
-DEVICES = {"null": READ_FILE | WRITE_FILE | TRUNCATE, "zero": READ_FILE, "random": READ_FILE, "urandom": READ_FILE}
-SET_NO_NEW_PRIVILEGES, SET_SECCOMP, FILTER = 38, 22, 2
+DEVICES = {
+    "/dev/null": READ_FILE | WRITE_FILE | TRUNCATE,
+    **dict.fromkeys(("/dev/zero", "/dev/random", "/dev/urandom"), READ_FILE),
+}
+SET_NO_NEW_PRIVILEGES, SET_FILTER, NEW_LISTENER = 38, 1, 8
 CAPABILITIES_VERSION, READ_ANY_FILE = 0x20080522, 1 << 2
 
 library = ctypes.CDLL(None, use_errno=True)
@@ -32,38 +35,30 @@ def call(function: Any, *arguments: Any) -> int:
     return result
 
 
-def all_but(hidden: list[str], folder: str = "/") -> Iterator[str]:
-    """Landlock can only allow, and a right to a folder holds for all that is below it."""
-    if not any(os.path.join(path, "").startswith(os.path.join(folder, "")) for path in hidden):
-        yield folder
-    elif folder not in hidden:
-        with suppress(OSError):
-            for entry in list(os.scandir(folder)):
-                yield from () if entry.is_symlink() else all_but(hidden, entry.path)
-
-
-def restrict_files(hidden: list[str], own: str, writable: str) -> None:
+def restrict_files(readable: list[str], writable: str) -> None:
     try:
         version = call(library.syscall, CREATE_RULESET, None, 0, 1)
     except OSError:
-        raise OSError("this Linux has no Landlock, which came with version 5.13") from None
+        raise OSError("this Linux has no Landlock, or has it turned off") from None
     handled = (1 << RIGHTS[min(version, max(RIGHTS))]) - 1
     ruleset = call(library.syscall, CREATE_RULESET, struct.pack("Q", handled), 8, 0)
-    rules = [(path, READING) for path in [*all_but([*hidden, "/dev"]), own]]
-    for path, rights in [
-        *rules,
-        (writable, READING | WRITING),
-        *((f"/dev/{name}", each) for name, each in DEVICES.items()),
-    ]:
-        # What has gone since it was listed, or can't be opened, stays out of reach.
-        with suppress(OSError):
-            place = os.open(path, os.O_PATH | os.O_NOFOLLOW)
-            rights &= handled if stat.S_ISDIR(os.fstat(place).st_mode) else handled & ~READ_DIR
-            with suppress(OSError):
-                call(library.syscall, ADD_RULE, ruleset, 1, struct.pack("=Qi", rights, place), 0)
-            os.close(place)
+    rules = {**dict.fromkeys(readable, READING), writable: READING | WRITING, **DEVICES}
+    for path, rights in rules.items():
+        place = os.open(path, os.O_PATH)
+        call(library.syscall, ADD_RULE, ruleset, 1, struct.pack("=Qi", rights & handled, place), 0)
+        os.close(place)
     call(library.syscall, RESTRICT_SELF, ruleset, 0)
     os.close(ruleset)
+
+
+def restrict_calls() -> int:
+    """Gives the listener, to which Linux sends each attempt to open something for reading."""
+    program = ctypes.create_string_buffer(seccomp.program())
+    described = struct.pack("HP", len(program) // 8, ctypes.addressof(program))
+    try:
+        return call(library.syscall, seccomp.MACHINES[os.uname().machine][2], SET_FILTER, NEW_LISTENER, described)
+    except OSError as error:
+        raise OSError(f"this Linux refuses a seccomp filter with a listener ({error.strerror})") from None
 
 
 def drop_capabilities() -> None:
@@ -82,6 +77,9 @@ def confine(hidden: list[str], own: str, writable: str) -> None:
         file.write("1000")
     drop_capabilities()
     call(library.prctl, SET_NO_NEW_PRIVILEGES, 1, 0, 0, 0)
-    restrict_files(hidden, own, writable)
-    program = ctypes.create_string_buffer(seccomp.program())
-    call(library.prctl, SET_SECCOMP, FILTER, struct.pack("HP", len(program) // 8, ctypes.addressof(program)), 0, 0)
+    # This much holds for the reader too, and keeps it out of other processes.
+    restrict_files(["/"], writable)
+    hand_over = reader.start([*hidden, "/dev", "/proc"])
+    # What is in /proc depends on who asks.
+    restrict_files(["/proc", own], writable)
+    hand_over(restrict_calls())

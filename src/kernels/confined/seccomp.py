@@ -33,12 +33,12 @@ stat:4: statfs:137:43 statx:332:291 symlink:88: symlinkat:266:36 sysinfo:99:179 
 timerfd_create:283:85 timerfd_gettime:287:87 timerfd_settime:286:86 times:100:153 umask:95:166 uname:63:160 unlink:87:
 unlinkat:263:35 wait4:61:260 waitid:247:95 write:1:64 writev:20:66
 """
-#: By machine: its column above, and how Linux names it to a filter.
-MACHINES = {"x86_64": (1, 0xC000003E), "aarch64": (2, 0xC00000B7)}
+#: By machine: its column above, how Linux names it to a filter, and the number of the call that sets one.
+MACHINES = {"x86_64": (1, 0xC000003E, 317), "aarch64": (2, 0xC00000B7, 277)}
 CLONE3 = 435
 
 LOAD, AND, IF_EQUAL, RETURN = 0x20, 0x54, 0x15, 0x06
-ALLOW, KILL, FAIL = 0x7FFF0000, 0x80000000, 0x50000
+ALLOW, ASK_READER, KILL, FAIL = 0x7FFF0000, 0x7FC00000, 0x80000000, 0x50000
 ALL = 0xFFFFFFFF
 Instruction = bytes
 
@@ -49,17 +49,33 @@ def instruction(code: int, value: int, if_so: int = 0, if_not: int = 0) -> Instr
 
 def only_if(argument: int, values: list[int], mask: int = ALL, error: int = errno.EPERM) -> list[Instruction]:
     tests = [instruction(IF_EQUAL, value, if_so=len(values) - at) for at, value in enumerate(values)]
-    loading = [instruction(LOAD, 16 + 8 * argument), instruction(AND, mask)]
-    return [*loading, *tests, instruction(RETURN, FAIL | error), instruction(RETURN, ALLOW)]
+    return [*masked(argument, mask), *tests, instruction(RETURN, FAIL | error), instruction(RETURN, ALLOW)]
+
+
+def masked(argument: int, mask: int) -> list[Instruction]:
+    return [instruction(LOAD, 16 + 8 * argument), instruction(AND, mask)]
+
+
+def opening(flags: int) -> list[Instruction]:
+    only_reads = masked(flags, 3 | os.O_TRUNC | os.O_CREAT | os.O_PATH)
+    only_reads += [instruction(IF_EQUAL, os.O_RDONLY, if_not=1), instruction(RETURN, ASK_READER)]
+    # Older Landlock lets a file be emptied as it is opened for reading, and asks nothing of one opened for neither.
+    ways = [os.O_RDONLY, os.O_WRONLY, os.O_RDWR, os.O_WRONLY | os.O_TRUNC, os.O_RDWR | os.O_TRUNC]
+    return [*only_reads, *only_if(flags, ways, 3 | os.O_TRUNC, errno.EACCES)]
 
 
 def conditions() -> dict[str, list[Instruction]]:
-    # Older Landlock lets a file be emptied as it is opened for reading, and asks nothing of one opened for neither.
-    opening = [os.O_RDONLY, os.O_WRONLY, os.O_RDWR, os.O_WRONLY | os.O_TRUNC, os.O_RDWR | os.O_TRUNC]
+    shared, anonymous = 0x1, 0x20
     clone_thread, new_namespaces = 0x10000, 0x7E020080
     return {
-        "open": only_if(1, opening, 3 | os.O_TRUNC, errno.EACCES),
-        "openat": only_if(2, opening, 3 | os.O_TRUNC, errno.EACCES),
+        "open": opening(1),
+        "openat": opening(2),
+        # Sayso has to be able to measure and delete each folder.
+        "mkdir": only_if(1, [0o700], 0o700),
+        "mkdirat": only_if(2, [0o700], 0o700),
+        "umask": only_if(0, [0], 0o700),
+        # Shared memory with no file could be held where no limit counts it.
+        "mmap": only_if(3, [0, shared, anonymous], shared | anonymous),
         # TCGETS, TIOCGWINSZ, FIONREAD, FIONBIO, FIONCLEX and FIOCLEX. Others change a file, or type at a terminal.
         "ioctl": only_if(1, [0x5401, 0x5413, 0x541B, 0x5421, 0x5450, 0x5451], error=errno.ENOTTY),
         # Copies, flags and locks. Others have signals sent to a process.
@@ -81,7 +97,7 @@ def program() -> bytes:
     machine = os.uname().machine
     if machine not in MACHINES or struct.calcsize("P") != 8:
         raise OSError(f"Sayso has no list of system calls for this Python on {machine}")
-    (column, architecture), special = MACHINES[machine], conditions()
+    (column, architecture, _), special = MACHINES[machine], conditions()
     steps = [instruction(LOAD, 4), instruction(IF_EQUAL, architecture, if_so=1), instruction(RETURN, KILL)]
     steps.append(instruction(LOAD, 0))
     rows = (each.split(":") for each in CALLS.split())
