@@ -26,10 +26,10 @@ interface Methods {
   finish_storing(request: { readonly seconds: number }): null;
   /** For a try. It gives the handles of what can't be copied, and writes the file only if there are none. */
   copy_out(request: CopyRequest): readonly Handle[];
-  /** These three are for the confined kernel. `wish` is the first thing that its code was refused. */
+  /** These three are for the confined kernel. The last gives the first thing that its code was refused. */
   'trying.warm'(request: { readonly modules: readonly string[] }): null;
   'trying.receive'(request: { readonly path: string | null }): null;
-  'trying.wish'(request: object): string | null;
+  'wishes.first'(request: object): string | null;
   /** Code is about to run outside any cell. */
   expect_callback(request: object): null;
   /** The bindings and regions that such code has changed since this was last asked. */

@@ -10,8 +10,6 @@ import type { LeftOut, TryRequest, TryScript } from './types.ts';
 
 /** A try has this long, and three times as long as its cells last took. */
 const BASE_MS = 60_000;
-/** What a library in compiled code says when the operating system has refused it. */
-const REFUSED = /Permission denied|Operation not permitted|os error (1|13)\b|readonly database|read-only file system/i;
 
 export type TryState =
   /** `waiting`: for the notebook's kernel, which has to be idle to give copies. */
@@ -101,7 +99,7 @@ export class Try {
     try {
       second.kernel.watch();
       await askHelper(second.kernel, 'trying.receive', { path: script.hasInputs ? second.kernel.inputsPath : null });
-      await this.#runAll(second, script, live.document);
+      await this.#runAll(second, script, live.document, request);
     } finally {
       clearTimeout(timer);
     }
@@ -123,9 +121,11 @@ export class Try {
     { kernel, document, runner }: SecondKernel,
     { cells }: TryScript,
     live: NotebookDocument,
+    { intent: { cellIds, stopOnError = true } }: TryRequest,
   ): Promise<void> {
     const names = new Map(cells.map(({ cell, name }) => [cell.id, name]));
     const own = cells.filter(({ role }) => role !== 'inputs');
+    let hasFailed = false;
     for (const each of cells) {
       const { cell, role, name, baseline } = each;
       const position = own.indexOf(each) + 1;
@@ -138,7 +138,8 @@ export class Try {
       ];
       if (source !== cell.source) operations.push({ kind: 'update', cellId: cell.id, fields: { source: cell.source } });
       document.apply(operations, { kind: 'person' });
-      if (runner.status(cell.id).state === 'blocked') continue;
+      // As in the real run, an error holds back either all of the named cells or none.
+      if (cellIds.includes(cell.id) ? stopOnError && hasFailed : runner.status(cell.id).state === 'blocked') continue;
 
       runner.compareWith(cell.id, baseline);
       const permit = { sessionId: null, sources: new Map([[cell.id, cell.source]]), alsoRuns: () => false };
@@ -148,11 +149,10 @@ export class Try {
       );
       await run.done.finally(stopWaiting);
       if (run.status === 'aborted') throw new Error(run.reason);
+      hasFailed ||= run.status === 'error' && cellIds.includes(cell.id);
       const error = run.ran[0]?.outputs.findLast((output) => output.output_type === 'error');
       if (role === 'inputs' && error) throw new Error(`The copies could not be put in place: ${error.evalue}`);
-      const wish =
-        (await askHelper(kernel, 'trying.wish', {})) ??
-        (error && REFUSED.test(error.evalue) ? 'write or read where a try may not' : null);
+      const wish = await askHelper(kernel, 'wishes.first', {});
       if (wish !== null) return this.#end({ status: 'stopped', name, wish: String(wish).slice(0, 300) });
       if (role === 'inputs' || this.isOver) continue;
       this.ran = [...this.ran, ...run.ran.map((ran) => ({ ...ran, role: role === 'first' ? role : ran.role }))];

@@ -6,6 +6,7 @@ import errno
 import json
 import os
 import resource
+import shutil
 import socket
 import sys
 from importlib import import_module
@@ -96,6 +97,22 @@ def lower(limit: int, value: int) -> None:
     resource.setrlimit(limit, (value, value))
 
 
+def make_do(writable: str) -> None:
+    """No mode or time can be changed anywhere, so a copy in the writable folder goes without those of its original."""
+
+    def unless_writable(copy: Callable[..., None]) -> Callable[..., None]:
+        def maybe(src: Any, dst: Any, **options: Any) -> None:
+            if not os.fsdecode(os.path.realpath(dst)).startswith(writable + os.sep):
+                copy(src, dst, **options)
+
+        return maybe
+
+    shutil.copymode, shutil.copystat = unless_writable(shutil.copymode), unless_writable(shutil.copystat)
+    # IPython would fail to make its folder, where no kernel has yet.
+    if not os.path.isdir(os.path.expanduser(os.environ.get("IPYTHONDIR", "~/.ipython")) + "/profile_default"):
+        os.environ["IPYTHONDIR"] = os.path.join(writable, "ipython")
+
+
 def main(orders: dict[str, Any]) -> None:
     os.closerange(3, 1 << 16)
     hand_over = listen_early(orders["sockets"])
@@ -107,6 +124,7 @@ def main(orders: dict[str, Any]) -> None:
     import_module(sys.platform).confine(orders["hidden"], orders["own"], orders["writable"])
     prove(orders)
     hand_over()
+    make_do(orders["writable"])
 
 
 def enter(orders: str) -> None:

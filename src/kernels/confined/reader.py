@@ -1,7 +1,7 @@
 """A small process beside a try's kernel on Linux, which opens for it what it may read.
 
-Landlock can't tell a file from a named pipe, nor allow a folder without all that is below it. So it lets the kernel read
-next to nothing, and Linux sends each attempt here first. Whatever gets no descriptor from here is left to Landlock.
+Landlock can't tell a file from a named pipe, nor allow a folder without all that is below it. So it lets the kernel
+read next to nothing, and Linux sends each attempt here first. Whatever gets no descriptor here is left to Landlock.
 """
 
 from __future__ import annotations

@@ -14,6 +14,7 @@ const LONGEST_IPC_PATH = 100;
 const WAITING_MESSAGES = 32;
 /** In a flood there is always a next message, and an interrupt from the page has to get its turn. */
 const TURN_MS = 5;
+const ENDING_MS = 1000;
 
 /** What a kernel's connection file holds. */
 export type ConnectionInfo = Record<(typeof PORT_NAMES)[number], number> & {
@@ -106,6 +107,9 @@ export async function openSockets(
   const dealer = () => new Dealer({ ...options, sendHighWaterMark: 0, routingId: SESSION });
   const sockets = { shell: dealer(), control: dealer(), stdin: dealer(), iopub: new Subscriber(options) };
   sockets.iopub.subscribe();
+  // ZeroMQ only hangs up on a message that is too large. So does a kernel that ends, but then these are soon closed.
+  for (const socket of limit ? Object.values(sockets) : [])
+    socket.events.on('disconnect', () => setTimeout(() => socket.closed || limit?.onExcess(), ENDING_MS).unref());
 
   const listen = async (channel: Channel) => {
     const port = info[`${channel}_port`];

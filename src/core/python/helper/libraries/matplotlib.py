@@ -25,7 +25,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from ..known import CURRENT, HOUSEKEEPERS, SETTINGS, SHARED, WHOLE
+from ..known import CURRENT, DISPLAY_MODULES, HOUSEKEEPERS, SETTINGS, SHARED, WHOLE
 from ..look import PASSES, UNKNOWN_SIZE, WRITES, Look, library
 from ..peek import attributes, loaded, running_shell
 from ..settings import ABSENT, Options, Setting, set_each
@@ -127,4 +127,5 @@ CURRENT["pyplot's current figure"] = current_figure
 SHARED["matplotlib", "rcParams"] = library("matplotlib")
 WHOLE["matplotlib.artist.Artist"] = read_artist
 WHOLE["matplotlib.colors.Colormap"] = read_colormap
+DISPLAY_MODULES.add("matplotlib_inline.backend_inline")
 HOUSEKEEPERS.update(("matplotlib.font_manager", "matplotlib.texmanager", "matplotlib.dviread"))
