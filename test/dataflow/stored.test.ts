@@ -7,7 +7,11 @@ import { COMPUTED, LOADED } from './stored-cases.ts';
 import { edit, rerun, sharedKernel } from './support.ts';
 
 const open = sharedKernel();
-const files = { 'in.txt': 'text' };
+const files = {
+  'in.txt': 'text',
+  'options.py': "ALL = {'a': []}",
+  'variables.py': "import os\ndef home(): return os.getenv('HOME')",
+};
 
 function newStore(maxBytes = 1e9) {
   const parent = mkdtempSync(join(tmpdir(), 'sayso-values-'));
@@ -48,12 +52,8 @@ describe('in another kernel', () => {
       expect(notebook.ids.slice(0, -1).flatMap((id) => notebook.runner.whyNotStored(id) ?? [])).toEqual([]);
   });
 
-  test('which is new', async () => {
-    expect((await (await open(['1'], { restarted: true })).runAll()).status).toBe('ok');
-  });
-
   test.each(Object.entries(LOADED))('loads %s', async (name, cells) => {
-    const notebook = await open(cells, { files, ...store });
+    const notebook = await open(cells, { files, ...store, restarted: name === Object.keys(LOADED)[0] });
     expect(await pickUp(notebook)).toEqual(allButLast(cells));
     expect(notebook.texts).toEqual(computed.get(name));
     expect(new Set(notebook.states)).toEqual(new Set(['fresh']));
@@ -108,6 +108,47 @@ test.each([
   ['a method', 'class A:\n  def f(_): return 1', 'class A:\n  def f(_): return 2', 'x = A().f()', 'x', '2'],
   ['a seed', 'import random; random.seed(1)', 'import random; random.seed(2)', 'x = random.randrange(9)', 'x', '0'],
   ['which objects are shared', 'a = []; b = []', 'a = b = []', 'a.append(1); n = len(b)', 'n', '1'],
+  ['the order of a set', 's = {0, 8}', 's = {8, 0}', 'x = list(s)', 'x', '[8, 0]'],
+  [
+    'which NaN it is',
+    'from math import nan; a = [nan]',
+    "from math import nan; a = [float('nan')]",
+    'x = nan in a',
+    'x',
+    'False',
+  ],
+  [
+    "an array's attribute",
+    'import numpy; a = numpy.ma.ones(1)',
+    'import numpy; a = numpy.ma.ones(1).harden_mask()',
+    'x = a.hardmask',
+    'x',
+    'True',
+  ],
+  [
+    'the sign of a zero',
+    'import polars; s = polars.Series([0.0])',
+    'import polars; s = polars.Series([-0.0])',
+    'x = (1 / s)[0]',
+    'x',
+    '-inf',
+  ],
+  [
+    "polars' options",
+    'import polars',
+    'import polars; polars.Config.set_tbl_rows(2)',
+    "x = '…' in str(polars.Series(range(5)))",
+    'x',
+    'True',
+  ],
+  [
+    "polars' seed",
+    'import polars',
+    'import polars; polars.set_random_seed(1)',
+    'x = polars.Series([1]).sample(1)[0]',
+    'x',
+    '1',
+  ],
   ['a name that was not bound', 'pass', 'sum = max', 'x = sum([1, 2])', 'x', '2'],
 ])('a cell computes where %s differs', async (_, above, changed, cell, look, expected) => {
   const notebook = await storedOnce([above, cell], { again: [changed, cell, look] });
@@ -149,6 +190,15 @@ test('a large array is stored as its cell left it, whatever the next does to it'
   const notebook = await storedOnce(cells, { again: [cells[0], cells[2]] });
   expect(await pickUp(notebook)).toEqual([0]);
   expect(notebook.texts[1]).toBe('0');
+});
+
+test('a write to a large frame reaches an array in its memory, while the frame is being stored', async () => {
+  const cells = ["import numpy, pandas\ndf = pandas.DataFrame({'a': numpy.zeros(5_000_000)})", 'y = df.a.values'];
+  const store = newStore();
+  onTestFinished(() => rmSync(store.parent, { recursive: true }));
+  const notebook = await open([...cells, "df.loc[1, 'a'] = 8\nint(y[1])"], store);
+  await notebook.runAll();
+  expect(notebook.texts[2]).toBe('8');
 });
 
 test("the store is the owner's alone, and drops the least recently used to stay within its limit", async () => {

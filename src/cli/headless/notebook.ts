@@ -55,6 +55,8 @@ export async function openNotebook(name: string, { python, jupyterUrl }: Options
   const parts = { identity, document, record, levels, travellingCode, journal: NO_JOURNAL, isBusy: () => false };
   const saved = new SavedVersion(reading, false, parts);
 
+  // Nothing is stored here, and a check should show a result that rests on the order of a set.
+  process.env.PYTHONHASHSEED ??= 'random';
   const token = jupyterToken();
   const kernels = await openKernels({ root: folder.root, python, jupyterUrl, jupyterToken: token }, openServerStore());
   const kernel = await kernels.forNotebook({

@@ -31,9 +31,10 @@ const Setting = z.strictObject({
 const Library = z.strictObject({
   standard: packages.prefault(''),
   packages: packages.prefault(''),
+  'unseen-setters': part.optional(),
   signs: z
     .partialRecord(
-      z.enum(['setup', 'draws', 'formats', 'everything', 'anything', 'finds-classes', 'sizes-files']),
+      z.enum(['setup', 'draws', 'formats', 'everything', 'anything', 'finds-classes', 'sizes-files', 'workers']),
       Signs,
     )
     .default({}),
@@ -61,6 +62,12 @@ export function isStandard(library: string): boolean {
 /** Whether it is known which of its functions change what they are given, or draw random numbers. */
 export function isWellKnown(library: string): boolean {
   return isStandard(library) || KNOWN.has(library);
+}
+
+/** For a function whose name says that it sets something: whether the helper can't see what it does. */
+export function isUnseenSetter(path: string): boolean {
+  if (!isWellKnown(path.split('.', 1)[0] ?? path)) return !SETTINGS.some((each) => each['seeded-by'] === path);
+  return LIBRARIES.some((library) => library['unseen-setters']?.test(path));
 }
 
 const SIGNS: readonly (readonly [Trait, Signs])[] = [

@@ -2,16 +2,17 @@
 
 import type { CellNode, DependencyGraph } from '../dataflow/graph.ts';
 import type { CellRun } from '../dataflow/history.ts';
-import { isInObjects, isOnDisk, namesAmong, type Resource } from '../dataflow/resource.ts';
+import { globalName, isInObjects, isOnDisk, namesAmong, type Resource } from '../dataflow/resource.ts';
 import type { CellResult } from '../notebook/cell.ts';
 import type { TrackerHost } from '../running/tracker.ts';
 import type { Stored, StoredRun, ValueStore } from '../running/value-store.ts';
 import { SourceHashes } from '../text.ts';
 import { candidateOf } from './candidate.ts';
 import type { HelperLine } from './helper.ts';
+import { isUnseenSetter } from './libraries.ts';
 import type { Memory } from './memory.ts';
 import type { Handle } from './observation.ts';
-import type { Flag } from './traits.ts';
+import { detailsOf, type Flag } from './traits.ts';
 
 /** For `before`. `atRisk` are the names whose values the cell may change or replace. */
 export interface StoreWish {
@@ -47,7 +48,10 @@ export interface Loaded {
 }
 
 /** Code with one of these may do what the helper doesn't see. */
-const UNSEEN: readonly Flag[] = ['everything', 'anything', 'setup', 'thread', 'writes-sql'];
+const UNSEEN: readonly Flag[] = ['everything', 'anything', 'setup', 'thread', 'workers', 'writes-sql'];
+/** IPython's names for what earlier cells gave, which a loaded cell doesn't bind. */
+const READS_RESULTS = /\bOut\[|(?<![\w.])_\d+\b|(?:^|=\s*|print\()_{1,3}(?=[.[)]|\s*$|\s*[-+*/])/m;
+const HIDDEN_STATE = "it has to do with a library's hidden state";
 const MOST_TRIED = 20;
 
 function whyNotStored({ reads, writes, effects, traits, needsRestart }: CellRun): string | undefined {
@@ -56,9 +60,31 @@ function whyNotStored({ reads, writes, effects, traits, needsRestart }: CellRun)
   if (needsRestart || [...reads.values()].some(({ wrong }) => wrong)) return 'it is not up to date';
   const isHidden = ({ kind }: Resource) => kind === 'module-state' || kind === 'rows';
   if ([...writes.keys()].some(isHidden) || [...reads].some(([resource, { write }]) => isHidden(resource) && write))
-    return "it has to do with a library's hidden state";
+    return HIDDEN_STATE;
   const asksEnvironment = [...reads.keys()].some(({ kind, name }) => kind === 'setting' && name === 'environment');
   return asksEnvironment ? 'it reads the environment' : undefined;
+}
+
+/** The libraries in which a cell sets what the helper can't see, such as a seed of their own. */
+function configuredBy({ facts, traits, inputs }: CellNode): string[] {
+  return detailsOf(traits, 'configures').flatMap((path) => {
+    const [root = '', ...rest] = path.split('.');
+    const imported =
+      facts.binds.get(root)?.imported ??
+      inputs.find(({ resource }) => resource === globalName(root))?.write.imported ??
+      detailsOf(traits, 'imports').find((each) => each.split('.').at(-1) === root);
+    return imported && isUnseenSetter([imported, ...rest].join('.')) ? imported.split('.', 1) : [];
+  });
+}
+
+/** What keeps a cell from being stored or loaded, in the code around it. */
+function whyNotHere(graph: DependencyGraph, node: CellNode): string | undefined {
+  const [index, libraries] = [graph.indexOf(node.cellId), detailsOf(node.traits, 'library')];
+  const above = [...Array(index).keys()].flatMap((each) => graph.at(each) ?? []);
+  if (configuredBy(node).length > 0 || above.flatMap(configuredBy).some((each) => libraries.includes(each)))
+    return HIDDEN_STATE;
+  const next = graph.cells.slice(index + 1).find(({ type }) => type === 'code');
+  return [node, next].some((cell) => READS_RESULTS.test(cell?.source ?? '')) ? 'it has to do with `_`' : undefined;
 }
 
 function ancestorsOf(graph: DependencyGraph, node: CellNode): Set<CellNode> {
@@ -137,7 +163,7 @@ export class StoredValues {
   async store(graph: DependencyGraph, cellId: string, found: SettingHandles, shown: CellResult): Promise<void> {
     const [index, store] = [graph.indexOf(cellId), this.#host.valueStore?.()];
     const node = graph.at(index);
-    const refusal = node?.run && whyNotStored(node.run);
+    const refusal = node?.run && (whyNotStored(node.run) ?? whyNotHere(graph, node));
     const request = store && node?.run && !refusal ? this.#requestFor(graph, node, node.run, found) : undefined;
     const { folder = '', prefix = '', maxBytes = 0 } = store ?? {};
     const answer = await this.#helper.ask(
@@ -182,9 +208,10 @@ export class StoredValues {
     };
   }
 
-  #runsOf(graph: DependencyGraph, { source }: CellNode): readonly (StoredRun & { readonly file: string })[] {
+  #runsOf(graph: DependencyGraph, node: CellNode): readonly (StoredRun & { readonly file: string })[] {
     if (!this.#listed.has(graph)) this.#listed.set(graph, this.#host.valueStore?.()?.list());
-    return this.#listed.get(graph)?.get(source) ?? [];
+    const runs = this.#listed.get(graph)?.get(node.source);
+    return runs && !whyNotHere(graph, node) ? runs : [];
   }
 
   #hashOf({ cellId: id, source }: CellNode): string {

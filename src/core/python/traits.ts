@@ -57,6 +57,8 @@ export type Flag =
   | 'alters-database'
   /** A thread, a future or a task. To wait for it is to change what it works on. */
   | 'thread'
+  /** It hands work to other processes, whose files the helper doesn't see. */
+  | 'workers'
   /** What it does depends on a condition, so one run doesn't show all that it can do. */
   | 'branches'
   | 'class'
@@ -85,6 +87,8 @@ interface Details {
   stores: string;
   /** It calls this function, which may be a library's and add to a table of its own. */
   registers: string;
+  /** It calls this function, which may be a library's and set an option or a seed there. */
+  configures: string;
   /** A function imports this dotted path. */
   imports: string;
   /** It spells out this text, which may be a path. A `*` stands for a part that is filled in. */

@@ -53,6 +53,8 @@ export function activatedEnvironment(program: string): NodeJS.ProcessEnv {
   const prefix = prefixOf(program);
   if (isConda(prefix)) Object.assign(env, condaVariables(prefix));
   if (existsSync(join(prefix, 'pyvenv.cfg'))) env.VIRTUAL_ENV = prefix;
+  // With one seed for all kernels, a set of texts has the order that it had when a value was stored.
+  env.PYTHONHASHSEED ??= '0';
   const pathName = pathNameIn(env);
   env[pathName] = [...searchFolders(program), env[pathName]].filter(Boolean).join(delimiter);
   return env;

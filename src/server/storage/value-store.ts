@@ -13,7 +13,7 @@ const MAX_HEAD_BYTES = 64 << 20;
 const SLOW_MS = 2000;
 export const DEFAULT_LIMIT_BYTES = 5 * 2 ** 30;
 
-const head = z.object({ version: z.literal(1), source: z.string(), place: z.array(z.string()), about: storedRun });
+const head = z.object({ version: z.literal(2), source: z.string(), place: z.array(z.string()), about: storedRun });
 type Head = z.infer<typeof head>;
 
 function readHead(path: string): Head {

@@ -126,7 +126,8 @@ function visitImport(node: SyntaxNode, walk: Walk): void {
     const path = (alias ? child(item, 'name') : item)?.text ?? '';
     const name = alias ? nameOf(alias) : (path.split('.')[0] ?? path);
     const imported = from ? `${from}.${path}` : alias ? path : name;
-    if (!walk.code) walk.modules.push(from ?? path);
+    if (walk.code) walk.scope.traits.add(detail('imports', from ?? path));
+    else walk.modules.push(from ?? path);
     walk.scope.bind(name, { imported, statement: `import ${imported}` });
   }
 }

@@ -34,6 +34,11 @@ export function traitsOfCall(call: Call, buffers: ReadonlySet<string>): Trait[] 
   if (effect) traits.push(detail('effect', effect));
   traits.push(...traitsOfDatabaseCall(call));
   if (/^(register|add_type$)/.test(name) && path) traits.push(detail('registers', path));
+  if (
+    path &&
+    (isSeeding(name) || /(?:^|\.)(?:set|enable|disable)(?!default$)[^.]+$|config\.(?:update|set)$/.test(path))
+  )
+    traits.push(detail('configures', path));
   const action = /^(filterwarnings|simplefilter)$/.test(name) && stringContent(positional[0] ?? keywords.get('action'));
   if (action === 'error') traits.push(detail('sets', 'warnings'));
   if (mayOpenAddress(call)) traits.push('opens');

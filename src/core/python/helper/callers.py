@@ -43,7 +43,7 @@ def is_housekeeping() -> bool:
 
 @lru_cache(maxsize=None)
 def is_housekeeper(module: str) -> bool:
-    return module in HOUSEKEEPERS or module.partition(".")[0] in HOUSEKEEPERS
+    return module in HOUSEKEEPERS or ("." in module and is_housekeeper(module.rpartition(".")[0]))
 
 
 def is_by_library() -> bool:

@@ -1,8 +1,10 @@
-"""What a stored run rests on outside the kernel's values: its folder, and files."""
+"""What a stored run rests on outside the kernel's values: its folder, its process, and files."""
 
 from __future__ import annotations
 
+import locale
 import os
+import time
 from typing import Any, Iterable
 
 from .access import Access
@@ -16,6 +18,11 @@ MAX_FILES = 50_000
 
 def place() -> list[str]:
     return [notebook_folder(), os.getcwd()]
+
+
+def process() -> list[object]:
+    """What any code may depend on without naming it. The hash of a text decides the order of sets."""
+    return [hash("text"), *time.tzname, time.timezone, locale.setlocale(locale.LC_ALL)]
 
 
 def condition_of(entry: Presence) -> Message:

@@ -14,11 +14,10 @@ from typing import Any, Callable
 
 from .functions import CLASS_BOOKKEEPING
 from .known import COPIERS
-from .parts import NotCopied, refuse
+from .parts import refuse
 from .peek import attributes, is_library_class, lives_in_library, of_class
+from .unrepeatable import check_function, check_source
 
-#: Code that uses one of these gives something else tomorrow.
-UNREPEATABLE = frozenset(("today", "now", "utcnow", "input", "getpass", "read_clipboard"))
 FUNCTION_FIELDS = ("__defaults__", "__kwdefaults__", "__dict__", "__doc__", "__name__", "__qualname__")
 CODE_FIELDS = (
     "code consts names varnames freevars cellvars argcount posonlyargcount kwonlyargcount flags exceptiontable"
@@ -47,8 +46,8 @@ def copy_function(function: Any, copy: Any) -> Any:
         return None
     code, module = function.__code__, function.__globals__.get("__name__")
     is_own, fields = module == "__main__", {name: getattr(function, name) for name in FUNCTION_FIELDS}
-    if is_own and not UNREPEATABLE.isdisjoint(code.co_names):
-        raise NotCopied("it asks for the time or for input")
+    if is_own:
+        check_function(code)
     if copy.is_for_digest:
         return spelled(code, None if is_own else module, function.__closure__, fields)
     if attributes(sys.modules.get(module)) is not function.__globals__:
@@ -117,6 +116,10 @@ def for_digest(*fields: str) -> Callable[[Any, Any], Any]:
 COPIERS.update(
     {
         "builtins.function": copy_function,
+        # As in `default_factory=datetime.now`.
+        "builtins.builtin_function_or_method": lambda function, _: check_source(f"{function.__name__}()"),
+        # Each is pickled as a list of what is left, which doesn't follow its collection.
+        **{f"builtins.dict_{kind}iterator": refuse for kind in ("key", "value", "item")},
         "builtins.cell": copy_cell,
         "builtins.type": copy_class,
         "builtins.module": copy_module,

@@ -7,31 +7,40 @@ import marshal
 import pickle
 from hashlib import sha256
 from time import monotonic
-from types import FunctionType
 from typing import Any, Callable, Iterable, Iterator
 
 from .known import COPIERS, lineage
+from .own_classes import ClassCheck
 from .parts import NotCopied, Part
-from .peek import ATOMS, inherited, is_a, is_atom, is_library_class, of_class, tag
+from .peek import ATOMS, inherited, is_a, is_library_class, of_class, tag
+from .sets import filling_of, make_set
 
 #: The memory that copies of data which can change may take up. The rest is read where it lies.
 MAX_COPIED = 32 << 20
 HASHED_AT_ONCE = 16 << 20
 NOTEBOOKS_MODULE = pickle.SHORT_BINUNICODE + b"\x08__main__"
 PLAIN = ATOMS | {tag(tuple)}
-#: Pickle would call these, and the helper runs none of the user's code.
-HOOKS = ("__reduce__", "__reduce_ex__", "__getstate__", "__setstate__", "__getnewargs__", "__getattr__", "__del__")
 
 
-def has_own_hooks(cls: type) -> bool:
-    hooks = (inherited(cls, name) for name in HOOKS)
-    return any(type(hook) is FunctionType and hook.__module__ == "__main__" for hook in hooks)
+def is_nan(value: Any) -> bool:
+    """It equals nothing, so `in`, keys and `is` all tell one from another."""
+    return is_a(value, float) and float.__ne__(value, value)
 
 
 def is_like_its_equals(value: object) -> bool:
     """As a date or a dtype is. Whether two that are equal are one object is down to chance."""
     is_hashed_by_value = inherited(type(value), "__hash__") not in (None, object.__hash__)
-    return is_hashed_by_value and is_library_class(type(value)) and not is_a(value, type)
+    return is_hashed_by_value and is_library_class(type(value)) and not is_a(value, type) and not is_nan(value)
+
+
+class Remade:
+    """Stands for an object that pickle asks no copier about. Each time that it occurs, it gives the same one."""
+
+    def __init__(self, value: object, *reduction: Any) -> None:
+        self.value, self.reduction = value, reduction
+
+    def __reduce__(self) -> Any:
+        return self.reduction
 
 
 class Copy(pickle.Pickler):
@@ -39,6 +48,8 @@ class Copy(pickle.Pickler):
 
     #: Only its digest is wanted, so a copier need not give what could be loaded.
     is_for_digest = False
+    #: A set whose order can't be kept is refused.
+    keeps_order = False
 
     def __init__(
         self, deadline: float, refer: Callable[[object], object] = lambda _: None, room: int = MAX_COPIED
@@ -49,14 +60,19 @@ class Copy(pickle.Pickler):
         self.parts: list[Part] = []
         #: Some part is read where it lies, and a cell could change it there.
         self.is_live = False
+        #: Each tells whether to hold on to the data would now change what a write to it does.
+        self.hindrances: list[Callable[[], bool]] = []
         #: By id, for objects that are to be copied each time that they occur: what to copy in their place.
         self.stand_ins: dict[int, Callable[[], object]] = {}
         #: For copiers' own use. Whatever is in here stays alive.
         self.notes: dict[str, Any] = {}
         #: The fingerprints of the values that `refer` knows.
         self.earlier: list[Fingerprint] = []
+        #: Values that are not copied, and may share memory with one that is.
+        self.neighbours: Iterable[object] = ()
         self.checks: list[Callable[[], None]] = []
-        self.copiers: dict[int, Any] = {}
+        self.copiers: dict[int, tuple[Any, ClassCheck]] = {}
+        self.remade: dict[int, Remade] = {}
         self.count = 0
 
     def take(self, value: object) -> Any:
@@ -66,7 +82,7 @@ class Copy(pickle.Pickler):
                 check()
         finally:
             # These lead back here, and would keep the value alive until the next collection.
-            self.stand_ins, self.checks = {}, []
+            self.stand_ins, self.checks, self.neighbours = {}, [], ()
         # Copiers spell out the notebook's own functions and classes. Elsewhere, such a name could stand for anything.
         if NOTEBOOKS_MODULE in self.stream.getvalue():
             raise NotCopied("it is pickled by its name")
@@ -86,7 +102,7 @@ class Copy(pickle.Pickler):
         self.count += 1
         if not self.count & 255 and monotonic() > self.deadline:
             raise NotCopied("it has too many objects")
-        if tag(type(value)) in PLAIN:
+        if tag(type(value)) in PLAIN and (type(value) is not float or value == value):
             return None
         if type(value) is Part:
             self.parts.append(value)
@@ -98,16 +114,31 @@ class Copy(pickle.Pickler):
 
     def name_for(self, value: object) -> object:
         name = self.refer(value)
-        return None if name is None else ("known", name)
+        if name is not None:
+            return "known", name
+        return None if self.is_for_digest else self.remake(value)
+
+    def remake(self, value: Any) -> object:
+        cls = type(value)
+        if id(value) not in self.remade:
+            if cls is float:
+                self.remade[id(value)] = Remade(value, marshal.loads, (marshal.dumps(value),))
+            elif self.keeps_order and (is_a(value, set) or is_a(value, frozenset)) and len(value) > 1:
+                self.remade[id(value)] = Remade(value, make_set, (cls, filling_of(value)))
+            else:
+                return None
+        return "value", self.remade[id(value)]
 
     def reducer_override(self, value: Any) -> Any:
         cls = type(value)
         if tag(cls) not in self.copiers:
-            if not is_library_class(cls) and has_own_hooks(cls):
-                raise NotCopied("its class has its own way of being pickled")
-            self.copiers[tag(cls)] = next((COPIERS[name] for name, _ in lineage(cls) if name in COPIERS), None)
-        copier = self.copiers[tag(cls)]
-        return (copier and copier(value, self)) or NotImplemented
+            copier = next((COPIERS[name] for name, _ in lineage(cls) if name in COPIERS), None)
+            self.copiers[tag(cls)] = copier, ClassCheck(cls)
+        copier, of_its_class = self.copiers[tag(cls)]
+        reduction = copier and copier(value, self)
+        if not reduction and not is_a(value, type):
+            of_its_class.check(value)
+        return reduction or NotImplemented
 
 
 class Fingerprint(Copy):
@@ -132,8 +163,9 @@ class Fingerprint(Copy):
         if position < len(self.objects) and not is_like_its_equals(value):
             return "again", position
         self.objects.append(value)
-        if (cls is set or cls is frozenset) and all(map(is_atom, value)):
-            return of_class(cls, "__name__"), tuple(sorted(marshal.dumps(item, 2) for item in value))
+        if cls is set or cls is frozenset:
+            # Its size has a part in the order of any set that is made from it.
+            return of_class(cls, "__name__"), value.__sizeof__(), tuple(value)
         return None
 
     def digest(self, each: Callable[..., Iterable[bytes]] = map) -> str:

@@ -5,16 +5,19 @@ from __future__ import annotations
 import sys
 from typing import Any, Iterable
 
-from .copies import Fingerprint, is_like_its_equals
+from .copies import Fingerprint, is_like_its_equals, is_nan
 from .known import SHARED
 from .peek import attributes, is_atom, loaded
+
+#: Code asks whether a value *is* one of these.
+MARKERS = (("math", "nan"), ("numpy", "nan"), ("numpy.ma", "masked"))
 
 
 def shared_objects(modules: Iterable[str] = ()) -> dict[int, tuple[str, str]]:
     """By id, the objects that libraries own, and whatever these modules hold. A copy of one would not be the same."""
     places = [(module, name) for module in modules for name in list(attributes(sys.modules.get(module)))]
-    members = ((loaded(*place), place) for place in [*places, *SHARED] if not place[1].startswith("__"))
-    return {id(value): place for value, place in members if not is_atom(value)}
+    members = ((loaded(*place), place) for place in [*places, *SHARED, *MARKERS] if not place[1].startswith("__"))
+    return {id(value): place for value, place in members if not is_atom(value) or is_nan(value)}
 
 
 class Inputs:

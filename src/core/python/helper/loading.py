@@ -51,8 +51,8 @@ class Search:
     def fits(self, head: Message) -> bool:
         """What is quick to tell comes first."""
         watcher, handles = self.watcher, dict(self.request["found"])
-        here = [store_files.VERSION, watcher.disk.modules.installation, conditions.place()]
-        if [head["version"], head["installation"], head["place"]] != here:
+        here = [store_files.VERSION, watcher.disk.modules.installation, conditions.place(), conditions.process()]
+        if [head["version"], head["installation"], head["place"], head["process"]] != here:
             return False
         bound = watcher.names.own()
         if not (head["inputs"].keys() <= bound & set(self.request["reads"]) and bound.isdisjoint(head["absent"])):
@@ -76,6 +76,13 @@ def define_classes(source: str, values: dict[str, Any]) -> None:
     tree = ast.parse(code)
     tree.body = [each for each in tree.body if isinstance(each, (ast.Import, ast.ImportFrom, ast.ClassDef))]
     exec(compile(tree, running_shell().compile.cache(code), "exec", dont_inherit=True), values)
+
+
+def open_folder_to_imports() -> None:
+    """The kernel's launcher puts that off until the first cell, and this one may stand in for that."""
+    for hook in list(running_shell().events.callbacks["pre_run_cell"]):
+        if getattr(hook, "__name__", None) == "before_first_cell":
+            hook()
 
 
 class Found:
@@ -115,9 +122,10 @@ class Found:
 
     def read(self, watcher: Watcher) -> Any:
         values, stored = watcher.names.values, self.stored
-        for path in watcher.request["modules"]:
+        open_folder_to_imports()
+        for path in [*watcher.request["modules"], *stored.head["imported"]]:
             # Some of them name what is in a module, or stand in a branch that the cell didn't take.
-            with suppress(ImportError, TypeError):
+            with suppress(ImportError, TypeError, ValueError):
                 import_module(path)
         if stored.head["classes"]:
             with suppress(Exception):

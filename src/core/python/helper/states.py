@@ -7,12 +7,14 @@ from contextlib import suppress
 from types import FunctionType
 from typing import Any, NamedTuple
 
-from .known import STATES, lineage
+from .known import STATES, StateAccess, lineage
 from .parts import NotCopied
 from .peek import attributes, is_a
 from .readers import has_hidden_state, slots_of
+from .sets import filling_of, refill
 
-CONTAINERS: tuple[Any, ...] = (OrderedDict, dict, list, set, deque, bytearray)
+CONTAINERS: tuple[Any, ...] = (OrderedDict, dict, list, deque, bytearray)
+STATES["builtins.set"] = StateAccess(filling_of, refill, lambda _, filling: filling.gave(set(filling.members())))
 
 
 class State(NamedTuple):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from time import monotonic
 from typing import TYPE_CHECKING
 
@@ -22,6 +23,7 @@ class Store:
         self.watcher = watcher
         # Of the cell that is running.
         self.began = 0.0
+        self.module_count = 0
         self.found: set[str] = set()
         self.inputs: Inputs | None = None
         self.has_loaded = False
@@ -41,7 +43,7 @@ class Store:
             from .storing import look_before
 
             self.inputs = look_before(watcher, wish)
-        self.began = monotonic()
+        self.began, self.module_count = monotonic(), len(sys.modules)
 
     def is_slow(self) -> bool:
         wish = self.watcher.request.get("store")
@@ -58,7 +60,8 @@ class Store:
             from .storing import Finished
 
             given = self.watcher.names.given.keys() - self.watcher.names.own() - written
-            self.finished = Finished(self.found - given, inputs or Inputs(), written, changed, monotonic() - self.began)
+            imported, seconds = list(sys.modules)[self.module_count :], monotonic() - self.began
+            self.finished = Finished(self.found - given, inputs or Inputs(), written, changed, imported, seconds)
         return changed is not None
 
     def store(self, request: Message | None) -> str | None:

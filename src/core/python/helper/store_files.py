@@ -13,7 +13,7 @@ from zlib import crc32
 from .known import HOUSEKEEPERS
 from .parts import Part
 
-VERSION = 1
+VERSION = 2
 #: The length of the head, and its checksum.
 FOOT = struct.Struct("<II")
 #: A file that has been half written for so long was left by a kill.

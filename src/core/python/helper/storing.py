@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-import re
+import sys
 from _thread import start_new_thread
 from contextlib import suppress
 from hashlib import sha256
@@ -11,19 +11,21 @@ from threading import Event, Lock
 from time import monotonic
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from . import conditions, store_files
-from .copiers import UNREPEATABLE
-from .copies import Copy
+from . import conditions, copiers, store_files  # noqa: F401
+from .copies import Copy, is_like_its_equals
 from .disk import Content
 from .faults import note_fault
 from .heap import Message
 from .inputs import Inputs, shared_objects
 from .known import MEASURES, lineage
+from .own_classes import has_own
 from .parts import NotCopied, Part
-from .peek import is_a, is_library_class, loaded, of_class
-from .places import name_of
+from .peek import attributes, is_a, is_library_class, loaded, of_class
+from .places import name_of, path_of
 from .regions import Region, regions_of
+from .scan import Scan
 from .states import state_of
+from .unrepeatable import check_module, check_source
 
 if TYPE_CHECKING:
     from .watch import Watcher
@@ -34,7 +36,6 @@ GLANCE_SECONDS, GLANCE_BYTES = 0.004, 2 << 20
 WAIT_SHARE, WAIT_SECONDS = 0.03, 0.25
 #: So little is written at once, so that even a restart right afterwards finds it.
 PROMPT_BYTES = 4 << 20
-ASKS_THE_TIME = re.compile(rf"\b({'|'.join(UNREPEATABLE)})\s*\(")
 
 
 class Finished(NamedTuple):
@@ -46,6 +47,8 @@ class Finished(NamedTuple):
     written: set[str]
     #: The objects that were there before, and may have changed.
     changed: list[Any]
+    #: The modules that came in as it ran. Later cells may reach them through their packages.
+    imported: list[str]
     seconds: float
 
 
@@ -74,6 +77,14 @@ def is_table(value: object) -> bool:
     return any(name in MEASURES and "ndarray" not in name for name, _ in lineage(type(value)))
 
 
+def held_by_modules(names: list[str]) -> set[int]:
+    """The ids of all that can change in these modules' data, however deep."""
+    members = (pair for name in names for pair in attributes(sys.modules.get(name)).items())
+    scan = Scan({})
+    scan.add([value for name, value in members if not name.startswith("__")])
+    return {key for key, look in scan.looks.items() if not look.fixed}
+
+
 class Entry:
     """One cell's run on its way to the store. It is taken in at once, and then hashed and written by a thread."""
 
@@ -81,14 +92,15 @@ class Entry:
         inputs = finished.inputs
         self.request, self.inputs = request, inputs
         self.deadline = monotonic() + max(WAIT_SECONDS, WAIT_SHARE * finished.seconds)
-        if ASKS_THE_TIME.search(request["source"]):
-            raise NotCopied("it asks for the time or for input")
+        check_source(request["source"])
         if not watcher.disk.modules.are_as_installed():
             raise NotCopied("packages have changed since the kernel began")
         self.take_inputs(watcher, finished)
         self.head: Message = {
             "installation": watcher.disk.modules.installation,
             "place": conditions.place(),
+            "process": conditions.process(),
+            "imported": [name for name in finished.imported if not name.startswith("_") and "._" not in name],
             "absent": sorted(set(request["reads"]) - inputs.prints.keys()),
             "source": request["source"],
             "settings": {
@@ -101,7 +113,9 @@ class Entry:
         names = watcher.names.bound
         #: Where a cell must not write before the thread is through.
         self.regions: set[Region] = set()
-        if any(each.is_live for each in (self.copy, *inputs.prints.values())):
+        copies = [self.copy, *inputs.prints.values()]
+        self.hindrances = [hindrance for each in copies for hindrance in each.hindrances]
+        if any(each.is_live for each in copies):
             self.regions = regions_of(names[name] for name in {*inputs.prints, *finished.written} if name in names)
         self.written, self.lock = Event(), Lock()
         self.path: str | None = None
@@ -125,6 +139,9 @@ class Entry:
         sources = disk.modules.files_of(path for name in libraries for path in disk.modules.within(name))
         if any(file.version != version for file, version in sources.items()):
             raise NotCopied("a module has changed since it was loaded")
+        for file in sources:
+            if file.name.endswith(".py"):
+                check_module(path_of(file.name))
         packages = [
             Content(name_of(loaded(name, "__file__"))) for name in set(libraries) & disk.modules.packages.keys()
         ]
@@ -153,6 +170,10 @@ class Entry:
         imported = [name for path in asked["modules"] for name in (path, path.rpartition(".")[0])]
         shared = shared_objects([*asked["libraries"], *imported, *watcher.disk.modules.loaded, "_sayso.settings"])
         named = {id(cls): name for name, cls in classes.items()}
+        modules = watcher.disk.modules
+        in_modules = held_by_modules(
+            [*modules.under(path for name in asked["libraries"] for path in modules.within(name))]
+        )
 
         def refer(value: object) -> object:
             if id(value) in named:
@@ -160,10 +181,15 @@ class Entry:
             if id(value) in shared:
                 return "member", shared[id(value)]
             places = inputs.places_of(value)
+            if not places and id(value) in in_modules and not is_like_its_equals(value):
+                raise NotCopied("it holds a part of a module's data")
+            # As a key, it would be hashed before the changes are made again.
+            if places and finished.changed and has_own(type(value), "__hash__"):
+                raise NotCopied("a copy might have another hash")
             return ("input", places) if places else None
 
         copy = Copy(self.deadline, refer)
-        copy.earlier = list(inputs.prints.values())
+        copy.earlier, copy.neighbours, copy.keeps_order = list(inputs.prints.values()), list(values.values()), True
         changes = [(inputs.places_of(each), state_of(each)) for each in finished.changed]
         if not all(places for places, _ in changes):
             raise NotCopied("it changed an object that can't be found again")
@@ -193,7 +219,8 @@ class Entry:
         request = self.request
         try:
             head = {**self.head, "inputs": {name: taken.digest() for name, taken in sorted(self.inputs.prints.items())}}
-            self.name = f"{request['prefix']}{sha256(json.dumps(head).encode()).hexdigest()[:16]}"
+            key = json.dumps({**head, "imported": None})
+            self.name = f"{request['prefix']}{sha256(key.encode()).hexdigest()[:16]}"
             store_files.make_room(request["folder"], request["maxBytes"] - size)
             parts = [*self.copy.parts, Part(lambda: [self.copy.stream.getvalue()], 0)]
             self.path = store_files.write(request["folder"], {**head, "about": request["about"]}, parts)
@@ -213,6 +240,8 @@ class Entry:
                 store_files.remove(path) if self.is_spoiled else store_files.commit(path, self.name)
 
     def before_cell(self, reached: set[Region], may_write: bool) -> None:
+        if may_write and any(hinders() for hinders in self.hindrances):
+            self.written.wait()
         if self.regions.isdisjoint(reached):
             return
         if may_write:

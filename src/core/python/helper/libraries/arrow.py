@@ -18,6 +18,7 @@ from ..look import Look
 from ..parts import Part
 from ..peek import is_instance, module_of
 from .numpy import sum_up_labels, sum_up_numbers
+from .numpy_copies import sharing_in
 
 
 def is_arrow(value: object, *classes: str) -> bool:
@@ -109,8 +110,13 @@ def copy_array(array: Any, _: object) -> Any:
     return make, (parts,)
 
 
+def copy_buffer(buffer: Any, copy: Any) -> Any:
+    sharing_in(copy).lent.append((buffer.address, buffer.address + buffer.size))
+    return make_buffer, (Part(lambda: [memoryview(buffer)], buffer.size),)
+
+
 BY_MODULE["pyarrow"] = read_arrow
 COPIERS["pyarrow.lib.Array"] = copy_array
-COPIERS["pyarrow.lib.Buffer"] = lambda buffer, _: (make_buffer, (Part(lambda: [memoryview(buffer)], buffer.size),))
+COPIERS["pyarrow.lib.Buffer"] = copy_buffer
 for kind in ("Array", "ChunkedArray", "Table", "RecordBatch"):
     MEASURES[f"pyarrow.lib.{kind}"], PROFILES[f"pyarrow.lib.{kind}"] = measure, profile

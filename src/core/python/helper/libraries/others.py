@@ -3,6 +3,7 @@
 # /// sayso
 # packages = "sympy xgboost lightgbm plotly altair bokeh tqdm networkx"
 # signs.draws.imports = '^networkx\b'
+# signs.workers = { words = "Parallel|parallel_apply|process_map", imports = '^(dask|distributed|ray)\b' }
 # signs.setup.paths = '^tqdm\.pandas$'
 # signs.finds-classes.paths = '^(joblib|dill|cloudpickle)\.loads?$'
 # ///

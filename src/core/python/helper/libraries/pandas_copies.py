@@ -2,38 +2,72 @@
 
 from __future__ import annotations
 
+import sys
 from copyreg import __newobj__  # type: ignore[attr-defined]
 from functools import partial
-from typing import Any
+from typing import Any, Container
 
 from ..known import COPIERS, STATES, StateAccess
 from ..look import Look
 from ..parts import rebuild, refuse
-from ..peek import attributes, is_library_class, module_of
-from .numpy import is_array
+from ..peek import attributes, is_library_class
+from .numpy import is_array, owner_of
 from .numpy_copies import set_apart
 from .pandas import copies_on_write, gather
 
 
 def check_plain(frame: Any) -> None:
     """pandas' own pickling drops any attribute that was put on a frame."""
-    added = (value for name, value in attributes(frame).items() if name[:1] != "_")
-    if not is_library_class(type(frame)) or not all(module_of(type(each)).startswith("pandas") for each in added):
+    cls = type(frame)
+    known = {
+        *cls._internal_names_set,
+        *cls._metadata,
+        *cls._accessors,
+        "_attrs",
+        "_flags",
+        "_typ",
+        "_metadata",
+        "plot",
+        "sparse",
+    }
+    if not is_library_class(cls) or not attributes(frame).keys() <= known:
         refuse()
+
+
+def arrays_in(parts: list[Any]) -> list[Any]:
+    arrays: list[Any] = []
+    gather(Look(), parts, arrays)
+    return list({id(array): array for array in arrays}.values())
+
+
+def owners_in(frame: Any) -> dict[int, int]:
+    """By id, the size of each array that owns some of its values."""
+    owners = map(owner_of, arrays_in([block.values for block in frame._mgr.blocks]))
+    return {id(owner): owner.nbytes for owner in owners}
+
+
+def is_viewed(owners: Container[int]) -> bool:
+    """Whether the notebook has an array, such as `to_numpy` gives, that would see a write to that memory."""
+    return any(is_array(value) and id(owner_of(value)) in owners for value in [*vars(sys.modules["__main__"]).values()])
 
 
 def copy_frame(frame: Any, copy: Any) -> Any:
     check_plain(frame)
     if not copies_on_write():
         return None
-    # For as long as this one lives, pandas writes to a copy of the data.
+    owners = owners_in(frame)
+    is_fixed = sum(owners.values()) > copy.room and not is_viewed(owners)
+    # For as long as these blocks live, pandas writes to a copy of the data.
     manager = frame._mgr.copy(deep=False)
+    if is_fixed:
+        copy.hindrances.append(partial(is_viewed, owners))
+    else:
+        manager.blocks = tuple(block.make_block_same_class(block.values) for block in manager.blocks)
     copy.notes.setdefault("pandas", []).append(manager)
     if any(a.values is b.values and not is_array(a.values) for a, b in zip(manager.blocks, frame._mgr.blocks)):
         refuse()
-    arrays: list[Any] = []
-    gather(Look(), [*manager.axes, *(block.values for block in manager.blocks)], arrays)
-    copy.stand_ins.update((id(array), partial(set_apart, array, copy, True)) for array in arrays)
+    for parts, are_fixed in ((list(manager.axes), True), ([block.values for block in manager.blocks], is_fixed)):
+        copy.stand_ins.update((id(array), partial(set_apart, array, copy, are_fixed)) for array in arrays_in(parts))
     return __newobj__, (type(frame),), {**frame.__getstate__(), "_mgr": manager}
 
 
@@ -42,9 +76,14 @@ def copy_arrow_column(column: Any, _: object) -> Any:
     return rebuild, (type(column), {name: each for name, each in vars(column).items() if name != "_cache"})
 
 
+def takes_state(frame: Any, *_: object) -> bool:
+    """It is given other memory, which a view would not follow."""
+    return not (copies_on_write() and is_viewed(owners_in(frame)))
+
+
 def state_of(frame: Any) -> object:
     check_plain(frame)
-    return frame.copy(deep=False)
+    return frame.copy(deep=False) if takes_state(frame) else refuse()
 
 
 def put_frame(frame: Any, state: Any) -> None:
@@ -56,4 +95,4 @@ COPIERS["pandas.core.generic.NDFrame"] = copy_frame
 COPIERS["pandas.core.arrays.arrow.array.ArrowExtensionArray"] = COPIERS["pandas.arrays.ArrowExtensionArray"] = (
     copy_arrow_column
 )
-STATES["pandas.core.generic.NDFrame"] = StateAccess(state_of, put_frame)
+STATES["pandas.core.generic.NDFrame"] = StateAccess(state_of, put_frame, takes_state)

@@ -2,23 +2,34 @@
 
 # /// sayso
 # packages = "polars"
+# # Its generator's state can't be read.
+# unseen-setters = '^polars\.set_random_seed$'
+#
+# [settings."polars.config"]
+# affects = [{ using = "polars", when = "making text" }]
+# set-by.paths = '\bConfig\b'
 # ///
 
 from __future__ import annotations
 
+import json
 import re
 import sys
+from contextlib import suppress
 from functools import partial
 from importlib import import_module
 from io import BytesIO
+from itertools import accumulate
 from typing import Any, Iterator
 
 from ..columns import CODE_WORK, MAX_CATEGORIES, Column, Runs, Summary, categories_of, mean_of, sum_up
-from ..known import COPIERS, MAX_COLUMNS, MEASURES, NATIVE, PROFILES, STATES, WHOLE, StateAccess
+from ..known import COPIERS, MAX_COLUMNS, MEASURES, NATIVE, PROFILES, SETTINGS, STATES, WHOLE, StateAccess
 from ..look import FRAMES, SAMPLE, UNKNOWN_SIZE, Budget, Look
 from ..native import read_opaque
 from ..parts import Part, refuse
 from ..peek import is_a, loaded
+from ..settings import Options, Setting
+from .numpy_copies import range_of, sharing_in
 
 PIECE_BYTES = 32 << 20
 FAMILIES = {
@@ -103,13 +114,30 @@ def profile(value: Any, work: int) -> Summary:
     return sum_up(value.shape, value.height, [column_of(each.name, each) for each in columns], work)
 
 
-def make_frame(part: Any, is_series: bool, _: str) -> Any:
+def lay_out(series: Any, flags: dict[str, bool], lengths: list[int] | None) -> Any:
+    """A sum's last digits depend on the chunks, and some methods take a column's word that it is sorted."""
+    if lengths and series.chunk_lengths() != lengths:
+        chunks = [series.slice(end - length, length).rechunk() for end, length in zip(accumulate(lengths), lengths)]
+        series = sys.modules["polars"].concat(chunks, rechunk=False)
+    return series.set_sorted(descending=flags["SORTED_DESC"]) if flags["SORTED_ASC"] or flags["SORTED_DESC"] else series
+
+
+def make_frame(part: Any, is_series: bool, _: str, layouts: list[Any]) -> Any:
     polars = import_module("polars")
-    frame = polars.concat([polars.read_ipc(BytesIO(piece)) for piece in part.pieces()], rechunk=False)
-    return frame.to_series() if is_series else frame
+    columns = polars.concat([polars.read_ipc(BytesIO(piece)) for piece in part.pieces()], rechunk=False).get_columns()
+    columns = [lay_out(series, *layout) for series, layout in zip(columns, layouts)]
+    return columns[0] if is_series else polars.DataFrame({series.name: series for series in columns})
 
 
-def copy_frame(value: Any, _: object) -> Any:
+def memory_in(frame: Any) -> Iterator[tuple[int, int]]:
+    """Of the chunks that could be an array's."""
+    for series in frame.get_columns() if "numpy" in sys.modules else ():
+        for chunk in series.get_chunks() if re.match("U?Int|Float|Date|Duration|Array", str(series.dtype)) else ():
+            with suppress(RuntimeError, TypeError):
+                yield range_of(chunk.to_numpy(allow_copy=False))
+
+
+def copy_frame(value: Any, copy: Any) -> Any:
     polars = sys.modules["polars"]
     is_series = type(value) is polars.Series
     frame = value.to_frame() if is_series else value.clone() if type(value) is polars.DataFrame else refuse()
@@ -124,13 +152,44 @@ def copy_frame(value: Any, _: object) -> Any:
     def summary() -> Iterator[Any]:
         # A category's number depends on what else the process has seen.
         plain = frame.with_columns(polars.col(polars.Categorical).cast(polars.Utf8))
-        return pieces(plain.hash_rows().rechunk().to_frame())
+        yield from pieces(plain.hash_rows().rechunk().to_frame())
+        # Zero has one hash whatever its sign.
+        for series in frame.get_columns():
+            if str(series.dtype).startswith("Float"):
+                yield from pieces((1 / series.filter(series == 0)).rechunk().to_frame().hash_rows().to_frame())
 
-    return make_frame, (Part(partial(pieces, frame), size, summary), is_series, str(frame.schema))
+    if not copy.is_for_digest:
+        sharing_in(copy).lent += memory_in(frame)
+    layouts = [
+        (
+            {key: each.flags[key] for key in ("SORTED_ASC", "SORTED_DESC")},
+            None if copy.is_for_digest else each.chunk_lengths(),
+        )
+        for each in frame.get_columns()
+    ]
+    return make_frame, (Part(partial(pieces, frame), size, summary), is_series, str(frame.schema), layouts)
+
+
+def write_config(config: Any, changes: Options) -> None:
+    groups: dict[str, Options] = {"environment": {}, "direct": {}}
+    for key, value in {**config.Config.state(), **changes}.items():
+        groups["direct" if key.startswith("set_") else "environment"][key] = value
+    config.Config.load(json.dumps(groups))
+
+
+def default_config(config: Any) -> Options:
+    usual = {
+        "set_fmt_float": "mixed",
+        "set_thousands_separator": "",
+        "set_decimal_separator": ".",
+        "set_trim_decimal_zeros": False,
+    }
+    return {key: usual.get(key) for key in config.Config.state() if key.startswith(("set_", "POLARS_FMT_"))}
 
 
 for kind in ("polars.dataframe.frame.DataFrame", "polars.series.series.Series"):
     WHOLE[kind], MEASURES[kind], PROFILES[kind] = read_polars, measure, profile
     COPIERS[kind] = copy_frame
     STATES[kind] = StateAccess(lambda value: value.clone(), lambda value, state: vars(value).update(vars(state)))
+SETTINGS["polars.config"] = Setting("polars.config", lambda config: config.Config.state(), write_config, default_config)
 NATIVE["polars"] = read_opaque

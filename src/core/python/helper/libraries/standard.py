@@ -6,11 +6,13 @@
 #   copy csv dataclasses datetime decimal enum fractions functools gc glob gzip hashlib heapq importlib inspect io
 #   itertools json math numbers operator os pathlib pickle pprint queue random re shutil statistics string struct
 #   subprocess sys tempfile textwrap threading time timeit types typing unittest urllib uuid warnings weakref"""
+# unseen-setters = '^sys\.set'
 # signs.formats.words = "str|repr|p?format|ascii"
 # signs.draws.words = '(rand|fit|make_)\w*|shuffle|permutation|choices?|sample|rvs|bootstrap|\w*_split|gauss|uniform'
 # signs.setup = { words = "filterwarnings|simplefilter|addsitedir|setrecursionlimit", paths = '^sys\.path\b' }
 # signs.everything.words = "__main__|get_type_hints"
 # signs.sizes-files.words = 'st_\w+'
+# signs.workers.words = "Pool|Process|ProcessPoolExecutor"
 # signs.anything.words = "__main__"
 # signs.finds-classes = { words = "__subclasses__", paths = '^pickle\.loads?$' }
 #
@@ -59,9 +61,11 @@ def write_directory(_: object, changes: Options) -> None:
     os.chdir(os.path.join(notebook_folder(), changes["path"]))
 
 
-def read_decimal(decimal: Any) -> Options:
-    context = decimal.getcontext()
-    return {name: getattr(context, name) for name in ("prec", "rounding", "Emin", "Emax", "capitals", "clamp")}
+def options_of(context: Any) -> Options:
+    return {
+        **{name: getattr(context, name) for name in ("prec", "rounding", "Emin", "Emax", "capitals", "clamp")},
+        "traps": dict(context.traps),
+    }
 
 
 def environment_reader() -> Callable[[Any], Options]:
@@ -110,9 +114,9 @@ SETTINGS["random"] = Generator(
 )
 SETTINGS["decimal"] = Setting(
     "decimal",
-    read_decimal,
+    lambda decimal: options_of(decimal.getcontext()),
     lambda decimal, changes: set_each(decimal.getcontext(), changes),
-    lambda decimal: {name: getattr(decimal.DefaultContext, name) for name in read_decimal(decimal)},
+    lambda decimal: options_of(decimal.DefaultContext),
 )
 SETTINGS["warnings"] = Setting("warnings", read_filters, write_filters)
 SETTINGS["environment"] = Setting("os", environment_reader(), write_environment)
