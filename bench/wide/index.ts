@@ -16,13 +16,14 @@ import { page } from './page.ts';
 import { planner, planning, realNotebooks, values } from './reactivity.ts';
 import { reports } from './reports.ts';
 import { tools } from './tools.ts';
+import { tries } from './tries.ts';
 import { undo } from './undo.ts';
 
 /** Sayso alone, feature by feature. */
 export const wide = suiteOf([
   ...[page, saving, folder, frames, exporting],
   ...[diff, restore, undo, waiting, history, tools],
-  ...[planning, planner, values, reports, reading, watching, kernels, command, idle],
+  ...[planning, planner, values, reports, tries, reading, watching, kernels, command, idle],
 ]);
 
 /** What Sayso adds to running the notebooks in a folder. */
