@@ -1,10 +1,11 @@
 import { existsSync, mkdtempSync, readdirSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import { shownBy } from '../../checks/reactivity/reference.ts';
 import { plainText, wordWarnings } from '../../src/core/report/wording.ts';
 import { ValueFolder } from '../../src/server/storage/value-store.ts';
+import { Tries } from '../../src/server/tries.ts';
 import { textsOf, tried } from '../support/tries.ts';
 import { edit, runningAll, sharedKernel } from './support.ts';
 
@@ -136,4 +137,22 @@ os.write(os.open(os.environ["TMPDIR"] + "/inputs", os.O_WRONLY | os.O_CREAT), tr
   await notebook.act(edit(1, 'made = n + [4]'));
   expect(existsSync(mark)).toBe(true);
   expect(await stored()).not.toEqual(before);
+});
+
+test('there is no second kernel before the first try, and a spare that no one takes is let go', async () => {
+  const notebook = await open(['1']);
+  const starts = vi.spyOn(notebook.kernel, 'startConfined');
+  onTestFinished(() => starts.mockRestore());
+  const tries = new Tries(notebook);
+  await notebook.runAll();
+  expect(starts).not.toHaveBeenCalled();
+
+  const timers = vi.spyOn(globalThis, 'setTimeout');
+  onTestFinished(() => timers.mockRestore());
+  await tries.seconds.keepOneReady();
+  const spare = await starts.mock.results[0].value;
+  expect(spare.info.status).toBe('idle');
+  const [atIdle] = timers.mock.calls.find(([, ms]) => ms === 5 * 60_000);
+  atIdle();
+  await expect.poll(() => [spare.info.status, existsSync(dirname(spare.inputsPath))]).toEqual(['dead', false]);
 });

@@ -61,6 +61,8 @@ interface Methods {
   }): string;
 }
 
+const MAX_FAULTS = 20;
+
 /** JSON's strings are Python's too. */
 const literal = JSON.stringify;
 
@@ -91,7 +93,9 @@ export async function askHelper<Name extends keyof Methods>(
   // The user may have bound `globals` to something else.
   const call = `__import__('_sayso').answer((lambda: 0).__globals__, '${method}', ${literal(JSON.stringify(request))})`;
   const { answer, failure, faults }: HelperReply<ReturnType<Methods[Name]>> = JSON.parse(await kernel.evaluate(call));
-  for (const fault of faults) console.error(`sayso: the helper in the kernel could not ${fault}`);
+  // In a try's kernel, code that no one has allowed could have written these.
+  for (const fault of faults.slice(0, MAX_FAULTS))
+    console.error(`sayso: the helper in the kernel could not ${fault.slice(0, 500).replace(/\p{Cc}/gu, ' ')}`);
   if (failure !== undefined) throw new SaysoError('INTERNAL_ERROR', `The helper in the kernel failed (${failure}).`);
   return answer;
 }

@@ -43,7 +43,9 @@ def copy_out(watcher: Watcher, request: Message) -> list[int]:
         with suppress(Exception):
             # An array that shares a table's memory can say so only once the table is in.
             items = sorted((item(*each) for each in wanted), key=lambda each: not is_table(each[2]))
-            taken: Copy = Copy(inf, lambda value: shared.get(id(value)), room=0).take(items)
+            taken = Copy(inf, lambda value: shared.get(id(value)), room=0)
+            taken.keeps_order = True
+            taken.take(items)
             return taken
         return None
 
