@@ -4,12 +4,13 @@ import { join } from 'node:path';
 import { afterAll, describe, expect, onTestFinished, test } from 'vitest';
 import { ValueFolder } from '../../src/server/storage/value-store.ts';
 import { COMPUTED, LOADED } from './stored-cases.ts';
-import { edit, rerun, sharedKernel } from './support.ts';
+import { edit, rerun, setSource, sharedKernel } from './support.ts';
 
 const open = sharedKernel();
 const files = {
   'in.txt': 'text',
   'options.py': "ALL = {'a': []}",
+  'tally.py': 'marks = []\ndef add(): marks.append(1)\ndef count(): return len(marks)',
   'variables.py': "import os\ndef home(): return os.getenv('HOME')",
 };
 
@@ -149,9 +150,11 @@ test.each([
     'x',
     '1',
   ],
+  ["a module's data", 'import tally', 'import tally; tally.add()', 'x = tally.count()', 'x', '1'],
+  ['an annotation', 'def f(a: int): pass', 'def f(a: str): pass', "x = f.__annotations__['a']", 'x', 'str'],
   ['a name that was not bound', 'pass', 'sum = max', 'x = sum([1, 2])', 'x', '2'],
 ])('a cell computes where %s differs', async (_, above, changed, cell, look, expected) => {
-  const notebook = await storedOnce([above, cell], { again: [changed, cell, look] });
+  const notebook = await storedOnce([above, cell], { again: [changed, cell, look], files });
   expect(await pickUp(notebook)).toEqual([]);
   expect(notebook.texts[2]).toBe(expected);
 });
@@ -190,6 +193,23 @@ test('a large array is stored as its cell left it, whatever the next does to it'
   const notebook = await storedOnce(cells, { again: [cells[0], cells[2]] });
   expect(await pickUp(notebook)).toEqual([0]);
   expect(notebook.texts[1]).toBe('0');
+});
+
+test('a value that was too big to keep for an Undo is loaded', async () => {
+  const store = newStore();
+  onTestFinished(() => rmSync(store.parent, { recursive: true }));
+  const notebook = await open(['import os\nbig = os.urandom(8) + bytes(257 << 20)', 'big[:8].hex()'], store);
+  const { document, runner } = notebook;
+  await notebook.runAll();
+  await runner.finishStoring();
+  const [texts, [{ source, outputs, executionCount }]] = [notebook.texts, document.cells];
+  document.apply(setSource('c0', 'big = bytes(8)'), { kind: 'agent', sessionId: 's' });
+  await notebook.act(rerun(0));
+  const undo = [{ kind: 'update', cellId: 'c0', fields: { source, outputs, executionCount } }];
+  const { change } = document.apply(undo, { kind: 'restore', sessionId: 's' });
+  expect((await runner.bringBack(change, [])).lostNames).toEqual(['big']);
+  expect((await notebook.act(rerun(1))).ran[0]).toMatchObject({ cellId: 'c0', loaded: expect.anything() });
+  expect(notebook.texts).toEqual(texts);
 });
 
 test('a write to a large frame reaches an array in its memory, while the frame is being stored', async () => {

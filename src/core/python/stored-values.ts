@@ -54,11 +54,12 @@ const READS_RESULTS = /\bOut\[|(?<![\w.])_\d+\b|(?:^|=\s*|print\()_{1,3}(?=[.[)]
 const HIDDEN_STATE = "it has to do with a library's hidden state";
 const MOST_TRIED = 20;
 
+const isHidden = ({ kind }: Resource) => kind === 'module-state' || kind === 'rows';
+
 function whyNotStored({ reads, writes, effects, traits, needsRestart }: CellRun): string | undefined {
   if (effects.length > 0 || [...writes.keys()].some(isOnDisk)) return 'it has effects';
   if (UNSEEN.some((trait) => traits.has(trait))) return 'it may do what is not seen';
   if (needsRestart || [...reads.values()].some(({ wrong }) => wrong)) return 'it is not up to date';
-  const isHidden = ({ kind }: Resource) => kind === 'module-state' || kind === 'rows';
   if ([...writes.keys()].some(isHidden) || [...reads].some(([resource, { write }]) => isHidden(resource) && write))
     return HIDDEN_STATE;
   const asksEnvironment = [...reads.keys()].some(({ kind, name }) => kind === 'setting' && name === 'environment');
@@ -81,6 +82,8 @@ function configuredBy({ facts, traits, inputs }: CellNode): string[] {
 function whyNotHere(graph: DependencyGraph, node: CellNode): string | undefined {
   const [index, libraries] = [graph.indexOf(node.cellId), detailsOf(node.traits, 'library')];
   const above = [...Array(index).keys()].flatMap((each) => graph.at(each) ?? []);
+  if (node.inputs.some(({ resource }) => isHidden(resource)) || detailsOf(node.traits, 'registers').length > 0)
+    return HIDDEN_STATE;
   if (configuredBy(node).length > 0 || above.flatMap(configuredBy).some((each) => libraries.includes(each)))
     return HIDDEN_STATE;
   const next = graph.cells.slice(index + 1).find(({ type }) => type === 'code');

@@ -18,7 +18,15 @@ from .parts import refuse
 from .peek import attributes, is_library_class, lives_in_library, of_class
 from .unrepeatable import check_function, check_source
 
-FUNCTION_FIELDS = ("__defaults__", "__kwdefaults__", "__dict__", "__doc__", "__name__", "__qualname__")
+FUNCTION_FIELDS = (
+    "__defaults__",
+    "__kwdefaults__",
+    "__dict__",
+    "__doc__",
+    "__name__",
+    "__qualname__",
+    "__annotations__",
+)
 CODE_FIELDS = (
     "code consts names varnames freevars cellvars argcount posonlyargcount kwonlyargcount flags exceptiontable"
 )
@@ -52,7 +60,6 @@ def copy_function(function: Any, copy: Any) -> Any:
         return spelled(code, None if is_own else module, function.__closure__, fields)
     if attributes(sys.modules.get(module)) is not function.__globals__:
         refuse()
-    fields["__annotations__"] = function.__annotations__
     lines = linecache.getlines(code.co_filename) if is_own else []
     return (
         make_function,

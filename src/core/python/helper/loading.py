@@ -130,12 +130,12 @@ class Found:
         if stored.head["classes"]:
             with suppress(Exception):
                 define_classes(stored.head["source"], values)
-        if any(
-            name not in values or digest_of(values[name], inf) != each for name, each in stored.head["classes"].items()
-        ):
-            raise LookupError
+        defined = Inputs()
+        for name, digest in stored.head["classes"].items():
+            if name not in values or defined.add(name, values[name], inf).digest() != digest:
+                raise LookupError
         ways: dict[str, Callable[[Any], object]] = {
-            "class": values.__getitem__,
+            "class": defined.object_at,
             "member": lambda place: getattr(import_module(place[0]), place[1]),
             "input": self.inputs.object_at,
         }

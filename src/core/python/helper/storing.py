@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 import sys
 from _thread import start_new_thread
 from contextlib import suppress
@@ -95,6 +96,8 @@ class Entry:
         check_source(request["source"])
         if not watcher.disk.modules.are_as_installed():
             raise NotCopied("packages have changed since the kernel began")
+        if any(map(os.path.exists, watcher.disk.access.temporary)):
+            raise NotCopied("it left a temporary file")
         self.take_inputs(watcher, finished)
         self.head: Message = {
             "installation": watcher.disk.modules.installation,
@@ -166,21 +169,21 @@ class Entry:
         }
         if classes and finished.changed:
             raise NotCopied("to define its classes again could change what it read")
-        self.head["classes"] = {name: digest_of(cls, self.deadline) for name, cls in classes.items()}
+        defined = Inputs()
+        self.head["classes"] = {name: defined.add(name, cls, self.deadline).digest() for name, cls in classes.items()}
         imported = [name for path in asked["modules"] for name in (path, path.rpartition(".")[0])]
         shared = shared_objects([*asked["libraries"], *imported, *watcher.disk.modules.loaded, "_sayso.settings"])
-        named = {id(cls): name for name, cls in classes.items()}
         modules = watcher.disk.modules
         in_modules = held_by_modules(
             [*modules.under(path for name in asked["libraries"] for path in modules.within(name))]
         )
 
         def refer(value: object) -> object:
-            if id(value) in named:
-                return "class", named[id(value)]
             if id(value) in shared:
                 return "member", shared[id(value)]
             places = inputs.places_of(value)
+            if not places and defined.places_of(value):
+                return "class", defined.places_of(value)
             if not places and id(value) in in_modules and not is_like_its_equals(value):
                 raise NotCopied("it holds a part of a module's data")
             # As a key, it would be hashed before the changes are made again.

@@ -18,6 +18,7 @@ SIGNS = {
         r"|\b(localtime|gmtime|ctime|asctime)\(\)|\btime\.strftime\([^,()]*\)"
     ),
     "it asks for input": r"(?<![\w.])input\(|\b(getpass|read_clipboard)\(",
+    "it asks for its process": r"\bgetpid\(",
     # The hash of None, as of most objects, is its address.
     "it asks for an object's address or hash": r"(?<![\w.])(id|hash)\(|(\bkey=|\b(map|apply)\()(id|hash)\b",
 }

@@ -13,8 +13,9 @@ from __future__ import annotations
 
 from typing import Any, Iterable
 
-from ..known import BY_MODULE, SETTINGS
+from ..known import BY_MODULE, COPIERS, SETTINGS
 from ..native import read_service
+from ..parts import refuse
 from ..peek import loaded
 from ..settings import Options, Setting
 
@@ -61,3 +62,5 @@ class Loggers(Setting):
 
 SETTINGS["logging"] = Loggers()
 BY_MODULE["logging"] = read_service
+# It is pickled by its name, without what the cell has set on it.
+COPIERS["logging.Logger"] = lambda _, copy: None if copy.is_for_digest else refuse()

@@ -11,6 +11,7 @@ from ..known import COPIERS, STATES, StateAccess
 from ..look import Look
 from ..parts import rebuild, refuse
 from ..peek import attributes, is_library_class
+from ..settings import same
 from .numpy import is_array, owner_of
 from .numpy_copies import set_apart
 from .pandas import copies_on_write, gather
@@ -51,14 +52,38 @@ def is_viewed(owners: Container[int]) -> bool:
     return any(is_array(value) and id(owner_of(value)) in owners for value in [*vars(sys.modules["__main__"]).values()])
 
 
+def shallow_copy(frame: Any) -> Any:
+    """For as long as its blocks live, pandas writes to a copy of the data."""
+    manager = frame._mgr.copy(deep=False)
+    # A name may stand for one of these very objects, as after `columns = df.columns`.
+    manager.axes = list(frame._mgr.axes)
+    return manager
+
+
+def labels_of(axis: Any) -> list[object]:
+    return [*axis.names, getattr(axis, "freqstr", None)]
+
+
+def follow_axes(frame: Any, copy: Any) -> None:
+    """A copy refers to the axes of what its cell read, so they must be as they were."""
+
+    def check() -> None:
+        if not all(same(labels_of(axis), then) for each in copy.earlier for axis, then in each.notes.get("axes", ())):
+            refuse()
+
+    if "axes" not in copy.notes:
+        copy.checks.append(check)
+    copy.notes.setdefault("axes", []).extend((axis, labels_of(axis)) for axis in frame._mgr.axes)
+
+
 def copy_frame(frame: Any, copy: Any) -> Any:
     check_plain(frame)
+    follow_axes(frame, copy)
     if not copies_on_write():
         return None
     owners = owners_in(frame)
     is_fixed = sum(owners.values()) > copy.room and not is_viewed(owners)
-    # For as long as these blocks live, pandas writes to a copy of the data.
-    manager = frame._mgr.copy(deep=False)
+    manager = shallow_copy(frame)
     if is_fixed:
         copy.hindrances.append(partial(is_viewed, owners))
     else:
@@ -83,7 +108,9 @@ def takes_state(frame: Any, *_: object) -> bool:
 
 def state_of(frame: Any) -> object:
     check_plain(frame)
-    return frame.copy(deep=False) if takes_state(frame) else refuse()
+    state = frame.copy(deep=False) if takes_state(frame) else refuse()
+    state._mgr = shallow_copy(frame)
+    return state
 
 
 def put_frame(frame: Any, state: Any) -> None:
