@@ -6,10 +6,11 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Command } from 'commander';
 import { loadPythonParser } from '../src/server/python-parser.ts';
-import { type Change, makeChanges, projectAfter, seededDice } from './reactivity/edits.ts';
+import { type Change, isRestart, makeChanges, projectAfter, seededDice } from './reactivity/edits.ts';
 import { readNotebooks } from './reactivity/notebooks.ts';
-import { withInputs, writeFiles } from './reactivity/outside.ts';
+import { PACKAGE_FILE, withInputs, withPackage, writeFiles } from './reactivity/outside.ts';
 import { freshRun, judge, type Place, type Project, shownBy } from './reactivity/reference.ts';
+import { StoringHost } from './reactivity/storing-host.ts';
 import { openIpyflow, openSayso, type Subject } from './reactivity/subjects.ts';
 
 const MAX_RUN_SHARE = 0.5;
@@ -50,7 +51,12 @@ async function play(subject: Subject, start: Project, changes: readonly Change[]
     project = projectAfter(project, change);
     const { sources } = project;
     tally.changes++;
-    if (change.do === 'write') {
+    if (change.do === 'write' && change.path === PACKAGE_FILE) {
+      // Only a restart takes in an upgrade.
+      writeFiles({ [change.path]: change.text }, place.folder);
+      await subject.runner?.restart();
+      await subject.catchUp?.(sources.length - 1);
+    } else if (change.do === 'write') {
       const before = count('stale');
       writeFiles({ [change.path]: change.text }, place.folder);
       await subject.runner?.checkDisk();
@@ -61,8 +67,9 @@ async function play(subject: Subject, start: Project, changes: readonly Change[]
       tally.below += reader < 0 ? 0 : sources.length - reader;
     } else {
       if (change.do === 'restart') await subject.runner?.restart();
-      tally.ran += await subject.act(change.do === 'restart' ? { do: 'run', cell: change.cell } : change);
-      const first = change.do === 'restart' ? 0 : change.do === 'move' ? Math.min(change.cell, change.to) : change.cell;
+      if (change.do === 'reopen') await subject.reopen?.();
+      tally.ran += await subject.act(isRestart(change) ? { do: 'run', cell: change.cell } : change);
+      const first = isRestart(change) ? 0 : change.do === 'move' ? Math.min(change.cell, change.to) : change.cell;
       tally.below += sources.length - first;
     }
     tally.cells += sources.length;
@@ -70,7 +77,10 @@ async function play(subject: Subject, start: Project, changes: readonly Change[]
     tally.blocked += count('blocked');
     await compare(change);
     // The changes that follow are to meet cells that have run.
-    if (change.do === 'restart') await subject.runAll?.();
+    if (isRestart(change)) {
+      await subject.catchUp?.(change.cell);
+      await compare(change);
+    }
   }
   await subject.close();
   return tally;
@@ -94,6 +104,10 @@ const command = new Command('npm run check:reactivity --')
   .option('--seconds <limit>', 'leave out a notebook or a change with a cell that takes longer', Number, 120)
   .option('--seed <text>', 'another seed gives other changes', '1')
   .option('--outside', 'move some numbers into data files and modules, change those too, and restart the kernel')
+  .option(
+    '--stored',
+    'store the values of every cell, however quick, restart the kernel and Sayso, and upgrade a package',
+  )
   .option('--ipyflow <python>', 'judge ipyflow instead, as installed in this Python')
   .parse();
 const options = command.opts<{
@@ -102,6 +116,7 @@ const options = command.opts<{
   seconds: number;
   seed: string;
   outside?: true;
+  stored?: true;
   ipyflow?: string;
 }>();
 const [folder = ''] = command.args;
@@ -109,37 +124,46 @@ const notebooks = readNotebooks(folder).filter(({ name }) => new RegExp(options.
 if (notebooks.length === 0) command.error(`There are no such notebooks in ${folder}.`);
 
 const { ipyflow } = options;
-const open = ipyflow ? (sources: string[], cwd: string) => openIpyflow(sources, cwd, ipyflow) : openSayso;
 const place = { folder: mkdtempSync(join(tmpdir(), 'sayso-check-')), seconds: options.seconds, show: shownBy };
+const host = options.stored && new StoringHost(place.folder);
+const open = (sources: readonly string[]) =>
+  ipyflow ? openIpyflow(sources, place.folder, ipyflow) : openSayso(sources, place.folder, shownBy, host);
 const total = newTally();
 try {
   cpSync(folder, place.folder, { recursive: true });
   const parse = await loadPythonParser();
   for (const { name, sources } of notebooks) {
     const dice = seededDice(`${options.seed} ${name}`);
-    const start: Project = options.outside
-      ? withInputs(sources, name.replace(/[^a-z]/gi, ''), dice, parse)
-      : { sources };
+    const own: Project = options.outside ? withInputs(sources, name.replace(/[^a-z]/gi, ''), dice, parse) : { sources };
+    const start = host ? withPackage(own) : own;
     if (!(await freshRun(start, place))) {
       console.log(`${name}: left out, as nbclient did not get through it`);
       continue;
     }
-    const changes = await makeChanges(start, Math.ceil(options.edits / notebooks.length), dice, parse, place);
+    const count = Math.ceil(options.edits / notebooks.length);
+    const changes = await makeChanges(start, count, dice, parse, place, options.stored);
+    host?.turnTo(name);
     writeFiles(start.files ?? {}, place.folder);
-    const tally = await play(await open([...start.sources], place.folder), start, changes, place);
+    const tally = await play(await open(start.sources), start, changes, place);
     console.log(`${name}: ${describe(tally)}`);
     for (const key of Object.keys(total) as (keyof Tally)[]) total[key] += tally[key];
   }
 } finally {
   rmSync(place.folder, { recursive: true, force: true });
+  host?.remove();
 }
 
 console.log(`In all: ${describe(total)}`);
+if (host) console.log(host.describe());
 const misses = [
+  host?.loaded === 0 && 'No cell was loaded from the store.',
   total.changes === 0 && 'Nothing was checked.',
   total.wrong > 0 && 'A cell that is shown as up to date differs from a run from the top.',
   total.needless > 0 && 'A cell went stale for a file that it had not read.',
-  total.ran > MAX_RUN_SHARE * total.below && 'More than half as many cells ran as "run this and all below" would run.',
+  // The cells that a restart loads count as run.
+  !host &&
+    total.ran > MAX_RUN_SHARE * total.below &&
+    'More than half as many cells ran as "run this and all below" would run.',
   total.stale >= MAX_STALE_SHARE * total.cells && 'One cell in twenty, or more, was left stale.',
 ].filter(Boolean);
 for (const miss of misses) console.error(miss);

@@ -1,19 +1,23 @@
 import { descendants, type Parse } from '../../src/core/python/analysis/syntax.ts';
 import { hashSource } from '../../src/core/text.ts';
 import { type Action, sourcesAfter } from './live-notebook.ts';
-import { changeFile, type Files } from './outside.ts';
+import { changeFile, type Files, PACKAGE_FILE } from './outside.ts';
 import { freshRun, type Place, type Project } from './reference.ts';
 
-/** `restart` is followed by a run of that cell. */
+/** `restart` is the kernel's and `reopen` is Sayso's. Each is followed by a run of that cell. */
 export type Change =
   | Action
-  | { readonly do: 'restart'; readonly cell: number }
+  | { readonly do: 'restart' | 'reopen'; readonly cell: number }
   | { readonly do: 'write'; readonly path: string; readonly text: string; readonly isUnread?: true };
+
+export function isRestart(change: Change): change is Extract<Change, { do: 'restart' | 'reopen' }> {
+  return change.do === 'restart' || change.do === 'reopen';
+}
 
 export function projectAfter({ sources, files }: Project, change: Change): Project {
   if (change.do === 'write')
     return { sources, files: change.isUnread ? files : { ...files, [change.path]: change.text } };
-  return { sources: change.do === 'restart' ? sources : sourcesAfter(sources, change), files };
+  return { sources: isRestart(change) ? sources : sourcesAfter(sources, change), files };
 }
 
 export interface Dice {
@@ -60,7 +64,7 @@ function propose(sources: readonly string[], files: Files | undefined, dice: Dic
   if (outside === 'restart') return { do: 'restart', cell };
   if (outside === 'bystander') return { do: 'write', path: 'inputs/unread.txt', text: String(cell), isUnread: true };
   if (outside) {
-    const [path, text] = dice.pick(Object.entries(files ?? {})) ?? [];
+    const [path, text] = dice.pick(Object.entries(files ?? {}).filter(([path]) => path !== PACKAGE_FILE)) ?? [];
     return path && text ? { do: 'write', path, text: changeFile(text) } : undefined;
   }
   const kind = dice.pick(['edit', 'edit', 'edit', 'run', 'delete', 'move'] as const);
@@ -79,13 +83,17 @@ function undo(action: Change, { sources: before, files }: Project): Change {
   return { do: action.do === 'delete' ? 'insert' : 'edit', cell: action.cell, source: before[action.cell] ?? '' };
 }
 
-/** Changes that build on each other. One that breaks a cell is taken back by the next, as a person would. */
+/**
+ * Changes that build on each other. One that breaks a cell is taken back by the next, as a person would. `forStore`
+ * adds restarts, and takes back others too, so that earlier values are wanted again. It ends with an upgrade.
+ */
 export async function makeChanges(
   start: Project,
   count: number,
   dice: Dice,
   parse: Parse,
   place: Place,
+  forStore = false,
 ): Promise<Change[]> {
   const errorsIn = async (project: Project) =>
     (await freshRun(project, place))?.filter((text) => /![A-Z]\w+$/m.test(text)).length;
@@ -97,8 +105,12 @@ export async function makeChanges(
     const errors = next && (await errorsIn(next));
     if (!change || !next || errors === undefined) continue;
     changes.push(change);
-    if (errors > ((await errorsIn(project)) ?? 0)) changes.push(undo(change, project));
+    const isRegretted = forStore && !isRestart(change) && change.do !== 'run' && dice.below(3) === 0;
+    if (isRegretted || errors > ((await errorsIn(project)) ?? 0)) changes.push(undo(change, project));
     else project = next;
+    const restart = forStore && dice.pick(['restart', 'reopen', undefined, undefined] as const);
+    if (restart) changes.push({ do: restart, cell: dice.below(project.sources.length) });
   }
+  if (forStore) changes.push({ do: 'write', path: PACKAGE_FILE, text: changeFile(start.files?.[PACKAGE_FILE] ?? '') });
   return changes;
 }

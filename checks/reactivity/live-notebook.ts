@@ -46,8 +46,13 @@ export class LiveNotebook {
     this.runner = runner;
   }
 
-  static async open(kernel: Kernel, sources: readonly string[], surroundings?: Surroundings): Promise<LiveNotebook> {
-    const cells = sources.map((source, index) => newCell('code', source, `c${index}`));
+  /** A text stands for a new cell with that source. */
+  static async open(
+    kernel: Kernel,
+    given: readonly (string | Cell)[],
+    surroundings?: Surroundings,
+  ): Promise<LiveNotebook> {
+    const cells = given.map((cell, index) => (typeof cell === 'string' ? newCell('code', cell, `c${index}`) : cell));
     const document = new NotebookDocument({ cells, metadata: {} });
     const consent = new Consent();
     return new LiveNotebook(document, consent, await createRunner(document, kernel, consent, surroundings));

@@ -1,9 +1,10 @@
 // Moves some of a notebook's numbers into data files and modules, so that there is something outside to change.
 
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Parse } from '../../src/core/python/analysis/syntax.ts';
 import { changeNumber, type Dice, pickNumber } from './edits.ts';
+import type { Project } from './reference.ts';
 
 export type Files = Readonly<Record<string, string>>;
 
@@ -38,6 +39,28 @@ const WAYS: readonly ((
   }),
 ];
 
+/** A package that is installed in the check's folder. `install` gives it the version of its text. */
+export const PACKAGES = 'site-packages';
+const PACKAGE = 'installed_';
+export const PACKAGE_FILE = `${PACKAGES}/${PACKAGE}/core.py`;
+
+/** Adds a cell that calls the package, and one that shows what it gave. */
+export function withPackage({ sources, files }: Project): Project {
+  return {
+    sources: [...sources, `import ${PACKAGE}\nanswer_ = ${PACKAGE}.get()`, 'print(answer_)'],
+    files: { ...files, [PACKAGE_FILE]: 'def get():\n    return 1\n' },
+  };
+}
+
+/** What an installer leaves besides the file. The package's first file stays as it was, so only its version tells. */
+function install(text: string, folder: string): void {
+  const site = join(folder, PACKAGES);
+  const old = [...readdirSync(site).filter((name) => name.endsWith('-info')), `${PACKAGE}/__pycache__`];
+  for (const name of old) rmSync(join(site, name), { recursive: true, force: true });
+  mkdirSync(join(site, `${PACKAGE}-${/\d+/.exec(text)?.[0]}.dist-info`));
+  writeFileSync(join(site, PACKAGE, '__init__.py'), 'from .core import get\n');
+}
+
 /** About a third of the cells that have a number get it from a file. `prefix` keeps notebooks' files apart. */
 export function withInputs(
   start: readonly string[],
@@ -65,5 +88,6 @@ export function writeFiles(files: Files, folder: string): void {
   for (const [path, text] of Object.entries(files)) {
     mkdirSync(dirname(join(folder, path)), { recursive: true });
     writeFileSync(join(folder, path), text);
+    if (path === PACKAGE_FILE) install(text, folder);
   }
 }

@@ -1,8 +1,10 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';
+import type { Cell } from '../../src/core/notebook/cell.ts';
 import type { Output } from '../../src/core/notebook/output.ts';
-import type { Runner } from '../../src/core/running/types.ts';
+import type { Surroundings } from '../../src/core/running/runner.ts';
+import type { Run, Runner } from '../../src/core/running/types.ts';
 import { openKernels } from '../../src/kernels/index.ts';
 import { PYTHON } from '../python.ts';
 import driver from './ipyflow_driver.py?raw';
@@ -16,30 +18,73 @@ export interface Subject {
   /** Only Sayso is tried with changes outside its cells. */
   readonly runner?: Runner;
   runStale?(): Promise<number>;
-  runAll?(): Promise<unknown>;
+  /** Brings every cell up to date after a restart. With a store, those above `cell` may be loaded. */
+  catchUp?(cell: number): Promise<unknown>;
+  /** Ends Sayso with its kernel, and starts it anew. */
+  reopen?(): Promise<void>;
   cells(): readonly { readonly state: string; readonly shown: string }[];
   close(): Promise<void>;
 }
 
-export async function openSayso(sources: readonly string[], folder: string, show: Show = shownBy): Promise<Subject> {
-  const kernels = await openKernels({ root: folder, python: PYTHON });
-  const notebook = await LiveNotebook.open(await kernels.forNotebook({ directory: folder, metadata: {} }), sources);
-  const { document, runner } = notebook;
-  notebook.allowsUnforeseen = true;
-  await notebook.runAll();
+/** What a start of Sayso has besides its kernel, and who hears of its runs. */
+export interface Host {
+  surroundings(): Surroundings;
+  noteRun(run: Run, runner: Runner): void;
+}
+
+export async function openSayso(
+  sources: readonly string[],
+  folder: string,
+  show: Show = shownBy,
+  host?: Host,
+): Promise<Subject> {
+  const start = async (cells: readonly (string | Cell)[]) => {
+    const kernels = await openKernels({ root: folder, python: PYTHON });
+    const kernel = await kernels.forNotebook({ directory: folder, metadata: {} });
+    const notebook = await LiveNotebook.open(kernel, cells, host?.surroundings());
+    notebook.allowsUnforeseen = true;
+    return { kernels, notebook };
+  };
+  let { kernels, notebook } = await start(sources);
+  const count = async (running: Promise<Run>): Promise<number> => {
+    const run = await running;
+    host?.noteRun(run, notebook.runner);
+    return run.ran.length;
+  };
+  const close = async (): Promise<void> => {
+    await notebook.runner.finishStoring();
+    notebook.runner.storeRuns();
+    notebook.runner.dispose();
+    await kernels.shutdown();
+  };
+  await count(notebook.runAll());
   return {
     async act(action) {
-      const run = await notebook.act(action);
-      return (action.do === 'move' ? await notebook.runStale() : run).ran.length;
+      const ran = await count(notebook.act(action));
+      return action.do === 'move' ? count(notebook.runStale()) : ran;
     },
-    runner,
-    runAll: () => notebook.runAll(),
-    runStale: async () => (await notebook.runStale()).ran.length,
-    cells: () => document.cells.map(({ id, outputs }) => ({ state: runner.status(id).state, shown: show(outputs) })),
-    async close() {
-      runner.dispose();
-      await kernels.shutdown();
+    get runner() {
+      return notebook.runner;
     },
+    async catchUp(cell) {
+      // A loaded cell only shows its stored output. It takes cells that compute to show a wrong value.
+      const { ids } = notebook;
+      const loaded = host ? ids.slice(0, cell) : [];
+      await count(notebook.run({ cellIds: loaded, stopOnError: false, loads: true }));
+      await count(notebook.run({ cellIds: ids.slice(loaded.length), stopOnError: false }));
+    },
+    async reopen() {
+      await close();
+      ({ kernels, notebook } = await start(notebook.document.cells));
+      await notebook.runner.recall();
+    },
+    runStale: () => count(notebook.runStale()),
+    cells: () =>
+      notebook.document.cells.map(({ id, outputs }) => ({
+        state: notebook.runner.status(id).state,
+        shown: show(outputs),
+      })),
+    close,
   };
 }
 
