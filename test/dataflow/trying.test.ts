@@ -17,12 +17,12 @@ afterAll(() => rmSync(home, { recursive: true }));
 test('a try shows what the real run then gives, and leaves the notebook and its kernel as they were', async () => {
   const notebook = await open([
     'import random, pandas as pd\nrandom.seed(1); pd.set_option("display.precision", 2)',
-    'df = pd.DataFrame({"n": [1 / 3, 2, 3]})\nseen = [0]\ndef grow(): seen.append(1); return len(seen)',
+    'df = pd.DataFrame({"n": [1 / 3, 2, 3], "s": list("abc")})\nseen = [0]\ndef grow(): seen.append(1); return len(seen)',
     'df = df[df.n > 0]',
     'print(df, grow(), random.random(), pd.get_option("display.max_columns"))',
     'df = None',
   ]);
-  const [before, slip] = [notebook.document.notebook, 'df = df[df.n < 3]'];
+  const [before, slip] = [notebook.document.notebook, 'df.loc[0, "s"] = "z"\ndf = df[df.n < 3]'];
   const result = await tried(notebook, 2, slip);
   expect(result.state).toEqual({ status: 'done' });
   const warnings = wordWarnings(result.report.flatMap((cell) => cell.warnings));

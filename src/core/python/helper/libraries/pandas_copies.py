@@ -98,7 +98,7 @@ def copy_frame(frame: Any, copy: Any) -> Any:
 
 def copy_arrow_column(column: Any, _: object) -> Any:
     """pandas would first join all of its chunks."""
-    return rebuild, (type(column), {name: each for name, each in vars(column).items() if name != "_cache"})
+    return rebuild, (type(column), {**vars(column), "_cache": {}})
 
 
 def takes_state(frame: Any, *_: object) -> bool:
