@@ -9,6 +9,7 @@ const FRAME = `pd.DataFrame({'n': np.arange(4.0), 'm': np.arange(4.0), 's': list
 /** Every cell of these is loaded. */
 export const LOADED = {
   'a module beside the notebook': ['import options', 'options.ALL'],
+  'a library that asks where it is imported': ['import pandas as pd', "pd.get_option('display.max_columns')"],
   'plain values': ["a = {'x': [1, 2.5, None], 'y': {'p', 'q', 'r'}}\nprint('made')", "b = sorted(a['y']); del a", 'b'],
   'an object that two names share': ['a = [1]', "b = {'k': a}\nc = b", "a.append(2)\nb['j'] = 0\nb, c is b"],
   'changes in place': [

@@ -55,6 +55,7 @@ test("today's stored formats open whole", async () => {
   const { version: _, ...settings } = FOR_ALL_FOLDERS['settings.json'];
   expect(latest.settings).toMatchObject({ ...settings, apiKey: 'settings' });
   expect(await call('jupyter.servers')).toEqual(['http://127.0.0.1:1/']);
+  expect(await call('values.view')).toMatchObject({ isOn: false, maxBytes: 2_000_000_000 });
   expect(await call('rules.list')).toHaveLength(5);
   expect(await call('files.trash')).toMatchObject([{ path: 'data/old.csv', deleted: '2026-01-01T12:00:00.000Z' }]);
   expect(await call('agents.list')).toContainEqual(expect.objectContaining({ name: 'Cursor' }));

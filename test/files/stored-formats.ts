@@ -11,6 +11,7 @@ export const FOR_ALL_FOLDERS = {
     runWithoutAsking: false,
     acpAgents: [{ id: 'own', name: 'Own agent', command: 'own --acp', preset: null }],
   },
+  'values.json': { version: 1, isOn: false, maxBytes: 2_000_000_000 },
   'api-key.json': { version: 1, key: 'dummy-key' },
   'jupyter-servers.json': {
     version: 1,

@@ -94,7 +94,8 @@ class Found:
         values, head = watcher.names.values, self.stored.head
         earlier = dict(values)
         try:
-            with self.stored.file:
+            # As they are imported, libraries such as pandas tell a notebook by the `get_ipython` that this lends.
+            with self.stored.file, running_shell().builtin_trap:
                 everything = self.read(watcher)
             changes = [
                 (self.inputs.object_at(places, is_changed=True), state) for places, state in everything["changes"]
