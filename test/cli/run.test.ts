@@ -78,6 +78,7 @@ test('what keeps a run from starting is one line and exit 2, before any cell has
     'n.ipynb': notebookText(cells),
     'locked.ipynb': notebookText(cells),
     'broken.ipynb': '{"cells": [',
+    'data.csv': 'a,b',
     'old.ipynb': JSON.stringify({ nbformat: 3, metadata: {}, worksheets: [] }),
     'cobol.ipynb': notebookText(cells, { kernelspec: { name: 'cobol', display_name: 'COBOL', language: 'cobol' } }),
   });
@@ -89,6 +90,7 @@ test('what keeps a run from starting is one line and exit 2, before any cell has
     'read-only.*--output': run('run locked.ipynb'),
     'nbformat 3.*--output': run('run old.ipynb'),
     "no/out.ipynb can't be saved": run('run n.ipynb --output no/out.ipynb'),
+    "data.csv can't be saved: .*not a notebook": run('run n.ipynb --output data.csv'),
     "COBOL isn't installed": run('run cobol.ipynb'),
     'no Python at': sayso('run n.ipynb --python ./none'),
     'unknown option': run('check n.ipynb --fast'),

@@ -16,6 +16,8 @@ export async function prepareSave(notebook: HeadlessNotebook, output?: string): 
     absolute = realPathOf(resolve(target));
     const found = statSync(absolute, { throwIfNoEntry: false });
     if (found && !found.isFile()) throw new Error(`it is ${found.isDirectory() ? 'a folder' : 'not a plain file'}.`);
+    if (found?.size && absolute !== identity.place.absolute && !/\.ipynb$/i.test(target))
+      throw new Error('it is there already, and is not a notebook.');
     if (found) await checkWritable(absolute);
     accessSync(dirname(absolute), constants.W_OK);
     if (absolute === identity.place.absolute && saved.oldFormat !== null)
