@@ -40,7 +40,18 @@ export function pairsOf(before: readonly Output[], after: readonly Output[]): Pa
     ({ kind }) => kind,
   );
   const pairs = come.map((piece) => ({ kind: piece.kind, before: gone.get(piece.kind)?.shift(), after: piece }));
-  return [...pairs, ...[...gone.values()].flat().map((piece) => ({ kind: piece.kind, before: piece }))] as Pair[];
+  const left = [...gone.values()].flat().map((piece) => ({ kind: piece.kind, before: piece }));
+  return ([...pairs, ...left] as Pair[]).map(withEqualPadding);
+}
+
+/** A printed column that grows or shrinks moves every line, though only some have other figures. */
+function withEqualPadding(pair: Pair): Pair {
+  if (pair.kind !== 'text' || !pair.before || !pair.after) return pair;
+  const unpadded = (line: string) => line.replace(/(?<=\S) +/g, ' ');
+  const [earlier, later] = [pair.before.text.split('\n'), pair.after.text.split('\n')];
+  const [unmoved, moved] = [new Set(later), new Map(later.map((line) => [unpadded(line), line]))];
+  const text = earlier.map((line) => (unmoved.has(line) ? line : (moved.get(unpadded(line)) ?? line))).join('\n');
+  return text === pair.after.text ? pair : { ...pair, before: { kind: 'text', text } };
 }
 
 function piecesOf(outputs: readonly Output[]): Piece[] {
