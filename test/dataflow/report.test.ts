@@ -220,12 +220,15 @@ test('very long texts are left unread, which is no change of type', async () => 
   expect(report).toMatchObject({ warnings: [], values: [] });
 });
 
-test('a cell that last ran elsewhere is not blamed for rows that it dropped all along', async () => {
+test('an edit to a cell that last ran elsewhere is warned of, as a loss that may be old', async () => {
   const notebook = await open([FRAME]);
   notebook.change(insert(1, 'df = df[df.n > 0]'));
   const ranElsewhere = { kind: 'update', cellId: notebook.ids[1], fields: { executionCount: 2 } };
   notebook.document.apply([ranElsewhere], { kind: 'person' });
-  expect((await after(notebook, edit(1, 'df = df[df.n >= 1]'))).warnings).toEqual([]);
+  expect((await after(notebook, edit(1, 'df = df[df.n >= 1]'))).warnings).toEqual([
+    expect.stringMatching(/^1 `df` \d+ → \d+ rows.* \(it may have done so before the edit\)$/),
+  ]);
+  expect((await after(notebook, edit(1, 'df = df[df.n > 0]'))).warnings).toEqual([]);
 });
 
 test('a cell that is split in two keeps no warning under either half', async () => {

@@ -89,3 +89,24 @@ test('an old warning above does not account for a new loss after an undo', async
   expect(world.notebook.document.get('least').source).toBe('least = 0');
   expect((await edit('least', 'least = 2')).effects.warnings).toMatchObject([{ kind: 'rows-lost', cellId: 'kept' }]);
 });
+
+test('the first edit of a notebook that last ran elsewhere is warned of, and vouches for no output below', async () => {
+  const saved = (source, text, execution_count) => {
+    const result = { output_type: 'execute_result', execution_count, data: { 'text/plain': text }, metadata: {} };
+    return { source, execution_count, outputs: text ? [result] : [] };
+  };
+  const world = await openGate({
+    load: saved('rows = [{"n": n} for n in range(20)]\nlen(rows)', '20', 7),
+    pick: saved('rows = rows[:]', '', 8),
+    count: saved('len(rows)', '20', 9),
+  });
+  const agent = world.agent('auto');
+  const { effects } = await agent.call('update_cell', { ...agent.guard('pick'), source: 'rows = rows[5:]', run: true });
+  expect(effects.warnings).toMatchObject([{ kind: 'rows-lost', before: 20, after: 15, mayBeOld: true }]);
+  for (const { report } of [...agent.steps(), ...agent.turns()])
+    expect(report).toMatchObject({ outputs: { same: 1 }, outdated: 1 });
+
+  // What ran first shows just what it showed before, so it is none the worse for an Undo.
+  await world.restore(agent.session, agent.steps()[0]);
+  expect(world.notebook.runner.status('load').state).toBe('fresh');
+});

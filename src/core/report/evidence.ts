@@ -100,8 +100,9 @@ function compareValues(evidence: Evidence): { values: ValueChange[]; warnings: W
     const [before, after] = [earlier ?? found.get(name), made.get(name) ?? found.get(name)];
     const findings = before && after ? findingsBetween(before, after) : [];
     if (findings.length > 0) values.push({ name, differences: findings.map(([difference]) => difference) });
-    for (const [difference, kind] of ranElsewhere ? [] : findings) {
-      const warning = kind && ({ kind, cellId: cell.id, name, difference } as const);
+    for (const [difference, kind] of findings) {
+      const warning =
+        kind && ({ kind, cellId: cell.id, name, difference, ...(ranElsewhere && { mayBeOld: true }) } as const);
       // A difference from what it read is its own doing.
       if (warning && !(earlier && isInherited(warning, evidence))) warnings.push(warning);
     }

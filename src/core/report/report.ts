@@ -34,8 +34,15 @@ export interface FileChange {
 export type ValueWarningKind =
   'rows-lost' | 'rows-gained' | 'column-lost' | 'nulls-rose' | 'type-changed' | 'category-lost' | 'not-finite';
 
-export type Warning = { readonly cellId: string } & (
-  | { readonly kind: ValueWarningKind; readonly name: string; readonly difference: Difference }
+export type Warning = {
+  readonly cellId: string;
+} /** With `mayBeOld`, the cell's last run is not known, so it is compared with what it read. */ & (
+  | {
+      readonly kind: ValueWarningKind;
+      readonly name: string;
+      readonly difference: Difference;
+      readonly mayBeOld?: boolean;
+    }
   /** `name` is the error's, such as KeyError. */
   | { readonly kind: 'new-error'; readonly name: string }
   /** `name` is the file's path. */

@@ -22,7 +22,14 @@ export interface SummaryRow extends CellReport {
   readonly kept?: { readonly before: string; readonly after: string };
 }
 
-export interface ReportSummary {
+export interface FileCounts {
+  /** How many were created, changed or deleted. */
+  readonly files: Counts<FileChange['change']>;
+  /** How many more were one of these. */
+  readonly moreFiles?: number;
+}
+
+export interface ReportSummary extends FileCounts {
   /** The cells that have something to say, in the order in which they ran. */
   readonly rows: readonly SummaryRow[];
   /** How many more have. */
@@ -31,8 +38,6 @@ export interface ReportSummary {
   readonly outputs: Counts<OutputChange['change']>;
   /** Of all cells, how many outputs of each kind changed. */
   readonly changed: Counts<OutputChange['of']>;
-  /** Of all cells, how many files were created, changed or deleted. */
-  readonly files: Counts<FileChange['change']>;
   /** Cells whose outputs may yet change, since they have to run again. */
   readonly outdated?: number;
 }
@@ -77,7 +82,14 @@ export function summarise(runs: readonly ReportedRuns[], shelf: OutputShelf): Re
     more: telling.size - chosen.size,
     outputs: countsOf(outputs.map(({ change }) => change)),
     changed: countsOf(outputs.flatMap(({ change, of }) => (change === 'changed' ? of : []))),
-    files: countsOf(all.flatMap(({ cell }) => cell.files.map(({ change }) => change))),
+    ...countFiles(all.map(({ cell }) => cell)),
+  };
+}
+
+export function countFiles(cells: readonly CellReport[]): FileCounts {
+  return {
+    files: countsOf(cells.flatMap(({ files }) => files.map(({ change }) => change))),
+    moreFiles: cells.reduce((sum, { moreFiles = 0 }) => sum + moreFiles, 0) || undefined,
   };
 }
 

@@ -34,7 +34,8 @@ export function wordWarnings(
     }
     if (first.kind === 'file-replaced')
       return { cellId, phrase: [first.change === 'deleted' ? 'Deleted ' : 'Replaced ', { code: name }] };
-    return { cellId, phrase: wordValue({ name, differences }, quoting) };
+    const doubt = first.mayBeOld ? [' (it may have done so before the edit)'] : [];
+    return { cellId, phrase: [...wordValue({ name, differences }, quoting), ...doubt] };
   });
 }
 

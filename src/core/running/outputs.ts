@@ -51,7 +51,7 @@ export class OutputWriter {
 
   /** Where the cell's outputs came from. An undo or a Restore brings back those of an `earlier run`. */
   originOf({ id, outputs }: Cell): 'last run' | 'earlier run' | 'file' {
-    if (outputs.length === 0 || sameJson(outputs, this.#latest.get(id))) return 'last run';
+    if (outputs.length === 0 || showTheSame(outputs, this.#latest.get(id) ?? [])) return 'last run';
     return this.#fromFile.has(outputs) ? 'file' : 'earlier run';
   }
 
@@ -161,4 +161,10 @@ export class OutputWriter {
       this.#document.setResult(draft.cellId, { outputs: draft.written, executionCount: draft.executionCount });
     }
   }
+}
+
+/** A result has its run's number, which is no part of what it shows. */
+function showTheSame(one: readonly Output[], other: readonly Output[]): boolean {
+  const unnumbered = (output: Output) => ({ ...output, execution_count: undefined });
+  return sameJson(one, other) || sameJson(one.map(unnumbered), other.map(unnumbered));
 }

@@ -11,6 +11,7 @@ import { elide } from '../tools/budget.ts';
 import { summarize, textOf } from '../tools/outputs.ts';
 import type { OpenNotebook } from '../workspace.ts';
 import { STEP_OUTPUT_LIMIT, type Step } from './entries.ts';
+import { countOutdated } from './outdated.ts';
 import type { Session } from './session.ts';
 
 const CELL_OUTPUT_LIMIT = 1500;
@@ -59,8 +60,11 @@ function describeRun(run: Run, { runner }: OpenNotebook): Pick<Step, 'status' | 
   };
 }
 
-function reportOf({ ran }: Run, { path, runner }: OpenNotebook, { shelf }: Session): ReportSummary | undefined {
-  return summarise([{ notebookPath: path, ran, report: runner.reportOn(ran) }], shelf);
+function reportOf({ ran }: Run, notebook: OpenNotebook, { shelf }: Session): ReportSummary | undefined {
+  const report = notebook.runner.reportOn(ran);
+  const summary = summarise([{ notebookPath: notebook.path, ran, report }], shelf);
+  const edited = report.flatMap(({ cellId, isInherited }) => (isInherited ? [] : cellId));
+  return summary && { ...summary, outdated: countOutdated(notebook, edited) };
 }
 
 function isCutShort({ intent, ran }: Run): boolean {

@@ -2,6 +2,7 @@ import { groupBy } from '../lists.ts';
 import { type ReportSummary, summarise } from '../report/summary.ts';
 import type { RanCell } from '../running/types.ts';
 import type { OpenNotebook } from '../workspace.ts';
+import { countOutdated } from './outdated.ts';
 import type { OutputShelf } from './shelf.ts';
 import { changeIn, type Turn } from './turn.ts';
 
@@ -45,9 +46,7 @@ export class TurnReports {
   fieldOf(turn: Turn): { readonly report?: ReportSummary } {
     const known = this.#turns.get(turn.id);
     if (!known) return {};
-    const undone = new Set(turn.steps.flatMap((step) => (step.undone ? step.id : [])));
-    const standing = known.runs.filter(({ stepId }) => !undone.has(stepId));
-    const notebooks = groupBy(standing, ({ notebook }) => notebook);
+    const notebooks = groupBy(standingRuns(known.runs, turn), ({ notebook }) => notebook);
     known.made ??= {
       summary: summarise(
         [...notebooks].map(([{ path, runner }, runs]) => {
@@ -58,17 +57,25 @@ export class TurnReports {
       ),
     };
     const { summary } = known.made;
-    const outdated = known.outdated ?? [...notebooks.keys()].flatMap((each) => outdatedIn(each, turn)).length;
+    const outdated = known.outdated ?? [...notebooks.keys()].reduce((sum, each) => sum + outdatedIn(each, turn), 0);
     if (!turn.isOpen) known.outdated = outdated;
     return { report: summary && { ...summary, outdated } };
   }
 }
 
-function outdatedIn({ path, document, runner }: OpenNotebook, turn: Turn): unknown[] {
-  const changed = new Set(changeIn(turn.notebooks, path)?.cells.map(({ cellId }) => cellId));
-  return document.cells.filter(({ id }) => {
-    const { state, isRecalled } = runner.status(id);
-    if (state === 'edited' || state === 'unrun') return changed.has(id);
-    return (state === 'stale' || state === 'blocked') && !isRecalled;
-  });
+function outdatedIn(notebook: OpenNotebook, turn: Turn): number {
+  return countOutdated(notebook, changeIn(turn.notebooks, notebook.path)?.cells.map(({ cellId }) => cellId) ?? []);
+}
+
+/** Without those of an undone step, or of the code that went with it. */
+function standingRuns(runs: readonly StepRun[], turn: Turn): StepRun[] {
+  const undone = turn.steps.filter((step) => step.undone);
+  const takenBack = new Set(undone.flatMap(({ change }) => change.cells.map(({ cellId }) => cellId)));
+  return runs
+    .filter(({ stepId }) => !undone.some(({ id }) => id === stepId))
+    .map((run) => {
+      const stands = ({ before: { id, source } }: RanCell) =>
+        !takenBack.has(id) || run.notebook.document.find(id)?.source === source;
+      return { ...run, ran: run.ran.filter(stands) };
+    });
 }

@@ -39,9 +39,9 @@ export function effectsOf(report: Report): JsonObject {
 function rowsOf(warning: Warning): JsonObject[] {
   const { kind, cellId, name } = warning;
   if (!('difference' in warning)) return [{ kind, cellId, name }];
-  const { difference } = warning;
+  const { difference, mayBeOld } = warning;
   const columns = difference.kind === 'columns' ? difference.went : [difference.column];
-  return columns.map((column) => ({ kind, cellId, name, column, ...figuresOf(difference) }));
+  return columns.map((column) => ({ kind, cellId, name, column, ...figuresOf(difference), mayBeOld }));
 }
 
 function figuresOf({ kind, before, after, isSampled }: Difference): JsonObject {

@@ -7,7 +7,7 @@ import type { ReactNode } from 'react';
 import type { CellReport } from '../../core/report/report.ts';
 import { type Phrase, plainText, wordValue } from '../../core/report/wording.ts';
 import { Said, Warnings } from './Warnings.tsx';
-import { capitalised, isOnlyAdded, wordFacts, wordOutput } from './wording.ts';
+import { capitalised, isOnlyAdded, wordInBrief, wordOutput } from './wording.ts';
 
 /** An error is there to see, right above. */
 const warningsOf = ({ warnings }: CellReport) => warnings.filter(({ kind }) => kind !== 'new-error');
@@ -23,7 +23,7 @@ function canFlip(report: CellReport): boolean {
 /** Under the cell: what began there. */
 export function CellReportNotes({ report }: { readonly report: CellReport }): ReactNode {
   const warnings = warningsOf(report);
-  const facts = isQuiet(report) || warnings.length > 0 ? [] : wordFacts(report);
+  const facts = isQuiet(report) || warnings.length > 0 ? [] : wordInBrief(report);
   if (warnings.length + facts.length === 0) return null;
   return (
     <div className="cell-report">
@@ -45,7 +45,7 @@ interface CellReportBadgeProps {
 
 /** On the edge of the source, where it takes no room: what the cell only inherits, and the way to its earlier output. */
 export function CellReportBadge({ report, showsEarlier, onFlip }: CellReportBadgeProps): ReactNode {
-  const facts = isQuiet(report) && warningsOf(report).length === 0 ? wordFacts(report) : [];
+  const facts = isQuiet(report) && warningsOf(report).length === 0 ? wordInBrief(report) : [];
   const {
     output,
     values: [first],

@@ -1,7 +1,10 @@
 import MarkdownIt from 'markdown-it';
 import { expect, test } from 'vitest';
+import { summarise } from '../../core/report/summary.ts';
+import { plainText } from '../../core/report/wording.ts';
+import { diffOutputs } from './as-text.ts';
 import { asMarkdown } from './markdown.ts';
-import { headlineOfStep, headlineOfTurn } from './wording.ts';
+import { headlineOfStep, headlineOfTurn, wordInBrief } from './wording.ts';
 
 const summary = (changed, outputs, rest) => ({
   rows: [],
@@ -21,6 +24,25 @@ test('a headline counts outputs, and passes no cell that has yet to run for the 
   expect(headlineOfTurn(summary({}, { same: 2 }, { outdated: 9 }), [...edited, { change: 'added' }])).toBe(
     '11 cells edited, 1 added. 2 outputs are the same. 9 cells have yet to run.',
   );
+  expect(headlineOfStep(summary({}, { same: 1 }, { outdated: 20 }))).toBe(
+    '1 output is the same; 20 cells have yet to run',
+  );
+});
+
+test('many files are counted, with those that a report does not list', () => {
+  const files = Array.from({ length: 200 }, (_, index) => ({ path: `${index}.csv`, change: 'created' }));
+  const told = (moreFiles) => {
+    const cell = { cellId: 'a', name: 'a', warnings: [], values: [], files, moreFiles };
+    return [headlineOfStep(summarise([{ ran: [], report: [cell] }])), ...wordInBrief(cell).map(plainText)];
+  };
+  expect(told()).toEqual(['200 files created', '200 files created']);
+  expect(told(50)).toEqual(['250 files written or deleted', '250 files written or deleted']);
+});
+
+test('lines that only moved with the width of their column are not shown as changed', () => {
+  const diff = (...texts) => diffOutputs(...texts.map((text) => [{ output_type: 'stream', name: 'stdout', text }]));
+  expect(diff('age      0\nbeds 16872', 'age  0\nbeds 0')).toEqual(['  age  0', '- beds 16872', '+ beds 0']);
+  expect(diff('a  b', 'a b')).toEqual(['- a  b', '+ a b']);
 });
 
 test('names and values from the notebook stay text in the markdown', () => {

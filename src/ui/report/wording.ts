@@ -2,13 +2,13 @@
 
 import { groupBy } from '../../core/lists.ts';
 import type { CellReport, FileChange, OutputChange, ValueChange } from '../../core/report/report.ts';
-import type { ReportSummary, SummaryRow } from '../../core/report/summary.ts';
+import { countFiles, type FileCounts, type ReportSummary, type SummaryRow } from '../../core/report/summary.ts';
 import { type Phrase, wordValue } from '../../core/report/wording.ts';
 import type { ChangedCell } from '../../core/session/entries.ts';
 import { counted } from '../../core/text.ts';
 
 const LIST = new Intl.ListFormat('en-GB');
-/** With more changed outputs than this, they are no longer the exception. */
+/** With more changed outputs or files than this, they are no longer the exception. */
 const FEW = 3;
 
 /** A cell that adds a column does what it says, and nothing that was there has changed. */
@@ -26,7 +26,9 @@ export function hasNews(summary: ReportSummary, failedCellId?: string): boolean 
 
 /** Such as "3 outputs changed, 11 the same". */
 export function headlineOfStep(summary: ReportSummary): string {
-  return capitalised([wordOutputs(summary), ...wordTheRest(summary)].filter(Boolean).join('; '));
+  // On its own, that outputs are the same would pass for an all-clear.
+  const pending = summary.outputs.same && !summary.outputs.changed ? wordOutdated(summary) : '';
+  return capitalised([wordOutputs(summary), ...wordTheRest(summary), pending].filter(Boolean).join('; '));
 }
 
 /** Such as "11 cells edited. Every output is the same but 1 figure." */
@@ -46,10 +48,14 @@ export function headlineOfTurn(summary: ReportSummary, cells: readonly ChangedCe
     ]
       .filter(Boolean)
       .join('; '),
-    outdated ? `${counted(outdated, 'cell')} ${outdated === 1 ? 'has' : 'have'} yet to run` : '',
+    wordOutdated(summary),
   ]
     .flatMap((sentence) => (sentence ? `${capitalised(sentence)}.` : []))
     .join(' ');
+}
+
+function wordOutdated({ outdated }: ReportSummary): string {
+  return outdated ? `${counted(outdated, 'cell')} ${outdated === 1 ? 'has' : 'have'} yet to run` : '';
 }
 
 function wordOutputs(summary: ReportSummary): string {
@@ -75,8 +81,15 @@ function wordTheRest(summary: ReportSummary): string[] {
   );
   return [
     ...(names.size > 0 && !summary.outputs.changed ? [`${counted(names.size, 'value')} changed`] : []),
-    ...Object.entries(summary.files).map(([change, count]) => `${counted(count, 'file')} ${change}`),
+    ...wordFileCounts(summary),
   ];
+}
+
+/** What became of the files that are not listed is not known. */
+function wordFileCounts({ files, moreFiles }: FileCounts): string[] {
+  if (!moreFiles) return Object.entries(files).map(([change, count]) => `${counted(count, 'file')} ${change}`);
+  const all = Object.values(files).reduce((sum, count) => sum + count, moreFiles);
+  return [`${counted(all, 'file')} written or deleted`];
 }
 
 /** Such as "figure changed". */
@@ -110,6 +123,12 @@ export function withoutRepeats<Cell extends CellReport>(cells: readonly Cell[]):
 export function wordFacts({ values, files, unlisted }: CellReport & Pick<SummaryRow, 'unlisted'>): Phrase[] {
   const rest = unlisted ? [[`And ${unlisted} more`]] : [];
   return [...values.map((value) => wordValue(value)), ...files.map(wordFile), ...rest];
+}
+
+/** For the one line that a cell has, where more than a few files are only counted. */
+export function wordInBrief(report: CellReport): Phrase[] {
+  if (report.files.length <= FEW) return wordFacts(report);
+  return [...wordFacts({ ...report, files: [] }), ...wordFileCounts(countFiles([report])).map((words) => [words])];
 }
 
 export function capitalised(text: string): string {
