@@ -259,3 +259,40 @@ test("a turn's report leaves out a step that is undone, and large earlier output
   expect(later.shown()[1]).toBe(`line ${'1'.repeat(5000)}`);
   expect(later.sessions.get(session.id).entries.find(({ kind }) => kind === 'changes').report).toBeUndefined();
 });
+
+test('a step that only runs code can be undone if it changed a file or has a warning', async () => {
+  const world = await inAuto({ make: 'x = 1.0', show: 'print(x)' });
+  const call = async (tool, input) => {
+    await world.call(tool, input);
+    return world.steps().at(-1).id;
+  };
+  world.write('raw.csv', 'mine');
+  const plain = await call('run_cells', { cellIds: ['make', 'show'] });
+  const look = await call('evaluate', { source: 'open("raw.csv", "w").close()' });
+  expect([plain, look].map(world.undoOf)).toEqual([undefined, { status: 'ready' }]);
+
+  const edit = await world.rewrite('make', 'x = float("nan")', { run: false });
+  const run = await call('run_cells', { cellIds: ['make'] });
+  await world.undo(run);
+  expect([world.shown()[1], world.notFresh()]).toEqual(['1.0', ['make', 'show']]);
+  await world.undo(edit);
+  expect([world.notFresh(), await world.held('x')]).toEqual([[], '1.0']);
+  await world.redo(edit);
+  await world.redo(run);
+  expect([world.shown()[1], world.notFresh(), await world.held('x')]).toEqual(['nan', [], 'nan']);
+
+  // The turn's card no longer warns of code that has gone.
+  await world.rewrite('show', 'print( x )', { run: false });
+  const warnings = () => world.turns()[0].report.rows.flatMap((row) => row.warnings);
+  expect(warnings()).toHaveLength(1);
+  await world.undo(edit);
+  expect(warnings()).toEqual([]);
+
+  // Restore goes back to the turn's first edit, so a step before that keeps its button.
+  await world.undo(world.turns()[0].id);
+  expect([world.undoOf(look), world.read('raw.csv')]).toEqual([{ status: 'ready' }, '']);
+  await world.undo(look);
+  expect(world.read('raw.csv')).toBe('mine');
+  await world.redo(look);
+  expect(world.read('raw.csv')).toBe('');
+});

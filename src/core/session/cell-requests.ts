@@ -133,7 +133,7 @@ export const cellsHandler: Handler<CellsRequest> = {
       sources: new Map(planned.map(({ cellId, source }) => [cellId, source])),
       alsoRuns: () => !asked && session.runsWithoutAsking,
     });
-    session.turns.follow(asker.callId, notebook, run, { mayBeUndone: !asked && session.state.stopsOnLoss });
+    session.turns.follow(asker.callId, notebook, run);
     return session.own(run);
   },
 };

@@ -111,7 +111,6 @@ export class KeepThis {
       notebook,
       found: { step: session.stepOf(id)?.title ?? '', warnings, names },
     };
-    session.turns.noteQueried(id);
     pages.show(notebook.path, { activate: false });
     const proposal = handlerOf(request).check(request, call);
     // To withdraw it would be to keep the step, which is not for the agent to say.

@@ -69,7 +69,7 @@ export function runForPerson(
     const { subject } = waiting.card;
     const asked = subject.kind === 'cells' ? subject.plan?.cells.filter(({ role }) => role !== 'first') : [];
     const isTheTurns = (id: string) => asked?.some(({ cellId }) => cellId === id) === true;
-    waiting.asker.session.turns.follow(waiting.asker.callId, notebook, run, { isTheTurns });
+    waiting.asker.session.turns.follow(waiting.asker.callId, notebook, run, isTheTurns);
     cards.queue.settle(waiting, { kind: 'joined', run });
   }
   return { run };

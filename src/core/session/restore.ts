@@ -8,7 +8,7 @@ import type { OpenNotebook } from '../workspace.ts';
 import { DENIALS } from './automatic-denials.ts';
 import type { Cards } from './cards.ts';
 import type { Asker } from './requests.ts';
-import { changedCells, type NamedChange, type NotebookChange, type Reversal, reversalBy } from './turn.ts';
+import { changedCells, isRestored, type NamedChange, type NotebookChange, type Reversal, reversalBy } from './turn.ts';
 import type { Target } from './turns.ts';
 import {
   describeForAgent,
@@ -56,7 +56,7 @@ export async function takeBack(asker: Setting, cards: Cards, wish: TakeBack): Pr
   // Nothing waits from here to the change, so what is checked is what is changed.
   const target = turns.get(id);
   const { turn, step, undone } = target;
-  if (redo !== (undone !== undefined) || (step && turn.undone)) return;
+  if (redo !== (undone !== undefined) || (step && isRestored(step, turn))) return;
   const [changes, wording] = [changesOf(target), wordingOf(target, redo)];
   const refuse = (why: string, offersRest?: boolean) =>
     turns.tell(id, { conflict: `${why} Nothing was ${wording.done}.`, offersRest });

@@ -35,8 +35,8 @@ interface Undoable {
 
 export interface TurnStep extends Undoable {
   readonly change: NotebookChange;
-  /** The person was asked whether to keep it, so it can be undone even if it only ran cells. */
-  readonly wasQueried?: boolean;
+  /** Its run had a warning or changed a file, so it can be undone even if it changed no cell. */
+  readonly isWorthUndoing?: boolean;
 }
 
 export interface Turn extends Undoable {
@@ -122,11 +122,24 @@ export function cardOf({ id, notebooks, undone, isOpen }: Turn): TurnChanges {
 }
 
 /** Nothing for a step that has no button. */
-export function undoOf({ change, undone, wasQueried }: TurnStep, turn: Turn): StepUndo | undefined {
-  if (change.cells.length === 0 && !wasQueried) return undefined;
-  if (!undone) return { status: turn.undone ? 'restored' : 'ready' };
+export function undoOf(step: TurnStep, turn: Turn): StepUndo | undefined {
+  const { change, undone, isWorthUndoing } = step;
+  if (change.cells.length === 0 && !isWorthUndoing && !undone) return undefined;
+  if (!undone) return { status: isRestored(step, turn) ? 'restored' : 'ready' };
   const outcome = outcomeOf(undone);
-  return { status: 'undone', ...outcome, canRedo: outcome.canRedo && !turn.undone };
+  return { status: 'undone', ...outcome, canRedo: outcome.canRedo && !isRestored(step, turn) };
+}
+
+/** Restore leaves alone the runs from before the turn's first change to their notebook. */
+export function isRestored(step: TurnStep, { steps, undone }: Turn): boolean {
+  if (!undone) return false;
+  const changesItsNotebook = (each: TurnStep, index: number) =>
+    each.change.path === step.change.path && whatStands(each, steps.slice(index + 1)).cells.length > 0;
+  return step.change.cells.length > 0 || steps.slice(0, steps.indexOf(step)).some(changesItsNotebook);
+}
+
+export function withWorthUndoing(turn: Turn, stepId: string): Turn {
+  return { ...turn, steps: turn.steps.map((step) => (step.id === stepId ? { ...step, isWorthUndoing: true } : step)) };
 }
 
 function outcomeOf(undone: readonly Reversal[]): Pick<StepUndo, 'canRedo' | 'notes'> {

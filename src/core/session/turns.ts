@@ -19,6 +19,7 @@ import {
   withChange,
   withSteps,
   withUndone,
+  withWorthUndoing,
 } from './turn.ts';
 import { TurnReports } from './turn-reports.ts';
 
@@ -43,13 +44,7 @@ export interface Target {
   readonly undone?: readonly Reversal[];
 }
 
-interface Following {
-  /** It is kept even where the turn has changed no cell. */
-  readonly mayBeUndone?: boolean;
-  isTheTurns?(cellId: string): boolean;
-}
-
-/** A session's turns that changed cells, their changed-cells cards, and what their steps offer to undo. */
+/** A session's turns that changed or ran cells, their changed-cells cards, and what their steps offer to undo. */
 export class Turns {
   readonly #turns: Map<string, Turn>;
   readonly #outlets: Outlets;
@@ -88,10 +83,9 @@ export class Turns {
     else this.#redraw ??= setTimeout(() => this.#showOpenTurn(), LONG_TURN_REDRAW_MS);
   }
 
-  /** Once the turn has changed a notebook, what its runs replace there is kept for Undo. */
-  follow(stepId: string, notebook: OpenNotebook, run: Run, { mayBeUndone, isTheTurns }: Following = {}): void {
+  /** What a run replaces is kept for Undo once the turn has changed its notebook, or if it warns or changes a file. */
+  follow(stepId: string, notebook: OpenNotebook, run: Run, isTheTurns?: (cellId: string) => boolean): void {
     const open = this.#open;
-    if (!mayBeUndone && !changeIn(open?.notebooks ?? [], notebook.path)) return;
     const isKnown = open?.steps.some(({ id }) => id === stepId);
     const { id } = open && isKnown ? open : this.#add(stepId, { path: notebook.path, cells: [] });
     const keepResults = (): void => {
@@ -99,8 +93,17 @@ export class Turns {
       const turn = this.#turns.get(id);
       const ran = run.ran.filter(({ cellId }) => isTheTurns?.(cellId) ?? true);
       if (!turn || ran.length === 0) return;
-      const later = withChange(turn, stepId, changeByRun(notebook.path, ran));
+      const isWorthUndoing = notebook.runner
+        .reportOn(ran)
+        .some(({ warnings, files }) => warnings.length + files.length > 0);
+      if (!isWorthUndoing && !changeIn(turn.notebooks, notebook.path)) return;
+      const later = withChange(
+        isWorthUndoing ? withWorthUndoing(turn, stepId) : turn,
+        stepId,
+        changeByRun(notebook.path, ran),
+      );
       this.#put(later);
+      if (isWorthUndoing) this.tell(stepId);
       if (changeIn(later.notebooks, notebook.path)) this.#reports.note(id, { stepId, notebook, ran });
       if (turn.isOpen) this.#showOpenTurn();
       else if (changedCells(later.notebooks).length > 0) this.#show(later);
@@ -118,13 +121,6 @@ export class Turns {
   end(): void {
     const turn = this.#open;
     if (turn) this.#settle({ ...turn, isOpen: false });
-  }
-
-  noteQueried(stepId: string): void {
-    const { turn, step } = this.get(stepId);
-    const steps = turn.steps.map((each) => (each === step ? { ...each, wasQueried: true } : each));
-    this.#put({ ...turn, steps });
-    this.tell(stepId);
   }
 
   /** Of a turn or a step. With nothing, it stands again. */
