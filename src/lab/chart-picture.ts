@@ -6,7 +6,7 @@ const POLICY =
   "default-src 'none'; script-src 'unsafe-inline' 'unsafe-eval'; style-src 'unsafe-inline'; img-src data: blob:";
 
 /** JupyterLab may have no renderer for it, and draws only the cells in view. The frame has no origin and loads nothing. */
-export function drawChart(chart: Chart): Promise<string | null> {
+export function drawChart(chart: Chart, withinMs?: number): Promise<string | null> {
   return takePicture((iframe, answer) => {
     const hear = ({ source, data }: MessageEvent): void => {
       if (source !== iframe.contentWindow) return;
@@ -20,5 +20,5 @@ export function drawChart(chart: Chart): Promise<string | null> {
       `<meta http-equiv="Content-Security-Policy" content="${POLICY}">`,
     );
     return () => removeEventListener('message', hear);
-  });
+  }, withinMs);
 }

@@ -12,6 +12,7 @@ const LONGEST = 8_000_000;
  */
 export function takePicture(
   load: (iframe: HTMLIFrameElement, answer: (address: unknown) => void) => Unsubscribe,
+  withinMs = CHART_MS,
 ): Promise<string | null> {
   return new Promise((resolve) => {
     const iframe = Object.assign(document.createElement('iframe'), { inert: true });
@@ -23,7 +24,7 @@ export function takePicture(
       const isPicture = typeof address === 'string' && address.startsWith(PNG) && address.length <= LONGEST;
       resolve(isPicture ? address.slice(PNG.length) : null);
     };
-    const timer = setTimeout(answer, CHART_MS);
+    const timer = setTimeout(answer, withinMs);
     const stop = load(iframe, answer);
     document.body.append(iframe);
   });

@@ -7,6 +7,9 @@ import type { Piece } from './pieces.ts';
 /** Charts are drawn one at a time, since each loads its library anew. */
 let drawing: Promise<unknown> = Promise.resolve();
 
+/** Longer than for an agent: no call waits, and on a busy machine the first chart's library is slow to load. */
+const DRAWING_MS = 60_000;
+
 interface FigureProps {
   readonly piece: Extract<Piece, { kind: 'figure' }>;
   readonly caption: string;
@@ -39,7 +42,7 @@ function usePicture(chart: Chart | undefined): string | null | undefined {
     if (!chart) return;
     let isWanted = true;
     drawing = drawing
-      .then(() => (isWanted ? drawChart(chart) : null))
+      .then(() => (isWanted ? drawChart(chart, DRAWING_MS) : null))
       .catch(console.error)
       .then((png) => isWanted && setDrawn({ chart, address: png ? imageAddress('image/png', png) : null }));
     return () => {

@@ -8,7 +8,7 @@ export interface ReportHost {
   readOutputs(key: string): Promise<readonly Output[] | null>;
   showCell(cell: { readonly notebookPath: string; readonly cellId: string }): void;
   /** Gives a PNG in base64, or null. It is drawn with no way to the network. */
-  drawChart(chart: Chart): Promise<string | null>;
+  drawChart(chart: Chart, withinMs: number): Promise<string | null>;
 }
 
 export const ReportHostContext = createContext<ReportHost | null>(null);

@@ -5,6 +5,6 @@ export const reportHostOf = (readOutputs: ReportHost['readOutputs']): ReportHost
   readOutputs,
   showCell: ({ notebookPath, cellId }) => reveal.emit({ notebookPath, cellId }),
   // As one that was saved, it can ask for no file, so its notebook doesn't matter.
-  drawChart: async (chart) =>
-    (await import('../notebook/outputs/chart-picture.ts')).drawChart({ path: '', chart, live: false }),
+  drawChart: async (chart, withinMs) =>
+    (await import('../notebook/outputs/chart-picture.ts')).drawChart({ path: '', chart, live: false }, withinMs),
 });

@@ -7,21 +7,26 @@ import { answer } from './answers.ts';
 import { linkFrame } from './frame-link.ts';
 
 /** For an agent, or a report. The frame is sealed, so a look at a chart makes the page fetch nothing from elsewhere. */
-export function drawChart({ path, chart, live }: Omit<Events['draw-chart'], 'round'>): Promise<string | null> {
+export function drawChart(
+  { path, chart, live }: Omit<Events['draw-chart'], 'round'>,
+  withinMs?: number,
+): Promise<string | null> {
   const resolveImage = imageResolver(path, useConnection.getState().welcome?.filesUrl);
-  return takePicture((iframe, done) =>
-    linkFrame(iframe, true, {
-      ready(post) {
-        post({ type: 'theme', theme: 'light' });
-        post({ type: 'picture', chart });
-      },
-      received(message, post) {
-        if (message.type === 'picture') done(message.address);
-        if (message.type !== 'ask') return;
-        void answer({ path, drawing: chart, live, resolveImage }, message.request)
-          .catch(logFault)
-          .then((value) => post({ type: 'answer', id: message.id, value: value ?? null }));
-      },
-    }),
+  return takePicture(
+    (iframe, done) =>
+      linkFrame(iframe, true, {
+        ready(post) {
+          post({ type: 'theme', theme: 'light' });
+          post({ type: 'picture', chart });
+        },
+        received(message, post) {
+          if (message.type === 'picture') done(message.address);
+          if (message.type !== 'ask') return;
+          void answer({ path, drawing: chart, live, resolveImage }, message.request)
+            .catch(logFault)
+            .then((value) => post({ type: 'answer', id: message.id, value: value ?? null }));
+        },
+      }),
+    withinMs,
   );
 }
