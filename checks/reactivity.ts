@@ -6,10 +6,10 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Command } from 'commander';
 import { loadPythonParser } from '../src/server/python-parser.ts';
-import { type Change, isRestart, makeChanges, projectAfter, seededDice } from './reactivity/edits.ts';
+import { type Change, errorsIn, isRestart, makeChanges, projectAfter, seededDice } from './reactivity/edits.ts';
 import { readNotebooks } from './reactivity/notebooks.ts';
 import { PACKAGE_FILE, withInputs, withPackage, writeFiles } from './reactivity/outside.ts';
-import { freshRun, judge, type Place, type Project, shownBy } from './reactivity/reference.ts';
+import { judge, type Place, type Project, shownBy } from './reactivity/reference.ts';
 import { StoringHost } from './reactivity/storing-host.ts';
 import { openIpyflow, openSayso, type Subject } from './reactivity/subjects.ts';
 
@@ -136,10 +136,13 @@ try {
     const dice = seededDice(`${options.seed} ${name}`);
     const own: Project = options.outside ? withInputs(sources, name.replace(/[^a-z]/gi, ''), dice, parse) : { sources };
     const start = host ? withPackage(own) : own;
-    if (!(await freshRun(start, place))) {
+    const errors = await errorsIn(start, place);
+    if (errors === undefined) {
       console.log(`${name}: left out, as nbclient did not get through it`);
       continue;
     }
+    if (errors > 0 && errors > ((await errorsIn({ sources }, place)) ?? 0))
+      console.log(`${name}: ${errors} cells fail from the start, for what the check has added to it`);
     const count = Math.ceil(options.edits / notebooks.length);
     const changes = await makeChanges(start, count, dice, parse, place, options.stored);
     host?.turnTo(name);

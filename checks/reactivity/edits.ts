@@ -83,6 +83,11 @@ function undo(action: Change, { sources: before, files }: Project): Change {
   return { do: action.do === 'delete' ? 'insert' : 'edit', cell: action.cell, source: before[action.cell] ?? '' };
 }
 
+/** How many cells fail in a run from the top. Nothing if that doesn't get through. */
+export async function errorsIn(project: Project, place: Place): Promise<number | undefined> {
+  return (await freshRun(project, place))?.filter((text) => /![A-Z]\w+$/m.test(text)).length;
+}
+
 /**
  * Changes that build on each other. One that breaks a cell is taken back by the next, as a person would. `forStore`
  * adds restarts, and takes back others too, so that earlier values are wanted again. It ends with an upgrade.
@@ -95,18 +100,16 @@ export async function makeChanges(
   place: Place,
   forStore = false,
 ): Promise<Change[]> {
-  const errorsIn = async (project: Project) =>
-    (await freshRun(project, place))?.filter((text) => /![A-Z]\w+$/m.test(text)).length;
   const changes: Change[] = [];
   let project = start;
   while (changes.length < count && project.sources.length > 0) {
     const change = propose(project.sources, project.files, dice, parse);
     const next = change && projectAfter(project, change);
-    const errors = next && (await errorsIn(next));
+    const errors = next && (await errorsIn(next, place));
     if (!change || !next || errors === undefined) continue;
     changes.push(change);
     const isRegretted = forStore && !isRestart(change) && change.do !== 'run' && dice.below(3) === 0;
-    if (isRegretted || errors > ((await errorsIn(project)) ?? 0)) changes.push(undo(change, project));
+    if (isRegretted || errors > ((await errorsIn(project, place)) ?? 0)) changes.push(undo(change, project));
     else project = next;
     const restart = forStore && dice.pick(['restart', 'reopen', undefined, undefined] as const);
     if (restart) changes.push({ do: restart, cell: dice.below(project.sources.length) });

@@ -28,7 +28,7 @@ const WAYS: readonly ((
   (name, number) => ({
     path: `inputs/${name}.csv`,
     text: `n\n${number}\n`,
-    read: `duckdb_.sql("from 'inputs/${name}.csv'").fetchone()[0]`,
+    read: `duckdb_.sql("from 'inputs/${name}.csv'").fetchall()[0][0]`,
     imports: 'duckdb as duckdb_',
   }),
   (name, number) => ({
