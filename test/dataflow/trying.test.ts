@@ -26,7 +26,9 @@ test('a try shows what the real run then gives, and leaves the notebook and its 
   const result = await tried(notebook, 2, slip);
   expect(result.state).toEqual({ status: 'done' });
   const warnings = wordWarnings(result.report.flatMap((cell) => cell.warnings));
-  expect(warnings.map(({ phrase }) => plainText(phrase))).toEqual(['`df` 3 → 2 rows']);
+  expect(warnings.map(({ phrase }) => plainText(phrase))).toEqual([
+    '`df` 3 → 2 rows; `s` no longer has a and c, and now has z',
+  ]);
   expect(notebook.document.notebook).toBe(before);
   expect([...new Set(notebook.states), result.isOvertaken]).toEqual(['fresh', false]);
 
