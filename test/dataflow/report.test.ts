@@ -147,6 +147,29 @@ test('net, a cell that was rewritten and then inherited a slip has no warning', 
   expect(net.flatMap(({ warnings }) => warnings.map(({ name }) => name))).toEqual(['low']);
 });
 
+test('a value that is renamed throughout is compared with itself', async () => {
+  const cells = (name, least) => [`${name} = df.copy()`, `${name} = ${name}[${name}.n > ${least}]`, `${name}['x'] = 1`];
+  const notebook = await open([FRAME, ...cells('old', 0)]);
+  const rewrite = async (sources) => {
+    for (const [index, source] of sources.entries()) notebook.change(edit(index + 1, source));
+    return (await after(notebook, rerun(3))).warnings;
+  };
+  expect(await rewrite(cells('data', 0))).toEqual([]);
+  expect(await rewrite(cells('new', 1))).toEqual(['2 `new` 3 → 2 rows; `x` no longer has 2']);
+});
+
+test('a cell that now overwrites what it reads has renamed nothing', async () => {
+  const notebook = await open([FRAME, 'data = df.copy()', 'few = data[:1]']);
+  expect((await after(notebook, edit(2, 'data = data[:1]'))).kinds).toContain('rows-lost');
+});
+
+test('an agent is told how many values a column has lost and gained', () => {
+  const differences = [{ kind: 'categories', column: 'x', went: ['a'], came: ['b', 'c'] }];
+  expect(plainText(wordValue({ name: 'df', differences }, 'count'))).toBe(
+    '`df`: `x` no longer has 1 of its values, and now has 2 new values',
+  );
+});
+
 test('files beyond those that are listed are counted', async () => {
   const notebook = await open(['import os']);
   const write = "os.mkdir('many')\nfor n in range(250): open(f'many/{n}', 'w').close()";

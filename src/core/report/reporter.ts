@@ -9,6 +9,7 @@ import { Baselines } from './baselines.ts';
 import { findingsBetween } from './differences.ts';
 import { type Baseline, type Evidence, netOf, passingIn, reportOf, withoutWarningsOf } from './evidence.ts';
 import type { Profiles } from './profile.ts';
+import { type Rename, renamesIn, withRenames } from './renames.ts';
 import type { CellReport, Report, Warning } from './report.ts';
 
 /** What a tracker knows of the values in a cell's last run. */
@@ -25,6 +26,8 @@ interface Latest {
   readonly writers: readonly string[];
   /** Its own warnings and those from above, each with the time at which it reached this cell. */
   readonly carried: ReadonlyMap<Warning, number>;
+  /** Its own and those from above, each with its time. */
+  readonly renames: ReadonlyMap<Rename, number>;
 }
 
 const NOTHING_SEEN: SeenValues = { found: new Map(), made: new Map(), writers: [] };
@@ -61,10 +64,11 @@ export class Reporter {
     { found, made, writers }: SeenValues = NOTHING_SEEN,
   ): Evidence {
     const { id } = before;
-    const [last, earlier, sourceHash] = [this.#baselineFor(id, made), this.#latest.get(id), hashSource(before.source)];
+    const [earlier, sourceHash, since] = [this.#latest.get(id), hashSource(before.source), this.#since.get(id) ?? 0];
+    const renames = new Map([...writers, id].flatMap((each) => [...(this.#latest.get(each)?.renames ?? [])]));
+    const last = this.#baselineFor(id, { found, made }, laterThan(since, renames));
     const isNew = before.executionCount === null && before.outputs.length === 0;
     const isEdited = last ? last.sourceHash !== sourceHash : isNew || this.#edited.has(id);
-    const since = this.#since.get(id) ?? 0;
     // A cell above may have made a difference by no longer changing what this one reads.
     const above = [...new Set([...writers, ...(earlier?.writers ?? [])])].flatMap((writer) => [
       ...(this.#latest.get(writer)?.carried ?? []),
@@ -76,7 +80,9 @@ export class Reporter {
     const arriving = (warnings: readonly Warning[]) => warnings.map((each) => [each, time] as const);
     // A new cell hands on the warnings from above as old as they are, since the cells below may have had them already.
     const carried = [...(earlier ? [...earlier.carried, ...arriving(inherited)] : above), ...arriving(report.warnings)];
-    this.#latest.set(id, { evidence, report, writers, carried: new Map(carried.slice(-MOST_CARRIED)) });
+    if (last && succeeded) for (const rename of renamesIn(last.profiles, { found, made })) renames.set(rename, time);
+    const handedOn = <Key>(all: Iterable<readonly [Key, number]>) => new Map([...all].slice(-MOST_CARRIED));
+    this.#latest.set(id, { evidence, report, writers, carried: handedOn(carried), renames: handedOn(renames) });
     this.#reports.set(evidence, report);
     this.#withdrawPassing(evidence);
     // After a failure, its next run is still compared with the last good one, and inherits all that came since.
@@ -153,17 +159,17 @@ export class Reporter {
   }
 
   /** A cell that has taken over the work of a deleted one below it is compared with what that left. */
-  #baselineFor(cellId: string, made: Profiles): Baseline | undefined {
+  #baselineFor(cellId: string, run: Omit<SeenValues, 'writers'>, renames: readonly Rename[]): Baseline | undefined {
     const own = this.baselines.of(cellId);
     const takenOver = [...this.#deleted].flatMap((deletedId) => {
       const { writers, evidence } = this.#latest.get(deletedId) ?? {};
       return writers?.includes(cellId) && this.#deleted.delete(deletedId) ? [...(evidence?.made ?? [])] : [];
     });
     const same = takenOver.filter(([name, was]) => {
-      const now = made.get(name);
+      const now = run.made.get(name);
       return now && findingsBetween(was, now).length === 0;
     });
-    return own && same.length > 0 ? { ...own, profiles: new Map([...own.profiles, ...same]) } : own;
+    return own && { ...own, profiles: new Map([...withRenames(own.profiles, renames, run), ...same]) };
   }
 
   /** Takes from the lines under cells what `reportOn` leaves out. */
@@ -183,4 +189,9 @@ export class Reporter {
       if (operation.kind === 'delete' && this.#latest.has(operation.cellId)) this.#deleted.add(operation.cellId);
     }
   }
+}
+
+/** The oldest first. */
+function laterThan(since: number, renames: ReadonlyMap<Rename, number>): Rename[] {
+  return [...renames].sort(([, a], [, b]) => a - b).flatMap(([rename, time]) => (time > since ? rename : []));
 }

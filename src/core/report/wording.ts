@@ -1,5 +1,6 @@
 // A report's findings in words. Each is worded as a fact.
 
+import { counted } from '../text.ts';
 import type { Difference, ValueChange, Warning } from './report.ts';
 
 /** Text, with the names in it set apart. */
@@ -96,7 +97,10 @@ function wordChange(difference: Difference, quoting: Quoting): Phrase {
         ...listOf(names.map((code) => ({ code }))),
       ]);
     case 'categories':
-      if (quoting === 'count') return wordCameAndWent(difference, ({ length }) => [`${length} of its values`]);
+      if (quoting === 'count')
+        return wordCameAndWent(difference, ({ length }, areNew) => [
+          areNew ? counted(length, 'new value') : `${length} of its values`,
+        ]);
       return wordCameAndWent(difference, (labels) =>
         listOf(labels.map((label) => (label.trim() === label && label) || `“${label}”`)),
       );
@@ -105,10 +109,10 @@ function wordChange(difference: Difference, quoting: Quoting): Phrase {
 
 function wordCameAndWent(
   { went, came }: Extract<Difference, { went: unknown }>,
-  list: (names: readonly string[]) => Phrase,
+  list: (names: readonly string[], areNew: boolean) => Phrase,
 ): Phrase {
-  const lost = went.length > 0 ? ['no longer has ', ...list(went)] : [];
-  return came.length > 0 ? [...lost, lost.length > 0 ? ', and now has ' : 'now has ', ...list(came)] : lost;
+  const lost = went.length > 0 ? ['no longer has ', ...list(went, false)] : [];
+  return came.length > 0 ? [...lost, lost.length > 0 ? ', and now has ' : 'now has ', ...list(came, true)] : lost;
 }
 
 function listOf(items: Phrase): Phrase {
