@@ -296,3 +296,15 @@ test('a step that only runs code can be undone if it changed a file or has a war
   await world.redo(look);
   expect(world.read('raw.csv')).toBe('');
 });
+
+test('an output of an undone step does not come back when the step after it is taken back', async () => {
+  const world = await inAuto({ a: 'a = 1', b: 'b = 10', show: 'print(a + b)' });
+  await world.runAll();
+  for (const takesBack of [(step) => step, () => world.turns().at(-1).id]) {
+    const first = await world.rewrite('a', 'a = 2');
+    const second = await world.rewrite('b', 'b = 20');
+    await world.undo(first);
+    await world.undo(takesBack(second));
+    expect([world.shown()[2], world.notFresh()]).toEqual(['11', []]);
+  }
+});

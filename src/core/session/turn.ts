@@ -87,8 +87,22 @@ export function withChange(turn: Turn, stepId: string, change: NotebookChange): 
 }
 
 export function withSteps(turn: Omit<Turn, 'steps' | 'notebooks'>, steps: readonly TurnStep[]): Turn {
-  const notebooks = steps.map((step, index) => whatStands(step, steps.slice(index + 1))).reduce(withJoined, []);
+  const notebooks = steps
+    .map((step, index) => whatStands({ ...step, change: changeToUndo(step, steps) }, steps.slice(index + 1)))
+    .reduce(withJoined, []);
   return { ...turn, steps, notebooks };
+}
+
+/** Where the step replaced an output of one that has been undone since, it goes back to the output before that. */
+export function changeToUndo(step: TurnStep, steps: readonly TurnStep[]): NotebookChange {
+  const { change } = step;
+  const undone = steps.slice(0, steps.indexOf(step)).filter((each) => each.undone && each.change.path === change.path);
+  const before = (result: EarlierResult, { change: { counts, results } }: TurnStep): EarlierResult => {
+    const isItsWork = result.executionCount !== null && counts?.[result.cellId] === result.executionCount;
+    const isOfSameCode = ({ cellId, source }: EarlierResult) => cellId === result.cellId && source === result.source;
+    return (isItsWork && results?.find(isOfSameCode)) || result;
+  };
+  return { ...change, results: change.results?.map((result) => undone.reduceRight(before, result)) };
 }
 
 /** `id` is the turn's, or that of one of its steps. */

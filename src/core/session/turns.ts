@@ -11,6 +11,7 @@ import {
   changeByRun,
   changedCells,
   changeIn,
+  changeToUndo,
   type NotebookChange,
   type Reversal,
   type Turn,
@@ -69,7 +70,7 @@ export class Turns {
     for (const turn of this.all.toReversed()) {
       if (turn.id === id) return { turn, changes: turn.notebooks, undone: turn.undone };
       const step = turn.steps.find((each) => each.id === id);
-      if (step) return { turn, step, changes: [step.change], undone: step.undone };
+      if (step) return { turn, step, changes: [changeToUndo(step, turn.steps)], undone: step.undone };
     }
     throw new SaysoError('INVALID_ARGUMENT', 'This session has no such turn or step.');
   }
