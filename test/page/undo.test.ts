@@ -1,3 +1,5 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { cellOf } from '../support/browser.ts';
 import { buttonOf, historyOf, setStage, showAgent } from './stage.ts';
@@ -33,4 +35,15 @@ test('Keep this? undoes a step, whose buttons then redo it and undo it again', a
   await buttonOf(history, 'Undo this step').press('Enter');
   await shows('16 rows');
   expect((await agent.call('get_cells')).cells.map(({ state }) => state)).toEqual(['fresh', 'fresh', 'fresh']);
+
+  // Evaluated code has no cell to go to, but its step can be undone.
+  await stopMe.click();
+  await page.getByText('Stops if data is lost').waitFor({ state: 'detached' });
+  const raw = join(stage.sayso.folder, 'raw.csv');
+  writeFileSync(raw, 'mine');
+  await agent.call('evaluate', { source: 'open("raw.csv", "w").close()' });
+  const step = history.locator('.step', { hasText: 'Replaced raw.csv' });
+  await buttonOf(step, 'Undo this step').click();
+  await expect.poll(() => readFileSync(raw, 'utf8')).toBe('mine');
+  expect(await step.getByRole('button', { name: /^Go to/ }).count()).toBe(0);
 });

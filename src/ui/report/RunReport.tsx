@@ -2,6 +2,7 @@
 import { Check, ChevronRight, Copy, Crosshair, Maximize2 } from 'lucide-react';
 import { type ReactNode, useMemo, useState } from 'react';
 import type { ReportSummary, SummaryRow } from '../../core/report/summary.ts';
+import { SCRATCH_NAME } from '../../core/running/scratch.ts';
 import { counted } from '../../core/text.ts';
 import { Visible } from '../code/index.ts';
 import { Dialog, IconButton } from '../controls/index.ts';
@@ -46,7 +47,12 @@ export function RunReport({
   const nameOf = (cellId: string) => rowOf(cellId)?.name;
   const wayTo = (cellId: string): ReactNode => {
     const row = rowOf(cellId);
-    return row && <IconButton small icon={Crosshair} label={`Go to ${row.name}`} onClick={() => showCell(row)} />;
+    return (
+      row &&
+      isInNotebook(row) && (
+        <IconButton small icon={Crosshair} label={`Go to ${row.name}`} onClick={() => showCell(row)} />
+      )
+    );
   };
   const Line = rows.length > 0 ? 'button' : 'p';
   const details = { rows, more: summary.more, failedCellId };
@@ -77,6 +83,7 @@ export function RunReport({
   );
 }
 
+const isInNotebook = ({ name }: SummaryRow): boolean => name !== SCRATCH_NAME;
 const outputDiffers = ({ output }: SummaryRow): boolean => output !== undefined && output.change !== 'same';
 
 function hasDetail(row: SummaryRow): boolean {
@@ -109,7 +116,7 @@ function Details({ rows, more, failedCellId, onEnlarge }: DetailsProps): ReactNo
                 type="button"
                 className="report-cell-name truncate"
                 title="Find it in the notebook"
-                disabled={!onEnlarge}
+                disabled={!onEnlarge || !isInNotebook(row)}
                 onClick={() => showCell(row)}
               >
                 <Visible text={row.name} />
