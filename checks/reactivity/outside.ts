@@ -1,6 +1,6 @@
 // Moves some of a notebook's numbers into data files and modules, so that there is something outside to change.
 
-import { mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Parse } from '../../src/core/python/analysis/syntax.ts';
 import { changeNumber, type Dice, pickNumber } from './edits.ts';
@@ -58,7 +58,8 @@ function install(text: string, folder: string): void {
   const old = [...readdirSync(site).filter((name) => name.endsWith('-info')), `${PACKAGE}/__pycache__`];
   for (const name of old) rmSync(join(site, name), { recursive: true, force: true });
   mkdirSync(join(site, `${PACKAGE}-${/\d+/.exec(text)?.[0]}.dist-info`));
-  writeFileSync(join(site, PACKAGE, '__init__.py'), 'from .core import get\n');
+  const first = join(site, PACKAGE, '__init__.py');
+  if (!existsSync(first)) writeFileSync(first, 'from .core import get\n');
 }
 
 /** About a third of the cells that have a number get it from a file. `prefix` keeps notebooks' files apart. */
