@@ -36,7 +36,11 @@ async function begin() {
     propose: (source) => agent.edit('pick', source, { run: true }),
     press: (name) => buttonOf(card, name).click(),
     says: (text, place = card) => place.getByRole('group', { name: 'Try' }).getByText(text).waitFor(),
-    seconds: () => descendantsOf(sayso.pid).filter(({ command }) => /python.*sayso-try-/.test(command)),
+    // Each has a reader as its child, with the same command.
+    seconds: () =>
+      descendantsOf(sayso.pid).filter(
+        ({ parent, command }) => parent === sayso.pid && /python.*sayso-try-/.test(command),
+      ),
     release: () => writeFileSync(join(sayso.folder, 'go'), ''),
     hold: () => rmSync(join(sayso.folder, 'go')),
   };
