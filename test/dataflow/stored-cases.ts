@@ -135,6 +135,11 @@ export const COMPUTED = {
     'twice = key * 2',
     'twice == key * 2',
   ],
+  'a picture that knows its format': [
+    "import io\nfrom PIL import Image\nheld = io.BytesIO()\nImage.new('L', (1, 1)).save(held, 'png')\npng = held.getvalue()",
+    'picture = Image.open(io.BytesIO(png))',
+    'picture.format',
+  ],
   'a generator': ['numbers = (n for n in range(3))', 'next(numbers)'],
   'a file that is written': ["open('out.txt', 'w').write('x')", '1'],
   'the date': ['import datetime\nday = datetime.date.today()', '1'],

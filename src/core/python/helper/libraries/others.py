@@ -23,6 +23,8 @@ BY_MODULE.update(dict.fromkeys(CLIENTS, read_client))
 COPIERS["ipywidgets.widgets.widget.Widget"] = COPIERS["IPython.core.display_functions.DisplayHandle"] = refuse
 # A copy of a figure has other traces and another layout.
 COPIERS["plotly.basedatatypes.BasePlotlyType"] = refuse
+# A copy forgets its format and its file.
+COPIERS["PIL.ImageFile.ImageFile"] = refuse
 NATIVE["lxml"] = read_sink
 HOUSEKEEPERS.update(("joblib.externals", "joblib._memmapping_reducer", "joblib.memory", "threadpoolctl", "numba"))
 
