@@ -1,5 +1,5 @@
 import { InputDialog, Notification } from '@jupyterlab/apputils';
-import { fileRows } from '../../ui/card/wording.ts';
+import { fileRows } from '../../ui/card/cell-wording.ts';
 import type { Jupyter } from '../jupyter.ts';
 import type { LabNotebook } from '../notebook/notebook.ts';
 import { openerOf } from '../workspace/read-files.ts';

@@ -5,8 +5,8 @@ import type { ComponentProps, ReactNode } from 'react';
 import type { Access } from '../../core/notebook/access.ts';
 import type { CellStatus, Hold } from '../../core/running/types.ts';
 import { Visible } from '../code/index.ts';
+import { describeHold } from './cell-wording.ts';
 import type { CellMark } from './places.ts';
-import { describeHold } from './wording.ts';
 
 const WHY_HELD: Record<Exclude<Hold, 'costly'>, string> = {
   'person-edit': 'It has your unrun edit.',

@@ -6,9 +6,10 @@ import { Visible } from '../code/index.ts';
 import { markMore } from '../controls/index.ts';
 import { formatDuration } from '../duration.ts';
 import { CellLink } from './CellNotes.tsx';
+import { describeHold, describeStored } from './cell-wording.ts';
 import { Name, Worded } from './Name.tsx';
 import type { CardProps, NamedCell } from './props.ts';
-import { describeConsequences, describeHints, describeHold, describeLoads, describeStored } from './wording.ts';
+import { describeConsequences, describeHints, describeLoads } from './wording.ts';
 
 const NO_RUN: RunPlan = { cells: [], left: [] };
 

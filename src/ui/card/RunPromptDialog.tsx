@@ -5,9 +5,10 @@ import type { PlannedCell } from '../../core/running/types.ts';
 import type { PersonRun, RunPrompt } from '../../core/session/person-run.ts';
 import { Visible } from '../code/index.ts';
 import { Button, Dialog } from '../controls/index.ts';
+import { listOf } from './cell-wording.ts';
 import { Name, Worded } from './Name.tsx';
 import { ChangeView, PlannedCellView } from './SubjectView.tsx';
-import { describeConsequences, describeHints, listOf } from './wording.ts';
+import { describeConsequences, describeHints } from './wording.ts';
 
 /** What the person's run is sent again with. */
 export type RunAnswer = Pick<PersonRun, 'confirm' | 'rememberCostly' | 'onlyMine' | 'withoutHeld'>;

@@ -2,25 +2,10 @@ import { isAllLeftOut } from '../../core/approval/amendment.ts';
 import type { Card, ShownChange, Subject } from '../../core/approval/card.ts';
 import { VERBS } from '../../core/approval/card.ts';
 import { listNames, type Phrase } from '../../core/approval/phrase.ts';
-import type { Effect } from '../../core/python/traits.ts';
-import type { CellFiles, Costs, LeftCell, PlannedCell, RunPlan, SeenEffect } from '../../core/running/types.ts';
-import type { Stored } from '../../core/running/value-store.ts';
-import { describeEffects } from '../../core/running/wording.ts';
+import type { PlannedCell, RunPlan } from '../../core/running/types.ts';
 import { counted } from '../../core/text.ts';
-import { describeAge, formatDuration } from '../duration.ts';
-
-const LIST = new Intl.ListFormat('en-GB');
-
-/** Such as "a, b and c". */
-export const listOf = (words: readonly string[]): string => LIST.format(words);
-
-const WHY_LEFT: Record<NonNullable<LeftCell['hold']>, string> = {
-  waiting: 'another request waits on it',
-  'person-edit': 'has your unrun edit',
-  'agent-code': 'has code that no one allowed',
-  costly: 'waits for you',
-  'by-hand': 'runs only by hand',
-};
+import { formatDuration } from '../duration.ts';
+import { describeCosts, describeHold, describeStored, listOf, SLOW_MS } from './cell-wording.ts';
 
 export function describeChange({ kind, name, place }: ShownChange): Phrase {
   const what = [`${VERBS[kind]} `, { name }];
@@ -62,12 +47,6 @@ function nameOrCount(cells: readonly { readonly name: string }[]): Phrase {
   return cells.length > MOST_NAMED ? [counted(cells.length, 'cell')] : listNames(cells);
 }
 
-/** Such as "stored yesterday". Of several, the oldest counts. */
-export function describeStored(...stored: readonly Stored[]): string {
-  const ages = stored.toSorted((a, b) => a.storedAt - b.storedAt).map(({ storedAt }) => describeAge(storedAt));
-  return `stored ${ages[0]}${new Set(ages).size > 1 ? ' or later' : ''}`;
-}
-
 /** Such as "Loads model, stored yesterday. ", to begin the grey line. Empty where nothing is loaded. */
 export function describeLoads({ cells }: RunPlan): Phrase {
   const stored = cells.flatMap((cell) => cell.stored ?? []);
@@ -107,28 +86,6 @@ export function describeConsequences(plan: RunPlan, changes: readonly ShownChang
     .join(' ');
 }
 
-/** Past this, a last duration is worth a hint of its own. */
-const SLOW_MS = 30_000;
-
-/** The guesses that each kind of effect makes needless, once it has been seen. */
-const SETTLES: Record<SeenEffect['kind'], readonly string[]> = {
-  wrote: ['write files'],
-  deleted: ['delete files'],
-  database: ['write to a database', 'write files'],
-  network: ['use the network'],
-  process: ['run a shell command'],
-} satisfies Record<string, Effect[]>;
-
-/** What a cell did, as facts, and then what it only appears to do. */
-export function describeCosts({ effects, did, lastMs = 0 }: Costs): string[] {
-  const guesses = effects.filter((guess) => !did.some(({ kind }) => SETTLES[kind].includes(guess)));
-  return [
-    did.length > 0 && describeEffects(did).join(', and '),
-    guesses.length > 0 && `appears to ${listOf(guesses)}`,
-    lastMs > SLOW_MS && `took ${formatDuration(lastMs)} last time`,
-  ].filter((part) => part !== false);
-}
-
 /** What to know about a cell before it runs, to follow its name. Empty for most cells. */
 export function describeHints(cell: PlannedCell): string {
   const byHand = cell.needs.includes('by-hand') ? ['is marked to run only by hand'] : [];
@@ -138,15 +95,4 @@ export function describeHints(cell: PlannedCell): string {
   const mayCompute = role !== 'after' && lastMs > SLOW_MS;
   const fallback = `was ${describeStored(stored)}, and computes (${formatDuration(lastMs)}) only if that no longer fits`;
   return [...describeCosts({ ...cell, lastMs: 0 }), ...(mayCompute ? [fallback] : []), ...byHand].join(', and ');
-}
-
-/** Why a cell doesn't run by implication, to follow its name. One reason is enough. */
-export function describeHold(hold: NonNullable<LeftCell['hold']>, costs: Costs | undefined): string {
-  return (hold === 'costly' && costs && describeCosts(costs)[0]) || WHY_LEFT[hold];
-}
-
-/** Such as "Read data/visits.csv". */
-export function fileRows({ read, written }: CellFiles): { readonly file: string; readonly text: string }[] {
-  const row = (verb: string) => (file: string) => ({ file, text: `${verb} ${file}` });
-  return [...read.map(row('Read')), ...written.map(row('Wrote'))];
 }

@@ -4,7 +4,7 @@ import { MODE_LABELS, MODES, type Mode } from '../../core/approval/modes.ts';
 import { type StandingRule, standingRules } from '../../core/approval/standing.ts';
 import type { SessionSummary } from '../../core/session/summary.ts';
 import { counted } from '../../core/text.ts';
-import { listOf } from '../card/wording.ts';
+import { listOf } from '../card/cell-wording.ts';
 import { spellInvisible } from '../code/invisible.ts';
 import { Button, IconButton, Menu, MenuChoices, Tooltip } from '../controls/index.ts';
 

@@ -2,7 +2,7 @@ import type { Phrase } from '../../core/approval/phrase.ts';
 import type { ReportSummary } from '../../core/report/summary.ts';
 import type { LeftOut } from '../../core/trying/types.ts';
 import type { TryView } from '../../protocol/tries.ts';
-import { describeCosts } from '../card/wording.ts';
+import { describeCosts } from '../card/cell-wording.ts';
 import { headlineOfStep } from '../report/wording.ts';
 
 export function isGoing({ state: { status } }: TryView): boolean {

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { parentOf } from '../../../core/paths.ts';
 import type { CellLink } from '../../../core/running/types.ts';
-import { fileRows } from '../../../ui/card/wording.ts';
+import { fileRows } from '../../../ui/card/cell-wording.ts';
 import { describeAge } from '../../../ui/duration.ts';
 import { MathText } from '../../../ui/markdown/MathText.tsx';
 import { nameOf } from '../../files/paths.ts';

@@ -1,11 +1,13 @@
 import { CircleAlert, CircleStop, History, LoaderCircle, TextCursorInput } from 'lucide-react';
 import { type ReactNode, useMemo } from 'react';
 import { Button, Tooltip } from '../../../ui/controls/index.ts';
+import { onDemand } from '../../../ui/lazy-module.tsx';
 import { COMMANDS } from '../commands/table.ts';
 import { useNotebook, useNotebookState } from '../state/notebook.ts';
 import { selectCell } from '../state/selection.ts';
 import { stateWord } from '../state/state-word.ts';
-import { PickUp } from './PickUp.tsx';
+
+const PickUp = onDemand(async () => (await import('./PickUp.tsx')).PickUp);
 
 /** What is going on in cells that may be far off screen, with a way to each. */
 export function Progress(): ReactNode {
