@@ -1,13 +1,25 @@
 import { defineConfig } from 'vitest/config';
 
-/** Folders of test/ with a command of their own: `npm run test:agents`, `test:lab` and `test:waits`. */
-const APART = ['agents', 'lab', 'waits'];
+/** The folders of test/ that `npm run test:NAME` runs, and `npm test` doesn't. */
+const APART: Record<string, readonly string[]> = {
+  page: ['page', 'notebook', 'outputs', 'workspace'],
+  kernels: ['kernels'],
+  agents: ['agents', 'chat'],
+  lab: ['lab'],
+  waits: ['waits'],
+};
+const ALL = '{src,bench,test}/**/*.test.ts';
+
+/** With no mode any file can be named. */
+function filesOf(mode: string): string[] {
+  const inFolders = (folders: readonly string[]) => folders.map((folder) => `test/${folder}/*.test.ts`);
+  if (mode === 'core') return [ALL, ...inFolders(Object.values(APART).flat()).map((files) => `!${files}`)];
+  return APART[mode] ? inFolders(APART[mode]) : [ALL];
+}
 
 export default defineConfig(({ mode }) => ({
   test: {
-    include: APART.includes(mode)
-      ? [`test/${mode}/*.test.ts`]
-      : ['{src,bench,test}/**/*.test.ts', ...APART.map((folder) => `!test/${folder}/**`)],
+    include: filesOf(mode),
     // Tests wait for real kernels and browsers. These limits only end a test that hangs.
     testTimeout: mode === 'waits' ? 360_000 : 120_000,
     hookTimeout: 120_000,

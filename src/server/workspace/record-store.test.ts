@@ -11,6 +11,11 @@ const SAMPLE = {
   ids: { cells: [{ id: 'a', sketch: 'x = 1' }] },
   kernel: { pick: { id: 'embedded', label: 'Embedded', kernelspecName: '' } },
   runs: { folder: '/work', cells: { a: { ms: 12 } } },
+  values: {
+    cells: {
+      a: { sourceHash: 'hash', tables: [['df', { kind: 'table', type: 'DataFrame', shape: [0, 0], columns: [] }]] },
+    },
+  },
   opened: {},
 };
 
