@@ -188,6 +188,16 @@ test.each([
   expect(notebook.faults.splice(0)).not.toEqual([]);
 });
 
+test('a loaded figure is shown as a picture, though another cell made the first one', async () => {
+  const cells = ['import matplotlib.pyplot as plt', 'plt.figure();', 'fig, ax = plt.subplots(figsize=(1, 1))', 'fig'];
+  const { store, kernel } = await storedOnce(cells, { again: [] });
+  await kernel.restart();
+  const notebook = await open(cells, store);
+  await notebook.act(rerun(3));
+  expect(notebook.runner.status('c2').loaded).toBeDefined();
+  expect(notebook.document.cells[3].outputs.map(({ data }) => 'image/png' in data)).toEqual([true]);
+});
+
 test('a large array is stored as its cell left it, whatever the next does to it', async () => {
   const cells = ['import numpy\na = numpy.zeros(10**7)', 'a += 1', 'int(a.sum())'];
   const notebook = await storedOnce(cells, { again: [cells[0], cells[2]] });

@@ -72,6 +72,8 @@ class Copy(pickle.Pickler):
         self.neighbours: Iterable[object] = ()
         self.checks: list[Callable[[], None]] = []
         self.copiers: dict[int, tuple[Any, ClassCheck]] = {}
+        #: The names of the classes whose objects it holds, and of their bases.
+        self.classes: set[str] = set()
         self.remade: dict[int, Remade] = {}
         self.count = 0
 
@@ -132,7 +134,9 @@ class Copy(pickle.Pickler):
     def reducer_override(self, value: Any) -> Any:
         cls = type(value)
         if tag(cls) not in self.copiers:
-            copier = next((COPIERS[name] for name, _ in lineage(cls) if name in COPIERS), None)
+            names = [name for name, _ in lineage(cls)]
+            self.classes.update(names)
+            copier = next((COPIERS[name] for name in names if name in COPIERS), None)
             self.copiers[tag(cls)] = copier, ClassCheck(cls)
         copier, of_its_class = self.copiers[tag(cls)]
         reduction = copier and copier(value, self)

@@ -19,8 +19,8 @@ NEEDS_SOLE_REFERENCE: dict[str, Trait] = {}
 
 #: Modules and packages that list folders, start processes or write files only for their own ends.
 HOUSEKEEPERS: set[str] = set()
-#: Modules that a library imports by itself, and which then change how IPython shows its values.
-DISPLAY_MODULES: set[str] = set()
+#: Modules that a library imports by itself, and which then change how IPython shows the class that is named.
+DISPLAY_MODULES: dict[str, str] = {}
 #: By module, what to do once it has been imported. This is where to follow calls that Python doesn't audit.
 WHEN_IMPORTED: dict[str, Callable[[Any], None]] = {}
 

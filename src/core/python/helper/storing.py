@@ -18,7 +18,7 @@ from .disk import Content
 from .faults import note_fault
 from .heap import Message
 from .inputs import Inputs, shared_objects
-from .known import MEASURES, lineage
+from .known import DISPLAY_MODULES, MEASURES, lineage
 from .own_classes import has_own
 from .parts import NotCopied, Part
 from .peek import attributes, is_a, is_library_class, loaded, of_class
@@ -113,6 +113,10 @@ class Entry:
             **self.files_of(watcher),
         }
         self.copy = self.take_outputs(watcher, finished)
+        # The cell that brought one in may not have run by the time that this one is loaded.
+        self.head["imported"] += [
+            module for module, cls in DISPLAY_MODULES.items() if module in sys.modules and cls in self.copy.classes
+        ]
         names = watcher.names.bound
         #: Where a cell must not write before the thread is through.
         self.regions: set[Region] = set()

@@ -127,5 +127,5 @@ CURRENT["pyplot's current figure"] = current_figure
 SHARED["matplotlib", "rcParams"] = library("matplotlib")
 WHOLE["matplotlib.artist.Artist"] = read_artist
 WHOLE["matplotlib.colors.Colormap"] = read_colormap
-DISPLAY_MODULES.add("matplotlib_inline.backend_inline")
+DISPLAY_MODULES["matplotlib_inline.backend_inline"] = "matplotlib.figure.Figure"
 HOUSEKEEPERS.update(("matplotlib.font_manager", "matplotlib.texmanager", "matplotlib.dviread"))
