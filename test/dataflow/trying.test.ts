@@ -54,6 +54,12 @@ test('code that would write stops there, even if it goes on from the error, and 
   expect([result.ran, existsSync(join(notebook.folder, 'new.txt'))]).toEqual([[], false]);
 });
 
+test("a module in the notebook's folder is found, though the restarted kernel has run no cell", async () => {
+  const notebook = await open(['import tidy', 'pass'], { files: { 'tidy.py': 'CAP = 500' } });
+  await notebook.kernel.restart();
+  expect(textsOf(await tried(notebook, 1, 'tidy.CAP'))).toEqual({ c0: '', c1: '500' });
+});
+
 test('a costly dependent is left out until it is added', async () => {
   const notebook = await open(['n = 1', 'print(n)\nif n > 5: open("big.txt", "w")']);
   const first = await tried(notebook, 0, 'n = 2');

@@ -47,7 +47,7 @@ def import_nothing_from_folder(app: Any) -> None:
     add_folder, init_shell = app.init_path, app.init_shell
 
     def before_first_cell(*_: object) -> None:
-        """The helper's loading.py finds it by this name."""
+        """The helper's peek.py finds it by this name."""
         callbacks = app.shell.events.callbacks
         callbacks["pre_run_cell"] = [each for each in callbacks["pre_run_cell"] if each is not before_first_cell]
         add_folder()

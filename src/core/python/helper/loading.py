@@ -16,7 +16,7 @@ from .copies import Paste
 from .faults import note_fault
 from .heap import Message
 from .inputs import Inputs
-from .peek import running_shell
+from .peek import first_cell_hooks, running_shell
 from .scan import GONE
 from .store_files import StoredFile
 from .storing import digest_of
@@ -78,13 +78,6 @@ def define_classes(source: str, values: dict[str, Any]) -> None:
     exec(compile(tree, running_shell().compile.cache(code), "exec", dont_inherit=True), values)
 
 
-def open_folder_to_imports() -> None:
-    """The kernel's launcher puts that off until the first cell, and this one may stand in for that."""
-    for hook in list(running_shell().events.callbacks["pre_run_cell"]):
-        if getattr(hook, "__name__", None) == "before_first_cell":
-            hook()
-
-
 class Found:
     def __init__(self, stored: StoredFile, inputs: Inputs) -> None:
         self.stored, self.inputs = stored, inputs
@@ -123,7 +116,9 @@ class Found:
 
     def read(self, watcher: Watcher) -> Any:
         values, stored = watcher.names.values, self.stored
-        open_folder_to_imports()
+        # This may stand in for the first cell.
+        for hook in first_cell_hooks():
+            hook()
         for path in [*watcher.request["modules"], *stored.head["imported"]]:
             # Some of them name what is in a module, or stand in a branch that the cell didn't take.
             with suppress(ImportError, TypeError, ValueError):

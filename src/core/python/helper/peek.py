@@ -88,6 +88,12 @@ def running_shell() -> Any:
     return get_ipython and get_ipython()
 
 
+def first_cell_hooks() -> list[Any]:
+    """The kernel's launcher keeps the notebook's folder off `sys.path` until these have run."""
+    hooks = running_shell().events.callbacks["pre_run_cell"]
+    return [hook for hook in hooks if type(hook) is FunctionType and hook.__name__ == "before_first_cell"]
+
+
 def lives_in_library(value: object, module: object, qualified_name: str) -> bool:
     """Whether a class or function is the one that its module gives out under that name."""
     if type(module) is not str or module == "__main__":

@@ -16,6 +16,7 @@ from .heap import Message
 from .inputs import shared_objects
 from .known import DISPLAY_MODULES
 from .parts import NotCopied, Part
+from .peek import first_cell_hooks
 from .settings import Patches
 from .storing import is_table
 
@@ -54,7 +55,8 @@ def copy_out(watcher: Watcher, request: Message) -> list[int]:
         # Each may be fine alone, and yet not with the memory that they share.
         return [each[0] for each in request["handles"] if not copy([each])] or [each[0] for each in request["handles"]]
     head = {
-        "path": sys.path,
+        # Before the first cell it lacks the notebook's folder, which the second kernel's own has.
+        "path": None if first_cell_hooks() else sys.path,
         "modules": [name for name in (*request["modules"], *DISPLAY_MODULES) if name in sys.modules],
     }
     parts = [*whole.parts, Part(lambda: [whole.stream.getvalue()], 0)]
@@ -80,7 +82,7 @@ def receive(_: object, request: Message) -> None:
     items = {}
     if request["path"]:
         stored = store_files.StoredFile(request["path"])
-        sys.path[:] = stored.head["path"]
+        sys.path[:] = stored.head["path"] or sys.path
         warm(_, stored.head)
         with stored.file, shell().builtin_trap:
             paste = Paste(next(stored.part(-1).pieces()), stored.part, lambda at: getattr(import_module(at[0]), at[1]))
