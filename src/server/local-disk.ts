@@ -5,7 +5,7 @@ import { createReadStream, existsSync, type FSWatcher, watch } from 'node:fs';
 import { readdir, stat } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
 import { contentsView } from '../core/past/contents-view.ts';
-import type { DiskEntry, DiskView } from '../core/past/sightings.ts';
+import { type DiskEntry, type DiskView, logsOf } from '../core/past/sightings.ts';
 import type { WatchFolder } from '../core/running/types.ts';
 import type { NotebookKernel } from '../kernels/index.ts';
 import { windows } from '../system/environment.ts';
@@ -46,10 +46,11 @@ export function localView(folder: string): DiskView {
     },
     digest: (path) => digestOf(locate(path)).catch(goOnWith(undefined, `read ${path}`)),
     watch(sightings, onChange) {
-      const places = sightings.flatMap(({ kind, path }): Place[] => [
-        placeOf(locate(path)),
-        ...(kind === 'folder' && existsSync(locate(path)) ? [[locate(path), null] as const] : []),
-      ]);
+      const places = sightings.flatMap((sighting): Place[] => {
+        const absolute = locate(sighting.path);
+        const inside = sighting.kind === 'folder' && existsSync(absolute) ? [[absolute, null] as const] : [];
+        return [placeOf(absolute), ...logsOf(sighting).map(locate).map(placeOf), ...inside];
+      });
       const entries = new Map<string, Set<string | null>>();
       for (const [parent, entry] of places) entries.set(parent, (entries.get(parent) ?? new Set()).add(entry));
       const stops = [...entries].map(([parent, names]) =>

@@ -1,7 +1,9 @@
+import { execFileSync } from 'node:child_process';
 import { appendFileSync, readdirSync, readFileSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { openGate, PATH } from '../support/gate.ts';
+import { PYTHON } from '../support/sayso.ts';
 
 const FILES = { 'data/visits.csv': '1,2', 'helpers.py': 'def double(x): return 2 * x\n', 'in/a.txt': '' };
 const CELLS = {
@@ -203,6 +205,22 @@ test('a database that takes in its log as the kernel ends has not changed, and o
   };
   expect(await marksIfWrittenAt(ending)).toEqual({});
   expect(await marksIfWrittenAt(ending + 3600)).toEqual({ read: 'd.duckdb' });
+});
+
+test("a change that is only in a database's log is noticed with no kernel, and a read is no change", async () => {
+  const connect = 'import os, sqlite3\ncon = sqlite3.connect("d.db")';
+  const read = `${connect}\nprint(con.execute("select * from t").fetchall())\ncon.close()`;
+  const stage = await openGate({ read });
+  // It ends as a kill does, so the database never takes in its log.
+  const inOtherProgram = (sql) =>
+    execFileSync(PYTHON, ['-c', `${connect}\ncon.executescript("${sql}")\nos._exit(0)`], { cwd: stage.folder });
+  inOtherProgram('pragma journal_mode=wal; create table t(n); pragma wal_checkpoint(truncate)');
+  await runCells(stage, ['read']);
+  const again = await restart(stage, () => inOtherProgram('select * from t'));
+  expect(marks(again)).toEqual({});
+  inOtherProgram('insert into t values (1)');
+  await expect.poll(() => marks(again)).toEqual({ read: 'd.db' });
+  expect(marks(await restart(again))).toEqual({ read: 'd.db' });
 });
 
 test("after a restart, a cell's file that another program has changed is made again for its reader", async () => {

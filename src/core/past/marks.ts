@@ -225,7 +225,7 @@ export class Marks {
   #allowForClosing(): void {
     const [{ past }, until] = [this.#host, Date.now() + CLOSING_MS];
     for (const [cellId, last] of past.lastRuns) {
-      const hasLog = (each: Sighting) => each.kind === 'file' && each.hasLog === true;
+      const hasLog = (each: Sighting) => each.kind === 'file' && Boolean(each.logged);
       if (last.kernel !== this.#kernel || !last.read.some(hasLog)) continue;
       past.noteLastRun(cellId, { ...last, read: last.read.map((each) => (hasLog(each) ? { ...each, until } : each)) });
     }

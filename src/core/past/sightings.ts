@@ -35,10 +35,16 @@ export function shownPath({ kind, path }: Sighting): string {
   return kind === 'folder' ? `${path}/` : path;
 }
 
+/** The files in which a database may hold its newest changes. */
+export function logsOf(sighting: Sighting): string[] {
+  const isDatabase = sighting.kind === 'file' && sighting.logged !== undefined;
+  return isDatabase ? [`${sighting.path}-wal`, `${sighting.path}.wal`] : [];
+}
+
 /** Whether two runs found the same. Equal bytes are no change. */
 export function isSameFind(a: Sighting, b: Sighting | undefined): boolean {
   if (a.kind === 'file' && b?.kind === 'file' && a.digest && b.digest) return a.digest === b.digest;
-  if (a.kind === 'file' && b?.kind === 'file') return a.size === b.size && hasSameTimes(a, b);
+  if (a.kind === 'file' && b?.kind === 'file') return a.size === b.size && a.logged === b.logged && hasSameTimes(a, b);
   return sameJson(a, b);
 }
 
@@ -56,16 +62,23 @@ export class DiskLook {
   async hasChanged(then: Sighting): Promise<boolean> {
     const { path } = then;
     if (!this.#view.reaches(path)) return false;
-    const now = await once(this.#found, path, () => this.#view.find(path));
+    const now = await this.#find(path);
     const is = now ? (now.isFolder ? 'folder' : 'file') : 'absent';
     if (then.kind === 'path') return is !== then.is;
     if (then.kind === 'folder') return hasOtherEntries(then, now?.isFolder ? await this.#view.list(path) : []);
+    const lastLogged = Math.max(then.logged ?? 0, then.until ?? 0) + SAME_TIME_MS;
+    const logs = await Promise.all(logsOf(then).map((log) => this.#find(log)));
+    if (logs.some((log) => log && log.size > 0 && log.modified > lastLogged)) return true;
     if (now && then.until !== undefined && now.modified >= then.modified - SAME_TIME_MS && now.modified <= then.until)
       return false;
     if (!now || now.isFolder || now.size !== then.size) return true;
     if (hasSameTimes(then, now)) return false;
     const key = JSON.stringify([path, now]);
     return !then.digest || then.digest !== (await once(this.#digests, key, () => this.#view.digest(path)));
+  }
+
+  #find(path: string): Promise<DiskEntry | undefined> {
+    return once(this.#found, path, () => this.#view.find(path));
   }
 }
 

@@ -15,8 +15,9 @@ const sighting = z.discriminatedUnion('kind', [
     changed: z.number(),
     /** SHA-256. A very large file has none, nor has one that the kernel holds open. */
     digest: z.string().optional(),
-    /** It is a database with changes in a log beside it. Up to `until`, any write to it was the kernel's closing it. */
-    hasLog: z.boolean().optional(),
+    /** For a database: when the log beside it was last written, or 0 if that held nothing. */
+    logged: z.number().optional(),
+    /** Up to then, any write to it was the kernel's closing it. */
     until: z.number().optional(),
   }),
   z.object({

@@ -262,7 +262,8 @@ class Content(Presence):
         if not is_file(own):
             return [] if own else [{"kind": "path", "path": self.name, "is": ABSENT}]
         found = {"kind": "file", "path": self.name, "size": own[1], "modified": own[2] / 1e6, "changed": own[3] / 1e6}
-        found.update({"hasLog": True} if self.signature[1:] else {})
+        if self.is_database:
+            found["logged"] = max((log[2] / 1e6 for log in self.signature[1:]), default=0)
         return [{**found, "digest": self.digest} if self.digest else found]
 
 
