@@ -188,6 +188,17 @@ test.each([
   expect(notebook.faults.splice(0)).not.toEqual([]);
 });
 
+test.each([
+  ['is loaded whole', () => {}, [0]],
+  ['is computed if its end is corrupt', (path) => writeFileSync(path, readFileSync(path).fill(1, 39e6, 39e6 + 1)), []],
+])('an array that several threads read %s', async (_, damage, loaded) => {
+  const notebook = await storedOnce(['import numpy\na = numpy.arange(5_000_000)', 'bool((a == range(len(a))).all())']);
+  for (const path of notebook.store.paths()) if (statSync(path).size > 39e6) damage(path);
+  expect(await pickUp(notebook)).toEqual(loaded);
+  expect(notebook.texts[1]).toBe('True');
+  expect(notebook.faults.splice(0)).toHaveLength(1 - loaded.length);
+});
+
 test('a loaded figure is shown as a picture, though another cell made the first one', async () => {
   const cells = ['import matplotlib.pyplot as plt', 'plt.figure();', 'fig, ax = plt.subplots(figsize=(1, 1))', 'fig'];
   const { store, kernel } = await storedOnce(cells, { again: [] });

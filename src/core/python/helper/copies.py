@@ -14,10 +14,10 @@ from .own_classes import ClassCheck
 from .parts import NotCopied, Part
 from .peek import ATOMS, inherited, is_a, is_library_class, of_class, tag
 from .sets import filling_of, make_set
+from .slices import slices_of
 
 #: The memory that copies of data which can change may take up. The rest is read where it lies.
 MAX_COPIED = 32 << 20
-HASHED_AT_ONCE = 16 << 20
 NOTEBOOKS_MODULE = pickle.SHORT_BINUNICODE + b"\x08__main__"
 PLAIN = ATOMS | {tag(tuple)}
 
@@ -181,8 +181,7 @@ class Fingerprint(Copy):
 
     def pieces(self) -> Iterator[memoryview]:
         for data in (self.stream.getvalue(), *(piece for part in self.parts for piece in part.summary())):
-            view = memoryview(data)
-            yield from (view[start : start + HASHED_AT_ONCE] for start in range(0, len(view) or 1, HASHED_AT_ONCE))
+            yield from slices_of(data)
 
 
 class Paste(pickle.Unpickler):

@@ -5,7 +5,6 @@ from __future__ import annotations
 import ast
 import os
 import re
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from importlib import import_module
 from math import inf
@@ -18,6 +17,7 @@ from .heap import Message
 from .inputs import Inputs
 from .peek import first_cell_hooks, running_shell
 from .scan import GONE
+from .slices import all_cores
 from .store_files import StoredFile
 from .storing import digest_of
 
@@ -62,7 +62,7 @@ class Search:
         for name, digest in head["settings"].items():
             if digest != (handles.get(name) and digest_of(watcher.snapshots[handles[name]], inf)):
                 return False
-        with ThreadPoolExecutor(min(8, os.cpu_count() or 1)) as threads:
+        with all_cores() as threads:
             for name in sorted(head["inputs"], key=lambda name: watcher.names.bound[name].cost()):
                 taken = self.inputs.prints.get(name) or self.inputs.add(name, watcher.names.values[name], inf, room=0)
                 if taken.digest(threads.map) != head["inputs"][name]:

@@ -6,12 +6,14 @@ import json
 import os
 import struct
 from contextlib import suppress
+from itertools import count
 from time import time
 from typing import Any, BinaryIO, Iterable, Iterator
 from zlib import crc32
 
 from .known import HOUSEKEEPERS
 from .parts import Part
+from .slices import SLICE_BYTES, all_cores, slices_of
 
 VERSION = 2
 #: The length of the head, and its checksum.
@@ -27,17 +29,32 @@ class Damaged(Exception):
     pass
 
 
+def read_slice(file: BinaryIO, memory: Any, start: int, checksum: int) -> None:
+    file.seek(start)
+    if file.readinto(memory) != len(memory) or crc32(memory) != checksum:  # type: ignore[attr-defined]
+        raise Damaged
+
+
 class StoredPart:
     def __init__(self, file: BinaryIO, places: list[list[int]]) -> None:
         self.file, self.places = file, places
         self.size = sum(place[1] for place in places)
 
     def read_into(self, memory: Any, number: int = 0) -> Any:
-        start, length, checksum = self.places[number]
-        self.file.seek(start)
-        if len(memory) != length or self.file.readinto(memory) != length or crc32(memory) != checksum:  # type: ignore[attr-defined]
+        (start, length, *checksums), slices = self.places[number], slices_of(memory)
+        if len(memory) != length or len(slices) != len(checksums):
             raise Damaged
+        if len(slices) == 1:
+            read_slice(self.file, memory, start, checksums[0])
+        else:
+            with all_cores() as threads:
+                list(threads.map(self.read_apart, slices, count(start, SLICE_BYTES), checksums))
         return memory
+
+    def read_apart(self, memory: memoryview, start: int, checksum: int) -> None:
+        """Each thread needs its own position in the file."""
+        with open(self.file.name, "rb") as file:
+            read_slice(file, memory, start, checksum)
 
     def pieces(self) -> Iterator[bytearray]:
         return (self.read_into(bytearray(place[1]), number) for number, place in enumerate(self.places))
@@ -53,11 +70,9 @@ class StoredFile:
                 raise Damaged
             self.file.seek(-FOOT.size, os.SEEK_END)
             length, checksum = FOOT.unpack(self.file.read())
-            self.head = json.loads(
-                StoredPart(self.file, [[status.st_size - FOOT.size - length, length, checksum]]).read_into(
-                    bytearray(min(length, status.st_size))
-                )
-            )
+            head = bytearray(min(length, status.st_size))
+            read_slice(self.file, head, status.st_size - FOOT.size - length, checksum)
+            self.head = json.loads(head)
         except BaseException:
             self.file.close()
             raise
@@ -79,7 +94,7 @@ def write(folder: str, head: dict[str, Any], parts: Iterable[Part]) -> str:
         ) as file:
 
             def place(piece: Any) -> list[int]:
-                return [file.tell(), file.write(piece), crc32(piece)]
+                return [file.tell(), file.write(piece), *map(crc32, slices_of(piece))]
 
             text = json.dumps(
                 {**head, "version": VERSION, "parts": [list(map(place, part.pieces())) for part in parts]}
