@@ -41,7 +41,7 @@ export function running(folder?: string): Suite {
   for (const name of folder ? readdirSync(folder).filter(isNotebookName) : []) {
     setUps.set(basename(name, '.ipynb'), (stage) => {
       cpSync(resolve(folder ?? ''), stage.folder, { recursive: true });
-      cpSync(join(stage.folder, name), join(stage.folder, BOOK));
+      stage.write(BOOK, withErrorsExpected(readFileSync(join(stage.folder, name), 'utf8')));
     });
   }
   return {
@@ -59,6 +59,16 @@ export function running(folder?: string): Suite {
     prepare: () => versionsIn(PYTHON, 'ipykernel', 'nbconvert'),
     table,
   };
+}
+
+/** Both programs go on past a cell with this tag. A lesson may show an error on purpose. */
+function withErrorsExpected(text: string): string {
+  const notebook: { cells: { metadata: object; outputs?: { output_type: string }[] }[] } = JSON.parse(text);
+  for (const cell of notebook.cells) {
+    if (cell.outputs?.some(({ output_type }) => output_type === 'error'))
+      cell.metadata = { ...cell.metadata, tags: ['raises-exception'] };
+  }
+  return JSON.stringify(notebook, null, 1);
 }
 
 async function time(stage: Stage, command: Command): Promise<void> {

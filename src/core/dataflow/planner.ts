@@ -105,18 +105,21 @@ class Planning {
     const { only, begun } = this.#request;
     const changed = new ChangedCells(this.#request.changed);
     const anyFailed = graph.runs.some((run) => run?.failure);
-    for (const [index, { id }] of graph.cells.entries()) {
-      const run = graph.runs[index];
+    let index = -1;
+    // It goes through all done cells again for each that runs, and `entries()` would double the time.
+    for (const { id } of graph.cells) {
+      const run = graph.runs[++index];
       if (graph.named[index]) {
         changed.add(id, run);
         yield index;
         continue;
       }
+      if (begun?.done.has(id)) continue;
       // A dependent that the first plan promised runs unless it turns out to be up to date.
       const isPromised = begun?.targets.has(id);
       // A cell that never ran is left alone, unless a failure blocked it.
       const node = !only && (run || isPromised || anyFailed) ? graph.at(index) : undefined;
-      if (!node || node.current || begun?.done.has(id) || this.#isBlocked(index)) continue;
+      if (!node || node.current || this.#isBlocked(index)) continue;
       const isDependent = isPromised || ((run || node.blockedBy) && changed.affects(node));
       if (!isDependent) continue;
       changed.add(id, run);

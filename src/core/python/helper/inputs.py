@@ -33,9 +33,9 @@ class Inputs:
         return taken
 
     def places_of(self, value: object) -> tuple[tuple[str, int], ...]:
-        found = ((name, taken.positions.get(id(value))) for name, taken in self.prints.items())
-        places = tuple(sorted((name, position) for name, position in found if position is not None))
-        return places[:1] if places and is_like_its_equals(value) else places
+        key = id(value)
+        places = [(name, taken.positions[key]) for name, taken in self.prints.items() if key in taken.positions]
+        return tuple(sorted(places)[: 1 if is_like_its_equals(value) else None]) if places else ()
 
     def object_at(self, places: tuple[tuple[str, int], ...], is_changed: bool = False) -> object:
         """Equal values can still differ in which objects they share, and a change in place shows that."""

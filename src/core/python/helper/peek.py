@@ -67,7 +67,8 @@ def attributes(value: object) -> Any:
 
 def loaded(module: str, name: str) -> Any:
     """A member of a module, if the user has imported it. The helper never imports a library by itself."""
-    return attributes(sys.modules.get(module)).get(name)
+    found = sys.modules.get(module)
+    return (found.__dict__ if type(found) is ModuleType else attributes(found)).get(name)
 
 
 def is_instance(value: object, module: str, name: str) -> bool:

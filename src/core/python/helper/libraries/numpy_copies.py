@@ -52,7 +52,8 @@ def start_of(array: Any) -> int:
 def range_of(value: Any) -> tuple[int, int]:
     array = plain(value)
     ends = [stride * (length - 1) for stride, length in zip(array.strides, array.shape)]
-    first, last = (start_of(array) + sum(pick(end, 0) for end in ends) for pick in (min, max))
+    start = start_of(array)
+    first, last = start + sum(end for end in ends if end < 0), start + sum(end for end in ends if end > 0)
     return (first, last + array.itemsize) if array.size else (0, 0)
 
 
@@ -67,7 +68,7 @@ def check_borrowed(sharing: Sharing, others: list[Any]) -> None:
     starts, ends, ids = numpy.array(borrowed, "u8").T
     for owner in [*own, *others]:
         start, end = range_of(owner)
-        if plain(owner).flags.writeable and numpy.any((starts < end) & (ends > start) & (ids != id(owner))):
+        if plain(owner).flags.writeable and ((starts < end) & (ends > start) & (ids != id(owner))).any():
             raise NotCopied(TORN)
 
 
