@@ -105,7 +105,7 @@ async function inJupyterLab(stage: Stage): Promise<void> {
     return `${origin}/lab/tree/${BOOK}?token=${token}`;
   };
   await timeNewResult(stage, jupyterLab, serve, async (tab) => {
-    await tab.page.locator(jupyterLab.idle).waitFor({ state: 'attached' });
+    await tab.page.getByText('(ipykernel) | Idle').waitFor();
     const began = tab.see(printed(jupyterLab, 'first cell')).then(() => true);
     // It ignores a run until it has a kernel, and shows no sure sign of that.
     do await jupyterLab.runAll(tab.page);
