@@ -29,6 +29,16 @@ class Damaged(Exception):
     pass
 
 
+def open_own(path: str) -> BinaryIO:
+    """To load a pickle is to run it, so the file must be one that no one else can have written."""
+    file = open(path, "rb")  # noqa: SIM115
+    status = os.fstat(file.fileno())
+    if hasattr(os, "getuid") and (status.st_uid != os.getuid() or status.st_mode & 0o022):
+        file.close()
+        raise Damaged
+    return file
+
+
 def read_slice(file: BinaryIO, memory: Any, start: int, checksum: int) -> None:
     file.seek(start)
     if file.readinto(memory) != len(memory) or crc32(memory) != checksum:  # type: ignore[attr-defined]
@@ -53,7 +63,7 @@ class StoredPart:
 
     def read_apart(self, memory: memoryview, start: int, checksum: int) -> None:
         """Each thread needs its own position in the file."""
-        with open(self.file.name, "rb") as file:
+        with open_own(self.file.name) as file:
             read_slice(file, memory, start, checksum)
 
     def pieces(self) -> Iterator[bytearray]:
@@ -62,16 +72,12 @@ class StoredPart:
 
 class StoredFile:
     def __init__(self, path: str) -> None:
-        self.path, self.file = path, open(path, "rb")  # noqa: SIM115
+        self.path, self.file = path, open_own(path)
         try:
-            status = os.fstat(self.file.fileno())
-            # To load a pickle is to run it.
-            if hasattr(os, "getuid") and (status.st_uid != os.getuid() or status.st_mode & 0o022):
-                raise Damaged
-            self.file.seek(-FOOT.size, os.SEEK_END)
+            foot = self.file.seek(-FOOT.size, os.SEEK_END)
             length, checksum = FOOT.unpack(self.file.read())
-            head = bytearray(min(length, status.st_size))
-            read_slice(self.file, head, status.st_size - FOOT.size - length, checksum)
+            head = bytearray(min(length, foot))
+            read_slice(self.file, head, foot - length, checksum)
             self.head = json.loads(head)
         except BaseException:
             self.file.close()
