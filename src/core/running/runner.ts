@@ -3,7 +3,7 @@ import { type Cell, rerunsDependents } from '../notebook/cell.ts';
 import type { Change } from '../notebook/change.ts';
 import type { NotebookDocument } from '../notebook/document.ts';
 import { applyOperations, type Operation } from '../notebook/operations.ts';
-import { isInterruption, type Output } from '../notebook/output.ts';
+import type { Output } from '../notebook/output.ts';
 import { Marks } from '../past/marks.ts';
 import { PastRuns } from '../past/past-runs.ts';
 import type { DiskView } from '../past/sightings.ts';
@@ -20,7 +20,8 @@ import { Reporter } from '../report/reporter.ts';
 import type { Listenable, Unsubscribe } from '../signal.ts';
 import { scriptFor } from '../trying/script.ts';
 import type { TryRequest, TryScript } from '../trying/types.ts';
-import { CellNames, DELETED } from './cell-names.ts';
+import { CellNames } from './cell-names.ts';
+import { CellStates, NOT_CODE } from './cell-states.ts';
 import type { Consent } from './consent.ts';
 import { EarlierRuns } from './earlier-runs.ts';
 import type { FilePlaces, FileRecord, FilesPutBack } from './file-undo.ts';
@@ -31,7 +32,7 @@ import { RunQueue } from './queue.ts';
 import { QueuedRun } from './queued-run.ts';
 import { isScratchOf, SCRATCH_NAME, withScratch } from './scratch.ts';
 import { StatusBoard } from './statuses.ts';
-import type { Basis, Freshness, Limits, Tracker, TrackerHost, UnnamedLink } from './tracker.ts';
+import type { Limits, Tracker, TrackerHost, UnnamedLink } from './tracker.ts';
 import type {
   BroughtBack,
   CellLinks,
@@ -49,7 +50,6 @@ import type {
 import type { ValueStore } from './value-store.ts';
 import { Witness } from './witness.ts';
 
-const NOT_CODE: CellStatus = { state: 'fresh' };
 /** What lasts as long as one kernel process. */
 interface Tracked {
   tracker: Tracker;
@@ -89,6 +89,7 @@ export class NotebookRunner implements Runner {
   readonly #undos = new Set<Pick<Run, 'done' | 'status'>>();
   readonly #queue: RunQueue;
   readonly #witness: Witness;
+  readonly #states: CellStates;
   readonly #subscriptions: readonly Unsubscribe[];
   #tracked: Tracked;
   /** The run that has asked for the restart in progress, and so outlives it. */
@@ -109,7 +110,7 @@ export class NotebookRunner implements Runner {
     this.#consent = consent;
     this.#analyses = new Analyses(parse, document);
     const holds = new Holds(consent, new PastRuns(document, record));
-    const board = new StatusBoard(document, (cell) => this.#statusOf(cell));
+    const board = new StatusBoard(document, (cell) => this.#states.of(cell));
     const outputs = new OutputWriter(document);
     this.#outputs = outputs;
     this.#holds = holds;
@@ -117,7 +118,7 @@ export class NotebookRunner implements Runner {
     this.#marks = new Marks({
       document,
       past: holds.past,
-      basisOf: (cell) => this.#basisOf(cell),
+      basisOf: (cell) => this.#states.basisOf(cell, this.#tracked.tracker),
       writersOf: (cellId) => this.#tracked.tracker.writersOf(cellId),
       setOverdue: (files) => this.#tracked.tracker.setOverdue?.(files),
       analysed: () => this.analysed,
@@ -136,10 +137,11 @@ export class NotebookRunner implements Runner {
     const host = { document, kernel, holds, board, outputs, reporter, earlier, name, tracker };
     this.#queue = new RunQueue(host);
     this.#witness = new Witness(host);
+    this.#states = new CellStates({ ...host, queue: this.#queue, witness: this.#witness, marks: this.#marks });
     this.#subscriptions = [
       document.resultChanged.on(() => this.#marks.noteChange()),
       document.changed.on((change) => {
-        earlier.keepChanged(change, (cellId) => this.#isRunning(cellId));
+        earlier.keepChanged(change, (cellId) => this.#states.isRunning(cellId));
         this.#marks.noteEdit();
         board.refreshFirst(change.operations.flatMap((operation) => ('cellId' in operation ? operation.cellId : [])));
       }),
@@ -181,7 +183,7 @@ export class NotebookRunner implements Runner {
 
   status(cellId: string): CellStatus {
     const cell = this.#document.find(cellId);
-    return cell ? this.#statusOf(cell) : (this.#queue.statusOf(cellId) ?? NOT_CODE);
+    return cell ? this.#states.of(cell) : (this.#queue.statusOf(cellId) ?? NOT_CODE);
   }
 
   name(cellId: string, pending: readonly Operation[] = []): string {
@@ -434,83 +436,5 @@ export class NotebookRunner implements Runner {
       this.#tracked.tracker = new InOrder(this.#document, note);
     }
     return this.#tracked.tracker;
-  }
-
-  #causeOf({ cellId, formerName, ...rest }: NonNullable<Freshness['cause']>): CellStatus['cause'] {
-    if (cellId === undefined) return { ...rest, name: rest.file ?? '' };
-    return this.#document.indexOf(cellId) >= 0
-      ? { ...rest, cellId, name: this.name(cellId) }
-      : { ...rest, name: formerName ?? DELETED };
-  }
-
-  #isRunning(cellId: string): boolean {
-    return this.#queue.executing?.cellId === cellId || this.#witness.statusOf(cellId)?.state === 'running';
-  }
-
-  #basisOf(cell: Cell): Basis | undefined {
-    const { tracker } = this.#tracked;
-    // The output of a cell that its kernel's end cuts short is no longer that of its last run.
-    const basis = this.#isRunning(cell.id) ? undefined : tracker.basisOf(cell);
-    if (!basis) return undefined;
-    const { state, cause } = this.#freshnessOf(cell, tracker);
-    if (state === 'unrun') return undefined;
-    const { cellId, file, isItselfStale } = cause ?? {};
-    const outdated = state === 'edited' ? state : 'stale';
-    return {
-      ...basis,
-      state: state === 'fresh' || state === 'error' ? 'fresh' : outdated,
-      cause: { cellId, file, isItselfStale },
-    };
-  }
-
-  /** Of the output that the cell shows, which need not be that of its last run. */
-  #freshnessOf(cell: Cell, tracker: Tracker): Freshness {
-    const freshness = tracker.freshness(cell);
-    const isAsItRan = freshness.state === 'fresh' || freshness.state === 'error';
-    const origin = isAsItRan ? this.#outputs.originOf(cell) : 'last run';
-    return origin === 'last run' ? freshness : { ...freshness, state: origin === 'file' ? 'unrun' : 'stale' };
-  }
-
-  #recalled(cell: Cell): Freshness | undefined {
-    const verdict = this.#marks.of(cell);
-    if (verdict?.state !== 'stale') return verdict;
-    const { cause } = verdict;
-    return { state: 'stale', cause: (cause.cellId ?? cause.file) === undefined ? undefined : cause };
-  }
-
-  #statusOf(cell: Cell): CellStatus {
-    if (cell.type !== 'code') return NOT_CODE;
-    const { past } = this.#holds;
-    const lastMs = past.isLoaded ? past.lastMs(cell.id) : undefined;
-    const underWay = this.#queue.statusOf(cell.id) ?? this.#witness.statusOf(cell.id);
-    if (underWay) return { ...underWay, lastMs };
-
-    const freshness = this.#freshnessOf(cell, this.#tracker);
-    const recalled = freshness.state === 'unrun' ? this.#recalled(cell) : undefined;
-    const { state, cause, candidate, needsRestart, loaded } = recalled ?? freshness;
-    const hold = candidate && this.#holds.holdOf(candidate);
-    const did = past.isLoaded && past.effectsOf(cell.id).length > 0 ? past.effectsOf(cell.id) : undefined;
-    const agentCode = this.#holds.replacedIn(cell) !== undefined || undefined;
-    const byAgent =
-      ((state === 'edited' || state === 'unrun') && (agentCode || this.#document.authorship.isNewFromAgent(cell.id))) ||
-      undefined;
-    const blocker = state === 'blocked' && cause?.cellId ? this.#document.find(cause.cellId) : undefined;
-    const stopped = (state === 'error' ? cell : blocker)?.outputs.some(isInterruption) || undefined;
-    // One literal, as this runs for every cell, and a spread takes several times as long.
-    return {
-      state,
-      cause: cause && this.#causeOf(cause),
-      stopped,
-      hold,
-      agentCode,
-      byAgent,
-      needsRestart,
-      lastMs,
-      effects: hold === 'costly' ? candidate?.effects : undefined,
-      did,
-      isRecalled: recalled && true,
-      loaded,
-      report: this.#reporter.newsOf(cell.id),
-    };
   }
 }
