@@ -63,10 +63,11 @@ export function running(folder?: string): Suite {
 
 /** Both programs go on past a cell with this tag. A lesson may show an error on purpose. */
 function withErrorsExpected(text: string): string {
-  const notebook: { cells: { metadata: object; outputs?: { output_type: string }[] }[] } = JSON.parse(text);
+  const notebook: { cells: { metadata: { tags?: string[] }; outputs?: { output_type: string }[] }[] } =
+    JSON.parse(text);
   for (const cell of notebook.cells) {
     if (cell.outputs?.some(({ output_type }) => output_type === 'error'))
-      cell.metadata = { ...cell.metadata, tags: ['raises-exception'] };
+      cell.metadata.tags = [...new Set(cell.metadata.tags).add('raises-exception')];
   }
   return JSON.stringify(notebook, null, 1);
 }

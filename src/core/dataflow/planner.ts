@@ -105,10 +105,8 @@ class Planning {
     const { only, begun } = this.#request;
     const changed = new ChangedCells(this.#request.changed);
     const anyFailed = graph.runs.some((run) => run?.failure);
-    let index = -1;
-    // It goes through all done cells again for each that runs, and `entries()` would double the time.
-    for (const { id } of graph.cells) {
-      const run = graph.runs[++index];
+    for (const [index, { id }] of graph.cells.entries()) {
+      const run = graph.runs[index];
       if (graph.named[index]) {
         changed.add(id, run);
         yield index;

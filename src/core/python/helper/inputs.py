@@ -34,8 +34,8 @@ class Inputs:
 
     def places_of(self, value: object) -> tuple[tuple[str, int], ...]:
         key = id(value)
-        places = [(name, taken.positions[key]) for name, taken in self.prints.items() if key in taken.positions]
-        return tuple(sorted(places)[: 1 if is_like_its_equals(value) else None]) if places else ()
+        places = sorted([(name, taken.positions[key]) for name, taken in self.prints.items() if key in taken.positions])
+        return tuple(places[:1] if places and is_like_its_equals(value) else places)
 
     def object_at(self, places: tuple[tuple[str, int], ...], is_changed: bool = False) -> object:
         """Equal values can still differ in which objects they share, and a change in place shows that."""

@@ -61,14 +61,16 @@ def dict_getter(cls: type) -> Any:
 
 
 def attributes(value: object) -> Any:
+    # Most calls are for a module, and a plain one can have no code in the way.
+    if type(value) is ModuleType:
+        return value.__dict__
     getter = dict_getter(type(value))
     return getter(value) if getter else {}
 
 
 def loaded(module: str, name: str) -> Any:
     """A member of a module, if the user has imported it. The helper never imports a library by itself."""
-    found = sys.modules.get(module)
-    return (found.__dict__ if type(found) is ModuleType else attributes(found)).get(name)
+    return attributes(sys.modules.get(module)).get(name)
 
 
 def is_instance(value: object, module: str, name: str) -> bool:
