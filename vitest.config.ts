@@ -28,5 +28,7 @@ export default defineConfig(({ mode }) => ({
     hookTimeout: 120_000,
     expect: { poll: { timeout: 45_000, interval: 25 } },
     maxWorkers: 2,
+    // Where a machine sets this, each kernel would compile its libraries anew.
+    env: { PYTHONDONTWRITEBYTECODE: '' },
   },
 }));

@@ -10,6 +10,7 @@ if not getattr(sys.flags, "safe_path", False) and not sys.flags.isolated:
     del sys.path[0]
 
 import faulthandler
+import gc
 import os
 import signal
 import time
@@ -25,6 +26,8 @@ MESSAGE_LENGTH = 1 << 20
 FLUSH_SECONDS = 0.03
 #: How long IPython's history may wait to be written.
 HISTORY_SECONDS = 0.05
+#: How many new objects start a collection. Python has this since 3.13, and 700 before.
+COLLECTION_THRESHOLD = 2000
 #: Where Sayso listens. ipykernel takes over the usual descriptor.
 LOG = os.dup(2)
 
@@ -137,6 +140,17 @@ def skip_pause(app: Any) -> None:
     replace(app.kernel, "_execute_sleep", 0)
 
 
+def skip_unseen_log(app: Any) -> None:
+    """Each cell makes four records, which only the handlers then drop."""
+    app.log.setLevel(min(handler.level for handler in app.log.handlers))
+
+
+def spare_collector() -> None:
+    """A tenth of a usual notebook's time would go to looking for garbage among the objects of imports."""
+    gc.freeze()
+    gc.set_threshold(max(gc.get_threshold()[0], COLLECTION_THRESHOLD))
+
+
 def interrupt_on_windows(app: Any) -> None:
     """No signal can be sent there, and ipykernel refuses the message that asks for one."""
     if sys.platform == "win32":
@@ -164,8 +178,17 @@ def main() -> None:
     sys.modules["debugpy"] = None  # type: ignore[assignment]
     app.initialize()
     del sys.modules["debugpy"]
-    for patch in (guard_replies, pace_streams, pace_history, skip_pause, interrupt_on_windows, lend_pip):
+    for patch in (
+        guard_replies,
+        pace_streams,
+        pace_history,
+        skip_pause,
+        skip_unseen_log,
+        interrupt_on_windows,
+        lend_pip,
+    ):
         apply(patch, app)
+    spare_collector()
     app.start()
 
 
