@@ -13,9 +13,10 @@ import { runRounds, type Trial } from './harness/suite.ts';
 import { openBrowser } from './harness/tab.ts';
 import { lab } from './lab/index.ts';
 import { relay } from './lab/relay.ts';
+import { overhead } from './overhead/index.ts';
 import { running } from './run/index.ts';
 import { stored } from './stored/index.ts';
-import { overhead, wide } from './wide/index.ts';
+import { wide } from './wide/index.ts';
 
 const CAP_MS = 30_000;
 const SUITES = {
@@ -50,7 +51,7 @@ program
   .option('--minutes <number>', 'repeats the slowest trials less often, so as to end in this time', toNumber, 10.5)
   .option('--patience <factor>', `multiplies the cap of ${CAP_MS / 1000} s on each wait`, toNumber, 1)
   .option('--results <file>', 'the JSON file in which results are kept and merged (default: .cache/bench/SUITE.json)')
-  .option('--write', 'puts the table into docs/performance.md')
+  .option('--write', 'puts the table into the manual')
   .addOption(
     new Option('--scale <factor>', 'multiplies sizes; keeps no results').argParser(toNumber).conflicts('write'),
   )
@@ -94,7 +95,7 @@ async function benchmark(name: keyof typeof SUITES, folder: string | undefined, 
   const report = `${suite.table(results)}\n\n${describeRuns(results)}`;
   console.log(`\n${report}`);
   if (keeps) console.error(`\nEvery sample is in ${file}.`);
-  if (options.write) fillIn(packagePath('docs/performance.md'), name, report);
+  if (options.write) fillIn(packagePath(`docs/${suite.page ?? 'performance.md'}`), name, report);
 }
 
 function picker(trials: readonly Trial[], key: 'name' | 'subject', list?: string): (trial: Trial) => boolean {

@@ -1,13 +1,9 @@
 // Runs all cells of each notebook in a folder, and compares every output with nbclient's. It works on a copy of the folder.
 
-import { cpSync, mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { Command } from 'commander';
 import type { Output } from '../src/core/notebook/output.ts';
 import { writeStream } from '../src/core/running/stream.ts';
 import { hashSource } from '../src/core/text.ts';
-import { readNotebooks } from './reactivity/notebooks.ts';
+import { checkCommand, openCollection } from './collection.ts';
 import { freshRun, judge, type Place, steady } from './reactivity/reference.ts';
 import { openSayso } from './reactivity/subjects.ts';
 
@@ -56,20 +52,5 @@ async function compare(name: string, sources: readonly string[], place: Place): 
   return wrong.length + behind === 0;
 }
 
-const command = new Command('npm run check:outputs --')
-  .argument('<folder>', 'a folder of notebooks that run from the top')
-  .option('--only <pattern>', 'take only the notebooks whose names match')
-  .option('--seconds <limit>', 'the most that a cell may take', Number, 300)
-  .parse();
-const { only = '', seconds } = command.opts<{ only?: string; seconds: number }>();
-const [folder = ''] = command.args;
-const notebooks = readNotebooks(folder).filter(({ name }) => new RegExp(only).test(name));
-if (notebooks.length === 0) command.error(`There are no such notebooks in ${folder}.`);
-
-const place = { folder: mkdtempSync(join(tmpdir(), 'sayso-check-')), seconds, show: everythingIn };
-try {
-  cpSync(folder, place.folder, { recursive: true });
-  for (const { name, sources } of notebooks) if (!(await compare(name, sources, place))) process.exitCode = 1;
-} finally {
-  rmSync(place.folder, { recursive: true, force: true });
-}
+const { notebooks, place } = openCollection(checkCommand('outputs', 300).parse(), everythingIn);
+for (const { name, sources } of notebooks) if (!(await compare(name, sources, place))) process.exitCode = 1;

@@ -1,13 +1,9 @@
 // Makes seeded changes to each notebook in a folder, and after each compares what Sayso shows as up to date with
 // nbclient's run from the top. It works on a copy of the folder.
 
-import { cpSync, mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { Command } from 'commander';
 import { loadPythonParser } from '../src/server/python-parser.ts';
+import { addTo, type ChangeOptions, changingCommand, failOn, openCollection } from './collection.ts';
 import { type Change, errorsIn, isRestart, makeChanges, projectAfter, seededDice } from './reactivity/edits.ts';
-import { readNotebooks } from './reactivity/notebooks.ts';
 import { PACKAGE_FILE, withInputs, withPackage, writeFiles } from './reactivity/outside.ts';
 import { judge, type Place, type Project, shownBy } from './reactivity/reference.ts';
 import { StoringHost } from './reactivity/storing-host.ts';
@@ -97,12 +93,7 @@ function describe({ changes, compared, leftOut, wrong, ran, below, cells, stale,
   ].join(', ');
 }
 
-const command = new Command('npm run check:reactivity --')
-  .argument('<folder>', 'a folder of notebooks that run from the top')
-  .option('--edits <count>', 'how many changes to make in all', Number, 150)
-  .option('--only <pattern>', 'take only the notebooks whose names match')
-  .option('--seconds <limit>', 'leave out a notebook or a change with a cell that takes longer', Number, 120)
-  .option('--seed <text>', 'another seed gives other changes', '1')
+const command = changingCommand('reactivity')
   .option('--outside', 'move some numbers into data files and modules, change those too, and restart the kernel')
   .option(
     '--stored',
@@ -110,55 +101,37 @@ const command = new Command('npm run check:reactivity --')
   )
   .option('--ipyflow <python>', 'judge ipyflow instead, as installed in this Python')
   .parse();
-const options = command.opts<{
-  edits: number;
-  only?: string;
-  seconds: number;
-  seed: string;
-  outside?: true;
-  stored?: true;
-  ipyflow?: string;
-}>();
-const [folder = ''] = command.args;
-const notebooks = readNotebooks(folder).filter(({ name }) => new RegExp(options.only ?? '').test(name));
-if (notebooks.length === 0) command.error(`There are no such notebooks in ${folder}.`);
-
+const options = command.opts<ChangeOptions & { outside?: true; stored?: true; ipyflow?: string }>();
+const { notebooks, place } = openCollection(command, shownBy);
 const { ipyflow } = options;
-const place = { folder: mkdtempSync(join(tmpdir(), 'sayso-check-')), seconds: options.seconds, show: shownBy };
 const host = options.stored && new StoringHost(place.folder);
 const open = (sources: readonly string[]) =>
   ipyflow ? openIpyflow(sources, place.folder, ipyflow) : openSayso(sources, place.folder, shownBy, host);
 const total = newTally();
-try {
-  cpSync(folder, place.folder, { recursive: true });
-  const parse = await loadPythonParser();
-  for (const { name, sources } of notebooks) {
-    const dice = seededDice(`${options.seed} ${name}`);
-    const own: Project = options.outside ? withInputs(sources, name.replace(/[^a-z]/gi, ''), dice, parse) : { sources };
-    const start = host ? withPackage(own) : own;
-    const errors = await errorsIn(start, place);
-    if (errors === undefined) {
-      console.log(`${name}: left out, as nbclient did not get through it`);
-      continue;
-    }
-    if (errors > 0 && errors > ((await errorsIn({ sources }, place)) ?? 0))
-      console.log(`${name}: ${errors} cells fail from the start, for what the check has added to it`);
-    const count = Math.ceil(options.edits / notebooks.length);
-    const changes = await makeChanges(start, count, dice, parse, place, options.stored);
-    host?.turnTo(name);
-    writeFiles(start.files ?? {}, place.folder);
-    const tally = await play(await open(start.sources), start, changes, place);
-    console.log(`${name}: ${describe(tally)}`);
-    for (const key of Object.keys(total) as (keyof Tally)[]) total[key] += tally[key];
+const parse = await loadPythonParser();
+for (const { name, sources } of notebooks) {
+  const dice = seededDice(`${options.seed} ${name}`);
+  const own: Project = options.outside ? withInputs(sources, name.replace(/[^a-z]/gi, ''), dice, parse) : { sources };
+  const start = host ? withPackage(own) : own;
+  const errors = await errorsIn(start, place);
+  if (errors === undefined) {
+    console.log(`${name}: left out, as nbclient did not get through it`);
+    continue;
   }
-} finally {
-  rmSync(place.folder, { recursive: true, force: true });
-  host?.remove();
+  if (errors > 0 && errors > ((await errorsIn({ sources }, place)) ?? 0))
+    console.log(`${name}: ${errors} cells fail from the start, for what the check has added to it`);
+  const count = Math.ceil(options.edits / notebooks.length);
+  const changes = await makeChanges(start, count, dice, parse, place, options.stored);
+  host?.turnTo(name);
+  writeFiles(start.files ?? {}, place.folder);
+  const tally = await play(await open(start.sources), start, changes, place);
+  console.log(`${name}: ${describe(tally)}`);
+  addTo(total, tally);
 }
 
 console.log(`In all: ${describe(total)}`);
 if (host) console.log(host.describe());
-const misses = [
+failOn(
   host?.loaded === 0 && 'No cell was loaded from the store.',
   total.changes === 0 && 'Nothing was checked.',
   total.wrong > 0 && 'A cell that is shown as up to date differs from a run from the top.',
@@ -168,6 +141,4 @@ const misses = [
     total.ran > MAX_RUN_SHARE * total.below &&
     'More than half as many cells ran as "run this and all below" would run.',
   total.stale >= MAX_STALE_SHARE * total.cells && 'One cell in twenty, or more, was left stale.',
-].filter(Boolean);
-for (const miss of misses) console.error(miss);
-process.exitCode = misses.length > 0 ? 1 : 0;
+);

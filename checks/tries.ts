@@ -1,17 +1,13 @@
 // Makes the changes of reactivity.ts. Each is tried first, and the try's outputs are compared with those of the real run.
 
-import { cpSync, mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { Command } from 'commander';
 import { openKernels } from '../src/kernels/index.ts';
 import { loadPythonParser } from '../src/server/python-parser.ts';
 import { Tries } from '../src/server/tries.ts';
+import { addTo, type ChangeOptions, changingCommand, failOn, openCollection } from './collection.ts';
 import { PYTHON } from './python.ts';
 import { type Change, makeChanges, projectAfter, seededDice } from './reactivity/edits.ts';
 import { type Action, LiveNotebook } from './reactivity/live-notebook.ts';
-import { readNotebooks } from './reactivity/notebooks.ts';
-import { freshRun, judge, type Place, type Project, shownBy } from './reactivity/reference.ts';
+import { freshRun, judge, type Project, shownBy } from './reactivity/reference.ts';
 
 const newTally = () => ({ tries: 0, stopped: 0, failed: 0, compared: 0, varying: 0, wrong: 0 });
 type Tally = ReturnType<typeof newTally>;
@@ -82,44 +78,25 @@ function describe({ tries, stopped, failed, compared, varying, wrong }: Tally): 
   return `${tries} tries (${stopped} stopped, ${failed} failed), ${wrong} wrong of ${compared} (${varying} left out)`;
 }
 
-const command = new Command('npm run check:tries --')
-  .argument('<folder>', 'a folder of notebooks that run from the top')
-  .option('--edits <count>', 'how many changes to make in all', Number, 150)
-  .option('--only <pattern>', 'take only the notebooks whose names match')
-  .option('--seconds <limit>', 'leave out a notebook or a change with a cell that takes longer', Number, 120)
-  .option('--seed <text>', 'another seed gives other changes', '1')
-  .parse();
-const options = command.opts<{ edits: number; only?: string; seconds: number; seed: string }>();
-const [folder = ''] = command.args;
-const notebooks = readNotebooks(folder).filter(({ name }) => new RegExp(options.only ?? '').test(name));
-if (notebooks.length === 0) command.error(`There are no such notebooks in ${folder}.`);
-
-const scratch = mkdtempSync(join(tmpdir(), 'sayso-check-'));
-const place: Place = { folder: join(scratch, 'notebooks'), seconds: options.seconds, show: shownBy };
-process.env.SAYSO_HOME = join(scratch, 'home');
+const command = changingCommand('tries').parse();
+const options = command.opts<ChangeOptions>();
+const { notebooks, place } = openCollection(command, shownBy);
 const total = newTally();
-try {
-  cpSync(folder, place.folder, { recursive: true });
-  const parse = await loadPythonParser();
-  for (const { name, sources } of notebooks) {
-    if (!(await freshRun({ sources }, place))) {
-      console.log(`${name}: left out, as nbclient did not get through it`);
-      continue;
-    }
-    const [count, dice] = [Math.ceil(options.edits / notebooks.length), seededDice(`${options.seed} ${name}`)];
-    const tally = await play({ sources }, await makeChanges({ sources }, count, dice, parse, place));
-    console.log(`${name}: ${describe(tally)}`);
-    for (const key of Object.keys(total) as (keyof Tally)[]) total[key] += tally[key];
+const parse = await loadPythonParser();
+for (const { name, sources } of notebooks) {
+  if (!(await freshRun({ sources }, place))) {
+    console.log(`${name}: left out, as nbclient did not get through it`);
+    continue;
   }
-} finally {
-  rmSync(scratch, { recursive: true, force: true });
+  const [count, dice] = [Math.ceil(options.edits / notebooks.length), seededDice(`${options.seed} ${name}`)];
+  const tally = await play({ sources }, await makeChanges({ sources }, count, dice, parse, place));
+  console.log(`${name}: ${describe(tally)}`);
+  addTo(total, tally);
 }
 
 console.log(`In all: ${describe(total)}`);
-const misses = [
+failOn(
   total.compared === 0 && 'Nothing was checked.',
   total.failed > 0 && 'A try failed.',
   total.wrong > 0 && "A try's output differs from that of the real run.",
-].filter(Boolean);
-for (const miss of misses) console.error(miss);
-process.exitCode = misses.length > 0 ? 1 : 0;
+);

@@ -1,8 +1,8 @@
 import { markdownTable } from '../harness/markdown.ts';
-import { describeRow, type Results } from '../harness/results.ts';
+import { describeRow, medianOf, type Results } from '../harness/results.ts';
 import type { Stage } from '../harness/stage.ts';
-import { median } from '../harness/statistics.ts';
 import type { Suite, Trial } from '../harness/suite.ts';
+import { NOT_MEASURED } from '../harness/verdicts.ts';
 import { askForCards, workOverMcp } from './agent-trials.ts';
 import { preparePeers } from './environments.ts';
 import * as floor from './floor-trials.ts';
@@ -55,29 +55,23 @@ export const comparison: Suite = {
   table: (results) =>
     markdownTable(
       ['Work', ...SUBJECTS, 'Goal', 'Reached'],
-      LINES.filter(([trial]) => results[trial]).map(([trial, row, ...goals]) => [
+      LINES.filter(([trial]) => results[trial]).map(([trial, row, goal]) => [
         row,
         ...SUBJECTS.map((subject) => describeRow(results[trial]?.[subject], row)),
-        goals.map(({ text }) => text).join('; '),
-        goals.map((goal) => describeVerdict(results, trial, row, goal)).join('; '),
+        goal?.text ?? '',
+        goal ? judge(goal, results[trial] ?? {}, row) : '',
       ]),
     ),
 };
 
-function describeVerdict(results: Results, trial: string, row: string, goal: Goal): string {
-  const samplesOf = (subject: string, at = trial, of = row) => results[at]?.[subject]?.figures[of]?.samples;
-  const medianOf = (samples?: readonly number[]) => samples && median(samples);
-  const own = samplesOf(sayso.name);
-  const peers = PEERS.flatMap((peer) => medianOf(samplesOf(peer)) ?? []);
-  const verdict =
-    own &&
-    goal.judge({
-      sayso: median(own),
-      range: [Math.min(...own), Math.max(...own)],
-      bestPeer: peers.length > 0 ? Math.min(...peers) : undefined,
-      floor: medianOf(samplesOf(FLOOR)),
-      saysoAt: (at, of) => medianOf(samplesOf(sayso.name, at, of)),
-    });
-  if (!verdict) return 'not measured';
-  return `${verdict.reached}, ${verdict.met ? 'met' : '**not met**'}`;
+function judge(goal: Goal, outcomes: Results[string], row: string): string {
+  const own = outcomes[sayso.name]?.figures[row]?.samples;
+  if (!own) return NOT_MEASURED;
+  const peers = PEERS.map((peer) => medianOf(outcomes[peer], row)).filter(Number.isFinite);
+  return goal.judge({
+    sayso: medianOf(outcomes[sayso.name], row),
+    range: [Math.min(...own), Math.max(...own)],
+    bestPeer: peers.length > 0 ? Math.min(...peers) : NaN,
+    floor: medianOf(outcomes[FLOOR], row),
+  });
 }

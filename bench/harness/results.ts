@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { counted } from '../../src/core/text.ts';
 import type { Figure } from './stage.ts';
-import { describeFigure } from './statistics.ts';
+import { describeFigure, median } from './statistics.ts';
 
 const VERSION = 1;
 
@@ -40,6 +40,11 @@ export function withRound(earlier: Outcome | undefined, round: Outcome): Outcome
   }
   const failures = [...earlier.failures, ...round.failures];
   return { ...round, figures, failures, rounds: earlier.rounds + round.rounds };
+}
+
+/** NaN where it was not measured. */
+export function medianOf(outcome: Outcome | undefined, row: string): number {
+  return median(outcome?.figures[row]?.samples ?? []);
 }
 
 /** One cell of a table. */

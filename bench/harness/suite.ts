@@ -13,6 +13,8 @@ export interface Suite {
   /** Those with one name stand together, so that subjects take turns at the same work. */
   readonly trials: readonly Trial[];
   readonly rounds: number;
+  /** Where its table is in docs/, if not in performance.md. */
+  readonly page?: string;
   /** Multiplies the cap on each wait. */
   readonly patience?: number;
   /** Installs what is missing, and names the versions that will be measured. */

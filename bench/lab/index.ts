@@ -8,13 +8,15 @@ import { RUN_ALL_CELLS } from '../compare/work.ts';
 import { markdownTable } from '../harness/markdown.ts';
 import { BOOK, chainedCells, FIRST_SOURCE, notebookText } from '../harness/notebooks.ts';
 import { versionsIn } from '../harness/processes.ts';
-import { describeRow } from '../harness/results.ts';
+import { describeRow, medianOf } from '../harness/results.ts';
 import type { Stage } from '../harness/stage.ts';
 import type { Suite } from '../harness/suite.ts';
 import { Tab } from '../harness/tab.ts';
+import { describeRatio } from '../harness/verdicts.ts';
 
 export const PYTHON = pythonIn(packagePath('.cache/lab/python'));
 const TRIAL = 'run-all';
+const GOAL = 1.1;
 const HEADINGS = { plain: 'JupyterLab alone', sayso: 'With the extension' };
 const ROWS = { time: `Run all, ${RUN_ALL_CELLS} small cells`, busy: "The page's CPU time for that" };
 
@@ -29,14 +31,11 @@ export const lab: Suite = {
     execFileSync(process.execPath, [packagePath('scripts/lab.js'), '--tests'], { stdio: 'inherit' });
     return versionsIn(PYTHON, 'jupyterlab', 'ipykernel');
   },
-  table: (results) =>
-    markdownTable(
-      ['', ...Object.values(HEADINGS)],
-      Object.values(ROWS).map((row) => [
-        row,
-        ...Object.keys(HEADINGS).map((subject) => describeRow(results[TRIAL]?.[subject], row)),
-      ]),
-    ),
+  table({ [TRIAL]: { plain, sayso } = {} }) {
+    const rows = Object.values(ROWS).map((row) => [row, describeRow(plain, row), describeRow(sayso, row)]);
+    const verdict = describeRatio(medianOf(sayso, ROWS.time) / medianOf(plain, ROWS.time), GOAL);
+    return `${markdownTable(['', ...Object.values(HEADINGS)], rows)}\n\nWithin ${GOAL}× of JupyterLab alone: ${verdict}.`;
+  },
 };
 
 async function runAll(stage: Stage, follows: boolean): Promise<void> {

@@ -8,10 +8,10 @@ import { RUN_ALL_CELLS } from '../compare/work.ts';
 import { markdownTable } from '../harness/markdown.ts';
 import { BOOK, chainedCells, notebookText } from '../harness/notebooks.ts';
 import { type Command, runToEnd, versionsIn } from '../harness/processes.ts';
-import { describeRow, type Results } from '../harness/results.ts';
+import { describeRow, medianOf, type Results } from '../harness/results.ts';
 import { saysoCommand } from '../harness/sayso.ts';
 import { type Stage, verify } from '../harness/stage.ts';
-import { median, rounded } from '../harness/statistics.ts';
+import { rounded } from '../harness/statistics.ts';
 import type { Suite } from '../harness/suite.ts';
 
 const ROW = 'From the command to its end';
@@ -46,6 +46,7 @@ export function running(folder?: string): Suite {
   }
   return {
     rounds: 5,
+    page: 'reference/timings.md',
     trials: [...setUps].flatMap(([name, setUp]) =>
       Object.entries(COMMANDS).map(([subject, command]) => ({
         name,
@@ -85,8 +86,7 @@ async function time(stage: Stage, command: Command): Promise<void> {
 
 function table(results: Results): string {
   const rows = Object.entries(results).map(([name, { sayso, nbconvert }]) => {
-    const [ours, theirs] = [sayso, nbconvert].map((outcome) => median(outcome?.figures[ROW]?.samples ?? []));
-    const ratio = Number(theirs) / Number(ours);
+    const ratio = medianOf(nbconvert, ROW) / medianOf(sayso, ROW);
     return [
       name === SMALL_CELLS ? `${RUN_ALL_CELLS} small cells` : name,
       describeRow(sayso, ROW),

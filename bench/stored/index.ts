@@ -10,12 +10,12 @@ import type { NotebookApp } from '../compare/subject.ts';
 import { markdownTable } from '../harness/markdown.ts';
 import { BOOK, FIRST_SOURCE } from '../harness/notebooks.ts';
 import { familyOf, killFamily, runToEnd, versionsIn } from '../harness/processes.ts';
-import { describeRow, type Results } from '../harness/results.ts';
+import { describeRow, medianOf, type Results } from '../harness/results.ts';
 import { FIRST_CELL, runAll, type Sayso, showLastCell, startSayso } from '../harness/sayso.ts';
 import { now, type Stage } from '../harness/stage.ts';
-import { median, rounded } from '../harness/statistics.ts';
 import type { Suite } from '../harness/suite.ts';
 import { Tab } from '../harness/tab.ts';
+import { describeRatio } from '../harness/verdicts.ts';
 import { DATA, editLastCell, IMPORTS, PRINTED, writeData, writeWork } from './work.ts';
 
 const TRIAL = 'restart';
@@ -152,13 +152,11 @@ const GOALS: readonly (readonly [goal: string, row: string, subject: string, mos
 
 function table({ [TRIAL]: outcomes = {} }: Results): string {
   const subjects = Object.keys(SUBJECTS);
-  const medianOf = (subject: string, row: string) => median(outcomes[subject]?.figures[row]?.samples ?? []);
   const figures = Object.values(ROWS).map((row) => [row, ...subjects.map((name) => describeRow(outcomes[name], row))]);
-  const verdicts = GOALS.map(([goal, row, subject, most]) => {
-    const ratio = medianOf(sayso.name, row) / medianOf(subject, row);
-    const reached = `${rounded(most < 1 ? 1 / ratio : ratio)}×, ${ratio <= most ? 'met' : '**not met**'}`;
-    return [goal, Number.isNaN(ratio) ? 'not measured' : reached];
-  });
+  const verdicts = GOALS.map(([goal, row, subject, most]) => [
+    goal,
+    describeRatio(medianOf(outcomes[sayso.name], row) / medianOf(outcomes[subject], row), most),
+  ]);
   return `${markdownTable(['Work', ...subjects], figures)}\n\n${markdownTable(['Goal', 'Reached'], verdicts)}`;
 }
 

@@ -12,7 +12,7 @@ import { folder } from './folder.ts';
 import { diff, history, restore, waiting } from './gate.ts';
 import { kernels } from './kernels.ts';
 import { page } from './page.ts';
-import { planner, planning, realNotebooks, values } from './reactivity.ts';
+import { planner, planning, values } from './reactivity.ts';
 import { reports } from './reports.ts';
 import { frames, tableFiles } from './tables.ts';
 import { tools } from './tools.ts';
@@ -20,25 +20,19 @@ import { tries } from './tries.ts';
 import { undo } from './undo.ts';
 
 /** Sayso alone, feature by feature. */
-export const wide = suiteOf([
+const BENCHMARKS: readonly Benchmark[] = [
   ...[page, saving, folder, frames, tableFiles, exporting],
   ...[diff, restore, undo, waiting, history, tools],
   ...[planning, planner, values, reports, tries, reading, watching, kernels, command, idle],
-]);
+];
 
-/** What Sayso adds to running the notebooks in a folder. */
-export function overhead(folder: string): Suite {
-  return suiteOf([realNotebooks(folder)]);
-}
-
-function suiteOf(benchmarks: readonly Benchmark[]): Suite {
-  return {
-    rounds: 1,
-    trials: benchmarks.flatMap(({ trials }) => trials),
-    prepare: () => versionsIn(PYTHON, 'ipykernel'),
-    table: (results) => benchmarks.flatMap((benchmark) => tableOf(benchmark, results) ?? []).join('\n\n'),
-  };
-}
+export const wide: Suite = {
+  rounds: 1,
+  page: 'reference/timings.md',
+  trials: BENCHMARKS.flatMap(({ trials }) => trials),
+  prepare: () => versionsIn(PYTHON, 'ipykernel'),
+  table: (results) => BENCHMARKS.flatMap((benchmark) => tableOf(benchmark, results) ?? []).join('\n\n'),
+};
 
 function tableOf({ title, trials }: Benchmark, results: Results): string | undefined {
   const headings = new Map(trials.map(({ subject, heading }) => [subject, heading]));

@@ -1,7 +1,5 @@
-import { cpSync } from 'node:fs';
 import { PYTHON } from '../../checks/python.ts';
 import { LiveNotebook } from '../../checks/reactivity/live-notebook.ts';
-import { readNotebooks } from '../../checks/reactivity/notebooks.ts';
 import { openKernels } from '../../src/kernels/index.ts';
 import { startBareKernel } from '../harness/bare-kernel.ts';
 import { FIRST_SOURCE } from '../harness/notebooks.ts';
@@ -16,7 +14,7 @@ import {
   update,
 } from '../harness/sayso.ts';
 import { type Stage, verify } from '../harness/stage.ts';
-import { atTwoSizes, type Benchmark, repeat } from './benchmark.ts';
+import { atTwoSizes, repeat } from './benchmark.ts';
 
 const AUTO = { python: PYTHON, mode: 'auto' } as const;
 
@@ -121,20 +119,3 @@ export const RUNNERS: Record<string, (stage: Stage, sources: string[]) => Promis
     return () => run(...sources);
   },
 };
-
-/** Every cell of each notebook in `folder`, in a kernel that has started. */
-export function realNotebooks(folder: string): Benchmark {
-  const notebooks = readNotebooks(folder);
-  const trials = notebooks.flatMap(({ name, sources }) =>
-    Object.entries(RUNNERS).map(([subject, prepare]) => ({
-      name,
-      subject,
-      heading: subject,
-      async run(stage: Stage) {
-        cpSync(folder, stage.folder, { recursive: true });
-        await stage.time(name, await prepare(stage, sources));
-      },
-    })),
-  );
-  return { title: 'Running all of', trials };
-}

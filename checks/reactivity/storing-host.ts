@@ -1,12 +1,12 @@
-// A home for Sayso in which every cell is stored, however quick, with a count of what came of that.
+// Surroundings in which every cell is stored, however quick, with a count of what came of that.
 
-import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { NotebookRecord } from '../../src/core/record/notebook-record.ts';
 import type { Surroundings } from '../../src/core/running/runner.ts';
 import type { Run, Runner } from '../../src/core/running/types.ts';
 import { localView } from '../../src/server/local-disk.ts';
+import { saysoHome } from '../../src/server/storage/home.ts';
 import { DEFAULT_LIMIT_BYTES, ValueFolder } from '../../src/server/storage/value-store.ts';
 import { Folder } from '../../src/server/workspace/paths.ts';
 import { FolderRecords } from '../../src/server/workspace/record-store.ts';
@@ -17,14 +17,12 @@ const MOST_REASONS = 8;
 
 export class StoringHost implements Host {
   loaded = 0;
-  readonly #home = mkdtempSync(join(tmpdir(), 'sayso-check-home-'));
   readonly #folder: string;
   /** By notebook and source, for each cell that computed with no error: why it was not stored, the last time. */
   readonly #refusals = new Map<string, string | undefined>();
   #notebook = '';
 
   constructor(folder: string) {
-    process.env.SAYSO_HOME = this.#home;
     mkdirSync(join(folder, PACKAGES));
     process.env.PYTHONPATH = join(folder, PACKAGES);
     this.#folder = folder;
@@ -36,7 +34,7 @@ export class StoringHost implements Host {
 
   /** They know only what is on disk. */
   surroundings(): Surroundings {
-    const values = new ValueFolder(join(this.#home, 'values'));
+    const values = new ValueFolder(join(saysoHome(), 'values'));
     return {
       record: new NotebookRecord(new FolderRecords(new Folder(this.#folder)), this.#notebook),
       viewDisk: () => localView(this.#folder),
@@ -61,9 +59,5 @@ export class StoringHost implements Host {
       `Stored ${stored} of ${cells} cells (${((100 * stored) / (cells || 1)).toFixed(1)}%), and loaded ${this.loaded} times`,
       ...commonest.map(([why, count]) => `  ${count} not stored, as ${why}`),
     ].join('\n');
-  }
-
-  remove(): void {
-    rmSync(this.#home, { recursive: true, force: true });
   }
 }
