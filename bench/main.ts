@@ -1,4 +1,4 @@
-// `npm run bench`. docs/performance.md has the method.
+// `npm run bench`. docs/reference/timings.md has the method.
 
 import { mkdirSync } from 'node:fs';
 import { cpus, totalmem, type } from 'node:os';
