@@ -1,6 +1,7 @@
 // What cells have read and written. The fields that come from python/ are its notes: no file here opens them.
 
 import type { RunNotes, ValueNotes } from '../python/notes.ts';
+import type { CellNode } from './graph.ts';
 import type { Resource } from './resource.ts';
 
 /** Equal versions of a resource are interchangeable. A name that isn't bound, or a setting left alone, has this one. */
@@ -69,6 +70,8 @@ export interface Above {
   /** A cell that may have bound this name since, without spelling it out. */
   shadowing(name: Resource): Definition | undefined;
   names(): Iterable<Resource>;
+  /** The code cells, from the top. */
+  nodes(): readonly CellNode[];
   /** The settings that hold code from the notebook, and so lead to the globals that it reads. */
   settingsWithCode(): Iterable<Resource>;
 }

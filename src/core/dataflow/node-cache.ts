@@ -156,6 +156,11 @@ export class NodeCache {
         prepare();
         return [...this.#settingsWithCode].filter((resource) => get(resource)?.write.leadsTo.length);
       },
+      nodes: () => {
+        prepare();
+        this.#fleeting = true;
+        return this.#slots.slice(0, Math.min(index, this.#count)).flatMap((slot) => slot?.latest?.node ?? []);
+      },
       names: () => {
         prepare();
         this.#fleeting = true;

@@ -246,6 +246,8 @@ class Watcher:
             "ran": ran,
             "mayBeStored": may_be_stored,
             "succeeded": succeeded,
+            "count": self.execution_count,
+            "hasResult": self.execution_count in shell.history_manager.output_hist,
             "current": [[name, now is self.current[name]()] for name, now in current.items() if now is not None],
             "starred": starred,
             "profiles": profiles,
