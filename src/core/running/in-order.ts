@@ -1,3 +1,4 @@
+import { SaysoError } from '../errors.ts';
 import type { Cell } from '../notebook/cell.ts';
 import type { NotebookDocument } from '../notebook/document.ts';
 import { isScratchOf, withScratch } from './scratch.ts';
@@ -97,7 +98,7 @@ export class InOrder implements Tracker {
   }
 
   async variables(): Promise<readonly Variable[]> {
-    return [];
+    throw new SaysoError('KERNEL_UNAVAILABLE', this.#needsRestart ?? 'Sayso lists variables only for a Python kernel.');
   }
 
   #presentOrder(): string[] {

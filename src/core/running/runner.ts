@@ -1,3 +1,4 @@
+import { SaysoError } from '../errors.ts';
 import type { CellKernel, ExecutionResult } from '../kernel.ts';
 import { type Cell, rerunsDependents } from '../notebook/cell.ts';
 import type { Change } from '../notebook/change.ts';
@@ -59,6 +60,8 @@ interface Tracked {
 }
 
 const AS_SCRATCH = { isScratch: true, name: SCRATCH_NAME, needs: [], replaced: undefined };
+const NOT_FOLLOWED_YET =
+  'This kernel was running before the page was opened, so Sayso knows none of its variables. Run the cells that make them.';
 
 /** What a host may have to offer a runner. */
 export interface Surroundings {
@@ -339,8 +342,12 @@ export class NotebookRunner implements Runner {
     this.#queue.answerInput(text);
   }
 
-  variables(names?: readonly string[]): Promise<readonly Variable[]> {
-    return this.#tracker.variables(names);
+  async variables(names?: readonly string[]): Promise<readonly Variable[]> {
+    const variables = await this.#tracker.variables(names);
+    const hasNoRun = () => this.#document.cells.every((cell) => this.#tracker.basisOf(cell) === undefined);
+    if (variables.length === 0 && this.#kernel.mayBeFollowed && hasNoRun())
+      throw new SaysoError('KERNEL_UNAVAILABLE', NOT_FOLLOWED_YET);
+    return variables;
   }
 
   async interrupt(): Promise<void> {

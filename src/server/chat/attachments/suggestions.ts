@@ -60,7 +60,8 @@ function cellsOf(notebook: OpenNotebook): Suggestion[] {
 
 async function variablesOf(notebook: OpenNotebook): Promise<Suggestion[]> {
   if (readinessOf(notebook) !== 'ready') return [];
-  const variables = await new NotebookReader(notebook, () => null).variables();
+  // A kernel that can't list them is no reason to offer no cells or files.
+  const variables = await new NotebookReader(notebook, () => null).variables().catch(() => []);
   return variables.map(({ name, type, shape }) => ({
     target: { kind: 'variable', name, notebookPath: notebook.path },
     name,
