@@ -103,6 +103,14 @@ test('marks outlast a restart of the kernel, follow changes after it, and go wit
   expect(marks(stage)).toEqual({ count: 'new', doubled: 'stale' });
 });
 
+test('an output that another program has made anew is unmarked, though its count came out the same', async () => {
+  const first = await runAll({ ran: 'print("old")', unrun: 'print("kept")' }, {});
+  const stage = await restart(first, () =>
+    first.write(PATH, first.read(PATH).replaceAll('old', 'new').replace('print(\\"kept', 'print(\\"other')),
+  );
+  expect(marks(stage)).toEqual({ unrun: 'edited' });
+});
+
 test('a restart in mid-run marks nothing for the cells that were still to run', async () => {
   const waits = 'import os, time\nwhile os.environ.get("WAIT"): time.sleep(0.01)';
   const stage = await runAll({ waits, a: 'a = [1]', b: 'print(a)' }, {});

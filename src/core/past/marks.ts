@@ -6,6 +6,7 @@ import type { CellFiles } from '../running/types.ts';
 import { SourceHashes } from '../text.ts';
 import { ChangedFiles } from './changed-files.ts';
 import type { PastRuns } from './past-runs.ts';
+import { hashOfShown } from './shown.ts';
 import { type DiskView, isSameFind, shownPath } from './sightings.ts';
 import type { Cause, LastRun, Sighting } from './stored.ts';
 import { type Verdict, Verdicts } from './verdicts.ts';
@@ -88,9 +89,9 @@ export class Marks {
     const last = this.#kernel === undefined ? undefined : this.#host.past.lastRunOf(cell.id);
     // With another count, its output has been cleared, or is from a run elsewhere.
     if (!last || cell.executionCount !== last.executionCount) return undefined;
-    if (this.#isEdited(cell, last) && last.written.length === 0) return { state: 'edited' };
-    if (!this.#verdicts || (this.#isBehind && !this.#host.isBusy())) this.#goThrough(!this.#host.isBusy());
-    return this.#verdicts?.of(cell.id);
+    const verdict = this.#verdictOn(cell, last);
+    // So is one with other text, though its count came out the same.
+    return verdict && last.shown !== undefined && last.shown !== hashOfShown(cell) ? undefined : verdict;
   }
 
   /** Whether it still shows what it made in an earlier kernel, and has the source that it had then. */
@@ -179,6 +180,12 @@ export class Marks {
     this.#host.past.store();
   }
 
+  #verdictOn(cell: Cell, last: LastRun): Verdict | undefined {
+    if (this.#isEdited(cell, last) && last.written.length === 0) return { state: 'edited' };
+    if (!this.#verdicts || (this.#isBehind && !this.#host.isBusy())) this.#goThrough(!this.#host.isBusy());
+    return this.#verdicts?.of(cell.id);
+  }
+
   #isEdited(cell: Cell, last: LastRun): boolean {
     return last.sourceHash !== this.#hashes.of(cell);
   }
@@ -255,7 +262,17 @@ export class Marks {
     const { version, since } = same ?? { version: (earlier?.version ?? 0) + 1, since: kernel };
     const { from, read, written } = inputs;
     const executionCount = cell.executionCount ?? undefined;
-    const last: LastRun = { sourceHash, executionCount, version, kernel, since, from, read, written };
+    const last: LastRun = {
+      sourceHash,
+      executionCount,
+      shown: hashOfShown(cell),
+      version,
+      kernel,
+      since,
+      from,
+      read,
+      written,
+    };
     // A mark that follows from the cells above goes by itself if they are put back.
     if (basis.state === 'stale' && (basis.cause?.file || !above.amongWriters(last))) last.stale = basis.cause ?? {};
     if (basis.state === 'edited') last.stale = known?.stale;

@@ -43,6 +43,8 @@ export type Cause = z.infer<typeof cause>;
 const lastRun = z.object({
   sourceHash: z.string(),
   executionCount: z.number().optional(),
+  /** A hash of the text that it showed. A run from the top in another program gives the same count. */
+  shown: z.string().optional(),
   /** Counts its runs that differed from the one before, in their source or in what they read. */
   version: z.number(),
   /** A notebook's kernels are numbered. This is the one that it ran in, and the first in which it had this version. */
