@@ -267,6 +267,47 @@ describe('files that cells read and write', () => {
     }
   });
 
+  test("a library's own cache is no input", async () => {
+    const notebook = await afterRunAll({ 'cache/fonts.json': '[]' }, [
+      'from matplotlib import font_manager\nfonts = font_manager.json_load("cache/fonts.json")',
+    ]);
+    notebook.write('cache/fonts.json', '[1]');
+    await notebook.runner.checkDisk();
+    expect([notebook.states, notebook.runner.links('c0').files.read]).toEqual([['fresh'], []]);
+  });
+
+  test('what worker processes read and write counts for their cell', async () => {
+    const notebook = await afterRunAll({ 'in/a.txt': '1', 'out/a.txt': 'earlier' }, [
+      'from concurrent.futures import ProcessPoolExecutor\nimport shutil, pathlib',
+      'with ProcessPoolExecutor(1) as pool: print(pool.submit(pathlib.Path("in/a.txt").read_text).result())',
+      'def save(name): pathlib.Path(f"out/{name}.txt").write_text("new")',
+      'with ProcessPoolExecutor(1) as pool: list(pool.map(save, "ab"))',
+    ]);
+    expect(notebook.status(3).did).toEqual(['out/a.txt', 'out/b.txt'].map((path) => ({ kind: 'wrote', path })));
+    notebook.write('in/a.txt', '2');
+    await expect.poll(() => notebook.status(1).cause?.file).toBe('in/a.txt');
+  });
+
+  test('a file that a thread reads later counts for the cell that started it, and not for one that runs then', async () => {
+    const notebook = await afterRunAll({ 'one.txt': '1', 'two.txt': '2' }, [
+      'import threading\nread, turn = [], threading.Semaphore(0)',
+      `def work():
+    for name in ("one.txt", "two.txt"):
+        turn.acquire()
+        with open(name) as file: read.append(file.read())
+worker = threading.Thread(target=work)
+worker.start()`,
+      'pass',
+    ]);
+    const filesOf = (cellId) => notebook.runner.links(cellId).files.read;
+    await notebook.kernel.evaluate('turn.release() or ""');
+    await expect.poll(() => filesOf('c1')).toEqual(['one.txt']);
+    await notebook.act(edit(2, 'turn.release()\nworker.join()'));
+    await expect.poll(() => [filesOf('c1'), filesOf('c2')]).toEqual([['one.txt', 'two.txt'], []]);
+    notebook.write('two.txt', '22');
+    await expect.poll(() => notebook.status(1).cause?.file).toBe('two.txt');
+  });
+
   test('to make a folder holds no cell', async () => {
     const notebook = await afterRunAll({}, ['n = 1', 'import os\nos.makedirs("out", exist_ok=True)\nprint(n)']);
     expect(ranIn(await notebook.act(edit(0, 'n = 2')))).toEqual(['c0', 'c1']);

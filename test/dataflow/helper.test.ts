@@ -1,9 +1,10 @@
 import { describe, expect, test } from 'vitest';
 import { isolateMachine } from '../kernels/support.ts';
-import { edit, rerun, runningAll, sharedKernel } from './support.ts';
+import { edit, ranIn, rerun, runningAll, sharedKernel } from './support.ts';
 
 isolateMachine();
-const afterRunAll = runningAll(sharedKernel());
+const open = sharedKernel();
+const afterRunAll = runningAll(open);
 
 describe('the helper', () => {
   test('leaves no names, history, counts or imports behind', async () => {
@@ -12,6 +13,17 @@ describe('the helper', () => {
     const notebook = await afterRunAll(['x = [1]', show], { restarted: true });
     expect(notebook.texts[1]).toBe("['In', 'Out', 'exit', 'get_ipython', 'open', 'quit', 'x'] 3 False\n");
     expect(notebook.document.cells.map(({ executionCount }) => executionCount)).toEqual([1, 2]);
+  });
+
+  test('follows a result by its number, and says so where a run from the top would count differently', async () => {
+    const notebook = await afterRunAll(['n = 2', '', 'n + 1', 'print(Out[2])', 'print(_2)'], { restarted: true });
+    const notes = () => ['c3', 'c4'].map((id) => notebook.runner.status(id).needsRestart);
+    expect([notebook.texts.slice(3), notes()]).toEqual([
+      ['3\n', '3\n'],
+      [undefined, undefined],
+    ]);
+    await notebook.act(edit(0, 'n = 5'));
+    expect(notes()).toEqual(Array(2).fill(expect.stringContaining('Out[2]')));
   });
 
   test('keeps no object alive that the user has let go of', async () => {
@@ -115,6 +127,14 @@ describe('the helper', () => {
     expect(notebook.texts[1]).toBe('set\n');
   });
 
+  test("says why it can't describe variables", async () => {
+    const notebook = await afterRunAll(['import _sayso.watch\n_sayso.watch.Watcher.after = None']);
+    notebook.faults.length = 0;
+    await expect(notebook.runner.variables()).rejects.toThrow("can't follow the values in this kernel");
+    const { runner } = await open(['x = 1'], { language: 'r' });
+    await expect(runner.variables()).rejects.toThrow('only for a Python kernel');
+  });
+
   test('describes variables by type and shape, with the cells that made or changed them', async () => {
     const { runner } = await afterRunAll([
       'import numpy as np, pandas as pd\nclass Shy:\n    def __getattribute__(self, name): raise SystemExit',
@@ -135,5 +155,30 @@ describe('the helper', () => {
       { name: 'xs', type: 'list', length: 2, cellIds: ['c2', 'c3'] },
     ]);
     expect(await runner.variables(['_own', 'missing'])).toEqual([{ name: '_own', type: 'int', cellIds: ['c1'] }]);
+  });
+});
+
+describe('in a kernel where nothing has run', () => {
+  const START =
+    'import numpy as np, networkx as nx, matplotlib.pyplot as plt\na, xs, g = np.ones(1), [2, 1], nx.Graph()';
+  const ranForLast = async (...cells) => ranIn(await (await open([START, ...cells])).act(rerun(cells.length)));
+
+  test.each([
+    ['np.exp2(a, a)', 'a'],
+    ['list.sort(xs)', 'xs'],
+    ['nx.freeze(g)', 'g'],
+    ['for each in [g]:\n    nx.barycenter(each, attr="middle") if each else nx.freeze(each)', 'g'],
+    ['np.divmod(a, 2, a, None)\nprint("done")', 'a'],
+  ])('%s runs first for a reader of its argument', async (change, name) => {
+    expect(await ranForLast(change, `print(${name})`)).toEqual(['c0', 'c1', 'c2']);
+  });
+
+  test('a cell that only draws, saves or works something out does not', async () => {
+    const cells = ['plt.plot(a)\nplt.close()', 'np.mean(a)', 'np.save("a", a);', 'b = np.insert(a, 0, 1)'];
+    expect(await ranForLast(...cells, 'print(a)')).toEqual(['c0', 'c5']);
+  });
+
+  test('the cell whose result another takes runs first', async () => {
+    expect(await ranForLast('len(xs)', 'print(xs)', 'print(_)')).toEqual(['c0', 'c1', 'c3']);
   });
 });

@@ -304,6 +304,17 @@ df["l"], df["p"] = [[1], [2]], pd.array([1.5, None], pd.ArrowDtype(pa.float64())
     edit(3, 'print(np.std(big))'),
     rerun(3, [0, 1, 2, 4]),
   ],
+  "polars' seeded generator": [
+    [
+      'import polars as pl\npl.set_random_seed(1)\nrows = pl.DataFrame({"n": range(99)})',
+      'print(rows.sample(3)["n"].to_list())',
+      'print(rows.height)',
+      'print(rows.select(pl.col("n").shuffle())["n"][0])',
+    ],
+    rerun(3, [2]),
+    edit(2, 'print(rows.width)', [0, 1, 3]),
+    edit(1, 'print(rows.sample(3).height, rows["n"].sample(1)[0])'),
+  ],
   'a frame too big to read': [
     [
       `${NUMPY}\nimport pandas as pd\ndf = pd.DataFrame(np.zeros((3_000_000, 2)), columns=["a", "b"])`,

@@ -1,4 +1,4 @@
-import { edit, remove, rerun } from './support.ts';
+import { edit, insert, move, remove, rerun } from './support.ts';
 
 /** Kinds like those in kinds-python.ts, mostly about state that the standard library and the interpreter keep. */
 export const RUNTIME_KINDS = {
@@ -198,6 +198,22 @@ export const RUNTIME_KINDS = {
 };
 
 export const MAGIC_KINDS = {
+  'the last results': [
+    ['n = 2', 'n + 1', 'print("no result")', 'n * 10', 'print(_, __)', '"below"', 'for _ in range(2): pass'],
+    rerun(4, [0, 1, 2, 3]),
+    edit(3, 'n * 100', [0, 1, 2]),
+    edit(1, 'n + 5', [0, 2, 3]),
+    edit(0, 'n = 3', [2]),
+    insert(4, '"between"', [0, 1, 2, 3]),
+    edit(4, '"between";', [0, 1, 2, 3]),
+    move(1, 3),
+  ],
+  'a result that is a value too': [['xs = [1]', 'xs', 'ys = _', 'ys.append(2)', 'print(xs)'], edit(3, 'ys.append(3)')],
+  'an underscore that a cell binds': [
+    ['first, _ = 1, 2', '"a result"', 'print(_)', '_ = 9'],
+    rerun(2, [1]),
+    edit(0, 'first, _ = 1, 3', [1]),
+  ],
   "names of IPython's that a cell takes over": [
     ['Out = [1]\n_99999 = 5', 'print(Out)', 'print(_99999)'],
     edit(0, 'Out = [2]\n_99999 = 5', [2]),

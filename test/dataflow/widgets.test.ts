@@ -64,6 +64,22 @@ test('a cell that shows a widget re-runs if it takes a value from the one that m
   ]);
 });
 
+test('a cell with controls follows a widget that its functions read as it runs, and none that they only may', async () => {
+  const notebook = await open([
+    'import ipywidgets\nsize = ipywidgets.IntSlider()\nsize',
+    'def choices():\n    return range(size.value + 1)',
+    'pick = ipywidgets.Dropdown(options=choices())\npick',
+    'print(pick.options)',
+    'button = ipywidgets.Button()\nbutton.on_click(lambda _: choices())\nbutton',
+  ]);
+  await notebook.runAll();
+  const { executionCount } = notebook.document.get('c4');
+  await drag(notebook, 'c0', 2);
+  await expect.poll(() => notebook.texts[3]).toBe('(0, 1, 2)\n');
+  await untilQuiet(notebook);
+  expect(notebook.document.get('c4').executionCount).toBe(executionCount);
+});
+
 test('what interact draws follows another widget that it reads, and stays for one that it was given', async () => {
   const notebook = await open([
     'import ipywidgets\ncut = ipywidgets.IntSlider()\ndef current():\n    return cut.value\ncut',

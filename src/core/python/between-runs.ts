@@ -170,7 +170,7 @@ export class BetweenRuns {
     // A file may have changed before its watch began, and a process may have changed any, or installed a package.
     if (this.#hasChores || disk.effects.length + disk.places.length > 0)
       this.#whenIdle('afterRun', () => this.#afterRun());
-    if (threads.atWork || threads.changed) this.#followThreads();
+    if (threads.atWork || threads.changed || disk.hasLateReads) this.#followThreads();
   }
 
   async #afterRun(): Promise<void> {
@@ -184,7 +184,20 @@ export class BetweenRuns {
   }
 
   #followThreads(): void {
-    this.#whenIdle('threads', () => this.#takeInCallbacks().then(this.#host.changed));
+    this.#whenIdle('threads', async () => {
+      await Promise.all([this.#takeInCallbacks(), this.#takeInLateReads()]);
+      this.#host.changed();
+    });
+  }
+
+  async #takeInLateReads(): Promise<void> {
+    const late = this.#helper.isOpen && (await this.#helper.ask('outside.take_late_reads', {}));
+    if (!late || late.reads.length === 0 || this.#isOver) return;
+    this.#take(late.news);
+    this.#watch?.add(late.places);
+    this.#state.takeLateReads(late.reads);
+    // A file may have changed before its watch began.
+    this.#whenIdle('afterRun', () => this.#afterRun());
   }
 
   #whenIdle(wait: Wait, work: () => unknown): void {

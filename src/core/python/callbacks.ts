@@ -53,7 +53,7 @@ export function afterCallbacks(cell: Cell, run: CellRun, renewals: ReadonlyMap<R
     const seen = renew(resource, read?.write);
     if (written) writes.set(resource, written);
     // A cell that only shows a widget, or wires it up, is as it should be whatever the widget holds.
-    const isWiring = seen && hasWidgets(cell, run) && (written || !run.facts.readsValue);
+    const isWiring = seen && hasWidgets(cell, run) && (written || !run.readsWidget);
     if (isWiring) reads.set(resource, { ...read, write: seen });
   }
   if (writes.size + reads.size === 0) return run;

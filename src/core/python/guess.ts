@@ -1,12 +1,14 @@
 import type { Above, CellRun, Definition, Write } from '../dataflow/history.ts';
 import { ANY_NAME, globalName, isInObjects, isName, type Resource, region, setting } from '../dataflow/resource.ts';
+import { addAll } from '../lists.ts';
 import type { Bind, Facts } from './analysis/facts.ts';
 import { traitsOfImport } from './analysis/signs.ts';
 import { Use } from './analysis/use.ts';
 import { isConnection, mayChangeDatabases, rowsUsed } from './databases.ts';
 import { doubtsOf, Extent } from './doubts.ts';
+import { isStandard, packageOf } from './libraries.ts';
 import { type Reach, regionsUnder, sourcesOf, usesAtSource } from './reach.ts';
-import { generatorsUsed, patchedPaths, patchesTo, registries } from './settings.ts';
+import { generatorsUsed, patchedPaths, patchesTo, qualify, registries } from './settings.ts';
 import { detail, detailsOf } from './traits.ts';
 
 /** The version of a value that a cell has yet to make. */
@@ -17,7 +19,7 @@ type Changes = Map<Resource, 'likely' | 'possible'>;
 /** What a cell may change besides the names that it binds. A change is likely if that is what the cell is for. */
 export function guessChanges(facts: Facts, reached: Reach, above: Above): Changes {
   const { traits } = reached;
-  const changes = guessChangesInPlace(facts, reached);
+  const changes = guessChangesInPlace(facts, reached, above);
   for (const name of detailsOf(traits, 'binds')) changes.set(globalName(name), 'likely');
   const possible = [
     ...rowsUsed(facts, reached).keys(),
@@ -31,7 +33,16 @@ export function guessChanges(facts: Facts, reached: Reach, above: Above): Change
   return changes;
 }
 
-function guessChangesInPlace(facts: Facts, reached: Reach): Changes {
+/** A library's function whose value is thrown away is called for what it does to its arguments, unless it shows them. */
+function givenToBareCalls(facts: Facts, above: Above): Set<string> {
+  const mayChangeThem = (path: string) => !isStandard(packageOf(path)) && !traitsOfImport(path).includes('shows');
+  const calls = facts.bareCalls.filter(({ path }) => qualify(path, facts, above).some(mayChangeThem));
+  const names = new Set(calls.flatMap(({ given }) => given));
+  for (const name of names) addAll(names, facts.binds.get(name)?.shares ?? []);
+  return names;
+}
+
+function guessChangesInPlace(facts: Facts, reached: Reach, above: Above): Changes {
   const { traits, inputs } = reached;
   const changes: Changes = new Map();
   const mayChange = ({ resource }: Definition) => changes.has(resource) || changes.set(resource, 'possible');
@@ -51,6 +62,9 @@ function guessChangesInPlace(facts: Facts, reached: Reach): Changes {
       else if ((use >= Use.calls && isData) || isTouchy) mayChange(definition);
     }
   }
+  for (const name of givenToBareCalls(facts, above))
+    for (const definition of regionsUnder(name, reached))
+      if (!definition.write.traits.includes('function')) mayChange(definition);
   for (const { name, extent } of doubtsOf(facts, reached)) {
     for (const definition of regionsUnder(name, reached)) {
       const { traits } = definition.write;

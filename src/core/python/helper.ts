@@ -3,7 +3,17 @@ import type { CellKernel } from '../kernel.ts';
 import type { FilePlaces, FileRecord, FilesPutBack } from '../running/file-undo.ts';
 import type { Variable } from '../running/types.ts';
 import { HELPER_SOURCES } from './helper-sources.ts';
-import type { Arranged, Arrangement, DiskCheck, DiskNews, Expectations, Handle, Observation } from './observation.ts';
+import type {
+  Arranged,
+  Arrangement,
+  DiskCheck,
+  DiskNews,
+  Expectations,
+  Handle,
+  LateReads,
+  Observation,
+} from './observation.ts';
+import type { HeldResults, WantedResult } from './results.ts';
 import type { FindRequest, Loaded, StoreRequest, StoreWish } from './stored-values.ts';
 import type { TableMethods } from './table-helper.ts';
 import type { CopyRequest } from './try-script.ts';
@@ -42,6 +52,9 @@ interface Methods extends TableMethods {
   check_disk(request: { readonly thorough: boolean }): DiskCheck | null;
   disk_chores(request: object): DiskNews | null;
   variables(request: { readonly names?: readonly string[] }): readonly Omit<Variable, 'cellIds'>[];
+  /** It gives nothing while a cell runs. */
+  'outside.take_late_reads'(request: object): LateReads | null;
+  'results.put'(request: { readonly results: readonly WantedResult[] }): HeldResults;
   'file_store.settle'(request: FilePlaces): null;
   'file_undo.put_back'(request: { readonly records: readonly FileRecord[]; readonly places: FilePlaces }): FilesPutBack;
   'folder.follow'(request: Readonly<Record<'old' | 'new' | 'trash', string>> & { readonly onServer: boolean }): null;

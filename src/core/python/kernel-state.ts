@@ -4,7 +4,7 @@ import { NodeCache } from '../dataflow/node-cache.ts';
 import type { PlanRequest } from '../dataflow/planner.ts';
 import { isInObjects, isName, isRegionOf, moduleState, type Resource } from '../dataflow/resource.ts';
 import type { ExecutionResult } from '../kernel.ts';
-import { isSameList } from '../lists.ts';
+import { groupBy, isSameList } from '../lists.ts';
 import type { Cell } from '../notebook/cell.ts';
 import type { NotebookDocument } from '../notebook/document.ts';
 import { type Scratch, withScratch } from '../running/scratch.ts';
@@ -23,10 +23,11 @@ import { afterCallbacks, hasWidgets, withEarlierWidgets } from './callbacks.ts';
 import { candidateOf } from './candidate.ts';
 import type { HelperLine } from './helper.ts';
 import { Memory, type Reservation } from './memory.ts';
-import type { Arrangement, Expectations, Handle, Observation } from './observation.ts';
+import type { Arrangement, Expectations, Handle, LateReads, Observation } from './observation.ts';
 import { placeCell } from './place-cell.ts';
 import { type Ending, Recorder } from './record.ts';
-import { asByAnotherProgram, isOvertaken, withKeptFiles, withoutDisk } from './record-disk.ts';
+import { asByAnotherProgram, isOvertaken, withKeptFiles, withLateReads, withoutDisk } from './record-disk.ts';
+import { type HeldResults, underscoreVersion, withResults } from './results.ts';
 import { endsInStock, findLost } from './rewind.ts';
 import { findSetup } from './setup-cells.ts';
 import { type Loaded, StoredValues, type StoreWish } from './stored-values.ts';
@@ -88,7 +89,8 @@ export class KernelState {
     this.#helper = helper;
     this.#nodes = new NodeCache((cell, above) => {
       const { cellId: id, source, run } = cell;
-      return placeCell(cell, run?.facts.source === source ? run.facts : analyses.of({ id, source }), above);
+      const facts = run?.facts.source === source ? run.facts : analyses.of({ id, source });
+      return placeCell(cell, facts, withResults(above, facts));
     });
   }
 
@@ -188,7 +190,8 @@ export class KernelState {
     const settings = store ? this.stored.settingsInPlace() : [];
     const spared = isScratch ? [...expectations.replaces, ...node.facts.deletes] : undefined;
     if (isScratch) this.#beforeScratch = [...this.memory.present()];
-    const followed = await this.#follow({ ...arrangement, ...expectations, store, spared }, perform);
+    const results = this.#putResults(recorder, asItIs);
+    const followed = await this.#follow({ ...arrangement, ...expectations, store, spared }, perform, results);
     if (followed) this.#finish(cellId, recorder, followed);
     if (followed?.observed.mayBeStored && followed.shown)
       await this.stored.store(this.graph, cellId, settings, followed.shown);
@@ -228,11 +231,9 @@ export class KernelState {
    */
   async witness(cellId: string, perform: () => Promise<Performed>): Promise<void> {
     const { cells } = this;
-    const expectations = this.#recorder(this.graphOf(cells, this.#witnessed.add(cellId)), cellId).expectations();
-    const followed = await this.#follow(
-      { ...expectations, names: [], settings: [], mayBind: [], replaces: [] },
-      perform,
-    );
+    const guessing = this.#recorder(this.graphOf(cells, this.#witnessed.add(cellId)), cellId);
+    const request = { ...guessing.expectations(), names: [], settings: [], mayBind: [], replaces: [] };
+    const followed = await this.#follow(request, perform, this.#putResults(guessing, true));
     this.#witnessed.delete(cellId);
     if (!followed) return;
     // The expectations went by guesses about the cells that were ahead of it. The record goes by what they did.
@@ -252,6 +253,14 @@ export class KernelState {
     }
     this.#graph = undefined;
     return [...renewals.keys()];
+  }
+
+  takeLateReads(reads: LateReads['reads']): void {
+    for (const [cellId, late] of groupBy(reads, (each) => each.cellId)) {
+      const [{ graph }, run] = [this, this.runs.get(cellId)];
+      if (run) this.runs.set(cellId, withLateReads(run, late, graph.above(graph.indexOf(cellId)), this.memory.disk));
+    }
+    this.#graph = undefined;
   }
 
   keepRun(cellId: string): KeptRun {
@@ -302,12 +311,22 @@ export class KernelState {
     this.memory.lose(arranged?.lost ?? []);
   }
 
+  /** For a cell that reads `_` or the like. With `asItIs`, the helper only tells what those hold. */
+  #putResults(recorder: Recorder, asItIs: boolean): Promise<HeldResults | undefined> | undefined {
+    const wanted = recorder.resultsWanted();
+    if (wanted.length === 0) return undefined;
+    if (!asItIs && wanted.some(([name]) => name === '_')) this.memory.underscore = undefined;
+    return this.#helper.ask('results.put', { results: asItIs ? [] : wanted });
+  }
+
   /** Sends the helper's two requests and the cell all at once, so that the kernel waits for no one in between. */
   async #follow(
     request: Expectations & Pick<Arrangement, 'names' | 'settings'> & { readonly store?: StoreWish },
     perform: () => Promise<Performed>,
+    results?: Promise<HeldResults | undefined>,
   ): Promise<Followed | undefined> {
-    const [before, { result, showed, shown }, observed] = await Promise.all([
+    const [heldResults, before, { result, showed, shown }, observed] = await Promise.all([
+      results,
       this.#helper.ask('before', { ...request, ...this.memory.takeUnwanted() }),
       perform(),
       this.#helper.ask('after', {}),
@@ -318,7 +337,7 @@ export class KernelState {
     return {
       observed,
       shown,
-      ending: { ...showed, status: statusOf(observed.succeeded, result), stuck: before.stuck },
+      ending: { ...showed, status: statusOf(observed.succeeded, result), stuck: before.stuck, heldResults },
     };
   }
 
@@ -348,6 +367,7 @@ export class KernelState {
     const seen = cellId === this.scratch?.cell.id ? { ...observed, disk: asByAnotherProgram(observed.disk) } : observed;
     const run = recorder.finish(seen, ending, (id) => this.runs.get(id)?.needsRestart);
     this.#setRun(cellId, run);
+    if (run.facts.underscore && !run.loaded) this.memory.underscore = underscoreVersion(run);
     const kept = observed.disk.keptByModules;
     for (const [id, each] of kept.length > 0 ? this.runs : []) this.runs.set(id, withKeptFiles(each, kept));
     for (const resource of run.writes.keys()) {

@@ -17,7 +17,7 @@ type Signs = z.infer<typeof Signs>;
 const Cells = z.strictObject({
   using: packages.optional(),
   'using-any-but': packages.optional(),
-  when: z.enum(['making text', 'showing text', 'showing an image']).optional(),
+  when: z.enum(['making text', 'showing text', 'showing an image', 'drawing']).optional(),
 });
 export type Cells = z.infer<typeof Cells>;
 
@@ -34,7 +34,17 @@ const Library = z.strictObject({
   'unseen-setters': part.optional(),
   signs: z
     .partialRecord(
-      z.enum(['setup', 'draws', 'formats', 'everything', 'anything', 'finds-classes', 'sizes-files', 'workers']),
+      z.enum([
+        'setup',
+        'draws',
+        'formats',
+        'everything',
+        'anything',
+        'finds-classes',
+        'sizes-files',
+        'workers',
+        'shows',
+      ]),
       Signs,
     )
     .default({}),
@@ -54,6 +64,10 @@ export const CURRENT_OBJECTS = LIBRARIES.flatMap(({ current }) => withNames(curr
 const STANDARD = new Set(LIBRARIES.flatMap(({ standard }) => [...standard]));
 const KNOWN = new Set(LIBRARIES.flatMap(({ packages }) => [...packages]));
 
+export function packageOf(path: string): string {
+  return path.split('.', 1)[0] ?? path;
+}
+
 /** These have no part in what numpy, pandas or matplotlib do. Any other package might. */
 export function isStandard(library: string): boolean {
   return library.startsWith('_') || STANDARD.has(library);
@@ -66,7 +80,7 @@ export function isWellKnown(library: string): boolean {
 
 /** For a function whose name says that it sets something: whether the helper can't see what it does. */
 export function isUnseenSetter(path: string): boolean {
-  if (!isWellKnown(path.split('.', 1)[0] ?? path)) return !SETTINGS.some((each) => each['seeded-by'] === path);
+  if (!isWellKnown(packageOf(path))) return !SETTINGS.some((each) => each['seeded-by'] === path);
   return LIBRARIES.some((library) => library['unseen-setters']?.test(path));
 }
 

@@ -30,6 +30,8 @@ function canBePutBack({ kind }: Resource): boolean {
 /** Mirrors what the kernel holds, and what its helper can put back, so that planning needs no kernel. */
 export class Memory implements Stock {
   readonly disk = new Disk();
+  /** The version of what a cell last bound to `_`, until a result is put there. */
+  underscore: string | undefined;
   readonly #present = new Map<Resource, Stored>();
   /** For names and settings: each version that the helper has, the present one too. */
   readonly #stored = new Map<Resource, Map<string, Stored>>();
@@ -49,12 +51,13 @@ export class Memory implements Stock {
     return this.#settings;
   }
 
-  /** Whatever state it is in has to do, as there is no going back. */
+  /** Whatever state it is in has to do, as there is no going back, or it is in IPython's keeping. */
   isAsItMustBe(resource: Resource, write: Write | undefined): boolean {
-    return (
-      resource.kind === 'module-state' ||
-      (write?.traits.includes('external') === true && Boolean(this.versionOf(resource)))
-    );
+    if (resource.kind === 'module-state') return true;
+    if (!write) return false;
+    const { traits, version } = write;
+    if (traits.includes('external')) return Boolean(this.versionOf(resource));
+    return traits.includes('result') || (version === this.underscore && traits.includes('underscore'));
   }
 
   has(resource: Resource, write: Write): boolean {

@@ -33,6 +33,11 @@ export interface RunNotes extends CodeNotes {
   readonly effects: readonly SeenEffect[];
   readonly fileChanges: FilesChanged | null;
   readonly profiles: Profiles;
+  /** It took a widget's value as it ran, and not only in a function that a widget may call. */
+  readonly readsWidget: boolean;
+  /** Its execution count, and whether IPython keeps a result under that. */
+  readonly count: number;
+  readonly hasResult: boolean;
   /** A stored run stood in for it. */
   readonly loaded?: Stored;
 }

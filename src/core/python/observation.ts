@@ -84,6 +84,8 @@ export interface Observation {
   /** Not for a cell that the kernel dropped, or a blank one. */
   readonly ran: boolean;
   readonly succeeded: boolean;
+  readonly count: number;
+  readonly hasResult: boolean;
   /** It was slow, and the helper holds on to its values until `store_run`. */
   readonly mayBeStored: boolean;
   readonly bound: readonly (Named & { readonly keepable: boolean })[];
@@ -135,6 +137,9 @@ export interface DiskUse {
   readonly keptByModules: readonly (DiskState & { readonly module: string })[];
   /** The tables that its queries named. */
   readonly names: readonly string[];
+  readonly readsWidget: boolean;
+  /** Other cells' threads have read files meanwhile. */
+  readonly hasLateReads: boolean;
   /** By each path that it imported from the user's own modules, all the files that that rests on. */
   readonly ownModules: Readonly<Record<string, readonly DiskState[]>>;
   /** The notebook's, where the cell read anything. */
@@ -142,6 +147,11 @@ export interface DiskUse {
   readonly news: DiskNews;
   /** Those that are not being watched yet. */
   readonly places: readonly WatchedPlace[];
+}
+
+/** The files that threads and tasks have read since their cells ended. */
+export interface LateReads extends Pick<DiskUse, 'news' | 'places'> {
+  readonly reads: readonly (DiskUse['reads'][number] & { readonly cellId: string })[];
 }
 
 /** Where a change to something on disk shows: at one entry of a folder, or with no `entry` at any. */

@@ -60,6 +60,8 @@ export function reach(facts: Facts, above: Above, alsoRead: Iterable<Resource>):
   const reached = { inputs, traits, codeTraits };
   for (const [rows, resumes] of rowsUsed(facts, reached)) if (resumes) inputs.set(rows, above.get(rows));
   if (mayRunWritingSql(traits)) traits.add('writes-sql');
+  // Like an unknown library, other processes may open any file that the cell mentions.
+  if (traits.has('workers')) traits.add(detail('library', 'multiprocessing'));
   if (traits.has('stored-database')) traits.add('external');
   return reached;
 }

@@ -1,4 +1,13 @@
-import { type Above, type CellRun, isAsRead, NOTHING, type Read, UNSET, type Write } from '../dataflow/history.ts';
+import {
+  type Above,
+  type CellRun,
+  type Definition,
+  isAsRead,
+  NOTHING,
+  type Read,
+  UNSET,
+  type Write,
+} from '../dataflow/history.ts';
 import { isOnDisk, onDisk, type Resource } from '../dataflow/resource.ts';
 import { type Disk, editsTo } from './disk.ts';
 import type { DiskUse } from './observation.ts';
@@ -10,11 +19,6 @@ export function recordDisk(
   disk: Disk,
 ): { reads: Map<Resource, Read>; writes: Map<Resource, Write> } {
   const [reads, writes] = [new Map<Resource, Read>(), new Map<Resource, Write>()];
-  const readFromCell = (resource: Resource, isAsWritten: boolean): void => {
-    const { write, cellId: from, sure, failure: despite } = above.get(resource) ?? {};
-    reads.set(resource, { write, from, despite, wrong: !sure || !(isAsWritten || write?.traits.includes('external')) });
-  };
-
   for (const { kind, name, how, version } of use.writes) {
     const resource = onDisk(kind, name);
     const earlier = above.get(resource);
@@ -23,28 +27,44 @@ export function recordDisk(
     const isDatabase = use.effects.some((effect) => effect.kind === 'database' && effect.path === name);
     const canBeRemade = how === 'replaced' || (how === 'continued' && isStarted && !isDatabase);
     if (how === 'continued' && earlier?.cellId !== undefined && (isStarted || isDatabase))
-      readFromCell(resource, isDatabase || disk.versionOf(resource) === earlier.write.version);
+      reads.set(resource, readFromCell(earlier, isDatabase || disk.versionOf(resource) === earlier.write.version));
     writes.set(resource, { ...NOTHING, version, traits: canBeRemade ? [] : ['external'] });
   }
   disk.takeCells(use, writes);
 
-  for (const { kind, name, version } of use.reads) {
-    const resource = onDisk(kind, name);
-    const definition = above.get(resource);
-    const readEdits = () => reads.set(editsTo(resource), { write: disk.given.get(editsTo(resource))?.write });
-    if (writes.get(resource)?.traits.includes('external')) {
-      // What it adds to a database is no reason to run it again. What others do there is.
-      readEdits();
-      continue;
-    }
-    if (definition?.cellId === undefined) {
-      reads.set(resource, { write: { ...NOTHING, version: version ?? UNSET }, wrong: version === null });
-      continue;
-    }
-    readFromCell(resource, version === definition.write.version);
-    readEdits();
+  for (const seen of use.reads) {
+    const resource = onDisk(seen.kind, seen.name);
+    // What it adds to a database is no reason to run it again. What others do there is.
+    if (writes.get(resource)?.traits.includes('external')) reads.set(...editsRead(resource, disk));
+    else for (const read of readsFor(seen, above, disk)) reads.set(...read);
   }
   return { reads, writes };
+}
+
+function readFromCell({ write, cellId: from, sure, failure: despite }: Definition, isAsWritten: boolean): Read {
+  return { write, from, despite, wrong: !sure || !(isAsWritten || write.traits.includes('external')) };
+}
+
+function editsRead(resource: Resource, { given }: Disk): [Resource, Read] {
+  return [editsTo(resource), { write: given.get(editsTo(resource))?.write }];
+}
+
+function readsFor({ kind, name, version }: DiskUse['reads'][number], above: Above, disk: Disk): [Resource, Read][] {
+  const resource = onDisk(kind, name);
+  const definition = above.get(resource);
+  if (definition?.cellId === undefined)
+    return [[resource, { write: { ...NOTHING, version: version ?? UNSET }, wrong: version === null }]];
+  return [[resource, readFromCell(definition, version === definition.write.version)], editsRead(resource, disk)];
+}
+
+/** For what a thread of the cell's has read since. A file that the run had read or written stays as it is noted. */
+export function withLateReads(run: CellRun, late: DiskUse['reads'], above: Above, disk: Disk): CellRun {
+  const isNew = (resource: Resource) => !run.reads.has(resource) && !run.writes.has(resource);
+  const added = new Map(
+    late.flatMap((seen) => (isNew(onDisk(seen.kind, seen.name)) ? readsFor(seen, above, disk) : [])),
+  );
+  if (added.size === 0) return run;
+  return { ...run, reads: new Map([...run.reads, ...added]), alsoRead: [...run.alsoRead, ...added.keys()] };
 }
 
 /** For code that no run from the top would repeat. The readers of its files go stale, whichever cell wrote them before. */

@@ -28,6 +28,14 @@ import { isRepeated } from './place-cell.ts';
 import { type Reach, reach, readBefore, regionsUnder } from './reach.ts';
 import { recordDisk } from './record-disk.ts';
 import {
+  type HeldResults,
+  heldOtherResult,
+  numberingNote,
+  resultsWanted,
+  type WantedResult,
+  withResults,
+} from './results.ts';
+import {
   aliasOf,
   generatorsUsed,
   isGenerator,
@@ -46,6 +54,7 @@ export interface Ending extends Shown {
   /** Settings that the helper could not put back beforehand. */
   readonly stuck: readonly string[];
   readonly loaded?: Stored;
+  readonly heldResults?: HeldResults;
 }
 
 function restartNote(what: string): string {
@@ -65,9 +74,9 @@ export class Recorder {
 
   constructor(node: CellNode, above: Above, memory: Memory) {
     this.#node = node;
-    this.#above = above;
+    this.#above = withResults(above, node.facts);
     this.#memory = memory;
-    this.#reached = reach(node.facts, above, readBefore(node.facts, node.run));
+    this.#reached = reach(node.facts, this.#above, readBefore(node.facts, node.run));
     this.#patches = patchedPaths(node.facts, this.#reached.traits, above);
     this.#registries = registries(node.facts, this.#reached.traits, above);
   }
@@ -88,6 +97,10 @@ export class Recorder {
 
   expectations(): Expectations {
     return expectationsOf(this.#node.cellId, this.#node.facts, this.#reached, this.#patches);
+  }
+
+  resultsWanted(): WantedResult[] {
+    return resultsWanted(this.#node.facts, this.#above);
   }
 
   /** The names that it reads, and whose values it may change or replace. */
@@ -121,12 +134,15 @@ export class Recorder {
     ];
     const changed = observed.changed.flatMap(({ handle }) => this.#memory.regionOf(handle) ?? []);
     for (const resource of [...inputs.keys(), ...changed, ...settings])
-      if (!seeded.includes(resource)) this.#read(resource);
+      if (!seeded.includes(resource)) this.#read(resource, ending.heldResults);
     const usedOnDisk = recordDisk(observed.disk, this.#above, this.#memory.disk);
     for (const [resource, read] of usedOnDisk.reads) this.#reads.set(resource, read);
     for (const [resource, write] of usedOnDisk.writes) this.#writes.set(resource, write);
     const needsRestart =
-      this.#restartNote(ending.stuck) ?? this.#survivorNote(observed) ?? this.#inherited(restartNoteOf);
+      this.#restartNote(ending.stuck) ??
+      this.#survivorNote(observed) ??
+      numberingNote(facts, this.#above) ??
+      this.#inherited(restartNoteOf);
 
     this.#memory.lose(observed.lost);
     this.#writeValues(observed);
@@ -159,6 +175,9 @@ export class Recorder {
       effects: observed.disk.effects,
       fileChanges: observed.disk.changes,
       profiles: new Map(observed.profiles),
+      readsWidget: observed.disk.readsWidget,
+      count: observed.count,
+      hasResult: observed.hasResult && !ending.loaded,
       loaded: ending.loaded,
       mayWrite: unwritten,
       traits: stored ? new Set([...traits, 'writes-sql']) : traits,
@@ -181,12 +200,12 @@ export class Recorder {
     });
   }
 
-  #read(resource: Resource): void {
+  #read(resource: Resource, heldResults: HeldResults | undefined): void {
     const definition = this.#reached.inputs.get(resource) ?? this.#above.get(resource);
     const inPlace =
       this.#memory.isAsItMustBe(resource, definition?.write) ||
       this.#memory.versionOf(resource) === (definition?.write.version ?? UNSET);
-    const wrong = definition?.sure === false || !inPlace;
+    const wrong = definition?.sure === false || !inPlace || heldOtherResult(resource, definition?.write, heldResults);
     this.#reads.set(resource, {
       write: definition?.write,
       from: definition?.cellId,

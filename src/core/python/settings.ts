@@ -3,7 +3,7 @@
 import type { Above } from '../dataflow/history.ts';
 import { globalName, moduleState, type Resource, setting } from '../dataflow/resource.ts';
 import type { Facts } from './analysis/facts.ts';
-import { type Cells, isStandard, isWellKnown, SETTINGS } from './libraries.ts';
+import { type Cells, isStandard, isWellKnown, packageOf, SETTINGS } from './libraries.ts';
 import { detailsOf, type Trait } from './traits.ts';
 
 /** What a cell showed. Before it has run, it may show anything. */
@@ -27,17 +27,13 @@ export function meetsStrangers(traits: Iterable<Trait>): boolean {
   return !detailsOf(traits, 'library').every(isWellKnown);
 }
 
-function packageOf(path: string): string {
-  return path.split('.', 1)[0] ?? path;
-}
-
 /** The setting that holds all that cells have assigned in this path's package. */
 export function patchesTo(path: string): Resource {
   return setting(`what was assigned in ${packageOf(path)}`);
 }
 
 /** `np.random.seed` as `numpy.random.seed`, if it starts with something imported. */
-function qualify(path: string, facts: Facts, above: Above): string[] {
+export function qualify(path: string, facts: Facts, above: Above): string[] {
   const [root = '', ...rest] = path.split('.');
   const own = facts.binds.get(root);
   const earlier = own ? undefined : above.get(globalName(root))?.write;
@@ -56,8 +52,8 @@ export function aliasOf(name: string, facts: Facts, above: Above): string | unde
 /** The attributes of modules and their classes that a cell assigns to. */
 export function patchedPaths(facts: Facts, traits: ReadonlySet<Trait>, above: Above): string[] {
   const paths = detailsOf(traits, 'stores').flatMap((path) => qualify(path, facts, above));
-  // Imports change these as they go, and would not do so again.
-  return paths.filter((path) => !/^sys\.(path|modules|meta_path)\b/.test(path));
+  // Imports change the first as they go, and would not do so again. The second is no list, as in `np.append(xs, 1)`.
+  return paths.filter((path) => !/^sys\.(path|modules|meta_path)\b|^\w+\.\[\]$/.test(path));
 }
 
 /** The libraries that a cell registers something with. */
@@ -90,6 +86,7 @@ export function optionsRead(traits: ReadonlySet<Trait>, shown: Shown): Resource[
     'making text': shown.text || traits.has('formats'),
     'showing text': shown.text,
     'showing an image': shown.image,
+    drawing: traits.has('draws'),
   };
   const options = optionsWhere(traits, ({ when }) => when === undefined || does[when]);
   return shown.text ? [...options, patchesTo('IPython')] : options;
@@ -104,7 +101,8 @@ export function optionsInReach(traits: ReadonlySet<Trait>): Resource[] {
 export function generatorsUsed(traits: ReadonlySet<Trait>): Resource[] {
   const [libraries, strangers] = [detailsOf(traits, 'library'), meetsStrangers(traits)];
   const mayDraw = strangers || traits.has('draws') || traits.has('seeds');
-  const isUsed = (kind: Cells) => (mayDraw || kind.using !== undefined) && usesFitting(kind, libraries);
+  const alwaysDraws = ({ using, when }: Cells) => using !== undefined && when !== 'drawing';
+  const isUsed = (kind: Cells) => (mayDraw || alwaysDraws(kind)) && usesFitting(kind, libraries);
   // A helper such as `set_seed` may seed them all.
   const used = strangers && traits.has('seeds') ? GENERATORS : GENERATORS.filter(({ affects }) => affects.some(isUsed));
   return used.map(({ name }) => setting(name));

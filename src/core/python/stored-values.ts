@@ -7,6 +7,7 @@ import type { CellResult } from '../notebook/cell.ts';
 import type { TrackerHost } from '../running/tracker.ts';
 import type { Stored, StoredRun, ValueStore } from '../running/value-store.ts';
 import { SourceHashes } from '../text.ts';
+import { isResultName } from './analysis/signs.ts';
 import { candidateOf } from './candidate.ts';
 import type { HelperLine } from './helper.ts';
 import { isUnseenSetter } from './libraries.ts';
@@ -49,8 +50,6 @@ export interface Loaded {
 
 /** Code with one of these may do what the helper doesn't see. */
 const UNSEEN: readonly Flag[] = ['everything', 'anything', 'setup', 'thread', 'workers', 'writes-sql'];
-/** IPython's names for what earlier cells gave, which a loaded cell doesn't bind. */
-const READS_RESULTS = /\bOut\[|(?<![\w.])_\d+\b|(?:^|=\s*|print\()_{1,3}(?=[.[)]|\s*$|\s*[-+*/])/m;
 const HIDDEN_STATE = "it has to do with a library's hidden state";
 const MOST_TRIED = 20;
 
@@ -86,8 +85,17 @@ function whyNotHere(graph: DependencyGraph, node: CellNode): string | undefined 
     return HIDDEN_STATE;
   if (configuredBy(node).length > 0 || above.flatMap(configuredBy).some((each) => libraries.includes(each)))
     return HIDDEN_STATE;
-  const next = graph.cells.slice(index + 1).find(({ type }) => type === 'code');
-  return [node, next].some((cell) => READS_RESULTS.test(cell?.source ?? '')) ? 'it has to do with `_`' : undefined;
+  return hasToDoWithResults(graph, node) ? 'it has to do with `_`' : undefined;
+}
+
+/** A loaded cell binds none of IPython's names for results, and what those hold is not compared. */
+function hasToDoWithResults(graph: DependencyGraph, { cellId, facts }: CellNode): boolean {
+  if (facts.traits.has('reads-results')) return true;
+  if (!facts.result && !facts.underscore) return false;
+  const index = graph.indexOf(cellId);
+  const takesFromIt = (node: CellNode | undefined) =>
+    node?.inputs.some((input) => input.cellId === cellId && isResultName(input.resource.name));
+  return graph.cells.some(({ source }, at) => at > index && /\b(_|Out)/.test(source) && takesFromIt(graph.at(at)));
 }
 
 function ancestorsOf(graph: DependencyGraph, node: CellNode): Set<CellNode> {

@@ -25,6 +25,8 @@ export type Flag =
   | 'formats'
   | 'seeds'
   | 'draws'
+  /** It shows or saves what it is given, and leaves that as it was. */
+  | 'shows'
   /** It reads from a place that it is given, which may be an address. */
   | 'opens'
   /** It asks for files' sizes or times. */
@@ -71,7 +73,13 @@ export type Flag =
   /** Its functions remember things from call to call. */
   | 'keeps-state'
   /** A function may give back part of what it is given. */
-  | 'returns-argument';
+  | 'returns-argument'
+  /** It reads one of IPython's names for earlier results, such as `_`. */
+  | 'reads-results'
+  /** It is such a result. */
+  | 'result'
+  /** It is what a cell has bound to `_`. */
+  | 'underscore';
 
 /** What each kind of detail is about. */
 interface Details {

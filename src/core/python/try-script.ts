@@ -36,10 +36,12 @@ interface Input {
 
 /** What the kernel holds, less what a second one can't be given. */
 function copyableIn(memory: Memory, refused: ReadonlySet<Handle>): Stock {
-  const canBeCopied = (resource: Resource, { version }: Write) =>
+  const canBeCopied = (resource: Resource, { version, traits }: Write) =>
     version === UNSET ||
     (resource.kind !== 'module-state' &&
       resource.kind !== 'rows' &&
+      !traits.includes('result') &&
+      !traits.includes('underscore') &&
       !refused.has(memory.handleOf(resource, version) ?? -1));
   return {
     has: (resource, write) => canBeCopied(resource, write) && memory.has(resource, write),

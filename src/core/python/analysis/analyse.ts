@@ -8,11 +8,12 @@ import type { Facts } from './facts.ts';
 import { translate } from './magics.ts';
 import { nameCell } from './naming.ts';
 import { CellScope } from './scope.ts';
-import { isSeeding, traitsOfImport } from './signs.ts';
+import { isResultName, isSeeding, traitsOfImport } from './signs.ts';
 import { traitsOfLooseSql } from './sql.ts';
-import { child, descendants, dottedPath, isImport, type Parse, readCall, type SyntaxNode, wordsIn } from './syntax.ts';
+import { bareCallsIn, resultOf } from './statements.ts';
+import { descendants, dottedPath, isImport, type Parse, readCall, type SyntaxNode, wordsIn } from './syntax.ts';
 import { type Touch, traceTouches } from './touches.ts';
-import { Use } from './use.ts';
+import { sharedNames, Use } from './use.ts';
 import { visit, type Walk } from './walk.ts';
 
 const visits = { ...EXPRESSIONS, ...BINDINGS, ...BRANCHES };
@@ -30,16 +31,6 @@ function findSeedsFirst(statements: readonly SyntaxNode[]): string[] {
     else if (name !== 'eval' && [...descendants(statement)].some(({ type }) => type === 'call')) break;
   }
   return paths;
-}
-
-/** These call the function that they are given at once, and it may be from any cell. */
-const INTERACTS = /@[\w.]*\binteract\b|\binteract(ive|ive_output)?\(/;
-
-function readsValue(node: SyntaxNode): boolean {
-  const isFunction = node.type === 'lambda' || node.type === 'function_definition';
-  if (!node.text.includes('.value') || isFunction) return false;
-  const parts = node.children.filter(({ field }) => node.type !== 'assignment' || field !== 'left');
-  return child(node, 'attribute')?.text === 'value' || parts.some(readsValue);
 }
 
 export function analyse(source: string, parse: Parse): Facts {
@@ -74,7 +65,8 @@ export function analyse(source: string, parse: Parse): Facts {
       bind.statement = undefined;
     if (bind.imported && cell.uses.has(name)) addAll(cell.traits, traitsOfImport(bind.imported));
   }
-  const statements = root.children;
+  if ([...cell.reads.keys()].some(isResultName)) cell.traits.add('reads-results');
+  const [statements, result] = [root.children, resultOf(root)];
   const usedImports = [...cell.binds].flatMap(([name, { imported }]) =>
     imported && cell.uses.has(name) ? `${name}=${imported}` : [],
   );
@@ -89,7 +81,9 @@ export function analyse(source: string, parse: Parse): Facts {
     uses: cell.uses,
     inputUses: cell.inputUses,
     methods: cell.methods,
-    readsValue: INTERACTS.test(source) || (parses && readsValue(root)),
+    bareCalls: parses ? bareCallsIn(statements, result) : [],
+    result: result && parses ? sharedNames(result) : undefined,
+    underscore: cell.underscore,
     touches,
     traits: cell.traits,
     code: cell.code,

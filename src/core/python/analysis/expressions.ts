@@ -65,6 +65,8 @@ export const EXPRESSIONS: Visits = {
     // Looking up a key can add it, as in a defaultdict.
     for (const part of node.children)
       visit(part, walk, part.field === 'value' ? further(through(use), Use.asks) : Use.looks);
+    const count = /^(?:Out|_oh)\[(\d+)\]$/.exec(node.text)?.[1];
+    if (count) walk.scope.use(`_${count}`, use);
     if (/^sys\.modules\[(__name__|.__main__.)\]$/.test(node.text)) addAll(walk.scope.traits, traitsOfWord('__main__'));
   },
   keyword_argument: (node, walk) => visit(child(node, 'value'), walk),

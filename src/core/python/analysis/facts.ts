@@ -35,6 +35,13 @@ export interface Bind {
   code?: Code;
 }
 
+/** A call whose value is thrown away, so that it is there for what else it does. */
+export interface BareCall {
+  readonly path: string;
+  /** The names whose objects it gets. */
+  readonly given: readonly string[];
+}
+
 /** What a cell's source says by itself. */
 export interface Facts {
   readonly source: string;
@@ -49,8 +56,11 @@ export interface Facts {
   readonly inputUses: ReadonlyMap<string, Use>;
   /** The methods that it calls, by the global that they are called on. */
   readonly methods: ReadonlyMap<string, ReadonlySet<string>>;
-  /** It may read a `.value` as it runs, and not only in a function that a widget may call. */
-  readonly readsValue: boolean;
+  readonly bareCalls: readonly BareCall[];
+  /** Where it seems to end in a result: the names whose objects that may share. */
+  readonly result?: readonly string[];
+  /** Where it may bind `_`, which is not among its `binds`. */
+  readonly underscore?: Pick<Bind, 'statement'>;
   readonly touches: readonly Touch[];
   readonly traits: ReadonlySet<Trait>;
   /** All of its functions together. */

@@ -1,6 +1,6 @@
 import { addAll } from '../../lists.ts';
 import { detail, type Trait } from '../traits.ts';
-import type { Bind, Code } from './facts.ts';
+import type { Bind, Code, Facts } from './facts.ts';
 import { traitsOfImport } from './signs.ts';
 import { further, through, Use } from './use.ts';
 
@@ -36,7 +36,7 @@ export abstract class Scope {
   }
 }
 
-/** The notebook's globals. IPython's `_` is left out, as each output rebinds it. */
+/** The notebook's globals. `_` is never among its `binds`, as IPython binds that too. See results.ts. */
 export class CellScope extends Scope {
   readonly traits = new Set<Trait>();
   readonly reads = new Map<string, number>();
@@ -46,13 +46,14 @@ export class CellScope extends Scope {
   readonly inputUses = new Map<string, Use>();
   readonly methods = new Map<string, Set<string>>();
   readonly code = newCode();
+  underscore: Facts['underscore'];
   readonly #loopTargets = new Set<string>();
   /** Names that a function which was already used may call. */
   readonly #awaited = new Set<string>();
   #moment = 0;
 
   use(name: string, use: Use, method?: string): void {
-    if (name === '_') return;
+    if (name === '_' && this.certain.has(name)) return;
     this.uses.set(name, further(this.uses.get(name), use));
     if (!this.certain.has(name)) this.inputUses.set(name, further(this.inputUses.get(name), use));
     if (method) this.methods.set(name, (this.methods.get(name) ?? new Set<string>()).add(method));
@@ -77,7 +78,11 @@ export class CellScope extends Scope {
   }
 
   bind(name: string, { inLoop, shares = [], ...binding }: Binding = {}): void {
-    if (name === '_') return;
+    if (name === '_') {
+      this.underscore = { statement: this.underscore ? undefined : binding.statement };
+      this.certain.add(name);
+      return;
+    }
     const earlier = this.binds.get(name);
     // Importing one thing twice, or `a.b` and `a.c`, leaves it as plain an import as it was.
     const same = earlier?.imported !== undefined && earlier.imported === binding.imported;

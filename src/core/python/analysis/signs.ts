@@ -13,6 +13,11 @@ export function traitsOfTarget(text: string): Trait[] {
   return traitsBySigns('paths', text);
 }
 
+/** IPython's names for the last three results, and for each by its execution count. */
+export function isResultName(name: string): boolean {
+  return /^_(_{0,2}|[1-9]\d*)$/.test(name);
+}
+
 export function isSeeding(name: string): boolean {
   return /seed|^set_?state$|^set_rng_state$/.test(name);
 }

@@ -66,9 +66,15 @@ const WRITING_FUNCTIONS = wordSet(`
   shuffle copyto put putmask place put_along_axis fill_diagonal at setattr delattr setitem delitem iadd iconcat ior
   heappush heappop heapify heapreplace heappushpop insort insort_left insort_right
   add_path add_cycle add_star set_node_attributes set_edge_attributes double_edge_swap directed_edge_swap
-  connected_double_edge_swap`);
-const UNARY_UFUNCS = wordSet('sqrt exp log abs absolute negative sin cos tanh square floor ceil rint');
-const BINARY_UFUNCS = wordSet('add subtract multiply divide power maximum minimum mod matmul dot');
+  connected_double_edge_swap remove_node_attributes remove_edge_attributes freeze set_fill_value harden_mask soften_mask
+  update_wrapper inplace_column_scale inplace_row_scale`);
+const UNARY_UFUNCS = wordSet(`
+  sqrt cbrt exp exp2 expm1 log log2 log10 log1p abs absolute fabs negative sign reciprocal square floor ceil rint trunc
+  sin cos tan sinh cosh tanh arcsin arccos arctan deg2rad rad2deg radians degrees conj invert logical_not`);
+const BINARY_UFUNCS = wordSet(`
+  add subtract multiply divide true_divide floor_divide power mod fmod remainder maximum minimum fmax fmin hypot arctan2
+  matmul dot logical_and logical_or logical_xor bitwise_and bitwise_or bitwise_xor`);
+const CONTAINER_CLASS = /^(list|dict|set|deque)$|\bndarray$/;
 
 export function isWritingMethod(name: string): boolean {
   return WRITING_METHODS.has(name);
@@ -117,8 +123,10 @@ function resultPlace({ name, receiver, positional }: Call): number | undefined {
 
 export function argumentUse(call: Call, place: number | string, outer: Use): Use {
   const { name, receiver } = call;
-  const isResult = place === 'out' || place === resultPlace(call);
-  if (isResult || (place === 0 && (WRITING_FUNCTIONS.has(name) || isInPlace(call)))) return Use.writes;
+  const isResult = place === 'out' || place === 'output' || place === resultPlace(call);
+  // As in `list.sort(xs)`.
+  const isOnFirst = WRITING_METHODS.has(name) && CONTAINER_CLASS.test(receiver?.text ?? '');
+  if (isResult || (place === 0 && (WRITING_FUNCTIONS.has(name) || isOnFirst || isInPlace(call)))) return Use.writes;
   if (!receiver && LOOKING_FUNCTIONS.has(name) && place !== 'file') return Use.looks;
   if (isSelect(call)) return Use.asks;
   return further(SHARING_FUNCTIONS.has(name) ? through(outer) : undefined, Use.passes);

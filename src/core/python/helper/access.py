@@ -16,6 +16,7 @@ from .callers import (
     author_of,
     calling_module,
     is_by_library,
+    is_for_librarys_cache,
     is_housekeeping,
     library_intent,
     modules_loading,
@@ -100,6 +101,8 @@ class Access:
         #: The globals that a query named.
         self.names: set[str] = set()
         self.has_queried = False
+        #: Its own code took a widget's value.
+        self.has_read_widget = False
         #: The libraries whose hidden state it changed for good.
         self.changed_modules: set[str] = set()
         self.effects: set[str] = set()
@@ -130,7 +133,7 @@ class Access:
             else:
                 self.may_write(path, LIKELY)
                 self.handed.setdefault(path, signature_of(path))
-        else:
+        elif not is_for_librarys_cache():
             self.reads(path)
 
     def reads(self, path: str) -> None:

@@ -46,6 +46,11 @@ def is_housekeeper(module: str) -> bool:
     return module in HOUSEKEEPERS or ("." in module and is_housekeeper(module.rpartition(".")[0]))
 
 
+def is_for_librarys_cache() -> bool:
+    """Python's own housekeepers don't count here: they also import the user's modules, and run a pool's jobs."""
+    return any(is_housekeeper(module) and author_of(module) == LIBRARY for module in modules_from(sys._getframe(1)))
+
+
 def is_by_library() -> bool:
     authors = (author_of(module) for module in modules_from(sys._getframe()))
     return next((author for author in authors if author != STANDARD), USER) == LIBRARY

@@ -32,6 +32,7 @@ from .heap import Message
 from .modules import Modules
 from .peek import is_a, is_local
 from .places import is_always_there, is_under, is_users, name_of, notebook_folder, path_of
+from .threads import follow_late_reads, late_reads
 
 #: How much is read right after a cell, so that a file which is written again at once can be compared.
 PROMPT_BYTES = 4 << 20
@@ -80,6 +81,7 @@ class Outside:
             file.look()
         self.found = {file: file.version for file in [*self.held, *reached]}
         self.access = listening.begin(request["cellId"])
+        follow_late_reads(request["cellId"])
         for file in self.found:
             self.access.changes.expect(path_of(file.name), DATABASE if file.is_database else IN_USE)
         self.access.databases.update((path_of(file.name), file.signature[0]) for file in reached)
@@ -89,9 +91,10 @@ class Outside:
             self.access.mentions([*request["texts"], *texts_among(values)])
 
     def may_open_unseen(self, request: Message) -> bool:
-        return request["runsCommands"] or any(
-            name in sys.modules and not is_local(name) for name in request["strangers"]
-        )
+        strangers = request["strangers"]
+        # A pool imports it only as it starts, which is too late to keep a file's earlier bytes.
+        starts_processes = request["runsCommands"] or "multiprocessing" in strangers
+        return starts_processes or any(name in sys.modules and not is_local(name) for name in strangers)
 
     def stop(self, request: Message, values: dict[str, object]) -> None:
         """Has to come before the helper looks at anything, or that would count as the cell's doing."""
@@ -102,6 +105,7 @@ class Outside:
             for path in glob(os.path.join(escape(folder), "*")):
                 self.access.reads(path)
         listening.end()
+        follow_late_reads(None)
 
     def after(self, request: Message, bound: dict[str, object], only_connects: bool, changed: set[str]) -> Message:
         """`changed` are the user's own modules whose data the cell changed."""
@@ -131,6 +135,8 @@ class Outside:
             "effects": self.effects_of(writes),
             "changes": self.changes_to_files(writes),
             "names": sorted(seen.names),
+            "readsWidget": seen.has_read_widget,
+            "hasLateReads": bool(late_reads),
             "keptByModules": self.kept_by_modules(reads, changed),
             "ownModules": self.files_behind(request["imports"], request["stars"], bound),
             "folder": notebook_folder().replace(os.sep, "/") if entries else None,
@@ -287,7 +293,7 @@ class Outside:
             if each
         }
 
-    def plan_chores(self, entries: list[Presence]) -> None:
+    def plan_chores(self, entries: Iterable[Presence]) -> None:
         room = PROMPT_BYTES
         for entry in entries:
             size = entry.size() if isinstance(entry, Content) else None
@@ -311,6 +317,20 @@ class Outside:
             self.told_places.clear()
         places = self.new_places(live) if request["thorough"] else None
         return {**self.news(live), "places": places, "replacedPackages": self.modules.replaced_packages()}
+
+    def take_late_reads(self) -> Message:
+        """What threads and tasks have read since their cells ended."""
+        open_inodes.cache_clear()
+        reads, files = [], []
+        for cell, path in list(late_reads):
+            then, used = late_reads.pop((cell, path)), self.by_cell.get(cell, [])
+            if is_file(then) and len(used) < MAX_SINGLES + MAX_EARLIER:
+                file = self.content_of(path)
+                used += [] if file in used else [file]
+                files.append(file)
+                reads.append({**file.describe(), "version": file.version_at(then), "cellId": cell})
+        self.plan_chores(files)
+        return {"reads": reads, "news": self.news(files), "places": self.new_places(files)}
 
     def do_chores(self) -> Message:
         open_inodes.cache_clear()
@@ -353,3 +373,10 @@ def invalidate_caches_under(folder: str) -> None:
     for path, finder in list(sys.path_importer_cache.items()):
         if type(finder) is FileFinder and is_under(os.path.abspath(path), folder) and "-packages" not in path:
             finder.invalidate_caches()
+
+
+def take_late_reads(*_: object) -> Message | None:
+    from .watch import undisturbed, watchers
+
+    with undisturbed():
+        return None if watchers[0].in_cell else watchers[0].disk.take_late_reads()

@@ -1,9 +1,10 @@
 """IPython's own magics and settings."""
 
 # /// sayso
-# packages = "IPython ipywidgets"
+# packages = "IPython"
 # signs.everything = { words = "user_ns", magics = "run|pylab|store|reset|reset_selective|xdel|whos?|who_ls" }
 # signs.anything = { words = "user_ns", magics = "run|pylab|store|reset|reset_selective|xdel" }
+# signs.shows.imports = '^(IPython|ipywidgets)\b'
 # signs.setup.magics = "(re)?load_ext|autoreload|aimport"
 #
 # [settings.precision]

@@ -3,6 +3,7 @@
 # /// sayso
 # packages = "matplotlib seaborn pylab mpl_toolkits cycler"
 # signs.draws.words = "stripplot|catplot"
+# signs.shows.imports = '^(matplotlib|seaborn|pylab|mpl_toolkits)\b'
 # signs.setup = { words = "set_matplotlib_formats", paths = '^(matplotlib|mpl)\.use$', magics = "matplotlib|config" }
 #
 # [settings.matplotlib]

@@ -4,6 +4,7 @@
 # packages = "sympy xgboost lightgbm plotly altair bokeh tqdm networkx"
 # signs.draws.imports = '^networkx\b'
 # signs.workers = { words = "Parallel|parallel_apply|process_map", imports = '^(dask|distributed|ray)\b' }
+# signs.shows.imports = '^(plotly|altair|bokeh|tqdm)\b'
 # signs.setup.paths = '^tqdm\.pandas$'
 # signs.finds-classes.paths = '^(joblib|dill|cloudpickle)\.loads?$'
 # ///
@@ -20,7 +21,7 @@ CLIENTS = (
     *("pyspark", "redis", "pymongo", "snowflake"),
 )
 BY_MODULE.update(dict.fromkeys(CLIENTS, read_client))
-COPIERS["ipywidgets.widgets.widget.Widget"] = COPIERS["IPython.core.display_functions.DisplayHandle"] = refuse
+COPIERS["IPython.core.display_functions.DisplayHandle"] = refuse
 # A copy of a figure has other traces and another layout.
 COPIERS["plotly.basedatatypes.BasePlotlyType"] = refuse
 # A copy forgets its format and its file.

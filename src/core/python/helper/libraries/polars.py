@@ -1,9 +1,12 @@
-"""polars' frames and series."""
+"""polars' frames, series, options and generator."""
 
 # /// sayso
 # packages = "polars"
-# # Its generator's state can't be read.
 # unseen-setters = '^polars\.set_random_seed$'
+#
+# [settings."polars.random"]
+# seeded-by = "polars.set_random_seed"
+# affects = [{ using = "polars", when = "drawing" }]
 #
 # [settings."polars.config"]
 # affects = [{ using = "polars", when = "making text" }]
@@ -13,6 +16,7 @@
 from __future__ import annotations
 
 import json
+import os
 import re
 import sys
 from contextlib import suppress
@@ -23,12 +27,24 @@ from itertools import accumulate
 from typing import Any, Iterator
 
 from ..columns import CODE_WORK, MAX_CATEGORIES, Column, Runs, Summary, categories_of, mean_of, sum_up
-from ..known import COPIERS, MAX_COLUMNS, MEASURES, NATIVE, PROFILES, SETTINGS, STATES, WHOLE, StateAccess
+from ..hooks import before_calls
+from ..known import (
+    COPIERS,
+    MAX_COLUMNS,
+    MEASURES,
+    NATIVE,
+    PROFILES,
+    SETTINGS,
+    STATES,
+    WHEN_IMPORTED,
+    WHOLE,
+    StateAccess,
+)
 from ..look import FRAMES, SAMPLE, UNKNOWN_SIZE, Budget, Look
 from ..native import read_opaque
 from ..parts import Part, refuse
 from ..peek import is_a, loaded
-from ..settings import Options, Setting
+from ..settings import Generator, Options, Setting
 from .numpy_copies import range_of, sharing_in
 
 PIECE_BYTES = 32 << 20
@@ -187,6 +203,45 @@ def default_config(config: Any) -> Options:
     return {key: usual.get(key) for key in config.Config.state() if key.startswith(("set_", "POLARS_FMT_"))}
 
 
+class Position:
+    """Stands for a state of the generator, which can be neither read nor copied."""
+
+
+class SeededGenerator(Generator):
+    """Only the cells that led to a state can bring it back."""
+
+    is_keepable = False
+
+    def __init__(self) -> None:
+        super().__init__("polars", lambda _: self.position, self.put)
+        self.position: Position | None = None
+
+    def put(self, polars: Any, position: Position | None) -> None:
+        if position is None:
+            polars.set_random_seed(int.from_bytes(os.urandom(4), "big"))
+        self.position = position
+
+    def is_spoiled(self, snapshot: Options) -> bool:
+        return snapshot.get("state") is not self.position
+
+    def note_seed(self, *_: object) -> None:
+        self.position, polars = Position(), sys.modules["polars"]
+        for owner in (polars.DataFrame, polars.Series, polars.Expr, loaded("polars.expr.list", "ExprListNameSpace")):
+            before_calls(owner, "sample shuffle", self.note_draw)
+            before_calls(owner, "rank", self.note_rank)
+
+    def note_draw(self, _: object, keywords: dict[str, Any]) -> None:
+        if self.position is not None and keywords.get("seed") is None:
+            self.position = Position()
+
+    def note_rank(self, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> None:
+        if "random" in (*arguments[1:2], keywords.get("method")):
+            self.note_draw(arguments, keywords)
+
+
+GENERATOR = SETTINGS["polars.random"] = SeededGenerator()
+WHEN_IMPORTED["polars"] = lambda polars: before_calls(polars, "set_random_seed", GENERATOR.note_seed)
+COPIERS[f"{__name__}.Position"] = refuse
 for kind in ("polars.dataframe.frame.DataFrame", "polars.series.series.Series"):
     WHOLE[kind], MEASURES[kind], PROFILES[kind] = read_polars, measure, profile
     COPIERS[kind] = copy_frame

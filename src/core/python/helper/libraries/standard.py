@@ -9,6 +9,7 @@
 # unseen-setters = '^sys\.set'
 # signs.formats.words = "str|repr|p?format|ascii"
 # signs.draws.words = '(rand|fit|make_)\w*|shuffle|permutation|choices?|sample|rvs|bootstrap|\w*_split|gauss|uniform'
+# signs.shows.imports = '\.(testing|graphics)\.|\.(save|dump|write|export|p?print|draw|show|to_)|plot'
 # signs.setup = { words = "filterwarnings|simplefilter|addsitedir|setrecursionlimit", paths = '^sys\.path\b' }
 # signs.everything.words = "__main__|get_type_hints"
 # signs.sizes-files.words = 'st_\w+'
