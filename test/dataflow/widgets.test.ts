@@ -97,6 +97,21 @@ test('what interact draws follows another widget that it reads, and stays for on
   expect(notebook.document.get('c3').executionCount).toBe(executionCount);
 });
 
+test('a name that only a callback binds reaches its readers, each time', async () => {
+  const notebook = await open([
+    'import ipywidgets\ndef note(change):\n    global chosen\n    chosen = change.new\nslider = ipywidgets.IntSlider()\nslider.observe(note, "value")\nslider',
+    'print(chosen)',
+  ]);
+  await notebook.runAll();
+  const { executionCount } = notebook.document.get('c0');
+  for (const value of [3, 4]) {
+    await drag(notebook, 'c0', value);
+    await expect.poll(() => notebook.texts[1]).toBe(`${value}\n`);
+    await untilQuiet(notebook);
+  }
+  expect([notebook.states, notebook.document.get('c0')]).toMatchObject([['fresh', 'fresh'], { executionCount }]);
+});
+
 test('a move gets no report, and the next edit is compared with where the widget was left', async () => {
   const filter = 'kept = rows[rows.a >= cut.value]\nprint(len(kept))';
   const notebook = await open([

@@ -122,7 +122,7 @@ export class BetweenRuns {
     this.#cancel('callbacks');
     const answer = this.#helper.isOpen ? this.#helper.ask('called_back', {}) : undefined;
     this.#lastAsked = answer?.then((found) => {
-      const renewed = found ? this.#state.renew(found.changed, found.lost) : [];
+      const renewed = found ? this.#state.renew(found) : [];
       if (byWidget && renewed.length > 0 && !this.#isOver) this.#host.moved(renewed);
       if (found?.atWork) this.#followThreads();
     });

@@ -59,3 +59,13 @@ export function afterCallbacks(cell: Cell, run: CellRun, renewals: ReadonlyMap<R
   if (writes.size + reads.size === 0) return run;
   return { ...run, writes: new Map([...run.writes, ...writes]), reads: new Map([...run.reads, ...reads]) };
 }
+
+/** A name that only a callback binds has no cell to count as its writer, so its readers are marked one by one. */
+export function afterStrayNames(run: CellRun, rebound: readonly Resource[]): CellRun {
+  // The cell that sets the callback up seems to read the name too.
+  const strays = rebound.filter(
+    (name) => run.reads.has(name) && !run.reads.get(name)?.write && !run.mayWrite.includes(name),
+  );
+  if (strays.length === 0) return run;
+  return { ...run, reads: new Map([...run.reads, ...strays.map((name) => [name, { wrong: true }] as const)]) };
+}

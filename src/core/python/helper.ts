@@ -6,6 +6,7 @@ import { HELPER_SOURCES } from './helper-sources.ts';
 import type {
   Arranged,
   Arrangement,
+  CalledBack,
   DiskCheck,
   DiskNews,
   Expectations,
@@ -42,12 +43,7 @@ interface Methods extends TableMethods {
   'wishes.first'(request: object): string | null;
   /** Code is about to run outside any cell. */
   expect_callback(request: object): null;
-  /** The bindings and regions that such code has changed since this was last asked. */
-  called_back(request: object): {
-    readonly changed: readonly Handle[];
-    readonly lost: readonly Handle[];
-    readonly atWork: boolean;
-  };
+  called_back(request: object): CalledBack;
   /** These two give nothing while a cell runs. Only a `thorough` check goes through a cell's many files. */
   check_disk(request: { readonly thorough: boolean }): DiskCheck | null;
   disk_chores(request: object): DiskNews | null;

@@ -2,7 +2,7 @@ import { DependencyGraph } from '../dataflow/graph.ts';
 import type { CellRun } from '../dataflow/history.ts';
 import { NodeCache } from '../dataflow/node-cache.ts';
 import type { PlanRequest } from '../dataflow/planner.ts';
-import { isInObjects, isName, isRegionOf, moduleState, type Resource } from '../dataflow/resource.ts';
+import { globalName, isInObjects, isName, isRegionOf, moduleState, type Resource } from '../dataflow/resource.ts';
 import type { ExecutionResult } from '../kernel.ts';
 import { groupBy, isSameList } from '../lists.ts';
 import type { Cell } from '../notebook/cell.ts';
@@ -19,11 +19,11 @@ import {
 import type { RunIntent } from '../running/types.ts';
 import { Signal } from '../signal.ts';
 import type { Analyses } from './analyses.ts';
-import { afterCallbacks, hasWidgets, withEarlierWidgets } from './callbacks.ts';
+import { afterCallbacks, afterStrayNames, hasWidgets, withEarlierWidgets } from './callbacks.ts';
 import { candidateOf } from './candidate.ts';
 import type { HelperLine } from './helper.ts';
 import { Memory, type Reservation } from './memory.ts';
-import type { Arrangement, Expectations, Handle, LateReads, Observation } from './observation.ts';
+import type { Arrangement, CalledBack, Expectations, LateReads, Observation } from './observation.ts';
 import { placeCell } from './place-cell.ts';
 import { type Ending, Recorder } from './record.ts';
 import { asByAnotherProgram, isOvertaken, withKeptFiles, withLateReads, withoutDisk } from './record-disk.ts';
@@ -243,16 +243,17 @@ export class KernelState {
   }
 
   /** Takes in what code has changed outside any cell. */
-  renew(changed: readonly Handle[], lost: readonly Handle[]): Resource[] {
+  renew({ changed, rebound = [], lost }: CalledBack): Resource[] {
     const runs = this.#document.cells.flatMap(({ id }) => this.runs.get(id) ?? []);
     const renewals = withEarlierWidgets(this.memory.renew(changed), runs);
     this.memory.lose(lost);
-    for (const cell of renewals.size > 0 ? this.#document.cells : []) {
+    const names = rebound.map(globalName);
+    for (const cell of renewals.size + names.length > 0 ? this.#document.cells : []) {
       const run = this.runs.get(cell.id);
-      if (run) this.runs.set(cell.id, afterCallbacks(cell, run, renewals));
+      if (run) this.runs.set(cell.id, afterStrayNames(afterCallbacks(cell, run, renewals), names));
     }
     this.#graph = undefined;
-    return [...renewals.keys()];
+    return [...renewals.keys(), ...names];
   }
 
   takeLateReads(reads: LateReads['reads']): void {

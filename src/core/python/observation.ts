@@ -108,6 +108,16 @@ export interface Observation {
   readonly threads: { readonly atWork: boolean; readonly changed: boolean };
 }
 
+/** What code has changed outside any cell, since the helper was last asked. */
+export interface CalledBack {
+  /** Bindings and regions. */
+  readonly changed: readonly Handle[];
+  /** Names, also those that no cell has bound. */
+  readonly rebound?: readonly string[];
+  readonly lost: readonly Handle[];
+  readonly atWork: boolean;
+}
+
 /** One thing on disk. Its name is a path, counted from the notebook's folder if it is in there. */
 export interface DiskState {
   readonly kind: Exclude<DiskKind, 'edits'>;

@@ -14,6 +14,8 @@ class Callbacks:
         self.scan: Scan | None = None
         #: The handles of the bindings and regions that have changed.
         self.changed: set[int] = set()
+        #: The names that have been bound anew, also those that no cell has bound.
+        self.rebound: set[str] = set()
 
     def begin(self, outside: dict[int, Trait]) -> None:
         if self.scan is None:
@@ -32,11 +34,14 @@ class Callbacks:
 
     def note_rebound(self) -> None:
         names = self.heap.names
-        self.changed.update(names.bound[name].handle for name in names.differences() if name in names.bound)
+        differences = names.differences()
+        self.changed.update(names.bound[name].handle for name in differences if name in names.bound)
+        self.rebound.update(differences)
         names.follow()
 
     def report(self) -> Message:
         self.end()
         self.note_rebound()
         changed, self.changed = self.changed, set()
-        return {"changed": sorted(changed), "lost": self.heap.names.take_lost()}
+        rebound, self.rebound = self.rebound, set()
+        return {"changed": sorted(changed), "rebound": sorted(rebound), "lost": self.heap.names.take_lost()}
