@@ -195,9 +195,6 @@ export const RUNTIME_KINDS = {
     edit(1, 'warnings.simplefilter("error", UserWarning)', [0]),
     remove(1, [0]),
   ],
-};
-
-export const MAGIC_KINDS = {
   'the last results': [
     ['n = 2', 'n + 1', 'print("no result")', 'n * 10', 'print(_, __)', '"below"', 'for _ in range(2): pass'],
     rerun(4, [0, 1, 2, 3]),
@@ -214,6 +211,9 @@ export const MAGIC_KINDS = {
     rerun(2, [1]),
     edit(0, 'first, _ = 1, 3', [1]),
   ],
+};
+
+export const MAGIC_KINDS = {
   "names of IPython's that a cell takes over": [
     ['Out = [1]\n_99999 = 5', 'print(Out)', 'print(_99999)'],
     edit(0, 'Out = [2]\n_99999 = 5', [2]),

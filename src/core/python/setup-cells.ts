@@ -1,4 +1,5 @@
 import type { CellNode, DependencyGraph } from '../dataflow/graph.ts';
+import { packageOf } from './libraries.ts';
 import { detail, detailsOf } from './traits.ts';
 
 /**
@@ -23,7 +24,7 @@ export function findSetup(graph: DependencyGraph, order: readonly number[]): num
       [...run.writes.values()].some(({ files }) => files);
     const facts = !run || isUnloaded ? node?.facts : undefined;
     if (!facts) continue;
-    const packages = facts.modules.flatMap((module) => (module.includes('.') ? module.split('.', 1) : []));
+    const packages = facts.modules.filter((module) => module.includes('.')).map(packageOf);
     const extendsOne = packages.some((root) => facts.binds.get(root)?.imported === root && isUsed(root));
     if (extendsOne || (!run && facts.traits.has('setup'))) setup.push(index);
   }

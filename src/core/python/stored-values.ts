@@ -10,7 +10,7 @@ import { SourceHashes } from '../text.ts';
 import { isResultName } from './analysis/signs.ts';
 import { candidateOf } from './candidate.ts';
 import type { HelperLine } from './helper.ts';
-import { isUnseenSetter } from './libraries.ts';
+import { isUnseenSetter, packageOf } from './libraries.ts';
 import type { Memory } from './memory.ts';
 import type { Handle } from './observation.ts';
 import { detailsOf, type Flag } from './traits.ts';
@@ -23,7 +23,7 @@ export interface StoreWish {
 }
 
 /** Each setting with its snapshot, or null where no cell has changed it. */
-export type SettingHandles = readonly (readonly [string, Handle | null])[];
+type SettingHandles = readonly (readonly [string, Handle | null])[];
 
 export interface StoreRequest extends Pick<ValueStore, 'folder' | 'prefix' | 'maxBytes'> {
   readonly source: string;
@@ -73,7 +73,7 @@ function configuredBy({ facts, traits, inputs }: CellNode): string[] {
       facts.binds.get(root)?.imported ??
       inputs.find(({ resource }) => resource === globalName(root))?.write.imported ??
       detailsOf(traits, 'imports').find((each) => each.split('.').at(-1) === root);
-    return imported && isUnseenSetter([imported, ...rest].join('.')) ? imported.split('.', 1) : [];
+    return imported && isUnseenSetter([imported, ...rest].join('.')) ? packageOf(imported) : [];
   });
 }
 

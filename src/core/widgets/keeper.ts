@@ -4,7 +4,7 @@ import type { Notebook } from '../notebook/cell.ts';
 import type { NotebookDocument } from '../notebook/document.ts';
 import type { Listenable, Unsubscribe } from '../signal.ts';
 import { type ShownWidget, savedWidgets, withWidgets } from './saved.ts';
-import { isLink, modelShownBy, reach, type WidgetEvent, type WidgetModels, type WidgetState } from './state.ts';
+import { modelShownBy, reach, type WidgetEvent, type WidgetModels, type WidgetState, withLinks } from './state.ts';
 
 /** The widgets of one kernel process. */
 type Live = WidgetModels & { readonly changed: Listenable<WidgetEvent> };
@@ -90,8 +90,7 @@ export class WidgetKeeper {
       this.#models.set(modelId, this.#live?.models.get(modelId) as WidgetState);
       this.#fromKernel.add(modelId);
     }
-    const links = new Set([...this.#models].filter(([, model]) => isLink(model)).map(([modelId]) => modelId));
-    const widgets = { models: this.#models, links };
+    const widgets = withLinks(this.#models);
     const next = withWidgets(metadata, widgets, shown, (modelId) => this.#fromKernel.has(modelId));
     if (!sameJson(next, metadata)) this.#document.apply([{ kind: 'metadata', metadata: next }], { kind: 'kernel' });
     this.#taken = this.#document.metadata.widgets;

@@ -13,7 +13,6 @@ import {
 } from '../json.ts';
 import { MEGABYTE, NESTING } from '../limits.ts';
 import {
-  isLink,
   MODEL_NAME,
   modelShownBy,
   reach,
@@ -21,6 +20,7 @@ import {
   type WidgetBuffer,
   type WidgetModels,
   type WidgetState,
+  withLinks,
 } from './state.ts';
 
 const WIDGET_STATE = 'application/vnd.jupyter.widget-state+json';
@@ -36,8 +36,8 @@ export function savedWidgets(metadata: JsonObject): WidgetModels {
 function readWidgets(metadata: JsonObject): WidgetModels {
   const saved = objectOrEmpty(objectOrEmpty(metadata.widgets)[WIDGET_STATE]);
   // Colab leaves out the level that holds the version.
-  const models = new Map(Object.entries(mapValues(isJsonObject(saved.state) ? saved.state : saved, toModel)));
-  return { models, links: new Set([...models].filter(([, model]) => isLink(model)).map(([modelId]) => modelId)) };
+  const models = mapValues(isJsonObject(saved.state) ? saved.state : saved, toModel);
+  return withLinks(new Map(Object.entries(models)));
 }
 
 function toModel(value: Json): WidgetState {

@@ -72,6 +72,10 @@ export interface WidgetModels {
   readonly links: ReadonlySet<string>;
 }
 
+export function withLinks(models: WidgetModels['models']): WidgetModels {
+  return { models, links: new Set([...models].filter(([, model]) => isLink(model)).map(([modelId]) => modelId)) };
+}
+
 /** Adds to `known` all the models that showing `modelIds` takes, and returns those that it added. */
 export function reach({ models, links }: WidgetModels, modelIds: readonly string[], known: Set<string>): string[] {
   const added: string[] = [];

@@ -1,4 +1,5 @@
 import { addAll } from '../../lists.ts';
+import { packageOf } from '../libraries.ts';
 import { detail } from '../traits.ts';
 import type { Code } from './facts.ts';
 import { ARGUMENTS } from './origins.ts';
@@ -124,7 +125,7 @@ function visitImport(node: SyntaxNode, walk: Walk): void {
   for (const item of node.children.filter(({ field }) => field === 'name')) {
     const alias = child(item, 'alias');
     const path = (alias ? child(item, 'name') : item)?.text ?? '';
-    const name = alias ? nameOf(alias) : (path.split('.')[0] ?? path);
+    const name = alias ? nameOf(alias) : packageOf(path);
     const imported = from ? `${from}.${path}` : alias ? path : name;
     if (walk.code) walk.scope.traits.add(detail('imports', from ?? path));
     else walk.modules.push(from ?? path);

@@ -5,7 +5,7 @@ import { cellMagicOf, linesOf, statementAfter, tidied, withAutomagic } from './e
 import { wordsIn } from './syntax.ts';
 import { wordSet } from './use.ts';
 
-export interface Translation {
+interface Translation {
   /** Python that reads and binds what the cell does. It is parsed, never run. */
   readonly python: string;
   readonly traits: readonly Trait[];

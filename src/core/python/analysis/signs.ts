@@ -1,5 +1,5 @@
 import { interned } from '../../interned.ts';
-import { traitsBySigns } from '../libraries.ts';
+import { packageOf, traitsBySigns } from '../libraries.ts';
 import { detail, type Trait } from '../traits.ts';
 import { effectOfCall, effectOfPath, mayOpenAddress } from './effects.ts';
 import { traitsOfDatabaseCall } from './sql.ts';
@@ -24,7 +24,7 @@ export function isSeeding(name: string): boolean {
 
 /** What a cell does by using a name that was imported from this dotted path, whatever the name is. */
 export function traitsOfImport(imported: string): Trait[] {
-  const traits: Trait[] = [detail('library', imported.split('.')[0] ?? ''), ...traitsBySigns('imports', imported)];
+  const traits: Trait[] = [detail('library', packageOf(imported)), ...traitsBySigns('imports', imported)];
   const effect = effectOfPath(imported);
   if (effect) traits.push(detail('effect', effect));
   if (/\brandom\./.test(imported) && isSeeding(imported.split('.').at(-1) ?? '')) traits.push('seeds');

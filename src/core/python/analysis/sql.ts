@@ -42,9 +42,7 @@ function kindOfStatement(node: SyntaxNode | undefined): ReturnType<typeof kindOf
 export function traitsOfDatabaseCall({ name, positional, keywords }: Call): Trait[] {
   const [first] = [...positional, ...keywords.values()];
   if (/^(connect|create_engine)$/.test(name) && first) {
-    const isInMemory = /^$|:memory:|^\w+:\/\/$/.test(
-      stringContent(first) || (first.type === 'string' ? first.text : '?'),
-    );
+    const isInMemory = /:memory:|^\w+:\/\/$/.test(stringContent(first) ?? '');
     return isInMemory ? [] : ['stored-database'];
   }
   if (!isQuery(name)) return ALTERS.test(name) ? ['alters-database'] : [];

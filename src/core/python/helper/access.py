@@ -25,7 +25,7 @@ from .commands import targets_of, words_of
 from .disk import TICK_NS, Signature, entries_of, is_folder, signature_of
 from .file_changes import APPEND, DATABASE, LIKELY, MAYBE, MOVE, OVERWRITE, REMOVE, FileChanges, temporary
 from .file_state import NOTHING, state_of
-from .hooks import guarded, listen, process_listeners
+from .hooks import guarded, listen, process_listeners, unfollowed
 from .peek import is_a, loaded
 from .places import LIBRARY_FOLDERS, is_under, is_users, notebook_folder
 
@@ -38,6 +38,8 @@ LIKE_A_PATH = re.compile(r"[\w*]\.[A-Za-z]\w*$|\w/")
 ORDINARY_NAME = re.compile(r"\w[\w .=-]*\.\w+")
 LISTS_ONLY = re.compile(r"\s*(ls|dir|tree|find|du|cd|mkdir)\b")
 WRITING = os.O_WRONLY | os.O_RDWR
+
+plain_expanduser = unfollowed(os.path.expanduser)
 
 
 def text_of(path: object) -> str | None:
@@ -339,6 +341,3 @@ class Access:
 
     def has_changed_since_start(self, signature: Signature) -> bool:
         return signature is not None and signature[3] > self.began_ns - TICK_NS
-
-
-plain_expanduser = getattr(os.path.expanduser, "_sayso_original", os.path.expanduser)

@@ -90,6 +90,10 @@ class Copy(pickle.Pickler):
             raise NotCopied("it is pickled by its name")
         return self
 
+    def all_parts(self) -> list[Part]:
+        """The stream comes last."""
+        return [*self.parts, Part(lambda: [self.stream.getvalue()], 0)]
+
     def part_of(self, data: Any, is_fixed: bool) -> Part:
         """`data` is contiguous memory."""
         view = pickle.PickleBuffer(data).raw()
@@ -185,10 +189,10 @@ class Fingerprint(Copy):
 
 
 class Paste(pickle.Unpickler):
-    """Makes the value of a `Copy`. `part` gives each of its parts by number, and `known` undoes its `refer`."""
+    """Makes the value of a `Copy`. `part` gives each of `all_parts` by number, and `known` undoes its `refer`."""
 
-    def __init__(self, stream: Any, part: Callable[[int], Any], known: Callable[[Any], object]) -> None:
-        super().__init__(io.BytesIO(stream))
+    def __init__(self, part: Callable[[int], Any], known: Callable[[Any], object]) -> None:
+        super().__init__(io.BytesIO(next(part(-1).pieces())))
         self.ways: dict[str, Callable[[Any], object]] = {
             "part": part,
             "known": known,

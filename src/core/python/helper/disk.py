@@ -13,6 +13,7 @@ from hashlib import sha256
 from time import time_ns
 from typing import Any, Iterator, Optional, Tuple
 
+from .hooks import unfollowed
 from .places import LITTER, name_of, path_of
 from .regions import handles
 
@@ -31,8 +32,7 @@ MAX_SIGHTED_FOLDERS = 200
 Signature = Optional[Tuple[int, int, int, int, int]]
 
 # The functions in `os` are stand-ins while cells are followed.
-plain_stat = getattr(os.stat, "_sayso_original", os.stat)
-plain_lstat = getattr(os.lstat, "_sayso_original", os.lstat)
+plain_stat, plain_lstat = unfollowed(os.stat), unfollowed(os.lstat)
 
 
 def signature_of(path: str) -> Signature:
@@ -211,13 +211,10 @@ class Content(Presence):
         self.remember()
 
     def version_at(self, signature: Signature) -> str | None:
-        return (
-            self.version
-            if signature == self.signature[0]
-            else self.previous[1]
-            if (signature,) == self.previous[0]
-            else None
-        )
+        if signature == self.signature[0]:
+            return self.version
+        earlier_signature, earlier_version = self.previous
+        return earlier_version if (signature,) == earlier_signature else None
 
     def size(self) -> int | None:
         """Nothing for what can't be compared by its bytes."""

@@ -44,13 +44,18 @@ def listen(events: str, listener: Listener) -> None:
     process_listeners().update(dict.fromkeys(events.split(), guarded(listener)))
 
 
+def unfollowed(function: Any) -> Any:
+    """What it stands in for, if anything."""
+    return getattr(function, "_sayso_original", function)
+
+
 def before_calls(owner: Any, names: str, listener: Listener, in_callers_scope: bool = False) -> None:
     """The listener gets each call's arguments. `in_callers_scope` is for a function that reads its caller's names."""
     for name in names.split():
         found = getattr(owner, name, None)
         if found is None:
             continue
-        stand_in = stand_in_for(getattr(found, "_sayso_original", found), guarded(listener), in_callers_scope)
+        stand_in = stand_in_for(unfollowed(found), guarded(listener), in_callers_scope)
         if not isinstance(owner, type) and type(found) is not FunctionType:
             stand_in = never_a_method(stand_in, name)
         # pickle finds a function by these, and `shutil` asks `os` what a function supports.

@@ -135,4 +135,4 @@ class Found:
             "member": lambda place: getattr(import_module(place[0]), place[1]),
             "input": self.inputs.object_at,
         }
-        return Paste(next(stored.part(-1).pieces()), stored.part, lambda name: ways[name[0]](name[1])).load()
+        return Paste(stored.part, lambda name: ways[name[0]](name[1])).load()

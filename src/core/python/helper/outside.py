@@ -1,16 +1,14 @@
-"""Keeps the books on what cells have read and written outside the kernel, and tells what has changed there."""
+"""Works out what a cell has read and written outside the kernel, from what its `Access` heard."""
 
 from __future__ import annotations
 
 import os
 import sys
-from functools import lru_cache
 from glob import escape, glob
 from importlib.machinery import FileFinder
 from itertools import islice
-from time import monotonic
 from types import ModuleType
-from typing import Any, Callable, Iterable, Iterator
+from typing import Iterable, Iterator
 
 from . import listening
 from .access import MAX_INSIDE, MAX_SINGLES, Access, files_below, text_of, texts_among
@@ -24,51 +22,32 @@ from .disk import (
     is_folder,
     open_inodes,
     presence_of,
-    real_folder,
     signature_of,
 )
 from .file_changes import DATABASE, IN_USE, temporary
 from .heap import Message
-from .modules import Modules
+from .ledger import Ledger
 from .peek import is_a, is_local
 from .places import is_always_there, is_under, is_users, name_of, notebook_folder, path_of
 from .threads import follow_late_reads, late_reads
 
-#: How much is read right after a cell, so that a file which is written again at once can be compared.
-PROMPT_BYTES = 4 << 20
-#: How long one round of chores may keep a cell waiting.
-CHORE_SECONDS = 0.01
 #: So much of what only a cell's earlier runs used is still watched, since Undo can bring those runs back.
 MAX_EARLIER = 200
 
 
-class Outside:
+def packages_in(request: Message) -> list[str]:
+    return [*request["libraries"], *(path.partition(".")[0] for path in request["modules"])]
+
+
+class Outside(Ledger):
     def __init__(self) -> None:
-        self.entries: dict[tuple[str, str], Presence] = {}
-        #: By cell id, all that its last run read or wrote, and then some of what earlier ones did.
-        self.by_cell: dict[str, list[Presence]] = {}
-        self.modules = Modules(self.content_of)
+        super().__init__()
         #: The files that cells have opened for writing and not closed, such as a log.
         self.held: set[Content] = set()
-        self.told: dict[Presence, tuple[str, list[Message]]] = {}
-        #: What the host is watching for each.
-        self.told_places: dict[Presence, list[Message]] = {}
-        self.chores: list[Iterator[None]] = []
         #: Of the cell that is running: its databases and the held files, each with the version that it found.
         self.found: dict[Content, str] = {}
         self.access = Access("")
         listening.install()
-
-    def entry(self, fresh: Any) -> Any:
-        entry = self.entries.setdefault((fresh.kind, fresh.name), fresh)
-        entry.look()
-        return entry
-
-    def content_of(self, path: str, is_database: bool = False) -> Content:
-        content: Content = self.entries.setdefault(("file", name_of(path)), Content(name_of(path)))  # type: ignore[assignment]
-        content.is_database = content.is_database or is_database
-        content.look()
-        return content
 
     def before(self, request: Message, values: list[object], databases: Iterable[str]) -> None:
         """`values` are those that the cell reads, and `databases` the files that their connections are to."""
@@ -115,7 +94,7 @@ class Outside:
         reads = self.find_reads(request, writes, only_connects)
 
         imported = self.modules.take_in(seen.read_by_modules, seen.loaded)
-        self.modules.note_packages([*request["libraries"], *(path.partition(".")[0] for path in request["modules"])])
+        self.modules.note_packages(packages_in(request))
         reads.update(self.modules.files_of([*request["modules"], *imported]).items())
         for missing in {path.partition(".")[0] for path in request["modules"]} - sys.modules.keys():
             for entry in (self.entry(Presence(name_of(os.path.abspath(name)))) for name in (missing, missing + ".py")):
@@ -266,17 +245,12 @@ class Outside:
         """A module that may keep what it has read rests on that file from now on."""
         kept = []
         for path, name in self.access.readers.items():
-            file = self.entries.get(("file", name_of(path)))
-            keeps = name in self.modules.loaded and (name in changed or self.modules.keeps_things(name))
-            if (
-                name
-                and keeps
-                and isinstance(file, Content)
-                and file in reads
-                and file not in self.modules.loaded[name].files
-            ):
-                self.modules.loaded[name].files[file] = reads[file]
-                kept.append({**file.describe(), "module": self.modules.loaded[name].source})
+            file, module = self.entries.get(("file", name_of(path))), self.modules.loaded.get(name or "")
+            if not (name and module and isinstance(file, Content)):
+                continue
+            if file in reads and file not in module.files and (name in changed or self.modules.keeps_things(name)):
+                module.files[file] = reads[file]
+                kept.append({**file.describe(), "module": module.source})
         return kept
 
     def files_behind(self, imports: list[list[str]], stars: list[str], bound: dict[str, object]) -> Message:
@@ -293,31 +267,6 @@ class Outside:
             if each
         }
 
-    def plan_chores(self, entries: Iterable[Presence]) -> None:
-        room = PROMPT_BYTES
-        for entry in entries:
-            size = entry.size() if isinstance(entry, Content) else None
-            if size is not None and size <= room:
-                room -= size + (PROMPT_BYTES >> 5)
-                list(entry.chores())
-            elif size is not None or isinstance(entry, Batch):
-                self.chores.append(entry.chores())
-
-    def live(self) -> set[Presence]:
-        return {entry for entries in self.by_cell.values() for entry in entries}
-
-    def check(self, request: Message) -> Message:
-        """Looks at all that cells have read or written, but for batches unless it is to be `thorough`."""
-        open_inodes.cache_clear()
-        live = self.live()
-        for entry in live:
-            if request["thorough"] or not isinstance(entry, Batch):
-                entry.look()
-        if request["thorough"]:
-            self.told_places.clear()
-        places = self.new_places(live) if request["thorough"] else None
-        return {**self.news(live), "places": places, "replacedPackages": self.modules.replaced_packages()}
-
     def take_late_reads(self) -> Message:
         """What threads and tasks have read since their cells ended."""
         open_inodes.cache_clear()
@@ -331,42 +280,6 @@ class Outside:
                 reads.append({**file.describe(), "version": file.version_at(then), "cellId": cell})
         self.plan_chores(files)
         return {"reads": reads, "news": self.news(files), "places": self.new_places(files)}
-
-    def do_chores(self) -> Message:
-        open_inodes.cache_clear()
-        end = monotonic() + CHORE_SECONDS
-        while self.chores and monotonic() < end:
-            if next(self.chores[0], self) is self:
-                self.chores.pop(0)
-        return self.news(self.live() if not self.chores else ())
-
-    def news(self, entries: Iterable[Presence]) -> Message:
-        changed = []
-        for entry in entries:
-            state = entry.version, entry.sightings()
-            if self.told.get(entry) != state:
-                self.told[entry] = state
-                changed.append({**entry.describe(), "sightings": state[1]})
-        return {"changed": changed, "hasChores": bool(self.chores)}
-
-    def new_places(self, entries: Iterable[Presence]) -> list[Message]:
-        real_folder.cache_clear()
-        is_there = lru_cache(maxsize=None)(lambda folder: is_folder(signature_of(folder)))
-        new = []
-        for entry in entries:
-            places = list(places_of(entry, is_there))
-            if self.told_places.get(entry) != places:
-                self.told_places[entry] = places
-                new += places
-        return new
-
-
-def places_of(entry: Presence, is_there: Callable[[str], bool]) -> Iterator[Message]:
-    """A folder that isn't there yet is watched for from the nearest one that is."""
-    for folder, name in entry.watched():
-        while not is_there(folder) and os.path.dirname(folder) != folder:
-            folder, name = os.path.split(folder)
-        yield {"folder": folder, "entry": name, "kind": entry.kind, "name": entry.name}
 
 
 def invalidate_caches_under(folder: str) -> None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from itertools import islice, permutations
-from typing import Any, NamedTuple
+from typing import Any, Iterator, NamedTuple
 
 from .parts import NotCopied
 from .peek import inherited
@@ -27,18 +27,23 @@ class Filling(NamedTuple):
         return made.__sizeof__() == self.size and list(made) == self.order
 
 
+def goes_by_addresses(members: list[Any]) -> bool:
+    return len(members) > 1 and any(inherited(type(each), "__hash__") is object.__hash__ for each in members)
+
+
+def fillings_for(order: list[Any], size: int) -> Iterator[Filling]:
+    turns = (order[at:] + order[:at] for at in range(len(order) or 1))
+    for ways in (turns, map(list, permutations(order))):
+        for given in islice(ways, 1 + MAX_WORK // (1 + len(order))):
+            yield from (Filling(given, is_presized, order, size) for is_presized in (False, True))
+
+
 def filling_of(value: Any) -> Filling:
     cls, order = type(value), list(value) if type(value) is set or type(value) is frozenset else None
-    if order is not None and (
-        len(order) < 2 or all(inherited(type(each), "__hash__") is not object.__hash__ for each in order)
-    ):
-        turns = (order[at:] + order[:at] for at in range(len(order) or 1))
-        for ways in (turns, map(list, permutations(order))):
-            for given in islice(ways, 1 + MAX_WORK // (1 + len(order))):
-                for is_presized in (False, True):
-                    filling = Filling(given, is_presized, order, value.__sizeof__())
-                    if filling.gave(cls(filling.members())):
-                        return filling
+    if order is not None and not goes_by_addresses(order):
+        for filling in fillings_for(order, value.__sizeof__()):
+            if filling.gave(cls(filling.members())):
+                return filling
     raise NotCopied("a copy of its set would be in another order")
 
 

@@ -11,6 +11,7 @@ from time import time
 from typing import Any, BinaryIO, Iterable, Iterator
 from zlib import crc32
 
+from .file_state import BINARY
 from .known import HOUSEKEEPERS
 from .parts import Part
 from .slices import SLICE_BYTES, all_cores, slices_of
@@ -95,9 +96,7 @@ def write(folder: str, head: dict[str, Any], parts: Iterable[Part]) -> str:
     """Gives the path of a file that counts for nothing until `commit`."""
     path = os.path.join(folder, f"{os.urandom(8).hex()}.part")
     try:
-        with open(
-            os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL | getattr(os, "O_BINARY", 0), 0o600), "wb"
-        ) as file:
+        with open(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL | BINARY, 0o600), "wb") as file:
 
             def place(piece: Any) -> list[int]:
                 return [file.tell(), file.write(piece), *map(crc32, slices_of(piece))]

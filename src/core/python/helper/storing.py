@@ -19,8 +19,9 @@ from .faults import note_fault
 from .heap import Message
 from .inputs import Inputs, shared_objects
 from .known import DISPLAY_MODULES, MEASURES, lineage
+from .outside import packages_in
 from .own_classes import has_own
-from .parts import NotCopied, Part
+from .parts import NotCopied
 from .peek import attributes, is_a, is_library_class, loaded, of_class
 from .places import name_of, path_of
 from .regions import Region, regions_of
@@ -142,7 +143,7 @@ class Entry:
 
     def files_of(self, watcher: Watcher) -> Message:
         disk, asked = watcher.disk, watcher.request
-        libraries = [*asked["libraries"], *(path.partition(".")[0] for path in asked["modules"])]
+        libraries = packages_in(asked)
         sources = disk.modules.files_of(path for name in libraries for path in disk.modules.within(name))
         if any(file.version != version for file, version in sources.items()):
             raise NotCopied("a module has changed since it was loaded")
@@ -176,8 +177,8 @@ class Entry:
         defined = Inputs()
         self.head["classes"] = {name: defined.add(name, cls, self.deadline).digest() for name, cls in classes.items()}
         imported = [name for path in asked["modules"] for name in (path, path.rpartition(".")[0])]
-        shared = shared_objects([*asked["libraries"], *imported, *watcher.disk.modules.loaded, "_sayso.settings"])
         modules = watcher.disk.modules
+        shared = shared_objects([*asked["libraries"], *imported, *modules.loaded, "_sayso.settings"])
         in_modules = held_by_modules(
             [*modules.under(path for name in asked["libraries"] for path in modules.within(name))]
         )
@@ -229,8 +230,7 @@ class Entry:
             key = json.dumps({**head, "imported": None})
             self.name = f"{request['prefix']}{sha256(key.encode()).hexdigest()[:16]}"
             store_files.make_room(request["folder"], request["maxBytes"] - size)
-            parts = [*self.copy.parts, Part(lambda: [self.copy.stream.getvalue()], 0)]
-            self.path = store_files.write(request["folder"], {**head, "about": request["about"]}, parts)
+            self.path = store_files.write(request["folder"], {**head, "about": request["about"]}, self.copy.all_parts())
         except Exception as error:
             note_fault("store a cell's values", error)
         finally:

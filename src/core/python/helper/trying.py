@@ -15,8 +15,8 @@ from .copies import Copy, Paste
 from .heap import Message
 from .inputs import shared_objects
 from .known import DISPLAY_MODULES
-from .parts import NotCopied, Part
-from .peek import first_cell_hooks
+from .parts import NotCopied
+from .peek import first_cell_hooks, running_shell
 from .settings import Patches
 from .storing import is_table
 
@@ -26,10 +26,8 @@ if TYPE_CHECKING:
 
 def copy_out(watcher: Watcher, request: Message) -> list[int]:
     """Gives the handles of what can't be copied. Only where there are none has it written the file."""
-    names, shared = (
-        watcher.names,
-        shared_objects([*request["modules"], *watcher.disk.modules.loaded, "_sayso.settings"]),
-    )
+    names = watcher.names
+    shared = shared_objects([*request["modules"], *watcher.disk.modules.loaded, "_sayso.settings"])
     held = {each.handle: each.value for each, _ in names.kept.values()}
     held.update((each.handle, names.values[name]) for name, each in names.bound.items() if name in names.values)
 
@@ -59,13 +57,8 @@ def copy_out(watcher: Watcher, request: Message) -> list[int]:
         "path": None if first_cell_hooks() else sys.path,
         "modules": [name for name in (*request["modules"], *DISPLAY_MODULES) if name in sys.modules],
     }
-    parts = [*whole.parts, Part(lambda: [whole.stream.getvalue()], 0)]
-    os.replace(store_files.write(os.path.dirname(request["path"]), head, parts), request["path"])
+    os.replace(store_files.write(os.path.dirname(request["path"]), head, whole.all_parts()), request["path"])
     return []
-
-
-def shell() -> Any:
-    return import_module("IPython").get_ipython()
 
 
 def warm(_: object, request: Message) -> None:
@@ -73,7 +66,7 @@ def warm(_: object, request: Message) -> None:
     for name in request["modules"]:
         # It is imported again when it is needed, and fails then.
         # pandas, for one, picks its defaults by whether it finds the builtins that IPython gives a cell.
-        with suppress(Exception), shell().builtin_trap:
+        with suppress(Exception), running_shell().builtin_trap:
             import_module(name)
 
 
@@ -84,8 +77,8 @@ def receive(_: object, request: Message) -> None:
         stored = store_files.StoredFile(request["path"])
         sys.path[:] = stored.head["path"] or sys.path
         warm(_, stored.head)
-        with stored.file, shell().builtin_trap:
-            paste = Paste(next(stored.part(-1).pieces()), stored.part, lambda at: getattr(import_module(at[0]), at[1]))
+        with stored.file, running_shell().builtin_trap:
+            paste = Paste(stored.part, lambda at: getattr(import_module(at[0]), at[1]))
             items = {handle: (setting, value) for handle, setting, value in paste.load()}
 
     def take(handle: int) -> object:
@@ -96,4 +89,4 @@ def receive(_: object, request: Message) -> None:
         return None
 
     vars(builtins)["_sayso_take"] = take
-    wishes.listen(shell())
+    wishes.listen(running_shell())

@@ -16,7 +16,7 @@ import sys
 from typing import Any
 
 from ..access import Access, text_of, texts_among
-from ..hooks import before_calls
+from ..hooks import before_calls, unfollowed
 from ..known import SETTINGS, WHEN_IMPORTED, WHOLE
 from ..listening import noting
 from ..look import Budget, Look
@@ -30,19 +30,12 @@ READERS = "read_csv read_json read_parquet from_csv_auto from_parquet table"
 CHANGERS = "register unregister append create_function"
 
 
-def unfollowed(method: Any) -> Any:
-    return getattr(method, "_sayso_original", method)
-
-
 def read_duckdb(look: Look, connection: Any, _: Budget, earlier: Look | None) -> None:
     try:
         # On the user's own connection, this would replace the result that it holds.
         with connection.cursor() as own:
-            paths = [
-                path
-                for (path,) in unfollowed(type(own).execute)(own, "select path from duckdb_databases()").fetchall()
-                if path
-            ]
+            rows = unfollowed(type(own).execute)(own, "select path from duckdb_databases()").fetchall()
+        paths = [path for (path,) in rows if path]
         is_stored = bool(paths)
     except loaded("duckdb", "ConnectionException"):
         look.mix("closed")

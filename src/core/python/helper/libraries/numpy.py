@@ -116,7 +116,8 @@ def read_record(look: Look, value: Any, *_: object) -> None:
     look.hold([loaded("numpy", "void").base.__get__(value)])
 
 
-def bit_generator_state(bits: Any) -> object:
+def bit_generator_state(bits: Any) -> tuple[object, int]:
+    """With how many others it has spawned."""
     return bits.state, getattr(bits._seed_seq, "n_children_spawned", 0)
 
 

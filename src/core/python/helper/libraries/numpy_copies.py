@@ -9,7 +9,7 @@ from ..known import COPIERS, STATES, StateAccess
 from ..parts import NotCopied, Part, refuse
 from ..peek import attributes, is_instance, loaded
 from ..readers import slots_of
-from .numpy import base_of, is_array, owner_of, plain
+from .numpy import base_of, bit_generator_state, is_array, owner_of, plain
 
 #: An array can lie in the memory of one of these, which a cell can write to.
 WRITEABLE = (("mmap", "mmap"), ("builtins", "bytearray"), ("array", "array"), ("ctypes", "Array"), ("torch", "Tensor"))
@@ -223,26 +223,20 @@ def takes_values(array: Any, values: Any) -> bool:
     return bool(array.flags.writeable and (array.shape, array.dtype) == (values.shape, values.dtype))
 
 
-def spawned(bits: Any) -> object:
-    return getattr(bits._seed_seq, "n_children_spawned", 0)
+def values_of(array: Any) -> Apart | None:
+    if type(array) is not loaded("numpy", "ndarray"):
+        refuse()
+    return Apart(array, False) if array.flags.writeable else None
 
 
 COPIERS["numpy.ndarray"] = copy_array
 COPIERS["numpy.void"] = copy_record
 COPIERS[f"{__name__}.Apart"] = copy_values
-STATES["numpy.ndarray"] = StateAccess(
-    lambda array: (
-        (Apart(array, False) if array.flags.writeable else None)
-        if type(array) is loaded("numpy", "ndarray")
-        else refuse()
-    ),
-    put_values,
-    takes_values,
-)
+STATES["numpy.ndarray"] = StateAccess(values_of, put_values, takes_values)
 STATES["numpy.random.bit_generator.BitGenerator"] = StateAccess(
-    lambda bits: (bits.state, spawned(bits)),
+    bit_generator_state,
     lambda bits, state: setattr(bits, "state", state[0]),
-    lambda bits, state: spawned(bits) == state[1],
+    lambda bits, state: bit_generator_state(bits)[1] == state[1],
 )
 # All of its state is in its bit generator.
 STATES["numpy.random._generator.Generator"] = StateAccess(lambda _: None, lambda *_: None)

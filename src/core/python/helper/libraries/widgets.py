@@ -10,7 +10,7 @@ import sys
 from typing import Any
 
 from ..callers import USER, author_of, modules_from
-from ..hooks import before_calls
+from ..hooks import before_calls, unfollowed
 from ..known import COPIERS, WHEN_IMPORTED
 from ..listening import current
 from ..parts import refuse
@@ -38,7 +38,7 @@ def follow_traits(arguments: tuple[Any, ...], _: object) -> None:
 def follow_parameters(_: object) -> None:
     """Panel reads so many that `before_calls` would slow it down."""
     parameter = sys.modules["param"].Parameter
-    plain_get = getattr(parameter.__get__, "_sayso_original", parameter.__get__)
+    plain_get = unfollowed(parameter.__get__)
 
     def get(self: Any, owner: object, cls: object = None) -> object:
         if self.name == "value":
