@@ -26,6 +26,16 @@ describe('the helper', () => {
     expect(notes()).toEqual(Array(2).fill(expect.stringContaining('Out[2]')));
   });
 
+  test('leaves `_` as it is for a cell that runs alone, which is then up to date only if that was right', async () => {
+    const notebook = await afterRunAll(['1', 'print(_)', '2']);
+    const afterOnly = async (...cellIds) => {
+      for (const cellId of cellIds) await notebook.run({ cellIds: [cellId], only: true });
+      return [notebook.texts[1], notebook.states[1]];
+    };
+    expect(await afterOnly('c1')).toEqual(['2\n', 'stale']);
+    expect(await afterOnly('c0', 'c1')).toEqual(['1\n', 'fresh']);
+  });
+
   test('keeps no object alive that the user has let go of', async () => {
     const { texts } = await afterRunAll([
       'import weakref\nclass Loud:\n    def __del__(self): print("gone")\nclass Plain: pass',
