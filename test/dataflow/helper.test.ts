@@ -1,4 +1,4 @@
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { isolateMachine } from '../kernels/support.ts';
 import { edit, ranIn, rerun, runningAll, sharedKernel } from './support.ts';
 
@@ -143,6 +143,15 @@ describe('the helper', () => {
     await expect(notebook.runner.variables()).rejects.toThrow("can't follow the values in this kernel");
     const { runner } = await open(['x = 1'], { language: 'r' });
     await expect(runner.variables()).rejects.toThrow('only for a Python kernel');
+  });
+
+  test('says so too for a kernel that was there before the page, until a cell has run', async () => {
+    const notebook = await open(['x = 1']);
+    notebook.kernel.mayBeFollowed = true;
+    onTestFinished(() => Reflect.deleteProperty(notebook.kernel, 'mayBeFollowed'));
+    await expect(notebook.runner.variables()).rejects.toThrow('knows none of its variables');
+    await notebook.runAll();
+    expect(await notebook.runner.variables(['missing'])).toEqual([]);
   });
 
   test('describes variables by type and shape, with the cells that made or changed them', async () => {
