@@ -5,6 +5,7 @@ import { cellAccess } from '../notebook/access.ts';
 import { type Cell, type CellResult, rerunsDependents } from '../notebook/cell.ts';
 import type { NotebookDocument } from '../notebook/document.ts';
 import { isMeantToRaise } from '../notebook/labels.ts';
+import type { Operation } from '../notebook/operations.ts';
 import type { Output } from '../notebook/output.ts';
 import type { Reporter } from '../report/reporter.ts';
 import type { EarlierRuns } from './earlier-runs.ts';
@@ -27,7 +28,7 @@ export interface QueueHost {
   readonly reporter: Reporter;
   readonly earlier: EarlierRuns;
   tracker(): Tracker;
-  name(cellId: string): string;
+  name(cellId: string, pending?: readonly Operation[]): string;
 }
 
 interface Executing {

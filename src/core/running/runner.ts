@@ -9,19 +9,15 @@ import { Marks } from '../past/marks.ts';
 import { PastRuns } from '../past/past-runs.ts';
 import type { DiskView } from '../past/sightings.ts';
 import { Analyses } from '../python/analyses.ts';
-import { leadingComment } from '../python/analysis/naming.ts';
 import type { Parse } from '../python/analysis/syntax.ts';
 import { putBackFiles } from '../python/put-back.ts';
-import { PythonTracker } from '../python/python-tracker.ts';
 import { findUnbound } from '../python/unbound.ts';
 import type { NotebookRecord } from '../record/notebook-record.ts';
 import type { Baseline } from '../report/evidence.ts';
 import type { Report } from '../report/report.ts';
 import { Reporter } from '../report/reporter.ts';
 import type { Listenable, Unsubscribe } from '../signal.ts';
-import { scriptFor } from '../trying/script.ts';
 import type { TryRequest, TryScript } from '../trying/types.ts';
-import { CellNames } from './cell-names.ts';
 import { CellStates, NOT_CODE } from './cell-states.ts';
 import type { Consent } from './consent.ts';
 import { EarlierRuns } from './earlier-runs.ts';
@@ -29,11 +25,13 @@ import type { FilePlaces, FileRecord, FilesPutBack } from './file-undo.ts';
 import { Holds } from './holds.ts';
 import { InOrder } from './in-order.ts';
 import { OutputWriter } from './outputs.ts';
-import { RunQueue } from './queue.ts';
+import { planFor, scriptForTry } from './plans.ts';
+import { type QueueHost, RunQueue } from './queue.ts';
 import { QueuedRun } from './queued-run.ts';
-import { isScratchOf, SCRATCH_NAME, withScratch } from './scratch.ts';
+import { isScratchOf, withScratch } from './scratch.ts';
 import { StatusBoard } from './statuses.ts';
-import type { Limits, Tracker, TrackerHost, UnnamedLink } from './tracker.ts';
+import type { Tracker, UnnamedLink } from './tracker.ts';
+import { Tracking } from './tracking.ts';
 import type {
   BroughtBack,
   CellLinks,
@@ -52,14 +50,6 @@ import type { ValueStore } from './value-store.ts';
 import { followWidget } from './widget-runs.ts';
 import { Witness } from './witness.ts';
 
-/** What lasts as long as one kernel process. */
-interface Tracked {
-  tracker: Tracker;
-  readonly language: string;
-  readonly names: CellNames;
-}
-
-const AS_SCRATCH = { isScratch: true, name: SCRATCH_NAME, needs: [], replaced: undefined };
 const NOT_FOLLOWED_YET =
   'This kernel was running before the page was opened, so Sayso knows none of its variables. Run the cells that make them.';
 
@@ -80,7 +70,6 @@ export class NotebookRunner implements Runner {
   readonly #kernel: CellKernel;
   readonly #consent: Consent;
   readonly #analyses: Analyses;
-  readonly #watchFolder: WatchFolder | undefined;
   readonly #filePlaces: () => FilePlaces;
   readonly #valueStore: Surroundings['valueStore'];
   readonly #holds: Holds;
@@ -95,7 +84,8 @@ export class NotebookRunner implements Runner {
   readonly #witness: Witness;
   readonly #states: CellStates;
   readonly #subscriptions: readonly Unsubscribe[];
-  #tracked: Tracked;
+  readonly #tracking: Tracking;
+  readonly #parts: QueueHost;
   /** The run that has asked for the restart in progress, and so outlives it. */
   #restartingFor: QueuedRun | undefined;
 
@@ -107,7 +97,6 @@ export class NotebookRunner implements Runner {
     { record, watchFolder, viewDisk, filePlaces = () => ({}), valueStore }: Surroundings = {},
   ) {
     this.#valueStore = valueStore;
-    this.#watchFolder = watchFolder;
     this.#filePlaces = filePlaces;
     this.#document = document;
     this.#kernel = kernel;
@@ -122,23 +111,39 @@ export class NotebookRunner implements Runner {
     this.#marks = new Marks({
       document,
       past: holds.past,
-      basisOf: (cell) => this.#states.basisOf(cell, this.#tracked.tracker),
-      writersOf: (cellId) => this.#tracked.tracker.writersOf(cellId),
-      setOverdue: (files) => this.#tracked.tracker.setOverdue?.(files),
+      basisOf: (cell) => this.#states.basisOf(cell, this.#tracking.latest),
+      writersOf: (cellId) => this.#tracking.latest.writersOf(cellId),
+      setOverdue: (files) => this.#tracking.latest.setOverdue?.(files),
       analysed: () => this.analysed,
-      folder: () => this.#tracked.tracker.folder,
+      folder: () => this.#tracking.latest.folder,
       view: (folder) => viewDisk?.(folder),
       isBusy: () => this.#isBusy,
       changed: () => board.refresh(),
     });
-    this.#tracked = this.#track();
-    const name = (cellId: string) => this.name(cellId);
+    this.#tracking = new Tracking(document, kernel, this.#analyses, {
+      watchFolder,
+      filePlaces,
+      valueStore,
+      lastMs: (cellId) => holds.past.lastMs(cellId),
+      isBusy: () => this.#isBusy,
+      changed: () => {
+        this.#marks.noteChange();
+        board.refresh();
+      },
+      moved: (resources) => rerunsDependents(document.metadata) && followWidget(this, resources),
+      ended: () => {
+        this.#earlier.endKernel();
+        this.#marks.endKernel();
+      },
+    });
+    const name = (cellId: string, pending?: readonly Operation[]) => this.name(cellId, pending);
     const reporter = new Reporter(document, name, record);
     this.#reporter = reporter;
     const tracker = () => this.#tracker;
     const earlier = new EarlierRuns({ document, holds, outputs, reporter, tracker });
     this.#earlier = earlier;
     const host = { document, kernel, holds, board, outputs, reporter, earlier, name, tracker };
+    this.#parts = host;
     this.#queue = new RunQueue(host);
     this.#witness = new Witness(host);
     this.#states = new CellStates({ ...host, queue: this.#queue, witness: this.#witness, marks: this.#marks });
@@ -153,12 +158,12 @@ export class NotebookRunner implements Runner {
       document.resultChanged.on((cellId) => this.runs.length === 0 && board.refreshNext(cellId)),
       consent.changed.on(() => board.refreshSoon()),
       kernel.cleared.on(() => {
-        this.#tracked = this.#track();
+        this.#tracking.renew();
         const overtaken = this.#queue.runs.filter((run) => run !== this.#restartingFor);
         this.#queue.abort(overtaken, kernel.info.note ?? 'The kernel was restarted.');
       }),
       kernel.infoChanged.on(() => {
-        if (kernel.info.language !== this.#tracked.language) this.#tracked = this.#track();
+        if (kernel.info.language !== this.#tracking.language) this.#tracking.renew();
         if (kernel.info.status === 'idle' && !kernel.mayBeFollowed) this.#tracker.prepare?.();
       }),
     ];
@@ -191,11 +196,11 @@ export class NotebookRunner implements Runner {
   }
 
   name(cellId: string, pending: readonly Operation[] = []): string {
-    return this.#tracked.names.of(cellId, pending);
+    return this.#tracking.nameOf(cellId, pending);
   }
 
   unbound(pending: readonly Operation[], lost: readonly string[]): readonly UnboundName[] {
-    if (this.#tracked.language !== 'python') return [];
+    if (this.#tracking.language !== 'python') return [];
     return findUnbound(applyOperations(this.#document.notebook, pending).notebook.cells, lost, this.#analyses);
   }
 
@@ -210,39 +215,11 @@ export class NotebookRunner implements Runner {
   }
 
   plan(intent: RunIntent, pending: readonly Operation[] = []): RunPlan {
-    const { cells, limits } = this.#asItWouldBe(intent, pending);
-    const plan = this.#tracker.plan(cells, intent, limits);
-    return {
-      cells: plan.cells.map(({ role, candidate, stored }) => ({
-        cellId: candidate.cell.id,
-        name: this.name(candidate.cell.id, pending),
-        role,
-        source: candidate.cell.source,
-        ...this.#holds.costsOf(candidate),
-        needs: this.#holds.needsOf(stored && role === 'after' ? { ...candidate, isLoaded: true } : candidate, role),
-        stored,
-        replaced: this.#holds.replacedIn(candidate.cell),
-        ...(isScratchOf(intent, candidate.cell.id) && AS_SCRATCH),
-      })),
-      restarts: intent.restarts,
-      left: plan.left.map(({ index, hold, candidate }) => ({
-        cellId: cells[index]?.id ?? '',
-        name: this.name(candidate.cell.id, pending),
-        hold,
-        costs: hold === 'costly' ? this.#holds.costsOf(candidate) : undefined,
-      })),
-    };
+    return planFor(this.#parts, intent, pending);
   }
 
   scriptForTry(request: TryRequest, path: string): Promise<TryScript> {
-    const { intent, pending = [] } = request;
-    return scriptFor(request, path, {
-      ...this.#asItWouldBe(intent, pending),
-      tracker: this.#tracker,
-      holds: this.#holds,
-      baselines: this.#reporter.baselines,
-      nameOf: (cellId) => (isScratchOf(intent, cellId) ? AS_SCRATCH.name : this.name(cellId, pending)),
-    });
+    return scriptForTry(this.#parts, request, path);
   }
 
   get modules(): readonly string[] {
@@ -367,7 +344,7 @@ export class NotebookRunner implements Runner {
   dispose(): void {
     for (const unsubscribe of this.#subscriptions) unsubscribe();
     this.#queue.abort(this.#queue.runs, 'The notebook was closed.');
-    for (const part of [this.#outputs, this.#board, this.#analyses, this.#tracked.tracker, this.#marks, this.#reporter])
+    for (const part of [this.#outputs, this.#board, this.#analyses, this.#tracking.latest, this.#marks, this.#reporter])
       part.dispose?.();
   }
 
@@ -385,17 +362,6 @@ export class NotebookRunner implements Runner {
     return restarted;
   }
 
-  #asItWouldBe(intent: RunIntent, pending: readonly Operation[]): { cells: readonly Cell[]; limits: Limits } {
-    const before = this.#document.notebook;
-    const notebook = pending.length > 0 ? applyOperations(before, pending).notebook : before;
-    const deleted = new Set(intent.deletedIds);
-    const kept = deleted.size > 0 ? notebook.cells.filter(({ id }) => !deleted.has(id)) : notebook.cells;
-    return {
-      cells: withScratch(kept, intent.scratch),
-      limits: this.#holds.limitsOfPlan(intent, rerunsDependents(notebook.metadata)),
-    };
-  }
-
   /** A yes to a slow dependent was only for loading it. */
   #slowAllowed(intent: RunIntent, permitted: readonly string[]): ReadonlySet<string> {
     const slow = permitted.filter((cellId) => this.#holds.isSlow(cellId));
@@ -404,46 +370,7 @@ export class NotebookRunner implements Runner {
     return new Set(needed.map(({ cellId }) => cellId));
   }
 
-  #endTracker(): void {
-    this.#tracked?.tracker.dispose?.();
-    this.#earlier?.endKernel();
-    this.#marks.endKernel();
-  }
-
-  #track(): Tracked {
-    const { language } = this.#kernel.info;
-    this.#endTracker();
-    const names = new CellNames(this.#document, (cell) => {
-      if (language === 'python' && cell.type === 'code') return this.#analyses.of(cell).names;
-      const comment = leadingComment(cell.source);
-      return comment ? [comment] : [];
-    });
-    if (language !== 'python') return { tracker: new InOrder(this.#document), language, names };
-    this.#analyses.prepare();
-    const host: TrackerHost = {
-      watchFolder: this.#kernel.info.origin === 'server' ? undefined : this.#watchFolder,
-      filePlaces: this.#filePlaces,
-      // The store's folder is on this machine, and only a kernel with threads can write to it meanwhile.
-      valueStore: () =>
-        ['environment', 'kernelspec'].includes(this.#kernel.info.origin) ? this.#valueStore?.() : undefined,
-      lastMs: (cellId) => this.#holds.past.lastMs(cellId),
-      isBusy: () => this.#isBusy,
-      changed: () => {
-        this.#marks.noteChange();
-        this.#board.refresh();
-      },
-      moved: (resources) => rerunsDependents(this.#document.metadata) && followWidget(this, resources),
-    };
-    return { tracker: new PythonTracker(this.#document, this.#kernel, this.#analyses, host), language, names };
-  }
-
   get #tracker(): Tracker {
-    const { fault } = this.#tracked.tracker;
-    if (fault !== undefined) {
-      const note = `Sayso can't follow the values in this kernel until it is restarted. ${fault}`;
-      this.#endTracker();
-      this.#tracked.tracker = new InOrder(this.#document, note);
-    }
-    return this.#tracked.tracker;
+    return this.#tracking.tracker;
   }
 }
