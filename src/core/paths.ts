@@ -2,7 +2,13 @@
 
 import { SaysoError } from './errors.ts';
 
-export const byName = new Intl.Collator('en', { numeric: true }).compare;
+/** Made on first use: a program's first `Intl` object takes some 15 ms, which would hold up its start. */
+let collator: Intl.Collator | undefined;
+
+export function byName(a: string, b: string): number {
+  collator ??= new Intl.Collator('en', { numeric: true });
+  return collator.compare(a, b);
+}
 
 export function isNotebookName(name: string): boolean {
   return /\.ipynb$/i.test(name);

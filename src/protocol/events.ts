@@ -53,8 +53,8 @@ export type ServerMessage =
   | { readonly id: number; readonly result?: unknown; readonly error?: { code: ErrorCode; message: string } };
 
 export type PageMessage =
-  /** First on every connection. `pageId` stays the same over reloads. */
-  | { readonly credential: string; readonly pageId: string }
+  /** First on every connection. `pageId` stays the same over reloads. `opening` is a notebook to begin reading. */
+  | { readonly credential: string; readonly pageId: string; readonly opening?: string }
   /** The page is being closed or reloaded, as against losing its connection. */
   | { readonly leaving: true }
   | { readonly id: number; readonly method: Method; readonly params: unknown };

@@ -13,13 +13,13 @@ import { followAnswers, followUse, refuseUpgrade, route, takePort, type Upgrade 
 import { pageRoutes } from './http/page-routes.ts';
 import { HOST, instanceFile, mcpUrlOn } from './instance.ts';
 import { openServerStore } from './jupyter-servers.ts';
-import { mcpRoutes } from './mcp/http-endpoint.ts';
-import { servePipe } from './mcp/pipe.ts';
 import { servePage } from './pages/page-socket.ts';
 import { createServices } from './services.ts';
 
 /** Time for agents' calls to be told that Sayso is stopping. */
 const LAST_ANSWERS_MS = 2000;
+/** By then the first page has been served. */
+const AT_REST_MS = 1500;
 
 export interface ServerOptions extends KernelOptions {
   /** With none or 0, the folder's last port if that is free, else any. */
@@ -75,16 +75,26 @@ export async function startServer(
     };
   };
 
+  // The MCP library is a third of all that the server would load, and the first page needs none of it.
+  let mcpApp: Promise<Hono> | undefined;
+  const loadMcp = (): Promise<Hono> => {
+    mcpApp ??= import('./mcp/http-endpoint.ts').then(({ mcpRoutes }) => mcpRoutes(connections));
+    return mcpApp;
+  };
+  setTimeout(loadMcp, AT_REST_MS).unref();
+
   const app = new Hono()
-    .route('/', mcpRoutes(connections))
+    .all('/mcp', async ({ req, env }) => (await loadMcp()).fetch(req.raw, env))
     .route('/', controlRoutes(controlToken, greet))
     .route('/', services.contentRoutes)
     .route('/', pageRoutes(credentials));
   const sockets = new WebSocketServer({ noServer: true, maxPayload: PAGE_MESSAGE_BYTES });
   const toPage: Upgrade = (request, socket, head) =>
     sockets.handleUpgrade(request, socket, head, (page) => servePage(page, credentials, services.welcome));
-  const toPipe: Upgrade = (request, socket) => {
+  const toPipe: Upgrade = async (request, socket) => {
     if (!holdsToken(request.headers.authorization, controlToken)) return refuseUpgrade(socket);
+    const { servePipe } = await import('./mcp/pipe.ts');
+    if (socket.destroyed) return;
     const connection = connections.open({ kind: 'stdio' });
     servePipe(socket, connection, () => connections.close(connection));
   };

@@ -13,6 +13,7 @@ import { createNotebookService } from './notebooks/index.ts';
 import { reviewHandlers } from './notebooks/review-handlers.ts';
 import { ConnectedPages } from './pages/connected-pages.ts';
 import type { Welcome } from './pages/page-socket.ts';
+import { loadPythonParser } from './python-parser.ts';
 import { sessionCalls } from './sessions/session-calls.ts';
 import { SessionFeed } from './sessions/session-feed.ts';
 import { SessionStore } from './sessions/session-store.ts';
@@ -71,7 +72,9 @@ export function createServices(root: string, kernels: Kernels, mcpUrl: string, m
     mcp: { grant: (link) => ({ url: mcpUrl, ...connections.admit(link) }) },
   });
 
-  const welcome: Welcome = (page, wasClosed) => {
+  const welcome: Welcome = (page, wasClosed, opening) => {
+    // The page asks for it once its script has run, and hears of any failure then.
+    if (opening !== undefined) workspace.openForPerson(opening).catch(() => undefined);
     const sendSettings = (): void => page.send('settings', { ...settings.view(), startMode: defaults().mode });
     page.send('welcome', {
       folder: { name: workspace.name, root },
@@ -104,6 +107,8 @@ export function createServices(root: string, kernels: Kernels, mcpUrl: string, m
   };
 
   takeReserve();
+  // Every notebook needs it, and the first one reports a failure.
+  loadPythonParser().catch(() => undefined);
   void workspace.recover();
   setInterval(() => {
     const asked = gate.cards.all.flatMap(({ subject }) => ('notebookPath' in subject ? subject.notebookPath : []));

@@ -8,11 +8,12 @@ export function formatDuration(ms: number): string {
 }
 
 const MINUTES_IN = { year: 525_600, month: 43_200, day: 1440, hour: 60, minute: 1 };
-const relative = new Intl.RelativeTimeFormat('en', { numeric: 'auto' });
 
 /** Such as "3 hours ago". */
 export function describeAge(time: string | number): string {
   const minutes = (Date.now() - new Date(time).getTime()) / 60_000;
   const [unit, size] = Object.entries(MINUTES_IN).find(([, size]) => minutes >= size) ?? [];
-  return size ? relative.format(-Math.floor(minutes / size), unit as Intl.RelativeTimeFormatUnit) : 'just now';
+  if (!size) return 'just now';
+  const relative = new Intl.RelativeTimeFormat('en', { numeric: 'auto' });
+  return relative.format(-Math.floor(minutes / size), unit as Intl.RelativeTimeFormatUnit);
 }

@@ -24,7 +24,7 @@ callForAttention();
 checkFilesOnReturn();
 // A notebook starts this sooner, once its first cells are painted.
 onEvent('welcome', () => setTimeout(loadAhead, AT_REST_MS));
-void connect();
+connect();
 if ('modelContext' in document) void import('./webmcp.ts').then(({ serveWebMcp }) => serveWebMcp());
 createRoot(document.getElementById('root') as HTMLElement).render(
   <LostRowsContext value={openLostRows}>

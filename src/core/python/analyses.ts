@@ -5,6 +5,9 @@ import type { Facts } from './analysis/facts.ts';
 import type { Parse } from './analysis/syntax.ts';
 
 const SLICE_MS = 4;
+/** To work through more cells than this would take the processor from the page that is drawing the first of them. */
+const MANY_CELLS = 300;
+const FIRST_VIEW_MS = 500;
 
 /** Each cell's facts, worked out once for each source. */
 export class Analyses {
@@ -38,6 +41,8 @@ export class Analyses {
   }
 
   async #workThrough(round: number): Promise<void> {
+    const hasJustOpened = round === 1 && this.#document.cells.length > MANY_CELLS;
+    if (hasJustOpened) await new Promise<void>((resolve) => setTimeout(resolve, FIRST_VIEW_MS));
     for (let index = 0, end = 0; index < this.#document.cells.length && round === this.#round; index++) {
       if (performance.now() > end) {
         await new Promise<void>((resolve) => setTimeout(resolve));

@@ -10,6 +10,9 @@ import { HOST } from '../instance.ts';
 /** Time for a Sayso that has just taken the port to say so. */
 const RIVAL_MS = 250;
 
+/** A plain name, which can't lead out of the folder. */
+export const ASSET_PATH = /^\/assets\/\w[\w.-]*$/;
+
 export type Upgrade = (request: IncomingMessage, socket: Duplex, head: Buffer) => void;
 
 /** Takes the port, and answers nothing until `route` is called. */
@@ -89,5 +92,5 @@ function isLocal({ headers: { host = '', origin } }: Pick<IncomingMessage, 'head
 
 /** An output's frame has an origin with no name. It gets Sayso's own scripts, styles and fonts, and nothing else. */
 function isFrameLoading({ method, url = '', headers: { host, origin } }: IncomingMessage): boolean {
-  return method === 'GET' && origin === 'null' && /^\/assets\/\w[\w.-]*$/.test(url) && isLocal({ headers: { host } });
+  return method === 'GET' && origin === 'null' && ASSET_PATH.test(url) && isLocal({ headers: { host } });
 }

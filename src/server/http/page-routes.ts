@@ -1,9 +1,13 @@
-import { serveStatic } from '@hono/node-server/serve-static';
-import { type Context, Hono, type MiddlewareHandler } from 'hono';
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { type Context, type Handler, Hono } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
+import { getMimeType } from 'hono/utils/mime';
 import { FRAME_PATHS, FRAME_SANDBOX } from '../../protocol/frame.ts';
+import { isMissing } from '../../system/errors.ts';
 import { packagePath } from '../../system/package-root.ts';
 import type { PageCredentials } from '../auth/page-credentials.ts';
+import { ASSET_PATH } from './listen.ts';
 
 type Policy = (host: string) => readonly string[];
 
@@ -43,17 +47,24 @@ const sealedPolicy: Policy = (host) => [
 
 const root = packagePath('dist/page');
 
-function setHeaders(context: Context, headers: Record<string, string>): void {
-  const common = { 'Referrer-Policy': 'no-referrer', 'X-Content-Type-Options': 'nosniff' };
-  for (const [name, value] of Object.entries({ ...common, ...headers })) context.header(name, value);
+/** In one piece: as a stream, each file would cost a server that has just started three times as much. */
+async function serveFile(context: Context, path: string, headers: Record<string, string>): Promise<Response> {
+  const content = await readFile(join(root, path)).catch((error) => (isMissing(error) ? null : Promise.reject(error)));
+  if (!content) return context.notFound();
+  return new Response(content, {
+    headers: {
+      'Content-Type': getMimeType(path) ?? 'application/octet-stream',
+      'Referrer-Policy': 'no-referrer',
+      'X-Content-Type-Options': 'nosniff',
+      ...headers,
+    },
+  });
 }
 
-function serveDocument(path: string, policy: Policy, headers = {}): MiddlewareHandler {
-  const file = serveStatic({ root, path });
-  return (context, next) => {
+function serveDocument(path: string, policy: Policy, headers = {}): Handler {
+  return (context) => {
     const directives = policy(new URL(context.req.url).host).join('; ');
-    setHeaders(context, { ...headers, 'Cache-Control': 'no-cache', 'Content-Security-Policy': directives });
-    return file(context, next);
+    return serveFile(context, path, { ...headers, 'Cache-Control': 'no-cache', 'Content-Security-Policy': directives });
   };
 }
 
@@ -71,10 +82,9 @@ export function pageRoutes(credentials: PageCredentials): Hono {
 }
 
 export function assetRoutes(): Hono {
-  const assets = serveStatic({ root });
-  return new Hono().get('/assets/*', (context, next) => {
-    // Sayso's own code, which is no secret. A frame loads it from an origin that has no name.
-    setHeaders(context, { 'Cache-Control': 'max-age=31536000, immutable', 'Access-Control-Allow-Origin': '*' });
-    return assets(context, next);
-  });
+  // Sayso's own code, which is no secret. A frame loads it from an origin that has no name.
+  const headers = { 'Cache-Control': 'max-age=31536000, immutable', 'Access-Control-Allow-Origin': '*' };
+  return new Hono().get('/assets/*', (context) =>
+    ASSET_PATH.test(context.req.path) ? serveFile(context, context.req.path, headers) : context.notFound(),
+  );
 }

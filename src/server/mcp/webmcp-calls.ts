@@ -1,7 +1,6 @@
 import type { Handlers } from '../../protocol/calls.ts';
 import type { Page } from '../page.ts';
 import type { Connections } from './connections.ts';
-import { listTools } from './tool-server.ts';
 
 /**
  * Serves the agent in one browser tab, whose calls the page passes on. The tab has one connection over its reloads,
@@ -17,7 +16,7 @@ export function webMcpCalls(
     for (const call of underWay.values()) call.abort();
   });
   return {
-    'webmcp.tools': listTools,
+    'webmcp.tools': async () => (await import('./tool-server.ts')).listTools(),
     'webmcp.call': ({ callId, tool, input }) => {
       const call = new AbortController();
       underWay.set(callId, call);

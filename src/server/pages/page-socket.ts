@@ -13,11 +13,11 @@ const BEHIND_BYTES = MEGABYTE;
 /** The browser's own word for a tab that is closed or reloaded. */
 const GOING_AWAY = 1001;
 
-const hello = z.object({ credential: z.string(), pageId: z.string() });
+const hello = z.object({ credential: z.string(), pageId: z.string(), opening: z.string().optional() });
 const call = z.object({ id: z.int(), method: z.enum(Object.keys(callParams) as Method[]), params: z.unknown() });
 const leaving = z.object({ leaving: z.literal(true) });
 
-export type Welcome = (page: Page, wasClosed: () => boolean) => Handlers<Method>;
+export type Welcome = (page: Page, wasClosed: () => boolean, opening?: string) => Handlers<Method>;
 
 /** Speaks the page protocol on one socket. Nothing is sent or done until the person's credential has come. */
 export function servePage(socket: WebSocket, credentials: PageCredentials, welcome: Welcome): void {
@@ -33,7 +33,7 @@ export function servePage(socket: WebSocket, credentials: PageCredentials, welco
 
   const receive = (message: unknown): void => {
     if (!handlers) {
-      const { credential, pageId } = hello.parse(message);
+      const { credential, pageId, opening } = hello.parse(message);
       if (!credentials.accepts(credential)) {
         socket.close(CLOSE_UNAUTHORIZED);
         return;
@@ -47,7 +47,7 @@ export function servePage(socket: WebSocket, credentials: PageCredentials, welco
         },
         disconnected,
       };
-      handlers = welcome(page, () => closed);
+      handlers = welcome(page, () => closed, opening);
     } else if (leaving.safeParse(message).success) {
       closed = true;
     } else {

@@ -6,10 +6,8 @@ import type { Stored } from '../../core/running/value-store.ts';
 import { describeEffects } from '../../core/running/wording.ts';
 import { describeAge, formatDuration } from '../duration.ts';
 
-const LIST = new Intl.ListFormat('en-GB');
-
 /** Such as "a, b and c". */
-export const listOf = (words: readonly string[]): string => LIST.format(words);
+export const listOf = (words: readonly string[]): string => new Intl.ListFormat('en-GB').format(words);
 
 const WHY_LEFT: Record<NonNullable<LeftCell['hold']>, string> = {
   waiting: 'another request waits on it',

@@ -1,10 +1,9 @@
 import { type ReactNode, useCallback, useState } from 'react';
-import { Group, Panel, Separator } from 'react-resizable-panels';
 import { useStore } from 'zustand';
 import { onDemand } from '../../ui/lazy-module.tsx';
+import { Resizable, Rest } from '../shell/Split.tsx';
 import { CellList } from './cells/CellList.tsx';
 import { registerCommands } from './commands/register.ts';
-import { FindBar } from './find/FindBar.tsx';
 import { useFind } from './find/store.ts';
 import { Header } from './header/Header.tsx';
 import { LinksBar } from './header/LinksBar.tsx';
@@ -17,6 +16,7 @@ import { Tabs } from './tabs/Tabs.tsx';
 import { BannerPointer, KernelBanners } from './waiting/Banners.tsx';
 import './notebook.css';
 
+const FindBar = onDemand(async () => (await import('./find/FindBar.tsx')).FindBar);
 const ScratchCell = onDemand(async () => (await import('./scratch/ScratchCell.tsx')).ScratchCell);
 
 startSync();
@@ -35,19 +35,27 @@ export function NotebookColumn(): ReactNode {
   }, []);
   const stacked = split && narrow;
   return (
-    <section ref={watchWidth} className="nb-column" aria-label="Notebook" data-split={split}>
-      <Group orientation={stacked ? 'vertical' : 'horizontal'}>
+    <section
+      ref={watchWidth}
+      className="nb-column split"
+      aria-label="Notebook"
+      data-split={split}
+      data-stacked={stacked}
+    >
+      <Rest least="25%">
         <Pane side={0} inCorner={!split || stacked} />
-        {split && (
-          <>
-            <Separator
-              className={stacked ? 'separator separator-across' : 'separator'}
-              aria-label="Resize the two notebooks"
-            />
-            <Pane side={1} inCorner={!stacked} />
-          </>
-        )}
-      </Group>
+      </Rest>
+      {split && (
+        <Resizable
+          id="second-notebook"
+          label="Resize the two notebooks"
+          side={stacked ? 'below' : 'right'}
+          initial="50%"
+          least="25%"
+        >
+          <Pane side={1} inCorner={!stacked} />
+        </Resizable>
+      )}
     </section>
   );
 }
@@ -61,24 +69,22 @@ function Pane({ side, inCorner }: { readonly side: number; readonly inCorner: bo
     if (notebook) bringToFront(notebook);
   };
   return (
-    <Panel id={`notebook-${side}`} minSize="25%">
-      <div
-        className="nb-pane stack"
-        data-view-id={shown?.id}
-        data-corner={inCorner}
-        onPointerDownCapture={use}
-        onFocusCapture={use}
-      >
-        <Tabs side={side} />
-        {shown ? (
-          <NotebookContext key={shown.id + shown.path} value={shown}>
-            <ShownNotebook />
-          </NotebookContext>
-        ) : (
-          <EmptyState />
-        )}
-      </div>
-    </Panel>
+    <div
+      className="nb-pane stack"
+      data-view-id={shown?.id}
+      data-corner={inCorner}
+      onPointerDownCapture={use}
+      onFocusCapture={use}
+    >
+      <Tabs side={side} />
+      {shown ? (
+        <NotebookContext key={shown.id + shown.path} value={shown}>
+          <ShownNotebook />
+        </NotebookContext>
+      ) : (
+        <EmptyState />
+      )}
+    </div>
   );
 }
 

@@ -3,6 +3,7 @@ import { ShownDialog } from '../dialog.ts';
 import './shell.css';
 import type { ReactNode } from 'react';
 import { useConnection } from '../connection.ts';
+import { useSettings } from '../settings/store.ts';
 import { Boundary } from './Boundary.tsx';
 import { Columns } from './Columns.tsx';
 import { ConnectionLost, NotAuthorised } from './ConnectionScreens.tsx';
@@ -10,11 +11,13 @@ import { Toasts } from './Toasts.tsx';
 
 export function App(): ReactNode {
   const { status, welcome } = useConnection();
+  // They are the last of the server's greeting, so the columns are drawn once and not for each part of it.
+  const greeted = useSettings((settings) => settings !== null);
   // Once the page has been in use it stays, so that typing which was never sent can still be copied.
   if (status === 'unauthorized' && !welcome) return <NotAuthorised />;
   return (
     <div className="app stack">
-      <Boundary>{welcome && <Columns />}</Boundary>
+      <Boundary>{greeted && <Columns />}</Boundary>
       {(status === 'lost' || status === 'unauthorized') && <ConnectionLost refused={status === 'unauthorized'} />}
       <Boundary>
         <ShownDialog />

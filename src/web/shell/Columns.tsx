@@ -1,6 +1,5 @@
 import { MessageSquare, MessageSquareOff, NotebookText } from 'lucide-react';
-import type { ComponentProps, ReactNode } from 'react';
-import { Group, Panel, Separator } from 'react-resizable-panels';
+import type { ReactNode } from 'react';
 import { Button, IconButton } from '../../ui/controls/index.ts';
 import { useCards } from '../approvals/store.ts';
 import { NotebookColumn } from '../notebook/NotebookColumn.tsx';
@@ -10,64 +9,61 @@ import { SessionColumn } from '../sessions/SessionColumn.tsx';
 import { SessionList } from '../sessions/SessionList.tsx';
 import { WithViewers } from '../viewer/WithViewers.tsx';
 import { Boundary } from './Boundary.tsx';
+import { Resizable, Rest } from './Split.tsx';
 import {
   isShown,
   type Pane,
   toggleSessionColumn,
-  useKeptLayout,
   useRoom,
   useSessionColumnShown,
   useSessionListShown,
 } from './width.ts';
-
-const KEEPS_WIDTH = { groupResizeBehavior: 'preserve-pixel-size' } as const;
 
 export function Columns(): ReactNode {
   const withList = useSessionListShown();
   const withSession = useSessionColumnShown();
   const single = useRoom(({ columns }) => columns === 1);
   const withSide = useSidePanel(({ open }) => open !== null);
-  const layout = useKeptLayout('sayso.columns', {
-    sessions: withList,
-    session: withSession,
-    notebook: true,
-    side: withSide,
-  });
   const sessionPercent = (withList ? 31 : 38) - (withSide ? 6 : 0);
   return (
     <>
-      {' '}
-      <Group className="columns" data-single={single} data-side={withSide} disabled={single} {...layout}>
+      <div className="columns split" data-single={single} data-side={withSide}>
         {withList && (
-          <>
-            <Column id="sessions" pane="session" defaultSize={220} minSize={170} maxSize={400} {...KEEPS_WIDTH}>
+          <Resizable
+            id="sessions"
+            label="Resize the list of sessions"
+            side="left"
+            initial="220px"
+            least="170px"
+            mostPx={400}
+          >
+            <Column pane="session">
               <SessionList />
             </Column>
-            <Separator className="separator" aria-label="Resize the list of sessions" />
-          </>
+          </Resizable>
         )}
         {withSession && (
-          <>
-            <Column id="session" defaultSize={`${sessionPercent}%`} minSize={single ? 0 : 350} pane="session">
+          <Resizable id="session" label="Resize the notebook" side="left" initial={`${sessionPercent}%`} least="350px">
+            <Column pane="session">
               <SessionColumn />
             </Column>
-            <Separator className="separator" aria-label="Resize the notebook" />
-          </>
+          </Resizable>
         )}
-        <Column id="notebook" minSize={single ? 0 : withSide ? 190 : 360} pane="notebook">
-          <WithViewers>
-            <NotebookColumn />
-          </WithViewers>
-        </Column>
+        <Rest least={withSide ? '188px' : '360px'}>
+          <Column pane="notebook">
+            <WithViewers>
+              <NotebookColumn />
+            </WithViewers>
+          </Column>
+        </Rest>
         {withSide && (
-          <>
-            <Separator className="separator" aria-label="Resize the side panel" />
-            <Column id="side" defaultSize={250} minSize={single ? 0 : 200} {...KEEPS_WIDTH} pane="side">
+          <Resizable id="side" label="Resize the side panel" side="right" initial="250px" least="200px" mostPx={900}>
+            <Column pane="side">
               <SidePanel />
             </Column>
-          </>
+          </Resizable>
         )}
-      </Group>
+      </div>
       <PanelSwitch>
         {!single && (
           <IconButton
@@ -83,14 +79,12 @@ export function Columns(): ReactNode {
   );
 }
 
-function Column({ pane, children, ...panel }: { readonly pane: Pane } & ComponentProps<typeof Panel>): ReactNode {
+function Column({ pane, children }: { readonly pane: Pane; readonly children: ReactNode }): ReactNode {
   const shown = useRoom((room) => isShown(pane, room));
   return (
-    <Panel {...panel}>
-      <div className="column" inert={!shown}>
-        <Boundary>{children}</Boundary>
-      </div>
-    </Panel>
+    <div className="column" inert={!shown}>
+      <Boundary>{children}</Boundary>
+    </div>
   );
 }
 

@@ -1,4 +1,3 @@
-import { type GroupProps, useDefaultLayout } from 'react-resizable-panels';
 import { create } from 'zustand';
 import { useCards } from '../approvals/store.ts';
 import { askAgent, reveal } from '../bridge.ts';
@@ -77,14 +76,4 @@ export function toggleSessionList(): void {
     usePreferences.getState().sessionColumn && fitsList(countColumns(), useSidePanel.getState().open !== null);
   if (fits) usePreferences.setState(({ sessionList }) => ({ sessionList: !sessionList }));
   else showDialog('SessionDrawer', {});
-}
-
-/** The sizes that the person gave a group's panels, for each set of them that is shown. */
-export function useKeptLayout(
-  id: string,
-  shown: Record<string, boolean>,
-): Pick<GroupProps, 'defaultLayout' | 'onLayoutChanged'> {
-  const panelIds = Object.keys(shown).filter((panelId) => shown[panelId]);
-  const { defaultLayout, onLayoutChanged } = useDefaultLayout({ id, panelIds, onlySaveAfterUserInteractions: true });
-  return { defaultLayout, onLayoutChanged };
 }

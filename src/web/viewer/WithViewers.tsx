@@ -1,8 +1,7 @@
 import type { ReactNode } from 'react';
-import { Group, Panel, Separator } from 'react-resizable-panels';
 import { onDemand } from '../../ui/lazy-module.tsx';
 import { Boundary } from '../shell/Boundary.tsx';
-import { useKeptLayout } from '../shell/width.ts';
+import { Resizable, Rest } from '../shell/Split.tsx';
 import { useViewers } from './store.ts';
 
 const Viewers = onDemand(async () => (await import('./Viewers.tsx')).Viewers);
@@ -10,22 +9,16 @@ const Viewers = onDemand(async () => (await import('./Viewers.tsx')).Viewers);
 /** Files and tables open under the notebook, so that it stays in sight, and with it any request that waits. */
 export function WithViewers({ children }: { readonly children: ReactNode }): ReactNode {
   const shown = useViewers(({ open }) => open.length > 0);
-  const layout = useKeptLayout('sayso.viewers', { notebooks: true, viewers: shown });
   return (
-    <Group orientation="vertical" {...layout}>
-      <Panel id="notebooks" minSize={80}>
-        {children}
-      </Panel>
+    <div className="split" data-stacked>
+      <Rest least="80px">{children}</Rest>
       {shown && (
-        <>
-          <Separator className="separator separator-across" aria-label="Resize the viewer" />
-          <Panel id="viewers" defaultSize="50%" minSize={120}>
-            <Boundary>
-              <Viewers />
-            </Boundary>
-          </Panel>
-        </>
+        <Resizable id="viewers" label="Resize the viewer" side="below" initial="50%" least="120px">
+          <Boundary>
+            <Viewers />
+          </Boundary>
+        </Resizable>
       )}
-    </Group>
+    </div>
   );
 }

@@ -27,6 +27,9 @@ const FileNotices = onDemand(async () => (await import('../file/FileNotices.tsx'
 export function Header(): ReactNode {
   const notebook = useNotebook();
   const working = useNotebookState(({ info }) => info?.kernel.status === 'busy' || info?.kernel.status === 'starting');
+  const hasFileTrouble = useNotebookState(({ info, failure }) =>
+    Boolean(failure || info?.problem || info?.missing || info?.oldFormat),
+  );
   return (
     <>
       <div className="nb-header row" role="toolbar" aria-label="Notebook actions" onMouseDown={keepKeyboard}>
@@ -44,7 +47,7 @@ export function Header(): ReactNode {
           <NotebookMenuItems />
         </CommandMenu>
       </div>
-      <FileNotices />
+      {hasFileTrouble && <FileNotices />}
       <KernelNotice />
     </>
   );

@@ -1,17 +1,19 @@
 import { CircleAlert, CircleStop, History, LoaderCircle, TextCursorInput } from 'lucide-react';
 import { type ReactNode, useMemo } from 'react';
 import { Button, Tooltip } from '../../../ui/controls/index.ts';
-import { onDemand } from '../../../ui/lazy-module.tsx';
+import { lazyModule } from '../../../ui/lazy-module.tsx';
 import { COMMANDS } from '../commands/table.ts';
+import { useAfterFirstFrame } from '../state/first-frame.ts';
 import { useNotebook, useNotebookState } from '../state/notebook.ts';
 import { selectCell } from '../state/selection.ts';
 import { stateWord } from '../state/state-word.ts';
 
-const PickUp = onDemand(async () => (await import('./PickUp.tsx')).PickUp);
+const pickUp = lazyModule(() => import('./PickUp.tsx'));
 
 /** What is going on in cells that may be far off screen, with a way to each. */
 export function Progress(): ReactNode {
   const notebook = useNotebook();
+  const PickUp = useAfterFirstFrame(pickUp)?.PickUp;
   const order = useNotebookState((state) => state.order);
   const statuses = useNotebookState((state) => state.statuses);
   const { running, queued, failed, stopped, stale } = useMemo(() => {
@@ -47,7 +49,7 @@ export function Progress(): ReactNode {
   const nextOf = (ids: string[]) => ids[ids.indexOf(notebook.state.active ?? '') + 1] ?? ids[0];
   return (
     <>
-      <PickUp />
+      {PickUp && <PickUp />}
       {stale.length > 0 && (
         <Tooltip text={title} keys={keys?.[0]}>
           <Button small variant="quiet" icon={History} onClick={() => run(notebook)}>

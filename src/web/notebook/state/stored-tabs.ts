@@ -1,6 +1,7 @@
 import type { ScrollPosition } from './notebook.ts';
 
 const VERSION = 1;
+const FRONT_KEY = 'sayso.front';
 
 interface StoredTab {
   readonly path: string;
@@ -24,4 +25,10 @@ export function storeTabs(root: string, tabs: readonly StoredTab[]): void {
   const text = JSON.stringify({ version: VERSION, tabs });
   sessionStorage.setItem(keyFor(root), text);
   localStorage.setItem(keyFor(root), text);
+  localStorage.setItem(FRONT_KEY, tabs.find(({ front }) => front)?.path ?? '');
+}
+
+/** What a new page will show first, as far as it can tell before it knows its folder. */
+export function likelyNotebook(): string | undefined {
+  return new URLSearchParams(location.search).get('notebook') || localStorage.getItem(FRONT_KEY) || undefined;
 }
