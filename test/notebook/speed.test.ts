@@ -6,10 +6,10 @@ import { expect, test } from 'vitest';
 import { root } from '../../scripts/tools.js';
 import { manyCells, markdown, openNotebook, scrollTo } from './support.ts';
 
-test('the page needs under 850 KB of script before a cell can be typed in', () => {
+test('the page needs under 680 kB of script before a cell can be typed in, which one import of a dialog would break', () => {
   const page = join(root, 'dist/page');
-  const scripts = readFileSync(join(page, 'index.html'), 'utf8').match(/assets\/[^"]+\.js/g);
-  expect(scripts.reduce((sum, path) => sum + statSync(join(page, path)).size, 0)).toBeLessThan(850_000);
+  const scripts = [...new Set(readFileSync(join(page, 'index.html'), 'utf8').match(/assets\/[^"]+\.js/g))];
+  expect(scripts.reduce((sum, path) => sum + statSync(join(page, path)).size, 0)).toBeLessThan(680_000);
 });
 
 test('of 3,000 paragraphs only those near the view are typeset, and an export has them all', async () => {

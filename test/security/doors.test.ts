@@ -21,7 +21,9 @@ test("the person's credential and an agent's token each open only their own door
     (await fetch(address, { method: 'POST', headers: { Authorization: `Bearer ${token}` }, body: '{}' })).status;
 
   expect(await greet(port, credential)).toBe('welcome');
-  expect(await greet(port, agentToken)).toBe(CLOSE_UNAUTHORIZED);
+  for (const opening of ['book.ipynb', 'missing.ipynb', '../outside.ipynb'])
+    expect(await greet(port, credential, opening)).toBe('welcome');
+  expect(await greet(port, agentToken, 'book.ipynb')).toBe(CLOSE_UNAUTHORIZED);
   expect((await logIn(url, agentToken)).status).toBe(401);
   expect(await post(new URL('/control/visit', url), agentToken)).toBe(401);
   expect([await post(mcp, credential), await post(mcp, keyOf(url)), await post(mcp, '')]).toEqual([401, 401, 401]);

@@ -14,6 +14,8 @@ import type { Views } from './views.ts';
 /** After a burst of patches that go at once, there is one in this time. */
 const PACE_MS = 50;
 const BURST = 8;
+/** More cells than a screen holds, on either side of the first in view. */
+const NEAR = 60;
 
 /** Keeps one page's copy of one notebook up to date, by comparing the notebook with what the page already has. */
 export class Feed {
@@ -53,13 +55,14 @@ export class Feed {
 
   /** With `around`, the outputs far from that cell come afterwards. */
   sendWhole(around?: string): void {
+    this.#late.stop();
     this.#held.clear();
     this.#info = undefined;
     this.#threads = [];
     const order = this.notebook.document.cells.map(({ id }) => id);
-    const whole = { whole: true, cells: [], results: {}, statuses: {}, ...this.#takeChanges(), order };
-    if (around === undefined) this.#send(whole);
-    else this.#late.sendWhole(whole, around);
+    const at = Math.max(0, order.indexOf(around ?? ''));
+    const isFar = (index: number): boolean => around !== undefined && Math.abs(index - at) > NEAR;
+    this.#send({ whole: true, cells: [], results: {}, statuses: {}, ...this.#takeChanges(isFar), order });
   }
 
   flush(): void {
@@ -115,7 +118,7 @@ export class Feed {
     }
   }
 
-  #takeChanges(): Omit<NotebookPatch, 'path'> {
+  #takeChanges(isFar?: (index: number) => boolean): Omit<NotebookPatch, 'path'> {
     this.#cancelFlush?.();
     this.#cancelFlush = undefined;
     const { document, runner } = this.notebook;
@@ -131,8 +134,9 @@ export class Feed {
       if (held?.type !== cell.type) this.#staleStatuses.add(cell.id);
       const view = this.#views.cell(cell);
       if (stale || !held || !sameJson(view, this.#views.cell(held))) cells.push(view);
-      const result = this.#resultSince(held, cell);
-      if (result) results.push([cell.id, result]);
+      if (held ? hasSameResult(held, cell) : cell.type !== 'code') continue;
+      if (isFar?.(index)) this.#late.putOff(cell.id, () => this.#resultSince(held, cell));
+      else results.push([cell.id, this.#resultSince(held, cell)]);
     }
     const statuses = [...this.#staleStatuses].filter((id) => document.find(id)).map((id) => [id, runner.status(id)]);
     this.#staleStatuses.clear();
@@ -146,10 +150,9 @@ export class Feed {
     };
   }
 
-  #resultSince(held: Cell | undefined, cell: Cell): ResultView | undefined {
-    const { type, executionCount } = cell;
+  #resultSince(held: Cell | undefined, cell: Cell): ResultView {
+    const { executionCount } = cell;
     const [outputs, had] = [asShown(cell.outputs), held && asShown(held.outputs)];
-    if (held ? had === outputs && held.executionCount === executionCount : type !== 'code') return undefined;
     let from = 0;
     while (from < outputs.length && outputs[from] === had?.[from]) from++;
     return { executionCount, from, outputs: outputs.slice(from).map((output) => this.#views.output(output)) };
@@ -189,4 +192,8 @@ export class Feed {
     this.#info = info;
     return { info };
   }
+}
+
+function hasSameResult(a: Cell, b: Cell): boolean {
+  return asShown(a.outputs) === asShown(b.outputs) && a.executionCount === b.executionCount;
 }

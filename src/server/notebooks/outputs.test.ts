@@ -26,6 +26,21 @@ async function showing(cells, files = {}) {
   return { ...opened, page, get, served, document: (await opened.workspace.open(N)).document };
 }
 
+test('results far from the view come later, each once, and ahead of any that builds on them', async () => {
+  const ids = Array.from({ length: 1000 }, (_, index) => `c${index}`);
+  const cells = Object.fromEntries(ids.map((id) => [id, { source: '', outputs: [stream(id)] }]));
+  const { connect, workspace } = await openWorkspace({ files: { [N]: notebookText(cells) } });
+  const page = connect();
+  const sent = () => page.eventsOf('notebook').flatMap(({ results = {} }) => Object.keys(results));
+  await page.call('notebook.watch', { path: N, around: 'c500' });
+  expect(sent()).toEqual(ids.slice(440, 561));
+
+  const { document } = await workspace.open(N);
+  document.setResult('c999', { outputs: [...document.get('c999').outputs, stream('more')] });
+  await expect.poll(() => sent().sort()).toEqual([...ids, 'c999'].sort());
+  expect(page.copy(N).outputs.c999).toEqual([stream('c999'), stream('more')]);
+});
+
 test('small values travel inline, and images and large values by address', async () => {
   const html = `<b>${'x'.repeat(20_000)}</b>`;
   const data = {

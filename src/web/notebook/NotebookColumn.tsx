@@ -4,6 +4,7 @@ import { onDemand } from '../../ui/lazy-module.tsx';
 import { Resizable, Rest } from '../shell/Split.tsx';
 import { CellList } from './cells/CellList.tsx';
 import { registerCommands } from './commands/register.ts';
+import { FindBar } from './find/FindBar.tsx';
 import { useFind } from './find/store.ts';
 import { Header } from './header/Header.tsx';
 import { LinksBar } from './header/LinksBar.tsx';
@@ -16,7 +17,6 @@ import { Tabs } from './tabs/Tabs.tsx';
 import { BannerPointer, KernelBanners } from './waiting/Banners.tsx';
 import './notebook.css';
 
-const FindBar = onDemand(async () => (await import('./find/FindBar.tsx')).FindBar);
 const ScratchCell = onDemand(async () => (await import('./scratch/ScratchCell.tsx')).ScratchCell);
 
 startSync();

@@ -79,7 +79,9 @@ function Tab({ shown, dropBefore }: { readonly shown: boolean; readonly dropBefo
   const [menuOpen, setMenuOpen] = useState(false);
   const element = useRef<HTMLDivElement>(null);
   useEffect(() => {
-    if (shown) element.current?.scrollIntoView({ block: 'nearest', inline: 'nearest' });
+    // It forces a layout, which a lone tab has no need of.
+    if (shown && useTabs.getState().tabs.length > 1)
+      element.current?.scrollIntoView({ block: 'nearest', inline: 'nearest' });
   }, [shown]);
   const notes = [waiting && 'A request is waiting', access !== 'write' && ACCESS_NAMES[access]].filter(Boolean);
 
