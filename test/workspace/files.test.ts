@@ -176,6 +176,28 @@ test('a text file is edited and follows the disk, a CSV is a paged table, and an
   await row('evil.svg').dblclick();
   await page.getByText('7 × 7').waitFor();
   expect(await page.evaluate('window.hacked')).toBeUndefined();
+
+  // A row at the list's edge stays under the pointer between the two clicks, and takes them while the list scrolls.
+  for (let n = 10; n < 70; n++) writeFileSync(join(sayso.folder, `z${n}.txt`), '');
+  await row('z10.txt').waitFor();
+  const box = await world.list.boundingBox();
+  const at = [box.x + 60, box.y + box.height - 4];
+  const rowAtEdge = (scrollBy) =>
+    world.list.evaluate(
+      async (list, [x, y, scrollBy]) => {
+        list.scrollTop += scrollBy;
+        for (let frame = 0; frame < 3; frame++) await new Promise(requestAnimationFrame);
+        return document.elementFromPoint(x, y).closest('[role=option]')?.ariaLabel;
+      },
+      [...at, scrollBy],
+    );
+  await expect.poll(() => rowAtEdge(0)).toMatch(/^z/);
+  const name = await rowAtEdge(1);
+  await page.mouse.click(...at);
+  expect([name, await rowAtEdge(0)]).toEqual([expect.stringMatching(/^z/), name]);
+  await page.mouse.down({ clickCount: 2 });
+  await page.mouse.up({ clickCount: 2 });
+  await page.getByRole('textbox', { name: `Text of ${name}` }).waitFor();
 });
 
 test('a CSV file opens in the encoding that it states or that is chosen, and is never saved back', async () => {

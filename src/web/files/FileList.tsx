@@ -30,7 +30,9 @@ export function FileList({ entries, onEnd }: FileListProps): ReactNode {
 
   // biome-ignore lint/correctness/useExhaustiveDependencies: a row that only shifts, as files come and go, isn't followed
   useEffect(() => {
-    if (found) rows.current?.scrollToIndex(activeIndex, { align: 'nearest' });
+    // A row that has just been clicked must still be under the pointer for a second click.
+    const isPointedAt = document.getElementById(rowId(activeIndex))?.matches(':hover');
+    if (found && !isPointedAt) rows.current?.scrollToIndex(activeIndex, { align: 'nearest' });
   }, [active, found]);
 
   // When the row with the keyboard goes, the one that takes its place has it, unselected.
