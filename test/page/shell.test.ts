@@ -168,14 +168,39 @@ test('the theme and the widths are remembered, and a narrow window still answers
   const session = page.getByRole('region', { name: 'Session' });
   const width = async () => Math.round((await session.boundingBox()).width);
   const before = await width();
-  await page.getByRole('separator', { name: 'Resize the notebook' }).press('ArrowRight');
-  await expect.poll(width).toBeGreaterThan(before);
-  const after = await width();
+  const handle = page.getByRole('separator', { name: 'Resize the notebook' });
+  const dragBy = async (distance) => {
+    const { x } = await handle.boundingBox();
+    await page.mouse.move(x + 2, 300);
+    await page.mouse.down();
+    await page.mouse.move(x + 2 + distance, 300);
+    await page.mouse.up();
+  };
+  await dragBy(-300);
+  await expect.poll(width).toBe(350);
+  await handle.press('End');
+  await expect.poll(async () => Math.round((await page.locator('.nb-column').boundingBox()).width)).toBe(360);
+  await handle.dblclick();
+  await expect.poll(width).toBe(before);
+  await dragBy(30);
+  await handle.press('ArrowRight');
+  const after = before + 70;
+  await expect.poll(width).toBe(after);
   await buttonOf(sessionsOf(page), 'Settings').click();
   await page.getByRole('radio', { name: 'Dark' }).click();
   await page.reload();
   await expect.poll(width).toBe(after);
   expect(await page.evaluate(() => getComputedStyle(document.body).colorScheme)).toBe('dark');
+
+  await page.evaluate(() => {
+    localStorage.removeItem('sayso.sizes');
+    const released = { sessions: 15, session: 40, notebook: 45 };
+    localStorage.setItem('react-resizable-panels:sayso.columns:sessions:session:notebook', JSON.stringify(released));
+  });
+  await page.reload();
+  await expect.poll(width).toBe(0.4 * page.viewportSize().width);
+  // A browser's autofill sends these with no key, which must raise no error.
+  await page.evaluate(() => document.body.dispatchEvent(new Event('keydown', { bubbles: true })));
 
   await page.setViewportSize({ width: 480, height: 800 });
   const result = agent.edit('a', 'a = 10');

@@ -5,6 +5,7 @@ import { spellInvisible } from '../../ui/code/invisible.ts';
 import { useCards } from '../approvals/store.ts';
 import { useFront } from '../bridge.ts';
 import { useConnection } from '../connection.ts';
+import { nameOf } from '../files/paths.ts';
 import { showSession } from '../sessions/store.ts';
 import { usePreferences } from '../settings/preferences.ts';
 import { toast } from '../toasts.ts';
@@ -22,7 +23,8 @@ export function callForAttention(): void {
 
 function updateTab(): void {
   const { cards } = useCards.getState();
-  const place = useFront.getState().notebookPath?.split('/').at(-1) ?? useConnection.getState().welcome?.folder.name;
+  const { notebookPath } = useFront.getState();
+  const place = notebookPath ? nameOf(notebookPath) : useConnection.getState().welcome?.folder.name;
   const subject = cards[0] ? `(${cards.length}) ${spellInvisible(cards[0].question)}` : place;
   const title = subject ? `${subject} · Sayso` : 'Sayso';
   if (title === document.title) return;

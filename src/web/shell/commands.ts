@@ -54,8 +54,8 @@ export function installCommands(): void {
   commands.unshift(...SESSION_COMMANDS);
   commands.push(...PAGE_COMMANDS.map((command) => ({ ...command, group: 'Sayso' })));
   addEventListener('keydown', (event) => {
-    // An editor has the first say: there, ⌘/ makes a comment.
-    const action = event.defaultPrevented ? undefined : actionFor(event);
+    // An editor has the first say: there, ⌘/ makes a comment. Autofill sends key events that have no key.
+    const action = event.defaultPrevented || !event.key ? undefined : actionFor(event);
     if (!action) return;
     event.preventDefault();
     action();

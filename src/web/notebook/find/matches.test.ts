@@ -15,6 +15,10 @@ test('one match can be replaced alone, with its groups', () => {
   expect(replaced('a1 a2 a3', query('a(\\d)', { regex: true }), '$1b', 3)).toBe('a1 2b a3');
 });
 
+test('an empty match, which is not shown, is not replaced either', () => {
+  expect(replaced('a = 12 + b3', query('\\d*', { regex: true }), '<$&>')).toBe('a = <12> + b<3>');
+});
+
 test('a source with no match keeps its line ends', () => {
   expect(replaced('a\r\nb', query('c'), 'd')).toBe('a\r\nb');
 });

@@ -61,8 +61,17 @@ export function replaced(source: string, query: Query, replacement: string, only
   if (!pattern) return source;
   const text = editorText(source);
   const template = query.regex ? replacement : replacement.replaceAll('$', '$$$$');
-  const one = Object.assign(new RegExp(pattern, pattern.flags.replace('g', 'y')), { lastIndex: only });
-  const result = text.replace(only === undefined ? pattern : one, template);
+  const sticky = new RegExp(pattern, pattern.flags.replace('g', 'y'));
+  let [result, copied] = ['', 0];
+  // One at a time, since `replace` would also fill every empty match, which the person was not shown.
+  for (const { from, to } of rangesIn(text, pattern)) {
+    if (only !== undefined && from !== only) continue;
+    sticky.lastIndex = from;
+    const withOne = text.replace(sticky, template);
+    result += withOne.slice(copied, withOne.length - (text.length - to));
+    copied = to;
+  }
+  result += text.slice(copied);
   return result === text ? source : result;
 }
 
