@@ -125,6 +125,13 @@ test('a long history draws few rows, and follows its end only while the person i
   await expect.poll(fromEnd).toBeLessThan(2);
   expect(await history.locator('.step').count()).toBeLessThan(150);
 
+  const takesClicksInMidScroll = await history.evaluate(async (log) => {
+    log.scrollTop -= 1;
+    for (let frame = 0; frame < 3; frame++) await new Promise(requestAnimationFrame);
+    return getComputedStyle(log.querySelector('.step')).pointerEvents === 'auto';
+  });
+  expect(takesClicksInMidScroll).toBe(true);
+
   await history.hover();
   await page.mouse.wheel(0, -300);
   await buttonOf(page, 'Go to the latest').waitFor();
