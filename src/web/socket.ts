@@ -40,16 +40,20 @@ export function send(message: PageMessage | string): void {
 }
 
 async function open(opening?: string): Promise<void> {
-  const credential = await obtainCredential().catch((error) => {
+  const own = new WebSocket(`ws://${location.host}/socket`);
+  socket = own;
+  own.onmessage = ({ data }) => tell(JSON.parse(data));
+  own.onclose = ({ code }) => (code === CLOSE_UNAUTHORIZED ? turnAway() : retry());
+  const opened = new Promise((resolve) => own.addEventListener('open', resolve));
+  try {
+    // With none, the server turns the page away.
+    const credential = (await obtainCredential()) ?? '';
+    await opened;
+    own.send(JSON.stringify({ credential, pageId, opening } satisfies PageMessage));
+  } catch (error) {
     console.error(error);
-    retry();
-  });
-  if (credential === null) turnAway();
-  if (!credential) return;
-  socket = new WebSocket(`ws://${location.host}/socket`);
-  socket.onopen = () => send({ credential, pageId, opening });
-  socket.onmessage = ({ data }) => tell(JSON.parse(data));
-  socket.onclose = ({ code }) => (code === CLOSE_UNAUTHORIZED ? turnAway() : retry());
+    own.close();
+  }
 }
 
 function retry(): void {
