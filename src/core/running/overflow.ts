@@ -11,12 +11,16 @@ const END = share(1 / 16);
 /** The tail can double before it is cut back again. */
 const ROOM_ONCE_CUT = share(3 / 16);
 
-const LIMIT = `${CELL_OUTPUT.size / MEGABYTE} MB, or ${CELL_OUTPUT.count.toLocaleString('en')} separate outputs`;
-const NOTE: Output = {
-  output_type: 'display_data',
-  data: { 'text/plain': `… Output was left out here. The cell gave more than the limit of ${LIMIT}. …` },
-  metadata: {},
-};
+const notes = new WeakSet<Output>();
+const isNote = (output: Output): boolean => notes.has(output);
+
+function newNote(): Output {
+  const limit = `${CELL_OUTPUT.size / MEGABYTE} MB, or ${CELL_OUTPUT.count.toLocaleString('en')} separate outputs`;
+  const text = `… Output was left out here. The cell gave more than the limit of ${limit}. …`;
+  const note: Output = { output_type: 'display_data', data: { 'text/plain': text }, metadata: {} };
+  notes.add(note);
+  return note;
+}
 
 const sizes = new WeakMap<Output, number>();
 
@@ -31,7 +35,7 @@ export function sizeOf(output: Output): number {
 }
 
 export function roomOf(outputs: readonly Output[]): Amount {
-  return outputs.includes(NOTE) ? ROOM_ONCE_CUT : CELL_OUTPUT;
+  return outputs.some(isNote) ? ROOM_ONCE_CUT : CELL_OUTPUT;
 }
 
 /** Whole lines where there are any, and never half of a character. */
@@ -69,7 +73,8 @@ function takeWithin(outputs: readonly Output[], { size, count }: Amount, cut: ty
 
 /** The first and the last of the outputs, with a note between them. */
 export function keepEnds(outputs: readonly Output[]): Output[] {
-  const noteAt = outputs.indexOf(NOTE);
+  const noteAt = outputs.findIndex(isNote);
   const head = takeWithin(noteAt < 0 ? outputs : outputs.slice(0, noteAt), END, firstOf);
-  return [...head, NOTE, ...takeWithin(outputs.slice(noteAt + 1).reverse(), END, lastOf).reverse()];
+  const tail = takeWithin(outputs.slice(noteAt + 1).reverse(), END, lastOf).reverse();
+  return [...head, outputs[noteAt] ?? newNote(), ...tail];
 }
