@@ -56,6 +56,16 @@ describe.each(Object.entries(LIBRARIES))('in %s', (_, [imports, frame, join, tot
     expect(report.outputs).toEqual(['changed text', 'same text']);
   });
 
+  test('a join into a new name says so where it has other rows than the larger side, and is no warning', async () => {
+    const notebook = await open(cells.slice(0, 1));
+    expect(await after(notebook, insert(1, `df = visits.${join('inner')}`))).toMatchObject({
+      warnings: [],
+      values: ['1 `df` has 1,500 rows, and `visits` 2,000'],
+    });
+    const quiet = `whole = visits.${join('left')}\nsums = visits.${join('inner')}.${total}`;
+    expect((await after(notebook, insert(2, quiet))).values).toEqual([]);
+  });
+
   test('a rewrite that leaves the values as they were has nothing to say', async () => {
     const report = await after(await open(cells), edit(1, `joined = visits.${join('left')}\ndf = joined`));
     expect(report).toMatchObject({ warnings: [], values: [] });
@@ -84,6 +94,8 @@ test.each([
   "df['more'] = np.nan",
   "df['x'] = df.x.astype('category')",
   "df['n'] = df.n.astype('int32')",
+  "df['x'] = df.x.str.replace('a', '0.5').astype(float)",
+  "df['x'] = pd.to_datetime('200' + df.x.replace('a', '3'))",
   "df = df.set_index('when')",
   "df = df.rename(columns={'x': 'label'})",
   'df = pd.DataFrame()',
@@ -145,6 +157,20 @@ test('net, a cell that was rewritten and then inherited a slip has no warning', 
   const slip = await notebook.act(edit(1, 'low = df[df.n > 0]'));
   const net = notebook.runner.reportOn([...rewrite.ran, ...slip.ran]);
   expect(net.flatMap(({ warnings }) => warnings.map(({ name }) => name))).toEqual(['low']);
+});
+
+test('net, a slip is still warned of after more rows have come from above', async () => {
+  const notebook = await open([FRAME, 'rows = df.copy()', 'low = 0.0', 'n = (rows.n / 2).where(rows.n >= low)']);
+  const slip = await notebook.act(edit(2, 'low = 2.0'));
+  const other = await notebook.act(edit(1, 'rows = pd.concat([df, df])'));
+  const net = notebook.runner.reportOn([...slip.ran, ...other.ran]);
+  expect(net.flatMap(({ warnings }) => warnings.map(({ kind }) => kind))).toEqual(['nulls-rose', 'rows-gained']);
+});
+
+test('an agent is told of a difference once, however many cells hand it on', async () => {
+  const notebook = await open([FRAME, 'kept = df.copy()', "kept['m'] = 1", "kept['k'] = 2", 'size = len(kept)']);
+  const { ran } = await notebook.act(edit(1, 'kept = df[:3].copy()'));
+  expect(effectsOf(notebook.runner.reportOn(ran)).variables.map(({ name }) => name)).toEqual(['kept', 'size']);
 });
 
 test('a value that is renamed throughout is compared with itself', async () => {

@@ -134,6 +134,7 @@ test('the card says where an amendment leaves a variable undefined', async () =>
   expect(unboundAfter(0, { leftOut: true })).toEqual([{ cellId: 'useA', name: 'cell 3', variable: 'alpha' }]);
   expect(unboundAfter(1, { leftOut: true })).toEqual([]);
   expect(unboundAfter(0, {})).toMatchObject([{ cellId: 'useA', variable: 'a' }]);
+  expect(unboundAfter(0, { source: 'a = alpha = (1, .b c)' })).toEqual([]);
   expect(unboundAfter(0, { source: 'a = alpha = 1' })).toEqual([]);
 });
 

@@ -34,6 +34,18 @@ test('get_context gives the notebook in front, its kernel and the selection', as
   expect(await world.agent().call('get_cells')).toMatchObject({ error: 'NO_ACTIVE_NOTEBOOK' });
 });
 
+test('get_context tells of cells that are out of date, and why', async () => {
+  const world = await openGate({ a: 'a = open("n.txt").read()', b: 'print(a)' });
+  const { call } = world.agent('auto');
+  world.write('n.txt', '1');
+  await call('run_cells', { cellIds: ['a', 'b'] });
+  expect((await call('get_context')).outOfDate).toBeUndefined();
+  world.write('n.txt', '22');
+  await expect
+    .poll(() => call('get_context'))
+    .toMatchObject({ outOfDate: [{ cellId: 'a', state: 'stale', file: 'n.txt' }, { cellId: 'b' }] });
+});
+
 test('get_cells gives 20 cells by default and 100 at most, and clamps a range', async () => {
   const { call } = (await openGate(many(150, (index) => `x${index} = 0`))).agent();
   const range = async (input) => {

@@ -79,7 +79,7 @@ test('Undo and Redo bring back code, outputs and the very objects, and run nothi
   // A change in place can't be taken back.
   const before = document.cells.map(({ outputs }) => outputs);
   const inPlace = await world.step('insert_cell', { source: 'df["b"] += 1', referenceCellId: 'pick' });
-  expect((await world.undo(inPlace)).notes).toEqual(['The kernel has to make df again, so some cells are stale.']);
+  expect((await world.undo(inPlace)).notes).toEqual(['The kernel has to make “df” again, so some cells are stale.']);
   expect([document.cells.map(({ outputs }) => outputs), world.notFresh()]).toEqual([before, ['clean', 'show']]);
   await world.redo(inPlace);
   expect([world.notFresh(), await world.held('df.b.sum()')]).toEqual([[], '24']);
@@ -224,7 +224,7 @@ class Blob(bytearray):
   expect(await alive()).toBe('[101, 102, 3]');
   for (const step of steps.toReversed().slice(0, 2)) await world.undo(step);
   expect([await world.held('len(x) >> 20'), world.notFresh()]).toEqual(['101', []]);
-  expect((await world.undo(steps[1])).notes).toEqual(['The kernel has to make x again, so some cells are stale.']);
+  expect((await world.undo(steps[1])).notes).toEqual(['The kernel has to make “x” again, so some cells are stale.']);
   expect(world.notFresh()).toEqual(['make']);
   for (const step of steps.slice(1)) await world.redo(step);
   await append('del x');
@@ -273,11 +273,12 @@ test('a step that only runs code can be undone if it changed a file or has a war
 
   const edit = await world.rewrite('make', 'x = float("nan")', { run: false });
   const run = await call('run_cells', { cellIds: ['make'] });
+  // The edit goes and comes with its run, and can also come back alone.
   await world.undo(run);
+  expect([world.shown()[1], world.notFresh(), await world.held('x')]).toEqual(['1.0', [], '1.0']);
+  await world.redo(edit);
   expect([world.shown()[1], world.notFresh()]).toEqual(['1.0', ['make', 'show']]);
   await world.undo(edit);
-  expect([world.notFresh(), await world.held('x')]).toEqual([[], '1.0']);
-  await world.redo(edit);
   await world.redo(run);
   expect([world.shown()[1], world.notFresh(), await world.held('x')]).toEqual(['nan', [], 'nan']);
 

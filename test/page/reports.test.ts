@@ -16,6 +16,7 @@ const CELLS = {
 SVG(f'<svg xmlns="http://www.w3.org/2000/svg" width="90" height="20"><text y="15">drawn {len(df)}</text></svg>')`,
   html: `HTML(f'${HOSTILE}{len(df)} in markup</div>')`,
   chart: "display({'application/vnd.plotly.v1+json': {'data': [{'type': 'bar', 'y': [len(df)]}]}}, raw=True)",
+  formula: "display({'text/latex': f'$n_1 = {len(df)}$'}, raw=True)",
   same: 'print(df.shape[1])',
 };
 
@@ -29,10 +30,13 @@ test('a slip shows on its step, its turn and its cell, opens to before and after
 
   await agent.edit('pick', "df = all_visits[all_visits.site < 'c']", { run: true });
   const history = historyOf(page);
-  for (const place of [history.locator('.step'), history.locator('.changed'), cellOf(page, 'pick')])
+  for (const place of [history.locator('.step'), cellOf(page, 'pick')])
     await place.getByText('df 3,000 → 2,500 rows; site no longer has c').waitFor();
-  expect(await page.getByRole('list', { name: 'Warnings' }).count()).toBe(3);
-  await history.getByText('1 cell edited. 5 outputs changed, 1 the same.').waitFor();
+  // The turn's card repeats it only once the step is further up.
+  await history.getByText('1 cell edited. 6 outputs changed, 1 the same. 1 warning above.').waitFor();
+  expect(await page.getByRole('list', { name: 'Warnings' }).count()).toBe(2);
+  for (const tool of ['get_context', 'get_outline', 'list_comments']) await agent.call(tool);
+  await history.locator('.changed').getByText('df 3,000 → 2,500 rows').waitFor();
 
   const below = await cellOf(page, 'text').boundingBox();
   await buttonOf(cellOf(page, 'table'), 'Table changed').click();
@@ -63,7 +67,7 @@ test('a slip shows on its step, its turn and its cell, opens to before and after
     .getByRole('button', { name: /Tester/ })
     .first()
     .click();
-  await buttonOf(historyOf(later), '5 outputs changed, 1 the same').click();
+  await buttonOf(historyOf(later), '6 outputs changed, 1 the same').click();
   const details = later.locator('.report-details');
   await expect.poll(() => details.getByRole('img', { name: 'The figure: after' }).count()).toBe(2);
   await expect
@@ -72,6 +76,7 @@ test('a slip shows on its step, its turn and its cell, opens to before and after
   expect(
     await details.locator('img').evaluateAll((images) => images.map(({ src }) => /drawn%20\d+|png/.exec(src)?.[0])),
   ).toEqual(['drawn%203000', 'drawn%202500', 'png', 'png']);
+  await expect.poll(() => details.getByRole('math').count()).toBe(2);
   expect(await later.getByRole('group', { name: 'Approval request' }).count()).toBe(0);
 
   await later.getByRole('button', { name: 'Tester', exact: true }).click();

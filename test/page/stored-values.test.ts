@@ -47,11 +47,11 @@ test('after a restart the person picks up from the store, repeats no write, and 
   const model = await cell('show').locator('.nb-outputs').innerText();
   await restart();
   await offer.hover();
-  await page.getByRole('tooltip').getByText('Loads model, stored just now. Runs 3 cells.').waitFor();
+  await page.getByRole('tooltip').getByText('Loads model, stored just now, if it still fits. Runs 3 cells.').waitFor();
 
   const agent = await connectAgent(sayso);
   const asked = agent.call('run_cells', { cellIds: ['show'] });
-  await cardOf(page).getByText('Loads model, stored just now.').waitFor();
+  await cardOf(page).getByText('Loads model, stored just now, if it still fits.').waitFor();
   await buttonOf(cardOf(page), 'Run').click();
   expect((await asked).results).toMatchObject([{ cellId: 'fit', loaded: true }, { cellId: 'show' }]);
   await page.getByText('Loaded from the store: “model”.').waitFor();

@@ -8,7 +8,7 @@ const WHY_BYTES = 500;
 
 /** The input that every tool which may ask takes. */
 export const whyInput = {
-  why: z.string().optional().describe('Always give it: one or two plain sentences that help the person decide.'),
+  why: z.string().optional().describe('Always give it: a sentence for the person, who may deny.'),
 };
 
 /** One paragraph, so that no part of it can pass for a line of Sayso's. Too long a one is cut, and fails no call. */

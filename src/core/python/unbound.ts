@@ -10,8 +10,10 @@ export function findUnbound(cells: readonly Cell[], lost: readonly string[], ana
   for (const cell of cells) {
     if (missing.size === 0) break;
     if (cell.type !== 'code') continue;
-    const { reads, binds, stars } = analyses.of(cell);
-    for (const variable of reads.keys()) if (missing.delete(variable)) found.push({ cellId: cell.id, variable });
+    const { reads, binds, stars, parses } = analyses.of(cell);
+    // In code that doesn't parse, every word counts as read.
+    for (const variable of parses ? reads.keys() : [])
+      if (missing.delete(variable)) found.push({ cellId: cell.id, variable });
     for (const variable of binds.keys()) missing.delete(variable);
     if (stars.length > 0) break;
   }

@@ -83,11 +83,17 @@ function betweenTables(before: TableProfile, after: TableProfile): Finding[] {
   return findings;
 }
 
+/** Whether a column of text has become one of decimals or of times. Whole numbers may have been codes, such as 00123. */
+export function isParsed(column: string | undefined, before: Profile, after: Profile): boolean {
+  const familyIn = (profile: Profile) => profile.kind === 'table' && byName(profile).get(column ?? '')?.family;
+  return familyIn(before) === 'text' && (familyIn(after) === 'real' || familyIn(after) === 'time');
+}
+
 function widths(before: TableProfile, after: TableProfile): { before: number; after: number } {
   return { before: before.shape[1] ?? 0, after: after.shape[1] ?? 0 };
 }
 
-function hasAllNames({ shape, type }: TableProfile): boolean {
+export function hasAllNames({ shape, type }: TableProfile): boolean {
   return shape.length === 2 && (shape[1] ?? 0) <= MAX_COLUMNS && !type.startsWith('numpy');
 }
 

@@ -2,7 +2,8 @@
 
 import type { Cell } from '../notebook/cell.ts';
 import { isInterruption, type Output } from '../notebook/output.ts';
-import { findingsBetween } from './differences.ts';
+import { findingsBetween, isParsed } from './differences.ts';
+import { findingsOfJoin } from './joins.ts';
 import { compareOutputs } from './outputs.ts';
 import type { Profile, Profiles } from './profile.ts';
 import type { CellReport, Difference, FileChange, ValueChange, ValueWarningKind, Warning } from './report.ts';
@@ -98,9 +99,12 @@ function compareValues(evidence: Evidence): { values: ValueChange[]; warnings: W
     const earlier = last?.profiles.get(name);
     // A value that it used to change, and now only reads, stays as it was found.
     const [before, after] = [earlier ?? found.get(name), made.get(name) ?? found.get(name)];
-    const findings = before && after ? findingsBetween(before, after) : [];
+    if (!after) continue;
+    const findings = before ? findingsBetween(before, after) : findingsOfJoin(after, found);
     if (findings.length > 0) values.push({ name, differences: findings.map(([difference]) => difference) });
     for (const [difference, kind] of findings) {
+      // To parse the text that it read is what such a cell is for.
+      if (kind === 'type-changed' && before && !earlier && isParsed(difference.column, before, after)) continue;
       const more = { ...(ranElsewhere && { mayBeOld: true }), ...(kind === 'rows-lost' && idsOf(before, after)) };
       const warning = kind && ({ kind, cellId: cell.id, name, difference, ...more } as const);
       // A difference from what it read is its own doing.

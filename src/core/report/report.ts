@@ -3,6 +3,8 @@
 /** One difference in a value. `column` is absent for a series with no name, an array, and the value as a whole. */
 export type Difference = { readonly column?: string; readonly isSampled?: boolean } & (
   | { readonly kind: 'rows' | 'length' | 'missing' | 'infinite'; readonly before: number; readonly after: number }
+  /** A new table that joins others has not as many rows as the largest of them, which is `from`. */
+  | { readonly kind: 'joined'; readonly from: string; readonly before: number; readonly after: number }
   /** An array's, where more than its rows differ. */
   | { readonly kind: 'shape'; readonly before: readonly number[]; readonly after: readonly number[] }
   | { readonly kind: 'type' | 'number' | 'text'; readonly before: string; readonly after: string }

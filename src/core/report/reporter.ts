@@ -153,12 +153,15 @@ export class Reporter {
     this.baselines.store();
   }
 
-  /** A warning that none of its runs had came from above, although an earlier one of them was an edit. */
+  /**
+   * A warning that none of its runs had came from above, although an earlier one of them was an edit. One that a run
+   * had began here, so as for an edited cell it stays unless a finding above accounts for it.
+   */
   #netReport(net: Evidence, runs: readonly Evidence[]): CellReport {
     const report = reportOf(net, this.#nameOf(net.before.id));
     const given = runs.flatMap((run) => this.#reports.get(run)?.warnings ?? []);
     const wasGiven = ({ kind, name }: Warning) => given.some((each) => each.kind === kind && each.name === name);
-    return { ...report, warnings: report.warnings.filter(wasGiven) };
+    return { ...report, warnings: reportOf({ ...net, isEdited: true }, report.name).warnings.filter(wasGiven) };
   }
 
   #setBaseline(cellId: string, baseline: Baseline | undefined): void {

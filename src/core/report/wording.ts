@@ -1,5 +1,6 @@
 // A report's findings in words. Each is worded as a fact.
 
+import { groupBy } from '../lists.ts';
 import { counted } from '../text.ts';
 import type { Difference, ValueChange, Warning } from './report.ts';
 
@@ -19,11 +20,7 @@ export function wordWarnings(
   quoting: Quoting = 'quote',
   nameOf?: (cellId: string) => string | undefined,
 ): { cellId: string; name: string; phrase: Phrase }[] {
-  const lines = new Map<string, Warning[]>();
-  for (const warning of warnings) {
-    const key = JSON.stringify([warning.cellId, 'difference' in warning, warning.name]);
-    lines.set(key, [...(lines.get(key) ?? []), warning]);
-  }
+  const lines = groupBy(warnings, (each) => JSON.stringify([each.cellId, 'difference' in each, each.name]));
   return [...lines.values()].flatMap((line) => {
     const [first] = line;
     const differences = line.flatMap((warning) => ('difference' in warning ? warning.difference : []));
@@ -73,6 +70,12 @@ function wordChange(difference: Difference, quoting: Quoting): Phrase {
   switch (difference.kind) {
     case 'rows':
       return [`${counts(difference.before, difference.after)} ${difference.after === 1 ? 'row' : 'rows'}`];
+    case 'joined':
+      return [
+        `has ${WHOLE.format(difference.after)} ${difference.after === 1 ? 'row' : 'rows'}, and `,
+        { code: difference.from },
+        ` ${WHOLE.format(difference.before)}`,
+      ];
     case 'length':
       return [`length ${counts(difference.before, difference.after)}`];
     case 'missing':

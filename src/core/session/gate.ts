@@ -17,7 +17,7 @@ import { PersonComments } from './person-comments.ts';
 import { withPictures } from './pictures.ts';
 import { readerFor } from './reader.ts';
 import { type Asker, handlerOf, type Request } from './requests.ts';
-import { type TakeBack, takeBack } from './restore.ts';
+import { type TakeBack, takeBackWithEdits } from './restore.ts';
 import type { Session } from './session.ts';
 import type { Sessions } from './sessions.ts';
 import { wordFailure } from './step-failure.ts';
@@ -119,7 +119,7 @@ export class Gate {
 
   /** Undoes one of the session's steps, restores one of its turns, or redoes either. */
   restore(session: Session, wish: TakeBack): Promise<void> {
-    return takeBack({ ...this.#surroundings, session }, this.cards, wish);
+    return takeBackWithEdits({ ...this.#surroundings, session }, this.cards, wish);
   }
 
   /** The agent will make this call later in its message. If it would ask, the question shows after "Then:". */

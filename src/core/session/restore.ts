@@ -9,7 +9,15 @@ import { DENIALS } from './automatic-denials.ts';
 import type { Cards } from './cards.ts';
 import { takeBackResolving } from './reopen-threads.ts';
 import type { Asker } from './requests.ts';
-import { changedCells, isRestored, type NamedChange, type NotebookChange, type Reversal, reversalBy } from './turn.ts';
+import {
+  changedCells,
+  editsRunBy,
+  isRestored,
+  type NamedChange,
+  type NotebookChange,
+  type Reversal,
+  reversalBy,
+} from './turn.ts';
 import type { Target } from './turns.ts';
 import {
   describeForAgent,
@@ -43,6 +51,18 @@ interface Done {
 
 /** By id, what is still putting back files and values. */
 const unfinished = new Map<string, Promise<unknown>>();
+
+/** An edit and its run are one deed to the person, also where the agent made two calls. */
+export async function takeBackWithEdits(asker: Setting, cards: Cards, wish: TakeBack): Promise<void> {
+  const { turns } = asker.session;
+  const { turn, step } = turns.get(wish.id);
+  const edits = step ? editsRunBy(step, turn).map(({ id }) => id) : [];
+  for (const id of wish.redo ? [...edits, wish.id] : [wish.id, ...edits.toReversed()]) {
+    await takeBack(asker, cards, { ...wish, id });
+    const isRefused = (turns.get(id).undone !== undefined) === Boolean(wish.redo);
+    if (isRefused) return;
+  }
+}
 
 /** The outcome shows on the step or the card. Where a kernel is busy, its files and values follow once it is free. */
 export async function takeBack(asker: Setting, cards: Cards, wish: TakeBack): Promise<void> {

@@ -30,8 +30,7 @@ export class Session {
   shelf = new OutputShelf();
   /** See `NotebookReader.sent`. */
   readonly sentOutputs = new Map<string, string>();
-  /** For `jupyter_wait`. */
-  /** `path` is the one that the agent knew. */
+  /** For `jupyter_wait`. `path` is the one that the agent knew. */
   lastRun: { readonly notebook: OpenNotebook['identity']; readonly path: string; readonly run: Run } | undefined;
 
   #state: SessionState;

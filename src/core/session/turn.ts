@@ -113,6 +113,16 @@ export function changeToUndo(step: TurnStep, steps: readonly TurnStep[]): Notebo
   return { ...change, results: change.results?.map((result) => undone.reduceRight(before, result)) };
 }
 
+/** For a step that only runs: the steps right before it that changed cells which it ran, and ran nothing. */
+export function editsRunBy(step: TurnStep, { steps }: Turn): TurnStep[] {
+  const { path, cells, counts = {} } = step.change;
+  if (cells.length > 0) return [];
+  const earlier = steps.slice(0, steps.indexOf(step));
+  return earlier
+    .slice(earlier.findLastIndex(({ change }) => change.counts) + 1)
+    .filter(({ change }) => change.path === path && change.cells.some(({ cellId }) => Object.hasOwn(counts, cellId)));
+}
+
 /** `id` is the turn's, or that of one of its steps. */
 export function withUndone(turn: Turn, id: string, undone: readonly Reversal[] | undefined): Turn {
   if (id === turn.id) return { ...turn, undone };

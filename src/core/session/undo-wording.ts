@@ -1,5 +1,6 @@
 // What the person and the agent are told of an Undo, a Restore or a Redo.
 
+import { quoted } from '../approval/phrase.ts';
 import { cellAccess, notebookAccess } from '../notebook/access.ts';
 import type { NotebookDocument } from '../notebook/document.ts';
 import { type FilesPutBack, WHY_LEFT } from '../running/file-undo.ts';
@@ -51,7 +52,7 @@ export function describeLeft({ lasting = [], lostNames = [], files }: Left): str
   const { left = [], moreLeft = 0 } = files ?? {};
   const moreFiles = Math.max(left.length - MOST_NAMED, 0) + moreLeft;
   const moreNames = lostNames.length - MOST_NAMED;
-  const names = [...lostNames.slice(0, MOST_NAMED), ...(moreNames > 0 ? [`${moreNames} more`] : [])];
+  const names = [...lostNames.slice(0, MOST_NAMED).map(quoted), ...(moreNames > 0 ? [`${moreNames} more`] : [])];
   return [
     ...(lasting.length > 0 ? [`It ${LIST.format(describeEffects(lasting))}, which can’t be taken back.`] : []),
     ...left.slice(0, MOST_NAMED).map(({ path, why }) => `Not put back: ${path} ${WHY_LEFT[why]}.`),

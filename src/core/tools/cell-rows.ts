@@ -64,6 +64,16 @@ export function cellRow(notebook: NotebookReader, cell: Cell, index: number, opt
   return shrinkToFit(build, budget, budget);
 }
 
+/** The first `most` cells that are stale or blocked, and their number if there are more. */
+export function outOfDateFields(notebook: NotebookReader, most: number): JsonObject {
+  const cellIds = notebook.outOfDate();
+  if (cellIds.length === 0) return {};
+  return {
+    outOfDate: cellIds.slice(0, most).map((cellId) => ({ cellId, ...notebook.state(cellId) })),
+    outOfDateCount: cellIds.length > most ? cellIds.length : undefined,
+  };
+}
+
 export function errorFields(outputs: readonly Output[], characters: number): JsonObject {
   const error = outputs.findLast((output) => output.output_type === 'error');
   if (!error) return {};

@@ -13,17 +13,14 @@ import { reportRun } from './run-report.ts';
 import { defineTool, notebookPath, type Reader, type Wish, waitSeconds } from './tool.ts';
 
 const MOST_CHANGES = 200;
-const MAY_ASK = 'It may wait for the person, who can deny it with a reason.';
 
 const cellId = z.string();
-const expectedSourceHash = z.string().describe('The sourceHash from your last read of the cell.');
+const expectedSourceHash = z.string().describe('Its sourceHash, as you last read it.');
 const position = z.enum(['above', 'below']).default('below');
 const run = z
   .boolean()
   .default(false)
-  .describe(
-    'Also runs it, and the cells that depend on it, under the same yes. The result is as for jupyter_run_cells: read its effects.',
-  );
+  .describe('Also runs it as jupyter_run_cells does, under the same yes. Read effects.');
 
 const insertion = z.strictObject({
   source: z.string().default(''),
@@ -39,7 +36,7 @@ const update = z.strictObject({
     .array(z.strictObject({ find: z.string().min(1), replace: z.string(), replaceAll: z.boolean().optional() }))
     .min(1)
     .optional()
-    .describe('Instead of source. Applied in order; each find must match exactly once, unless replaceAll is set.'),
+    .describe('Instead of source. In order; each find must match once, unless replaceAll.'),
 });
 const deletion = z.strictObject({ cellId, expectedSourceHash });
 const move = z.strictObject({ cellId, referenceCellId: cellId, position });
@@ -53,7 +50,7 @@ const batched = z.discriminatedUnion('type', [
 const insertCell = defineTool({
   name: 'insert_cell',
   title: 'Add a cell',
-  description: `Adds a cell. ${MAY_ASK}`,
+  description: 'Adds a cell.',
   input: {
     notebookPath,
     ...insertion.shape,
@@ -67,7 +64,7 @@ const insertCell = defineTool({
 const updateCell = defineTool({
   name: 'update_cell',
   title: 'Edit a cell',
-  description: `Changes a cell's source. STALE_CELL means that it has changed since you read it: read it again. ${MAY_ASK}`,
+  description: "Changes a cell's source.",
   input: { notebookPath, ...update.shape, run, waitSeconds },
   handle: (input, reader) => changeOne(reader, input, toEdit({ ...input, type: 'update' })),
 });
@@ -75,7 +72,7 @@ const updateCell = defineTool({
 const deleteCell = defineTool({
   name: 'delete_cell',
   title: 'Delete a cell',
-  description: `Deletes a cell. The cells that used it run again. ${MAY_ASK}`,
+  description: 'Deletes a cell. The cells that used it run again.',
   input: { notebookPath, ...deletion.shape, waitSeconds },
   handle: (input, reader) =>
     change(reader, input, [toEdit({ ...input, type: 'delete' })], (notebook) => ({
@@ -87,7 +84,7 @@ const deleteCell = defineTool({
 const moveCell = defineTool({
   name: 'move_cell',
   title: 'Move a cell',
-  description: `Moves a cell above or below another. Nothing runs; cells that it affects become stale. ${MAY_ASK}`,
+  description: 'Moves a cell. Nothing runs; cells that it affects become stale.',
   input: { notebookPath, ...move.shape },
   handle: (input, reader) => changeOne(reader, input, toEdit({ ...input, type: 'move' })),
 });
@@ -95,7 +92,7 @@ const moveCell = defineTool({
 const foldCell = defineTool({
   name: 'fold_cell',
   title: 'Fold a cell',
-  description: `Folds a cell's source away, or unfolds it. ${MAY_ASK}`,
+  description: "Folds a cell's source away, or unfolds it.",
   input: { notebookPath, cellId, folded: z.boolean().default(true) },
   handle: (input, reader) => changeOne(reader, input, { kind: 'fold', cellId: input.cellId, folded: input.folded }),
 });
@@ -104,12 +101,12 @@ const applyChanges = defineTool({
   name: 'apply_changes',
   title: 'Change several cells',
   description:
-    'Makes several changes as one: one question to the person, who may leave some out; otherwise all or none, and dependents run once, after the last change. ' +
-    'Use it for a change that spans cells, such as a rename. Inserts at the same place keep their order.',
+    'Makes a change that spans cells, such as a rename, under one question: all or none, unless the person leaves some out. ' +
+    'Dependents run once, at the end. Inserts at one place keep their order.',
   input: {
     notebookPath,
     changes: z.array(batched).min(1).max(MOST_CHANGES),
-    run: run.describe('Also runs the added and edited cells, and those that depend on them.'),
+    run: run.describe('Also runs the added and edited cells, and their dependents. Read effects.'),
     waitSeconds,
   },
   handle(input, reader) {

@@ -1,6 +1,7 @@
 // The report of a run as an agent gets it: with no text from the data, and nothing of hidden cells.
 
 import type { JsonObject } from '../json.ts';
+import { withoutHandedOn } from '../report/repeats.ts';
 import type { CellReport, Difference, Report, Warning } from '../report/report.ts';
 import { plainText, wordValue } from '../report/wording.ts';
 
@@ -13,7 +14,7 @@ export function effectsOf(report: Report): JsonObject {
   const warnings = report.flatMap((cell) => cell.warnings.flatMap(rowsOf));
   // What an edit did itself matters more than what follows from it.
   const cells = report.toSorted((a, b) => Number(a.isInherited) - Number(b.isInherited));
-  const variables = cells.flatMap(({ cellId, values }) => values.map((value) => ({ cellId, value })));
+  const variables = withoutHandedOn(cells).flatMap(({ cellId, values }) => values.map((value) => ({ cellId, value })));
   const files = report.flatMap((cell) => cell.files.map(({ path, change }) => ({ path, change })));
   const isSame = ({ output }: CellReport) => output?.change === 'same';
   const changed = report.filter((cell) => cell.output && !isSame(cell)).map(({ cellId }) => cellId);

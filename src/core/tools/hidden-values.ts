@@ -12,6 +12,7 @@ export function withoutHiddenValues(
   const { cellId } = report;
   const open = (difference: Difference): Difference[] => {
     if (difference.column !== undefined && !mayName(difference.column)) return [];
+    if (difference.kind === 'joined' && !mayTell(cellId, difference.from)) return [];
     if (difference.kind !== 'columns') return [difference];
     const [went = [], came = []] = [difference.went, difference.came].map((names) => names.filter(mayName));
     return went.length + came.length > 0 ? [{ ...difference, went, came }] : [];

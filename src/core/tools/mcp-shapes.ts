@@ -20,12 +20,16 @@ export function listTool({ name, title, description, input, readOnly }: Tool): T
   return { name, title, description, inputSchema: inputSchemaOf(input), annotations: { readOnlyHint: readOnly } };
 }
 
-/** A model reads this at every turn, so it leaves out what says nothing: the default dialect, and zod's largest integer. */
+/**
+ * A model reads this at every turn, so it leaves out what says nothing: the default dialect, zod's largest integer,
+ * and that no other field is taken, which holds for every input.
+ */
 export function inputSchemaOf(input: z.ZodType): ToolListing['inputSchema'] {
   const { $schema: _, ...schema } = z.toJSONSchema(input, {
     io: 'input',
     override: ({ jsonSchema }) => {
       if (jsonSchema.maximum === Number.MAX_SAFE_INTEGER) delete jsonSchema.maximum;
+      delete jsonSchema.additionalProperties;
     },
   });
   return { ...schema, type: 'object' };

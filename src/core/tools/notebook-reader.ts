@@ -141,15 +141,15 @@ export class NotebookReader {
     };
   }
 
-  /** The ids of the cells that are stale or blocked, and of one that waits for input. */
-  behind(): { outOfDate: string[]; asking?: string } {
-    const found: ReturnType<NotebookReader['behind']> = { outOfDate: [] };
-    for (const { id } of this.cells) {
-      const { state, input } = this.#notebook.runner.status(id);
-      if (state === 'stale' || state === 'blocked') found.outOfDate.push(id);
-      if (input) found.asking = id;
-    }
-    return found;
+  /** The ids of the cells that are stale or blocked. */
+  outOfDate(): string[] {
+    const { runner } = this.#notebook;
+    return this.cells.map(({ id }) => id).filter((id) => ['stale', 'blocked'].includes(runner.status(id).state));
+  }
+
+  /** The id of the cell that waits for input. */
+  asking(): string | undefined {
+    return this.cells.find(({ id }) => this.#notebook.runner.status(id).input)?.id;
   }
 
   /** Such as "wrote clean.parquet, used the network". */

@@ -2,7 +2,7 @@ import type { JsonObject } from '../json.ts';
 import type { RanCell, Run } from '../running/types.ts';
 import { counted } from '../text.ts';
 import { elide, ROW_BUDGET, rowsThatFit, shrinkToFit } from './budget.ts';
-import { errorFields } from './cell-rows.ts';
+import { errorFields, outOfDateFields } from './cell-rows.ts';
 import { effectsOf } from './effects.ts';
 import type { NotebookReader } from './notebook-reader.ts';
 import { IMAGE_LIMIT } from './outputs.ts';
@@ -44,7 +44,7 @@ export function reportRun(
     rows.some(({ outputSummary = '' }, index) => outputSummary !== ran[index]?.text) && 'some output',
     plots.length > IMAGE_LIMIT && counted(plots.length - IMAGE_LIMIT, 'plot'),
   ].filter(Boolean);
-  const { asking, outOfDate } = notebook.behind();
+  const asking = status === 'running' && notebook.asking();
   const goesOn = asking ? `The cell ${asking} waits for the person to type an answer.` : 'The run goes on.';
   const notRun = (run?.skipped ?? []).filter((cellId) => notebook.find(cellId)).slice(0, LISTED_CELLS);
 
@@ -54,11 +54,7 @@ export function reportRun(
     notRun: notRun.length > 0 ? notRun.map((cellId) => ({ cellId, state: notebook.state(cellId).state })) : undefined,
     reason,
     next: status === 'running' ? `${goesOn} Call jupyter_wait for the results; do not run it again.` : undefined,
-    outOfDate:
-      outOfDate.length > 0
-        ? outOfDate.slice(0, LISTED_CELLS).map((cellId) => ({ cellId, ...notebook.state(cellId) }))
-        : undefined,
-    outOfDateCount: outOfDate.length > LISTED_CELLS ? outOfDate.length : undefined,
+    ...outOfDateFields(notebook, LISTED_CELLS),
     leftOut:
       leftOut.length > 0 ? `Left out: ${leftOut.join(', ')}. Use jupyter_get_cells with includeOutputs.` : undefined,
   };

@@ -13,11 +13,10 @@ const runCells = defineTool({
   name: 'run_cells',
   title: 'Run cells',
   description:
-    'Runs cells once each, in notebook order. Earlier cells that they need run first, and cells that depend on them run after, ' +
-    'so name only the cells that you care about. Returns a row for each cell that ran, and plots as images. ' +
-    'A row with same: true has the output that it had before, which jupyter_get_cells gives. ' +
-    'Always read effects: it says which outputs and variables changed, and its warnings tell of lost rows or columns, new missing values and the like. ' +
-    'It may wait for the person, who can deny it with a reason.',
+    'Runs cells in notebook order. What they need runs first and their dependents after, so name only those that you care about. ' +
+    'Returns a row for each cell that ran (same: true if its output is as before), and plots as images. ' +
+    'Always read effects: what changed, with warnings such as lost rows or new missing values. ' +
+    'Like any change, it may wait for the person, who can deny it with a reason.',
   input: {
     notebookPath,
     cellIds: z.array(z.string()).min(1).optional().describe("With no ids and no range: the person's active cell."),
@@ -52,9 +51,8 @@ const evaluate = defineTool({
   name: 'evaluate',
   title: 'Evaluate code',
   description:
-    'Runs code for a look, as if in a cell at the end that is then deleted: use it instead of adding a cell to inspect data or try an idea. ' +
-    "It sees the notebook's variables, and earlier cells that it needs run first. It leaves no cell and no name, so each call stands alone. " +
-    'Files that it writes stay. It may wait for the person, who can deny it with a reason.',
+    "Runs code with the notebook's variables, to inspect data or try an idea. Cells that it needs run first. " +
+    'It leaves no cell and no name, so each call stands alone. Files that it writes stay.',
   input: { notebookPath, source: z.string().regex(/\S/, 'empty'), waitSeconds },
   async handle({ notebookPath, source, waitSeconds }, reader) {
     const notebook = await reader.notebook(notebookPath);
@@ -88,7 +86,7 @@ const kernelAction = defineTool({
   name: 'kernel_action',
   title: 'Interrupt or restart the kernel',
   description:
-    'Interrupts the kernel, or restarts it, which loses every variable. Unless it stops a run of your own, it may ask the person. ' +
+    'Interrupts the kernel, or restarts it, which loses every variable. ' +
     'To restart and run all, call jupyter_run_cells with restart.',
   input: { notebookPath, action: z.enum(['interrupt', 'restart']) },
   async handle({ notebookPath, action }, reader) {

@@ -90,10 +90,7 @@ export interface Tool {
   handle(input: unknown, reader: Reader): Promise<Wish>;
 }
 
-export const notebookPath = z
-  .string()
-  .optional()
-  .describe('Default: the notebook that you last opened, else the one in front.');
+export const notebookPath = z.string().optional();
 
 export const position = z
   .object({ line: z.int().min(0), column: z.int().min(0).default(0) })
@@ -105,7 +102,7 @@ export const waitSeconds = z
   .min(0)
   .max(86_400)
   .optional()
-  .describe('After this long, returns "running" while the run goes on.');
+  .describe('Then returns "running"; see jupyter_wait.');
 
 export function defineTool<Shape extends z.ZodRawShape>(definition: {
   name: string;

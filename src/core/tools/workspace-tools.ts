@@ -4,15 +4,19 @@ import { SaysoError } from '../errors.ts';
 import { textBetween } from '../notebook/positions.ts';
 import { counted } from '../text.ts';
 import { rowsThatFit } from './budget.ts';
+import { outOfDateFields } from './cell-rows.ts';
 import { threadCounts } from './comment-rows.ts';
 import { focusRow } from './focus.ts';
 import { defineTool, notebookPath, position, type Reply, textRange } from './tool.ts';
+
+/** The causes are among the first. */
+const FIRST_OUT_OF_DATE = 5;
 
 const getContext = defineTool({
   name: 'get_context',
   title: 'Look at what is open',
   description:
-    "The folder, the current notebook, its kernel, and the person's active cell, cursor and selected text. Start here.",
+    "The folder, the current notebook, its kernel, its stale cells, and the person's active cell and selection. Start here.",
   input: { notebookPath },
   readOnly: true,
   async handle(input, reader) {
@@ -33,6 +37,7 @@ const getContext = defineTool({
       kernel: notebook?.kernel ?? null,
       focus: notebook && focusRow(notebook),
       review: notebook && threadCounts(notebook),
+      ...(notebook && outOfDateFields(notebook, FIRST_OUT_OF_DATE)),
     };
     return { kind: 'read', reply: () => ({ payload }) };
   },
@@ -63,7 +68,8 @@ const openNotebook = defineTool({
   name: 'open_notebook',
   title: 'Open a notebook',
   neverAsks: true,
-  description: 'Shows a notebook to the person, and makes it the default for your later calls. It runs nothing.',
+  description:
+    'Shows a notebook to the person, and makes it the current one: the default notebookPath. It runs nothing.',
   input: {
     path: z.string(),
     cellId: z.string().optional().describe('A cell to scroll to.'),
@@ -86,7 +92,7 @@ const openNotebook = defineTool({
 const createNotebook = defineTool({
   name: 'create_notebook',
   title: 'Create a notebook',
-  description: 'Creates an empty notebook and opens it. It never overwrites a file. It may wait for the person.',
+  description: 'Creates an empty notebook and opens it. It never overwrites a file.',
   input: {
     name: z.string().min(1).describe('".ipynb" is added if it is missing.'),
     directory: z.string().default(''),

@@ -92,7 +92,9 @@ function ProposedChange(props: ProposedChangeProps): ReactNode {
   const titleId = useId();
   const isEdited = source !== proposed.after;
   const editing = opened && !leftOut;
-  const title = <span id={titleId}>{alone && !now.place ? 'Proposed' : <Worded phrase={describeChange(now)} />}</span>;
+  const title = (
+    <span id={titleId}>{alone && !now.place ? 'Proposed' : <Worded phrase={describeChange(now, alone)} />}</span>
+  );
   const note = leftOut ? 'left out' : isEdited ? 'edited by you' : lengthOf(source || before);
   return (
     <div className="excerpt" data-left-out={leftOut}>

@@ -32,7 +32,9 @@ test('a stored cell is said to load, and to compute only where that would be slo
   const stored = { storedAt: Date.now() - 25 * 3_600_000, names: [] };
   const cell = { name: 'model', role: 'first', effects: [], did: [], needs: ['costly'], lastMs: 56_000, stored };
   const plan = { cells: [cell], left: [] };
-  expect(plain(describeLoads(plan)) + describeConsequences(plan, [])).toBe('Loads model, stored yesterday. ');
+  expect(plain(describeLoads(plan)) + describeConsequences(plan, [])).toBe(
+    'Loads model, stored yesterday, if it still fits. ',
+  );
   expect(describeHints(cell)).toBe('was stored yesterday, and computes (56 s) only if that no longer fits');
   expect([describeHints({ ...cell, role: 'after' }), describeHints({ ...cell, lastMs: 3000 })]).toEqual(['', '']);
 });

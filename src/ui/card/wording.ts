@@ -7,8 +7,9 @@ import { counted } from '../../core/text.ts';
 import { formatDuration } from '../duration.ts';
 import { describeCosts, describeHold, describeStored, listOf, SLOW_MS } from './cell-wording.ts';
 
-export function describeChange({ kind, name, place }: ShownChange): Phrase {
-  const what = [`${VERBS[kind]} `, { name }];
+/** With `isNamed`, the question has the cell's name already. */
+export function describeChange({ kind, name, place }: ShownChange, isNamed = false): Phrase {
+  const what = isNamed ? [`${VERBS[kind]} it`] : [`${VERBS[kind]} `, { name }];
   if (!place) return what;
   const below = /^below (.*)/s.exec(place.text)?.[1];
   return [...what, ...(below ? [' below ', { name: below }] : [kind === 'move' ? ' to the top' : ' at the top'])];
@@ -47,11 +48,17 @@ function nameOrCount(cells: readonly { readonly name: string }[]): Phrase {
   return cells.length > MOST_NAMED ? [counted(cells.length, 'cell')] : listNames(cells);
 }
 
-/** Such as "Loads model, stored yesterday. ", to begin the grey line. Empty where nothing is loaded. */
+/** Such as "Loads model, stored yesterday, if it still fits. ", to begin the grey line. Empty where nothing is loaded. */
 export function describeLoads({ cells }: RunPlan): Phrase {
   const stored = cells.flatMap((cell) => cell.stored ?? []);
   if (stored.length === 0) return [];
-  return ['Loads ', ...nameOrCount(cells.filter((cell) => cell.stored)), `, ${describeStored(...stored)}. `];
+  // Only the run can tell whether what a cell reads is as it was.
+  const proviso = stored.length === 1 ? 'if it still fits' : 'if they still fit';
+  return [
+    'Loads ',
+    ...nameOrCount(cells.filter((cell) => cell.stored)),
+    `, ${describeStored(...stored)}, ${proviso}. `,
+  ];
 }
 
 export function describePickUp(plan: RunPlan): Phrase {

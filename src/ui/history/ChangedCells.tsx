@@ -16,7 +16,10 @@ import { type OnTakeBack, Outcome, useTakingBack } from './undo.tsx';
 const WHAT_RESTORE_DOES =
   'Puts back these cells, their outputs, their values and the files that they wrote, as they were before this turn. Nothing runs.';
 
-const FIRST_ROWS = 12;
+/** An open turn's card stays under its steps, and a long one would push them out of view. */
+const FIRST_ROWS = 5;
+/** A warning on one of so many entries above the card is taken to be in view. */
+const NEARBY_ENTRIES = 3;
 
 interface ChangedCellsProps {
   readonly changes: TurnChanges;
@@ -33,6 +36,9 @@ export function ChangedCells({ changes, onTakeBack, onShowCell }: ChangedCellsPr
   const [showsAll, toggleAll] = useOpened(id);
   const severalNotebooks = new Set(cells.map((cell) => cell.notebookPath)).size > 1;
   const kept = cells.filter((cell) => cell.kept).length;
+  const entries = use(EntriesContext);
+  const place = entries.findLastIndex((entry) => entry.id === id);
+  const isLong = cells.length > FIRST_ROWS + 1;
   // A turn whose changes came to nothing.
   if (cells.length === 0) return null;
   return (
@@ -56,9 +62,9 @@ export function ChangedCells({ changes, onTakeBack, onShowCell }: ChangedCellsPr
           </Tooltip>
         )}
       </div>
-      <TurnReport changes={changes} />
+      <TurnReport changes={changes} above={entries.slice(Math.max(0, place - NEARBY_ENTRIES), place)} />
       <ul>
-        {(showsAll ? cells : cells.slice(0, FIRST_ROWS)).map((cell) => {
+        {(isLong && !showsAll ? cells.slice(0, FIRST_ROWS) : cells).map((cell) => {
           const key = [id, cell.notebookPath, cell.cellId, cell.change].join('/');
           return (
             <Row
@@ -71,7 +77,7 @@ export function ChangedCells({ changes, onTakeBack, onShowCell }: ChangedCellsPr
             />
           );
         })}
-        {cells.length > FIRST_ROWS && (
+        {isLong && (
           <li>
             <div className="changed-row">
               <button type="button" className="step-line faint row" aria-expanded={showsAll} onClick={toggleAll}>

@@ -6,7 +6,7 @@ import type { Listenable } from '../../core/signal.ts';
 import { IconButton } from '../controls/index.ts';
 import { useFollowEnd } from './follow.ts';
 
-/** The history that is being shown. */
+/** The history that is being shown, in the order in which it is drawn. */
 export const EntriesContext = createContext<readonly Entry[]>([]);
 
 interface HistoryListProps {
@@ -30,7 +30,7 @@ export function HistoryList({ entries, toEnd, renderEntry, children }: HistoryLi
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard scrolls it */}
       <div ref={scroller} className="history-scroller" role="log" aria-label="History" aria-live="off" tabIndex={0}>
         <div className="history-rows">
-          <EntriesContext value={entries}>
+          <EntriesContext value={rows}>
             <Virtualizer data={rows} scrollRef={scroller} bufferSize={1200}>
               {renderEntry}
             </Virtualizer>

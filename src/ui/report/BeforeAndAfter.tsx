@@ -4,11 +4,14 @@ import { messageOf } from '../../core/errors.ts';
 import type { SummaryRow } from '../../core/report/summary.ts';
 import { counted } from '../../core/text.ts';
 import { Diff, Visible } from '../code/index.ts';
+import { onDemand } from '../lazy-module.tsx';
 import { startOf } from '../outputs/text.ts';
 import { Figure } from './Figure.tsx';
 import { useReportHost } from './host.ts';
 import { type Pair, pairsOf } from './pieces.ts';
 import { TableDiff } from './TableDiff.tsx';
+
+const MathText = onDemand(async () => (await import('../markdown/MathText.tsx')).MathText);
 
 const MOST_PAIRS = 12;
 const MOST_LINES = 200;
@@ -78,6 +81,13 @@ function PairView({ pair, isNew, onEnlarge }: { pair: Pair; isNew: boolean; onEn
   switch (pair.kind) {
     case 'text':
       return <TextDiff before={pair.before?.text ?? ''} after={pair.after?.text ?? ''} isNew={isNew} />;
+    case 'formula':
+      return (
+        <div className="report-formulas">
+          {pair.before && <Formula text={pair.before.text} caption={pair.after ? 'Before' : 'Gone'} />}
+          {pair.after && <Formula text={pair.after.text} caption={pair.before ? 'After' : 'New'} />}
+        </div>
+      );
     case 'error':
       if (!pair.after) return <TextDiff before={pair.before?.text ?? ''} after="" isNew={false} />;
       return (
@@ -98,6 +108,15 @@ function PairView({ pair, isNew, onEnlarge }: { pair: Pair; isNew: boolean; onEn
         </div>
       );
   }
+}
+
+function Formula({ text, caption }: { text: string; caption: string }): ReactNode {
+  return (
+    <figure>
+      <figcaption>{caption}</figcaption>
+      <MathText text={startOf(text, MOST_LINES, MOST_CHARACTERS)} preamble="" />
+    </figure>
+  );
 }
 
 function TextDiff({ before, after, isNew }: { before: string; after: string; isNew: boolean }): ReactNode {

@@ -1,7 +1,10 @@
 // biome-ignore-all lint/suspicious/noArrayIndexKey: a report's lines have no identity but their place
 import { Check, ChevronRight, Copy, Crosshair, Maximize2 } from 'lucide-react';
 import { type ReactNode, useMemo, useState } from 'react';
+import { withoutRepeats } from '../../core/report/repeats.ts';
+import type { Warning } from '../../core/report/report.ts';
 import type { ReportSummary, SummaryRow } from '../../core/report/summary.ts';
+import { wordWarnings } from '../../core/report/wording.ts';
 import { SCRATCH_NAME } from '../../core/running/scratch.ts';
 import { counted } from '../../core/text.ts';
 import { Visible } from '../code/index.ts';
@@ -11,7 +14,7 @@ import { BeforeAndAfter } from './BeforeAndAfter.tsx';
 import { useReportHost } from './host.ts';
 import { asMarkdown } from './markdown.ts';
 import { Said, Warnings } from './Warnings.tsx';
-import { withoutRepeats, wordFacts, wordOutput } from './wording.ts';
+import { wordFacts, wordOutput } from './wording.ts';
 
 const COPIED_MS = 1500;
 
@@ -22,6 +25,8 @@ interface RunReportProps {
   readonly headline: string;
   /** The cell whose error has been said above. */
   readonly failedCellId?: string;
+  /** Those of its warnings that are on show just above. Here they show once it is opened. */
+  readonly shownAbove?: readonly Warning[];
   readonly startsOpen?: boolean;
   readonly canBeCopied?: boolean;
 }
@@ -32,6 +37,7 @@ export function RunReport({
   summary,
   headline,
   failedCellId,
+  shownAbove = [],
   startsOpen = false,
   canBeCopied,
 }: RunReportProps): ReactNode {
@@ -43,6 +49,8 @@ export function RunReport({
   const warnings = summary.rows
     .flatMap((row) => row.warnings)
     .filter(({ kind, cellId }) => kind !== 'new-error' || cellId !== failedCellId);
+  const folded = open ? [] : shownAbove;
+  const foldedLines = wordWarnings(folded).length;
   const rowOf = (cellId: string) => summary.rows.find((each) => each.cellId === cellId);
   const nameOf = (cellId: string) => rowOf(cellId)?.name;
   const wayTo = (cellId: string): ReactNode => {
@@ -58,11 +66,19 @@ export function RunReport({
   const details = { rows, more: summary.more, failedCellId };
   return (
     <div className="report">
-      <Warnings warnings={warnings} nameOf={nameOf} pathOf={(cellId) => rowOf(cellId)?.notebookPath} after={wayTo} />
+      <Warnings
+        warnings={warnings.filter((warning) => !folded.includes(warning))}
+        nameOf={nameOf}
+        pathOf={(cellId) => rowOf(cellId)?.notebookPath}
+        after={wayTo}
+      />
       <div className="report-line">
         <Line {...(rows.length > 0 && { type: 'button', 'aria-expanded': open, onClick: toggle })}>
           {rows.length > 0 && <ChevronRight className="chevron" />}
-          <span>{headline}</span>
+          <span>
+            {headline}
+            {foldedLines > 0 && <b> {counted(foldedLines, 'warning')} above.</b>}
+          </span>
         </Line>
         {open && <IconButton small icon={Maximize2} label="Enlarge" onClick={() => setEnlarged({})} />}
         {canBeCopied && <CopyButton text={() => asMarkdown(headline, summary)} />}

@@ -28,6 +28,7 @@ export function diffOutputs(before: readonly Output[], after: readonly Output[])
 function linesOf(pair: Pair): string[] {
   switch (pair.kind) {
     case 'text':
+    case 'formula':
     case 'error':
       return diffTexts(pair.before?.text ?? '', pair.after?.text ?? '');
     case 'table': {

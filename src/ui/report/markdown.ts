@@ -1,8 +1,9 @@
+import { withoutRepeats } from '../../core/report/repeats.ts';
 import type { ReportSummary } from '../../core/report/summary.ts';
 import { type Phrase, wordWarnings } from '../../core/report/wording.ts';
 import { counted } from '../../core/text.ts';
 import { INVISIBLE } from '../code/invisible.ts';
-import { withoutRepeats, wordFacts, wordOutput } from './wording.ts';
+import { wordFacts, wordOutput } from './wording.ts';
 
 /** For a pull request or a message. Names and values from the notebook stay text, whatever is in them. */
 export function asMarkdown(headline: string, { rows, more }: ReportSummary): string {

@@ -1,5 +1,5 @@
-// What the history shows of outputs: only text, the text of tables, pictures and charts' data. No markup of theirs
-// reaches the page, so none can run, fetch or pass for a card.
+// What the history shows of outputs: only text, formulas, the text of tables, pictures and charts' data. No markup
+// of theirs reaches the page, so none can run, fetch or pass for a card.
 
 import { groupBy } from '../../core/lists.ts';
 import { type Chart, chartOf } from '../../core/notebook/charts.ts';
@@ -13,6 +13,8 @@ import { readTable } from './read-table.ts';
 
 export type Piece =
   | { readonly kind: 'text'; readonly text: string }
+  /** Text with TeX in it. */
+  | { readonly kind: 'formula'; readonly text: string }
   | { readonly kind: 'error'; readonly text: string }
   | { readonly kind: 'table'; readonly grid: Grid }
   /** With neither, it is something that only the notebook can show. */
@@ -86,6 +88,7 @@ function readBundle(data: MimeBundle): Piece[] {
   // Markup with only handlers has all of its text in it.
   const isReadable = mime === 'text/html' && !/<(?:script|iframe)[\s>]/i.test(source);
   if (drawing && drawing.kind !== 'large-html' && !isReadable) return [{ kind: 'figure' }];
+  if (mime === 'text/latex') return [{ kind: 'formula', text: source }];
   return mime === 'text/html' ? readHtml(source) : asText(source);
 }
 

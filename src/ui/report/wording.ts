@@ -104,22 +104,6 @@ function wordFile({ change, path }: FileChange): Phrase {
   return [`${capitalised(change)} `, { code: path }];
 }
 
-/** Each cell with only the values and files that neither a warning nor a cell before it has told of. */
-export function withoutRepeats<Cell extends CellReport>(cells: readonly Cell[]): Cell[] {
-  const warnings = cells.flatMap((cell) => cell.warnings);
-  const said = new Set(
-    warnings.map((each) => JSON.stringify([each.name, 'difference' in each ? each.difference : each.cellId])),
-  );
-  const isUnsaid = (name: string, fact: unknown): boolean => said.size < said.add(JSON.stringify([name, fact])).size;
-  return cells.map((cell) => ({
-    ...cell,
-    values: cell.values
-      .map(({ name, differences }) => ({ name, differences: differences.filter((each) => isUnsaid(name, each)) }))
-      .filter(({ differences }) => differences.length > 0),
-    files: cell.files.filter(({ path }) => isUnsaid(path, cell.cellId)),
-  }));
-}
-
 export function wordFacts({ values, files, unlisted }: CellReport & Pick<SummaryRow, 'unlisted'>): Phrase[] {
   const rest = unlisted ? [[`And ${unlisted} more`]] : [];
   return [...values.map((value) => wordValue(value)), ...files.map(wordFile), ...rest];
