@@ -38,6 +38,13 @@ export function counted(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }
 
+const LIST = new Intl.ListFormat('en-GB');
+
+/** Such as "a, b and c". */
+export function listOf(words: readonly string[]): string {
+  return LIST.format(words);
+}
+
 export function escapeHtml(text: string): string {
   return text.replace(/[&<>"]/g, (char) => `&#${char.charCodeAt(0)};`);
 }

@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { plainText, wordValue, wordWarnings } from '../../src/core/report/wording.ts';
 import { effectsOf } from '../../src/core/tools/effects.ts';
+import { withoutHiddenValues } from '../../src/core/tools/hidden-values.ts';
 import { edit, insert, rerun, runningAll, sharedKernel } from './support.ts';
 
 const open = runningAll(sharedKernel());
@@ -62,6 +63,9 @@ describe.each(Object.entries(LIBRARIES))('in %s', (_, [imports, frame, join, tot
       warnings: [],
       values: ['1 `df` has 1,500 rows, and `visits` 2,000'],
     });
+    const { report } = notebook.runner.status(notebook.document.cells[1].id);
+    const isOpen = (_, name) => name !== 'visits';
+    expect([report.values.length, withoutHiddenValues(report, isOpen, () => true).values]).toEqual([1, []]);
     const quiet = `whole = visits.${join('left')}\nsums = visits.${join('inner')}.${total}`;
     expect((await after(notebook, insert(2, quiet))).values).toEqual([]);
   });

@@ -1,3 +1,4 @@
+import { listOf } from '../text.ts';
 import type { Subject } from './card.ts';
 import { MODE_TABLE, type Mode, type Need, type NotebookNeed } from './modes.ts';
 import { describeRule, type MachineRequest, type Rule } from './rule.ts';
@@ -33,14 +34,12 @@ const GRANT_NAMES: Record<NotebookNeed, string> = {
   run: 'running code',
 };
 
-const LIST = new Intl.ListFormat('en');
-
 export function isNotebookNeed(need: Need): need is NotebookNeed {
   return need in GRANT_NAMES;
 }
 
 export function describeGrants(needs: readonly NotebookNeed[]): string {
-  return LIST.format(needs.map((need) => GRANT_NAMES[need]));
+  return listOf(needs.map((need) => GRANT_NAMES[need]));
 }
 
 export function decide({ needs, isWrite, alwaysAsks, machine }: Proposal, permissions: Permissions): Decision {

@@ -36,13 +36,12 @@ export interface FileChange {
 export type ValueWarningKind =
   'rows-lost' | 'rows-gained' | 'column-lost' | 'nulls-rose' | 'type-changed' | 'category-lost' | 'not-finite';
 
-export type Warning = {
-  readonly cellId: string;
-} /** With `mayBeOld`, the cell's last run is not known, so it is compared with what it read. */ & (
+export type Warning = { readonly cellId: string } & (
   | {
       readonly kind: ValueWarningKind;
       readonly name: string;
       readonly difference: Difference;
+      /** The cell's last run is not known, so it is compared with what it read. */
       readonly mayBeOld?: boolean;
       /** For lost rows, the ids of the two profiles. */
       readonly between?: { readonly before: string; readonly after: string };

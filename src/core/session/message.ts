@@ -8,12 +8,15 @@ export interface Box {
   readonly height: number;
 }
 
-/** A part of a notebook. It is read as the message goes, through the eyes of an agent. */
+/**
+ * A part of a notebook. It is read as the message goes, through the eyes of an agent. With `threadId`, the message was
+ * written in that comment thread.
+ */
 export type Reference = {
   readonly name: string;
   readonly notebookPath: string;
   readonly key?: string;
-} /** With `threadId`, the message was written in that comment thread. */ & (
+} & (
   | { readonly kind: 'cell'; readonly cellId: string; readonly selectedText?: string; readonly threadId?: string }
   /** Where a new cell is wanted: under that cell, or at the top. */
   | { readonly kind: 'place'; readonly cellId: string | null }

@@ -6,7 +6,7 @@ import { isInterruption, type Output } from '../notebook/output.ts';
 import { type ReportSummary, summarise } from '../report/summary.ts';
 import { isScratchOf } from '../running/scratch.ts';
 import type { RanCell, Run } from '../running/types.ts';
-import { counted, cutToBytes } from '../text.ts';
+import { counted, cutToBytes, listOf } from '../text.ts';
 import { elide } from '../tools/budget.ts';
 import { summarize, textOf } from '../tools/outputs.ts';
 import type { OpenNotebook } from '../workspace.ts';
@@ -16,7 +16,6 @@ import type { Session } from './session.ts';
 
 const CELL_OUTPUT_LIMIT = 1500;
 const MOST_NAMED = 5;
-const LIST = new Intl.ListFormat('en-GB');
 
 const isError = (output: Output): boolean => output.output_type === 'error';
 
@@ -44,7 +43,7 @@ function describeRun(run: Run, { runner }: OpenNotebook): Pick<Step, 'status' | 
   const list = (cellIds: readonly string[]): string =>
     cellIds.length > MOST_NAMED
       ? counted(cellIds.length, 'cell')
-      : LIST.format(cellIds.map((cellId) => quoted(runner.name(cellId))));
+      : listOf(cellIds.map((cellId) => quoted(runner.name(cellId))));
   const loaded = ran.flatMap(({ cellId, loaded }) => (loaded ? cellId : []));
   const culprit = failure && (isScratchOf(intent, failure.cellId) ? 'The code' : quoted(runner.name(failure.cellId)));
   const notes = [

@@ -7,7 +7,7 @@ import type { OpenNotebook } from '../workspace.ts';
 import { type Entry, isTakenBack, putEntry, type Step, type TurnChanges } from './entries.ts';
 import { OutputShelf } from './shelf.ts';
 import type { SessionState } from './state.ts';
-import type { SessionSummary } from './summary.ts';
+import { runsUnasked, type SessionSummary } from './summary.ts';
 import type { Turn } from './turn.ts';
 import { Turns } from './turns.ts';
 
@@ -84,8 +84,7 @@ export class Session {
   }
 
   get runsWithoutAsking(): boolean {
-    const { mode, grants, closed } = this.#state;
-    return !closed && (mode === 'auto' || (mode !== 'plan' && grants.includes('run')));
+    return !this.#state.closed && runsUnasked(this.#state);
   }
 
   update(fields: Partial<Omit<SessionState, 'id'>>): void {

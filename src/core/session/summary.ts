@@ -47,6 +47,10 @@ export function editsAskFirst({ mode, grants }: Pick<SessionSummary, 'mode' | 'g
   return mode === 'manual' && !grants.includes('edit');
 }
 
+export function runsUnasked({ mode, grants }: Pick<SessionSummary, 'mode' | 'grants'>): boolean {
+  return mode === 'auto' || (mode !== 'plan' && grants.includes('run'));
+}
+
 export function canBeStopped({ activity, running }: SessionSummary): boolean {
   return activity !== 'idle' || running;
 }

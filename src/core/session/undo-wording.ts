@@ -6,13 +6,12 @@ import type { NotebookDocument } from '../notebook/document.ts';
 import { type FilesPutBack, WHY_LEFT } from '../running/file-undo.ts';
 import type { SeenEffect } from '../running/types.ts';
 import { describeEffects } from '../running/wording.ts';
-import { counted } from '../text.ts';
+import { counted, listOf } from '../text.ts';
 import type { ChangedCell } from './entries.ts';
 import type { Target } from './turns.ts';
 
 const MOST_NAMED = 3;
 const MOST_CELLS_NAMED = 10;
-const LIST = new Intl.ListFormat('en-GB');
 
 export const NOT_ALL_BACK = 'Some of what those cells did outside the notebook could not be put back.';
 
@@ -54,10 +53,10 @@ export function describeLeft({ lasting = [], lostNames = [], files }: Left): str
   const moreNames = lostNames.length - MOST_NAMED;
   const names = [...lostNames.slice(0, MOST_NAMED).map(quoted), ...(moreNames > 0 ? [`${moreNames} more`] : [])];
   return [
-    ...(lasting.length > 0 ? [`It ${LIST.format(describeEffects(lasting))}, which can’t be taken back.`] : []),
+    ...(lasting.length > 0 ? [`It ${listOf(describeEffects(lasting))}, which can’t be taken back.`] : []),
     ...left.slice(0, MOST_NAMED).map(({ path, why }) => `Not put back: ${path} ${WHY_LEFT[why]}.`),
     ...(moreFiles > 0 ? [`Not put back: ${counted(moreFiles, 'more file')}.`] : []),
-    ...(names.length > 0 ? [`The kernel has to make ${LIST.format(names)} again, so some cells are stale.`] : []),
+    ...(names.length > 0 ? [`The kernel has to make ${listOf(names)} again, so some cells are stale.`] : []),
   ];
 }
 

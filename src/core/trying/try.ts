@@ -45,7 +45,9 @@ export class Try {
   constructor(live: LiveNotebook, request: TryRequest, second: Promise<SecondKernel>, baseMs = BASE_MS) {
     this.request = request;
     this.done = this.#work(live, request, second, baseMs)
-      .catch((error) => this.#end({ status: 'failed', reason: this.#second?.kernel.info.note ?? messageOf(error) }))
+      .catch((error) =>
+        this.#setState({ status: 'failed', reason: this.#second?.kernel.info.note ?? messageOf(error) }),
+      )
       .finally(() => this.#second?.dispose());
   }
 
@@ -55,14 +57,14 @@ export class Try {
 
   /** For one that is over too, once no one looks at it any more. */
   cancel(): void {
-    this.#end({ status: 'cancelled' });
+    this.#setState({ status: 'cancelled' });
     this.#second?.dispose();
     for (const unsubscribe of this.#subscriptions) unsubscribe();
   }
 
   /** The notebook's kernel is no longer the one that it was begun for. */
   loseKernel(): void {
-    this.#end({ status: 'failed', reason: "The try ended with the notebook's kernel." });
+    this.#setState({ status: 'failed', reason: "The try ended with the notebook's kernel." });
     this.#second?.dispose();
     this.#overtake();
   }
@@ -73,7 +75,8 @@ export class Try {
     this.changed.emit();
   }
 
-  #end(state: TryState): void {
+  /** The first state that ends it stands. */
+  #setState(state: TryState): void {
     if (this.isOver) return;
     this.state = state;
     this.changed.emit();
@@ -81,7 +84,7 @@ export class Try {
 
   /** False once it has been cancelled. */
   #goOn(state: TryState): boolean {
-    this.#end(state);
+    this.#setState(state);
     return !this.isOver;
   }
 
@@ -103,7 +106,7 @@ export class Try {
     } finally {
       clearTimeout(timer);
     }
-    this.#end({ status: 'done' });
+    this.#setState({ status: 'done' });
   }
 
   /** Again if the notebook has moved on meanwhile, as the copies may then be of two different moments. */
@@ -153,7 +156,7 @@ export class Try {
       const error = run.ran[0]?.outputs.findLast((output) => output.output_type === 'error');
       if (role === 'inputs' && error) throw new Error(`The copies could not be put in place: ${error.evalue}`);
       const wish = await askHelper(kernel, 'wishes.first', {});
-      if (wish !== null) return this.#end({ status: 'stopped', name, wish: String(wish).slice(0, 300) });
+      if (wish !== null) return this.#setState({ status: 'stopped', name, wish: String(wish).slice(0, 300) });
       if (role === 'inputs' || this.isOver) continue;
       this.ran = [...this.ran, ...run.ran.map((ran) => ({ ...ran, role: role === 'first' ? role : ran.role }))];
       // What it did to files was in its own temporary folder.

@@ -14,17 +14,20 @@ export class SessionFeed {
   constructor(sessions: Sessions, cards: Cards) {
     this.#sessions = sessions;
     this.#cards = cards;
-    sessions.changed.on(() => this.#mark({ sessions: true }));
+    sessions.changed.on(() => {
+      this.#due.sessions = true;
+      this.#sendSoon();
+    });
     cards.changed.on((cardId) => {
       this.#due.cards.add(cardId);
-      this.#mark({});
+      this.#sendSoon();
     });
     sessions.added.on((session) =>
       session.recorded.on((entry) => {
         const entries = this.#due.entries.get(session.id) ?? new Map();
         putEntry(entries, entry);
         this.#due.entries.set(session.id, entries);
-        this.#mark({});
+        this.#sendSoon();
       }),
     );
   }
@@ -36,8 +39,7 @@ export class SessionFeed {
     page.send('cards', { whole: true, cards: this.#cards.all, gone: [] });
   }
 
-  #mark(due: { sessions?: true }): void {
-    Object.assign(this.#due, due);
+  #sendSoon(): void {
     this.#flush ??= setImmediate(() => this.#send());
   }
 

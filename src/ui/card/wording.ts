@@ -3,9 +3,9 @@ import type { Card, ShownChange, Subject } from '../../core/approval/card.ts';
 import { VERBS } from '../../core/approval/card.ts';
 import { listNames, type Phrase } from '../../core/approval/phrase.ts';
 import type { PlannedCell, RunPlan } from '../../core/running/types.ts';
-import { counted } from '../../core/text.ts';
+import { counted, listOf } from '../../core/text.ts';
 import { formatDuration } from '../duration.ts';
-import { describeCosts, describeHold, describeStored, listOf, SLOW_MS } from './cell-wording.ts';
+import { describeCosts, describeHold, describeStored, SLOW_MS } from './cell-wording.ts';
 
 /** With `isNamed`, the question has the cell's name already. */
 export function describeChange({ kind, name, place }: ShownChange, isNamed = false): Phrase {

@@ -2,9 +2,8 @@ import { ChevronDown, Hand, ListChecks, type LucideIcon, PencilLine, Shield, Shi
 import type { ComponentProps, ReactNode } from 'react';
 import { MODE_LABELS, MODES, type Mode } from '../../core/approval/modes.ts';
 import { type StandingRule, standingRules } from '../../core/approval/standing.ts';
-import type { SessionSummary } from '../../core/session/summary.ts';
-import { counted } from '../../core/text.ts';
-import { listOf } from '../card/cell-wording.ts';
+import { runsUnasked, type SessionSummary } from '../../core/session/summary.ts';
+import { counted, listOf } from '../../core/text.ts';
 import { spellInvisible } from '../code/invisible.ts';
 import { Button, IconButton, Menu, MenuChoices, Tooltip } from '../controls/index.ts';
 
@@ -29,7 +28,6 @@ interface ModeMenuProps
 export function ModeMenu(props: ModeMenuProps): ReactNode {
   const { mode, grants, rules, stopsOnLoss = false, onPick, onStopOnLoss, onShowRules, children, ...menu } = props;
   const standing = standingRules({ mode, grants, rules });
-  const runsUnasked = mode === 'auto' || (mode !== 'plan' && grants.includes('run'));
   const trigger = (
     <Button small variant="quiet" icon={MODE_ICONS[mode]} className="mode-button">
       {MODE_LABELS[mode].name}
@@ -56,7 +54,7 @@ export function ModeMenu(props: ModeMenuProps): ReactNode {
       </Tooltip>
       <span className="mode-note small-print" aria-live="polite">
         {describeMode(mode, standing)}
-        {stopsOnLoss && runsUnasked && '. Stops if data is lost'}
+        {stopsOnLoss && runsUnasked(props) && '. Stops if data is lost'}
       </span>
       {onShowRules && standing.length > 0 && (
         <Button small variant="quiet" onClick={onShowRules}>

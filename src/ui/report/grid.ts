@@ -32,7 +32,7 @@ export interface JoinedGrid {
 /** Rows are known by no more than this many of their first values. */
 const LONGEST_KEY = 3;
 
-export const isInBoth = ({ before, after }: Line): boolean => before !== undefined && after !== undefined;
+const isInBoth = ({ before, after }: Line): boolean => before !== undefined && after !== undefined;
 
 export function joinGrids(before: Grid, after: Grid): JoinedGrid {
   const columns = lineUp(before.columns, after.columns).map((column) => ({
@@ -83,7 +83,7 @@ function isOutOfOrder(lines: readonly Line[]): boolean {
 }
 
 /** In the later order, where each that went stands after the one that it followed. Equal keys pair off in turn. */
-export function lineUp(before: readonly string[], after: readonly string[]): Line[] {
+function lineUp(before: readonly string[], after: readonly string[]): Line[] {
   const places = groupBy(before.keys(), (index) => before[index]);
   const lines: Line[] = after.map((key, index) => ({ before: places.get(key)?.shift(), after: index }));
   for (const gone of [...places.values()].flat().sort((a, b) => a - b)) {

@@ -5,9 +5,8 @@ import type { CellReport, FileChange, OutputChange, ValueChange } from '../../co
 import { countFiles, type FileCounts, type ReportSummary, type SummaryRow } from '../../core/report/summary.ts';
 import { type Phrase, wordValue } from '../../core/report/wording.ts';
 import type { ChangedCell } from '../../core/session/entries.ts';
-import { counted } from '../../core/text.ts';
+import { counted, listOf } from '../../core/text.ts';
 
-const LIST = new Intl.ListFormat('en-GB');
 /** With more changed outputs or files than this, they are no longer the exception. */
 const FEW = 3;
 
@@ -42,10 +41,7 @@ export function headlineOfTurn(summary: ReportSummary, cells: readonly ChangedCe
     changes
       .map(([change, { length }], index) => `${index === 0 ? counted(length, 'cell') : length} ${change}`)
       .join(', '),
-    [
-      areExceptions ? `every output is the same but ${LIST.format(kinds)}` : wordOutputs(summary),
-      ...wordTheRest(summary),
-    ]
+    [areExceptions ? `every output is the same but ${listOf(kinds)}` : wordOutputs(summary), ...wordTheRest(summary)]
       .filter(Boolean)
       .join('; '),
     wordOutdated(summary),

@@ -1,5 +1,6 @@
 import { type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from 'react';
 import { messageOf } from '../../core/errors.ts';
+import { isComposing } from '../card/keys.ts';
 import { Button, hasMod } from '../controls/index.ts';
 import { keptStore } from '../kept-store.ts';
 
@@ -49,7 +50,7 @@ export function CommentBox({ draftKey, label, agentName, opened, send, onClose, 
       .finally(() => setBusy(false));
   };
   const onKeyDown = (event: KeyboardEvent): void => {
-    if (event.nativeEvent.isComposing) return;
+    if (isComposing(event.nativeEvent)) return;
     if (event.key === 'Escape') onClose();
     else if (event.key === 'Enter' && !event.shiftKey) submit(asksFirst || Boolean(hasMod(event) && agentName));
     else return;
