@@ -38,11 +38,9 @@ export function counted(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }
 
-const LIST = new Intl.ListFormat('en-GB');
-
 /** Such as "a, b and c". */
 export function listOf(words: readonly string[]): string {
-  return LIST.format(words);
+  return new Intl.ListFormat('en-GB').format(words);
 }
 
 export function escapeHtml(text: string): string {

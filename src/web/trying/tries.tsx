@@ -16,7 +16,7 @@ import { useTries } from './store.ts';
 export function CardTry({ card, subject, draft, ready, isRepeated, onDraft }: TryProps): ReactNode {
   const view = useTries(({ tries }) => tries.find(({ cardId }) => cardId === card.id));
   const whyNone = useTries((all) => all.whyNone[subject.notebookPath]);
-  if (whyNone) return <p className="card-note pale">{whyNone}</p>;
+  if (whyNone) return <p className="card-note try-none pale">{whyNone}</p>;
   // Only the banner shows a cell that is yet to be added, or scratch code.
   const showCell: ReportHost['showCell'] = ({ notebookPath, cellId }) => {
     const isProposed = subject.plan?.cells.some((cell) => cell.cellId === cellId && cell.role === 'named');
