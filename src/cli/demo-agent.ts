@@ -29,6 +29,7 @@ export async function runScriptedAgent(url: string, token: string, file: string)
   const call: Call = async (tool, input) => {
     const request = { name: `jupyter_${tool}`, arguments: { notebookPath, ...input } };
     const outcome = (await client.callTool(request, { timeout: DAY_MS })).structuredContent as Outcome;
+    if (outcome.error === 'ABORTED') throw new Error(`${request.name} was cut short.`);
     const said = outcome.error
       ? `${outcome.error}: ${outcome.message}`
       : [outcome.status, outcome.reason].filter(Boolean).join(': ');

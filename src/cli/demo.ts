@@ -1,6 +1,7 @@
-import { copyFileSync, mkdirSync, mkdtempSync } from 'node:fs';
+import { copyFileSync, mkdirSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { messageOf } from '../core/errors.ts';
 import { packagePath } from '../system/package-root.ts';
 import { runCommand, serverCommand } from './command.ts';
 import { runScriptedAgent } from './demo-agent.ts';
@@ -16,15 +17,21 @@ const program = serverCommand('npm run demo --')
     mkdirSync(folder);
     copyFileSync(packagePath(`examples/${NOTEBOOK}`), join(folder, NOTEBOOK));
     // The demo neither follows the person's settings nor leaves sessions among theirs.
-    process.env.SAYSO_HOME = join(scratch, 'home');
+    const home = join(scratch, 'home');
+    process.env.SAYSO_HOME = home;
+    process.on('exit', () => rmSync(home, { recursive: true, force: true, maxRetries: 3 }));
 
     const server = await serve(join(folder, NOTEBOOK), program.opts());
     if (!server) return;
     const { mcp, agentToken = '' } = await server.greet({ notebook: null, open: false, agentToken: true });
     console.error('\nA scripted MCP client, not a model, starts asking once the page is open.');
     await server.firstPage;
-    await runScriptedAgent(mcp, agentToken, join(folder, NOTEBOOK));
-    console.error('The script has ended. The notebook is yours: try Undo or Restore, or edit a cell and run it.');
+    await runScriptedAgent(mcp, agentToken, join(folder, NOTEBOOK)).then(
+      () =>
+        console.error('The script has ended. The notebook is yours: try Undo or Restore, or edit a cell and run it.'),
+      // Ctrl-C, Stop and Revoke end it early. The server still has to save, or goes on.
+      (error: unknown) => console.error(`The script has stopped. ${messageOf(error)}`),
+    );
   });
 
 await runCommand(program);
