@@ -21,18 +21,23 @@ export function shapedFor(clientName: string | undefined, result: CallResult): S
   return result.content.length > 1 && /^codex\b/i.test(clientName ?? '') ? plain : result;
 }
 
-/** Scaled down to what a model takes. */
 export async function toImageContent({ mimeType, data }: Image): Promise<Content> {
-  const { default: sharp } = await import('sharp');
-  try {
-    const picture = sharp(Buffer.from(data, mimeType === 'image/svg+xml' ? 'utf8' : 'base64'))
-      .resize(PLOT_EDGE, PLOT_EDGE, { fit: 'inside', withoutEnlargement: true })
-      .flatten({ background: 'white' });
-    const png = await picture.clone().png().toBuffer();
-    if (png.length <= PLOT_BYTES) return { type: 'image', mimeType: 'image/png', data: png.toString('base64') };
-    return { type: 'image', mimeType: 'image/jpeg', data: (await picture.jpeg().toBuffer()).toString('base64') };
-  } catch (error) {
+  const bytes = Buffer.from(data, mimeType === 'image/svg+xml' ? 'utf8' : 'base64');
+  return pictureForModel(bytes).catch((error: unknown) => {
     logFault(`scale an ${mimeType} output for an agent`, error);
     return unreadablePlot(mimeType);
-  }
+  });
+}
+
+/** Upright, scaled down to what a model takes, and without what a camera adds, such as the place. */
+export async function pictureForModel(bytes: Buffer, overlay?: Buffer): Promise<Content> {
+  const { default: sharp } = await import('sharp');
+  const picture = sharp(bytes)
+    .autoOrient()
+    .resize(PLOT_EDGE, PLOT_EDGE, { fit: 'inside', withoutEnlargement: true })
+    .flatten({ background: 'white' })
+    .composite(overlay ? [{ input: overlay }] : []);
+  const png = await picture.clone().png().toBuffer();
+  if (png.length <= PLOT_BYTES) return { type: 'image', mimeType: 'image/png', data: png.toString('base64') };
+  return { type: 'image', mimeType: 'image/jpeg', data: (await picture.jpeg().toBuffer()).toString('base64') };
 }

@@ -1,24 +1,16 @@
 import { messageOf } from '../../../core/errors.ts';
 import type { Box } from '../../../core/session/message.ts';
-import { type Content, PLOT_EDGE } from '../../../core/tools/mcp-shapes.ts';
-import { toImageContent } from '../../mcp/result.ts';
+import type { Content } from '../../../core/tools/mcp-shapes.ts';
+import { pictureForModel } from '../../mcp/result.ts';
 import { attached, invalid } from './content.ts';
 
 /** No plotting library has it among its first colours. */
 const BOX_COLOUR = { name: 'magenta', value: '#ff00ff' };
 
-/** Upright, scaled to what a model takes, and without what a camera adds, such as the place. */
-export async function readPicture(name: string, bytes: Buffer): Promise<Content> {
-  const { default: sharp } = await import('sharp');
-  const png = await sharp(bytes)
-    .autoOrient()
-    .resize(PLOT_EDGE, PLOT_EDGE, { fit: 'inside', withoutEnlargement: true })
-    .png()
-    .toBuffer()
-    .catch((error: unknown) => {
-      throw invalid(`${name} can’t be read as an image: ${messageOf(error).split('\n')[0]}`);
-    });
-  return asContent(png);
+export function readPicture(name: string, bytes: Buffer): Promise<Content> {
+  return pictureForModel(bytes).catch((error: unknown) => {
+    throw invalid(`${name} can’t be read as an image: ${messageOf(error).split('\n')[0]}`);
+  });
 }
 
 /** Draws the box on the picture, and says where it is. */
@@ -26,25 +18,17 @@ export async function withBox(content: readonly Content[], box: Box | undefined)
   const image = content.find((part) => part.type === 'image');
   if (!box || !image) return content;
   const { default: sharp } = await import('sharp');
-  const picture = sharp(Buffer.from(image.data, 'base64'));
-  const { width, height } = await picture.metadata();
+  const bytes = Buffer.from(image.data, 'base64');
+  const { width, height } = await sharp(bytes).metadata();
   const place = `x="${box.left * width}" y="${box.top * height}" width="${box.width * width}" height="${box.height * height}"`;
   const stroke = `stroke="${BOX_COLOUR.value}" stroke-width="${Math.max(2, Math.round(width / 300))}"`;
   const outline = `<svg width="${width}" height="${height}"><rect ${place} ${stroke} fill="none"/></svg>`;
-  const png = await picture
-    .composite([{ input: Buffer.from(outline) }])
-    .png()
-    .toBuffer();
   const span = (from: number, length: number): string =>
     `${Math.round(from * 100)}% to ${Math.round(Math.min(1, from + length) * 100)}%`;
   const where = `${span(box.left, box.width)} from the left, and ${span(box.top, box.height)} from the top`;
   return [
     ...content.filter((part) => part !== image),
-    await asContent(png),
+    await pictureForModel(bytes, Buffer.from(outline)),
     attached(`The person drew the ${BOX_COLOUR.name} box on that picture, to point at what is inside: ${where}.`),
   ];
-}
-
-function asContent(png: Buffer): Promise<Content> {
-  return toImageContent({ mimeType: 'image/png', data: png.toString('base64') });
 }
