@@ -11,6 +11,8 @@ export const PAGE_MESSAGE_BYTES = 64 * MEGABYTE;
 export const AGENT_MESSAGE_BYTES = 16 * MEGABYTE;
 /** A file that goes with a chat message. In base64 it has to fit into a message from the page. */
 export const ATTACHED_BYTES = 20 * MEGABYTE;
+/** The text of such a file. */
+export const ATTACHED_TEXT_BYTES = 100 * 1024;
 /** What one cell keeps of its output, in characters and in separate outputs. */
 export const CELL_OUTPUT = { size: 64 * MEGABYTE, count: 100_000 };
 

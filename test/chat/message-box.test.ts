@@ -7,15 +7,20 @@ import { CELLS, edit, run, startChat } from '../support/chat.ts';
 import { blankImage, pixelsOf } from '../support/images.ts';
 import { filling, use } from '../support/scripted-model.ts';
 
-const PDF = `%PDF-1.4
+/** Each of its pages has these lines. */
+function pdfOf(pages, lines) {
+  const stream = `BT /F 12 Tf 10 780 Td 14 TL ${lines.map((line) => `(${line}) '`).join(' ')} ET`;
+  const numbers = Array.from({ length: pages }, (_, index) => 4 + index);
+  return `%PDF-1.4
 1 0 obj <</Type /Catalog /Pages 2 0 R>> endobj
-2 0 obj <</Type /Pages /Kids [3 0 R] /Count 1>> endobj
-3 0 obj <</Type /Page /Parent 2 0 R /MediaBox [0 0 300 100] /Contents 4 0 R
+2 0 obj <</Type /Pages /Kids [${numbers.map((number) => `${number} 0 R`).join(' ')}] /Count ${pages} /MediaBox [0 0 900 800]
   /Resources <</Font <</F <</Type /Font /Subtype /Type1 /BaseFont /Helvetica>>>>>>>> endobj
-4 0 obj <</Length 43>> stream
-BT /F 12 Tf 10 50 Td (Walrus counts) Tj ET
+3 0 obj <</Length ${stream.length}>> stream
+${stream}
 endstream endobj
+${numbers.map((number) => `${number} 0 obj <</Type /Page /Parent 2 0 R /Contents 3 0 R>> endobj`).join('\n')}
 trailer <</Root 1 0 R>>`;
+}
 
 /** Pastes or drops one file. */
 const transfer = (target, type, name, bytes) =>
@@ -32,7 +37,11 @@ const transfer = (target, type, name, bytes) =>
 test('the person attaches, points, quotes, steers and compacts from the page', async () => {
   const hidden = { source: 'token = "MARKER"', metadata: { jupyterlite_webmcp: { access: 'none' } } };
   const cells = { ...CELLS, plot: 'import matplotlib.pyplot as plt\nplt.plot(data);', hidden };
-  const files = { 'AGENTS.md': '# House style\nUse SI units.', 'paper.pdf': PDF, 'data.csv': 'a,b\n1,2' };
+  const files = {
+    'AGENTS.md': '# House style\nUse SI units.',
+    'paper.pdf': pdfOf(1, ['Walrus counts']),
+    'data.csv': 'a,b\n1,2',
+  };
   const chat = await startChat({ cells, files, mode: 'auto' });
   const { page, model, box, history, button } = chat;
   const dialog = page.getByRole('dialog');
@@ -64,8 +73,11 @@ test('the person attaches, points, quotes, steers and compacts from the page', a
   await dialog.getByText('a,b').waitFor();
   await button('Close', dialog).click();
   await button('Leave out of the message', page.locator('.chip', { hasText: 'data.csv' })).click();
+  await transfer(box, 'paste', 'book.pdf', pdfOf(40, Array(50).fill('word '.repeat(20))));
+  await page.getByText('book.pdf has more text than the limit of 100 KiB.').waitFor();
   await transfer(history, 'drop', '<img src=x>.parquet', 'PAR1\0');
-  await button('Save it in the folder').click();
+  await page.getByText('so a model can’t read it').waitFor();
+  await button('Save it in the folder').last().click();
   await chip('<img src=x>.parquet').waitFor();
   expect(existsSync(join(chat.folder, '<img src=x>.parquet'))).toBe(true);
 
@@ -94,6 +106,7 @@ test('the person attaches, points, quotes, steers and compacts from the page', a
   await page.reload();
   await page.getByRole('button', { name: /^What Sayso adds/ }).click();
   await dialog.getByText('Your tools default to the notebook a.ipynb.').waitFor();
+  await dialog.getByText('Claude’s has the date, your operating system').waitFor();
   await page.keyboard.press('Escape');
   chat.script();
   await box.press('Enter');

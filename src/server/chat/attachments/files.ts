@@ -3,7 +3,7 @@ import { createReadStream } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { buffer } from 'node:stream/consumers';
 import { mayHoldNotebook } from '../../../agents/machine/paths.ts';
-import { ATTACHED_BYTES, tooLarge } from '../../../core/limits.ts';
+import { ATTACHED_BYTES, ATTACHED_TEXT_BYTES, tooLarge } from '../../../core/limits.ts';
 import { byteLength } from '../../../core/text.ts';
 import type { Content } from '../../../core/tools/mcp-shapes.ts';
 import { refusal } from '../../workspace/new-files.ts';
@@ -11,7 +11,6 @@ import type { Folder } from '../../workspace/paths.ts';
 import { attached, invalid, KIB } from './content.ts';
 import { readPicture } from './pictures.ts';
 
-const TEXT_BYTES = 100 * KIB;
 /** Of a longer file in the folder, where the agent can read on. */
 const START_BYTES = 8 * KIB;
 const IMAGE_NAME = /\.(png|jpe?g|jfif|gif|webp|avif|tiff?|svg|heic|bmp)$/i;
@@ -44,8 +43,8 @@ export function readPdf(name: string, pages: readonly string[]): FileContent {
 
 function whole(name: string, heading: string, text: string): FileContent {
   const size = Math.ceil(byteLength(text) / KIB);
-  if (size > TEXT_BYTES / KIB)
-    throw invalid(`${name} has ${size} KiB of text, and the limit is ${TEXT_BYTES / KIB} KiB.`);
+  if (size > ATTACHED_TEXT_BYTES / KIB)
+    throw invalid(`${name} has ${size} KiB of text, and the limit is ${ATTACHED_TEXT_BYTES / KIB} KiB.`);
   return { kind: 'file', content: [attached(heading, text)] };
 }
 
@@ -60,7 +59,7 @@ export async function readFolderFile(folder: Folder, given: string): Promise<Fil
   const stats = await stat(absolute).catch(refuse);
   // A read from a pipe would never end.
   if (!stats.isFile()) throw invalid(`${path} is not an ordinary file.`);
-  const goesWhole = stats.size <= (IMAGE_NAME.test(path) ? ATTACHED_BYTES : TEXT_BYTES);
+  const goesWhole = stats.size <= (IMAGE_NAME.test(path) ? ATTACHED_BYTES : ATTACHED_TEXT_BYTES);
   const bytes = await buffer(createReadStream(absolute, { end: goesWhole ? stats.size : START_BYTES })).catch(refuse);
   if (goesWhole && IMAGE_NAME.test(path)) return image(path, bytes);
 

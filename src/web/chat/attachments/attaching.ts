@@ -1,6 +1,7 @@
 import { messageOf } from '../../../core/errors.ts';
-import { ATTACHED_BYTES, tooLarge } from '../../../core/limits.ts';
+import { ATTACHED_BYTES, ATTACHED_TEXT_BYTES, tooLarge } from '../../../core/limits.ts';
 import { isNotebookName } from '../../../core/paths.ts';
+import { byteLength } from '../../../core/text.ts';
 import type { SnapshotSource } from '../../../protocol/chat.ts';
 import { report } from '../../attempt.ts';
 import { call } from '../../connection.ts';
@@ -49,11 +50,29 @@ async function readUpload(file: File): Promise<SnapshotSource> {
 }
 
 async function readPdf(name: string, file: Blob): Promise<SnapshotSource> {
-  const { extractText } = await import('unpdf');
-  const { text: pages } = await extractText(new Uint8Array(await file.arrayBuffer())).catch((error: unknown) => {
+  const pages = await pagesOf(file).catch((error: unknown) => {
     throw new Error(`${name} can’t be read as a PDF: ${messageOf(error)}`);
   });
+  if (!pages) throw new Error(`${name} has more text than the limit of ${ATTACHED_TEXT_BYTES / 1024} KiB.`);
   return { kind: 'pdf', name, pages };
+}
+
+/** Null as soon as they pass the limit, since to read a whole book would hold up the page. */
+async function pagesOf(file: Blob): Promise<string[] | null> {
+  const { extractText, getDocumentProxy } = await import('unpdf');
+  const pdf = await getDocumentProxy(file);
+  try {
+    const pages: string[] = [];
+    let bytes = 0;
+    for (let number = 1; number <= pdf.numPages && bytes <= ATTACHED_TEXT_BYTES; number++) {
+      const [page = ''] = (await extractText(pdf, { pages: [number] })).text;
+      pages.push(page);
+      bytes += byteLength(page);
+    }
+    return bytes <= ATTACHED_TEXT_BYTES ? pages : null;
+  } finally {
+    await pdf.loadingTask.destroy();
+  }
 }
 
 /** A PDF that can't go as its text goes as its path, like any other file that is not text. */

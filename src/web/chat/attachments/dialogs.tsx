@@ -141,6 +141,10 @@ export function BriefingDialog({ sessionId, message }: { sessionId: string | und
           <ShownText label="Instructions" text={value.instructions} />
         </details>
       )}
+      <p className="small-print">
+        The agent’s own program adds notes too. Claude’s has the date, your operating system and shell, and paths in
+        Sayso’s own folder, which may have your user name.
+      </p>
     </Dialog>
   );
 }
