@@ -23,7 +23,7 @@ const LINE_FORMAT = ['--null', '--line-number', '--with-filename', '--max-column
 export const searchFilesTool = defineMachineTool({
   name: 'search_files',
   replaces: 'Grep',
-  description: `Searches the text of files with ripgrep, and gives the matching lines. ${REACH}`,
+  description: `Searches the text of files with ripgrep, and gives the matching lines. What git ignores is searched only if path or glob names it. ${REACH}`,
   input: z.object({
     pattern: z.string().min(1).describe('A regular expression. Start it with (?i) to ignore case.'),
     path: z.string().min(1).default('.').describe('The file or directory to search.'),
