@@ -1,6 +1,7 @@
 import { realpathSync, statSync } from 'node:fs';
-import { dirname, relative, resolve, sep } from 'node:path';
+import { dirname, resolve } from 'node:path';
 import type { Mode } from '../core/approval/modes.ts';
+import { pathFrom } from '../system/real-path.ts';
 import { controlOf } from './running.ts';
 
 export interface Options {
@@ -24,7 +25,7 @@ export function locate(path: string): { root: string; notebook: string | null } 
   const real = realpathSync.native(path);
   const folder = stats.isDirectory() ? real : dirname(real);
   const root = findServed(folder) ?? folder;
-  return { root, notebook: stats.isDirectory() ? null : relative(root, real).replaceAll(sep, '/') };
+  return { root, notebook: stats.isDirectory() ? null : pathFrom(root, real) };
 }
 
 export function findServed(folder: string): string | undefined {

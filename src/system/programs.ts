@@ -16,6 +16,13 @@ export function locateProgram(name: string, env: NodeJS.ProcessEnv): string {
   return findIn(folders, name) ?? join(dirname(process.execPath), name);
 }
 
+/** Every program of this name on Sayso's own PATH, in its order. */
+export function findOnPath(name: string): string[] {
+  const folders = process.env.PATH ? searchPath(process.env) : [];
+  const files = windows ? [`${name}.exe`, name] : [name];
+  return folders.flatMap((folder) => files.map((file) => join(folder, file))).filter(isProgram);
+}
+
 /** The same variables, for a shell or a script that looks up names by itself, as npm's `.cmd` files look up `node`. */
 export function withSafeLookup(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
   const rest = Object.entries(env).filter(([name]) => !isNamed(name, 'PATH'));
@@ -49,7 +56,7 @@ function findIn(folders: readonly string[], name: string): string | undefined {
   return folders.flatMap((folder) => names.map((file) => join(folder, file))).find(isProgram);
 }
 
-function isProgram(path: string): boolean {
+export function isProgram(path: string): boolean {
   try {
     accessSync(path, constants.X_OK);
     return statSync(path).isFile();

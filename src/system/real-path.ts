@@ -8,6 +8,11 @@ export function folderHolds(folder: string, path: string): boolean {
   return way.split(sep)[0] !== '..' && !isAbsolute(way);
 }
 
+/** The way from `folder` to `path`, with `/` on every system. */
+export function pathFrom(folder: string, path: string): string {
+  return relative(folder, path).replaceAll(sep, '/');
+}
+
 /** Follows every link, also where the file at the end doesn't exist yet. */
 export function realPathOf(path: string): string {
   try {

@@ -1,10 +1,11 @@
 import { realpathSync, statSync } from 'node:fs';
-import { dirname, relative, sep } from 'node:path';
+import { dirname } from 'node:path';
 import { notebookNotFound } from '../../core/errors.ts';
 import { causeOf } from '../../server/workspace/disk.ts';
 import { Folder, type LocatedPath } from '../../server/workspace/paths.ts';
 import { FolderRecords } from '../../server/workspace/record-store.ts';
 import { isMissing } from '../../system/errors.ts';
+import { pathFrom } from '../../system/real-path.ts';
 import { findServed } from '../options.ts';
 
 /** The real path of a notebook that the command line names. */
@@ -20,7 +21,7 @@ export function findFile(name: string): string {
 }
 
 export function placeIn(root: string, absolute: string): LocatedPath {
-  return { path: relative(root, absolute).replaceAll(sep, '/'), absolute };
+  return { path: pathFrom(root, absolute), absolute };
 }
 
 /** The folder whose records know the notebook: one that is being served, else the last that was, else its own. */

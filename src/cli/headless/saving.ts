@@ -1,5 +1,6 @@
 import { accessSync, constants, statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
+import { isNotebookName } from '../../core/paths.ts';
 import { causeOf } from '../../server/workspace/disk.ts';
 import { checkWritable } from '../../server/workspace/replace-file.ts';
 import { Trash } from '../../server/workspace/trash.ts';
@@ -16,7 +17,7 @@ export async function prepareSave(notebook: HeadlessNotebook, output?: string): 
     absolute = realPathOf(resolve(target));
     const found = statSync(absolute, { throwIfNoEntry: false });
     if (found && !found.isFile()) throw new Error(`it is ${found.isDirectory() ? 'a folder' : 'not a plain file'}.`);
-    if (found?.size && absolute !== identity.place.absolute && !/\.ipynb$/i.test(target))
+    if (found?.size && absolute !== identity.place.absolute && !isNotebookName(target))
       throw new Error('it is there already, and is not a notebook.');
     if (found) await checkWritable(absolute);
     accessSync(dirname(absolute), constants.W_OK);

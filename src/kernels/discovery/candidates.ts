@@ -1,10 +1,11 @@
 import { basename, isAbsolute, join, resolve } from 'node:path';
 import { normalLanguage } from '../../core/notebook/language.ts';
 import { inheritedEnvironment } from '../../system/environment.ts';
+import { findOnPath, isProgram } from '../../system/programs.ts';
 import type { KernelCandidate } from '../candidate.ts';
 import { activatedEnvironment, prefixOf } from '../local/environment.ts';
 import { connectLocal, ipykernelAt, type Launch } from '../local/transport.ts';
-import { findOnPath, isProgram, livesIn } from './files.ts';
+import { livesIn } from './files.ts';
 import { installerFor, pipStandInFor, spellCommands } from './installers.ts';
 import type { Kernelspec } from './kernelspecs.ts';
 import { isEnvironment } from './places.ts';

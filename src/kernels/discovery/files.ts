@@ -1,9 +1,8 @@
 // Discovery makes many small look-ups on local paths, where blocking calls are the quicker ones.
 
-import { accessSync, constants, existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { basename, delimiter, dirname, isAbsolute, join } from 'node:path';
-import { windows } from '../../system/environment.ts';
+import { basename, dirname, join } from 'node:path';
 import { attempt, goOnWith } from '../../system/errors.ts';
 import { folderHolds } from '../../system/real-path.ts';
 
@@ -14,16 +13,6 @@ export const realPath = (path: string): string =>
 /** Empty for all but a regular file: reading a pipe or a device may never end. */
 export const textOf = (path: string): string =>
   attempt(() => (statSync(path).isFile() ? readFileSync(path, 'utf8') : ''), goOnWith('', `read ${path}`));
-
-export function isProgram(path: string): boolean {
-  return attempt(
-    () => {
-      accessSync(path, constants.X_OK);
-      return statSync(path).isFile();
-    },
-    goOnWith(false, `look at ${path}`, 'EACCES'),
-  );
-}
 
 /** The nearest folder that holds a project, from `folder` up. A home folder under git is no project. */
 export function projectOf(folder: string): string {
@@ -37,14 +26,4 @@ export function projectOf(folder: string): string {
 export function livesIn(root: string, path: string): boolean {
   const places = [path, join(realPath(dirname(path)), basename(path)), realPath(path)];
   return places.some((place) => folderHolds(root, place) || folderHolds(realPath(root), place));
-}
-
-/** Relative entries of PATH are left out: they would point into the served folder. */
-export function findOnPath(command: string): string[] {
-  const endings = windows ? ['.exe', ''] : [''];
-  return (process.env.PATH ?? '')
-    .split(delimiter)
-    .filter(isAbsolute)
-    .flatMap((folder) => endings.map((ending) => join(folder, command + ending)))
-    .filter(isProgram);
 }

@@ -1,10 +1,11 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
+import { findOnPath, isProgram } from '../../system/programs.ts';
 import { activatedEnvironment, isConda, prefixOf, searchFolders } from '../local/environment.ts';
 import type { PipStandIn } from '../local/pip.ts';
 import type { ProcessCommand } from '../local/process.ts';
-import { findOnPath, isProgram, livesIn } from './files.ts';
+import { livesIn } from './files.ts';
 import { isEnvironment } from './places.ts';
 import type { Python } from './pythons.ts';
 

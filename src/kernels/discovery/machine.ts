@@ -1,12 +1,13 @@
 import { existsSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import { messageOf, SaysoError } from '../../core/errors.ts';
+import { findOnPath, isProgram } from '../../system/programs.ts';
 import type { KernelCandidate, KernelSource } from '../candidate.ts';
 import { embeddedCandidate } from '../embedded/transport.ts';
 import { prefixOf } from '../local/environment.ts';
 import { ipykernelAt } from '../local/transport.ts';
 import { kernelspecCandidate, pythonCandidate } from './candidates.ts';
-import { findOnPath, isProgram, livesIn, projectOf } from './files.ts';
+import { livesIn, projectOf } from './files.ts';
 import { installerFor, spellCommands } from './installers.ts';
 import { findKernelspecs, kernelspecsIn } from './kernelspecs.ts';
 import { isEnvironment, managedPrefixes, nearPrefixes } from './places.ts';

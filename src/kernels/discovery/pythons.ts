@@ -6,8 +6,9 @@ import { promisify } from 'node:util';
 import { messageOf } from '../../core/errors.ts';
 import { inheritedEnvironment, windows } from '../../system/environment.ts';
 import { goOnWith } from '../../system/errors.ts';
+import { findOnPath, isProgram } from '../../system/programs.ts';
 import { prefixOf } from '../local/environment.ts';
-import { findOnPath, isProgram, livesIn, namesIn, realPath, textOf } from './files.ts';
+import { livesIn, namesIn, realPath, textOf } from './files.ts';
 import { isEnvironment } from './places.ts';
 
 export interface Python {

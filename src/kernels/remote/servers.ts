@@ -1,9 +1,9 @@
-import { relative, sep } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { SaysoError } from '../../core/errors.ts';
 import { sameJson } from '../../core/json.ts';
 import { normalLanguage } from '../../core/notebook/language.ts';
 import { logFault } from '../../system/errors.ts';
+import { pathFrom } from '../../system/real-path.ts';
 import type { KernelCandidate, KernelspecName } from '../candidate.ts';
 import { type JupyterServer, readAddress } from './address.ts';
 
@@ -87,7 +87,6 @@ export class JupyterServers {
   }
 
   #candidate({ url }: KnownServer, kernelspec: KernelspecName): KernelCandidate {
-    const pathOf = (directory: string): string => relative(this.#root, directory).replaceAll(sep, '/');
     const present = (): KnownServer => {
       const server = this.#all().find((known) => known.url === url);
       if (!server) throw new Error(`The Jupyter server at ${url} was removed. Add it again, or pick another kernel.`);
@@ -106,10 +105,10 @@ export class JupyterServers {
       // The server may share the folder, and it starts Python in a way that imports from there.
       startsClean: false,
       onlyByPick: url !== this.#default?.url,
-      nameOf: (directory) => pathOf(directory).replace(/^./s, '/$&'),
+      nameOf: (directory) => pathFrom(this.#root, directory).replace(/^./s, '/$&'),
       getContents: async (path, options) => (await import('./api.ts')).getContents(present(), path, options),
       connectIn: (directory) => async (listener) => {
-        const [server, path] = [present(), pathOf(directory)];
+        const [server, path] = [present(), pathFrom(this.#root, directory)];
         return (await import('./transport.ts')).connectRemote(server, { name: kernelspec.name, path }, listener);
       },
     };

@@ -1,7 +1,7 @@
-import { basename, dirname, join, relative, resolve, sep } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { invalidPath } from '../../core/paths.ts';
 import { errorCode } from '../../system/errors.ts';
-import { folderHolds, realPathOf } from '../../system/real-path.ts';
+import { folderHolds, pathFrom, realPathOf } from '../../system/real-path.ts';
 import { folderHome, saysoHome } from '../storage/home.ts';
 
 export interface LocatedPath {
@@ -44,6 +44,6 @@ export class Folder {
     }
     if (!folderHolds(this.root, absolute)) throw invalidPath(path, 'leads out of the folder');
     if (folderHolds(this.saysoHome, absolute)) throw invalidPath(path, "is in Sayso's own folder");
-    return { path: relative(this.root, absolute).split(sep).join('/'), absolute };
+    return { path: pathFrom(this.root, absolute), absolute };
   }
 }
