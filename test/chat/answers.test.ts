@@ -2,14 +2,14 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { cellOf } from '../support/browser.ts';
-import { CELLS, edit, remove, run, startChat } from '../support/chat.ts';
+import { CELLS, remove, startChat } from '../support/chat.ts';
 import { use } from '../support/scripted-model.ts';
 
 const addAndRun = use('jupyter_insert_cell', { source: 'extra = open("made", "w").close()', run: true });
 
-test('a card stands above the message box and the mode under it, with three answers of which the yes is orange', async () => {
+test('a card stands above the message box with an orange yes, and Deny on an add and run keeps the cell only in Ask to run', async () => {
   const chat = await startChat();
-  const { page, box, card } = chat;
+  const { model, page, folder, box, card } = chat;
   await chat.send('Tidy up', remove('fit', CELLS.fit));
   await chat.asks('Delete fit?');
   expect(await card.locator('pre').textContent()).toContain(CELLS.fit);
@@ -34,11 +34,7 @@ test('a card stands above the message box and the mode under it, with three answ
   await chat.ended();
   await chat.step('Delete fit').getByText('denied').waitFor();
   expect(await page.getByRole('group', { name: 'Changed cells' }).count()).toBe(0);
-});
 
-test('Deny on an add and run adds nothing in Manual, and in Ask to run keeps the cell for the person to run', async () => {
-  const chat = await startChat();
-  const { model, page, folder } = chat;
   await chat.send('Add it', addAndRun);
   await chat.answer('Add extra and run it?', 'Deny');
   await chat.ended();
@@ -62,34 +58,4 @@ test('Deny on an add and run adds nothing in Manual, and in Ask to run keeps the
   await chat.button('Restore').click();
   await cellOf(page, cell.id).waitFor({ state: 'detached' });
   expect(existsSync(join(folder, 'made'))).toBe(true);
-});
-
-test('a reopened session keeps its Auto, and can restore cells that it read before, a deleted one too', async () => {
-  const chat = await startChat({ mode: 'ask' });
-  await chat.send('Look', use('jupyter_get_cells'), run('data'));
-  await chat.answer('Run data?', 'Always this session');
-  await chat.ended();
-  await chat.sessionMenu('Close');
-  await chat.button('Reopen').click();
-  await chat.isInMode('Auto');
-
-  await chat.turn('Change it', edit('fit', CELLS.fit, 'fit = 0'), remove('report', CELLS.report));
-  await expect.poll(chat.sources).toEqual({ data: CELLS.data, fit: 'fit = 0' });
-  await chat.button('Restore').click();
-  await expect.poll(() => Object.entries(chat.sources())).toEqual(Object.entries(CELLS));
-
-  // The chat still has each change, with its old lines.
-  await chat.step('Edit fit').getByRole('button').first().click();
-  expect(await chat.step('Edit fit').locator('del').textContent()).toBe(`${CELLS.fit}\n`);
-});
-
-test('Plan reads the notebook and files unasked, and its card numbers the steps', async () => {
-  const chat = await startChat({ mode: 'plan', files: { 'notes.txt': 'use the median' } });
-  const plan = use('jupyter_propose_plan', { plan: '1. Use the median\n2. Run it' });
-  await chat.send('Plan it', [use('jupyter_get_cells'), use('read_file', { file_path: 'notes.txt' })], plan);
-  await expect.poll(() => chat.card.locator('ol > li').allTextContents()).toEqual(['Use the median', 'Run it']);
-  expect(chat.model.results().map(({ text }) => text)).toEqual([
-    expect.stringContaining(CELLS.fit),
-    expect.stringContaining('use the median'),
-  ]);
 });

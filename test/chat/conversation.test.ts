@@ -2,12 +2,13 @@ import { readdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { cellOf } from '../support/browser.ts';
 import { CELLS, edit, run, startChat } from '../support/chat.ts';
+import { threadsIn } from '../support/comments.ts';
 import { notebookText } from '../support/folder.ts';
 import { isRunning } from '../support/processes.ts';
 import { failure, partial, use } from '../support/scripted-model.ts';
 
-test('a reply streams in, links to a cell, and a message typed meanwhile waits its turn', async () => {
-  const { model, page, history, button, type, send, ended, turn } = await startChat();
+test('a reply streams in and links to a cell, a message typed meanwhile waits, and a question in a thread goes at once', async () => {
+  const { model, page, history, button, type, script, send, ended, turn } = await startChat();
   let finish = () => {};
   const rest = new Promise((resolve) => {
     finish = resolve;
@@ -33,33 +34,39 @@ test('a reply streams in, links to a cell, and a message typed meanwhile waits i
   await turn('Explain this');
   expect(model.lastPrompt()).toContain('The person has selected fit (cell id fit).');
   expect(model.requests.at(-1).model).toContain('haiku');
+
+  await cellOf(page, 'fit').getByRole('textbox').click();
+  await page.keyboard.press('ControlOrMeta+Alt+m');
+  await page.getByRole('textbox', { name: 'Comment', exact: true }).fill('Why the mean?');
+  script();
+  await button('Ask Claude').click();
+  await ended();
+  await threadsIn(cellOf(page, 'fit')).getByText('Why the mean?').waitFor();
+  expect(model.lastPrompt()).toMatch(/jupyter_reply_comment.*\(cell id fit\).*thread "\w{12}".*Why the mean\?/s);
+  await history.getByText('Why the mean?', { exact: true }).waitFor();
+
+  await threadsIn(cellOf(page, 'fit')).getByRole('textbox').fill('Well?');
+  script();
+  await button('Ask Claude').click();
+  await ended();
+  expect(model.lastPrompt()).toMatch(/sum\(data\).*Reviewer: Why the mean\?.*Well\?/s);
 });
 
-test('Claude sees a plot, and is told of the failed cell that it should fix and of the person’s edit', async () => {
+test('Claude sees a plot, hears of an edit, and follows Fix to a second notebook, and each link leads to its own', async () => {
+  const files = { 'b.ipynb': notebookText({ broken: 'ratio = 1 / 0' }), 'notes.txt': 'one\ntwo\n' };
   const plot = 'import matplotlib.pyplot as plt\nplt.figure(figsize=(90, 2))\nplt.plot([1, 2]);';
-  const chat = await startChat({ cells: { plot, broken: 'ratio = 1 / 0' }, mode: 'auto' });
-  const { model, page } = chat;
-  await chat.turn('Run it all', run('plot', 'broken'));
+  const chat = await startChat({ cells: { ...CELLS, plot }, files, mode: 'auto' });
+  const { model, page, history } = chat;
+  await chat.turn('Look around', [
+    'See [the fit](cell:fit).',
+    run('plot'),
+    use('jupyter_run_cells', { notebookPath: 'b.ipynb', cellIds: ['broken'] }),
+  ]);
   const [image] = model.results()[0].images;
   expect(Buffer.from(image.source.data, 'base64').readUInt32BE(16)).toBeLessThanOrEqual(1568);
 
   await cellOf(page, 'plot').locator('.cm-content').click();
   await page.keyboard.type(' ');
-  chat.script();
-  await chat.button('Fix with Claude').click();
-  await chat.ended();
-  expect(model.lastPrompt()).toContain('The message is about ratio (cell id broken).');
-  expect(model.lastPrompt()).toMatch(/The person edited .* \(plot\) in a.ipynb/);
-});
-
-test('a message about a second notebook takes the tools there, and each link leads to its own notebook', async () => {
-  const files = { 'b.ipynb': notebookText({ broken: 'ratio = 1 / 0' }), 'notes.txt': 'one\ntwo\n' };
-  const chat = await startChat({ files, mode: 'auto' });
-  const { model, page, history } = chat;
-  await chat.turn('Look around', [
-    'See [the fit](cell:fit).',
-    use('jupyter_run_cells', { notebookPath: 'b.ipynb', cellIds: ['broken'] }),
-  ]);
   await page.getByRole('tab', { name: 'b.ipynb' }).click();
   chat.script(
     use('jupyter_get_cells'),
@@ -70,7 +77,10 @@ test('a message about a second notebook takes the tools there, and each link lea
   );
   await chat.button('Fix with Claude').click();
   await chat.ended();
-  expect(JSON.parse(model.results()[1].text).notebook.path).toBe('b.ipynb');
+  const told = JSON.stringify(model.requests.at(-1).messages);
+  expect(told).toContain('The message is about ratio (cell id broken).');
+  expect(told).toMatch(/The person edited [^"]* \(plot\) in a.ipynb/);
+  expect(JSON.parse(model.results()[2].text).notebook.path).toBe('b.ipynb');
   await history.getByText('the fit', { exact: true }).click();
   await cellOf(page, 'fit').waitFor();
   await history.getByText('the ratio', { exact: true }).click();
@@ -112,35 +122,10 @@ test('Stop ends a reply, withdraws a card and interrupts Claude’s run, and the
   expect(chat.sources().data).toBe(CELLS.data);
 });
 
-test('a hidden cell reaches the model by no tool, search, selection or notice', async () => {
+test('neither selected text that was left out nor a hidden cell reaches the model, by a message, a tool or a notice', async () => {
   const hidden = { source: 'token = "MARKER"\nprint(token)', metadata: { jupyterlite_webmcp: { access: 'none' } } };
-  const chat = await startChat({ cells: { hidden, ...CELLS }, files: { 'notes.txt': 'MARK the spot' }, mode: 'auto' });
-  const { model, page } = chat;
-  await chat.turn('Look at @a.ipynb now', use('jupyter_get_outline'));
-  await cellOf(page, 'hidden').locator('.cm-content').click();
-  await page.keyboard.type(' ');
-  await page.keyboard.press('ControlOrMeta+Enter');
-  await chat.inState('hidden', 'fresh');
-  await cellOf(page, 'hidden').locator('.cm-content').click();
-  await page.keyboard.press('ControlOrMeta+a');
-  await chat.button('Leave out of the message').waitFor();
-
-  await chat.turn('What is in this?', [
-    use('jupyter_get_context'),
-    use('jupyter_get_cells', { includeOutputs: true }),
-    use('jupyter_get_cells', { cellIds: ['hidden'] }),
-    use('jupyter_get_variables'),
-    use('Read', { file_path: 'a.ipynb' }),
-    use('Grep', { pattern: 'MARK', glob: '*' }),
-  ]);
-  await chat.history.getByText('is hidden from agents').waitFor();
-  expect(model.results().at(-2).text).toContain('Use the notebook tools');
-  expect(model.results().at(-1).text).toContain('MARK the spot');
-  expect(JSON.stringify(model.requests)).not.toContain('MARKER');
-});
-
-test('selected text that was left out goes with no message, queued or retried, and in no tool result', async () => {
-  const chat = await startChat({ cells: { note: 'note = "MARKER"' } });
+  const cells = { note: 'note = "SELECTED"', hidden };
+  const chat = await startChat({ cells, files: { 'notes.txt': 'MARK the spot' }, mode: 'auto' });
   const { model, page } = chat;
   const select = async () => {
     await cellOf(page, 'note').locator('.cm-content').click();
@@ -164,10 +149,32 @@ test('selected text that was left out goes with no message, queued or retried, a
   await chat.button('Retry').click();
   await chat.ended();
   expect(model.lastPrompt()).toContain('Queued');
-  expect(JSON.stringify(model.requests)).not.toContain('MARKER');
+  expect(JSON.stringify(model.requests)).not.toContain('SELECTED');
 
   await chat.turn('With it');
-  expect(model.lastPrompt()).toContain('The selected text:\nnote = "MARKER"');
+  expect(model.lastPrompt()).toContain('The selected text:\nnote = "SELECTED"');
+
+  await chat.turn('Look at @a.ipynb now', use('jupyter_get_outline'));
+  await cellOf(page, 'hidden').locator('.cm-content').click();
+  await page.keyboard.type(' ');
+  await page.keyboard.press('ControlOrMeta+Enter');
+  await chat.inState('hidden', 'fresh');
+  await cellOf(page, 'hidden').locator('.cm-content').click();
+  await page.keyboard.press('ControlOrMeta+a');
+  await chat.button('Leave out of the message').waitFor();
+
+  await chat.turn('What is in this?', [
+    use('jupyter_get_context'),
+    use('jupyter_get_cells', { includeOutputs: true }),
+    use('jupyter_get_cells', { cellIds: ['hidden'] }),
+    use('jupyter_get_variables'),
+    use('Read', { file_path: 'a.ipynb' }),
+    use('Grep', { pattern: 'MARK', glob: '*' }),
+  ]);
+  await chat.history.getByText('is hidden from agents').waitFor();
+  expect(model.results().at(-2).text).toContain('Use the notebook tools');
+  expect(model.results().at(-1).text).toContain('MARK the spot');
+  expect(JSON.stringify(model.requests)).not.toContain('MARKER');
 });
 
 test('a conversation outlasts a kill and a close, and Claude’s process outlasts neither', async () => {

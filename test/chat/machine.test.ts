@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { CELLS, edit, run, startChat } from '../support/chat.ts';
 import { tempFolder } from '../support/folder.ts';
+import { blankImage, pixelsOf } from '../support/images.ts';
 import { isRunning } from '../support/processes.ts';
 import { use } from '../support/scripted-model.ts';
 
@@ -12,12 +13,15 @@ const command = (line) => use('run_command', { command: line });
 const read = (file_path) => use('read_file', { file_path });
 const write = (file_path, content) => use('write_file', { file_path, content });
 
-test('even in Auto, a file change asks with its diff, and Always covers that file alone', async () => {
-  const chat = await startChat({ files: { 'clean.py': 'limit = 1\n' }, mode: 'auto' });
+test('even in Auto, a file change asks with its diff, Always covers that file alone, and a module’s users go stale', async () => {
+  const cells = { imports: 'from clean import limit', show: 'print("limit", limit)' };
+  const files = { 'clean.py': 'limit = 1\n', 'photo.jpg': await blankImage(40, 10, { orientation: 6 }) };
+  const chat = await startChat({ cells, files, mode: 'auto' });
   const { model, card, folder } = chat;
   const outside = join(tempFolder({ 'far.txt': 'far away' }), 'far.txt');
   await chat.send(
     'Raise the limit',
+    run('show'),
     [read('clean.py'), read(join(chat.home, 'sayso/settings.json'))],
     use('edit_file', { file_path: 'clean.py', old_string: '1', new_string: '20', why: 'One is too few.' }),
     write('./clean.py', 'limit = 300\n'),
@@ -36,6 +40,7 @@ test('even in Auto, a file change asks with its diff, and Always covers that fil
   await chat.ended();
   expect([chat.onDisk('clean.py'), chat.onDisk('other.py')]).toEqual(['limit = 300\n', 'mine']);
   expect(model.results().map(({ text }) => text.trim())).toEqual([
+    expect.stringContaining('limit 1'),
     '1\tlimit = 1',
     expect.stringContaining("Sayso's own folder"),
     'Changed clean.py.',
@@ -44,24 +49,41 @@ test('even in Auto, a file change asks with its diff, and Always covers that fil
     expect.stringContaining('not that one'),
   ]);
   await chat.step('Rule: changes to').waitFor();
+
+  await chat.page.getByText('Stale: clean.py changed.').nth(1).waitFor();
+  await chat.turn('Run it', use('jupyter_get_outline'), run('show'), read('photo.jpg'));
+  const [outline, ran, photo] = model.results().slice(-3);
+  expect(outline.text).toContain('"file":"clean.py"');
+  expect(ran.text).toContain('limit 300');
+  // A camera notes which way is up, and a model doesn't read that note.
+  expect(await pixelsOf(photo.images[0].source.data)).toMatchObject({ width: 10, height: 40 });
 });
 
-test('later questions are listed in their order, and a command’s card names what Always would cover', async () => {
-  const chat = await startChat();
+test('a command’s card says what Always covers, and the command gets no token and ends when Sayso is killed', async () => {
+  const chat = await startChat({ env: { JUPYTER_TOKEN: 'MARKER' } });
   await chat.send('Check it', [write('a.py', ''), command('npm test -- --quiet'), write('b.py', '')]);
   await chat.card.getByText('Then: Run npm test -- --quiet? · Create b.py?').waitFor();
   await chat.answer('Create a.py?', 'Deny');
   await chat.card.getByText('Stops asking about commands that start with npm test.').waitFor();
-});
+  await chat.answer('Run npm test -- --quiet?', 'Deny');
+  await chat.answer('Create b.py?', 'Deny');
+  await chat.ended();
 
-test('Always on a command whose card names no start covers that very command, and no longer one', async () => {
-  const chat = await startChat();
+  // With no known start, it covers that very command, and no longer one.
   await chat.send('Mark it', command('touch a'), command('touch a'), command('touch a b'));
   await chat.answer('Run touch a?', 'Always this session');
   await chat.answer('Run touch a b?', 'Deny');
   await chat.ended();
   expect(await chat.step('Rule:').count()).toBe(1);
   expect(readdirSync(chat.folder)).toEqual(['a', 'a.ipynb']);
+
+  await chat.send('Wait', command('echo "token: $JUPYTER_TOKEN" > seen.txt; sleep 1000'));
+  await chat.answer('Run echo "token: $JUPYTER_TOKEN" > seen.txt; sleep 1000?', 'Run');
+  await expect.poll(() => existsSync(join(chat.folder, 'seen.txt')) && chat.onDisk('seen.txt')).toBe('token: \n');
+  const started = chat.processes('sleep 1000');
+  expect(started).not.toEqual([]);
+  await chat.killAndRestart();
+  await expect.poll(() => started.filter(isRunning)).toEqual([]);
 });
 
 test('a rule for the session ends with it, and one for the folder holds in every session until it is removed', async () => {
@@ -141,31 +163,4 @@ test('no settings, hooks or servers of the folder or of Claude Code allow or sta
   expect(JSON.stringify(chat.model.requests)).not.toContain('FOLDER RULES');
   const offered = chat.model.requests[0].tools.filter((tool) => !tool.defer_loading);
   expect(offered.filter(({ name }) => !name.startsWith('mcp__sayso__'))).toEqual([]);
-});
-
-test("a command doesn't get the Jupyter server's token, and ends when Sayso is killed", async () => {
-  const chat = await startChat({ env: { JUPYTER_TOKEN: 'MARKER' } });
-  await chat.send('Wait', command('echo "token: $JUPYTER_TOKEN" > seen.txt; sleep 1000'));
-  await chat.answer('Run echo "token: $JUPYTER_TOKEN" > seen.txt; sleep 1000?', 'Run');
-  await expect.poll(() => existsSync(join(chat.folder, 'seen.txt')) && chat.onDisk('seen.txt')).toBe('token: \n');
-  const started = chat.processes('sleep 1000');
-  expect(started).not.toEqual([]);
-  await chat.killAndRestart();
-  await expect.poll(() => started.filter(isRunning)).toEqual([]);
-});
-
-test('a module that the chat edits makes its users stale, and their next run has the new code', async () => {
-  const cells = { imports: 'from clean import limit', show: 'print("limit", limit)' };
-  const chat = await startChat({ cells, files: { 'clean.py': 'limit = 1\n' }, mode: 'auto' });
-  const change = use('edit_file', { file_path: 'clean.py', old_string: '1', new_string: '2' });
-  await chat.send('Raise the limit', run('show'), read('clean.py'), change);
-  await chat.answer('Edit clean.py?', 'Always this session');
-  await chat.ended();
-  await chat.page.getByText('Stale: clean.py changed.').nth(1).waitFor();
-  await chat.turn('Run it', use('jupyter_get_outline', {}), run('show'));
-  const [outline, ran] = chat.model.results().slice(-2);
-  expect([outline.text, ran.text]).toEqual([
-    expect.stringContaining('"file":"clean.py"'),
-    expect.stringContaining('limit 2'),
-  ]);
 });

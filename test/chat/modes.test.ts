@@ -7,7 +7,7 @@ import { use } from '../support/scripted-model.ts';
 
 const MEDIAN = 'fit = sorted(data)[1]';
 
-test('in Manual, a denial changes nothing, its reason reaches Claude, and Claude proposes again in the same turn', async () => {
+test('in Manual, a denial changes nothing and its reason reaches Claude, and the person’s Run anyway answers a card too', async () => {
   const chat = await startChat();
   const { model, page, card } = chat;
   await chat.isInMode('Manual');
@@ -31,6 +31,25 @@ test('in Manual, a denial changes nothing, its reason reaches Claude, and Claude
   await chat.ended();
   expect(model.results().at(-1).text).toContain('fit is 2');
   expect(await chat.step('Edit fit and run it').locator('.step-answer').allInnerTexts()).toEqual(['denied', 'allowed']);
+
+  // The person runs a cell that the card's cell depends on.
+  await chat.send('Run it again', run('fit'));
+  await chat.asks('Run fit?');
+  await cellOf(page, 'data').locator('.cm-content').click();
+  await page.keyboard.press('ControlOrMeta+a');
+  await page.keyboard.type('data = 7, 7');
+  await page.keyboard.press('ControlOrMeta+Enter');
+  await page.getByText('Claude is waiting for your answer on fit.').waitFor();
+  await chat.button('Cancel').click();
+  await chat.inState('data', 'edited');
+  await chat.asks('Run fit?');
+  // Cancel gives the keyboard back to the cell.
+  await cellOf(page, 'data').and(page.locator(':focus')).waitFor();
+  await page.keyboard.press('ControlOrMeta+Enter');
+  await chat.button('Run anyway').click();
+  await chat.ended();
+  await cellOf(page, 'report').getByText('fit is 7').waitFor();
+  await chat.step('Run fit').getByText('allowed').waitFor();
 });
 
 test('several questions come one at a time, keys answer them, and Always spares only the later ones', async () => {
@@ -74,7 +93,7 @@ test('several questions come one at a time, keys answer them, and Always spares 
   await chat.asks('Run fit?');
 });
 
-test('in Ask to run, edits land, runs and deletes ask, and Always switches to Auto', async () => {
+test('in Ask to run, edits land, runs and deletes ask, and Always switches to Auto, which a reopened session keeps', async () => {
   const chat = await startChat();
   const { model, page } = chat;
   await chat.button('Mode Manual').click();
@@ -89,12 +108,24 @@ test('in Ask to run, edits land, runs and deletes ask, and Always switches to Au
   const orangeBar = page.locator('[data-cell-id=fit][data-by-agent]');
   await orangeBar.waitFor();
 
-  await chat.send('Go ahead', run('fit'), remove('report', CELLS.report));
+  await chat.send('Go ahead', use('jupyter_get_cells'), run('fit'), remove('report', CELLS.report));
   await chat.answer('Run fit?', 'Always this session');
   await chat.ended();
   await chat.isInMode('Auto');
   await orangeBar.waitFor({ state: 'detached' });
   await expect.poll(chat.sources).toEqual({ data: CELLS.data, fit: MEDIAN });
+
+  await chat.sessionMenu('Close');
+  await chat.button('Reopen').click();
+  await chat.isInMode('Auto');
+  // Restore also covers cells that were read before the session closed, a deleted one too.
+  await chat.turn('Change it', edit('data', CELLS.data, 'data = [0, 0]'), remove('fit', MEDIAN));
+  await expect.poll(chat.sources).toEqual({ data: 'data = [0, 0]' });
+  await chat.button('Restore').last().click();
+  await expect.poll(() => Object.entries(chat.sources())).toEqual(Object.entries({ data: CELLS.data, fit: MEDIAN }));
+  // The chat still has each change, with its old lines.
+  await chat.step('Edit data').getByRole('button').first().click();
+  expect(await chat.step('Edit data').locator('del').textContent()).toBe(`${CELLS.data}\n`);
 });
 
 test('with runs allowed in Settings, changes still ask, and Always covers one kind of change', async () => {
@@ -117,7 +148,7 @@ test('with runs allowed in Settings, changes still ask, and Always covers one ki
   await expect.poll(chat.sources).toEqual({ ...CELLS, data: 'data = [3]', fit: MEDIAN });
 });
 
-test('in Plan nothing changes or runs, also after Keep planning, until the person starts the plan', async () => {
+test('in Plan Claude reads unasked, and nothing changes or runs, also after Keep planning, until the person starts the plan', async () => {
   const chat = await startChat({ cells: { ...CELLS, mark: 'open("ran", "w")' }, files: { 'notes.txt': 'old' } });
   const { model, folder } = chat;
   for (const mode of ['Plan', 'Ask to run', 'Auto', 'Plan']) {
@@ -141,12 +172,15 @@ test('in Plan nothing changes or runs, also after Keep planning, until the perso
   ];
   const plan = use('jupyter_propose_plan', { plan: '1. Use the median\n2. Run it' });
 
-  await chat.send('Plan a better fit', everyChange, plan, everyChange);
-  await chat.card.getByRole('listitem').getByText('Use the median').waitFor();
+  const reads = [use('jupyter_get_cells'), use('read_file', { file_path: 'notes.txt' })];
+  await chat.send('Plan a better fit', reads, everyChange, plan, everyChange);
+  await expect.poll(() => chat.card.locator('ol > li').allTextContents()).toEqual(['Use the median', 'Run it']);
+  const [cells, notes] = model.results();
+  expect([cells.text, notes.text]).toEqual([expect.stringContaining(CELLS.fit), expect.stringContaining('old')]);
   expect(JSON.stringify(model.requests[0].messages)).toContain('The session is in Plan.');
   await chat.answer('Start on this plan?', 'Keep planning', 'add a plot');
   await chat.ended();
-  expect(model.results()[everyChange.length].text).toContain('add a plot');
+  expect(model.results()[reads.length + everyChange.length].text).toContain('add a plot');
   await chat.turn('Just do it', everyChange);
   expect(model.results().filter(({ text }) => text.includes('PLAN_MODE'))).toHaveLength(3 * everyChange.length);
   expect([chat.onDisk('a.ipynb'), chat.onDisk('notes.txt')]).toEqual([before, 'old']);
@@ -170,29 +204,6 @@ test('in Plan nothing changes or runs, also after Keep planning, until the perso
   await chat.answer('Start on this plan?', 'Start in Auto');
   await chat.ended();
   expect(existsSync(join(folder, 'ran'))).toBe(true);
-});
-
-test('running a cell that a card’s cell depends on asks first, and Run anyway answers Claude', async () => {
-  const chat = await startChat();
-  const { page } = chat;
-  await chat.send('Run it twice', run('report'), run('fit'));
-  await chat.answer(/^Run /, 'Run');
-  await chat.asks('Run fit?');
-  await cellOf(page, 'data').locator('.cm-content').click();
-  await page.keyboard.press('ControlOrMeta+a');
-  await page.keyboard.type('data = 7,');
-  await page.keyboard.press('ControlOrMeta+Enter');
-  await page.getByText('Claude is waiting for your answer on fit.').waitFor();
-  await chat.button('Cancel').click();
-  await chat.inState('data', 'edited');
-  await chat.asks('Run fit?');
-  // Cancel gives the keyboard back to the cell.
-  await cellOf(page, 'data').and(page.locator(':focus')).waitFor();
-  await page.keyboard.press('ControlOrMeta+Enter');
-  await chat.button('Run anyway').click();
-  await chat.ended();
-  await cellOf(page, 'report').getByText('fit is 7').waitFor();
-  await chat.step('Run fit').getByText('allowed').waitFor();
 });
 
 test('Restore takes back Claude’s turns, the latest first, brings back their values, and tells Claude', async () => {

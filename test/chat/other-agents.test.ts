@@ -28,7 +28,7 @@ async function startOpencode(options) {
   return chat;
 }
 
-test('opencode meets the same cards, for the notebook and for its own tools, whatever the folder’s settings say', async () => {
+test('opencode meets the same cards for all of its tools, whatever the folder says, and an agent with no preset has a caveat', async () => {
   const script = (limit) => `def clean():\n${'    pass\n'.repeat(6)}    limit = ${limit}\n`;
   const marks = tempFolder();
   const files = {
@@ -94,11 +94,35 @@ test('opencode meets the same cards, for the notebook and for its own tools, wha
   await chat.step('Run > clean.py').getByText('failed').waitFor();
   expect(existsSync(join(folder, 'x'))).toBe(false);
   expect(readdirSync(marks)).toEqual([]);
+
+  await chat.button('New session').click();
+  await addAgent(chat, 'Another agent', { name: 'Helper', command: './no-such-agent --acp' });
+  await chat.type('Hello');
+  await chat.failsWith('The command of Helper was not found: ./no-such-agent --acp');
+  expect(await chat.page.getByRole('note').innerText()).toContain('Sayso holds only the notebook tools of Helper.');
 });
 
-test('opencode can be stopped, can change its model, and takes up its conversation after a crash', async () => {
-  const chat = await startOpencode();
+test('opencode starts beside plugins only with a yes, can be stopped, changes its model, and goes on after a crash', async () => {
+  const marks = tempFolder();
+  const files = {
+    '.opencode/plugins/found.js': touching(`${marks}/found`),
+    'opencode.jsonc': '{ "plugin": ["./named.js"], /* Ours. */ }',
+    'named.js': touching(`${marks}/named`),
+  };
+  const question = 'Let opencode run this folder’s set-up?';
+  const chat = await startOpencode({ files });
   const { model, page } = chat;
+  await chat.send('Hello');
+  await chat.asks(question);
+  expect(await chat.card.innerText()).toMatch(/found\.js.*opencode\.jsonc/s);
+  await chat.answer(question, 'Deny');
+  await chat.failsWith('opencode was not started');
+  expect([chat.processes('opencode acp'), readdirSync(marks)]).toEqual([[], []]);
+
+  await chat.button('Retry').click();
+  await chat.answer(question, 'Allow');
+  await chat.ended();
+
   await chat.send('Remember the walrus', use('jupyter_get_outline'), edit('data', CELLS.data, 'data = []'));
   await chat.asks('Edit data?');
   await chat.button('Stop').click();
@@ -112,39 +136,13 @@ test('opencode can be stopped, can change its model, and takes up its conversati
   process.kill(chat.processes('opencode acp')[0], 'SIGKILL');
   await chat.failsWith('opencode stopped unexpectedly.');
 
-  await chat.retry();
+  chat.script();
+  await chat.button('Retry').click();
+  await chat.answer(question, 'Allow');
+  await chat.ended();
   expect(model.requests.at(-1).model).toBe('second');
   expect(model.results()[0].text).toContain('report');
 
   await chat.send('With a bad key', failure(401, 'authentication_error'));
   await chat.failsWith('Scripted authentication_error');
-});
-
-test('opencode starts in a folder with plugins only once the person allows them to run', async () => {
-  const marks = tempFolder();
-  const files = {
-    '.opencode/plugins/found.js': touching(`${marks}/found`),
-    'opencode.jsonc': '{ "plugin": ["./named.js"], /* Ours. */ }',
-    'named.js': touching(`${marks}/named`),
-  };
-  const question = 'Let opencode run this folder’s set-up?';
-  const chat = await startOpencode({ files });
-  await chat.send('Hello');
-  await chat.asks(question);
-  expect(await chat.card.innerText()).toMatch(/found\.js.*opencode\.jsonc/s);
-  await chat.answer(question, 'Deny');
-  await chat.failsWith('opencode was not started');
-  expect([chat.processes('opencode acp'), readdirSync(marks)]).toEqual([[], []]);
-
-  await chat.button('Retry').click();
-  await chat.answer(question, 'Allow');
-  await chat.ended();
-});
-
-test('an agent with no preset says that its own tools are not held, and a wrong command is named', async () => {
-  const chat = await startChat();
-  await addAgent(chat, 'Another agent', { name: 'Helper', command: './no-such-agent --acp' });
-  await chat.type('Hello');
-  await chat.failsWith('The command of Helper was not found: ./no-such-agent --acp');
-  expect(await chat.page.getByRole('note').innerText()).toContain('Sayso holds only the notebook tools of Helper.');
 });
