@@ -1,9 +1,9 @@
 import { messageOf } from '../core/errors.ts';
 import type { NotebookDocument } from '../core/notebook/document.ts';
 import { compareOutputs } from '../core/report/outputs.ts';
-import type { OutputChange } from '../core/report/report.ts';
+import type { FileChange, OutputChange } from '../core/report/report.ts';
 import type { RanCell } from '../core/running/types.ts';
-import { counted } from '../core/text.ts';
+import { counted, listOf } from '../core/text.ts';
 import { clockPatterns } from './headless/clock.ts';
 import { FromTheTop, type Halt, type Outcome } from './headless/from-the-top.ts';
 import { openNotebook } from './headless/notebook.ts';
@@ -14,6 +14,8 @@ import { type CellLabel, mention, wordSkipped } from './headless/wording.ts';
 import type { Options } from './options.ts';
 
 const EXIT_CODES = { same: 0, different: 1, stopped: 1, 'not-started': 2 };
+
+const MOST_FILES_NAMED = 5;
 
 interface Difference extends CellLabel, OutputChange {
   /** Such as "table changed". */
@@ -31,6 +33,8 @@ interface Checked {
   readonly differences: readonly Difference[];
   readonly skipped: readonly CellLabel[];
   readonly unreached: readonly CellLabel[];
+  /** Those that the cells left with other bytes. */
+  readonly files: readonly FileChange[];
   /** Why it did not start, or did not get to its end. */
   readonly problem?: Partial<Pick<Halt, 'kind' | 'cell'>> & { readonly message: string };
 }
@@ -44,7 +48,7 @@ export async function checkNotebooks(names: readonly string[], options: Options)
     const checked = await check(path, options, stopping).catch((error): Checked => {
       note(messageOf(error));
       const problem = { message: messageOf(error) };
-      return { path, status: 'not-started', same: 0, differences: [], skipped: [], unreached: [], problem };
+      return { path, status: 'not-started', same: 0, differences: [], skipped: [], unreached: [], files: [], problem };
     });
     notebooks.push(checked);
     if (!options.json && checked.status !== 'not-started') await print(describe(checked));
@@ -63,7 +67,8 @@ async function check(path: string, options: Options, stopping: AbortSignal): Pro
   const { same, differences } = await compare(whole, notebook.document, began);
   const problem = halt && { kind: halt.kind, cell: halt.cell, message: halt.message };
   const status = halt ? 'stopped' : differences.length > 0 ? 'different' : 'same';
-  return { path, status, same, differences, skipped, unreached, problem };
+  const files = ran.flatMap((cell) => cell.files.map(({ path, change }) => ({ path, change })));
+  return { path, status, same, differences, skipped, unreached, files, problem };
 }
 
 /** An error that the file has too is one of its outputs. Any other may be there to stop the cells below. */
@@ -92,7 +97,7 @@ async function compare(
   return { same, differences };
 }
 
-function describe({ path, status, same, differences, skipped, unreached, problem }: Checked): string {
+function describe({ path, status, same, differences, skipped, unreached, files, problem }: Checked): string {
   const differing = `${counted(differences.length, 'output')} ${differences.length === 1 ? 'differs' : 'differ'}`;
   const rest = unreached.length > 0 ? `; ${counted(unreached.length, 'cell')} did not run` : '';
   const headline = status === 'same' ? 'every output is the same' : `${differing}, ${same} the same${rest}`;
@@ -103,8 +108,15 @@ function describe({ path, status, same, differences, skipped, unreached, problem
       harmless(`  ${mention(difference)}: ${difference.summary}`),
       ...difference.diff.map((line) => `    ${coloured(colourOf(line), harmless(line))}`),
     ]),
+    ...(files.length > 0 ? [harmless(`  ${describeFiles(files)}`)] : []),
     ...(skipped.length > 0 ? [harmless(`  ${wordSkipped(skipped)}`)] : []),
     ...(problem ? [harmless(problem.message).replace(/^/gm, '  ')] : []),
   ];
   return `${lines.join('\n')}\n`;
+}
+
+function describeFiles(files: readonly FileChange[]): string {
+  const all = [...new Set(files.map(({ change, path }) => `${change} ${path}`))];
+  const more = all.length > MOST_FILES_NAMED ? ['wrote or deleted others'] : [];
+  return `Its cells ${listOf([...all.slice(0, MOST_FILES_NAMED), ...more])}.`;
 }

@@ -38,6 +38,11 @@ export function counted(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }
 
+/** Such as "16,000". */
+export function inDigits(count: number): string {
+  return count.toLocaleString('en');
+}
+
 /** Such as "a, b and c". */
 export function listOf(words: readonly string[]): string {
   return new Intl.ListFormat('en-GB').format(words);

@@ -174,21 +174,35 @@ test('check lists what differs and saves nothing, also past a notebook that is m
     hand: byHand('print("other")'),
     shown: ran('handle = display(1, display_id=True)', { ...shown, data: { 'text/plain': '2' } }),
     updates: 'handle.update(2)',
+    saves: 'for name in "kept.csv", "moved.csv":\n  with open(name, "w") as file: file.write("2")',
   };
   const files = {
+    'kept.csv': '2',
+    'moved.csv': '1',
     'same.ipynb': notebookText(same),
     'other.ipynb': notebookText({
       text: ran('print("2021-01-02 00:00:00 \\x9b")', printed('2021-01-01 00:00:00\n')),
       table: ran(`display({"text/html": "${table(2)}"}, raw=True)`, shown),
+      makes: 'open("new.csv", "w").close()',
       guard: 'assert False, "unsafe"',
       below: 'open("reached", "w")',
     }),
   };
   const { run, read, place } = inFolder(files);
+  const written = [{ path: 'moved.csv', change: 'changed' }];
   const [alone, all] = await Promise.all([run('check same.ipynb --json'), run('check gone.ipynb other.ipynb')]);
   expect([alone.code, JSON.parse(alone.stdout).notebooks]).toMatchObject([
     0,
-    [{ path: 'same.ipynb', status: 'same', same: 3, differences: [], skipped: [{ cellId: 'hand', index: 2 }] }],
+    [
+      {
+        path: 'same.ipynb',
+        status: 'same',
+        same: 3,
+        differences: [],
+        skipped: [{ cellId: 'hand', index: 2 }],
+        files: written,
+      },
+    ],
   ]);
   expect(all).toEqual({
     code: 2,
@@ -201,12 +215,17 @@ test('check lists what differs and saves nothing, also past a notebook that is m
        site  n
     - north  1
     + north  2
-  cell 3: failed
+  cell 4: failed
     + AssertionError: unsafe
-  Failed in cell 3. AssertionError: unsafe
+  Its cells created new.csv.
+  Failed in cell 4. AssertionError: unsafe
 `,
   });
-  expect(Object.fromEntries(readdirSync(place.folder).map((name) => [name, read(name)]))).toEqual(files);
+  expect(Object.fromEntries(readdirSync(place.folder).map((name) => [name, read(name)]))).toEqual({
+    ...files,
+    'moved.csv': '2',
+    'new.csv': '',
+  });
   expect(existsSync(join(place.home, 'sayso/folders'))).toBe(false);
 });
 

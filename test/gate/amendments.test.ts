@@ -138,6 +138,17 @@ test('the card says where an amendment leaves a variable undefined', async () =>
   expect(unboundAfter(0, { source: 'a = alpha = 1' })).toEqual([]);
 });
 
+test('the card says of code that does not parse that it appears to have a syntax error', async () => {
+  const world = await open();
+  const agent = world.agent();
+  const { card } = await agent.send('apply_changes', {
+    changes: [update(agent, 'a', { source: 'a = (1,' })],
+    run: true,
+  });
+  expect(card.subject.plan.cells[0]).toMatchObject({ cellId: 'a', isMalformed: true });
+  expect(world.amend(card, 0, { source: 'a = !ls\n%time b = 1\na?' }).subject.plan.cells[0].isMalformed).toBeUndefined();
+});
+
 test('leaving out the change to a cell that the person has since edited saves the rest', async () => {
   const world = await open();
   const agent = world.agent();

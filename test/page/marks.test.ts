@@ -36,6 +36,7 @@ test('a stale cell names its file and opens it, says what it did, and is marked 
   const agent = await connectAgent(sayso);
   const denied = agent.call('run_cells', { cellIds: ['save'] });
   await cardOf(page).getByText('saved wrote clean.txt.').waitFor();
+  await cardOf(page).getByText('data/visits.csv changed since the last run.').waitFor();
   await select('save');
   const bar = page.getByRole('navigation', { name: 'Linked cells' });
   await bar.filter({ hasText: 'Wrote' }).getByRole('button', { name: 'clean.txt' }).waitFor();

@@ -29,6 +29,8 @@ export interface CellsSubject {
   readonly offered?: readonly OfferedChange[];
   /** What the amendments leave undefined, each with the name of the first cell that uses it. */
   readonly unbound?: readonly (UnboundName & { readonly name: string })[];
+  /** The first few files whose change has made cells of the plan stale. */
+  readonly changedFiles?: readonly string[];
   /** The agent's changes are already in the notebook, and only the run waits. */
   readonly applied: boolean;
   readonly plan: RunPlan | null;

@@ -25,5 +25,8 @@ export function candidateOf(graph: DependencyGraph, index: number): Candidate {
   const node = graph.get(index);
   const effects = knownEffects.get(node) ?? effectsOf(node);
   knownEffects.set(node, effects);
-  return { cell: graph.cells[index] as Cell, edited: node.run !== undefined && node.run.facts !== node.facts, effects };
+  const { run, facts } = node;
+  const hasRunThrough = run?.facts === facts && !run.failure;
+  const edited = run !== undefined && run.facts !== facts;
+  return { cell: graph.cells[index] as Cell, edited, effects, isMalformed: !facts.parses && !hasRunThrough };
 }

@@ -1,7 +1,7 @@
 // A report's findings in words. Each is worded as a fact.
 
 import { groupBy } from '../lists.ts';
-import { counted } from '../text.ts';
+import { counted, inDigits } from '../text.ts';
 import type { Difference, ValueChange, Warning } from './report.ts';
 
 /** Text, with the names in it set apart. */
@@ -9,7 +9,6 @@ export type Phrase = readonly (string | { readonly code: string })[];
 
 const MOST_LISTED = 3;
 const MOST_CLAUSES = 4;
-const WHOLE = new Intl.NumberFormat('en');
 
 /** Whether texts from the data may be quoted. An agent is told only how many. */
 type Quoting = 'quote' | 'count';
@@ -66,15 +65,15 @@ function wordDifference(difference: Difference, quoting: Quoting): Phrase {
 }
 
 function wordChange(difference: Difference, quoting: Quoting): Phrase {
-  const counts = (before: number, after: number) => `${WHOLE.format(before)} → ${WHOLE.format(after)}`;
+  const counts = (before: number, after: number) => `${inDigits(before)} → ${inDigits(after)}`;
   switch (difference.kind) {
     case 'rows':
       return [`${counts(difference.before, difference.after)} ${difference.after === 1 ? 'row' : 'rows'}`];
     case 'joined':
       return [
-        `has ${WHOLE.format(difference.after)} ${difference.after === 1 ? 'row' : 'rows'}, and `,
+        `has ${inDigits(difference.after)} ${difference.after === 1 ? 'row' : 'rows'}, and `,
         { code: difference.from },
-        ` ${WHOLE.format(difference.before)}`,
+        ` ${inDigits(difference.before)}`,
       ];
     case 'length':
       return [`length ${counts(difference.before, difference.after)}`];
@@ -130,7 +129,7 @@ function apart(before: string | number, after: string | number): string {
     const number = Number(value);
     if (!Number.isFinite(number) || Math.abs(number) > Number.MAX_SAFE_INTEGER) return String(value);
     return Number.isInteger(number) || Math.abs(number) >= 10 ** digits
-      ? WHOLE.format(Math.round(number))
+      ? inDigits(Math.round(number))
       : number.toLocaleString('en', { maximumSignificantDigits: digits });
   };
   const digits = [4, 6, 9, 12].find((each) => round(before, each) !== round(after, each)) ?? 17;

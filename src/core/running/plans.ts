@@ -26,6 +26,7 @@ export function planFor(host: Host, intent: RunIntent, pending: readonly Operati
       ...holds.costsOf(candidate),
       needs: holds.needsOf(stored && role === 'after' ? { ...candidate, isLoaded: true } : candidate, role),
       stored,
+      isMalformed: candidate.isMalformed || undefined,
       replaced: holds.replacedIn(candidate.cell),
       ...(isScratchOf(intent, candidate.cell.id) && AS_SCRATCH),
     })),

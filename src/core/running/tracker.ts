@@ -27,6 +27,7 @@ export interface Candidate {
   /** It ran in this kernel, with another source. */
   readonly edited: boolean;
   readonly effects: readonly string[];
+  readonly isMalformed?: boolean;
   /** It is likely to be loaded, and so is not costly for being slow. */
   readonly isLoaded?: boolean;
 }

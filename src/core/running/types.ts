@@ -109,6 +109,8 @@ export interface PlannedCell extends Costs {
   /** It will be loaded, unless something that it read turns out to differ. */
   readonly stored?: Stored;
   readonly isScratch?: boolean;
+  /** The parser finds a syntax error in it. The kernel may know better. */
+  readonly isMalformed?: boolean;
 }
 
 /** A dependent that stays stale. */

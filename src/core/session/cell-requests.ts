@@ -20,6 +20,9 @@ import {
 import { type Amended, showAmended } from './amend.ts';
 import type { Asker, Handler } from './requests.ts';
 
+const CELLS_LOOKED_AT = 50;
+const MOST_FILES = 3;
+
 export interface CellsWish {
   readonly edits: readonly AgentEdit[];
   /** The cells to run once the changes are made. */
@@ -112,6 +115,7 @@ export const cellsHandler: Handler<CellsRequest> = {
         changes,
         applied,
         plan,
+        changedFiles: plan ? filesBehind(request.notebook, plan) : undefined,
         ...amended,
       },
       needs: [...needs],
@@ -137,6 +141,12 @@ export const cellsHandler: Handler<CellsRequest> = {
     return session.own(run);
   },
 };
+
+/** The causes are among the first cells. */
+function filesBehind({ runner }: OpenNotebook, { cells }: RunPlan): string[] | undefined {
+  const causes = cells.slice(0, CELLS_LOOKED_AT).flatMap(({ cellId }) => runner.status(cellId).cause?.file ?? []);
+  return causes.length > 0 ? [...new Set(causes)].slice(0, MOST_FILES) : undefined;
+}
 
 /** The run that a yes would start. */
 export function asTry(request: CellsRequest, asker: Asker): TryRequest {

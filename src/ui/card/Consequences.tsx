@@ -27,6 +27,7 @@ export function Consequences({ card, affected = [], draft, onDraft, onShowCell }
   const plan = card.subject.plan ?? NO_RUN;
   const line = describeConsequences(plan, card.subject.changes, affected.length);
   const loads = describeLoads(plan);
+  const { changedFiles } = card.subject;
   const linkTo = ({ cellId, name, isScratch }: NamedCell & { readonly isScratch?: boolean }): ReactNode =>
     isScratch ? 'The code' : <CellLink className="link cell-name" name={name} onClick={() => onShowCell(cellId)} />;
   const row = (cell: NamedCell, fate: string, lastMs?: number): ReactNode => (
@@ -64,6 +65,14 @@ export function Consequences({ card, affected = [], draft, onDraft, onShowCell }
           )}
           {affected.map((cell) => row(cell, 'is affected, and doesn’t re-run'))}
         </ul>
+      )}
+      {changedFiles && (
+        <p className="consequences-hint">
+          <Info />
+          <span>
+            <Worded phrase={listNames(changedFiles.map((name) => ({ name })))} /> changed since the last run.
+          </span>
+        </p>
       )}
       {plan.cells.filter(describeHints).map((cell) => (
         <p key={cell.cellId} className="consequences-hint">

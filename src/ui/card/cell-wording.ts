@@ -4,10 +4,8 @@ import type { Effect } from '../../core/python/traits.ts';
 import type { CellFiles, Costs, LeftCell, SeenEffect } from '../../core/running/types.ts';
 import type { Stored } from '../../core/running/value-store.ts';
 import { describeEffects } from '../../core/running/wording.ts';
+import { listOf } from '../../core/text.ts';
 import { describeAge, formatDuration } from '../duration.ts';
-
-/** Such as "a, b and c". */
-export const listOf = (words: readonly string[]): string => new Intl.ListFormat('en-GB').format(words);
 
 const WHY_LEFT: Record<NonNullable<LeftCell['hold']>, string> = {
   waiting: 'another request waits on it',

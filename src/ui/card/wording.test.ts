@@ -19,6 +19,10 @@ test('what the syntax suggests is worded as a hint, and what was measured as a f
   );
 });
 
+test('a syntax error is a hint, as the kernel may know syntax that the parser does not', () => {
+  expect(describeHints({ effects: [], did: [], needs: [], isMalformed: true })).toBe('appears to have a syntax error');
+});
+
 test('what a cell was seen to do is a fact, and replaces the hint of its kind', () => {
   const wrote = (...paths) => paths.map((path) => ({ kind: 'wrote', path }));
   const hintsFor = (did) => describeHints({ effects: ['write files', 'use the network'], did, needs: [] });

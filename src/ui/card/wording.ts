@@ -95,6 +95,7 @@ export function describeConsequences(plan: RunPlan, changes: readonly ShownChang
 
 /** What to know about a cell before it runs, to follow its name. Empty for most cells. */
 export function describeHints(cell: PlannedCell): string {
+  if (cell.isMalformed) return ['appears to have a syntax error', ...describeCosts(cell)].join(', and ');
   const byHand = cell.needs.includes('by-hand') ? ['is marked to run only by hand'] : [];
   const { stored, role, lastMs = 0 } = cell;
   if (!stored) return [...describeCosts(cell), ...byHand].join(', and ');

@@ -2,6 +2,7 @@ import './variables.css';
 import { Table2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { VList } from 'virtua';
+import { byName } from '../../core/paths.ts';
 import type { VariableView } from '../../protocol/workspace.ts';
 import { reveal, useFront } from '../bridge.ts';
 import { Filter } from '../panels/Filter.tsx';
@@ -11,7 +12,6 @@ import { openViewer } from '../viewer/store.ts';
 import { describeKind, NOT_READY } from './wording.ts';
 
 const MOST_CELLS = 4;
-const byName = new Intl.Collator('en', { numeric: true }).compare;
 
 export function VariablesPanel(): ReactNode {
   const path = useFront(({ notebookPath }) => notebookPath);
