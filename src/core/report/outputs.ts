@@ -1,5 +1,6 @@
 // Whether two runs of a cell showed the same, leaving aside what differs from one run to the next by itself.
 
+import { isJsonObject, keysOf } from '../json.ts';
 import type { MimeBundle, Output } from '../notebook/output.ts';
 import type { OutputChange } from './report.ts';
 
@@ -63,6 +64,16 @@ function chief(pieces: readonly Piece[]): Piece['of'] {
   return (['error', 'figure', 'table'] as const).find((kind) => pieces.some(({ of }) => of === kind)) ?? 'text';
 }
 
+/** Jupyter sorts the keys when it saves, and a kernel doesn't. */
+function inOrder(_: string, value: unknown): unknown {
+  if (!isJsonObject(value)) return value;
+  return Object.fromEntries(
+    keysOf(value)
+      .sort()
+      .map((key) => [key, value[key]]),
+  );
+}
+
 /** A form that only one of them has says nothing, as another front end may have saved more or fewer. */
 function isSame(piece: Piece, other: Piece | undefined, passing: readonly RegExp[]): boolean {
   if (piece.of !== other?.of) return false;
@@ -75,7 +86,7 @@ function isSame(piece: Piece, other: Piece | undefined, passing: readonly RegExp
     shared.length > 0 &&
     shared.every((type) => {
       const [one = '', two = ''] = [piece, other].map(({ data: { [type]: value } }) =>
-        typeof value === 'string' ? value : JSON.stringify(value),
+        typeof value === 'string' ? value : JSON.stringify(value, inOrder),
       );
       return one === two || steady(one, type) === steady(two, type);
     })
