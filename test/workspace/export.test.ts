@@ -3,14 +3,11 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
 import { markdown } from '../notebook/support.ts';
+import { showing } from '../outputs/support.ts';
 import { runCommand } from '../support/command.ts';
 import { tempFolder } from '../support/folder.ts';
 import { openWorkspacePage, PIXEL } from './support.ts';
 
-const showing = (...bundles) => ({
-  source: 'show()',
-  outputs: bundles.map((data) => ({ output_type: 'display_data', metadata: {}, data })),
-});
 const figure = (title) => ({
   'application/vnd.plotly.v1+json': { data: [{ y: [1, 2] }], layout: { title: { text: title } } },
 });
@@ -85,6 +82,12 @@ test('an export holds its maths, code, images, tables, colours and figures, and 
       'The part that needs script is left out. Open the notebook to see it.',
     ]);
     await report.frameLocator('iframe').first().getByText('Lines').waitFor();
+    const tools = await report
+      .frameLocator('iframe')
+      .first()
+      .locator('.modebar-btn')
+      .evaluateAll((all) => all.map((it) => it.dataset.title));
+    expect([tools.includes('Zoom'), tools.filter((title) => /share|cloud/i.test(title))]).toEqual([true, []]);
     await report.frameLocator('iframe').last().getByText('Bars').waitFor();
     expect(fetched).toEqual([]);
   }

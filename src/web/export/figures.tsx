@@ -4,6 +4,7 @@
 
 import type { ReactNode } from 'react';
 import type { Drawing } from '../../protocol/frame.ts';
+import { toBase64 } from '../../ui/base64.ts';
 import { figurePage, figureScript, inert, librariesFor } from '../../ui/outputs/figure-page/index.ts';
 import type { Context } from './content.tsx';
 import hostScript from './in-file/host.js?raw';
@@ -36,5 +37,5 @@ export async function figureSupport({
 async function hashOf(script: string): Promise<string> {
   // The parser reads each CRLF as one newline.
   const digest = await crypto.subtle.digest('SHA-256', new TextEncoder().encode(script.replaceAll('\r\n', '\n')));
-  return `'sha256-${btoa(String.fromCharCode(...new Uint8Array(digest)))}'`;
+  return `'sha256-${toBase64(new Uint8Array(digest))}'`;
 }

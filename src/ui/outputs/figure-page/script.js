@@ -8,7 +8,9 @@
       if (asPicture)
         return Plotly.toImage(figure, { format: 'png', width: figure.layout?.width ?? innerWidth, height });
       element.style.height = `${height}px`;
-      await Plotly.newPlot(element, { ...figure, config: { responsive: true, displaylogo: false, ...figure.config } });
+      // No button that uploads the figure's data to a site.
+      const config = { responsive: true, displaylogo: false, ...figure.config, showSendToCloud: false };
+      await Plotly.newPlot(element, { ...figure, config });
     },
     async vega(spec) {
       const { mode, theme } = { ...JSON.parse(options), ...spec.usermeta?.embedOptions };
