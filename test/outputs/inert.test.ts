@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { buttonOf, openNotebook, setStage } from '../page/stage.ts';
+import { scrollTo } from '../notebook/support.ts';
+import { buttonOf, setStage } from '../page/stage.ts';
 import { cellOf } from '../support/browser.ts';
 import { openOutputs, showing, startOtherHost } from './support.ts';
 
@@ -78,49 +79,40 @@ test('names of files, cells and clients, errors and JSON stay text', async () =>
   await result;
 });
 
-test('markdown shows tables, tasks, formulas and coloured code, and an output keeps its own styles', async () => {
+test('markdown and formulas show as in JupyterLab, with the commands and styles of other cells, and all text can be read', async () => {
   const source = '| n |\n|---|\n| $a_1 | b_1$ |\n\n- [x] done\n\n$$\nx\n- y\n$$\n\n```python\nimport os # $a$\n```';
-  const { page } = await openNotebook({
-    note: { cell_type: 'markdown', source },
-    out: htmlOutput(
-      '<style>/* a <td> */ :root { --ink: rgb(1, 2, 3) } td { color: var(--ink) }</style><table><tr><td>styled</td></tr></table>',
-    ),
-  });
-  const note = cellOf(page, 'note');
-  await expect.poll(() => note.locator('math').allTextContents()).toEqual(['a1|b1', 'x−y']);
-  expect(await note.getByRole('checkbox').isChecked()).toBe(true);
-  expect(await note.locator('pre').textContent()).toBe('import os # $a$\n');
-  expect(await note.locator('.tok-keyword').textContent()).toBe('import');
-  const colourOf = (cell) => cell.locator('td').evaluate((element) => getComputedStyle(element).color);
-  expect(await colourOf(cellOf(page, 'out'))).toBe('rgb(1, 2, 3)');
-  expect(await colourOf(note)).not.toBe('rgb(1, 2, 3)');
-});
-
-test('formulas are typeset as in JupyterLab, with the commands and styles of other cells, and all text can be read', async () => {
   const frame = '<table><tr><td>$5</td><td>$10</td><td>$5 to $10</td><td>\\\\host</td></tr></table>';
-  const { page } = await openNotebook({
-    uses: {
-      cell_type: 'markdown',
-      source: String.raw`$\R \twice{x} \argmax \mine$
+  const { page } = await openOutputs(
+    {
+      uses: {
+        cell_type: 'markdown',
+        source: String.raw`$\R \twice{x} \argmax \mine$
 
 <div>\(\ce{H2O}\)</div>`,
-    },
-    defines: {
-      cell_type: 'markdown',
-      source: String.raw`$\newcommand{\R}{Q} \renewcommand\twice[1]{#1#1}$ $$\DeclareMathOperator*{\argmax}{best}$$`,
-    },
-    out: showing(
-      {
-        'text/html': String.raw`<p>Area: \[a = w^2\]</p> $\R<br>b$ <pre>$c$</pre><i class="mathjax_ignore">$d$</i>${frame}`,
       },
-      { 'text/latex': String.raw`\(\def\mine{m} e\) *f* \begin{eqnarray}g&=&h\end{eqnarray}` },
-    ),
-    sheet: htmlOutput('<style>.marked { background: yellow }</style>'),
-    colours: htmlOutput(
-      '<p class="marked">marked <a href="#a">link</a></p><p style="color: navy">navy</p><p style="background: black">black</p>' +
-        '<p style="background: gold; color: gold">answer</p>',
-    ),
-  });
+      defines: {
+        cell_type: 'markdown',
+        source: String.raw`$\newcommand{\R}{Q} \renewcommand\twice[1]{#1#1}$ $$\DeclareMathOperator*{\argmax}{best}$$`,
+      },
+      out: showing(
+        {
+          'text/html': String.raw`<p>Area: \[a = w^2\]</p> $\R<br>b$ <pre>$c$</pre><i class="mathjax_ignore">$d$</i>${frame}`,
+        },
+        { 'text/latex': String.raw`\(\def\mine{m} e\) *f* \begin{eqnarray}g&=&h\end{eqnarray}` },
+      ),
+      sheet: htmlOutput('<style>.marked { background: yellow }</style>'),
+      colours: htmlOutput(
+        '<p class="marked">marked <a href="#a">link</a></p><p style="color: navy">navy</p><p style="background: black">black</p>' +
+          '<p style="background: gold; color: gold">answer</p>',
+      ),
+      note: { cell_type: 'markdown', source },
+      styled: htmlOutput(
+        '<style>/* a <td> */ :root { --ink: rgb(1, 2, 3) } td { color: var(--ink) }</style><table><tr><td>styled</td></tr></table>',
+      ),
+      many: { cell_type: 'markdown', source: `${'- $x$\n'.repeat(200)}- $\\R$` },
+    },
+    { height: 1400 },
+  );
   const formulasIn = (id) => cellOf(page, id).locator('math').allTextContents();
   await expect.poll(async () => (await formulasIn('uses')).join().replace(/[^\w,]/g, '')).toMatch(/^Qxxbestm,H.*2O$/);
   await expect.poll(() => formulasIn('out')).toEqual(['a=w2', 'Qb', 'e', 'g=h']);
@@ -141,4 +133,19 @@ test('formulas are typeset as in JupyterLab, with the commands and styles of oth
   await expect.poll(tones).toEqual(['dark', 'dark', 'dark', 'light', 'light']);
   await page.emulateMedia({ colorScheme: 'dark' });
   await expect.poll(tones).toEqual(['dark', 'dark', 'light', 'light', 'light']);
+
+  await page.emulateMedia({ colorScheme: 'light' });
+  const note = cellOf(page, 'note');
+  await expect.poll(() => formulasIn('note')).toEqual(['a1|b1', 'x−y']);
+  expect(await note.getByRole('checkbox').isChecked()).toBe(true);
+  expect(await note.locator('pre').textContent()).toBe('import os # $a$\n');
+  expect(await note.locator('.tok-keyword').textContent()).toBe('import');
+  const colourOf = (cell) => cell.locator('td').evaluate((element) => getComputedStyle(element).color);
+  await expect.poll(() => colourOf(cellOf(page, 'styled'))).toBe('rgb(1, 2, 3)');
+  expect(await colourOf(note)).not.toBe('rgb(1, 2, 3)');
+
+  // Those that were never near the view are left as they were written.
+  const last = cellOf(page, 'many').locator('li').last();
+  await expect.poll(() => scrollTo(page, 1e9).then(() => last.locator('math').allTextContents())).toEqual(['Q']);
+  expect(await cellOf(page, 'many').getByText('$x$').count()).toBeGreaterThan(0);
 });
