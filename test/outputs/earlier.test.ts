@@ -1,10 +1,13 @@
 import { expect, test } from 'vitest';
-import { manyCells, scrollTo } from '../notebook/support.ts';
+import { inView, manyCells } from '../notebook/support.ts';
 import { openOutputs, showing, startOtherHost } from './support.ts';
+
+const tall = (title) =>
+  showing({ 'application/vnd.vegalite.v5+json': { height: 2000, title, mark: 'bar', data: { values: [{}] } } });
 
 test('a saved output uses what others loaded far above it, only after a click, and a run allows none of that', async () => {
   const { asked, address } = await startOtherHost();
-  const { page, cell, frame, run } = await openOutputs(
+  const { page, cell, frame, run, select, press } = await openOutputs(
     {
       top: 'pass',
       setUp: showing(
@@ -16,6 +19,8 @@ test('a saved output uses what others loaded far above it, only after a click, a
         { 'application/javascript': `fetch("${address}/acted")` },
       ),
       ...manyCells(60),
+      first: tall('First'),
+      second: tall('Second'),
       saved: showing(
         { 'text/html': '<p id="place" class="loud"></p>' },
         {
@@ -23,13 +28,18 @@ test('a saved output uses what others loaded far above it, only after a click, a
             'require(["twice"], (f) => { document.getElementById("place").append(greet(f(2))) })',
         },
       ),
-      live: 'from IPython.display import Javascript\nJavascript("element.append(greet(1))")',
+      live: 'from IPython.display import Javascript\nJavascript("element.append(greet(1), ` $x$`); MathJax.typeset()")',
     },
     { height: 900 },
   );
   await page.route('https://cdn.invalid/twice.js', (route) => route.fulfill({ body: 'define(() => (n) => 2 * n)' }));
   expect(await page.locator('iframe').count()).toBe(0);
-  await expect.poll(() => scrollTo(page, 1e9).then(() => cell('live').count())).toBe(1);
+  // The jump holds while the frames there get their heights.
+  await select('top');
+  await press('End');
+  await frame('second').getByText('Second').waitFor();
+  await expect.poll(() => page.locator('.nb-frame[aria-busy=true]').count()).toBe(0);
+  await expect.poll(() => inView(cell('live'))).toBe(true);
   await cell('setUp').waitFor({ state: 'detached' });
   await cell('saved').getByRole('button', { name: 'Show interactive output' }).click();
   expect(
@@ -42,6 +52,7 @@ test('a saved output uses what others loaded far above it, only after a click, a
   await frame('live').getByText('greet is not defined').waitFor();
   await cell('live').getByRole('button', { name: 'Load saved scripts' }).click();
   await frame('live').getByText('hello 1').waitFor();
+  await frame('live').locator('mjx-container').waitFor();
   expect(asked).toEqual([]);
 });
 

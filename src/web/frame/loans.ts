@@ -2,6 +2,7 @@
 
 import requireUrl from 'requirejs/require.js?url';
 import type { Loan, Scripted } from '../../core/lending/loans.ts';
+import { standInForMathJax } from './maths.ts';
 import { ask } from './page.ts';
 import { isFetched, loadAsset, runScriptsIn } from './scripts.ts';
 
@@ -9,6 +10,9 @@ import { isFetched, loadAsset, runScriptsIn } from './scripts.ts';
 const [STARTING_MS, LOADING_MS, SETTING_MS] = [110, 20_000, 3000];
 const USES_AMD = /\brequire(?:js)?(?:\.config\(|\(\s*\[)|(?<![.\w])define\(\s*["']/;
 const DOES_WITHOUT = /typeof (?:require|define)|(?:window|root)\.require|define\.amd/;
+const CALLS_MATHJAX = /\bMathJax\??\.(?:typeset|Hub\.(?:Queue|Typeset))/;
+/** A stand-in would keep the real one from loading, and Plotly would take it for that. */
+const BRINGS_MATHJAX = /mathjax[\w@./-]*\.js|\bPlotly\./i;
 
 /** An Output widget draws many outputs in one frame. */
 const taken = new Set<string>();
@@ -30,8 +34,11 @@ export function borrowFor(borrower: Scripted): Promise<string> {
 
 async function borrow(borrower: Scripted): Promise<string> {
   const loans = (await ask({ kind: 'loans', borrower })) ?? [];
+  const sources = [...loans, borrower].map(({ source }) => source);
+  if (sources.some((each) => CALLS_MATHJAX.test(each)) && !sources.some((each) => BRINGS_MATHJAX.test(each)))
+    standInForMathJax();
   // The classic notebook had require.js. It changes how other libraries load, so it comes only where it must, and late.
-  const needsAmd = [...loans, borrower].some(({ source }) => USES_AMD.test(source) && !DOES_WITHOUT.test(source));
+  const needsAmd = sources.some((source) => USES_AMD.test(source) && !DOES_WITHOUT.test(source));
   const bringAmd = ({ source }: Scripted) =>
     needsAmd && USES_AMD.test(source) && !/window\.requirejs|define\.amd/.test(source) && !('requirejs' in window)
       ? loadAsset(requireUrl)

@@ -10,10 +10,10 @@ import { Widget } from '@lumino/widgets';
 import type { WidgetEvent } from '../../../core/widgets/state.ts';
 import { isVersion7, modelFrom7 } from '../../../core/widgets/version-7.ts';
 import { showFailure } from '../draw.ts';
+import { standInForMathJax } from '../maths.ts';
 import { Comm, withBuffers } from './comm.ts';
 import { readInbox } from './inbox.ts';
 import { whileEchoing } from './links.ts';
-import './maths.ts';
 import { loadModule } from './modules.ts';
 
 const LONGEST_HOLD_MS = 10_000;
@@ -95,6 +95,8 @@ class Manager extends ManagerBase {
 const firstView = Promise.withResolvers<void>();
 // Unless the view itself waits for one.
 setTimeout(firstView.resolve, LONGEST_HOLD_MS);
+// The controls hand their labels to it.
+standInForMathJax();
 const manager = new Manager();
 readInbox((events) => manager.receive(events));
 

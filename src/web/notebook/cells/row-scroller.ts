@@ -5,6 +5,8 @@ import { listen } from '../../../ui/listening.ts';
 /** Room for the toolbar, which stands above its cell. */
 const MARGIN = 16;
 const SETTLING_FRAMES = 6;
+/** An output's script may go on drawing for this long after its frame has loaded. */
+const DRAWING_MS = 3000;
 const PERSON_EVENTS = ['wheel', 'pointerdown', 'keydown'];
 
 const isSpaceOnCell = ({ key, target }: KeyboardEvent): boolean =>
@@ -13,11 +15,14 @@ const isSpaceOnCell = ({ key, target }: KeyboardEvent): boolean =>
 /**
  * Scrolls to rows. The list's own `scrollToIndex` holds its target for as long as any row keeps changing size, so
  * while a cell printed, the person could not scroll away. This holds it for a few frames, and lets go at a touch.
+ * After a leap it also waits for the outputs' frames there, which get their heights late.
  */
 export class RowScroller {
   readonly #list: RefObject<VirtualizerHandle | null>;
   readonly #element: RefObject<HTMLElement | null>;
   #target: { readonly index: number; readonly past: number } | null = null;
+  /** Since a row last changed its size. */
+  #stillFrames = 0;
 
   constructor(list: RefObject<VirtualizerHandle | null>, element: RefObject<HTMLElement | null>) {
     this.#list = list;
@@ -36,18 +41,38 @@ export class RowScroller {
   /** Puts the top of the view `past` pixels below the top of a row. */
   scrollTo(index: number, past: number): void {
     const target = { index, past };
+    const list = this.#list.current;
+    const isLeap = !!list && Math.abs(this.#measure(index).top + past) > list.viewportSize;
     const hold = (frames: number): void => {
       if (this.#target !== target) return;
       this.settle();
       if (frames > 0) requestAnimationFrame(() => hold(frames - 1));
+      else if (isLeap) this.#waitForOutputs();
       else this.#target = null;
     };
     this.#target = target;
     hold(SETTLING_FRAMES);
   }
 
+  #waitForOutputs(): void {
+    const [target, element] = [this.#target, this.#element.current];
+    let [until, top] = [0, element?.scrollTop];
+    const check = (): void => {
+      if (this.#target !== target || !element) return;
+      if (element.querySelector('.nb-outputs [aria-busy=true]')) until = performance.now() + DRAWING_MS;
+      // The wheel is not heard over a frame, so a move with no change of size is taken for the person's.
+      const isMoved = element.scrollTop !== top && this.#stillFrames > SETTLING_FRAMES;
+      top = element.scrollTop;
+      this.#stillFrames++;
+      if (isMoved || performance.now() > until) this.#target = null;
+      else requestAnimationFrame(check);
+    };
+    check();
+  }
+
   /** Rows that come into view trade an estimated size for their own, which moves the target. */
   settle(): void {
+    this.#stillFrames = 0;
     const [target, list] = [this.#target, this.#list.current];
     if (target && list) this.#element.current?.scrollTo(0, list.getItemOffset(target.index) + target.past);
   }

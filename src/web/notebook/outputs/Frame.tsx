@@ -2,12 +2,11 @@ import { type ReactNode, useEffect, useEffectEvent, useLayoutEffect, useRef, use
 import type { Drawing, FromFrame } from '../../../protocol/frame.ts';
 import { runsOwnScript } from '../../../ui/outputs/drawings.ts';
 import { type DrawnProps, useOutputHost } from '../../../ui/outputs/host.ts';
-import { logFault } from '../../attempt.ts';
 import { useConnection } from '../../connection.ts';
 import { useNotebook } from '../state/notebook.ts';
 import { preambleOf } from '../state/preamble.ts';
 import { markActive } from '../state/selection.ts';
-import { answer } from './answers.ts';
+import { reply } from './answers.ts';
 import { cameByPointer, leaveFrame, whenFocused } from './frame-focus.ts';
 import { linkFrame, type Post, withinBounds } from './frame-link.ts';
 import { useLoans } from './loans.tsx';
@@ -61,9 +60,7 @@ export function Frame({ drawing, identity, live, sealed, widget, onBlocked }: Fr
     } else if (message.type === 'ask') {
       const preamble = () => preambleOf(notebook.state);
       const lines = sealed ? {} : { widget, panels: panels.current, lend: loans.lend, preamble };
-      void answer({ path: notebook.path, drawing, live: loans.isAllLive(), resolveImage, ...lines }, message.request)
-        .catch(logFault)
-        .then((value) => post({ type: 'answer', id: message.id, value: value ?? null }));
+      reply({ path: notebook.path, drawing, live: loans.isAllLive(), resolveImage, ...lines }, message, post);
     } else if (iframe.current && (message.type === 'enter' || message.type === 'leave')) {
       // No key is passed on: a frame could make one up, and keys run cells and answer cards.
       const cell = iframe.current.closest('[data-cell-id], .nb-scratch') as HTMLElement;

@@ -1,10 +1,18 @@
 // All that a frame can get from the page.
 
 import type { Loan, Scripted } from '../../../core/lending/loans.ts';
-import { BLOBS_URL, type Drawing, type FrameAnswers, type FrameRequest } from '../../../protocol/frame.ts';
+import {
+  BLOBS_URL,
+  type Drawing,
+  type FrameAnswers,
+  type FrameRequest,
+  type FromFrame,
+} from '../../../protocol/frame.ts';
 import type { Library } from '../../../protocol/widgets.ts';
 import type { ResolveImage } from '../../../ui/markdown/index.ts';
+import { logFault } from '../../attempt.ts';
 import { call } from '../../connection.ts';
+import type { Post } from './frame-link.ts';
 import type { PanelLinks } from './panel-links.ts';
 import type { WidgetView } from './widget-view.ts';
 
@@ -24,7 +32,14 @@ const BLOB = new RegExp(`^${BLOBS_URL}[\\w-]+$`);
 /** Kept, since a busy kernel would be slow to hand one over again. */
 const libraries = new Map<string, string>();
 
-export async function answer(asker: FrameAsker, request: FrameRequest): Promise<FrameAnswers[keyof FrameAnswers]> {
+/** The frame waits, so it gets null where there is no answer. */
+export function reply(asker: FrameAsker, { id, request }: Extract<FromFrame, { type: 'ask' }>, post: Post): void {
+  void answer(asker, request)
+    .catch(logFault)
+    .then((value) => post({ type: 'answer', id, value: value ?? null }));
+}
+
+async function answer(asker: FrameAsker, request: FrameRequest): Promise<FrameAnswers[keyof FrameAnswers]> {
   if (request.kind === 'library') return readLibrary(asker.path, request.library);
   if (request.kind === 'asset') return /^\/assets\/\w[\w.-]*$/.test(request.url) ? fetchBlob(request.url) : null;
   if (request.kind === 'widget') {

@@ -1,9 +1,8 @@
 import type { Events } from '../../../protocol/events.ts';
 import { takePicture } from '../../../ui/outputs/picture.ts';
-import { logFault } from '../../attempt.ts';
 import { useConnection } from '../../connection.ts';
 import { imageResolver } from '../actions/links.ts';
-import { answer } from './answers.ts';
+import { reply } from './answers.ts';
 import { linkFrame } from './frame-link.ts';
 
 /** For an agent, or a report. The frame is sealed, so a look at a chart makes the page fetch nothing from elsewhere. */
@@ -21,10 +20,7 @@ export function drawChart(
         },
         received(message, post) {
           if (message.type === 'picture') done(message.address);
-          if (message.type !== 'ask') return;
-          void answer({ path, drawing: chart, live, resolveImage }, message.request)
-            .catch(logFault)
-            .then((value) => post({ type: 'answer', id: message.id, value: value ?? null }));
+          if (message.type === 'ask') reply({ path, drawing: chart, live, resolveImage }, message, post);
         },
       }),
     withinMs,
