@@ -87,7 +87,21 @@ arrow = pa.table({
     "^.*$": [5, 4, 3, 2, 1],
     odd: [odd, "x", None, odd, "y"],
     "list": [[1], None, [], [2, 3], [1]],
+    "wait": pa.array([5400, None, -30, 2 * 86400, 1], pa.duration("s")),
 })`;
+
+/** What that table's columns come to, wherever it is. */
+export async function expectTypedSummaries({ summary }) {
+  expect(await summary('real')).toEqual({ rows: 5, missing: 2, range: ['-inf', '1.5'], bins: [2] });
+  const small = { rows: 4, missing: 0, range: ['1', '3'], bins: [1, 2, 1] };
+  expect(await summary('small', where('small', '<', '9'))).toEqual(small);
+  expect(await summary('kind')).toMatchObject({ missing: 1, distinct: 3, top: { 0: ['b', 2] } });
+  expect((await summary('when')).range[1]).toBe('2024-04-01 03:30:00+02:00');
+  for (const column of ['big', 'price', 'day', 'when', 'wait']) {
+    const { bins, missing } = await summary(column);
+    expect([column, missing, bins.reduce((sum, count) => sum + count)]).toEqual([column, 1, 4]);
+  }
+}
 
 /** Views of that table, each with the ids that it shows. */
 export const TYPED_VIEWS = [
@@ -111,6 +125,8 @@ export const TYPED_VIEWS = [
   [where('when', '>', '2024-03-31 00:30:00'), '2'],
   [where(ODD, 'is', ODD), '03'],
   [where('list', 'present'), '0234'],
+  [where('wait', 'between', '1.0005 s', '1:30'), '0'],
+  [where('wait', 'is-not', '2 days'), '0124'],
   [{ ...where('^.*$', '>', '1'), ...by('^.*$') }, '3210'],
   [{ search: '100' }, '4'],
   [{ search: 'B', hidden: ['kind'] }, '4'],

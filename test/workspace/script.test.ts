@@ -46,7 +46,8 @@ test.each([
   ['with IPython', []],
   ['without it', ['-S']],
 ])('a script can display, %s', (_, flags) => {
-  const script = exported({ a: 'from __future__ import annotations\nx = 6', b: 'display(x * 7)' });
+  const cells = ['from __future__ import annotations\nx = 6', 'display(x * 7)'].map((each) => newCell('code', each));
+  const script = toScript({ cells, metadata: {} }, 'python').text;
   expect(execFileSync(PYTHON, [...flags, '-c', script], { encoding: 'utf8' })).toBe('42\n');
 });
 

@@ -39,13 +39,14 @@ export interface TableMethods {
   ): { origin: ValueOrigin; columns: CodeColumn[] } | string;
 }
 
-export async function askAboutTables<Name extends keyof TableMethods>(
+export function askAboutTables<Name extends keyof TableMethods>(
   kernel: Pick<CellKernel, 'evaluate'>,
   method: Name,
   request: Parameters<typeof askHelper<Name>>[2],
 ): ReturnType<typeof askHelper<Name>> {
   const helper = "__import__('_sayso')";
-  if ((await kernel.evaluate(`'sent' if '_sayso.tables' in ${helper}.sources else ''`)) === '')
-    await kernel.evaluate(`${helper}.add(${JSON.stringify(JSON.stringify(SOURCES))}) or ''`);
-  return askHelper(kernel, method, request);
+  const evaluate = async (call: string): Promise<string> =>
+    (await kernel.evaluate(`${call} if '_sayso.tables' in ${helper}.sources else ''`)) ||
+    kernel.evaluate(`${helper}.add(${JSON.stringify(JSON.stringify(SOURCES))}) or ${call}`);
+  return askHelper({ evaluate }, method, request);
 }

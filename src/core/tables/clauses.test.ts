@@ -14,6 +14,12 @@ test.each([
   ['real', '>', '.5E3', '> 500'],
   ['date', '>', '2024-12', '>= 2025-01-01'],
   ['time', '<=', '2024-02-29T23:59', '< 2024-03-01 00:00:00.000000'],
+  ['duration', '>', '1h 30 min', '> 5400000000'],
+  ['duration', 'is', '2 days, 0:00:01.5', '== 172801500000'],
+  ['duration', 'is', '-1 days +23:59:30', '== -30000000'],
+  ['duration', 'is', '-1 day, 23:59:30', '== -30000000'],
+  ['duration', 'is', '-0 days 00:00:30', '== -30000000'],
+  ['duration', 'is', '0 days 00:00:01.000000005', '>= 1000000, < 1000001'],
   ['text', 'ends', 'a.(b)', 'matches a\\.\\(b\\)$'],
 ])('among %s values, %s %s is tested as %s', (kind, test, value, checks) => {
   expect(checksOf(kind, test, value)).toBe(checks);
@@ -25,6 +31,8 @@ test.each([
   ['date', '2023-02-29'],
   ['date', '2024-05-31 10:00'],
   ['time', '2024-05-31 10:00+02:00'],
+  ['duration', '90'],
+  ['duration', '1 month'],
   ['truth', 'yes'],
 ])('among %s values, %s is refused', (kind, value) => {
   expect(() => checksOf(kind, 'is', value)).toThrow(`“${value}” is not`);

@@ -1,6 +1,7 @@
 // From filters as they were typed to the few plain tests that a kernel, a file's reader and written code all apply.
 
 import { SaysoError } from '../errors.ts';
+import { nanosecondsOf } from './duration.ts';
 import { type ColumnHead, type ColumnKind, type Filter, isNumeric, isTemporal, type View } from './table.ts';
 import { spanOf } from './time-span.ts';
 
@@ -9,7 +10,7 @@ export type Comparison = '==' | '<' | '<=' | '>' | '>=';
 /** A missing value passes only `missing`. A time is compared as its own zone's clock shows it. */
 export interface Check {
   readonly op: Comparison | 'missing' | 'matches';
-  /** For `matches` a pattern, in any case of letters, that every engine reads alike. */
+  /** For `matches` a pattern, in any case of letters, that every engine reads alike. A duration is in microseconds. */
   readonly value: string;
 }
 
@@ -76,6 +77,7 @@ const EXAMPLES: Partial<Record<ColumnKind, string>> = {
   decimal: A_NUMBER,
   date: 'a date such as 2024-05-31',
   time: 'a time such as 2024-05-31 or 2024-05-31 14:30',
+  duration: 'a duration such as 90 min or 2 days 01:30:00',
   truth: 'true or false',
 };
 
@@ -94,6 +96,7 @@ function comparing(kind: ColumnKind, op: Comparison, typed: string): Check[] | u
   const text = typed.trim().toLowerCase();
   if (kind === 'truth') return text === 'true' || text === 'false' ? [{ op, value: text }] : undefined;
   if (isTemporal(kind)) return withinSpan(op, spanOf(text, kind === 'time'));
+  if (kind === 'duration') return lasting(op, nanosecondsOf(text));
   if (kind === 'real' && /^-?inf$/.test(text)) return [{ op, value: text }];
   if (!isNumeric(kind) || !NUMBER.test(text) || !Number.isFinite(Number(text))) return undefined;
   if (kind === 'real') return [{ op, value: Number(text).toString() }];
@@ -115,6 +118,14 @@ function exactly(op: Comparison, text: string, isWhole: boolean): Check[] | unde
   const value = String(minus ? -units - 1n : units);
   const [below, above] = [{ op: '<=', value } as const, { op: '>', value } as const];
   return op === '==' ? [below, above] : [op.startsWith('<') ? below : above];
+}
+
+/** One that is finer stands for all of its microsecond. */
+function lasting(op: Comparison, nanoseconds: bigint | undefined): Check[] | undefined {
+  if (nanoseconds === undefined) return undefined;
+  const rest = ((nanoseconds % 1000n) + 1000n) % 1000n;
+  const start = (nanoseconds - rest) / 1000n;
+  return rest === 0n ? [{ op, value: `${start}` }] : withinSpan(op, [`${start}`, `${start + 1n}`]);
 }
 
 /** "Up to 31 May" takes in all of that day. */

@@ -131,6 +131,7 @@ function typesOf({ columns, imports }: Writing): string[] {
       words.length > 0 ? `.mask(lambda s: s.isin(${listOf(words.map(quoted))}))` : '',
       ...replacements.map(([from, to]) => `.str.replace(${quoted(from)}, ${quoted(to)}, regex=True)`),
       format ? `.pipe(${imports.need('pd')}.to_datetime, format=${quoted(format)})` : '',
+      column.kind === 'duration' ? `.pipe(${imports.need('pd')}.to_timedelta)` : '',
       column.kind === 'decimal'
         ? `.astype(object).map(${imports.need('Decimal')}, na_action="ignore").where(lambda s: s.notna(), None)`
         : '',

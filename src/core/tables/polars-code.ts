@@ -5,6 +5,11 @@ import { callOf, dictOf, listOf, quoted } from './python.ts';
 
 /** polars takes a name that looks like these for a choice of several columns. */
 const PATTERN = /^"(?:\*|\^.*\$)"$/;
+/** polars has no reader for `2 days 01:30:00`. */
+const TO_DURATION = [
+  String.raw`.pipe(lambda s: s.str.extract(r"([\d:.]+)$").str.to_time("%H:%M:%S%.f").cast(pl.Duration("us"))`,
+  String.raw`pl.duration(days=s.str.extract(r"^(-?\d+) day").cast(pl.Int64).fill_null(0)))`,
+].join(' + ');
 
 export const polars: Dialect = {
   open(writing) {
@@ -18,7 +23,8 @@ export const polars: Dialect = {
     const plain = op.startsWith('>') ? withoutNan(column) : columnOf(column);
     const clock = column.hasZone ? '.dt.replace_time_zone(None)' : '';
     // Otherwise the time to compare with is cut to the column's own unit.
-    const unit = column.kind === 'time' && !value.endsWith('000') ? '.dt.cast_time_unit("us")' : '';
+    const isFine = (column.kind === 'time' || column.kind === 'duration') && !/(?:^|00)0$/.test(value);
+    const unit = isFine ? '.dt.cast_time_unit("us")' : '';
     return `${plain}${castOf(column)}${clock}${unit} ${op} ${imports.literal(column.kind, value)}`;
   },
   isAmong: (column, texts) => `${columnOf(column)}${castOf(column)}.is_in(${texts})`,
@@ -109,6 +115,7 @@ function typesOf({ origin, columns }: Writing): string[] {
       words.length > 0 ? `.replace(${listOf(words.map(quoted))}, None)` : '',
       ...replacements.map(([from, to]) => `.str.replace_all(${quoted(from)}, ${quoted(to.replace('\\1', '$$1'))})`),
       format ? `.str.to_datetime(${quoted(format.replace('.%f', '%.f'))})` : '',
+      column.kind === 'duration' ? TO_DURATION : '',
       typeOf(column) ? `.cast(${typeOf(column)})` : '',
     ].join('');
     return steps ? columnOf(column) + steps : [];

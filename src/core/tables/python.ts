@@ -1,5 +1,6 @@
 // Python's spelling of values.
 
+import { DURATION_UNITS } from './duration.ts';
 import type { ColumnKind } from './table.ts';
 
 /** Whatever can't be seen is escaped, so a name can neither end the string nor hide what follows. */
@@ -36,6 +37,7 @@ export class Imports {
     if (kind === 'decimal') return `${this.need('Decimal')}(${quoted(value)})`;
     if (kind === 'whole') return value;
     if (kind === 'real') return value.endsWith('inf') ? `float("${value}")` : value.replace(/^-?\d+$/, '$&.0');
+    if (kind === 'duration') return `${this.need('dt')}.timedelta(${amountsOf(BigInt(value)).join(', ')})`;
     const parts = value.split(/\D/).map(Number);
     const needed = parts.slice(0, Math.max(3, parts.findLastIndex(Boolean) + 1));
     return `${this.need('dt')}.${kind === 'date' ? 'date' : 'datetime'}(${needed.join(', ')})`;
@@ -44,6 +46,14 @@ export class Imports {
   get lines(): string[] {
     return Object.values(IMPORTS).filter((line) => this.#lines.has(line));
   }
+}
+
+function amountsOf(microseconds: bigint): string[] {
+  return DURATION_UNITS.flatMap(({ name, length }, at) => {
+    const larger = DURATION_UNITS[at - 1]?.length;
+    const amount = (larger ? microseconds % larger : microseconds) / length;
+    return amount === 0n ? [] : `${name}=${amount}`;
+  });
 }
 
 const IMPORTS = {

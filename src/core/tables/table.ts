@@ -1,7 +1,7 @@
 // What is known of a table, whether a kernel holds it or a file does.
 
 /** What a column's values can be tested for. `time` is a date with a time of day. */
-export type ColumnKind = 'whole' | 'real' | 'decimal' | 'date' | 'time' | 'text' | 'truth' | 'other';
+export type ColumnKind = 'whole' | 'real' | 'decimal' | 'date' | 'time' | 'duration' | 'text' | 'truth' | 'other';
 
 export const isNumeric = (kind: ColumnKind): boolean => kind === 'whole' || kind === 'real' || kind === 'decimal';
 export const isTemporal = (kind: ColumnKind): boolean => kind === 'date' || kind === 'time';
@@ -11,6 +11,9 @@ export interface ColumnHead {
   readonly key: string;
   readonly kind: ColumnKind;
 }
+
+/** A longer text is cut short, unless it is asked for whole. The kernel's helper has the same limit. */
+export const LONGEST_CELL = 300;
 
 /** A cell with no value, and the word for that, such as `NaN`. */
 export interface Missing {

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import {
   by,
+  expectTypedSummaries,
   expectViewsAndCode,
   python,
   rowsOf,
@@ -24,8 +25,11 @@ import pyarrow.feather as feather, pyarrow.parquet as pq
 pq.write_table(arrow, "a[1]'.parquet", row_group_size=2)
 pq.write_table(arrow.slice(0, 1), "a1'.parquet")
 feather.write_feather(arrow, "lz4.feather", chunksize=2)
-bears = pl.from_arrow(arrow).with_columns(span=pl.duration(seconds=1), pair=pl.struct("price", "day"), id=pl.lit(2**64 - 1, pl.UInt64))
-bears.write_ipc("zstd.arrow", compression="zstd")`;
+bears = pl.from_arrow(arrow).with_columns(pair=pl.struct("price", "day"), id=pl.lit(2**64 - 1, pl.UInt64))
+bears.write_ipc("zstd.arrow", compression="zstd")
+digits = [D("1" * 41 + ".25"), D("-9.5"), None, D("1" * 41 + ".24"), D("9")]
+long = pa.table({"id": range(5), "in": [{"n": 1}] * 5, "n": pa.array(digits, pa.decimal256(76, 2))})
+pq.write_table(long, "long.parquet"), feather.write_feather(long, "long.feather")`;
 
 test('Parquet and Feather files show each value as it is, and a view’s code gives its rows', async () => {
   const { folder, file } = await open();
@@ -45,37 +49,34 @@ test('Parquet and Feather files show each value as it is, and a view’s code gi
       '2|1|<null>|2|<NaN>|0.2|10.00|007|a|false|<null>|<null>',
       '3|2|9007199254740992|3|<null>|<null>|<null>|<null>|<null>|<null>|2023-12-31|2024-04-01 03:30:00+02:00',
     ]);
-    const { summary } = file(name);
-    expect(await summary('real')).toEqual({ rows: 5, missing: 2, range: ['-inf', '1.5'], bins: [2] });
-    expect(await summary('small', where('small', '<', '9'))).toEqual({
-      rows: 4,
-      missing: 0,
-      range: ['1', '3'],
-      bins: [1, 2, 1],
-    });
-    expect(await summary('kind')).toMatchObject({ missing: 1, distinct: 3, top: { 0: ['b', 2] } });
-    expect((await summary('when')).range[1]).toBe('2024-04-01 03:30:00+02:00');
+    await expectTypedSummaries(file(name));
   }
   expect(rowsOf(await file('zstd.arrow').page())[0]).toMatch(
-    /^1\|18446744073709551615\|.*\|Ärger \(x\)\|b\|.*\|\[1\]\|0 days 00:00:01\|\{price: 2.50, day: 2024-02-29\}$/s,
+    /^1\|18446744073709551615\|.*\|Ärger \(x\)\|b\|.*\|\[1\]\|0 days 01:30:00\|\{price: 2.50, day: 2024-02-29\}$/s,
   );
   const partial = await file(names[0]).page(by('small', true), { inView: ['small'], columns: 9 });
   expect([partial.isPartial, rowsOf(partial)[0]]).toEqual([true, '5|||100||||||']);
+  for (const name of ['long.parquet', 'long.feather']) {
+    const { cells } = (await file(name).page(by('n'))).columns[2];
+    expect.soft(cells).toEqual(['-9.50', '9.00', `${'1'.repeat(41)}.24`, `${'1'.repeat(41)}.25`, { missing: 'null' }]);
+  }
   expect(readdirSync(folder)).toEqual(before);
 });
 
 const CLEAN = 'id,town,zip,price,day\n0,Zürich €,01234,1200.5,2024-05-31\n1,"",80331,NA,\n2,NA,,-9.25,2024-05-01\n';
 const GERMAN =
   'Umsätze\r\n\r\nid;town;zip;price;day;\r\n0; Zürich € ;01234;1.200,5 €;31.05.2024;\r\n\r\n1;;80331;#N/A\r\n2;NA;;9,25-;01.05.2024;\r\n';
-const WRITE_BOOK = `import datetime as dt, openpyxl
+const WRITE_BOOK = `import datetime as dt, openpyxl, re, zipfile
 book = openpyxl.Workbook()
 for title, rows in {"it's": [["Sales"], [], ["id", "town", "zip", "price", "day"], [0, "Zürich €", "01234", 1200.5, dt.date(2024, 5, 31)],
-        [1, None, 80331, "#DIV/0!"], [2, "NA", None, -9.25, dt.date(2024, 5, 1)]],
-        "more": [["n", "at", "ok"], [0.1, dt.time(9, 30), True], [], [2, None, False]]}.items():
+        [1, "#N/A", 80331, "#DIV/0!"], [2, "NA", None, -9.25, dt.date(2024, 5, 1)]],
+        "more": [["n", "at", "ok"], [0.1, dt.time(9, 30), True], [], [2, None, False], ['=IF(B2<1,"$&",0)']]}.items():
     sheet = book.create_sheet(title)
     for row in rows: sheet.append([None, *row])
 book.active.append(["A cover"])
-book.save("book.xlsx")`;
+book.save("book.xlsx")
+with zipfile.ZipFile("book.xlsx") as old, zipfile.ZipFile("zeros.xlsx", "w") as new:
+    for name in old.namelist(): new.writestr(name, re.sub(b"<v ?/>|<v></v>", b"<v>0</v>", old.read(name)))`;
 const LINES = [
   '{"id": 0, "town": "Zürich €", "zip": "01234", "price": 1200.5, "day": "2024-05-31"}',
   '{"id": 1, "zip": "80331", "price": null}\r\n',
@@ -123,11 +124,14 @@ test('text files and workbooks read alike however they were saved, and a view’
     sheet: "it's",
     notices: ['Above the header: Sales'],
   });
-  expect(rowsOf(await file('book.xlsx', { sheet: 'more' }).page())).toEqual([
-    '1|0.1|09:30:00|True',
-    '2|<>|<>|<>',
-    '3|2|<>|False',
-  ]);
+  expect.soft(rowsOf(await file('book.xlsx').page())[1]).toBe('2|1|<#N/A>|80331|<#DIV/0!>|<>');
+  // Some libraries save no result with a formula, and others a zero.
+  for (const name of ['book.xlsx', 'zeros.xlsx']) {
+    const more = await file(name, { sheet: 'more' }).page();
+    const formula = '4|<=IF(B2<1,"$&",0)>|<>|<>';
+    expect.soft(rowsOf(more)).toEqual(['1|0.1|09:30:00|True', '2|<>|<>|<>', '3|2|<>|False', formula]);
+    expect.soft([more.file.notices, more.libraries]).toEqual([[expect.stringContaining('no saved result')], []]);
+  }
   expect((await file('clean.csv').code('polars', {}, 'sub')).code).toContain('pl.read_csv("../clean.csv"');
 });
 
@@ -174,25 +178,34 @@ frame.to_parquet("a.parquet"), frame.to_feather("a.feather")
 print(json.dumps([[str(value) for value in row] for row in frame.head(2).values]))
 book = openpyxl.Workbook()
 book.active.append(["at", "clock", "worked"])
-for n in range(50): book.active.append([dt.datetime(2024, 5, 31, 13, n, 7), dt.time(8, n), dt.timedelta(hours=32 + n)])
+for n in range(50): book.active.append([dt.datetime(2024, 5, 31, 13, n, 7), dt.time(8, n), dt.timedelta(hours=499 - 10 * n)])
 book.save("a.xlsx")`;
 
 test('periods, durations and a sheet’s times show as pandas shows them', async () => {
   const { folder, file } = await open();
   const rows = JSON.parse(python(folder, QUIETLY + WRITE_TIMES));
+  const checks = [];
+  const printing = async (name, library, view, column) => {
+    const [imports, frame] = (await file(name).code(library, view)).code.split('\n\n');
+    checks.push(`${imports}\nprint(*${frame}["${column}"])`);
+  };
   for (const name of ['a.parquet', 'a.feather']) {
     const { columns } = await file(name).page();
     expect([0, 1].map((row) => columns.map(({ cells }) => cells[row]))).toEqual(rows);
     expect(await file(name).summary('Q')).toEqual({ rows: 3, missing: 1, range: ['1969Q1', '2024Q2'] });
-    const { code } = await file(name).code('pandas', by('Q'));
-    const [imports, frame] = code.split('\n\n');
-    expect(python(folder, `${QUIETLY}${imports}\nprint(*${frame}["Q"])`)).toBe('1969Q1 2024Q2 NaT\n');
+    await printing(name, 'pandas', by('Q'), 'Q');
   }
+  const short = { ...where('worked', '<', '30 h'), ...by('worked') };
+  expect((await file('a.xlsx').page(short)).columns[2].cells).toEqual(['09:00:00', '19:00:00', '1 day, 5:00:00']);
+  for (const library of ['pandas', 'polars']) await printing('a.xlsx', library, short, 'clock');
+  expect(python(folder, QUIETLY + checks.join('\n'))).toBe(
+    `${'1969Q1 2024Q2 NaT\n'.repeat(2)}${'08:49:00 08:48:00 08:47:00\n'.repeat(2)}`,
+  );
   const [at, clock, worked] = (await file('a.xlsx').page()).columns.map(({ cells }) => cells);
   const minutes = Array.from({ length: 50 }, (_, n) => String(n).padStart(2, '0'));
   expect.soft(at).toEqual(minutes.map((minute) => `2024-05-31 13:${minute}:07`));
   expect.soft(clock).toEqual(minutes.map((minute) => `08:${minute}:00`));
-  expect([worked[0], worked[49]]).toEqual(['1 day, 8:00:00', '3 days, 9:00:00']);
+  expect(worked[0]).toBe('20 days, 19:00:00');
 });
 
 test('a reader ends with its table, and an empty or wrongly named file is called that', async () => {

@@ -20,9 +20,11 @@ export function kernelEngine(workspace: FolderWorkspace, source: InKernel, versi
     return notebook;
   };
   const kernel = { evaluate: (expression: string) => ready().kernel.evaluate(expression) };
+  let inPlace: Promise<unknown> | undefined;
   return async (name, request) => {
     // After a run, this puts in place the value that the name has at the notebook's end.
-    if (source.kind === 'variable') await ready().runner.variables([source.name]);
+    if (source.kind === 'variable') inPlace ??= ready().runner.variables([source.name]);
+    await inPlace;
     const asked = { ...request, place: placeOf(ready(), source), version };
     const answer = await askAboutTables(kernel, `tables.answers.${name}`, asked as never);
     if (typeof answer === 'string') throw new SaysoError('INVALID_ARGUMENT', answer);

@@ -1,7 +1,16 @@
 import { expect, test } from 'vitest';
 import { loggedFaults } from '../../../test/dataflow/support.ts';
 import { notebookText } from '../../../test/support/folder.ts';
-import { by, expectViewsAndCode, rowsOf, TYPED, TYPED_VIEWS, tableAt, where } from '../../../test/support/tables.ts';
+import {
+  by,
+  expectTypedSummaries,
+  expectViewsAndCode,
+  rowsOf,
+  TYPED,
+  TYPED_VIEWS,
+  tableAt,
+  where,
+} from '../../../test/support/tables.ts';
 import { edit, openWorkspace, printed, run } from '../../../test/support/workspace.ts';
 
 const path = 'n.ipynb';
@@ -49,20 +58,9 @@ test('each view of a frame shows the right rows, and its code gives those', asyn
   await expect(variable('plain').page(where('gone', 'missing'))).rejects.toThrow('no column “gone”');
 
   for (const name of ['arrow', 'plain', 'nullable', 'bears']) {
-    const { page, summary } = variable(name);
+    const { page } = variable(name);
     expect((await page()).columns[10].cells[0]).toBe('2024-03-31 00:30:00.000000001+01:00');
-    expect(await summary('real')).toEqual({ rows: 5, missing: 2, range: ['-inf', '1.5'], bins: [2] });
-    expect(await summary('small', where('small', '<', '9'))).toEqual({
-      rows: 4,
-      missing: 0,
-      range: ['1', '3'],
-      bins: [1, 2, 1],
-    });
-    expect(await summary('kind')).toMatchObject({ missing: 1, distinct: 3, top: { 0: ['b', 2] } });
-    for (const column of ['big', 'price', 'day', 'when']) {
-      const { bins, missing } = await summary(column);
-      expect([name, column, missing, bins.reduce((sum, count) => sum + count)]).toEqual([name, column, 1, 4]);
-    }
+    await expectTypedSummaries(variable(name));
     const pinned = await page({ ...where('id', 'is', '0'), pinned: ['text'] }, { pinnedRows: [3, 99], columns: 1 });
     expect([pinned.totalRows, ...rowsOf(pinned)]).toEqual([5, '3||3', '0|Ärger (x)|0']);
   }
@@ -79,11 +77,16 @@ class Spy(str):
 class Spies(pd.DataFrame):
     def __getattribute__(self, name): calls.append(name); return super().__getattribute__(name)
 spies = Spies({"a": pd.Series([Spy("b"), "a", None], dtype=object)})
-calls.clear()`;
+class Name:
+    def __hash__(self): calls.append("hash"); return 1
+    def __eq__(self, other): calls.append("eq"); return self is other
+named = pd.DataFrame([[2], [1]], columns=[Name()], index=pd.Index(["b", "a"], name=Name()))
+levels, series = named.set_axis(pd.MultiIndex.from_arrays([[2, 1], [3, 4]], names=[Name(), "b"])), named.iloc[:, 0]
+across = levels.T`;
 
 test('the first rows of a long sort are those of a full one, and nothing calls the person’s code', async () => {
-  const { notebook, runAll, variable } = await open({ make: LONG, check: 'print(calls)' });
-  await runAll('make');
+  const { notebook, runAll, variable } = await open({ make: LONG, clear: 'calls.clear()', check: 'print(calls)' });
+  await runAll('make', 'clear');
   const figures = {
     few: (n) => (n * 7) % 3,
     many: (n) => (n % 5 ? (n * 7919) % 50_000 : -1),
@@ -101,6 +104,10 @@ test('the first rows of a long sort are those of a full one, and nothing calls t
   const spies = variable('spies');
   expect((await spies.page({ ...by('a'), ...where('a', 'present') })).positions).toEqual([1, 0]);
   await Promise.all([spies.page({ search: 'a' }), spies.summary('a')]);
+  for (const { page, summary } of ['named', 'levels', 'series', 'across'].map(variable)) {
+    const { index, columns } = await page();
+    for (const { key } of [...index, ...columns]) await Promise.all([page({ ...by(key), search: '1' }), summary(key)]);
+  }
   await runAll('check');
   expect(printed(notebook.document.get('check').outputs)).toBe('[]\n');
 });

@@ -13,6 +13,7 @@ async function open(cells, { metadata, ...options } = {}) {
   world.write(path, notebookText(cells, metadata));
   const notebook = await world.workspace.open(path);
   const page = world.connect();
+  const firstPages = {};
   return {
     ...world,
     notebook,
@@ -20,7 +21,8 @@ async function open(cells, { metadata, ...options } = {}) {
     list: () => page.call('variables.list', { path }),
     async table(name, { by, descending = false, ...window } = {}) {
       const table = tableAt(page, { kind: 'variable', path, name });
-      const { index, columns } = by === undefined ? {} : await table.page();
+      if (by !== undefined) firstPages[name] ??= table.page();
+      const { index, columns } = (await firstPages[name]) ?? {};
       const sort = by === undefined ? null : { column: [...index, ...columns][by].key, descending };
       return table.page({ sort }, window);
     },
@@ -125,13 +127,34 @@ nothing = np.zeros((0, 2))
 bears = pl.DataFrame({"a": [2.0, None, float("nan"), 1.0], "b": [[1], [2], None, []]})
 lazy = bears.lazy()`;
 
-test('frames, series and arrays are paged and sorted in the kernel, and stay as they were', async () => {
+const TYPES = `import datetime as dt, decimal, pandas as pd, polars as pl, pyarrow as pa
+def three(high, low, kind=None): return pa.chunked_array([pa.array([high, None], kind), pa.array([low], kind)])
+day = dt.datetime(2020, 1, 2, 3)
+arrow = pa.table({
+    "text": three("b", "a", pa.string()),
+    "kind": three("b", "a", pa.string()).dictionary_encode(),
+    "count": three(2, 1, pa.int8()),
+    "flag": three(True, False),
+    "when": three(day.replace(year=2021), day, pa.timestamp("us", "UTC")),
+    "day": three(day.date().replace(year=2021), day.date()),
+    "span": three(dt.timedelta(2), dt.timedelta(1)),
+    "price": three(decimal.Decimal("2.50"), decimal.Decimal("1.25"), pa.decimal128(5, 2)),
+    "list": three([2, 3], [1]),
+    "record": three({"a": 2}, {"a": 1}),
+    "raw": three(b"b", b"a"),
+})
+batch, column = arrow.combine_chunks().to_batches()[0], arrow["text"]
+plain, backed, polar = arrow.to_pandas(), arrow.to_pandas(types_mapper=pd.ArrowDtype), pl.from_arrow(arrow)
+plain["kind"] = plain["kind"].cat.reorder_categories(["a", "b"])
+nullable, by_text, none = plain.convert_dtypes(), plain.set_index("text"), plain.set_index(["text", "kind"])[:0]`;
+
+test('frames, series, arrays and columns of every type are paged and sorted in the kernel, and stay as they were', async () => {
   const cells = {
     make: TABLES,
     use: 'total = long.n.sum() + line[0] + len(mixed)',
     check: 'print(list(mixed.index), long.n[1], line[2], len(masked), len(nested), len(bears))',
   };
-  const { notebook, list, table } = await open(cells);
+  const { notebook, list, table } = await open({ ...cells, types: TYPES });
   for (const id of Object.keys(cells)) await run(notebook, id);
   const before = printed(notebook.document.get('check').outputs);
   const rows = async (name, query) => rowsOf(await table(name, query));
@@ -188,35 +211,11 @@ test('frames, series and arrays are paged and sorted in the kernel, and stay as 
   expect(printed(notebook.document.get('check').outputs)).toBe(before);
   expect(Object.keys(cells).map((id) => notebook.runner.status(id).state)).toEqual(['fresh', 'fresh', 'fresh']);
   expect((await list()).find(({ name }) => name === 'long').cells).toEqual([{ id: 'make', position: 1 }]);
-});
 
-const TYPES = `import datetime as dt, decimal, pandas as pd, polars as pl, pyarrow as pa
-def three(high, low, kind=None): return pa.chunked_array([pa.array([high, None], kind), pa.array([low], kind)])
-day = dt.datetime(2020, 1, 2, 3)
-arrow = pa.table({
-    "text": three("b", "a", pa.string()),
-    "kind": three("b", "a", pa.string()).dictionary_encode(),
-    "count": three(2, 1, pa.int8()),
-    "flag": three(True, False),
-    "when": three(day.replace(year=2021), day, pa.timestamp("us", "UTC")),
-    "day": three(day.date().replace(year=2021), day.date()),
-    "span": three(dt.timedelta(2), dt.timedelta(1)),
-    "price": three(decimal.Decimal("2.50"), decimal.Decimal("1.25"), pa.decimal128(5, 2)),
-    "list": three([2, 3], [1]),
-    "record": three({"a": 2}, {"a": 1}),
-    "raw": three(b"b", b"a"),
-})
-batch, column = arrow.combine_chunks().to_batches()[0], arrow["text"]
-plain, backed, bears = arrow.to_pandas(), arrow.to_pandas(types_mapper=pd.ArrowDtype), pl.from_arrow(arrow)
-plain["kind"] = plain["kind"].cat.reorder_categories(["a", "b"])
-nullable, by_text, none = plain.convert_dtypes(), plain.set_index("text"), plain.set_index(["text", "kind"])[:0]`;
-
-test('columns of every type open and sort, in pandas, polars and Arrow', async () => {
-  const { notebook, list, table } = await open({ make: TYPES });
-  await run(notebook, 'make');
-  const variables = Object.fromEntries((await list()).map((variable) => [variable.name, variable]));
-  for (const name of ['arrow', 'batch', 'plain', 'backed', 'bears', 'nullable']) {
-    expect(variables[name]).toMatchObject({
+  await run(notebook, 'types');
+  const typed = Object.fromEntries((await list()).map((variable) => [variable.name, variable]));
+  for (const name of ['arrow', 'batch', 'plain', 'backed', 'polar', 'nullable']) {
+    expect(typed[name]).toMatchObject({
       shape: [3, 11],
       preview: expect.stringMatching(/^text, kind/),
       isTable: true,
@@ -231,7 +230,7 @@ test('columns of every type open and sort, in pandas, polars and Arrow', async (
       expect([name, by, ...sorted.map(({ index }) => index[0].cells.join(''))]).toEqual([name, by, '201', '021']);
     }
   }
-  expect(variables.column).toMatchObject({ shape: [3], dtype: 'string', preview: "['b', None, 'a']", isTable: true });
+  expect(typed.column).toMatchObject({ shape: [3], dtype: 'string', preview: "['b', None, 'a']", isTable: true });
   expect((await table('by_text', { by: 0 })).index[0].cells.slice(0, 2)).toEqual(['a', 'b']);
   expect(await table('none', { by: 1 })).toMatchObject({ rowCount: 0, columnCount: 9 });
 });

@@ -1,4 +1,3 @@
-import { askToDiscard } from '../dialog.ts';
 import './viewer.css';
 import { Download, X } from 'lucide-react';
 import { type ReactNode, useEffect, useRef } from 'react';
@@ -6,6 +5,7 @@ import { spellInvisible } from '../../ui/code/invisible.ts';
 import { IconButton } from '../../ui/controls/index.ts';
 import { logFault } from '../attempt.ts';
 import { call } from '../connection.ts';
+import { askToDiscard } from '../dialog.ts';
 import { download } from '../files/operations.ts';
 import { nameOf } from '../files/paths.ts';
 import { useTabs } from '../notebook/state/tabs.ts';

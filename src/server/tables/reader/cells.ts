@@ -1,19 +1,18 @@
 // From rows of texts, as a CSV file or a sheet has them, to a table with a header and types.
 
-import { appendFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { ColumnGuess } from './column-guess.ts';
+import { ColumnGuess, type Habit } from './column-guess.ts';
 import { findHeader, isBlankLine, type Row, widthOf } from './csv-header.ts';
-import { quotedPath } from './database.ts';
 import { checkWidth, keysOf, type Loading, type SqlColumn } from './loaded.ts';
+import { VOID } from './numbers.ts';
+import { RowsFile } from './rows-file.ts';
 
 /** The header is looked for once there are so many rows. */
 const FIRST_ROWS = 200;
 const MOST_DOUBTS = 2;
-const MOST_ROW_BYTES = 2 ** 26;
 
 interface Options {
-  readonly decimalComma: boolean;
+  readonly habit: Habit;
   /** A blank line is a row, as it is in a sheet. */
   readonly keepsBlanks?: boolean;
 }
@@ -29,9 +28,10 @@ interface Layout {
 export class Cells {
   readonly #loading: Loading;
   readonly #options: Options;
-  /** The rows wait here as JSON, until it is known how wide the table is and what its types are. */
-  readonly #path: string;
+  readonly #file: RowsFile;
   readonly #guesses: ColumnGuess[] = [];
+  /** The columns that have a `VOID` cell. */
+  readonly #voided = new Set<number>();
   #first: string[][] = [];
   /** Those up to the header, and the header. */
   #above: string[][] | undefined;
@@ -43,8 +43,7 @@ export class Cells {
   constructor(loading: Loading, options: Options) {
     this.#loading = loading;
     this.#options = options;
-    this.#path = join(loading.database.scratch, `${loading.part}.json`);
-    writeFileSync(this.#path, '');
+    this.#file = new RowsFile(join(loading.database.scratch, `${loading.part}.tsv`));
   }
 
   add(rows: string[][]): void {
@@ -56,30 +55,35 @@ export class Cells {
   async finish(): Promise<{ from: string; columns: SqlColumn[]; notices: string[]; layout: Layout }> {
     const above = this.#above ?? this.#begin();
     const given = above.at(-1) ?? [];
-    const header = trimmed(given);
+    const header = wordsOf(given);
     const width = Math.max(widthOf(header), this.#guesses.length);
     const names = Array.from({ length: width }, (_, at) => header[at] ?? '');
-    const made = names.map((name, at) => (this.#guesses[at] ?? this.#newGuess()).column(name, `t${at}`, `v${at}`));
+    const habit = this.#habit();
+    const made = names.map((name, at) =>
+      (this.#guesses[at] ?? new ColumnGuess()).column(name, `t${at}`, `v${at}`, habit),
+    );
     // In a single column, a blank line is how a missing value is written.
     const keepsBlanks = this.#options.keepsBlanks || (header.length === 1 && width === 1);
 
     const { database, part } = this.#loading;
-    const options = `format = 'newline_delimited', records = false, maximum_object_size = ${MOST_ROW_BYTES}`;
-    const rows = `read_json(${quotedPath(this.#path)}, ${options}, columns = { cells: 'VARCHAR[]' })`;
-    const texts = ['0 AS blank', ...names.map((_, at) => `nullif(cells[${at + 1}], '') AS t${at}`)];
-    const filled = `SELECT ${texts.join()} FROM ${rows} ${keepsBlanks ? '' : 'WHERE len(cells) > 0'}`;
+    const texts = names.map((_, at) => {
+      const cell = this.#file.cell(at);
+      if (!this.#voided.has(at)) return `${cell} AS t${at}`;
+      return `if(starts_with(${cell}, chr(0)), NULL, ${cell}) AS t${at}, ltrim(${cell}, chr(0)) AS word${at}`;
+    });
+    const filled = `SELECT ${['0 AS blank', ...texts].join()} FROM ${this.#file.source} ${keepsBlanks ? '' : 'WHERE cells > 0'}`;
     const values = made.flatMap(({ parse }, at) => (parse ? `${parse} AS v${at}` : []));
     await database.rows(`CREATE TABLE cells_${part} AS SELECT ${['*', ...values].join()} FROM (${filled})`);
     await database.rows(`CREATE VIEW "${part}" AS SELECT rowid AS r, * FROM cells_${part}`);
-    rmSync(this.#path);
+    this.#file.remove();
 
-    const preamble = above.slice(0, -1).flatMap((row) => trimmed(row).join(' ').trim() || []);
+    const preamble = above.slice(0, -1).flatMap((row) => wordsOf(row).join(' ').trim() || []);
     const notices = preamble.length > 0 ? [`Above the header: ${preamble.join(' · ')}`] : [];
     notices.push(...made.flatMap(({ doubt }) => doubt ?? []).slice(0, MOST_DOUBTS));
     const hasOwnNames = given.length === width && keysOf(names).every((key, at) => key === given[at]);
     return {
       from: `"${part}"`,
-      columns: made.map(({ column }) => column),
+      columns: made.map(({ column }, at) => (this.#voided.has(at) ? { ...column, text: `word${at}` } : column)),
       notices: width === 0 ? ['There is nothing in it.'] : notices,
       layout: {
         skipped: above.length,
@@ -100,24 +104,34 @@ export class Cells {
 
   #write(rows: readonly string[][]): void {
     const headerLength = this.#above?.at(-1)?.length;
-    let lines = '';
-    for (const given of rows) {
-      const row = trimmed(given);
+    const written = rows.map((row) => {
       checkWidth(row.length);
-      for (const width = widthOf(row); this.#guesses.length < width; ) this.#guesses.push(this.#newGuess());
-      for (let at = 0; at < row.length; at++) this.#guesses[at]?.see(row[at] as string, row[at] !== given[at]);
+      for (let at = 0; at < row.length; at++) row[at] = this.#see(row[at] as string, at);
+      const isBlank = isBlankLine(row);
       this.#isRagged ||= row.length !== headerLength;
-      this.#hasBlanks ||= isBlankLine(row);
+      this.#hasBlanks ||= isBlank;
       this.#longest = Math.max(this.#longest, row.length);
-      lines += isBlankLine(row) ? '[]\n' : `${JSON.stringify(row)}\n`;
-    }
+      return isBlank ? [] : row;
+    });
     this.#rows += rows.length;
-    appendFileSync(this.#path, lines);
+    this.#file.add(written);
   }
 
-  #newGuess(): ColumnGuess {
-    return new ColumnGuess(this.#options.decimalComma);
+  /** Gives the cell without the spaces around it. */
+  #see(given: string, at: number): string {
+    const cell = given.trim();
+    while (cell !== '' && this.#guesses.length <= at) this.#guesses.push(new ColumnGuess());
+    if (cell[0] === VOID) this.#voided.add(at);
+    else this.#guesses[at]?.see(cell, cell.length < given.length);
+    return cell;
+  }
+
+  #habit(): Habit {
+    const { habit } = this.#options;
+    const [mark, other] = new Set(this.#guesses.flatMap(({ decimalMark }) => decimalMark ?? []));
+    return mark && !other ? { mark, isSure: true } : { ...habit, isSure: habit.isSure && !other };
   }
 }
 
 const trimmed = (row: Row): string[] => row.map((cell) => cell.trim());
+const wordsOf = (row: Row): string[] => trimmed(row).map((cell) => cell.replace(VOID, ''));

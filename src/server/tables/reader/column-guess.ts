@@ -3,10 +3,11 @@
 import type { Parsing } from '../../../core/tables/origin.ts';
 import { quoted } from './database.ts';
 import type { SqlColumn } from './loaded.ts';
-import { bare, isMissing, type Notation, notationsFor } from './numbers.ts';
-import { fits, TIME_FORMATS, type TimeFormat } from './times.ts';
+import { bare, isMissing, type Mark, NOTATIONS, type Notation } from './numbers.ts';
+import { DURATION, fits, nanosecondsIn, TIME_FORMATS, type TimeFormat } from './times.ts';
 
-const SMALL_WHOLE = /^-?(?:0|[1-9]\d{0,14})$/;
+/** What nearly all numbers look like. */
+const ORDINARY = /^-?(?:0|[1-9]\d{0,14})(?:\.\d+)?$/;
 /** A code, such as 01234. */
 const LEADING_ZERO = /^[-+]?0\d/;
 /** Up to so many digits, a whole number is exact as a float, as a 64-bit integer and as a decimal. */
@@ -14,13 +15,26 @@ const [FLOAT_DIGITS, WHOLE_DIGITS, DECIMAL_DIGITS] = [15, 18, 38];
 /** A column that starts with so many numbers or dates was meant to have only those. */
 const MOSTLY = 3;
 
+/** What tells whether `1,234` or `1.234` has decimals, in a column where nothing else does. */
+export interface Habit {
+  /** The decimal mark that goes with the file's delimiter, or that its other columns have. */
+  readonly mark: Mark;
+  /** So the other mark is surely for thousands. */
+  readonly isSure: boolean;
+}
+
 export class ColumnGuess {
-  #notations: Notation[];
+  #notations = NOTATIONS;
   #formats: readonly TimeFormat[] = TIME_FORMATS;
+  #areDurations = true;
+  /** Without any, its durations are times of day, which sort well as texts. */
+  #hasDays = false;
   /** How many of its cells had a value while it still could have a type, and the one that ended that. */
   #values = 0;
   #last = '';
   #isPadded = false;
+  /** Its decimal mark, once a cell has had one that can be nothing else. */
+  decimalMark: Mark | undefined;
   #hasSignLast = false;
   readonly #missing = new Set<string>();
   /** What its numbers have besides digits. */
@@ -28,27 +42,34 @@ export class ColumnGuess {
   /** By the decimal mark: the most digits before it, and after it. */
   readonly #digits = { '.': { whole: 0, scale: 0 }, ',': { whole: 0, scale: 0 } };
 
-  constructor(decimalComma: boolean) {
-    this.#notations = notationsFor(decimalComma);
-  }
-
   see(cell: string, isPadded: boolean): void {
     this.#isPadded ||= isPadded;
-    if (cell === '' || this.#notations.length + this.#formats.length === 0) return;
-    const isSmall = SMALL_WHOLE.test(cell);
-    if (!isSmall && isMissing(cell)) {
+    if (cell === '' || (this.#notations.length + this.#formats.length === 0 && !this.#areDurations)) return;
+    const isOrdinary = ORDINARY.test(cell);
+    if (!isOrdinary && isMissing(cell)) {
       this.#missing.add(cell);
       return;
     }
+    this.#areDurations &&= DURATION.test(cell);
+    this.#hasDays ||= this.#areDurations && cell.includes('day');
+    if (this.#notations.length + this.#formats.length === 0) return;
     this.#values++;
     this.#last = cell;
-    if (!this.#formats.every((format) => fits(format, cell)))
+    if (this.#formats.length > 0 && !this.#formats.every((format) => fits(format, cell)))
       this.#formats = this.#formats.filter((format) => fits(format, cell));
-    if (!isSmall && this.#notations.length > 0) this.#seeNumber(cell);
+    if (this.#notations.length === 0) return;
+    const point = cell.indexOf('.');
+    if (!isOrdinary || (point >= 0 && this.decimalMark !== '.')) this.#seeNumber(cell);
+    else if (point >= 0) this.#digits['.'].scale = Math.max(this.#digits['.'].scale, cell.length - point - 1);
   }
 
   /** `parse` makes its `value` from its `text`, which are both names in SQL. */
-  column(name: string, text: string, value: string): { column: SqlColumn; parse?: string; doubt?: string } {
+  column(
+    name: string,
+    text: string,
+    value: string,
+    habit: Habit,
+  ): { column: SqlColumn; parse?: string; doubt?: string } {
     const padded = this.#isPadded;
     const common = { name, text, value, verbatim: true, nullable: true };
     const missing = [...this.#missing];
@@ -61,15 +82,24 @@ export class ColumnGuess {
       const column = { ...common, kind: 'time', dtype, parsing: { padded, missing, format } } as const;
       return { column, parse: `strptime(${filled}, ${quoted(format)})` };
     }
-    const [notation] = this.#values > 0 ? this.#notations : [];
-    const type = notation && this.#numberType(notation);
+    if (this.#areDurations && this.#hasDays) {
+      const column = { ...common, kind: 'duration', dtype: 'duration', parsing: { padded, missing } } as const;
+      return { column, parse: nanosecondsIn(filled) };
+    }
+    const fitting = this.#values > 0 ? this.#notations : [];
+    const notation = fitting.find(({ decimalMark }) => decimalMark === habit.mark) ?? fitting[0];
+    const otherMark = habit.mark === '.' ? ',' : '.';
+    const fitsEither = new Set(fitting.map(({ decimalMark }) => decimalMark)).size > 1;
+    const isOpen = fitsEither && !habit.isSure && this.#marks.has(otherMark);
+    const type = notation && !isOpen && this.#numberType(notation);
     if (!type) {
       const column = { ...common, value: text, kind: 'text', dtype: 'text', parsing: { padded } } as const;
-      const why = isAmbiguous
-        ? `“${this.#last}” could start with its day or its month`
-        : `it has “${this.#last.slice(0, 40)}”`;
-      const isNews = isAmbiguous || (this.#values > MOSTLY && !notation && !LEADING_ZERO.test(this.#last));
-      return { column, doubt: isNews ? `“${name}” sorts and filters as text, since ${why}.` : undefined };
+      const isMixed = this.#values > MOSTLY && !notation && !LEADING_ZERO.test(this.#last);
+      const why =
+        (isAmbiguous && `“${this.#last}” could start with its day or its month`) ||
+        (isOpen && `its “${otherMark}” could mark decimals or thousands`) ||
+        (isMixed && `it has “${this.#last.slice(0, 40)}”`);
+      return { column, doubt: why ? `“${name}” sorts and filters as text, since ${why}.` : undefined };
     }
     const { kind, sql, scale } = type;
     const replacements = this.#replacements(notation);
@@ -89,6 +119,8 @@ export class ColumnGuess {
     this.#notations = LEADING_ZERO.test(number) ? [] : this.#notations.filter(({ pattern }) => pattern.test(number));
     this.#hasSignLast ||= /\d\D*[-−]\D*$/.test(cell);
     for (const mark of cell.replace(/\d+/g, '')) this.#marks.add(mark);
+    const [mark, other] = new Set(this.#notations.map(({ decimalMark }) => decimalMark));
+    this.decimalMark = mark && !other && this.#marks.has(mark) ? mark : undefined;
     for (const { decimalMark } of this.#notations) {
       const [most, at] = [this.#digits[decimalMark], number.indexOf(decimalMark)];
       const before = at < 0 ? number : number.slice(0, at);

@@ -1,15 +1,18 @@
-import { writeFileSync } from 'node:fs';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
-import { tempFolder } from '../../../../test/support/folder.ts';
+import { afterAll, expect, test } from 'vitest';
 import { load } from './csv.ts';
 import { Database } from './database.ts';
 import { SqlTable } from './sql-table.ts';
 
 const WINDOW = { firstRow: 0, rows: 100, firstColumn: 0, columns: 50, pinnedRows: [], whole: false };
 
+const database = await Database.open(mkdtempSync(join(tmpdir(), 'sayso-')));
+afterAll(() => rmSync(database.scratch, { recursive: true }));
+
 async function read(text, sort = null) {
-  const database = await Database.open(tempFolder());
+  await database.rows('DROP VIEW IF EXISTS whole; DROP TABLE IF EXISTS cells_whole');
   const absolute = join(database.scratch, 'a.csv');
   writeFileSync(absolute, text);
   const table = new SqlTable(database, await load({ database, file: { absolute }, part: 'whole' }));
@@ -96,8 +99,8 @@ test.each([
 
 test('numbers sort as numbers, ties keep their order, and empty cells come last either way', async () => {
   const text = 'n,t\n10,b\nNA,\n9,a\n10,c';
-  const orders = [sorted(text, 'n'), sorted(text, 'n', true), sorted(text, 't'), sorted(text, 'row', true)];
-  expect(await Promise.all(orders)).toEqual(['2031', '0321', '2031', '3210']);
+  expect([await sorted(text, 'n'), await sorted(text, 'n', true)]).toEqual(['2031', '0321']);
+  expect([await sorted(text, 't'), await sorted(text, 'row', true)]).toEqual(['2031', '3210']);
 });
 
 test.each([
@@ -123,10 +126,26 @@ test.each([
   [';', ['-9.007.199.254.740.992', '-9.007.199.254.740.993', '-10.000.000.000.000.000.000', '0,5']],
   [';', ['10,5', '9,25-', '20,5-', '11']],
   [',', ['10%', '9.5%', '-inf', '1e3']],
+  [',', ['2 days 00:00:00.5', '0 days 23:00:00', '-1 days +23:00:00', '10 days 00:00:00']],
   [';', ['1.10.2024', '30.9.2024', '31.12.2023', '1.1.2025']],
 ])('between "%s", %j sort by their value', async (delimiter, cells) => {
   const text = ['value', ...cells].map((cell) => `item${delimiter}${cell}`).join('\n');
   expect(await sorted(text, 'value')).toBe('2103');
+});
+
+test.each([
+  ['n;m\n1.234;1,5\n999;2', '10'],
+  ['n;m\n1.234;1.5\n999;2', '01'],
+  ['n\tm\n1,234\t1,5\n999\t2', '01'],
+  ['n,m\n"0,750",a\n2,b', '01'],
+])('in %j the other numbers tell what a mark before three digits is', async (text, order) => {
+  expect(await sorted(text, 'n')).toBe(order);
+});
+
+test('cells keep their tabs, quotes and backslashes, however long', async () => {
+  const cells = ['a\tb', '"c"', 'd\\n', 'e'.repeat(3_000_000)];
+  const text = ['n,t', ...cells.map((cell) => `1,"${cell.replaceAll('"', '""')}"`)].join('\n');
+  expect((await columnsOf(text))[1]).toEqual(['t', ...cells.slice(0, 3), `${'e'.repeat(300)}…`]);
 });
 
 test('a column that is nearly of numbers or dates says why it counts as text', async () => {
@@ -134,6 +153,17 @@ test('a column that is nearly of numbers or dates says why it counts as text', a
     '“n” sorts and filters as text, since it has “Total”.',
     '“day” sorts and filters as text, since “01/02/2024” could start with its day or its month.',
   ]);
+  expect((await read('n;t\n1.234;a\n999;b')).file.notices).toEqual([
+    '“n” sorts and filters as text, since its “.” could mark decimals or thousands.',
+  ]);
+});
+
+test.each([
+  ['Windows-1252 far down', Buffer.from(`a\n${'b\n'.repeat(140_000)}Zürich`, 'latin1'), /not text in UTF-8\.$/],
+  ['UTF-8 that is cut short', Buffer.from('a\n€').subarray(0, -1), /not text in UTF-8\.$/],
+  ['UTF-16 with no mark', Buffer.from('a\nb', 'utf16le'), 'It has a NUL character'],
+])('%s is refused', async (_, bytes, why) => {
+  await expect(read(bytes)).rejects.toThrow(why);
 });
 
 test('nothing of a ragged row is lost, and a stray quote is pointed out', async () => {

@@ -24,7 +24,7 @@ export const load: Load = async (loading) => {
     yield* chunks;
   }
   // Where a comma is the decimal mark, spreadsheets put semicolons between the cells.
-  const cells = new Cells(loading, { decimalComma: delimiter === ';' });
+  const cells = new Cells(loading, { habit: { mark: delimiter === ';' ? ',' : '.', isSure: delimiter === ',' } });
   let [records, faultyRow] = [sepLine ? 1 : 0, 0];
   await new Promise((complete, error) => {
     const chunk = ({ data, errors }: Papa.ParseResult<string[]>): void => {

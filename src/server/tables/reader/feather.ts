@@ -2,12 +2,13 @@
 
 import { readFile } from 'node:fs/promises';
 import { DuckDBDataChunk, type DuckDBValue } from '@duckdb/node-api';
-import { CompressionType, type DataType, setCompressionCodec, type Table, Type } from '@uwdata/flechette';
+import { CompressionType, type DataType, type Field, setCompressionCodec, type Table, Type } from '@uwdata/flechette';
 import { decodeIPC } from '@uwdata/flechette/src/decode/decode-ipc.js';
 import { createTable } from '@uwdata/flechette/src/decode/table-from-ipc.js';
 import { decompress } from 'fzstd';
 import { decompressFrameSync } from 'lz4-napi';
 import { checkWidth, type Load, refusal } from './loaded.ts';
+import { asLongDecimal, decimalText, MOST_DIGITS } from './long-decimals.ts';
 import { typedColumns, valueTypeOf } from './typed-columns.ts';
 
 /** The most that DuckDB takes at once. */
@@ -67,11 +68,11 @@ export const load: Load = async ({ database, file, part }) => {
 
   const typed = await typedColumns(database, `"${part}"`, table.names as string[], fields);
   const columns = typed.map((column, at) => {
-    const dtype =
-      Object.entries(Type)
-        .find(([, id]) => id === fields[at]?.type.typeId)?.[0]
-        .toLowerCase() ?? '';
-    return handings[at]?.isSpelled ? { ...column, kind: 'other' as const, dtype, unordered: true } : column;
+    const { typeId } = valueTypeOf((fields[at] as Field).type);
+    if (!handings[at]?.isSpelled) return column;
+    if (typeId === Type.Decimal) return asLongDecimal(column, column.value);
+    const [name = ''] = Object.entries(Type).find(([, id]) => id === typeId) ?? [];
+    return { ...column, kind: 'other' as const, dtype: name.toLowerCase(), unordered: true };
   });
   return { from: `"${part}"`, columns, facts: { notices: [] }, origin: { kind: 'feather' } };
 };
@@ -106,7 +107,7 @@ function handingOf(type: DataType): Handing {
     }
     case Type.Decimal: {
       const convert = (units: bigint): string => decimalText(units, type.scale);
-      if (type.precision > 38 || type.scale < 0) return { type: 'VARCHAR', convert, isSpelled: true };
+      if (type.precision > MOST_DIGITS || type.scale < 0) return { type: 'VARCHAR', convert, isSpelled: true };
       return { type: 'VARCHAR', convert, restore: (text) => `${text}::DECIMAL(${type.precision}, ${type.scale})` };
     }
     default:
@@ -114,14 +115,6 @@ function handingOf(type: DataType): Handing {
         ? { type: 'VARCHAR' }
         : { type: 'VARCHAR', convert: (value) => spelled(value, type), isSpelled: true };
   }
-}
-
-function decimalText(units: bigint | number, scale: number): string {
-  if (scale <= 0) return `${units}${'0'.repeat(-scale)}`;
-  const digits = String(units)
-    .replace('-', '')
-    .padStart(scale + 1, '0');
-  return `${units < 0 ? '-' : ''}${digits.slice(0, -scale)}.${digits.slice(-scale)}`;
 }
 
 /** A nested value, whose decimals and times have come as plain counts. */

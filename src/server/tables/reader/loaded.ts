@@ -19,7 +19,7 @@ export interface Loading {
 export interface SqlColumn extends Omit<CodeColumn, 'key' | 'label' | 'position' | 'isIndex'> {
   readonly name: string;
   readonly dtype: string;
-  /** What is compared and sorted. It is null or NaN where it is missing. */
+  /** What is compared and sorted. It is null or NaN where it is missing, and a duration is in nanoseconds. */
   readonly value: string;
   /** What is shown. */
   readonly text: string;

@@ -1,14 +1,19 @@
 // Numbers as spreadsheets, R and pandas write them.
 
+/** Starts a sheet's cell that has no value, only a word for why, such as its error. No text file has it. */
+export const VOID = '\0';
+
 /** No value, or a spreadsheet's error such as #DIV/0!. */
 const NO_VALUE = /^(?:NA|N\/A|NaN|null|#[A-Z/0]+[!?]|#N\/A|)$/i;
-export const isMissing = (cell: string): boolean => NO_VALUE.test(cell);
+export const isMissing = (cell: string): boolean => NO_VALUE.test(cell) || cell.startsWith(VOID);
 
 const UNIT = /\s*[\p{Sc}%]\s*/u;
 
+export type Mark = '.' | ',';
+
 export interface Notation {
   readonly pattern: RegExp;
-  readonly decimalMark: '.' | ',';
+  readonly decimalMark: Mark;
 }
 
 const PLAIN: Notation = {
@@ -16,16 +21,14 @@ const PLAIN: Notation = {
   decimalMark: '.',
 };
 /** 1,234.5 */
-const POINT: Notation = { pattern: /^[-+]?(?:\d+|\d{1,3}(?:[,'’\s]\d{3})+)(?:\.\d+)?$/, decimalMark: '.' };
+const POINT: Notation = { pattern: /^[-+]?(?:\d+|[1-9]\d{0,2}(?:[,'’\s]\d{3})+)(?:\.\d+)?$/, decimalMark: '.' };
 /** 1.234,5 */
 const COMMA: Notation = {
-  pattern: /^[-+]?(?:\d+|\d{1,3}(?:[.\s]\d{3})+)(?:,\d+)?(?:e[-+]?\d+)?$/i,
+  pattern: /^[-+]?(?:\d+|[1-9]\d{0,2}(?:[.\s]\d{3})+)(?:,\d+)?(?:e[-+]?\d+)?$/i,
   decimalMark: ',',
 };
 
-/** The likeliest first. Where two fit all of a column, as with "1,234", `decimalComma` decides. */
-export const notationsFor = (decimalComma: boolean): Notation[] =>
-  decimalComma ? [PLAIN, COMMA, POINT] : [PLAIN, POINT, COMMA];
+export const NOTATIONS: readonly Notation[] = [PLAIN, POINT, COMMA];
 
 /** Without its unit, and with a plain sign. Accounts put a negative amount in brackets, or its sign last. */
 export function bare(cell: string): string {
@@ -36,5 +39,5 @@ export function bare(cell: string): string {
 }
 
 export function isNumber(cell: string): boolean {
-  return isMissing(cell) || notationsFor(false).some(({ pattern }) => pattern.test(bare(cell)));
+  return isMissing(cell) || NOTATIONS.some(({ pattern }) => pattern.test(bare(cell)));
 }

@@ -2,13 +2,12 @@
 
 import type { Check, Clause } from '../../../core/tables/clauses.ts';
 import { quoted as inPython } from '../../../core/tables/python.ts';
-import { isNumeric, isTemporal, type Sort, type TableColumn } from '../../../core/tables/table.ts';
+import { isNumeric, isTemporal, LONGEST_CELL, type Sort, type TableColumn } from '../../../core/tables/table.ts';
 import type { Answer, Request } from '../engine.ts';
 import { type Database, quoted } from './database.ts';
 import { keysOf, type Loaded, present, refusal, type SqlColumn } from './loaded.ts';
 import { summaryOf } from './summary.ts';
 
-const LONGEST = 300;
 /** About so many columns fit in a window. */
 const FIRST_COLUMNS = 8;
 
@@ -128,7 +127,7 @@ export class SqlTable {
 
   async #read(keys: readonly string[], positions: readonly number[], whole: boolean): Promise<TableColumn[]> {
     const columns = keys.map((key) => this.#column(key));
-    const cut = (text: string) => (whole ? text : `left(${text}, ${LONGEST + 1})`);
+    const cut = (text: string) => (whole ? text : `left(${text}, ${LONGEST_CELL + 1})`);
     const parts = columns.flatMap((column) => [cut(column.text), plainOf(column)]);
     const [least, most] = [
       positions.reduce((a, b) => Math.min(a, b), 2 ** 53),
@@ -139,12 +138,15 @@ export class SqlTable {
     const sql = `SELECT ${['r', ...parts].join()} FROM ${this.#loaded.from} WHERE r BETWEEN ${least} AND ${most}${among}`;
     const found = positions.length > 0 ? await this.#database.rows<(string | null)[]>(sql) : [];
     const byPosition = new Map(found.map((row) => [Number(row[0]), row]));
-    return columns.map(({ name, dtype, kind, verbatim }, at) => {
+    return columns.map((column, at) => {
+      const { name, dtype, kind, verbatim } = column;
       const part = (offset: number) => positions.map((row) => byPosition.get(row)?.[2 * at + offset] ?? null);
       const plain = part(2);
       const cells = part(1).map((text, row) => {
-        if (plain[row] === null) return { missing: verbatim ? (text ?? '') : text === null ? 'null' : 'NaN' };
-        return !whole && text && [...text].length > LONGEST ? `${[...text].slice(0, LONGEST).join('')}…` : (text ?? '');
+        if (plain[row] === null) return { missing: wordForMissing(column, text) };
+        return !whole && text && [...text].length > LONGEST_CELL
+          ? `${[...text].slice(0, LONGEST_CELL).join('')}…`
+          : (text ?? '');
       });
       return {
         key: keys[at] as string,
@@ -153,14 +155,18 @@ export class SqlTable {
         dtype,
         cells,
         verbatim,
-        ...(isRespelled(columns[at]) && { plain }),
+        ...(isRespelled(column) && { plain }),
       };
     });
   }
 }
 
-const isRespelled = (column?: SqlColumn): boolean =>
-  column?.verbatim === true && (isNumeric(column.kind) || isTemporal(column.kind));
+const isRespelled = ({ verbatim, kind }: SqlColumn): boolean => !!verbatim && (isNumeric(kind) || isTemporal(kind));
+
+function wordForMissing({ verbatim, kind }: SqlColumn, text: string | null): string {
+  if (text === null) return verbatim ? '' : 'null';
+  return kind === 'real' && !verbatim ? 'NaN' : text;
+}
 
 /** Null where the value is missing. */
 function plainOf(column: SqlColumn): string {
@@ -176,6 +182,7 @@ function testOf(column: SqlColumn, { op, value }: Check): string {
     return `contains(lower(${own}), '${word}') AND regexp_matches(${own}, ${quoted(value)}, 'i')`;
   }
   if (column.kind === 'whole' || column.kind === 'decimal') return `${own} ${op} ${value}`;
+  if (column.kind === 'duration') return `${own} ${op} ${value}000`;
   if (column.kind !== 'time') return `${own} ${op} ${quoted(value)}`;
   const time = `TIMESTAMP ${quoted(value)}`;
   const plainly = `${own}::TIMESTAMP ${op} ${time}`;

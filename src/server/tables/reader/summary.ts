@@ -1,4 +1,4 @@
-import { type ColumnSummary, isNumeric, isTemporal } from '../../../core/tables/table.ts';
+import { type ColumnSummary, isNumeric, isTemporal, LONGEST_CELL } from '../../../core/tables/table.ts';
 import type { Database } from './database.ts';
 import { present, type SqlColumn } from './loaded.ts';
 
@@ -9,7 +9,7 @@ const TOP = 12;
 export async function summaryOf(database: Database, rows: string, column: SqlColumn): Promise<ColumnSummary> {
   const { kind, text } = column;
   const value = present(column);
-  const hasBins = isNumeric(kind) || isTemporal(kind);
+  const hasBins = isNumeric(kind) || isTemporal(kind) || kind === 'duration';
   const hasRange = hasBins || (kind === 'other' && !column.unordered);
   const number = isTemporal(kind) ? `epoch(${value})` : `${value}::DOUBLE`;
   const finite = `FILTER (isfinite(${number}))`;
@@ -22,7 +22,7 @@ export async function summaryOf(database: Database, rows: string, column: SqlCol
 
   if (!hasRange) {
     const groups = `SELECT ${value} AS v, count(*) AS n, min(r) AS first FROM ${rows} AND v IS NOT NULL GROUP BY v`;
-    const sql = `SELECT left(v::VARCHAR, 300), n, count(*) OVER () FROM (${groups}) ORDER BY n DESC, first LIMIT ${TOP}`;
+    const sql = `SELECT left(v::VARCHAR, ${LONGEST_CELL}), n, count(*) OVER () FROM (${groups}) ORDER BY n DESC, first LIMIT ${TOP}`;
     const top = await database.rows<[string, bigint, bigint]>(sql);
     return {
       ...summary,

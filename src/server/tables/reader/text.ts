@@ -37,7 +37,7 @@ export async function readText({ file, part }: Loading): Promise<Text> {
     try {
       for await (const bytes of createReadStream(file.absolute, { highWaterMark: CHUNK_BYTES, end })) {
         const text = decoder.decode(bytes, { stream: true });
-        if (text.includes('\0')) throw refusal(wrong);
+        if (text.includes('\0')) throw refusal(`${wrong} It has a NUL character.`);
         yield part === 'start' ? text.slice(0, text.search(/[\r\n][^\r\n]*$/) + 1) : text;
       }
       if (part === 'whole') yield decoder.decode();

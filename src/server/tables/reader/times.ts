@@ -35,8 +35,20 @@ export const TIME_FORMATS: readonly TimeFormat[] = [
 }));
 
 export function fits({ pattern }: TimeFormat, cell: string): boolean {
+  // Most cells are told apart without their parts, which are slow to get.
+  if (!/29|3[01]/.test(cell)) return pattern.test(cell);
   const { year, month = '', day } = pattern.exec(cell)?.groups ?? {};
   if (day === undefined || Number(day) <= 28) return day !== undefined;
   const index = Number(month) ? Number(month) - 1 : MONTHS.findIndex((name) => name.startsWith(month));
   return new Date(Date.UTC(Number(year), index, Number(day))).getUTCDate() > 28;
+}
+
+/** As pandas and Python print one. */
+export const DURATION = /^(?:\d{1,5} days?,? |-\d{1,5} days \+)?(?:[01]?\d|2[0-3]):[0-5]\d:[0-5]\d(?:\.\d{1,6})?$/;
+
+/** In SQL, from the text of a `DURATION`. */
+export function nanosecondsIn(text: string): string {
+  const days = `coalesce(TRY_CAST(regexp_extract(${text}, '^(-?\\d+) day', 1) AS HUGEINT), 0)`;
+  const rest = `epoch_us(('1970-01-01 ' || regexp_extract(${text}, '[\\d:.]+$'))::TIMESTAMP)`;
+  return `(${days} * 86400000000 + ${rest}) * 1000`;
 }

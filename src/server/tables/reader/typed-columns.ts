@@ -45,8 +45,11 @@ export async function typedColumns(
 }
 
 function typed(value: string, type: string, stated?: DataType): Pick<SqlColumn, 'kind' | 'dtype'> & Partial<SqlColumn> {
-  if (stated?.typeId === Type.Duration)
-    return { kind: 'other', dtype: `duration[${UNITS[stated.unit]}]`, text: durationText(value, stated.unit) };
+  if (stated?.typeId === Type.Duration) {
+    const { unit } = stated;
+    const nanoseconds = `(${value}::HUGEINT * ${1000 ** (3 - unit)})`;
+    return { kind: 'duration', dtype: `duration[${UNITS[unit]}]`, value: nanoseconds, text: durationText(value, unit) };
+  }
   if (type.startsWith('TIMESTAMP') && !type.endsWith(']')) {
     const zone = (stated?.typeId === Type.Timestamp && stated.timezone) || (/TZ|ZONE/.test(type) && 'UTC');
     return zone ? zoned(value, zone, type.endsWith('_NS')) : { kind: 'time', dtype: 'timestamp' };

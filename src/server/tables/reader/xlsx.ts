@@ -1,19 +1,20 @@
-import readWorkbook from 'read-excel-file/node';
 import { counted } from '../../../core/text.ts';
 import { Cells } from './cells.ts';
 import { type Load, refusal } from './loaded.ts';
+import { VOID } from './numbers.ts';
+import { readWorkbook } from './workbook.ts';
 
 const DAY = 86_400_000;
 /** Excel counts from here, so a time of day or a duration comes as a date soon after. */
 const ZERO = Date.UTC(1899, 11, 30);
 const FIRST_REAL_DATE = Date.UTC(1901, 0);
 const BATCH_ROWS = 10_000;
+const UNCALCULATED =
+  'Formulas with no saved result count as missing. To get their results, save the file from a spreadsheet program.';
 
 export const load: Load = async (loading) => {
   const { absolute, sheet: wanted } = loading.file;
-  // A file has 17 digits of each float, where 0.1 reads 0.10000000000000001.
-  const parseNumber = (text: string) => (/^-?\d+$/.test(text) ? text : String(Number(text)));
-  const workbook = await readWorkbook(absolute, { parseNumber, trim: false });
+  const workbook = await readWorkbook(absolute);
   const sheets = workbook.map(({ sheet }) => sheet);
   // A cover with a few lines of text often comes before the table.
   const likeliest = [
@@ -28,18 +29,24 @@ export const load: Load = async (loading) => {
   const margin = Math.max(0, data[0]?.findIndex((_, at) => data.some((row) => row[at] !== null)) ?? 0);
   const spellings = data[0]?.map((_, at) => spellingOf(data.map((row) => row[at]))) ?? [];
   const textsOf = (row: readonly unknown[]) => row.map((value, at) => textOf(value, spellings[at])).slice(margin);
-  const cells = new Cells(loading, { decimalComma: false, keepsBlanks: true });
+  const cells = new Cells(loading, { habit: { mark: '.', isSure: true }, keepsBlanks: true });
   for (let at = 0; at < data.length; at += BATCH_ROWS) cells.add(data.slice(at, at + BATCH_ROWS).map(textsOf));
   const { from, columns, notices, layout } = await cells.finish();
   // Its dates have no spelling of their own to keep.
   const shown = columns.map((column) =>
-    column.parsing?.format === '%Y-%m-%d %H:%M:%S' ? { ...column, verbatim: false } : column,
+    column.parsing?.format === '%Y-%m-%d %H:%M:%S'
+      ? { ...column, verbatim: false, text: `coalesce(${column.text}, '')` }
+      : column,
+  );
+  const isUncalculated = data.some((row) =>
+    row.some((cell) => typeof cell === 'string' && cell.startsWith(`${VOID}=`)),
   );
   return {
     from,
     columns: shown,
-    facts: { notices, sheets, sheet },
-    origin: { kind: 'xlsx', sheet, skipped: layout.skipped, margin },
+    facts: { notices: isUncalculated ? [...notices, UNCALCULATED] : notices, sheets, sheet },
+    // pandas would read them as zeros, or drop their rows.
+    origin: isUncalculated ? UNCALCULATED : { kind: 'xlsx', sheet, skipped: layout.skipped, margin },
   };
 };
 

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { Filter, TableColumn } from '../../../core/tables/table.ts';
+import { type Filter, LONGEST_CELL, type TableColumn } from '../../../core/tables/table.ts';
 import { Visible } from '../../../ui/code/index.ts';
 import { Menu, MenuItem, MenuSeparator, type Point, triggerAt } from '../../../ui/controls/index.ts';
 import { copyCells } from './actions.ts';
@@ -7,8 +7,6 @@ import { type Selection, selected } from './selection.ts';
 import { useTable, withFilter } from './state.ts';
 import { wordFilter } from './wording.ts';
 
-/** A longer text has been cut short. */
-const LONGEST = 300;
 const MOST_PINNED_ROWS = 10;
 
 interface CellMenuProps {
@@ -55,7 +53,7 @@ function filtersFor({ key, kind, cells, plain }: TableColumn, row: number): Filt
   const cell = plain?.[row] ?? cells[row];
   if (typeof cell !== 'string')
     return (['missing', 'present'] as const).map((test) => ({ column: key, test, values: [] }));
-  if (kind === 'other' || [...cell].length > LONGEST) return [];
+  if (kind === 'other' || [...cell].length > LONGEST_CELL) return [];
   const values = [kind === 'time' ? cell.replace(/(?<=:\d\d(?:\.\d+)?)[-+][\d:]+$/, '') : cell];
   return (['is', 'is-not'] as const).map((test) => ({ column: key, test, values }));
 }

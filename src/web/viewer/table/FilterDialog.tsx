@@ -1,6 +1,6 @@
 import { type ReactNode, useId, useState } from 'react';
 import { clauseOf, testsFor } from '../../../core/tables/clauses.ts';
-import { type Filter, isTemporal } from '../../../core/tables/table.ts';
+import { type ColumnKind, type Filter, LONGEST_CELL } from '../../../core/tables/table.ts';
 import { Visible } from '../../../ui/code/index.ts';
 import { Button, Dialog, useSubmit } from '../../../ui/controls/index.ts';
 import { inDigits } from '../../panels/wording.ts';
@@ -8,6 +8,12 @@ import { Histogram, wordDistinct } from './Summary.tsx';
 import { toggled, useTable, withFilter } from './state.ts';
 import { useSummary } from './use-summary.ts';
 import { share, TEST_NAMES } from './wording.ts';
+
+const PLACEHOLDERS: Partial<Record<ColumnKind, string>> = {
+  date: 'YYYY-MM-DD',
+  time: 'YYYY-MM-DD',
+  duration: 'such as 90 min',
+};
 
 interface FilterDialogProps {
   readonly column: string;
@@ -46,7 +52,7 @@ export function FilterDialog({ column: key, filter, onClose }: FilterDialogProps
   const form = useId();
   const counts = new Map(summary?.top);
   const offered = [...new Set([...counts.keys(), ...(startsTicked ? filter.values : [])])].filter(
-    (value) => [...value].length < 300,
+    (value) => [...value].length < LONGEST_CELL,
   );
   const actions = (
     <>
@@ -78,7 +84,7 @@ export function FilterDialog({ column: key, filter, onClose }: FilterDialogProps
               autoFocus={at === 0}
               className="field"
               aria-label={label}
-              placeholder={kind && isTemporal(kind) ? 'YYYY-MM-DD' : label}
+              placeholder={(kind && PLACEHOLDERS[kind]) ?? label}
               spellCheck={false}
               value={typed[at]}
               onChange={({ target }) => setTyped(typed.with(at, target.value))}

@@ -4,6 +4,8 @@ import { briefly, shownTexts } from './wording.ts';
 test('the end of a range keeps its size where its digits don’t fit', () => {
   const ends = ['299999', '-9222600923808541837'];
   expect(ends.map((end) => briefly(end, { kind: 'whole' }))).toEqual(['299999', '-9.22e+18']);
+  const spans = ['0 days 00:00:00.25', '4 days 08:17:44.5'];
+  expect(spans.map((end) => briefly(end, { kind: 'duration' }))).toEqual(['00:00:00.25', '4d 08:17:44']);
 });
 
 test('floats line up to six decimals and midnights go, but a file’s own spelling and decimals stay', () => {

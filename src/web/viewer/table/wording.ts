@@ -50,6 +50,7 @@ export function shownTexts({ cells, kind, verbatim }: TableColumn): string[] {
 /** One end of a column's range, in the little room that a header has. */
 export function briefly(text: string, { kind, verbatim }: TableColumn): string {
   if (kind === 'time') return text.replace(/[ T]\d+:\d\d.*/, '');
+  if (kind === 'duration') return text.replace(/^(-?)0 days /, '$1').replace(/ days?,? ([^.]*).*/, 'd $1');
   // Cut off, a long number would look like a smaller one.
   if (isNumeric(kind) && /^-?\d{10}/.test(text) && Number(text)) return Number(text).toExponential(2);
   if (!isNumeric(kind) || kind === 'whole' || (verbatim && text.length <= 9) || !Number.isFinite(Number(text)))

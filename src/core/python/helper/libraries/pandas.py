@@ -85,11 +85,18 @@ def copies_on_write() -> bool:
     return loaded("pandas._config.config", "_global_config")["mode"].get("copy_on_write") is True
 
 
-def plain_copy(value: Any, deep: bool) -> Any:
+def unnamed(index: Any) -> Any:
+    """A name can be any object of the user's, and pandas hashes it at each step."""
+    levelled = loaded("pandas", "MultiIndex")
+    return levelled(index._levels, index.codes, verify_integrity=False) if is_a(index, levelled) else index.rename(None)
+
+
+def plain_copy(value: Any, deep: bool, axes: list[Any] | None = None) -> Any:
     """A frame or a series of pandas' own class. Its constructors and `copy` would call a subclass's methods."""
     kind = loaded("pandas", "DataFrame" if is_a(value, loaded("pandas", "DataFrame")) else "Series")
     own, fields = object.__new__(kind), attributes(value)
-    loaded("pandas.core.generic", "NDFrame").__init__(own, fields["_mgr"].copy(deep=deep))
+    manager = fields["_mgr"] if axes is None else fields["_mgr"].from_blocks(list(fields["_mgr"].blocks), axes)
+    loaded("pandas.core.generic", "NDFrame").__init__(own, manager.copy(deep=deep))
     object.__setattr__(own, "_name", fields.get("_name"))
     return own
 
@@ -144,7 +151,7 @@ def measure(value: Any) -> dict[str, Any]:
     shape = [len(axis) for axis in reversed(manager.axes)]
     if len(shape) == 1:
         return {"shape": shape, "dtype": str(manager.dtype)}
-    columns = zip(manager.axes[0][:MAX_COLUMNS], manager.get_dtypes())
+    columns = zip(unnamed(manager.axes[0])[:MAX_COLUMNS], manager.get_dtypes())
     return {"shape": shape, "columns": [{"name": label_text(name), "dtype": str(kind)} for name, kind in columns]}
 
 

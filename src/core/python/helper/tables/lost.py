@@ -16,8 +16,7 @@ UNTOLD = "Which rows went can’t be told: those that are left have changed too,
 def values_of(table: Table, key: str) -> list[Any]:
     vector = table.vector(table.keys[key])
     values = vector.to_list()
-    are_comparable = vector.kind != "other" or vector.is_duration
-    return values if are_comparable else [each if each is None else label(each) for each in values]
+    return values if vector.kind != "other" else [each if each is None else label(each) for each in values]
 
 
 def lost_rows(before: Table, after: Table) -> list[int]:

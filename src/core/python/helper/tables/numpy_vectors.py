@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import sys
 from copy import copy
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from decimal import Decimal
 from typing import Any, Callable
 
@@ -13,7 +13,7 @@ from ..peek import is_atom, is_instance, module_of, tag
 from .values import is_missing, is_plain, is_text, label
 from .vectors import OPERATORS, ArrowVector, Vector, numpy
 
-KINDS = {"i": "whole", "u": "whole", "f": "real", "b": "truth", "M": "time", "U": "text"}
+KINDS = {"i": "whole", "u": "whole", "f": "real", "b": "truth", "M": "time", "m": "duration", "U": "text"}
 OBJECT_KINDS = {tag(str): "text", tag(bool): "truth", tag(int): "whole", tag(float): "real"}
 OBJECT_KINDS.update({tag(Decimal): "decimal", tag(date): "date"})
 
@@ -22,7 +22,7 @@ class NumpyVector(Vector):
     def __init__(self, values: Any, absent: Any = None, kind: str | None = None) -> None:
         self.values, self.absent = values, absent
         self.kind = kind or KINDS.get(values.dtype.kind, "other")
-        self.unordered, self.is_duration = values.dtype.kind == "c", values.dtype.kind == "m"
+        self.unordered = values.dtype.kind == "c"
 
     def missing(self) -> Any:
         if self.values.dtype.kind in "fcmM":
@@ -35,6 +35,7 @@ class NumpyVector(Vector):
 
     def compare(self, op: str, value: Any) -> Any:
         value = numpy().datetime64(value) if type(value) is datetime and self.values.dtype.kind == "M" else value
+        value = numpy().timedelta64(value) if type(value) is timedelta else value
         return self.present(OPERATORS[op](self.values, value))
 
     def matches(self, pattern: str) -> Any:
@@ -85,7 +86,7 @@ class CodedVector(NumpyVector):
     needs_cast = nullable = True
 
     def __init__(self, codes: Any, categories: Vector) -> None:
-        super().__init__(codes, codes < 0, categories.kind if categories.kind != "time" else "other")
+        super().__init__(codes, codes < 0, "other" if categories.kind in ("time", "duration") else categories.kind)
         self.categories = categories
 
     def spread(self, mask: Any) -> Any:

@@ -48,7 +48,7 @@ def leading(vector: Vector, descending: bool, count: int) -> Any:
     """At least the first so many rows in sorted order. A sample tells which value they end at, so few get sorted."""
     vector = vector.sort_key()
     place = 2 * count * SAMPLE // max(1, len(vector)) + 8
-    can_compare = vector.is_duration or (vector.kind != "other" and not vector.unordered)
+    can_compare = vector.kind != "other" and not vector.unordered
     if len(vector) > 10 * SAMPLE and place < SAMPLE // 4 and can_compare:
         sample = vector.take(sample_of(len(vector), SAMPLE))
         last = sample.item(int(sample.order(descending)[place]))

@@ -10,8 +10,8 @@ from functools import cached_property
 from typing import Any, Sequence
 
 from ..libraries.arrow import is_arrow
-from ..libraries.pandas import plain_copy
-from ..peek import is_a, is_instance, loaded
+from ..libraries.pandas import plain_copy, unnamed
+from ..peek import attributes, is_a, is_instance, loaded
 from .numpy_vectors import NumpyVector, numpy_vector, pandas_vector
 from .values import label, readable_array
 from .vectors import ArrowVector, PolarsVector, Vector, numpy
@@ -80,18 +80,22 @@ class PandasTable(Table):
     def __init__(self, value: Any) -> None:
         self.pandas = pandas = sys.modules["pandas"]
         self.is_series = not is_a(value, pandas.DataFrame)
+        *columns, index = attributes(value)["_mgr"].axes
+        name = attributes(value).get("_name")
+        self.labels = unnamed(columns[0]).tolist() if columns else ["" if name is None else name]
+        self.index_names, self.has_levels = list(index.names), any(axis.nlevels > 1 for axis in columns)
         # A frame of our own over the same data, which takes the caches that pandas would leave on the user's.
-        own = plain_copy(value, deep=False)
-        self.frame = own.to_frame("" if own.name is None else own.name) if self.is_series else own
-        self.rows, self.levels, self.labels = len(self.frame), self.frame.index.nlevels, self.frame.columns.tolist()
+        own = plain_copy(value, False, [*(pandas.RangeIndex(len(axis)) for axis in columns), unnamed(index)])
+        self.frame = own.to_frame("") if self.is_series else own
+        self.rows, self.levels = len(index), index.nlevels
         self.origin = {"kind": "pandas-series" if self.is_series else "pandas"}
 
     def names(self, number: int) -> list[str]:
         if number < self.levels:
-            name = self.frame.index.names[number]
+            name = self.index_names[number]
             return ["" if name is None else label(name)]
         name = self.labels[number - self.levels]
-        return list(map(label, name if self.frame.columns.nlevels > 1 else [name]))
+        return list(map(label, name if self.has_levels else [name]))
 
     def series(self, number: int, rows: Sequence[int] | None) -> Any:
         places = slice(None) if rows is None else numpy().array(rows, dtype="intp")
@@ -119,7 +123,7 @@ class PandasTable(Table):
 
     def literals(self) -> list[str | None]:
         # A series with no name gets one from `to_frame`, and a name that the index has too is ambiguous.
-        taken = {literal_of(name) for name in self.frame.index.names} | ({'""'} if self.is_series else set())
+        taken = {literal_of(name) for name in self.index_names} | ({'""'} if self.is_series else set())
         return [None if each in taken else each for each in super().literals()]
 
 

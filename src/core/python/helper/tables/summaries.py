@@ -19,7 +19,7 @@ MOST_COUNTED = 200_000
 def summary_of(table: Table, number: int, among: Any) -> dict[str, Any]:
     vector = column_among(table, number, among)
     summary: dict[str, Any] = {"rows": len(vector), "missing": int(vector.missing().sum())}
-    if (vector.kind == "other" and not vector.is_duration) or summary["missing"] == len(vector):
+    if vector.kind == "other" or summary["missing"] == len(vector):
         return summary
     if vector.kind in ("text", "truth") or vector.sort_key() is not vector:
         values = vector.take(sample_of(len(vector), MOST_COUNTED)).to_list()
@@ -29,7 +29,7 @@ def summary_of(table: Table, number: int, among: Any) -> dict[str, Any]:
     ends = ends_of(vector)
     _, values = table.read(number, ends if among is None else [int(among[at]) for at in ends])
     summary["range"] = list(map(label, values))
-    return summary if vector.is_duration else {**summary, "bins": bins_of(vector, ends)}
+    return {**summary, "bins": bins_of(vector, ends)}
 
 
 def ends_of(vector: Vector) -> list[int]:

@@ -8,7 +8,7 @@ from __future__ import annotations
 import operator
 import re
 import sys
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from decimal import Decimal
 from importlib import import_module
 from typing import Any
@@ -22,8 +22,17 @@ PARSERS: dict[str, Any] = {
     "decimal": Decimal,
     "date": date.fromisoformat,
     "time": datetime.fromisoformat,
+    "duration": lambda text: timedelta(microseconds=int(text)),
     "truth": "true".__eq__,
     "text": str,
+}
+POLARS_KINDS = {
+    "Date": "date",
+    "Datetime": "time",
+    "Duration": "duration",
+    "Boolean": "truth",
+    "Decimal": "decimal",
+    "String": "text",
 }
 
 
@@ -40,8 +49,6 @@ class Vector:
     kind = "other"
     #: These are `CodeColumn`'s, in tables/origin.ts.
     needs_cast = nullable = has_zone = unordered = False
-    #: Its kind is "other", yet it has a range.
-    is_duration = False
     values: Any
 
     def __len__(self) -> int:
@@ -102,12 +109,11 @@ class PolarsVector(Vector):
         self.values, dtype = series, series.dtype
         self.needs_cast = dtype == polars.Categorical or dtype == polars.Enum
         self.has_zone = dtype == polars.Datetime and dtype.time_zone is not None
-        self.unordered, self.is_duration = dtype == polars.Object, dtype == polars.Duration
-        named = {"Date": "date", "Datetime": "time", "Boolean": "truth", "Decimal": "decimal", "String": "text"}
+        self.unordered = dtype == polars.Object
         if dtype.is_integer() or dtype.is_float():
             self.kind = "whole" if dtype.is_integer() else "real"
         else:
-            self.kind = "text" if self.needs_cast else named.get(dtype.base_type().__name__, "other")
+            self.kind = "text" if self.needs_cast else POLARS_KINDS.get(dtype.base_type().__name__, "other")
 
     def plain(self) -> Any:
         return self.values.fill_nan(None) if self.kind == "real" else self.values
@@ -119,6 +125,9 @@ class PolarsVector(Vector):
         return values.to_frame("key").select(test.fill_null(False)).to_series()
 
     def compare(self, op: str, value: Any) -> Any:
+        if self.kind == "duration" and self.values.dtype.time_unit == "ms":
+            # Otherwise the value to compare with is cut to that unit.
+            return PolarsVector(self.values.dt.cast_time_unit("us")).compare(op, value)
         return self.where(self.plain(), OPERATORS[op](self.polars.col("key"), value))
 
     def matches(self, pattern: str) -> Any:
@@ -164,11 +173,11 @@ class ArrowVector(Vector):
             "decimal": types.is_decimal(kind),
             "date": types.is_date(kind),
             "time": types.is_timestamp(kind),
+            "duration": types.is_duration(kind),
             "truth": types.is_boolean(kind),
             "text": str(kind) in ("string", "large_string", "string_view"),
         }
         self.kind = next((name for name, holds in tests.items() if holds), "other")
-        self.is_duration = types.is_duration(kind)
         self.unordered = types.is_nested(kind) or isinstance(kind, self.arrow.BaseExtensionType)
 
     def __len__(self) -> int:
@@ -189,7 +198,7 @@ class ArrowVector(Vector):
     def compare(self, op: str, value: Any) -> Any:
         name = {"==": "equal", "<": "less", "<=": "less_equal", ">": "greater", ">=": "greater_equal"}[op]
         try:
-            scalar = self.arrow.scalar(value, None if self.kind == "decimal" else self.type)
+            scalar = self.arrow.scalar(value, None if self.kind in ("decimal", "duration") else self.type)
         except (OverflowError, self.arrow.ArrowInvalid):
             # It lies outside all that the type can hold.
             return ~self.missing() & OPERATORS[op](0, value)
