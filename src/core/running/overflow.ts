@@ -2,6 +2,7 @@
 
 import { CELL_OUTPUT, MEGABYTE } from '../limits.ts';
 import type { Output } from '../notebook/output.ts';
+import { inDigits } from '../text.ts';
 
 export type Amount = typeof CELL_OUTPUT;
 
@@ -15,7 +16,7 @@ const notes = new WeakSet<Output>();
 const isNote = (output: Output): boolean => notes.has(output);
 
 function newNote(): Output {
-  const limit = `${CELL_OUTPUT.size / MEGABYTE} MB, or ${CELL_OUTPUT.count.toLocaleString('en')} separate outputs`;
+  const limit = `${CELL_OUTPUT.size / MEGABYTE} MB, or ${inDigits(CELL_OUTPUT.count)} separate outputs`;
   const text = `… Output was left out here. The cell gave more than the limit of ${limit}. …`;
   const note: Output = { output_type: 'display_data', data: { 'text/plain': text }, metadata: {} };
   notes.add(note);

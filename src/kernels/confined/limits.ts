@@ -4,6 +4,7 @@ import { freemem, totalmem } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { promisify } from 'node:util';
+import { inDigits } from '../../core/text.ts';
 
 export interface ConfinedLimits {
   readonly memoryBytes: number;
@@ -25,7 +26,7 @@ export function usualLimits(): ConfinedLimits {
 }
 
 export function megabytes(bytes: number): string {
-  return `${Math.round(bytes / MB).toLocaleString('en')} MB`;
+  return `${inDigits(Math.round(bytes / MB))} MB`;
 }
 
 async function measure(pid: number): Promise<{ bytes: number; threads: number }> {

@@ -5,6 +5,7 @@ import { SaysoError } from '../../core/errors.ts';
 import { type Clause, clausesOf } from '../../core/tables/clauses.ts';
 import { codeOf } from '../../core/tables/code.ts';
 import type { Origin } from '../../core/tables/origin.ts';
+import { inDigits } from '../../core/text.ts';
 import type { TableRequest, TableSource } from '../../protocol/table.ts';
 import type { FolderWorkspace } from '../workspace/index.ts';
 import type { Engine } from './engine.ts';
@@ -47,7 +48,7 @@ export function createHandlers(workspace: FolderWorkspace): TableHandlers {
     'table.close': ({ path }) => readers.close(path),
     'table.page': ({ window, glance, ...table }) => {
       if ((window.rows + window.pinnedRows.length) * (window.columns + table.view.pinned.length) > MOST_CELLS) {
-        const why = `At most ${MOST_CELLS.toLocaleString('en')} cells can be copied at once. Filter or hide some first.`;
+        const why = `At most ${inDigits(MOST_CELLS)} cells can be copied at once. Filter or hide some first.`;
         throw new SaysoError('INVALID_ARGUMENT', why);
       }
       return ask(table, (engine, clauses) => engine('page', { clauses, view: table.view, window, glance }));

@@ -1,6 +1,7 @@
 import './files.css';
 import { ChevronRight, Power, Upload, X } from 'lucide-react';
 import { Fragment, type KeyboardEvent, type ReactNode, useState } from 'react';
+import { inDigits } from '../../core/text.ts';
 import { isComposing } from '../../ui/card/keys.ts';
 import { spellInvisible } from '../../ui/code/invisible.ts';
 import { IconButton } from '../../ui/controls/index.ts';
@@ -9,7 +10,6 @@ import { enterTab } from '../notebook/state/tabs.ts';
 import { Filter } from '../panels/Filter.tsx';
 import { useDirectoryChanges, useRunningKernels } from '../panels/following.ts';
 import { useAnswer } from '../panels/use-answer.ts';
-import { inDigits } from '../panels/wording.ts';
 import { shutDown } from './commands.ts';
 import { useDropInto } from './dropping.ts';
 import { FileDialogs } from './FileDialogs.tsx';

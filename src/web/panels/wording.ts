@@ -1,5 +1,3 @@
-export const inDigits = (count: number): string => count.toLocaleString('en');
-
 /** Such as "1.2 MB". */
 export function describeSize(bytes: number): string {
   const power = Math.min(4, Math.floor(Math.log2(Math.max(1, bytes)) / 10));

@@ -1,5 +1,5 @@
+import { inDigits } from '../../core/text.ts';
 import type { KernelReadiness, VariableView } from '../../protocol/workspace.ts';
-import { inDigits } from '../panels/wording.ts';
 
 export const NOT_READY: Readonly<Record<Exclude<KernelReadiness, 'ready'>, string>> = {
   off: 'The kernel isn’t running. Run a cell to see its variables.',

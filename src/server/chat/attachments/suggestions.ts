@@ -1,5 +1,6 @@
 import { mayHoldNotebook } from '../../../agents/machine/paths.ts';
 import { usuallyHoldsSecrets } from '../../../core/rules/secret-files.ts';
+import { inDigits } from '../../../core/text.ts';
 import { NotebookReader } from '../../../core/tools/notebook-reader.ts';
 import type { OpenNotebook } from '../../../core/workspace.ts';
 import type { Suggestion } from '../../../protocol/chat.ts';
@@ -65,7 +66,7 @@ async function variablesOf(notebook: OpenNotebook): Promise<Suggestion[]> {
   return variables.map(({ name, type, shape }) => ({
     target: { kind: 'variable', name, notebookPath: notebook.path },
     name,
-    detail: [type, shape?.map((size) => size.toLocaleString('en')).join(' × ')].filter(Boolean).join(' '),
+    detail: [type, shape?.map(inDigits).join(' × ')].filter(Boolean).join(' '),
   }));
 }
 

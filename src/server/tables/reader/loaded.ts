@@ -3,6 +3,7 @@
 import { SaysoError } from '../../../core/errors.ts';
 import type { CodeColumn, FileOrigin } from '../../../core/tables/origin.ts';
 import type { FileFacts, Library } from '../../../core/tables/table.ts';
+import { inDigits } from '../../../core/text.ts';
 import type { TableFile } from '../engine.ts';
 import type { Database } from './database.ts';
 
@@ -46,8 +47,7 @@ export type Load = (loading: Loading) => Promise<Loaded>;
 export const refusal = (why: string): SaysoError => new SaysoError('INVALID_ARGUMENT', why);
 
 export function checkWidth(columns: number): void {
-  if (columns > MOST_COLUMNS)
-    throw refusal(`A table opens here with up to ${MOST_COLUMNS.toLocaleString('en')} columns.`);
+  if (columns > MOST_COLUMNS) throw refusal(`A table opens here with up to ${inDigits(MOST_COLUMNS)} columns.`);
 }
 
 /** Of two columns with one name, the second goes by "name (2)". */

@@ -4,6 +4,7 @@ import { accessSync, constants, statSync } from 'node:fs';
 import { basename } from 'node:path';
 import { messageOf, SaysoError } from '../../../core/errors.ts';
 import { MEGABYTE } from '../../../core/limits.ts';
+import { inDigits } from '../../../core/text.ts';
 import { errorCode } from '../../../system/errors.ts';
 import type { FromReader, Request, TableFile, ToReader } from '../engine.ts';
 import { Database } from './database.ts';
@@ -58,7 +59,7 @@ async function answer(format: Format, { file, name, request }: ToReader): Promis
   const { size } = statSync(file.absolute);
   if (size === 0 && format !== CSV && format !== JSONL) throw new SaysoError('INVALID_ARGUMENT', 'The file is empty.');
   if (size > format.mostMb * MEGABYTE) {
-    const why = `Such a file opens here up to ${format.mostMb.toLocaleString('en')} MB. Read it in a cell, or save it as Parquet.`;
+    const why = `Such a file opens here up to ${inDigits(format.mostMb)} MB. Read it in a cell, or save it as Parquet.`;
     throw new SaysoError('INVALID_ARGUMENT', why);
   }
   const asked = name === 'page' ? (request as Request<'page'>) : undefined;

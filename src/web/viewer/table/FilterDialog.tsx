@@ -1,9 +1,9 @@
 import { type ReactNode, useId, useState } from 'react';
 import { clauseOf, testsFor } from '../../../core/tables/clauses.ts';
 import { type ColumnKind, type Filter, LONGEST_CELL } from '../../../core/tables/table.ts';
+import { inDigits } from '../../../core/text.ts';
 import { Visible } from '../../../ui/code/index.ts';
 import { Button, Dialog, useSubmit } from '../../../ui/controls/index.ts';
-import { inDigits } from '../../panels/wording.ts';
 import { Histogram, wordDistinct } from './Summary.tsx';
 import { toggled, useTable, withFilter } from './state.ts';
 import { useSummary } from './use-summary.ts';

@@ -1,7 +1,7 @@
 import { ChevronFirst, ChevronLast, ChevronLeft, ChevronRight, type LucideIcon } from 'lucide-react';
 import { type KeyboardEvent, type ReactNode, useCallback } from 'react';
+import { inDigits } from '../../../core/text.ts';
 import { IconButton } from '../../../ui/controls/index.ts';
-import { inDigits } from '../../panels/wording.ts';
 
 interface PagerProps {
   readonly noun: 'row' | 'column';

@@ -2,7 +2,7 @@
 import './summary.css';
 import { type ReactNode, useCallback, useState } from 'react';
 import type { ColumnSummary, TableColumn } from '../../../core/tables/table.ts';
-import { inDigits } from '../../panels/wording.ts';
+import { inDigits } from '../../../core/text.ts';
 import { useSummary } from './use-summary.ts';
 import { briefly, share } from './wording.ts';
 

@@ -1,10 +1,10 @@
 import './table.css';
 import { type ReactNode, useEffect, useMemo, useState } from 'react';
 import type { FileFacts, Filter } from '../../../core/tables/table.ts';
+import { inDigits } from '../../../core/text.ts';
 import type { TableSource } from '../../../protocol/table.ts';
 import { Button } from '../../../ui/controls/index.ts';
 import { useAnswer } from '../../panels/use-answer.ts';
-import { inDigits } from '../../panels/wording.ts';
 import type { Viewed } from '../store.ts';
 import { FilterDialog } from './FilterDialog.tsx';
 import { Grid } from './Grid.tsx';
