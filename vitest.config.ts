@@ -9,7 +9,7 @@ const APART: Record<string, readonly string[]> = {
   waits: ['test/waits'],
 };
 /** The main flows, which `npm run test:firefox` goes through once more. */
-const IN_FIREFOX = ['main-job/main-job', 'notebook/running', 'page/undo'];
+const IN_FIREFOX = ['main-job/main-job', 'notebook/running', 'page/reports', 'page/trying', 'page/undo'];
 const ALL = '{src,bench,test}/**/*.test.ts';
 
 /** With no mode any file can be named. */

@@ -36,11 +36,17 @@ export async function newContext({ webMcp = false, ...options } = {}) {
   return context;
 }
 
+/** Firefox tells of these as of an uncaught error. */
+const REFUSED_IN_FIREFOX = /^(Content-Security-Policy|Cross-Origin Request Blocked):/;
+
 /** Opens `url` in a new context. An uncaught error in the page fails the test. */
 export async function openPage(url, options = {}) {
   const context = await newContext(options);
   const errors = [];
-  context.on('weberror', (error) => errors.push(error.error().stack));
+  context.on('weberror', (event) => {
+    const { stack } = event.error();
+    if (!REFUSED_IN_FIREFOX.test(stack)) errors.push(stack);
+  });
   onTestFinished(async () => {
     await context.close();
     expect(errors).toEqual([]);
