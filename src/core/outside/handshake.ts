@@ -14,8 +14,8 @@ import { bytesToHex, randomBytes, utf8ToBytes } from '@noble/hashes/utils.js';
 import type { Credential } from './pairing-code.ts';
 
 export const ANSWER_HEADER = 'Sayso-Answer';
-/** A paired page with no relay knocks this often. */
-export const KNOCK_MS = 2000;
+/** A paired page with no relay knocks this often: at first, and later on, since a browser logs each as an error. */
+export const KNOCK_MS = { first: 2000, later: 10_000 };
 
 export interface Meeting extends Credential {
   readonly origin: string;

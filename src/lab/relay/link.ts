@@ -1,10 +1,15 @@
 import { KNOCK_MS } from '../../core/outside/handshake.ts';
 import { type Credential, readCode } from '../../core/outside/pairing-code.ts';
+import { listen, onComingToFront, stopAll } from '../../ui/listening.ts';
 import type { Host } from '../host.ts';
 import { dial } from './dial.ts';
 import { NotReached } from './obstacles.ts';
 import { noteVisit } from './place.ts';
 import { Visit } from './visit.ts';
+
+const QUICK_KNOCKS = 5;
+/** The tab that finds a relay tells this site's others. */
+const relayFound = new BroadcastChannel('sayso.relay-found');
 
 /** Exchanges a code for a pairing. */
 export async function redeem(code: string): Promise<{ name: string; credential: Credential }> {
@@ -28,6 +33,8 @@ export class Link {
   readonly #onChange: () => void;
   #visit: Visit | undefined;
   #isRevoked = false;
+  /** Since it was last connected. */
+  #knocks = 0;
 
   constructor(host: Host, name: string, credential: Credential, onChange: () => void) {
     this.name = name;
@@ -53,12 +60,14 @@ export class Link {
       await this.#serve().catch((error: NotReached) =>
         this.#report(error.kind === 'absent' ? undefined : error.message),
       );
-      await new Promise((resolve) => setTimeout(resolve, KNOCK_MS));
+      await pause(++this.#knocks < QUICK_KNOCKS ? KNOCK_MS.first : KNOCK_MS.later);
     }
   }
 
   async #serve(): Promise<void> {
     const { socket } = await dial(this.credential);
+    this.#knocks = 0;
+    relayFound.postMessage(null);
     this.#report(undefined);
     this.#visit = new Visit(this.#host, this.name, socket, this.#onChange);
     if (this.#isRevoked) this.#visit.revoke();
@@ -70,4 +79,17 @@ export class Link {
     this.problem = problem;
     this.#onChange();
   }
+}
+
+/** Ends early where a relay is likely to be there now. */
+function pause(ms: number): Promise<void> {
+  return new Promise((resolve) => {
+    const end = (): void => {
+      stop();
+      clearTimeout(timer);
+      resolve();
+    };
+    const stop = stopAll([onComingToFront(end), listen(relayFound, ['message'], end)]);
+    const timer = setTimeout(end, ms);
+  });
 }

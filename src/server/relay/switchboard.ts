@@ -6,8 +6,8 @@ import type { Pairing, Pairings } from './pairings.ts';
 
 /** Time for a page that is being reloaded to come back. */
 const RETURN_MS = 10_000;
-/** By then, each open tab has found a relay that has just started. */
-const GATHERING_MS = KNOCK_MS + 1000;
+/** Time for a page to get from its knock to its hello. */
+const GREETING_MS = 1000;
 
 /** Which pages and which agents are there. An agent meets only the pages that are paired with its name. */
 export class Switchboard {
@@ -16,11 +16,16 @@ export class Switchboard {
   readonly #pages = new Set<PairedPage>();
   /** Agents' names, by id. */
   readonly #agents = new Map<string, string>();
+  /** Resolves once each open tab has found a relay that has just started. */
   readonly #gathered: Promise<unknown> | undefined;
 
   constructor(pairings: Pairings) {
     this.pairings = pairings;
-    this.#gathered = pairings.all.length > 0 ? sleep(GATHERING_MS) : undefined;
+    const sites = new Set(pairings.all.map(({ origin }) => origin)).size;
+    // The first of a site's tabs to come calls the others.
+    const firstCame = sites === 1 ? [new Promise<void>((resolve) => this.pageCame.on(resolve))] : [];
+    const allKnocked = () => Promise.race([sleep(KNOCK_MS.later, undefined, { ref: false }), ...firstCame]);
+    this.#gathered = sites > 0 ? allKnocked().then(() => sleep(GREETING_MS)) : undefined;
   }
 
   addPage(page: PairedPage): void {
@@ -61,7 +66,10 @@ export class Switchboard {
 
   /** Resolves once the agent's pages are there, or it is plain that none will come. */
   async awaitPages(name: string, origin: string | undefined): Promise<void> {
-    await this.#gathered;
+    await Promise.all([this.#gathered, this.#awaitReturn(name, origin)]);
+  }
+
+  async #awaitReturn(name: string, origin: string | undefined): Promise<void> {
     if (this.pagesOf(name, origin).length > 0 || !this.isPaired(name, origin)) return;
     await new Promise<void>((resolve) => {
       const finish = (): void => {
