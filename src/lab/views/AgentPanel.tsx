@@ -1,5 +1,5 @@
 import { ChevronDown, Plug, Square } from 'lucide-react';
-import { type ReactNode, useEffect, useMemo, useState } from 'react';
+import { type ReactNode, useMemo, useState } from 'react';
 import type { Card } from '../../core/approval/card.ts';
 import { rerunsDependents } from '../../core/notebook/cell.ts';
 import type { Session } from '../../core/session/session.ts';
@@ -20,6 +20,7 @@ import { restore } from '../restore.ts';
 import { showBanner } from './banner-scroll.ts';
 import { ConnectDialog, ConnectSection } from './Connect.tsx';
 import { useCardProps } from './card-props.ts';
+import { useFrontNotebook } from './front-notebook.ts';
 import { RunQuestion } from './RunQuestion.tsx';
 import { useSignals } from './root.tsx';
 
@@ -223,17 +224,6 @@ function FrontCard({ host, card, later, frontPath }: FrontCardProps): ReactNode 
       />
     </div>
   );
-}
-
-function useFrontNotebook({ jupyter: { tracker }, workspace, pages }: Host): LabNotebook | undefined {
-  const [, setView] = useState(tracker.currentWidget);
-  useSignals(workspace.opened, workspace.removed);
-  useEffect(() => {
-    const follow = (): void => setView(tracker.currentWidget);
-    tracker.currentChanged.connect(follow);
-    return () => void tracker.currentChanged.disconnect(follow);
-  }, [tracker]);
-  return workspace.find(pages.frontPath ?? '');
 }
 
 function RerunSwitch({ notebook: { document, mirror, path } }: { readonly notebook: LabNotebook }): ReactNode {

@@ -1,6 +1,5 @@
 // Review threads in JupyterLab: under their cell, and in a panel of the sidebar.
 
-import { Notification } from '@jupyterlab/apputils';
 import type { CodeMirrorEditor } from '@jupyterlab/codemirror';
 import type { NotebookPanel } from '@jupyterlab/notebook';
 import { type ReactNode, useCallback, useEffect, useMemo, useState, useSyncExternalStore } from 'react';
@@ -13,13 +12,14 @@ import {
   CellThreads,
   type CommentedCell,
   type Composing,
-  describeAsking,
+  noteAsked,
   type ReviewHost,
   ThreadList,
 } from '../../ui/review/index.ts';
 import type { Host } from '../host.ts';
 import type { LabNotebook } from '../notebook/notebook.ts';
 import { CellSlot } from './CellSlot.tsx';
+import { useFrontNotebook } from './front-notebook.ts';
 import { useSignals } from './root.tsx';
 
 /** The person begins a comment in one view of a notebook. */
@@ -63,14 +63,7 @@ export function CellComments({ host, notebook, view, changed }: CellCommentsProp
 }
 
 export function CommentsPanel({ host }: { readonly host: Host }): ReactNode {
-  const { jupyter, workspace } = host;
-  const frontChanged = useMemo(() => {
-    const signal = new Signal();
-    jupyter.tracker.currentChanged.connect(() => signal.emit());
-    return signal;
-  }, [jupyter]);
-  useSignals(frontChanged, workspace.opened);
-  const notebook = workspace.find(host.pages.frontPath ?? '');
+  const notebook = useFrontNotebook(host);
   return (
     <>
       <header className="row">
@@ -128,7 +121,7 @@ function useReviewHost({ gate, front }: Host, notebook: LabNotebook): Omit<Revie
     async act(action, question) {
       notebook.mirror.readOutputs();
       gate.comments.act(notebook, action, question && session);
-      if (question && session) Notification.info(describeAsking(session.state.agentName), { autoClose: 8000 });
+      if (question && session) noteAsked(action, session.state.agentName);
     },
   };
 }

@@ -12,12 +12,14 @@ export class LabPage implements OpenPages {
   readonly hasPage = true;
   readonly lastViewClosed = new Signal<string>();
   readonly lastPageClosed = new Signal();
+  readonly frontChanged = new Signal();
   readonly #jupyter: Jupyter;
   readonly #workspace: LabWorkspace;
 
   constructor(jupyter: Jupyter, workspace: LabWorkspace) {
     this.#workspace = workspace;
     this.#jupyter = jupyter;
+    jupyter.tracker.currentChanged.connect(() => this.frontChanged.emit());
     onEachView(jupyter, (view) => {
       const { context } = view;
       view.disposed.connect(

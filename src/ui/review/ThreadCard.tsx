@@ -8,6 +8,7 @@ import { spellInvisible } from '../code/invisible.ts';
 import { Confirm, IconButton } from '../controls/index.ts';
 import { describeAge } from '../duration.ts';
 import { About } from './About.tsx';
+import { useAwaitedAgent } from './asked.ts';
 import { CommentBox } from './CommentBox.tsx';
 import type { CommentedCell, ReviewHost } from './host.ts';
 
@@ -22,6 +23,7 @@ export function ThreadCard({ host, thread, cell }: ThreadCardProps): ReactNode {
   const { id: threadId, status, anchor, messages, outputChanged } = thread;
   const [isConfirming, setConfirming] = useState(false);
   const [failure, setFailure] = useState('');
+  const awaited = useAwaitedAgent(thread);
   const act = (kind: 'resolve' | 'reopen' | 'delete') =>
     host.act({ kind, threadId }).then(host.refocus, (error) => setFailure(messageOf(error)));
   return (
@@ -31,6 +33,11 @@ export function ThreadCard({ host, thread, cell }: ThreadCardProps): ReactNode {
         // biome-ignore lint/suspicious/noArrayIndexKey: a file may give two messages one id
         <MessageView key={index} message={message} />
       ))}
+      {awaited && (
+        <p className="small-print" role="status">
+          {spellInvisible(awaited)} hears of this at its next call. If it is idle, tell it to read the comments.
+        </p>
+      )}
       {status === 'open' && (
         <CommentBox
           draftKey={`${host.path} ${threadId}`}

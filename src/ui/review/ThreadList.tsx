@@ -37,10 +37,12 @@ export function ThreadList({ threads, cellOf, onShow, ...rest }: ThreadListProps
           className="comment-cell row small-print pale"
           onClick={() => onShow({ cellId: cell.id, selection: locate(thread.anchor, cell.source).range })}
         >
-          <span className="link">Cell {cell.index + 1}</span>{' '}
-          <code className="truncate">
-            <Visible text={/\S.{0,100}/.exec(cell.source)?.[0] ?? ''} />
-          </code>
+          <span className="link">Cell {cell.index + 1}</span> {/* A thread on some of the source quotes that itself. */}
+          {thread.anchor.kind !== 'source-range' && (
+            <code className="truncate">
+              <Visible text={/\S.{0,100}/.exec(cell.source)?.[0] ?? ''} />
+            </code>
+          )}
         </button>
       ) : (
         <p className="comment-cell small-print">A deleted cell</p>

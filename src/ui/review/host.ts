@@ -1,6 +1,5 @@
 import type { ReviewAction } from '../../core/review/actions.ts';
 import type { Anchor } from '../../core/review/thread.ts';
-import { spellInvisible } from '../code/invisible.ts';
 
 /** What the views of one notebook's threads need of their host. */
 export interface ReviewHost {
@@ -25,9 +24,4 @@ export interface CommentedCell {
 export interface Composing {
   readonly anchor: Anchor;
   readonly asks?: boolean;
-}
-
-/** Nothing can wake an agent that works in its own app. */
-export function describeAsking(agentName: string): string {
-  return `${spellInvisible(agentName)} hears of this at its next call. If it is idle, tell it to read the comments.`;
 }

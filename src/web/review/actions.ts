@@ -2,7 +2,7 @@ import type { ReviewAction } from '../../core/review/actions.ts';
 import type { Anchor } from '../../core/review/thread.ts';
 import type { SessionSummary } from '../../core/session/summary.ts';
 import { newId } from '../../core/text.ts';
-import { anchorOfFocus, describeAsking } from '../../ui/review/index.ts';
+import { anchorOfFocus, noteAsked } from '../../ui/review/index.ts';
 import { askAgent, selectionLeftOut } from '../bridge.ts';
 import { sessionToAsk } from '../chat/send.ts';
 import { call } from '../connection.ts';
@@ -27,7 +27,7 @@ export async function act({ path }: Notebook, action: ReviewAction, question?: A
   if (action.kind === 'create' && action.target.kind !== 'cell') selectionLeftOut.emit();
   if (outside) {
     showSession(outside.id);
-    toast(describeAsking(outside.agentName));
+    noteAsked(action, outside.agentName);
   } else if (question) {
     const [{ cellId }, { threadId, message }] = [question, action];
     const { name } = await call('notebook.links', { path, cellId });
