@@ -1,4 +1,5 @@
 import type { JsonObject } from './json.ts';
+import type { Cell } from './notebook/cell.ts';
 import type { MimeBundle, Output } from './notebook/output.ts';
 import type { PlannedInstall } from './packages/installation.ts';
 import type { Listenable } from './signal.ts';
@@ -97,4 +98,12 @@ export type CellKernel = Pick<
   Partial<Pick<Kernel, 'callingBack' | 'calledBack' | 'ownInstaller' | 'widgets'>> & {
     /** Another page may be following it, and would be cut off by a helper that was started before it is needed. */
     readonly mayBeFollowed?: boolean;
+    /** The host shows outputs from its file, or from before Sayso was there, like any others. So they need marks too. */
+    readonly ranUnseen?: Listenable<UnseenRuns>;
   };
+
+/** Cells as the host had them when Sayso came, and when their file was last saved, by the clock of the kernel's files. */
+export interface UnseenRuns {
+  readonly cells: readonly Cell[];
+  readonly savedAt: number;
+}

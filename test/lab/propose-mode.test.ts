@@ -118,6 +118,7 @@ test('a proposal waits under its cell with the exact diff; Accept applies it, an
   const [editor, banner, next] = await Promise.all(boxes.map((each) => each.boundingBox()));
   expect([banner.y >= editor.y + editor.height, next.y >= banner.y + banner.height]).toEqual([true, true]);
   expect(await shown('a')).toBe('x = 1\ny = 2');
+  await cardOf(lab.page).locator('ins').waitFor({ state: 'hidden' });
 
   // Each of these keys is a shortcut of the notebook's.
   await bannerUnder('a').getByRole('textbox', { name: 'Reason' }).click();
@@ -143,6 +144,35 @@ test('a proposal waits under its cell with the exact diff; Accept applies it, an
   await bannerUnder('a').getByRole('button', { name: 'Accept', disabled: false }).press('Enter');
   expect(await last.call).toMatchObject({ status: 'accepted', cell: { source: 'z = 0' } });
   expect(await shown('a')).toBe('z = 0');
+});
+
+test('on the banner the person edits one change of a batch, and on the card leaves out another', async () => {
+  const { agent, page } = lab;
+  await lab.open({ a: 'a = 1', b: 'b = 2', show: 'print(a, b)' });
+  await lab.command('sayso:show-agent-panel');
+  const update = async (cellId) => {
+    const expectedSourceHash = (await agent.read(cellId)).sourceHash;
+    return { type: 'update', cellId, expectedSourceHash, source: `${cellId} = 0` };
+  };
+  const changes = [await update('a'), await update('b'), { type: 'insert', source: 'print(a + b)' }];
+  const result = agent.call('apply_changes', { changes, run: true, why: 'Both start from zero.' });
+  const [card, banner] = [cardOf(page), bannerOf(page)];
+  for (const place of [card, banner]) await place.getByText('Both start from zero.').waitFor();
+
+  await banner.getByRole('button', { name: 'Edit', exact: true }).first().click();
+  const editor = banner.getByRole('textbox', { name: 'Proposed source' });
+  await editor.press('ControlOrMeta+a');
+  // In the notebook these keys would add, delete and run cells.
+  await page.keyboard.type('dd = a = 40');
+  for (const key of ['Shift+Enter', 'Backspace']) await page.keyboard.press(key);
+  await card.getByRole('checkbox', { name: 'Edit b' }).uncheck();
+  await banner.getByText('left out').waitFor();
+  await answer(card, 'Change and run');
+
+  expect(await result).toMatchObject({ editedByPerson: true, changesLanded: [0, 2], changesLeftOut: [1] });
+  const { cells } = await agent.call('get_cells', { includeOutputs: true });
+  expect(cells.map(({ source }) => source)).toEqual(['dd = a = 40', 'b = 2', 'print(a, b)', 'print(a + b)']);
+  expect(cells.at(-1).outputs).toMatchObject([{ text: '42\n' }]);
 });
 
 test('a cancelled call takes its banner away', async () => {

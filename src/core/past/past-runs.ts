@@ -1,11 +1,13 @@
-import { fieldOf, type JsonObject, objectOrEmpty, patchBetween } from '../json.ts';
+import { fieldOf, type JsonObject, objectOrEmpty, patchBetween, sameJson } from '../json.ts';
+import type { UnseenRuns } from '../kernel.ts';
 import type { Cell } from '../notebook/cell.ts';
 import type { NotebookDocument } from '../notebook/document.ts';
 import type { NotebookRecord } from '../record/notebook-record.ts';
 import type { SeenEffect } from '../running/types.ts';
 import { Signal } from '../signal.ts';
 import { hashSource } from '../text.ts';
-import type { LastRun, PastCell } from './stored.ts';
+import { hashOfShown } from './shown.ts';
+import type { LastRun, PastCell, Sighting } from './stored.ts';
 
 const MAX_EFFECTS = 20;
 const NO_EFFECTS: readonly SeenEffect[] = [];
@@ -20,6 +22,8 @@ export class PastRuns {
   readonly #document: NotebookDocument;
   readonly #record: NotebookRecord | undefined;
   readonly #unstored = new Set<string>();
+  /** The cells whose last runs are only presumed, each with the time up to which its files count as those that it read. */
+  readonly #presumed = new Map<string, number>();
   #loaded: Map<string, PastCell> | undefined;
 
   constructor(document: NotebookDocument, record?: NotebookRecord) {
@@ -74,7 +78,26 @@ export class PastRuns {
   }
 
   noteLastRun(cellId: string, last: LastRun): void {
-    this.#set(cellId, { last });
+    const presumed = this.#presumedLike(cellId, last);
+    this.#presumed.delete(cellId);
+    this.#set(cellId, { last: presumed ? { ...last, version: presumed.version, since: presumed.since } : last });
+  }
+
+  /** Takes the outputs of runs that no one saw for those of a run from the top, so that later changes mark them. */
+  presume({ cells, savedAt }: UnseenRuns, writersOf: (cellId: string) => readonly string[]): void {
+    const kernel = this.lastRuns.reduce((most, [, last]) => Math.max(most, last.kernel), 0);
+    for (const cell of cells) {
+      const { id, executionCount } = cell;
+      if (executionCount === null || this.#document.find(id)?.executionCount !== executionCount) continue;
+      const [earlier, shown] = [this.lastRunOf(id), hashOfShown(cell)];
+      if (executionCount === earlier?.executionCount && shown === (earlier.shown ?? shown)) continue;
+      const sourceHash = hashSource(cell.source);
+      const version = earlier?.sourceHash === sourceHash ? earlier.version : (earlier?.version ?? 0) + 1;
+      const from: LastRun['from'] = writersOf(id).map((writer) => [writer, this.lastRunOf(writer)?.version ?? 0]);
+      const last = { sourceHash, executionCount, shown, version, kernel, since: 0, from, read: [], written: [] };
+      this.#set(id, { last });
+      this.#presumed.set(id, savedAt);
+    }
   }
 
   /** Writes what has changed, all at once. */
@@ -88,6 +111,16 @@ export class PastRuns {
     this.#unstored.clear();
     this.#record.update('runs', { folder: this.folder, cells: Object.fromEntries(patches) });
     this.#record.flush();
+  }
+
+  /** The presumed run that this one only repeats, if any. */
+  #presumedLike(cellId: string, last: LastRun): LastRun | undefined {
+    const [presumed, savedAt] = [this.lastRunOf(cellId), this.#presumed.get(cellId)];
+    if (!presumed || savedAt === undefined || presumed.sourceHash !== last.sourceHash) return undefined;
+    const isAsItWas = (read: Sighting) =>
+      read.kind === 'path' || (read.kind === 'file' && Math.floor(read.changed) <= savedAt);
+    const hasSameWriters = sameJson(Object.fromEntries(presumed.from), Object.fromEntries(last.from));
+    return hasSameWriters && last.read.every(isAsItWas) ? presumed : undefined;
   }
 
   #set(cellId: string, part: PastCell): void {

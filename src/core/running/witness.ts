@@ -20,6 +20,7 @@ export class Witness {
 
   constructor(host: QueueHost) {
     this.#host = host;
+    host.kernel.ranUnseen?.on((runs) => host.holds.past.presume(runs, (cellId) => host.tracker().writersOf(cellId)));
   }
 
   /** One of its cells is with the kernel. */

@@ -2,7 +2,14 @@ import type { ISessionContext } from '@jupyterlab/apputils';
 import { type INotebookCellExecutor, type NotebookPanel, runCell } from '@jupyterlab/notebook';
 import type { Kernel } from '@jupyterlab/services';
 import { SaysoError } from '../../core/errors.ts';
-import type { Callback, CellKernel, ExecutionEvent, ExecutionResult, KernelInfo } from '../../core/kernel.ts';
+import type {
+  Callback,
+  CellKernel,
+  ExecutionEvent,
+  ExecutionResult,
+  KernelInfo,
+  UnseenRuns,
+} from '../../core/kernel.ts';
 import type { CellStatus } from '../../core/running/types.ts';
 import { Signal } from '../../core/signal.ts';
 import { cellIn, holds } from '../jupyter.ts';
@@ -28,6 +35,7 @@ export class LabKernel implements CellKernel {
   readonly cleared = new Signal();
   readonly callingBack = new Signal<Callback>();
   readonly calledBack = new Signal<Callback>();
+  readonly ranUnseen = new Signal<UnseenRuns>();
   readonly #context: NotebookPanel['context'];
   readonly #session: ISessionContext;
   readonly #mirror: Mirror;
@@ -67,6 +75,11 @@ export class LabKernel implements CellKernel {
 
   get mayBeFollowed(): boolean {
     return this.#earlier.has(this.#connection?.id);
+  }
+
+  /** Unlike its status, this leaves out the helper's questions. */
+  get isBusyWithCell(): boolean {
+    return this.#connection?.status === 'busy' && this.#process?.hasCells === true;
   }
 
   /** What the running cell asks the person. */

@@ -38,6 +38,10 @@ export class KernelProcess {
     return this.connection.hasPendingInput ? this.#latestPrompt : undefined;
   }
 
+  get hasCells(): boolean {
+    return this.#cellRequests.size > 0;
+  }
+
   run(options: INotebookCellExecutor.IRunCellOptions): Promise<boolean> {
     const { cell } = options;
     const running = this.evaluator.sendAhead(() => runCell(options));

@@ -1,4 +1,5 @@
 import type { CellChange, ISharedCell, ISharedNotebook, NotebookChange, YCodeCell } from '@jupyter/ydoc';
+import type { CodeCellModel } from '@jupyterlab/cells';
 import type { INotebookModel } from '@jupyterlab/notebook';
 import { sameJson } from '../../core/json.ts';
 import { cellAccess, protectedAs } from '../../core/notebook/access.ts';
@@ -93,6 +94,11 @@ export class Mirror {
     if (!shared) return undefined;
     const { outputs, executionCount } = readSharedCell(shared);
     return { outputs, executionCount };
+  }
+
+  /** Takes away JupyterLab's mark for a cell that has been edited since it ran. */
+  markUnedited(cellId: string): void {
+    for (const cell of this.#model.cells ?? []) if (cell.id === cellId) (cell as CodeCellModel).isDirty = false;
   }
 
   setRerunning(on: boolean): void {

@@ -50,6 +50,8 @@ export class LabNotebook implements OpenNotebook {
       viewDisk: (folder) =>
         contentsView((path, options) => findContents(this.#contents, path, options), this.path, folder),
     });
+    const unseen = { cells: this.document.cells, savedAt: modified };
+    void this.runner.analysed.then(() => context.isDisposed || this.kernel.ranUnseen.emit(unseen));
     this.record.update('opened', {});
     context.pathChanged.connect(() => this.record.moveTo(context.path));
     context.disposed.connect(() => this.runner.dispose());

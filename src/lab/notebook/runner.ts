@@ -1,9 +1,15 @@
+import type { Change } from '../../core/notebook/change.ts';
+import { isInterruption } from '../../core/notebook/output.ts';
 import type { Parse } from '../../core/python/analysis/syntax.ts';
 import type { Consent } from '../../core/running/consent.ts';
+import type { FileRecord } from '../../core/running/file-undo.ts';
 import { NotebookRunner, type Surroundings } from '../../core/running/runner.ts';
-import type { CellStatus } from '../../core/running/types.ts';
+import type { BroughtBack, CellStatus } from '../../core/running/types.ts';
 import type { LabKernel } from '../kernel/kernel.ts';
 import type { Mirror } from './mirror.ts';
+
+/** A kernel or a disk that is slower than this keeps no reader waiting. */
+const PATIENCE_MS = 2000;
 
 /** The core's runner, where the prompts, the stop button and the `[*]` are JupyterLab's. */
 export class LabRunner extends NotebookRunner {
@@ -26,6 +32,20 @@ export class LabRunner extends NotebookRunner {
     return status.state === 'running' ? { ...status, input: this.#kernel.input } : status;
   }
 
+  /** Nothing here watches the disk, and an agent may have changed a file with its own tools. */
+  override async recall(): Promise<void> {
+    if (this.#kernel.isBusyWithCell || this.runs.length > 0) return super.recall();
+    await Promise.race([this.checkDisk(), new Promise((resolve) => setTimeout(resolve, PATIENCE_MS))]);
+  }
+
+  /** JupyterLab knows only of the last run, and takes the code of the one before for an edit. */
+  override async bringBack(change: Change, records: readonly FileRecord[]): Promise<BroughtBack> {
+    const brought = await super.bringBack(change, records);
+    for (const { cellId, after } of change.cells)
+      if (after?.type === 'code' && this.status(cellId).state === 'fresh') this.#mirror.markUnedited(cellId);
+    return brought;
+  }
+
   /** A cell that waits in the runner gets the `[*]` of one that waits in the kernel. */
   #showQueued(cellId: string): void {
     const { state } = this.status(cellId);
@@ -38,7 +58,6 @@ export class LabRunner extends NotebookRunner {
   /** JupyterLab's button interrupts only the kernel, and the person means the cells that wait in the runner too. */
   #heedInterrupt(): void {
     const [run] = this.runs;
-    const error = run?.ran.at(-1)?.outputs.findLast((output) => output.output_type === 'error');
-    if (error?.ename === 'KeyboardInterrupt' && run?.reason === undefined) void this.interrupt();
+    if (run?.ran.at(-1)?.outputs.some(isInterruption) && run.reason === undefined) void this.interrupt();
   }
 }

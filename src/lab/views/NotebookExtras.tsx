@@ -68,6 +68,13 @@ const isOutdated = ({ state, isRecalled = false }: CellStatus): boolean =>
   isRecalled || state === 'stale' || state === 'blocked';
 const hasNotes = (status: CellStatus): boolean => isOutdated(status) || status.needsRestart !== undefined;
 
+/** A kernel may hold values from runs that this page never saw. Their cell hasn't changed, but can't be vouched for. */
+function withTrueCause(status: CellStatus, { runner }: LabNotebook): CellStatus {
+  const { cause, isRecalled } = status;
+  const isUnseen = !isRecalled && cause?.cellId && runner.status(cause.cellId).state === 'unrun';
+  return isUnseen ? { ...status, cause: { ...cause, isItselfStale: true } } : status;
+}
+
 interface ExtrasProps {
   readonly host: Host;
   readonly notebook: LabNotebook;
@@ -117,7 +124,7 @@ function Extras({ host, notebook, view, noted, changed }: ExtrasProps): ReactNod
                 </p>
               )}
               <StatusNotes
-                status={status}
+                status={withTrueCause(status, notebook)}
                 onShowCell={(cellId) => pages.show(path, { activate: false, focus: { cellId } })}
                 openerOf={(file) => openerOf(jupyter, notebook, file)}
                 onRun={() => personRuns.run(notebook, { cells: [id] })}

@@ -7,11 +7,13 @@ import type { Jupyter } from '../jupyter.ts';
 import type { LabNotebook } from '../notebook/notebook.ts';
 
 /** Jupyter tells only of the changes that this page makes. */
-export function followFiles({ app }: Jupyter, notebooks: ReadonlySet<LabNotebook>): void {
+export function followFiles({ app, tracker }: Jupyter, notebooks: ReadonlySet<LabNotebook>): void {
   const check = (changed?: string): void => {
     for (const { path, runner } of notebooks) if (path !== changed) void runner.checkDisk();
   };
   onComingToFront(() => check());
+  // As from one of Jupyter's terminals.
+  app.shell.currentChanged?.connect((_, { newValue }) => newValue && tracker.has(newValue) && check());
   app.serviceManager.contents.fileChanged.connect((_, { newValue }) => check(newValue?.path));
   listen(window, ['pagehide'], () => {
     for (const { runner } of notebooks) runner.storeRuns();
