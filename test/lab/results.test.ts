@@ -24,8 +24,9 @@ test("a run's report is on the step, the turn and the cell, whoever asked for th
   await expect.poll(() => lab.output('same')).toBe('float');
 
   await lab.agent.edit('rate', 'rate = float("nan")', { run: true });
-  for (const place of [panel.locator('.step'), panel.locator('.changed'), cell('rate')])
+  for (const place of [panel.locator('.step'), cell('rate')])
     await place.getByRole('list', { name: 'Warnings' }).getByText('nan').waitFor();
+  await panel.locator('.changed').getByText('1 warning above').waitFor();
   await panel.getByRole('button', { name: '1 output changed, 1 the same', exact: true }).click();
   await expect
     .poll(() => panel.locator('.report-details :is(del, ins)').allInnerTexts())
