@@ -64,10 +64,13 @@ export function personIn(page) {
     },
     /** Opens the palette, and gives the command's entry in it. */
     async inPalette(label) {
-      await command('apputils:activate-command-palette');
-      await page.locator('.lm-CommandPalette-input').fill(label);
       const entry = page.locator('.lm-CommandPalette-item.lm-mod-active', { hasText: label });
-      await entry.waitFor();
+      // It closes when Jupyter moves the keyboard, as into a notebook that has just opened.
+      await vi.waitFor(async () => {
+        await command('apputils:activate-command-palette');
+        await page.locator('.lm-CommandPalette-input').fill(label, { timeout: 5000 });
+        await entry.waitFor({ timeout: 5000 });
+      }, 45_000);
       return entry;
     },
     async pickMode(name) {
