@@ -146,7 +146,9 @@ test('the card says of code that does not parse that it appears to have a syntax
     run: true,
   });
   expect(card.subject.plan.cells[0]).toMatchObject({ cellId: 'a', isMalformed: true });
-  expect(world.amend(card, 0, { source: 'a = !ls\n%time b = 1\na?' }).subject.plan.cells[0].isMalformed).toBeUndefined();
+  expect(
+    world.amend(card, 0, { source: 'a = !ls\n%time b = 1\na?' }).subject.plan.cells[0].isMalformed,
+  ).toBeUndefined();
 });
 
 test('leaving out the change to a cell that the person has since edited saves the rest', async () => {
