@@ -3,8 +3,8 @@ import { defineConfig } from 'vitest/config';
 /** The folders that `npm run test:NAME` runs, and `npm test` doesn't. */
 const APART: Record<string, readonly string[]> = {
   page: ['test/page', 'test/notebook', 'test/outputs', 'test/workspace'],
-  kernels: ['test/kernels', 'src/server/tables', 'src/server/variables'],
-  agents: ['test/agents', 'test/chat'],
+  kernels: ['test/kernels', 'test/files/faults', 'src/server/tables', 'src/server/variables'],
+  agents: ['test/agents', 'test/chat', 'test/outside'],
   lab: ['test/lab'],
   waits: ['test/waits'],
 };

@@ -5,7 +5,12 @@ import { Signal, type Unsubscribe } from '../core/signal.ts';
 import { byteLength } from '../core/text.ts';
 import type { Method, Params, Result } from '../protocol/calls.ts';
 import type { Events, PageMessage } from '../protocol/events.ts';
-import { followSocket, type News, send } from './socket.ts';
+import type { News } from './socket.ts';
+
+interface Socket {
+  send(text: string): void;
+  followSocket(listener: (news: News) => void): void;
+}
 
 export const useConnection = create<{
   readonly status: 'connecting' | 'open' | 'lost' | 'unauthorized';
@@ -15,6 +20,7 @@ export const useConnection = create<{
 const events = new Signal<{ event: keyof Events; data: unknown }>();
 const waiting = new Map<number, { resolve(result: unknown): void; reject(error: Error): void }>();
 let nextId = 0;
+let socket: Socket | undefined;
 
 /** `welcome` comes again after each reconnection: that is the time to send what the server has lost. */
 export function onEvent<T extends keyof Events>(type: T, listener: (data: Events[T]) => void): Unsubscribe {
@@ -33,14 +39,15 @@ export function call<M extends Method>(method: M, params: Params<M>): Promise<Re
   if (bytes > PAGE_MESSAGE_BYTES) {
     return Promise.reject(new SaysoError('INVALID_ARGUMENT', `This change is ${tooLarge(bytes, PAGE_MESSAGE_BYTES)}`));
   }
-  send(text);
+  socket?.send(text);
   return new Promise((resolve, reject) => waiting.set(id, { resolve, reject }));
 }
 
 /** Call it once every listener is in place. */
-export function connect(): void {
+export function connect(opened: Socket): void {
+  socket = opened;
   onEvent('welcome', (welcome) => useConnection.setState({ welcome }));
-  followSocket(receive);
+  socket.followSocket(receive);
 }
 
 function receive(message: News): void {

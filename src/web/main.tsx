@@ -12,6 +12,7 @@ import { applyTheme } from './settings/preferences.ts';
 import { App } from './shell/App.tsx';
 import { callForAttention } from './shell/attention.ts';
 import { installCommands } from './shell/commands.ts';
+import { followSocket, send } from './socket.ts';
 import { openLostRows } from './viewer/store.ts';
 
 const AT_REST_MS = 1000;
@@ -24,7 +25,7 @@ callForAttention();
 checkFilesOnReturn();
 // A notebook starts this sooner, once its first cells are painted.
 onEvent('welcome', () => setTimeout(loadAhead, AT_REST_MS));
-connect();
+connect({ followSocket, send });
 if ('modelContext' in document) void import('./webmcp.ts').then(({ serveWebMcp }) => serveWebMcp());
 createRoot(document.getElementById('root') as HTMLElement).render(
   <LostRowsContext value={openLostRows}>

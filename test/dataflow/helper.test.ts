@@ -149,6 +149,8 @@ describe('the helper', () => {
     const notebook = await open(['x = 1']);
     notebook.kernel.mayBeFollowed = true;
     onTestFinished(() => Reflect.deleteProperty(notebook.kernel, 'mayBeFollowed'));
+    expect(await notebook.runner.variables()).toEqual([]);
+    notebook.document.setResult('c0', { outputs: [], executionCount: 1 });
     await expect(notebook.runner.variables()).rejects.toThrow('knows none of its variables');
     await notebook.runAll();
     expect(await notebook.runner.variables(['missing'])).toEqual([]);

@@ -51,7 +51,7 @@ import { followWidget } from './widget-runs.ts';
 import { Witness } from './witness.ts';
 
 const NOT_FOLLOWED_YET =
-  'This kernel was running before the page was opened, so Sayso knows none of its variables. Run the cells that make them.';
+  'Sayso has seen no cell run in this kernel, so it knows none of its variables. Run the cells that make them.';
 
 /** What a host may have to offer a runner. */
 export interface Surroundings {
@@ -86,6 +86,7 @@ export class NotebookRunner implements Runner {
   readonly #subscriptions: readonly Unsubscribe[];
   readonly #tracking: Tracking;
   readonly #parts: QueueHost;
+  #hasSeenRestart = false;
   /** The run that has asked for the restart in progress, and so outlives it. */
   #restartingFor: QueuedRun | undefined;
 
@@ -158,6 +159,7 @@ export class NotebookRunner implements Runner {
       document.resultChanged.on((cellId) => this.runs.length === 0 && board.refreshNext(cellId)),
       consent.changed.on(() => board.refreshSoon()),
       kernel.cleared.on(() => {
+        this.#hasSeenRestart = true;
         this.#tracking.renew();
         const overtaken = this.#queue.runs.filter((run) => run !== this.#restartingFor);
         this.#queue.abort(overtaken, kernel.info.note ?? 'The kernel was restarted.');
@@ -321,9 +323,7 @@ export class NotebookRunner implements Runner {
 
   async variables(names?: readonly string[]): Promise<readonly Variable[]> {
     const variables = await this.#tracker.variables(names);
-    const hasNoRun = () => this.#document.cells.every((cell) => this.#tracker.basisOf(cell) === undefined);
-    if (variables.length === 0 && this.#kernel.mayBeFollowed && hasNoRun())
-      throw new SaysoError('KERNEL_UNAVAILABLE', NOT_FOLLOWED_YET);
+    if (variables.length === 0 && this.#mayHaveRunUnseen) throw new SaysoError('KERNEL_UNAVAILABLE', NOT_FOLLOWED_YET);
     return variables;
   }
 
@@ -350,6 +350,15 @@ export class NotebookRunner implements Runner {
 
   get #isBusy(): boolean {
     return this.runs.length > 0 || this.#witness.busy;
+  }
+
+  /** The kernel may be older than this runner, and the outputs from it. */
+  get #mayHaveRunUnseen(): boolean {
+    const { cells } = this.#document;
+    if (!this.#kernel.mayBeFollowed || this.#hasSeenRestart) return false;
+    return (
+      cells.some(({ executionCount }) => executionCount !== null) && !cells.some((cell) => this.#tracker.basisOf(cell))
+    );
   }
 
   #restartFor(run: QueuedRun): Promise<void> {
