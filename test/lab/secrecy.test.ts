@@ -65,6 +65,7 @@ function personIn(paths) {
       person.path = paths.find((path) => path !== person.path);
       await show(person.path);
     },
+    keepsKernel: true,
     restartKernel: () =>
       page.evaluate(() => window.jupyterapp.shell.currentWidget.sessionContext.restartKernel().then(() => {})),
     async restart() {

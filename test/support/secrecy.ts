@@ -74,7 +74,9 @@ export async function play(steps, person) {
     for (const notebookPath of person.paths) {
       for (const [tool, input] of READS) {
         const result = await person.call(tool, { ...input, notebookPath });
-        expect(result.error, `${tool} after ${played.join(', ')}`).toBeUndefined();
+        // After a reload, JupyterLab's kernel is older than the page.
+        const allowed = [undefined, ...(tool === 'get_variables' && person.keepsKernel ? ['KERNEL_UNAVAILABLE'] : [])];
+        expect(allowed, `${tool} after ${played.join(', ')}`).toContain(result.error);
         results.push(result);
       }
     }
