@@ -16,9 +16,13 @@ function effectsOf(node: CellNode): Effect[] {
   return [...found].filter((effect) => !(effect.endsWith(' files') && hasShownAll(node)));
 }
 
+function hasRunThrough({ run, facts }: CellNode): boolean {
+  return run?.facts === facts && !run.failure;
+}
+
 /** Its last run would have shown any write to a file that it can make. */
-function hasShownAll({ run, facts, traits }: CellNode): boolean {
-  return run?.facts === facts && !run.failure && !traits.has('branches') && !meetsStrangers(traits);
+function hasShownAll(node: CellNode): boolean {
+  return hasRunThrough(node) && !node.traits.has('branches') && !meetsStrangers(node.traits);
 }
 
 export function candidateOf(graph: DependencyGraph, index: number): Candidate {
@@ -26,7 +30,6 @@ export function candidateOf(graph: DependencyGraph, index: number): Candidate {
   const effects = knownEffects.get(node) ?? effectsOf(node);
   knownEffects.set(node, effects);
   const { run, facts } = node;
-  const hasRunThrough = run?.facts === facts && !run.failure;
   const edited = run !== undefined && run.facts !== facts;
-  return { cell: graph.cells[index] as Cell, edited, effects, isMalformed: !facts.parses && !hasRunThrough };
+  return { cell: graph.cells[index] as Cell, edited, effects, isMalformed: !facts.parses && !hasRunThrough(node) };
 }

@@ -21,6 +21,9 @@ test('what the syntax suggests is worded as a hint, and what was measured as a f
 
 test('a syntax error is a hint, as the kernel may know syntax that the parser does not', () => {
   expect(describeHints({ effects: [], did: [], needs: [], isMalformed: true })).toBe('appears to have a syntax error');
+  expect(describeHints({ effects: [], did: [], needs: ['by-hand'], isMalformed: true })).toBe(
+    'appears to have a syntax error, and is marked to run only by hand',
+  );
 });
 
 test('what a cell was seen to do is a fact, and replaces the hint of its kind', () => {

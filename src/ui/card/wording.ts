@@ -95,10 +95,10 @@ export function describeConsequences(plan: RunPlan, changes: readonly ShownChang
 
 /** What to know about a cell before it runs, to follow its name. Empty for most cells. */
 export function describeHints(cell: PlannedCell): string {
-  if (cell.isMalformed) return ['appears to have a syntax error', ...describeCosts(cell)].join(', and ');
+  const malformed = cell.isMalformed ? ['appears to have a syntax error'] : [];
   const byHand = cell.needs.includes('by-hand') ? ['is marked to run only by hand'] : [];
   const { stored, role, lastMs = 0 } = cell;
-  if (!stored) return [...describeCosts(cell), ...byHand].join(', and ');
+  if (!stored) return [...malformed, ...describeCosts(cell), ...byHand].join(', and ');
   // A slow dependent is left stale where nothing fits.
   const mayCompute = role !== 'after' && lastMs > SLOW_MS;
   const fallback = `was ${describeStored(stored)}, and computes (${formatDuration(lastMs)}) only if that no longer fits`;
